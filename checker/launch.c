@@ -1,48 +1,47 @@
-/* Evaluates the formulas of dynamic shared arrays for one launch. */
+/* The sizes of dynamic shared arrays in one launch. A formula is packed as for the metadata and given to the
+ * runtime's evaluator, so that the checkers accept exactly the launches that a device does. */
 #include "checker/launch.h"
 
-#include "ir/fold.h"
 #include "ir/query.h"
+#include "passes/metadata/formula.h"
+#include "runtime/formula.h"
 #include "support/diagnostics.h"
 #include "support/limits.h"
 
 #include <inttypes.h>
 
-static bool launch_value(const Expression *leaf, Scalar *value, void *data)
+/* Returns NULL, or what is wrong with the formula's value. */
+static const char *evaluate_formula(Context *context, const Launch *launch, const Expression *formula,
+                                    uint64_t *value)
 {
-    const Launch *launch = data;
-    if (leaf->kind == EXPRESSION_COORDINATE) {
-        value->bits = launch->block[leaf->axis];
-        return leaf->coordinate == COORDINATE_BLOCK_SIZE;
-    }
-    for (size_t i = 0; i < launch->kernel->parameters.count; i++) {
-        if (launch->kernel->parameters.items[i] == expression_variable(leaf)) {
-            *value = scalar_load(leaf->type, launch->arguments[i].bytes);
-            return true;
-        }
-    }
-    return false;
+    const VariableList *parameters = &launch->kernel->parameters;
+    const void **values = NEW_ARRAY(context, const void *, parameters->count);
+    for (size_t i = 0; i < parameters->count; i++)
+        values[i] = launch->arguments[i].bytes;
+    const Text code = formula_pack(context, formula, parameters).code;
+    return formula_evaluate((ByteRange){(const unsigned char *)code.bytes, code.length}, launch->block,
+                            values, value);
 }
 
-static bool resolve_count(Context *context, Launch *launch, const Variable *array, uint32_t *count)
+static bool resolve_count(Context *context, const Launch *launch, const Variable *array, uint32_t *count)
 {
-    Scalar value = {.bits = *count};
-    if (!array->formula && *count == LAUNCH_DEFAULT_COUNT)
-        value.bits = (uint64_t)launch->block[0] * launch->block[1] * launch->block[2];
-    if (array->formula &&
-        fold_expression(array->formula, &(FoldLeaves){launch_value, launch}, &value) != FOLD_OK) {
-        diagnose(context, DIAGNOSTIC_SHARED_LIMIT, array->formula->span,
-                 "the size of '%s' overflows or divides by zero with these arguments", array->name);
-        return false;
+    uint64_t value = *count;
+    if (array->formula) {
+        const char *fault = evaluate_formula(context, launch, array->formula, &value);
+        if (fault) {
+            diagnose(context, DIAGNOSTIC_SHARED_LIMIT, array->formula->span,
+                     "the size of '%s' %s with these arguments", array->name, fault);
+            return false;
+        }
+    } else if (*count == LAUNCH_DEFAULT_COUNT) {
+        value = (uint64_t)launch->block[0] * launch->block[1] * launch->block[2];
     }
-    if (value.bits > LIMIT_TYPE_BYTES / array->type->element->size) {
-        const bool is_negative = value.integer < 0 && array->formula && type_is_signed(array->formula->type);
+    if (value > LIMIT_TYPE_BYTES / array->type->element->size) {
         diagnose(context, DIAGNOSTIC_SHARED_LIMIT, array->span,
-                 "this launch asks for %s%" PRIu64 " elements of '%s'", is_negative ? "-" : "",
-                 is_negative ? -value.bits : value.bits, array->name);
+                 "this launch asks for %" PRIu64 " elements of '%s'", value, array->name);
         return false;
     }
-    *count = (uint32_t)value.bits;
+    *count = (uint32_t)value;
     return true;
 }
 

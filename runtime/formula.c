@@ -20,10 +20,10 @@ typedef struct {
 } Value;
 
 typedef struct {
-    const KernelRecord *kernel;
     ByteRange rest;
     const uint32_t *block;
-    const void *const *values; /* NULL while only checking the form */
+    const void *const *values;  /* while evaluating */
+    const KernelRecord *kernel; /* while only checking the form */
     bool is_malformed;
 } Evaluation;
 
@@ -77,10 +77,11 @@ static Exact evaluate_leaf(Evaluation *evaluation, FormulaStep step, unsigned ty
 
     const KernelRecord *kernel = evaluation->kernel;
     unsigned size = width_of(type) / 8;
-    if (step == FORMULA_PARAMETER && operand < kernel->parameter_count &&
-        kernel->parameters[operand].kind == PARAMETER_VALUE && kernel->parameters[operand].bytes == size)
-        return evaluation->values ? wrap(little_endian(evaluation->values[operand], size), type) : 0;
-    evaluation->is_malformed = true;
+    if (!kernel)
+        return wrap(little_endian(evaluation->values[operand], size), type);
+    evaluation->is_malformed |= step != FORMULA_PARAMETER || operand >= kernel->parameter_count ||
+                                kernel->parameters[operand].kind != PARAMETER_VALUE ||
+                                kernel->parameters[operand].bytes != size;
     return 0;
 }
 
@@ -198,10 +199,10 @@ bool formula_is_sound(const KernelRecord *kernel, ByteRange formula)
     return !evaluation.is_malformed && evaluation.rest.size == 0;
 }
 
-const char *formula_evaluate(const KernelRecord *kernel, ByteRange formula, const uint32_t block[3],
-                             const void *const *values, uint64_t *result)
+const char *formula_evaluate(ByteRange formula, const uint32_t block[3], const void *const *values,
+                             uint64_t *result)
 {
-    Evaluation evaluation = {.kernel = kernel, .rest = formula, .block = block, .values = values};
+    Evaluation evaluation = {.rest = formula, .block = block, .values = values};
     Value value = evaluate(&evaluation, 0);
     *result = (uint64_t)value.exact;
     return !value.fault && value.exact < 0 ? "is negative" : fitted(value).fault;

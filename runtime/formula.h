@@ -53,7 +53,7 @@ bool formula_is_sound(const KernelRecord *kernel, ByteRange formula);
 
 /* Takes a sound formula, and the address of each parameter's value. Returns NULL, or what is wrong with the
  * result, such as "overflows". */
-const char *formula_evaluate(const KernelRecord *kernel, ByteRange formula, const uint32_t block[3],
-                             const void *const *values, uint64_t *result);
+const char *formula_evaluate(ByteRange formula, const uint32_t block[3], const void *const *values,
+                             uint64_t *result);
 
 #endif

@@ -198,7 +198,7 @@ static kcc_status resolve_count(Plan *plan, uint32_t index)
     if (array->formula.size == 0)
         return plan->counts[index] == COUNT_NOT_GIVEN ? bind_count(plan, index, KCC_ONE_PER_THREAD) : KCC_OK;
     uint64_t count;
-    const char *fault = formula_evaluate(kernel, array->formula, plan->block, plan->values, &count);
+    const char *fault = formula_evaluate(array->formula, plan->block, plan->values, &count);
     if (fault || count >= COUNT_NOT_GIVEN)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the size of shared array '%s', %s, %s", array->name,
                             array->formula_text, fault ? fault : "overflows");

@@ -115,7 +115,7 @@ def test_a_launch_needs_one_kernel_a_grid_and_a_block():
 
 
 @pytest.mark.parametrize(
-    "n, message", [(-4, "asks for -8 elements"), (2**30, "overflows"), (2**28, "asks for 536870912 elements")]
+    "n, message", [(-4, "is negative"), (2**30, "overflows"), (2**28, "asks for 536870912 elements")]
 )
 def test_a_formula_that_makes_no_sense(n, message):
     assert message in run("int n", f"n={n}", body="shared int s[2 * n]; s[0] = 1;", status=1).stderr

@@ -75,8 +75,7 @@ static const char *outcome(int32_t n, ByteRange formula)
 {
     uint64_t value;
     ck_assert(formula_is_sound(&kernel_of_n, formula));
-    const char *fault =
-        formula_evaluate(&kernel_of_n, formula, (uint32_t[]){64, 1, 1}, (const void *[]){&n}, &value);
+    const char *fault = formula_evaluate(formula, (uint32_t[]){64, 1, 1}, (const void *[]){&n}, &value);
     return fault ? fault : context_format(unit_context(), "%llu", (unsigned long long)value);
 }
 
