@@ -20,7 +20,6 @@ libruntime_la_SOURCES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_PROGRAMS =
-kcc_SOURCES =
 unit_SOURCES =
 EXTRA_DIST = README.md CONTRIBUTING.md bootstrap bench docs samples
 

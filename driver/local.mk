@@ -7,7 +7,9 @@ libstages_la_SOURCES += \
 
 bin_PROGRAMS = kcc
 kcc_LDADD = libstages.la libruntime.la
-kcc_SOURCES += \
+kcc_SOURCES = $(command_without_devices) driver/command/run_device.c
+## The tests link this part again, with the evaluator of thread programs for a device.
+command_without_devices = \
 	driver/command/arguments.c \
 	driver/command/command.h \
 	driver/command/command_line.c \
@@ -20,7 +22,9 @@ kcc_SOURCES += \
 	driver/command/main.c \
 	driver/command/npy.c driver/command/npy.h \
 	driver/command/output.c \
+	driver/command/replay.c driver/command/replay.h \
+	driver/command/report.c \
 	driver/command/results.c \
 	driver/command/run.c driver/command/run.h \
-	driver/command/run_device.c \
-	driver/command/values.c driver/command/values.h
+	driver/command/values.c driver/command/values.h \
+	driver/command/verify.c

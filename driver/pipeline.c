@@ -1,6 +1,7 @@
 /* The pipeline, from text to a module that a back end can take. It stops after the first stage that fails. */
 #include "driver/compilation.h"
 
+#include "codegen/llvm/cpu.h"
 #include "codegen/source/source.h"
 #include "ir/build.h"
 #include "ir/print.h"
@@ -47,13 +48,32 @@ static const Stage stages[] = {
 
 const char *compile_stage_name(size_t index)
 {
-    return index < COUNT_OF(stages) ? stages[index].name : NULL;
+    return index < COUNT_OF(stages) ? stages[index].name : cpu_stage_name(index - COUNT_OF(stages));
+}
+
+static bool is_cpu_stage(const char *name)
+{
+    size_t index = 0;
+    while (cpu_stage_name(index) && strcmp(cpu_stage_name(index), name) != 0)
+        index++;
+    return cpu_stage_name(index) != NULL;
+}
+
+static bool dump_back_end(Compilation *compilation, Module *module)
+{
+    const char *stage = compilation->dump_after;
+    const bool is_cpu = module->settings->target == TARGET_LLVM;
+    if (is_cpu_stage(stage) && !is_cpu)
+        diagnose_fatal(module->context, DIAGNOSTIC_USAGE, NO_SPAN, "only -target=llvm has the stage '%s'",
+                       stage);
+    if (is_cpu_stage(stage) || (is_cpu && strcmp(stage, "all") == 0))
+        cpu_dump(module, stage, &compilation->dump);
+    return !diagnostics_error_count(module->context);
 }
 
 static bool run_stages(Compilation *compilation, Module *module, size_t first, size_t end)
 {
     const char *dump_after = compilation->dump_after;
-    const bool validates = getenv("KCC_VALIDATE_IR") != NULL;
     for (const Stage *stage = &stages[first]; stage < stages + end; stage++) {
         if (stage->run)
             stage->run(module);
@@ -63,7 +83,7 @@ static bool run_stages(Compilation *compilation, Module *module, size_t first, s
             text_format(module->context, &compilation->dump, "// after %s\n", stage->name);
             ir_print_module(module, &compilation->dump);
         }
-        if (validates)
+        if (module->settings->validates)
             ir_validate(module, stage->name, stage->spaces_known);
     }
     return true;
@@ -104,6 +124,7 @@ Module *compile_module(Compilation *compilation, Target target)
     Settings *settings = NEW(context, Settings);
     *settings = compilation->settings;
     settings->target = target;
+    settings->validates = getenv("KCC_VALIDATE_IR") != NULL;
     const Preprocessed input = read_tokens(compilation, settings);
     if (diagnostics_error_count(context))
         return NULL;
@@ -114,7 +135,8 @@ Module *compile_module(Compilation *compilation, Target target)
 
 bool compile_lower(Compilation *compilation, Module *module)
 {
-    return run_stages(compilation, module, FIRST_TARGET_STAGE, COUNT_OF(stages));
+    return run_stages(compilation, module, FIRST_TARGET_STAGE, COUNT_OF(stages)) &&
+           (!compilation->dump_after || dump_back_end(compilation, module));
 }
 
 Module *compile_lowered_module(Compilation *compilation, Target target)

@@ -8,7 +8,8 @@
 
 static const BuiltinRow rows[] = {
 #define BUILTIN(id, name, signature, effect, cuda, opencl, metal, cpu) \
-    {name,                                                             \
+    {#id,                                                              \
+     name,                                                             \
      signature,                                                        \
      EFFECT_##effect,                                                  \
      {[TARGET_CUDA] = (cuda), [TARGET_OPENCL] = (opencl), [TARGET_METAL] = (metal), [TARGET_LLVM] = (cpu)}},

@@ -35,6 +35,7 @@ typedef enum {
  *     v  void     b  bool     i  int     u  uint     s  a string     .  any further scalars or strings
  * A signature with a `b` result and F operands takes scalars only. */
 typedef struct {
+    const char *id;   /* as dumps print it */
     const char *name; /* in .k */
     const char *signature;
     BuiltinEffect effect;

@@ -44,11 +44,6 @@ static void print_typed(Printer *printer, const Expression *expression, const ch
 
 static void print_expression(Printer *printer, const Expression *expression)
 {
-    static const char *const builtin_ids[] = {
-#define BUILTIN(id, name, signature, effect, cuda, opencl, metal, cpu) #id,
-#include "ir/builtins.def"
-#undef BUILTIN
-    };
     switch (expression->kind) {
     case EXPRESSION_VARIABLE:
         PRINT(printer, "%s#%u", expression->variable->name, expression->variable->serial);
@@ -116,7 +111,7 @@ static void print_expression(Printer *printer, const Expression *expression)
             PRINT(printer, "%x", expression->lanes[i]);
         break;
     case EXPRESSION_BUILTIN:
-        PRINT(printer, "%s", builtin_ids[expression->builtin]);
+        PRINT(printer, "%s", builtin_row(expression->builtin)->id);
         print_operands(printer, expression, "(", ", ", ")");
         break;
     case EXPRESSION_CALL:

@@ -16,6 +16,7 @@ typedef struct {
     bool double_as_float;  /* -fdouble=float */
     bool no_contraction;   /* -ffp-contract=off */
     bool line_information; /* -g */
+    bool validates;        /* KCC_VALIDATE_IR is set, so each stage's result is checked */
     unsigned optimization; /* 0 to 3 */
     const char *cpu;       /* -mcpu, or NULL */
 } Settings;

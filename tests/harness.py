@@ -52,12 +52,12 @@ CPU_FLAGS = {"x86-64": "sse2", "avx2": "avx2", "avx512": "avx512vl"}
 HARDWARE = {"cuda", "xcrun", *CPU_FLAGS}
 
 
-def kcc(*arguments, stdin=None, status=0, env=None, cwd=None):
+def kcc(*arguments, stdin=None, status=0, env=None, cwd=None, program=KCC, timeout=600):
     """Runs kcc, and asserts its exit status unless `status` is None. `env` adds to the environment."""
     environment = {**os.environ, "KCC_VALIDATE_IR": "1", **(env or {})}
     if "--device=opencl" in arguments or "devices" in arguments:
         environment |= BESIDE_DRIVERS
-    command = [str(KCC), *map(str, arguments)]
+    command = [str(program), *map(str, arguments)]
     result = subprocess.run(
         command,
         input=stdin or "",
@@ -66,7 +66,7 @@ def kcc(*arguments, stdin=None, status=0, env=None, cwd=None):
         errors="replace",
         env=environment,
         cwd=cwd,
-        timeout=600,
+        timeout=timeout,
         check=False,
     )
     report = f"{' '.join(command)} exited with {result.returncode}:\n{result.stderr[-6000:]}"
@@ -122,11 +122,12 @@ def run_on_metal(path, grid, block, arguments, kernel, flags):
     return standin.run(text, description, entry["name"], grid, block, arguments)
 
 
-def run_kernel(backend, source, grid, block, arguments, kernel=None, flags=(), suffix=".k"):
+def run_kernel(backend, source, grid, block, arguments, kernel=None, flags=(), suffix=".k", **how):
     """Launches a kernel once, and returns each array argument as the launch left it.
 
     `source` is text or a Path. `block` may be None if the kernel declares one. `arguments` maps names to
     NumPy arrays, numbers, tuples (for a vector or struct passed by value) and the counts of shared arrays.
+    `how` goes to kcc().
     """
     needs, options = BACKENDS[backend]
     require(*needs)
@@ -147,7 +148,7 @@ def run_kernel(backend, source, grid, block, arguments, kernel=None, flags=(), s
         for name, array in arrays.items():
             np.save(folder / f"{name}.npy", array)
             words += [f"{name}={folder}/{name}.npy", f"--save={name}:{folder}/{name}.out.npy"]
-        kcc("run", path, f"--grid={joined(grid)}", *options, *flags, *words)
+        kcc("run", path, f"--grid={joined(grid)}", *options, *flags, *words, **how)
         return {name: like(np.load(folder / f"{name}.out.npy"), array) for name, array in arrays.items()}
 
 

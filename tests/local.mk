@@ -5,9 +5,21 @@ unit_SOURCES += tests/unit/main.c tests/unit/unit.h tests/unit/ir_test.c tests/u
 unit_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_LDADD = libstages.la libruntime.la $(CHECK_LIBS)
 
+check_PROGRAMS =
 if WITH_CHECK
-check_PROGRAMS = unit
+check_PROGRAMS += unit
 endif
+
+if WITH_LLVM
+check_PROGRAMS += kcc-stages
+endif
+kcc_stages_LDADD = $(kcc_LDADD)
+kcc_stages_SOURCES = $(command_without_devices) \
+	tests/cpu/evaluator/control.c \
+	tests/cpu/evaluator/evaluator.h \
+	tests/cpu/evaluator/memory.c \
+	tests/cpu/evaluator/operations.c \
+	tests/cpu/evaluator/stages.c
 
 check-local: $(check_PROGRAMS)
 	@test -x unit || { echo "Check is missing: install the package check, and configure again" >&2; exit 1; }

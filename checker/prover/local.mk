@@ -34,5 +34,3 @@ libstages_la_SOURCES += \
 else
 libstages_la_SOURCES += checker/prover/absent.c
 endif
-
-kcc_SOURCES += driver/command/replay.c driver/command/replay.h driver/command/verify.c

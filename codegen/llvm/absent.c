@@ -30,3 +30,17 @@ const kcc_cpu_kernel *cpu_compile(Module *module)
     report_absence(module);
     return NULL;
 }
+
+const char *cpu_stage_name(size_t index)
+{
+    (void)index;
+    return NULL;
+}
+
+/* There are no stages, so even "all" asks for nothing. */
+void cpu_dump(Module *module, const char *stage, Text *output)
+{
+    (void)module;
+    (void)stage;
+    (void)output;
+}

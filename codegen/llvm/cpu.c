@@ -3,13 +3,18 @@
  * story. */
 #include "codegen/llvm/cpu.h"
 
+#include "codegen/llvm/thread/print.h"
+#include "codegen/llvm/thread/stages.h"
 #include "codegen/llvm/toolchain.h"
 #include "codegen/llvm/vector/kernel.h"
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
 #include "support/diagnostics.h"
 
+#include <string.h>
+
 #define KERNELS_SYMBOL "kcc_cpu_kernels"
+#define REWRITES_DUMP "rewrites"
 
 typedef struct {
     Module *module;
@@ -18,33 +23,6 @@ typedef struct {
     LIST_OF(const Program *) programs;
     Machine machine; /* the one that was asked for, or the baseline */
 } Build;
-
-static void analyze(Program *program)
-{
-    remove_dead_nodes(program);
-    infer_axes(program);
-    forecast_strides(program);
-}
-
-static const Program *prepare_kernel(Module *module, const Function *kernel)
-{
-    Program *program = translate_kernel(module, kernel);
-    infer_axes(program);
-    separate_inductions(program);
-    analyze(program);
-    if (module->settings->optimization >= 2) {
-        walk_rows_in_fours(program);
-        analyze(program);
-        merge_adjacent_accesses(program);
-        run_strides_in_lockstep(program);
-        analyze(program);
-        split_crowded_loops(program);
-        analyze(program);
-        mark_outputs(program);
-    }
-    cut_into_regions(program);
-    return program;
-}
 
 static bool begin_build(Build *build, Module *module, const char *processor, bool must_run_here)
 {
@@ -59,7 +37,7 @@ static bool begin_build(Build *build, Module *module, const char *processor, boo
         debug_open(build->code, module);
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++)
-        LIST_PUSH(context, &build->programs, prepare_kernel(module, kernels.items[index]));
+        LIST_PUSH(context, &build->programs, build_program(module, kernels.items[index], NULL));
     return true;
 }
 
@@ -75,11 +53,16 @@ static LLVMValueRef emit_kernels(Build *build, const Machine *machine, bool warn
                                             false);
 }
 
+static bool begin_text(Build *build, Module *module)
+{
+    const char *processor = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
+    return begin_build(build, module, processor, false);
+}
+
 void cpu_emit_text(Module *module, const Text *metadata, Text *output)
 {
     Build build;
-    const char *processor = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
-    if (!begin_build(&build, module, processor, false))
+    if (!begin_text(&build, module))
         return;
     code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
     toolchain_optimize(build.toolchain);
@@ -141,4 +124,49 @@ const kcc_cpu_kernel *cpu_compile(Module *module)
         return NULL;
     toolchain_optimize(build.toolchain);
     return toolchain_load(build.toolchain, KERNELS_SYMBOL);
+}
+
+/* ---- --dump-ir ---- */
+
+const char *cpu_stage_name(size_t index)
+{
+    return index < program_stage_count()    ? program_stage_name(index)
+           : index == program_stage_count() ? REWRITES_DUMP
+                                            : NULL;
+}
+
+typedef struct {
+    const char *wanted;
+    Text *output;
+} Dump;
+
+static void dump_stage(const Program *program, const char *stage, void *data)
+{
+    const Dump *dump = data;
+    if (strcmp(dump->wanted, stage) != 0 && strcmp(dump->wanted, "all") != 0)
+        return;
+    text_format(program->context, dump->output, "// after %s\n", stage);
+    print_program(program, dump->output);
+}
+
+/* Half of the rewrites are only made as the code is written. */
+static void dump_rewrites(Module *module, Text *output)
+{
+    Build build;
+    if (!begin_text(&build, module))
+        return;
+    emit_kernels(&build, &build.machine, false);
+    for (size_t index = 0; index < build.programs.count; index++)
+        print_rewrite_counts(build.programs.items[index], output);
+}
+
+void cpu_dump(Module *module, const char *stage, Text *output)
+{
+    if (strcmp(stage, REWRITES_DUMP) == 0) {
+        dump_rewrites(module, output);
+        return;
+    }
+    FunctionList kernels = module_kernels(module);
+    for (size_t index = 0; index < kernels.count; index++)
+        build_program(module, kernels.items[index], &(StageObserver){dump_stage, &(Dump){stage, output}});
 }

@@ -1,7 +1,7 @@
 /* The CPU back end. libLLVM is opened by the first call; where it is absent, each call reports that.
  *
- * All three take a module that has been through the common passes, and use its IR up. The code that they
- * make follows runtime/image.h, with the kernels in the module's order.
+ * The first three take a module that has been through the common passes, and use its IR up. The code that
+ * they make follows runtime/image.h, with the kernels in the module's order.
  */
 #ifndef KCC_CODEGEN_LLVM_CPU_H
 #define KCC_CODEGEN_LLVM_CPU_H
@@ -25,5 +25,10 @@ void cpu_emit_object(Module *module, const ObjectContents *contents, Text *outpu
 /* Compiles for this machine, or for -mcpu, in memory. The code lives as long as the context. Returns the
  * kernels, or NULL after reporting an error. */
 const kcc_cpu_kernel *cpu_compile(Module *module);
+
+/* The name of each stage of this back end that --dump-ir can follow; NULL past the last. */
+const char *cpu_stage_name(size_t index);
+/* Appends each kernel's thread program as that stage, or "all", leaves it. */
+void cpu_dump(Module *module, const char *stage, Text *output);
 
 #endif

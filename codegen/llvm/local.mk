@@ -10,9 +10,11 @@ libstages_la_SOURCES += \
 	codegen/llvm/library.h \
 	codegen/llvm/machine.c \
 	codegen/llvm/machine.h \
+	codegen/llvm/rewrites.def \
 	codegen/llvm/thread/adjacent.c \
 	codegen/llvm/thread/aggregates.c \
 	codegen/llvm/thread/butterflies.c \
+	codegen/llvm/thread/cells.c \
 	codegen/llvm/thread/census.c \
 	codegen/llvm/thread/copier.c \
 	codegen/llvm/thread/copier.h \
@@ -21,21 +23,28 @@ libstages_la_SOURCES += \
 	codegen/llvm/thread/fission.c \
 	codegen/llvm/thread/gangs.c \
 	codegen/llvm/thread/gangs.h \
+	codegen/llvm/thread/inductions.c \
 	codegen/llvm/thread/liveness.c \
 	codegen/llvm/thread/lockstep.c \
 	codegen/llvm/thread/nodes.c \
 	codegen/llvm/thread/outputs.c \
 	codegen/llvm/thread/places.c \
+	codegen/llvm/thread/print.c \
+	codegen/llvm/thread/print.h \
 	codegen/llvm/thread/program.h \
 	codegen/llvm/thread/ranges.c \
 	codegen/llvm/thread/regions.c \
 	codegen/llvm/thread/rows.c \
 	codegen/llvm/thread/slots.c \
+	codegen/llvm/thread/stages.c \
+	codegen/llvm/thread/stages.h \
 	codegen/llvm/thread/statements.c \
 	codegen/llvm/thread/strides.c \
 	codegen/llvm/thread/survey.c \
 	codegen/llvm/thread/translate.c \
 	codegen/llvm/thread/translator.h \
+	codegen/llvm/thread/validate.c \
+	codegen/llvm/thread/validate.h \
 	codegen/llvm/toolchain.c \
 	codegen/llvm/toolchain.h \
 	codegen/llvm/vector/arithmetic.c \

@@ -30,4 +30,3 @@ libstages_la_SOURCES += \
 	passes/occupancy/occupancy.h \
 	passes/occupancy/report.c \
 	passes/occupancy/report.h
-kcc_SOURCES += driver/command/report.c

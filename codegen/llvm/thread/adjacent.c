@@ -22,10 +22,10 @@ static bool passes_distance(const Node *node, bool is_near)
 
 static const Node *without_constant(const Node *node, bool is_near, uint64_t *constant)
 {
-    for (; node_is_binary(node, OPERATION_ADD) && node_operand(node, 1)->opcode == OP_CONSTANT &&
-           passes_distance(node, is_near);
+    for (int64_t term; node_is_binary(node, OPERATION_ADD) && node_is_integer(node_operand(node, 1), &term) &&
+                       passes_distance(node, is_near);
          node = node_operand(node, 0))
-        *constant += node_operand(node, 1)->constant.bits;
+        *constant += (uint64_t)term;
     *constant += node->opcode == OP_ADDRESS ? node->offset : 0;
     return node;
 }
@@ -43,8 +43,9 @@ static bool find_operand_distance(const Node *from, const Node *to, bool is_near
                                   uint64_t *distance)
 {
     uint64_t parts[2] = {0};
+    int64_t factor;
     bool is_scaling =
-        node_is_binary(from, OPERATION_MULTIPLY) && node_operand(from, 1)->opcode == OP_CONSTANT;
+        node_is_binary(from, OPERATION_MULTIPLY) && node_is_integer(node_operand(from, 1), &factor);
     bool is_linear = is_scaling || from->opcode == OP_CONVERT || from->operation == OPERATION_ADD;
     is_near = (is_near || (from->is_near && to->is_near)) && is_linear && from->type->size >= 4;
     for (size_t index = 0; index < from->operands.count; index++)
@@ -55,7 +56,7 @@ static bool find_operand_distance(const Node *from, const Node *to, bool is_near
         return true;
     if (!passes_distance(from, is_near) || !passes_distance(to, is_near))
         return false;
-    *distance += is_scaling ? parts[0] * node_operand(from, 1)->constant.bits : parts[0] + parts[1];
+    *distance += is_scaling ? parts[0] * (uint64_t)factor : parts[0] + parts[1];
     return is_linear;
 }
 
@@ -128,8 +129,9 @@ static Node *find_group(const NodeList *nodes, size_t start, unsigned count, Nod
     return NULL;
 }
 
-static void merge_loads(Node **group, unsigned count)
+static void merge_loads(const Program *program, Node **group, unsigned count)
 {
+    count_rewrite(program, REWRITE_MERGE_LOADS);
     group[0]->count = count;
     for (unsigned index = 1; index < count; index++) {
         group[index]->opcode = OP_COMPONENT;
@@ -141,6 +143,7 @@ static void merge_loads(Node **group, unsigned count)
 /* The others turn into nodes without effect, for the next removal of dead nodes. */
 static void merge_stores(Program *program, Node **group, unsigned count, Node *last)
 {
+    count_rewrite(program, REWRITE_MERGE_STORES);
     NodeList operands = {0};
     LIST_PUSH(program->context, &operands, node_operand(group[0], 0));
     for (unsigned index = 0; index < count; index++) {
@@ -162,7 +165,7 @@ static void merge_sequence(Program *program, const NodeList *nodes)
         unsigned count = scalars_worth_merging(node);
         Node *last = count ? find_group(nodes, index, count, group) : NULL;
         if (last && node->opcode == OP_LOAD)
-            merge_loads(group, count);
+            merge_loads(program, group, count);
         else if (last)
             merge_stores(program, group, count, last);
     }

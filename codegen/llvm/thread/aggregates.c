@@ -55,6 +55,7 @@ static void transfer_elements(Translator *translator, Place target, const Place 
                           node_integer(program, TYPE_ULONG, (int64_t)offset));
         return;
     }
+    count_rewrite(program, REWRITE_COPY_IN_LOOP);
     Slot *offset =
         slot_create(translator, type_scalar(TYPE_ULONG), node_integer(program, TYPE_ULONG, (int64_t)begin));
     Loop loop = {0};
@@ -75,6 +76,7 @@ static void transfer(Translator *translator, Place target, const Place *source, 
     }
     const Type *scalar = type->size <= 8 * MAXIMUM_LANES ? sole_scalar(type) : NULL;
     if (scalar && type->size && type->size / scalar->size <= MAXIMUM_LANES) {
+        count_rewrite(translator->program, REWRITE_COPY_AS_VECTOR);
         transfer_scalars(translator, target, source, scalar, (unsigned)(type->size / scalar->size));
     } else if (type->kind == TYPE_ARRAY || type->is_union) {
         const Type *element =

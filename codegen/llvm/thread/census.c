@@ -57,11 +57,10 @@ static bool is_guess(const Node *node)
     if (node->opcode != OP_BINARY || !type_is_integer(node->type) ||
         node_operand(node, 0)->strides[ACROSS_THREADS] == STRIDE_IRREGULAR)
         return false;
-    const Node *right = node_operand(node, 1);
-    uint64_t bits = right->constant.bits;
+    int64_t right;
     bool is_division = node->operation == OPERATION_DIVIDE || node->operation == OPERATION_REMAINDER;
-    if (right->opcode == OP_CONSTANT)
-        return is_division && bits & (bits - 1) && bits < (uint64_t)4 * WIDEST_GANG;
+    if (node_is_integer(node_operand(node, 1), &right))
+        return is_division && right > 0 && right & (right - 1) && right < 4 * WIDEST_GANG;
     return node->operation >= OPERATION_BIT_AND && node->operation <= OPERATION_BIT_XOR;
 }
 

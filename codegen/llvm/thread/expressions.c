@@ -70,6 +70,7 @@ static Node *binary(Program *program, Operation operation, Node *left, Node *rig
     if ((!is_sum && operation != OPERATION_SUBTRACT) ||
         (!fuses_right && !is_fresh_product(program, left, since)))
         return node_binary(program, operation, left, right);
+    count_rewrite(program, REWRITE_FUSE_MULTIPLY_ADD);
     const Node *product = fuses_right ? right : left;
     Node *operands[] = {node_operand(product, 0), node_operand(product, 1), fuses_right ? left : right};
     if (!is_sum)

@@ -101,6 +101,7 @@ static bool gains_from_splitting(Splitter *splitter, Node *loop)
 /* A copy of the loop that takes over its last group of results. */
 static Node *split_off(Program *program, Node *loop)
 {
+    count_rewrite(program, REWRITE_SPLIT_LOOP);
     Copier copier = {program, {0}};
     Node *copy = begin_copy(&copier, loop);
     copy->body = copy_nodes(&copier, &loop->body);

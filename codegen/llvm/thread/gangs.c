@@ -72,8 +72,7 @@ static bool saves_nothing_new(const Node *save, const Node *branch)
     if (value->opcode != OP_MERGE || value->parent != branch)
         return false;
     const Node *skipped = node_operand(value, 1);
-    return skipped->opcode == OP_UNDEFINED ||
-           (skipped->opcode == OP_RESTORE && node_cell(skipped) == node_cell(save));
+    return skipped->opcode == OP_UNDEFINED || (skipped->opcode == OP_RESTORE && skipped->cell == save->cell);
 }
 
 static bool has_effect(const Census *census)

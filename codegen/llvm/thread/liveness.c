@@ -40,10 +40,12 @@ static bool adopt(Marker *marker, const NodeList *nodes, Node *parent)
 }
 
 /* A loop carries whatever it might change. Where it did not, the first value serves. */
-static Node *look_through(Node *node)
+static Node *look_through(const Program *program, Node *node)
 {
-    while (node->opcode == OP_CARRIED && node_operand(node, 1) == node)
+    while (node->opcode == OP_CARRIED && node_operand(node, 1) == node) {
+        count_rewrite(program, REWRITE_DROP_CARRIED);
         node = node_operand(node, 0);
+    }
     return node;
 }
 
@@ -51,7 +53,8 @@ static void mark_needs(Marker *marker, Node *node)
 {
     mark(marker, node->parent);
     for (size_t index = 0; index < node->operands.count; index++) {
-        Node *operand = node->operands.items[index] = look_through(node_operand(node, index));
+        Node *operand = node->operands.items[index] =
+            look_through(marker->program, node_operand(node, index));
         operand->is_used = true;
         mark(marker, operand);
     }

@@ -41,6 +41,7 @@ static bool gains_from_lockstep(const Node *loop)
 
 static Node *copy_in_lockstep(Program *program, Node *loop)
 {
+    count_rewrite(program, REWRITE_LOCKSTEP);
     Copier copier = {program, {0}};
     Node *copy = begin_copy(&copier, loop);
     NodeList body = copy_nodes(&copier, &loop->body);

@@ -48,7 +48,9 @@ Node *node_constant(Program *program, const Type *type, Scalar value)
 
 Node *node_integer(Program *program, TypeKind kind, int64_t value)
 {
-    return node_constant(program, type_scalar(kind), (Scalar){.integer = value});
+    const Type *type = type_scalar(kind);
+    return node_constant(
+        program, type, type_is_floating(type) ? (Scalar){.real = (double)value} : (Scalar){.integer = value});
 }
 
 static Node *lane_in_warp(Program *program)
@@ -105,8 +107,10 @@ bool node_same(const Node *left, const Node *right)
 static Node *finish(Program *program, Node *node)
 {
     infer_range(node);
-    if (node->range.low == node->range.high)
+    if (node->range.low == node->range.high) {
+        count_rewrite(program, REWRITE_FOLD_RANGE);
         return node_integer(program, node->type->kind, node->range.low);
+    }
     LIST_PUSH(program->context, program->sequence, node);
     return node;
 }
@@ -136,27 +140,29 @@ static Node *displace(Program *program, const Node *address, uint64_t bytes)
 /* An integer or bool operation with a constant on the right, or NULL if it is no simpler. */
 static Node *fold_identity(Program *program, Operation operation, Node *left, Node *right)
 {
-    uint64_t bits = right->constant.bits;
+    int64_t value;
+    if (!node_is_integer(right, &value))
+        return NULL;
     switch (operation) {
     case OPERATION_ADD:
         if (left->opcode == OP_ADDRESS || left->opcode == OP_ARGUMENTS)
-            return displace(program, left, bits);
-        return bits == 0 ? left : NULL;
+            return displace(program, left, (uint64_t)value);
+        return value == 0 ? left : NULL;
     case OPERATION_SUBTRACT:
     case OPERATION_BIT_OR:
     case OPERATION_BIT_XOR:
     case OPERATION_SHIFT_LEFT:
     case OPERATION_SHIFT_RIGHT:
-        return bits == 0 ? left : NULL;
+        return value == 0 ? left : NULL;
     case OPERATION_MULTIPLY:
     case OPERATION_DIVIDE:
-        return bits == 1 ? left : NULL;
+        return value == 1 ? left : NULL;
     case OPERATION_REMAINDER:
-        return left->range.low >= 0 && left->range.high < right->constant.integer ? left : NULL;
+        return left->range.low >= 0 && left->range.high < value ? left : NULL;
     case OPERATION_AND:
-        return bits ? left : right;
+        return value ? left : right;
     case OPERATION_OR:
-        return bits ? right : left;
+        return value ? right : left;
     default:
         return NULL;
     }
@@ -178,8 +184,10 @@ static bool are_promoted_alike(const Node *left, const Node *right)
 
 Node *node_binary(Program *program, Operation operation, Node *left, Node *right)
 {
-    if (operation_is_comparison(operation) && are_promoted_alike(left, right))
+    if (operation_is_comparison(operation) && are_promoted_alike(left, right)) {
+        count_rewrite(program, REWRITE_NARROW_COMPARISON);
         return node_binary(program, operation, node_operand(left, 0), node_operand(right, 0));
+    }
     const Type *type = operation_is_comparison(operation) ? type_scalar(TYPE_BOOL) : left->type;
     if (left->opcode == OP_CONSTANT && right->opcode == OP_CONSTANT) {
         Scalar result = {0};
@@ -188,10 +196,10 @@ Node *node_binary(Program *program, Operation operation, Node *left, Node *right
     }
     if (left->opcode == OP_CONSTANT && is_commutative(operation))
         return node_binary(program, operation, right, left);
-    if (right->opcode == OP_CONSTANT && !type_is_floating(left->type)) {
-        Node *simpler = fold_identity(program, operation, left, right);
-        if (simpler)
-            return simpler;
+    Node *simpler = fold_identity(program, operation, left, right);
+    if (simpler) {
+        count_rewrite(program, REWRITE_FOLD_IDENTITY);
+        return simpler;
     }
     Node *node = node_create(program, OP_BINARY, type, 2, (Node *[]){left, right});
     node->operation = operation;
@@ -212,8 +220,10 @@ Node *node_convert(Program *program, Node *operand, const Type *type)
         fold_conversion(operand->type, type, operand->constant, &result);
         return node_constant(program, type, result);
     }
-    if (keeps_value(operand))
+    if (keeps_value(operand)) {
+        count_rewrite(program, REWRITE_SKIP_CONVERSION);
         return node_convert(program, node_operand(operand, 0), type);
+    }
     if (operand->type->kind == TYPE_HALF && type->kind != TYPE_FLOAT)
         return node_convert(program, node_convert(program, operand, type_scalar(TYPE_FLOAT)), type);
     if (type->kind == TYPE_HALF && !type_is_floating(operand->type))
@@ -242,6 +252,7 @@ static Node *as_extremum(Program *program, const Node *condition, Node *chosen, 
     bool chooses_left = node_same(left, chosen) && node_same(right, otherwise);
     if (!chooses_left && !(node_same(right, chosen) && node_same(left, otherwise)))
         return NULL;
+    count_rewrite(program, REWRITE_SELECT_AS_EXTREMUM);
     bool is_least = chooses_left == (condition->operation <= OPERATION_LESS_EQUAL);
     return node_builtin(program, is_least ? BUILTIN_MIN : BUILTIN_MAX, chosen->type, 2,
                         (Node *[]){chosen, otherwise});
@@ -250,18 +261,19 @@ static Node *as_extremum(Program *program, const Node *condition, Node *chosen, 
 Node *node_select(Program *program, Node *condition, Node *chosen, Node *otherwise)
 {
     if (condition->opcode == OP_CONSTANT)
-        return condition->constant.bits ? chosen : otherwise;
+        return node_equals(condition, 1) ? chosen : otherwise;
     if (node_same(chosen, otherwise) || otherwise->opcode == OP_UNDEFINED)
         return chosen;
     if (chosen->opcode == OP_UNDEFINED)
         return otherwise;
-    if (chosen->type->kind == TYPE_BOOL) {
+    if (chosen->type->kind == TYPE_BOOL &&
+        (chosen->opcode == OP_CONSTANT || otherwise->opcode == OP_CONSTANT)) {
+        count_rewrite(program, REWRITE_SELECT_AS_LOGIC);
         if (node_equals(chosen, 1))
             return node_binary(program, OPERATION_OR, condition, otherwise);
         if (node_equals(otherwise, 0))
             return node_binary(program, OPERATION_AND, condition, chosen);
-        if (node_equals(chosen, 0) || node_equals(otherwise, 1))
-            return node_select(program, node_not(program, condition), otherwise, chosen);
+        return node_select(program, node_not(program, condition), otherwise, chosen);
     }
     Node *extremum = as_extremum(program, condition, chosen, otherwise);
     if (extremum)
@@ -275,9 +287,12 @@ Node *node_builtin(Program *program, Builtin builtin, const Type *type, size_t c
     if (type_is_integer(type) && (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX)) {
         Range left = operands[0]->range, right = operands[1]->range;
         bool is_ordered = range_fits(left, type) && range_fits(right, type);
-        if (is_ordered && (left.high <= right.low || right.high <= left.low))
+        if (is_ordered && (left.high <= right.low || right.high <= left.low)) {
+            count_rewrite(program, REWRITE_SETTLE_EXTREMUM);
             return operands[(left.high <= right.low) == (builtin == BUILTIN_MAX)];
+        }
         if (are_promoted_alike(operands[0], operands[1])) {
+            count_rewrite(program, REWRITE_NARROW_EXTREMUM);
             Node *narrow[] = {node_operand(operands[0], 0), node_operand(operands[1], 0)};
             return node_convert(program, node_builtin(program, builtin, narrow[0]->type, 2, narrow), type);
         }

@@ -41,6 +41,8 @@ const SlotList *variable_slots(Translator *translator, const Variable *variable)
     if (variable_is_private(variable) && variable->type->size <= LARGEST_SPLIT_VARIABLE &&
         !translator->keeps_all_in_memory && !map_get(translator->in_memory, variable))
         add_slots(translator, slots, variable->type, 0);
+    if (slots->count && type_is_aggregate(variable->type))
+        count_rewrite(translator->program, REWRITE_SPLIT_AGGREGATE);
     return slots;
 }
 
@@ -78,8 +80,11 @@ Node *element_address(Translator *translator, Node *address, AddressSpace space,
 {
     Program *program = translator->program;
     Node *wide = node_convert(program, index, address->type);
-    if (wide != index && wide->serial > index->serial && wide->opcode == OP_CONVERT)
-        wide->is_near = space == SPACE_SHARED || space == SPACE_PRIVATE;
+    if (wide != index && wide->serial > index->serial && wide->opcode == OP_CONVERT &&
+        (space == SPACE_SHARED || space == SPACE_PRIVATE)) {
+        count_rewrite(program, REWRITE_NEAR_INDEX);
+        wide->is_near = true;
+    }
     return node_binary(program, OPERATION_ADD, address,
                        node_with(program, OPERATION_MULTIPLY, wide, (int64_t)size));
 }
@@ -226,6 +231,7 @@ static Node *load_table(Translator *translator, const Node *address, const Type 
         fold_initializer(address->variable->initializer, bytes);
         map_put(program->context, &translator->tables, address->variable, bytes);
     }
+    count_rewrite(program, REWRITE_FOLD_TABLE);
     Scalar value = scalar_load(scalar, bytes + address->offset);
     if (!type_is_floating(scalar) || value.real == value.real)
         return node_constant(program, scalar, value);
@@ -251,11 +257,14 @@ static Node *load_unshared(Translator *translator, Place place, const Type *scal
 }
 
 /* Small scalars that fill whole words move as words, which vector units take apart far more cheaply. */
-static const Type *transfer_type(const Type *scalar, unsigned count)
+static const Type *transfer_type(const Program *program, const Type *scalar, unsigned count)
 {
     if (scalar->kind == TYPE_BOOL)
         return bits_of(scalar);
-    return scalar->size < WORD && scalar->size * count % WORD == 0 ? type_scalar(TYPE_UINT) : scalar;
+    if (scalar->size >= WORD || scalar->size * count % WORD)
+        return scalar;
+    count_rewrite(program, REWRITE_MOVE_AS_WORDS);
+    return type_scalar(TYPE_UINT);
 }
 
 Components load_place(Translator *translator, Place place, const Type *scalar, unsigned count)
@@ -269,7 +278,7 @@ Components load_place(Translator *translator, Place place, const Type *scalar, u
                 load_unshared(translator, displaced_place(translator, place, index * scalar->size), scalar);
         return value;
     }
-    const Type *moved = transfer_type(scalar, count);
+    const Type *moved = transfer_type(program, scalar, count);
     value.count = (unsigned)(scalar->size * count / moved->size);
     value.items[0] = access_memory(program, place, moved, NULL, value.count);
     for (unsigned index = 1; index < value.count; index++) {
@@ -286,7 +295,7 @@ void store_place(Translator *translator, Place place, const Components *value)
     Program *program = translator->program;
     const Type *scalar = value->items[0]->type;
     if (place.space != SPACE_PRIVATE) {
-        const Type *moved = transfer_type(scalar, value->count);
+        const Type *moved = transfer_type(program, scalar, value->count);
         Components stored =
             scalar->kind == TYPE_BOOL
                 ? (Components){1, {node_convert(program, value->items[0], moved)}}

@@ -69,11 +69,17 @@ enum {
 typedef struct Node Node;
 typedef LIST_OF(Node *) NodeList;
 
+typedef enum {
+#define REWRITE(id, name) REWRITE_##id,
+#include "codegen/llvm/rewrites.def"
+#undef REWRITE
+    REWRITE_TOTAL
+} Rewrite;
+
 /* Where a value waits between regions: one for the block if it is uniform, else one for each thread. */
-typedef struct Cell {
+typedef struct {
     const Type *type;
     bool is_uniform;
-    struct Cell *same_as;
     uint32_t number;
     uint64_t offset; /* in the frame, if not uniform */
 } Cell;
@@ -138,7 +144,13 @@ typedef struct {
     Map frame_offsets; /* private Variable -> uint64_t */
     uint64_t frame_bytes;
     bool has_barrier;
+    uint32_t *rewrite_counts; /* by Rewrite */
 } Program;
+
+static inline void count_rewrite(const Program *program, Rewrite rewrite)
+{
+    program->rewrite_counts[rewrite]++;
+}
 
 static inline bool node_is_leaf(const Node *node)
 {
@@ -156,18 +168,21 @@ static inline bool node_is_binary(const Node *node, Operation operation)
 {
     return node->opcode == OP_BINARY && node->operation == operation;
 }
+/* The only way to a constant's bits, since a floating one's are no integer. */
+static inline bool node_is_integer(const Node *node, int64_t *value)
+{
+    bool is_integer = node->opcode == OP_CONSTANT && !type_is_floating(node->type);
+    *value = is_integer ? node->constant.integer : 0;
+    return is_integer;
+}
 static inline bool node_equals(const Node *node, int64_t value)
 {
-    return node->opcode == OP_CONSTANT && !type_is_floating(node->type) && node->constant.integer == value;
+    int64_t own;
+    return node_is_integer(node, &own) && own == value;
 }
 static inline Node *node_operand(const Node *node, size_t index)
 {
     return node->operands.items[index];
-}
-
-static inline const Cell *node_cell(const Node *node)
-{
-    return node->cell->same_as ? node->cell->same_as : node->cell;
 }
 
 /* nodes.c. node_create() puts its node in no sequence. The constructors below node_append() fold what they
@@ -206,7 +221,7 @@ bool range_fits(Range range, const Type *type);
 /* Sets the range of a new pure node from those of its operands. */
 void infer_range(Node *node);
 
-/* The stages, in order. */
+/* The stages, which stages.c puts in order. */
 Program *translate_kernel(Module *module, const Function *kernel);
 void separate_inductions(Program *program);
 void walk_rows_in_fours(Program *program);
@@ -215,6 +230,7 @@ void run_strides_in_lockstep(Program *program);
 void split_crowded_loops(Program *program);
 void mark_outputs(Program *program);
 void cut_into_regions(Program *program);
+void allocate_cells(Program *program);
 
 /* The analyses, each of which needs those before it. */
 void remove_dead_nodes(Program *program);

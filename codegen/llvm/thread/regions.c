@@ -10,15 +10,14 @@
 enum { DEEPEST_RECOMPUTATION = 24 };
 
 typedef struct {
-    Node *region;        /* that computes the node; NULL for a value of the block's own control */
-    Node **sources;      /* its operands, before they became that region's copies */
-    Cell *cell;          /* once some other region needs it */
-    Node *importer;      /* the last region that needed it */
-    Node *copy;          /* in `importer` */
-    Node *same_as;       /* for a RESULT of a loop with one way out */
-    unsigned depth;      /* of the arithmetic that recomputes it; 0 if there is none */
-    uint32_t last_leave; /* for a LOOP: regions from this serial on come after all its LEAVEs */
-    bool is_hoisted;     /* to its region's imports */
+    Node *region;    /* that computes the node; NULL for a value of the block's own control */
+    Node **sources;  /* its operands, before they became that region's copies */
+    Cell *cell;      /* once some other region needs it */
+    Node *importer;  /* the last region that needed it */
+    Node *copy;      /* in `importer` */
+    Node *same_as;   /* for a RESULT of a loop with one way out */
+    unsigned depth;  /* of the arithmetic that recomputes it; 0 if there is none */
+    bool is_hoisted; /* to its region's imports */
 } Facts;
 
 typedef struct {
@@ -26,7 +25,6 @@ typedef struct {
     Facts *facts; /* by serial, for the nodes that were there before the cut */
     NodeList *output;
     Node *region; /* the open one, if any */
-    LIST_OF(Cell *) cells;
 } Cutter;
 
 static void cut_sequence(Cutter *cutter, const NodeList *nodes);
@@ -46,7 +44,6 @@ static Cell *new_cell(Cutter *cutter, const Type *type, bool is_uniform)
 {
     Cell *cell = NEW(cutter->program->context, Cell);
     *cell = (Cell){.type = type, .is_uniform = is_uniform, .number = cutter->program->cell_count++};
-    LIST_PUSH(cutter->program->context, &cutter->cells, cell);
     return cell;
 }
 
@@ -98,6 +95,7 @@ static Node *import(Cutter *cutter, Node *node)
 
     Node *copy;
     if (facts->depth) {
+        count_rewrite(cutter->program, REWRITE_RECOMPUTE);
         copy = node_copy(cutter->program, node, facts->sources);
         for (size_t index = 0; index < copy->operands.count; index++)
             copy->operands.items[index] = import(cutter, node_operand(copy, index));
@@ -161,6 +159,8 @@ static void add_to_region(Cutter *cutter, Node *node)
     Node *region = open_region(cutter);
     NodeList alone = {&node, 1, 1};
     bool is_hoisted = facts_of(cutter, node)->is_hoisted = can_hoist(cutter, node);
+    if (is_hoisted)
+        count_rewrite(cutter->program, REWRITE_HOIST_UNIFORM);
     nodes_visit(&alone, claim, cutter);
     nodes_visit(&alone, import_operands, cutter);
     LIST_PUSH(cutter->program->context, is_hoisted ? &region->imports : &region->body, node);
@@ -175,34 +175,6 @@ static void save_edge(Cutter *cutter, const NodeList *joins, size_t edge)
             value = import(cutter, value);
             add_save(cutter, cutter->region, cell_of(cutter, join), value);
         }
-    }
-}
-
-/* Whether the next value of `carried` can be saved straight into its cell, by the region that makes it. */
-static bool can_share_cell(const Cutter *cutter, const Node *carried, const Node *next, uint32_t last_leave)
-{
-    if (node_is_leaf(next) || !next->axes)
-        return false;
-    const Facts *facts = facts_of(cutter, next);
-    const Node *last_reader = facts_of(cutter, carried)->importer;
-    return facts->region && facts->region != cutter->region && facts->region->serial >= last_leave &&
-           !facts->depth && !(facts->cell && facts->cell->same_as) &&
-           (!last_reader || last_reader->serial <= facts->region->serial);
-}
-
-static void save_next_values(Cutter *cutter, const Node *loop, uint32_t last_leave)
-{
-    for (size_t index = 0; index < loop->carried.count; index++) {
-        Node *next = resolve(cutter, node_operand(loop->carried.items[index], 1));
-        if (next->opcode == OP_CARRIED)
-            import(cutter, next);
-    }
-    for (size_t index = 0; index < loop->carried.count; index++) {
-        Node *carried = loop->carried.items[index], *next = resolve(cutter, node_operand(carried, 1));
-        if (can_share_cell(cutter, carried, next, last_leave))
-            cell_of(cutter, next)->same_as = cell_of(cutter, carried);
-        else
-            save_edge(cutter, &(NodeList){&carried, 1, 1}, 1);
     }
 }
 
@@ -228,7 +200,7 @@ static void cut_part(Cutter *cutter, Node *compound, NodeList *part)
     if (compound->opcode == OP_IF)
         save_edge(cutter, &compound->results, part == &compound->otherwise);
     else
-        save_next_values(cutter, compound, facts_of(cutter, compound)->last_leave);
+        save_edge(cutter, &compound->carried, 1);
     cutter->output = outer;
     cutter->region = NULL;
 }
@@ -242,7 +214,6 @@ static void cut_leave(Cutter *cutter, Node *leave)
         facts_of(cutter, loop->results.items[index])->same_as =
             resolve(cutter, node_operand(loop->results.items[index], 0));
     add_control(cutter, leave);
-    facts_of(cutter, loop)->last_leave = cutter->program->node_count;
 }
 
 static void cut_control(Cutter *cutter, Node *node)
@@ -255,7 +226,6 @@ static void cut_control(Cutter *cutter, Node *node)
     } else {
         save_edge(cutter, &node->carried, 0);
         add_control(cutter, node);
-        facts_of(cutter, node)->last_leave = cutter->program->node_count;
         cut_part(cutter, node, &node->body);
         if (node->opcode == OP_IF)
             cut_part(cutter, node, &node->otherwise);
@@ -282,13 +252,4 @@ void cut_into_regions(Program *program)
                      .facts = NEW_ARRAY(program->context, Facts, program->node_count),
                      .output = &program->body};
     cut_sequence(&cutter, &nodes);
-    remove_dead_nodes(program);
-
-    for (size_t index = 0; index < cutter.cells.count; index++) {
-        Cell *cell = cutter.cells.items[index];
-        if (cell->is_uniform || cell->same_as)
-            continue;
-        cell->offset = program->frame_bytes;
-        program->frame_bytes += align_up(cell->type->size, 4);
-    }
 }

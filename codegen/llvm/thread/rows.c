@@ -79,6 +79,7 @@ static void pass_carried_values(Copier *copier, const Node *loop)
 
 static Node *copy_in_fours(Program *program, Node *loop)
 {
+    count_rewrite(program, REWRITE_ROWS_IN_FOURS);
     Copier copier = {program, {0}};
     Node *copy = begin_copy(&copier, loop);
     const Node *test = loop_test(loop->leaves.items[0]);

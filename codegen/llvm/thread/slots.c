@@ -41,7 +41,7 @@ bool branch_open(Translator *translator, Branch *branch, Node *condition)
     Program *program = translator->program;
     *branch = (Branch){.condition = condition, .outer = program->sequence};
     if (condition->opcode == OP_CONSTANT)
-        return condition->constant.bits;
+        return node_equals(condition, 1);
     branch->node = node_create(program, OP_IF, NULL, 1, &condition);
     branch->first_change = translator->changes.count;
     program->sequence = &branch->node->body;
@@ -67,7 +67,7 @@ bool branch_otherwise(Translator *translator, Branch *branch)
 {
     branch->is_in_otherwise = true;
     if (!branch->node)
-        return !branch->condition->constant.bits;
+        return node_equals(branch->condition, 0);
     branch->taken = undo_arm(translator, branch);
     translator->program->sequence = &branch->node->otherwise;
     return true;
@@ -132,6 +132,8 @@ static void merge_slot(Translator *translator, Node *branch, bool is_flat, Slot 
     }
     Node *arms[] = {or_undefined(program, taken, slot->type), or_undefined(program, other, slot->type)};
     if (is_flat || (is_known_before(arms[0], branch) && is_known_before(arms[1], branch))) {
+        if (!is_flat)
+            count_rewrite(program, REWRITE_MERGE_AS_SELECT);
         slot_write(translator, slot, node_select(program, node_operand(branch, 0), arms[0], arms[1]));
         return;
     }
@@ -140,10 +142,13 @@ static void merge_slot(Translator *translator, Node *branch, bool is_flat, Slot 
     slot_write(translator, slot, merge);
 }
 
-static void append_all(Program *program, const NodeList *nodes)
+static void speculate(Program *program, const NodeList *nodes)
 {
-    for (size_t index = 0; index < nodes->count; index++)
+    for (size_t index = 0; index < nodes->count; index++) {
+        if (nodes->items[index]->opcode == OP_LOAD)
+            count_rewrite(program, REWRITE_REPEAT_LOAD);
         LIST_PUSH(program->context, program->sequence, nodes->items[index]);
+    }
 }
 
 void branch_close(Translator *translator, Branch *branch)
@@ -161,8 +166,9 @@ void branch_close(Translator *translator, Branch *branch)
         speculation_cost(&node->body, branch->outer) + speculation_cost(&node->otherwise, branch->outer) <=
         SPECULATION_BUDGET;
     if (is_flat) {
-        append_all(program, &node->body);
-        append_all(program, &node->otherwise);
+        count_rewrite(program, REWRITE_FLATTEN_BRANCH);
+        speculate(program, &node->body);
+        speculate(program, &node->otherwise);
     } else {
         LIST_PUSH(program->context, program->sequence, node);
     }
@@ -246,6 +252,8 @@ void loop_close(Translator *translator, Loop *loop)
         } else {
             is_unchanged = is_unchanged && node_is_leaf(value);
         }
+        if (is_unchanged)
+            count_rewrite(translator->program, REWRITE_BYPASS_LOOP);
         slot_write(translator, slot, is_unchanged ? value : result);
     }
 }

@@ -55,6 +55,8 @@ static void release_leavers(Translator *translator)
     if (!scope->loop || translator->program->sequence != &scope->loop->node->body)
         return;
     Node *has_left = scope->has_left->value;
+    if (!node_equals(has_left, 0))
+        count_rewrite(translator->program, REWRITE_LEAVE_EARLY);
     loop_leave_if(translator, scope->loop, has_left);
     slot_write(translator, scope->has_left, truth(translator, false));
     if (node_same(translator->scope->has_left->value, has_left))
@@ -84,6 +86,7 @@ static void translate_block(Translator *translator, const Block *block)
             break;
         if (!node_equals(translator->scope->has_left->value, 0)) {
             if (guards.count && translator->open_guards >= DEEPEST_GUARD) {
+                count_rewrite(translator->program, REWRITE_SEQUENCE_GUARDS);
                 branch_close(translator, &guards.items[--guards.count]);
                 translator->open_guards--;
             }
@@ -176,6 +179,7 @@ static void unroll_trips(Translator *translator, const Statement *statement, uns
     for (bool goes_on = true; goes_on; count++) {
         goes_on = branch_open(translator, &branches[count], translate_scalar(translator, statement->value));
         if (goes_on && count == trips) {
+            count_rewrite(translator->program, REWRITE_UNROLL_PARTLY);
             translate_rolled_loop(translator, statement);
             goes_on = false;
         } else if (goes_on) {
@@ -194,6 +198,7 @@ static void translate_loop(Translator *translator, const Statement *statement)
         translate_rolled_loop(translator, statement);
         return;
     }
+    count_rewrite(translator->program, statement->tests_last ? REWRITE_RUN_ONCE : REWRITE_UNROLL);
     uint64_t copies = translator->copies;
     translator->copies *= trips;
     Scope scope;

@@ -43,10 +43,10 @@ static int32_t product(int32_t stride, const Node *factor, bool is_shift)
         return stride;
     if (factor->opcode == OP_COORDINATE && factor->coordinate == COORDINATE_BLOCK_SIZE && !is_shift)
         return bounded((int64_t)stride * USUAL_ROW);
-    if (factor->opcode != OP_CONSTANT)
+    int64_t constant;
+    if (!node_is_integer(factor, &constant))
         return STRIDE_FAR;
-    return bounded(
-        stride * (is_shift ? (int64_t)1 << (factor->constant.bits & 31) : (int32_t)factor->constant.integer));
+    return bounded(stride * (is_shift ? (int64_t)1 << (constant & 31) : (int32_t)constant));
 }
 
 static int32_t binary_stride(const Node *node, StrideKind kind)

@@ -58,7 +58,8 @@ Program *translate_kernel(Module *module, const Function *kernel)
                              .kernel = kernel,
                              .sequence = &program->body,
                              .span = kernel->span,
-                             .frame_bytes = FIRST_FRAME_OFFSET};
+                             .frame_bytes = FIRST_FRAME_OFFSET,
+                             .rewrite_counts = NEW_ARRAY(module->context, uint32_t, REWRITE_TOTAL)};
         Translator translator = {.module = module,
                                  .program = program,
                                  .in_memory = &in_memory,

@@ -61,15 +61,20 @@ static LLVMValueRef divide_as_reals(Code *code, const Node *node, LLVMValueRef l
     return put_binary(code, LLVMSub, left, put_binary(code, LLVMMul, quotient, right));
 }
 
-static LLVMValueRef divide(Code *code, const Node *node, LLVMValueRef left, LLVMValueRef right)
+static LLVMValueRef divide(Emitter *emitter, const Node *node, LLVMValueRef left, LLVMValueRef right)
 {
+    Code *code = emitter->code;
     bool is_signed = type_is_signed(node->type) && !has_natural_operands(node);
+    if (is_signed != type_is_signed(node->type))
+        count_rewrite(emitter->program, REWRITE_DIVIDE_UNSIGNED);
     LLVMOpcode opcode = is_signed ? opcodes[node->operation].on_signed : opcodes[node->operation].on_unsigned;
     const Node *divisor = node_operand(node, 1);
     if (divisor->opcode == OP_CONSTANT && !node_equals(divisor, 0) && !node_equals(divisor, -1))
         return put_binary(code, opcode, left, right);
-    if (code_lanes(code, left) && node->type->size <= 4)
+    if (code_lanes(code, left) && node->type->size <= 4) {
+        count_rewrite(emitter->program, REWRITE_DIVIDE_AS_REALS);
         return divide_as_reals(code, node, left, right);
+    }
 
     LLVMValueRef would_trap = put_compare_with(code, LLVMIntEQ, right, 0);
     if (is_signed) {
@@ -82,8 +87,9 @@ static LLVMValueRef divide(Code *code, const Node *node, LLVMValueRef left, LLVM
                       put_select(code, would_trap, code_integer(code, code_type_of(code, right), 1), right));
 }
 
-static LLVMValueRef binary(Code *code, const Node *node, LLVMValueRef left, LLVMValueRef right)
+static LLVMValueRef binary(Emitter *emitter, const Node *node, LLVMValueRef left, LLVMValueRef right)
 {
+    Code *code = emitter->code;
     const Type *type = node_operand(node, 0)->type;
     Operation operation = node->operation;
     if (operation_is_comparison(operation) && type_is_floating(type))
@@ -95,7 +101,7 @@ static LLVMValueRef binary(Code *code, const Node *node, LLVMValueRef left, LLVM
     if (type_is_floating(type))
         return put_binary(code, opcodes[operation].on_reals, left, right);
     if (operation == OPERATION_DIVIDE || operation == OPERATION_REMAINDER)
-        return divide(code, node, left, right);
+        return divide(emitter, node, left, right);
     if (operation == OPERATION_SHIFT_LEFT || operation == OPERATION_SHIFT_RIGHT)
         right = put_with(code, LLVMAnd, right, 8 * (int64_t)type->size - 1);
     return put_binary(code,
@@ -112,7 +118,7 @@ static LLVMValueRef instruction(Emitter *emitter, const Node *node, LLVMValueRef
     case OP_NOT:
         return put_with(code, LLVMXor, operands[0], -1);
     case OP_BINARY:
-        return binary(code, node, operands[0], operands[1]);
+        return binary(emitter, node, operands[0], operands[1]);
     case OP_MULTIPLY_ADD:
         return put_intrinsic(code, "llvm.fmuladd", operands, 3);
     case OP_CONVERT:

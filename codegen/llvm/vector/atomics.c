@@ -133,6 +133,7 @@ static LLVMValueRef update_together(Emitter *emitter, const Atomic *atomic, cons
 {
     Code *code = emitter->code;
     const Node *node = atomic->node;
+    count_rewrite(emitter->program, node->is_used ? REWRITE_SCAN_ATOMICS : REWRITE_COMBINE_ATOMICS);
     LLVMValueRef vector = neutralized(emitter, node, vector_of(emitter, operand)), total = vector;
     if (!type_is_floating(node->type))
         total = put_intrinsic(code, context_format(code->context, "llvm.vector.reduce.%s", atomic->name),

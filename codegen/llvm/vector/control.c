@@ -75,6 +75,7 @@ static void vote(Emitter *emitter, const Node *node)
         count_votes(emitter, condition);
         return;
     }
+    count_rewrite(emitter->program, REWRITE_SCALAR_VOTE);
     LLVMValueRef might = put_resize(code, mask_not(emitter, condition.none), code->i64, false);
     put_store(code, put_binary(code, LLVMOr, put_load(code, code->i64, emitter->votes), might),
               emitter->votes);
@@ -180,6 +181,8 @@ void emit_branch(Emitter *emitter, const Node *node, Value condition)
     } else {
         bool copies_body = deserves_copy(emitter, &node->body, condition.all);
         bool copies_other = deserves_copy(emitter, &node->otherwise, condition.none);
+        if (copies_body || copies_other)
+            count_rewrite(emitter->program, REWRITE_UNMASKED_ARM);
         emitter->copies += copies_body || copies_other;
         if (copies_body)
             run_arm_if(emitter, node, 0, condition.all, !copies_other, &edges);
@@ -248,10 +251,10 @@ void emit_node(Emitter *emitter, const Node *node)
         store(emitter, node);
         break;
     case OP_RESTORE:
-        emitter->values[node->serial] = restore(emitter, node_cell(node));
+        emitter->values[node->serial] = restore(emitter, node->cell);
         break;
     case OP_SAVE:
-        save(emitter, node_cell(node), gang_operand(emitter, node, 0));
+        save(emitter, node->cell, gang_operand(emitter, node, 0));
         break;
     case OP_ACTION:
         act(emitter, node);

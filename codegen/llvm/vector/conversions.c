@@ -108,7 +108,9 @@ LLVMValueRef put_conversion(Emitter *emitter, const Node *node, LLVMValueRef ope
     }
     if (!type_is_floating(to))
         return put_resize(code, operand, result, type_is_signed(from));
-    if (range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT)))
+    if (range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT))) {
+        count_rewrite(emitter->program, REWRITE_CONVERT_AS_INT);
         return put_cast(code, LLVMSIToFP, put_resize(code, operand, code->i32, type_is_signed(from)), result);
+    }
     return put_cast(code, type_is_signed(from) ? LLVMSIToFP : LLVMUIToFP, operand, result);
 }

@@ -108,6 +108,7 @@ static LLVMValueRef unroll_lanes(Emitter *emitter, const LaneWork *work, const L
 {
     Code *code = emitter->code;
     LLVMValueRef *scalars = NEW_ARRAY(code->context, LLVMValueRef, count);
+    count_rewrite(emitter->program, REWRITE_UNROLL_LANES);
     LLVMValueRef results =
         work->result ? code->llvm->GetUndef(code_vector(code, work->result, emitter->gang.lanes)) : NULL;
     for (unsigned number = 0; number < emitter->gang.lanes; number++) {

@@ -190,8 +190,11 @@ Value linear_exact(Emitter *emitter, Value value)
     bool rises = small_steps(emitter, &value, 0, steps) && value.bias >= 0;
     for (unsigned bit = 0; rises && bit < MOST_GANG_BITS; bit++)
         reach += steps[bit];
-    if (rises && reach >> lesser(value.zeros, 8 * (unsigned)value.type->size - 1) == 0)
+    if (rises && reach >> lesser(value.zeros, 8 * (unsigned)value.type->size - 1) == 0) {
+        count_rewrite(emitter->program, REWRITE_EXACT_BY_ALIGNMENT);
         return value;
+    }
+    count_rewrite(emitter->program, REWRITE_EXACT_BY_GUARD);
     Range limits = range_of_type(value.type);
     add_guard(emitter, &value,
               put_compare_with(code, LLVMIntSLE, extreme(emitter, &value, true), limits.high));
@@ -223,6 +226,8 @@ Value linear_convert(Emitter *emitter, const Node *node, Value operand)
     if (node->type->size > operand.type->size) {
         bool is_near = node->is_near && operand.type->size == 4 && !value.is_exact &&
                        small_steps(emitter, &value, -SMALL, (int64_t[MOST_GANG_BITS]){0});
+        if (is_near)
+            count_rewrite(emitter->program, REWRITE_WIDEN_NEAR);
         value = is_near ? reduce_parts(emitter, value, true) : linear_exact(emitter, value);
     }
     value.is_exact = (value.is_exact || operand.type->size == 8) && node->never_wraps;
@@ -256,6 +261,7 @@ static Value split(Emitter *emitter, Value value, LLVMValueRef divisor, bool is_
     if (reach >= constant)
         return NO_FORM;
 
+    count_rewrite(emitter->program, wants_quotient ? REWRITE_LINEAR_QUOTIENT : REWRITE_LINEAR_REMAINDER);
     LLVMValueRef first = linear_first(emitter, &value), remainder, quotient;
     unsigned shift = is_constant ? trailing_zeros(constant) : 0;
     if (is_power) {
@@ -326,6 +332,7 @@ static Value combine_bits(Emitter *emitter, Operation operation, Value left, Val
                                                : step;
         set_step(emitter, &result, bit, wide(emitter, step));
     }
+    count_rewrite(emitter->program, REWRITE_LINEAR_BITS);
     LLVMValueRef first = linear_first(emitter, &left), other = linear_first(emitter, &right);
     if (used >> lesser(left.zeros, 63) || (used & left.bias))
         add_guard(emitter, &result,
@@ -423,6 +430,7 @@ void linear_compare(Emitter *emitter, const Node *node, Operation operation, Val
         if (!sides[index].base)
             return;
     }
+    count_rewrite(emitter->program, REWRITE_LINEAR_COMPARISON);
     bool is_reversed = operation == OPERATION_GREATER || operation == OPERATION_LESS_EQUAL;
     Value difference = linear_add(emitter, sides[is_reversed], sides[!is_reversed], true);
     LLVMValueRef least = extreme(emitter, &difference, false), greatest = extreme(emitter, &difference, true);
@@ -458,6 +466,7 @@ Value linear_select(Emitter *emitter, Value condition, Value chosen, Value other
     Code *code = emitter->code;
     bool is_uniform = value_is_uniform(&condition);
     if (have_same_steps(&chosen, &otherwise) && (is_uniform || (condition.all && condition.none))) {
+        count_rewrite(emitter->program, REWRITE_LINEAR_SELECT);
         Value result = form_of(chosen);
         set_first(&result,
                   put_select(code, is_uniform ? condition.base : condition.all,
@@ -475,6 +484,7 @@ Value linear_select(Emitter *emitter, Value condition, Value chosen, Value other
     LLVMValueRef guard = expects_chosen ? condition.all : condition.none;
     if (!guard || !value_is_linear(&result) || value_is_uniform(&result))
         return NO_FORM;
+    count_rewrite(emitter->program, REWRITE_LINEAR_CLAMP);
     add_guard(emitter, &result, guard);
     return result;
 }

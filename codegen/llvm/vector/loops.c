@@ -159,8 +159,10 @@ void emit_loop(Emitter *emitter, const Node *loop)
     } else {
         bool is_copied = deserves_copy(emitter, loop);
         emitter->copies += is_copied;
-        if (is_copied)
+        if (is_copied) {
+            count_rewrite(emitter->program, REWRITE_UNMASKED_LOOP);
             code_move_to(emitter->code, run_together(emitter, loop, values).exits.items[0].block);
+        }
         trips = run_masked(emitter, loop, values);
         emitter->copies -= is_copied;
     }

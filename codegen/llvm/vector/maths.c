@@ -50,6 +50,7 @@ static LLVMValueRef call_on_vectors(Emitter *emitter, Routine routine, const Typ
     const char *variant = context_format(code->context, "_ZGV%cN%u%.*s_%s", "bde"[emitter->machine->level],
                                          lanes, (int)routine.count, "vv", routine.name);
     if (IS_X86 && llvm_has_vector_function(code->llvm, variant)) {
+        count_rewrite(emitter->program, REWRITE_VECTOR_MATHS);
         routine.name = variant;
         return call_in_pieces(emitter, &routine, operands, lanes);
     }
@@ -91,6 +92,7 @@ static LLVMValueRef call_library(Emitter *emitter, const Node *node, const char 
     Approximation quick = approximate(emitter, routine.name, operands[0]);
     if (!quick.value)
         return call_on_vectors(emitter, routine, type, operands, node);
+    count_rewrite(emitter->program, REWRITE_INLINE_MATHS);
     return quick.misses ? complete(emitter, quick, routine, operands) : quick.value;
 }
 
@@ -164,8 +166,10 @@ LLVMValueRef put_builtin(Emitter *emitter, const Node *node, LLVMValueRef *opera
     case BUILTIN_RSQRT:
     case BUILTIN_FAST_RSQRT:
         if (node->builtin == BUILTIN_FAST_RSQRT && type->kind == TYPE_FLOAT &&
-            emitter->machine->level >= KCC_CPU_AVX2 && code_lanes(code, operands[0]) >= ESTIMATED_LANES)
+            emitter->machine->level >= KCC_CPU_AVX2 && code_lanes(code, operands[0]) >= ESTIMATED_LANES) {
+            count_rewrite(emitter->program, REWRITE_ESTIMATE_RSQRT);
             return estimate_rsqrt(code, operands[0]);
+        }
         return put_binary(code, LLVMFDiv, code_real(code, code_type_of(code, operands[0]), 1),
                           put_intrinsic(code, "llvm.sqrt", operands, 1));
     case BUILTIN_ISNAN:

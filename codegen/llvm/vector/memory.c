@@ -86,6 +86,15 @@ static bool can_access(const Emitter *emitter, const Access *access, const Chunk
                            (is_broadcast && !is_store));
 }
 
+static void count_chunks(const Emitter *emitter, const Access *access, const Chunk *chunk, bool is_store)
+{
+    count_rewrite(emitter->program, is_store ? REWRITE_STORE_WINDOW : REWRITE_LOAD_WINDOW);
+    if (emitter->gang.mask)
+        count_rewrite(emitter->program, chunk->is_masked ? REWRITE_MASKED_WINDOW : REWRITE_USE_MARGIN);
+    if (access->address.guard)
+        count_rewrite(emitter->program, REWRITE_GUARDED_WINDOW);
+}
+
 /* Plain chunks, which are one run of memory or one address, come first; then the widest window of one
  * register. */
 static bool plan_chunks(const Emitter *emitter, const Access *access, bool is_store, Chunk *chunk)
@@ -109,8 +118,10 @@ static bool plan_chunks(const Emitter *emitter, const Access *access, bool is_st
             if (moves_quads(emitter, access) && !(is_store ? emitter->gang.mask != NULL : is_masked) &&
                 chunk->extent > access->count && emitter->machine->level < KCC_CPU_AVX512)
                 continue;
-            if (is_wanted && can_access(emitter, access, chunk, is_store))
+            if (is_wanted && can_access(emitter, access, chunk, is_store)) {
+                count_chunks(emitter, access, chunk, is_store);
                 return true;
+            }
         }
     }
     return false;
@@ -157,6 +168,7 @@ static void prefetch_ahead(Emitter *emitter, const Access *access)
     const Chunk run = widest_chunk(emitter, access);
     if (stride <= 0 || stride > PREFETCH_DISTANCE || !run.bits || !run.is_dense)
         return;
+    count_rewrite(emitter->program, REWRITE_PREFETCH);
     enum { FOR_READING = 0, INTO_FIRST_LEVEL = 3, OF_DATA = 1 };
     LLVMValueRef operands[] = {NULL, code_integer(code, code->i32, FOR_READING),
                                code_integer(code, code->i32, INTO_FIRST_LEVEL),
@@ -346,6 +358,7 @@ static void store_linear(Emitter *emitter, const Access *access, const Chunk *ch
     const Chunk run = widest_chunk(emitter, access);
     LLVMBasicBlockRef stored = NULL;
     if (can_bypass_cache(emitter, access, &run)) {
+        count_rewrite(emitter->program, REWRITE_BYPASS_CACHE);
         LLVMBasicBlockRef uncached = code_block(code, "uncached"), cached = code_block(code, "cached");
         stored = code_block(code, "stored");
         put_branch(code, should_bypass_cache(emitter, access, &run), uncached, cached);

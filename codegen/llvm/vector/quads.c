@@ -37,6 +37,7 @@ void load_quads(Emitter *emitter, const Access *access, const LLVMValueRef *addr
                 LLVMValueRef *components)
 {
     Code *code = emitter->code;
+    count_rewrite(emitter->program, REWRITE_LOAD_QUADS);
     LLVMTypeRef type = code_vector(code, code_type(code, access->type), QUAD);
     for (unsigned group = 0; group < access->count / QUAD; group++) {
         LLVMValueRef rows[QUAD], quads[WIDEST_GANG / QUAD];
@@ -54,6 +55,7 @@ void store_quads(Emitter *emitter, const Access *access, const LLVMValueRef *add
                  const LLVMValueRef *components)
 {
     Code *code = emitter->code;
+    count_rewrite(emitter->program, REWRITE_STORE_QUADS);
     LLVMValueRef rows[MAXIMUM_LANES];
     for (unsigned first = 0; first < access->count; first += QUAD)
         transpose(code, components + first, rows + first);

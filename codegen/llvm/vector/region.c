@@ -187,9 +187,26 @@ static void emit_butterflies(Emitter *emitter, const Node *region)
     code_move_to(code, done);
 }
 
+static void count_plan(const Program *program, const GangPlan *plan)
+{
+    const bool is_chosen[REWRITE_TOTAL] = {
+        [REWRITE_SINGLE_THREAD] = plan->is_single,
+        [REWRITE_LIMIT_THREADS] = plan->limit,
+        [REWRITE_RAGGED_GANG] = plan->is_ragged,
+        [REWRITE_FLAT_GANG] = plan->is_flat,
+        [REWRITE_SCALAR_GANG] = !plan->is_single && !plan->bits,
+        [REWRITE_SWEEP_ROW] = plan->sweeps_row,
+        [REWRITE_BUTTERFLY] = plan->butterfly.distance,
+    };
+    for (Rewrite rewrite = 0; rewrite < REWRITE_TOTAL; rewrite++)
+        if (is_chosen[rewrite])
+            count_rewrite(program, rewrite);
+}
+
 void emit_region(Emitter *emitter, const Node *region)
 {
     GangPlan plan = plan_gangs(emitter->program, region, &emitter->shape, emitter->machine->registers);
+    count_plan(emitter->program, &plan);
     emitter->gang = (Gang){.plan = plan, .lanes = 1U << plan.bits};
     (plan.butterfly.distance ? emit_butterflies : emit_gangs)(emitter, region);
 }

@@ -73,6 +73,8 @@ Scatter scatter_of(Emitter *emitter, const Access *access)
     bool is_sole_word =
         terms->count == 1 && terms->values[0].type->size <= 4 && terms->scales[0] == scatter.scale;
     LLVMTypeRef type = is_near || is_sole_word ? code->i32 : code->i64;
+    if (type == code->i32)
+        count_rewrite(emitter->program, REWRITE_NARROW_INDICES);
     scatter.indices = code_integer(code, code_vector(code, type, emitter->gang.lanes), 0);
     for (unsigned index = 0; index < terms->count; index++) {
         const Value *value = &terms->values[index];
@@ -135,6 +137,7 @@ static LLVMValueRef use_hardware(Emitter *emitter, const LaneAccess *lane, LLVMT
     Code *code = emitter->code;
     unsigned lanes = emitter->gang.lanes, count = 0;
     lanes = lanes < emitter->machine->registers.lanes ? lanes : emitter->machine->registers.lanes;
+    count_rewrite(emitter->program, stored ? REWRITE_HARDWARE_SCATTER : REWRITE_HARDWARE_GATHER);
     LLVMValueRef pieces[WIDEST_GANG];
     for (unsigned first = 0; first < emitter->gang.lanes; first += lanes) {
         LLVMValueRef mask = emitter->gang.mask
@@ -184,14 +187,16 @@ void put_gather(Emitter *emitter, const Access *access, LLVMValueRef *results, b
         has_hardware = false;
     for (unsigned component = 0; component < access->count; component++) {
         lane.offset = (int64_t)(component * access->type->size);
-        if (has_hardware && access->type->size >= 4)
+        if (has_hardware && access->type->size >= 4) {
             results[component] = use_hardware(emitter, &lane, scalar, NULL);
-        else if (has_hardware && access->is_owned)
+        } else if (has_hardware && access->is_owned) {
+            count_rewrite(emitter->program, REWRITE_GATHER_WORDS);
             results[component] =
                 put_resize(code, use_hardware(emitter, &lane, code->i32, NULL), scalar, false);
-        else
+        } else {
             results[component] = for_each_lane(emitter, &(LaneWork){load_lane, &lane, scalar, is_hot},
                                                &lane.scatter.indices, 1);
+        }
     }
 }
 
@@ -210,6 +215,7 @@ void put_scatter(Emitter *emitter, const Access *access, const Value *values, bo
     LLVMValueRef mask = emitter->gang.mask;
     if (mask && emitter->gang.is_erratic && emitter->gang.lanes <= MOST_UNROLLED_LANES &&
         !access->is_volatile) {
+        count_rewrite(emitter->program, REWRITE_REPEAT_ACTIVE_LANE);
         for (unsigned index = 0; index <= access->count; index++)
             operands[index] = fill_idle_lanes(emitter, operands[index]);
         emitter->gang.mask = NULL;

@@ -168,6 +168,8 @@ void join_edges(Emitter *emitter, const EdgeList *edges, const NodeList *nodes)
     for (size_t index = 0; index < nodes->count; index++) {
         const Node *node = nodes->items[index];
         Value form = edges->count ? common_form(emitter, edges, index) : value_undefined(emitter, node->type);
+        if (value_has_steps(&form))
+            count_rewrite(emitter->program, REWRITE_LINEAR_JOIN);
         LLVMValueRef phi = NULL;
         for (size_t edge = 0; edge < edges->count; edge++) {
             const Value *value = &edges->items[edge].values[index];

@@ -22,8 +22,10 @@ static LLVMValueRef shuffle(Emitter *emitter, const Node *node, LLVMValueRef vec
     Code *code = emitter->code;
     Value operand = gang_operand(emitter, node, 1);
     LLVMValueRef sources = source_lanes(emitter, node->builtin, vector_of(emitter, &operand));
-    if (code->llvm->IsConstant(sources))
+    if (code->llvm->IsConstant(sources)) {
+        count_rewrite(emitter->program, REWRITE_CONSTANT_SHUFFLE);
         return code->llvm->BuildShuffleVector(code->builder, vector, vector, sources, "");
+    }
     LLVMValueRef pointers = code->llvm->BuildGEP2(code->builder, code_type(code, node->type),
                                                   spill(emitter, 0, vector), &sources, 1, "");
     return put_masked(code, code_type_of(code, vector), pointers, mask_bits(emitter, NULL), NULL);
