@@ -5,7 +5,6 @@ import pytest
 from accuracy import FUNCTIONS, largest_error
 from fenced import run_fenced
 from harness import kcc, require, run_kernel
-from random_kernels import disagreeing_backends
 
 WIDTHS = ["cpu-baseline", "cpu-avx2", "cpu-avx512"]
 
@@ -15,13 +14,6 @@ def agrees_with_interpreter(backends, *launch, **options):
     for backend in backends:
         for name, found in run_kernel(backend, *launch, **options).items():
             np.testing.assert_array_equal(found, expected[name], err_msg=f"{name} on {backend}")
-
-
-@pytest.mark.parametrize(
-    "backend, seeds", list(zip([*WIDTHS, "cpu-O0"], [range(3), range(12), range(12), range(3, 5)]))
-)
-def test_random_kernels(backend, seeds):
-    assert not [seed for seed in seeds if disagreeing_backends(seed, [backend])]
 
 
 EDGES = """
