@@ -10,6 +10,7 @@
 
 /* Sums of a few numbers below these cannot leave 32 or 64 bits. */
 #define SMALL ((int64_t)1 << 24)
+#define LARGE ((int64_t)1 << 56)
 #define MODERATE ((int64_t)1 << 61)
 
 static const Value NO_FORM;
@@ -418,6 +419,17 @@ Value linear_binary(Emitter *emitter, const Node *node, Value left, Value right)
 
 /* ---- Comparisons and choices ---- */
 
+/* A signed value may overflow in lanes that do not use it, and then its steps can be too large to add up. */
+static void bound_steps(Emitter *emitter, Value *value)
+{
+    Code *code = emitter->code;
+    LLVMValueRef sizes = wide(emitter, 0);
+    for (unsigned bit = 0; bit < MOST_GANG_BITS; bit++)
+        if (value->steps[bit])
+            sizes = put_binary(code, LLVMOr, put_with(code, LLVMAdd, value->steps[bit], LARGE), sizes);
+    add_guard(emitter, value, put_compare_with(code, LLVMIntULT, sizes, 2 * LARGE));
+}
+
 void linear_compare(Emitter *emitter, const Node *node, Operation operation, Value *result)
 {
     Code *code = emitter->code;
@@ -433,6 +445,7 @@ void linear_compare(Emitter *emitter, const Node *node, Operation operation, Val
     count_rewrite(emitter->program, REWRITE_LINEAR_COMPARISON);
     bool is_reversed = operation == OPERATION_GREATER || operation == OPERATION_LESS_EQUAL;
     Value difference = linear_add(emitter, sides[is_reversed], sides[!is_reversed], true);
+    bound_steps(emitter, &difference);
     LLVMValueRef least = extreme(emitter, &difference, false), greatest = extreme(emitter, &difference, true);
     Value all = {.guard = difference.guard}, none = all;
     if (operation == OPERATION_EQUAL || operation == OPERATION_NOT_EQUAL) {
