@@ -2,16 +2,17 @@
 
 import subprocess
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from fenced import Part, run_fenced
+from fenced import NeedsAvx512, Part, build_retargeted, run_fenced
 from harness import BACKENDS, BUILD, is_available, joined, kcc, run_kernel
 
-# "stages" evaluates the thread program after each stage. "object" is `kcc -c` with no --block.
-WAYS = {name: BACKENDS[name] for name in ("cpu-baseline", "cpu-avx2", "cpu-avx512", "cpu-O0")} | {
-    "object": (["llvm", "cc"], ["-mcpu=native", "-frepair-barriers"])
+# The options of each way to run a kernel. "object" is `kcc -c` with no --block.
+WAYS = {name: BACKENDS[name][1] for name in ("cpu-baseline", "cpu-avx2", "cpu-avx512", "cpu-O0")} | {
+    "object": ["-frepair-barriers"]
 }
 
 
@@ -47,12 +48,19 @@ class Launch:
             backend, self.source, self.grid, self.block, arguments, flags=["-w", *self.flags], **how
         )
 
+    def run_fenced(self, *flags, **how):
+        flags = ["-frepair-barriers", "-DOVERLAPPING", *flags, *self.flags]
+        runs = run_fenced(self.source, self.grid, [self.block], self.arguments, flags, **how)
+        return [arrays for _, arrays in runs]
+
     def outcomes(self, way, tools):
-        if way != "object":
-            return [self.run(way, **tools.use("kcc"))]
-        flags = [*WAYS[way][1], "-DOVERLAPPING", *self.flags]
-        runs = run_fenced(self.source, self.grid, [self.block], self.arguments, flags, **tools.use("kcc"))
-        return (arrays for _, arrays in runs)
+        if way == "object":
+            return self.run_fenced(**tools.use("kcc"))
+        if way == "cpu-avx512" and not is_available("avx512"):
+            with suppress(NeedsAvx512):
+                return self.run_fenced(f"--block={joined(self.block)}", build=build_retargeted, **tools.use("kcc"))
+            return []
+        return [self.run(way, **tools.use("kcc"))]
 
     def difference(self, found, expected):
         for name, array in self.arguments.items():
@@ -91,7 +99,7 @@ class Launch:
             "--dump-ir=rewrites",
             "-w",
             "-mcpu=native",
-            *WAYS[way][1],
+            *WAYS[way],
             *block,
             *self.flags,
         ]
@@ -100,4 +108,4 @@ class Launch:
 
 
 def usable_ways():
-    return [way for way, (needs, _) in WAYS.items() if all(map(is_available, needs))]
+    return [way for way in WAYS if is_available("avx2") or "avx" not in way]
