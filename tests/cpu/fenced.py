@@ -128,7 +128,9 @@ def call(library, find_kernel, description, grid, block, values):
 def build_object(folder, flags, how):
     """Writes fenced.o, and returns what finds its kernel in the linked library."""
     kcc("-c", "-target=llvm", "-mcpu=native", "-w", "fenced.k", "-o", "fenced.o", *flags, cwd=folder, **how)
-    symbol = subprocess.check_output(["nm", "-g", "--defined-only", folder / "fenced.o"], text=True).split()[-1]
+    symbol = subprocess.check_output(["nm", "-g", "--defined-only", folder / "fenced.o"], text=True).split()[
+        -1
+    ]
     return lambda library: Image.in_dll(library, symbol).kernels[0]
 
 
@@ -138,7 +140,9 @@ def build_retargeted(folder, flags, how):
     if "@_ZGVe" in text:
         raise NeedsAvx512
     text = text.replace('"target-cpu"="x86-64-v4"', '"target-cpu"="x86-64-v3"')
-    compiler = Path(subprocess.check_output([configured("LLVM_CONFIG"), "--bindir"], text=True).strip()) / "llc"
+    compiler = (
+        Path(subprocess.check_output([configured("LLVM_CONFIG"), "--bindir"], text=True).strip()) / "llc"
+    )
     options = ["-O1", "-filetype=obj", "-relocation-model=pic", "-o", "fenced.o"]
     subprocess.run([compiler, *options], input=text, text=True, cwd=folder, check=True)
     return lambda library: Kernel.in_dll(library, "kcc_cpu_kernels")

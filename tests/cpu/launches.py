@@ -58,7 +58,9 @@ class Launch:
             return self.run_fenced(**tools.use("kcc"))
         if way == "cpu-avx512" and not is_available("avx512"):
             with suppress(NeedsAvx512):
-                return self.run_fenced(f"--block={joined(self.block)}", build=build_retargeted, **tools.use("kcc"))
+                return self.run_fenced(
+                    f"--block={joined(self.block)}", build=build_retargeted, **tools.use("kcc")
+                )
             return []
         return [self.run(way, **tools.use("kcc"))]
 

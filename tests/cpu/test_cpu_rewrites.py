@@ -1,16 +1,24 @@
 """Each rewrite that is made for speed takes place where it should, and changes no result."""
 
+import re
+
 import numpy as np
 import pytest
 from harness import kcc, require, run_kernel
+from launches import Launch
 from test_cpu_execution import WIDTHS, agrees_with_interpreter
 
 NUMBERS = np.random.default_rng(1).integers(-99, 99, 4096, np.int32)
 
 
-def emitted(source, block):
+def program(source, block, stage):
     require("llvm", "x86-64")
-    return kcc("-target=llvm", "-", f"--block={block}", stdin=source).stdout
+    return kcc("-target=llvm", "-", f"--block={block}", f"--dump-ir={stage}", stdin=source).stdout
+
+
+def rewrites(source, block):
+    require("llvm", "x86-64")
+    return Launch(source, 1, block, {}).rewrites("cpu-avx2")
 
 
 @pytest.mark.parametrize("backend", WIDTHS)
@@ -39,7 +47,7 @@ def test_butterflies_at_every_distance(backend, block):
         barrier();
         for (int i = t; i < 256; i += blockDim.x) data[i] = s[i];
     }"""
-    assert emitted(source, block).count("switch i32") == 3
+    assert rewrites(source, block)["butterfly"] == 3
     agrees_with_interpreter([backend], source, 1, block, {"data": NUMBERS[:256]})
 
 
@@ -56,7 +64,7 @@ def test_rows_are_read_in_fours(backend, first, end):
         }
         out[threadIdx.x] = a * 3 + b + j;
     }"""
-    assert "load <4 x i32>" in emitted(source, 40)
+    assert "int load x4 global" in program(source, 40, "adjacent")
     arguments = {"in": NUMBERS, "out": NUMBERS[:40], "first": first, "end": end}
     agrees_with_interpreter([backend], source, 1, 40, arguments)
 
@@ -73,7 +81,7 @@ def test_a_loop_with_many_sums_is_split(backend, trips):
                     sums[i][j] += in[k * 5 + i] * in[k * 128 + 32 * j + t] + (i == 4 && j == 3 ? sums[0][0] : 0);
         for (int i = 0; i < 20; i++) out[i * 32 + t] = sums[i / 4][i % 4] + k;
     }"""
-    assert emitted(source, 32).count("\nstay") == 3
+    assert [program(source, 32, stage).count(" loop\n") for stage in ("lockstep", "fission")] == [1, 3]
     agrees_with_interpreter([backend], source, 1, 32, {"in": NUMBERS, "out": NUMBERS[:640], "trips": trips})
 
 
@@ -89,7 +97,7 @@ def test_a_conditional_swap_is_a_minimum_and_a_maximum(backend, name, dtype):
         if (c <= b) {{ {name} kept = c; c = b; b = kept; }}
         p[0] = a >= c ? a : c; p[64] = min(a, b); p[128] = (signed char)b < (uchar)c ? b : c;
     }}"""
-    assert f"max.v32i{np.dtype(dtype).itemsize * 8}" in emitted(source, 32)
+    assert re.search(rf"= {name} MAX", program(source, 32, "threads"))
     agrees_with_interpreter([backend], source, 1, 64, {"data": NUMBERS[:192].astype(dtype)})
 
 
@@ -101,7 +109,9 @@ def test_stores_that_bypass_the_cache(shift, tmp_path):
         if (i != 70) out[i + shift] = i;
         pairs[i] = (int2){i, -i};
     }"""
-    assert "!nontemporal" in emitted(source, 64)
+    assert (
+        program(source, 64, "outputs").count(" output global") == 2 and rewrites(source, 64)["bypass-cache"]
+    )
     arguments = [f"ballast=zeros:{65 << 20}", "out=zeros:257", "pairs=zeros:256", f"shift={shift}"]
     saves = [f"--save={name}:{tmp_path}/{name}.npy" for name in ("out", "pairs")]
     kcc("run", "-", "--grid=4", "--block=64", *arguments, *saves, stdin=source)
@@ -125,7 +135,7 @@ def test_fast_rsqrt_at_the_edges(backend):
 
 def test_a_wait_on_volatile_memory_is_kept():
     source = "kernel void k(volatile int *flag, int *out) { while (!*flag) {} *out = 1; }"
-    assert "load volatile" in emitted(source, 1)
+    assert re.search(r"loop .*\n.* = int load volatile global", program(source, 1, "cells"))
 
 
 def test_only_a_repeated_load_runs_for_threads_that_skip_it(backend):
