@@ -31,10 +31,12 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=5, help="timed launches in each round")
     parser.add_argument(
         "--measure",
-        choices=["speed", "objects", "scaling", "cold"],
+        choices=["speed", "objects", "scaling", "cold", "change"],
         default="speed",
-        help="against the peers; `kcc -c` against `kcc run`; all threads against one; source to first result",
+        help="against the peers; `kcc -c` against `kcc run`; all threads against one; source to first result;"
+        " against --before",
     )
+    parser.add_argument("--before", type=Path, help="the build folder of an earlier kcc")
     return parser.parse_args()
 
 
@@ -165,6 +167,20 @@ def measure_scaling(options: argparse.Namespace, kcc: Kcc) -> int:
     return 0
 
 
+def measure_change(options: argparse.Namespace, kcc: Kcc) -> int:
+    if not options.before:
+        sys.exit("--measure change needs --before")
+    runners, ratios = (Kcc(options.before.resolve()), kcc), {}
+    heading("before ms", "now ms")
+    for job in jobs(options.kernels):
+        rounds = [[runner.run(job, options.runs) for runner in runners] for _ in range(options.rounds)]
+        before, now = (min(column) for column in zip(*rounds))
+        ratios[job.kernel] = before / now
+        row(job.kernel, f"{before:.2f}", f"{now:.2f}")
+    summarize("Times as fast as before", ratios)
+    return 0
+
+
 def cold_start(runner: Kcc | Peer, job: Job) -> float:
     with tempfile.TemporaryDirectory() as cache:
         start = time.perf_counter()
@@ -193,6 +209,7 @@ def main() -> int:
         "objects": measure_objects,
         "scaling": measure_scaling,
         "cold": measure_cold,
+        "change": measure_change,
     }
     return measures[options.measure](options, Kcc(options.build.resolve()))
 
