@@ -214,7 +214,7 @@ def other_thread(scope):
 
 
 def exchange(scope):
-    array, kind = scope.pick(("s", "uint"), ("s", "uint"), ("small", "uchar"), ("large", "ulong"))
+    array, kind = scope.pick(*[("s", "uint"), ("small", "uchar")] * 2, ("large", "ulong"))
     write = f"{array}[me] = ({kind}){value(scope)};"
     again = scope.pick("", "", lambda: f"if ({condition(scope)}) {array}[me] = ({kind}){value(scope, 0)};")
     read = perhaps_guarded(scope, f"{target(scope)} += (uint){array}[{other_thread(scope)}];")
@@ -261,13 +261,15 @@ def warp(scope):
     if scope.world.threads % 32:
         return vote(scope)
     pick, operand = scope.pick, value(scope, 0)
+    # The divergence check sees that this is a whole warp only if the row's length is a power of two.
+    first_warp = "if (me < 32u)" if scope.world.block[0].bit_count() == 1 else ""
     return pick(
         f"{target(scope)} += warp_shuffle{pick('', '_up', '_down', '_xor')}({operand}, (uint)({pick(constant(scope), other_thread(scope))}));",
-        f"{pick('', 'if (me < 32u)')} {target(scope)} += warp_{pick('sum', 'max')}({operand}) + warp_ballot(words[me] & 1u) + laneIdx;",
+        f"{pick('', first_warp)} {target(scope)} += warp_{pick('sum', 'max')}({operand}) + warp_ballot(words[me] & 1u) + laneIdx;",
     )
 
 
 # With how often each is drawn.
 ALONE = {store: 4, neighbours: 4, overlapping: 2, private_memory: 3, arithmetic: 4, atomic: 1}
 ALONE |= {row_walk: 1, grid_stride: 1, many_sums: 1, pointer_chase: 1}
-TOGETHER = {exchange: 3, tile: 1, tree: 2, butterfly: 1, vote: 1, warp: 5, grid_stride: 1}
+TOGETHER = {exchange: 5, tile: 1, tree: 2, butterfly: 1, vote: 1, warp: 4, grid_stride: 1}
