@@ -2,6 +2,10 @@
  *
  * Gangs are shaped to the block. A kernel that declares none is written for a few kinds of block, the last of
  * which is any, and picks one for each call.
+ *
+ * The code relies on the runtime for a block of the declared size, a grid with no empty axis, and shared and
+ * scratch memory that no other worker uses. A worker's range of blocks may be empty, and may start or end in
+ * the middle of a row.
  */
 #include "codegen/llvm/vector/kernel.h"
 
@@ -32,6 +36,9 @@ static void begin_run(Emitter *emitter, const char *suffix)
         context_format(code->context, "kcc.%s.%s%s", emitter->program->kernel->name, machine->name, suffix);
     LLVMValueRef function = code_begin_function(code, name, code->none, parameters, RUN_PARAMETERS);
     target_machine(code, machine);
+    /* Where each lane has a whole pointer of its own, that is an index from address 0. LLVM would take such
+     * an access to touch nothing that any other does. */
+    code_set_attribute(code, function, "null_pointer_is_valid", NULL);
     emitter->launch = code->llvm->GetParam(function, LAUNCH);
 }
 
