@@ -1,4 +1,8 @@
 /* Warp operations. In a region that has any, a gang is exactly one warp, so they are operations on a vector.
+ * All 32 lanes must reach each one, so none is idle.
+ *
+ * Precondition of constant-shuffle: each lane's source is a constant. One that is out of range, or that a
+ * distance of 32 or more has wrapped into range, has been replaced by the lane itself.
  */
 #include "codegen/llvm/vector/emitter.h"
 
@@ -51,11 +55,11 @@ static LLVMValueRef operate(Emitter *emitter, const Node *node, LLVMValueRef vec
 {
     switch (node->builtin) {
     case BUILTIN_WARP_ANY:
-        return mask_any(emitter, mask_active(emitter, vector));
+        return mask_any(emitter, vector);
     case BUILTIN_WARP_ALL:
-        return mask_not(emitter, mask_any(emitter, mask_active(emitter, mask_not(emitter, vector))));
+        return mask_not(emitter, mask_any(emitter, mask_not(emitter, vector)));
     case BUILTIN_WARP_BALLOT:
-        return mask_word(emitter, mask_active(emitter, vector));
+        return mask_word(emitter, vector);
     case BUILTIN_WARP_SUM:
     case BUILTIN_WARP_MIN:
     case BUILTIN_WARP_MAX:
