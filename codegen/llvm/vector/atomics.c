@@ -1,5 +1,14 @@
 /* Atomics run once for each active lane, in lane order. One worker runs a whole block, so those on shared
- * memory are a plain load and store. A gang whose lanes share an address combines its operands first. */
+ * memory are a plain load and store. A gang whose lanes share an address combines its operands first.
+ *
+ * Precondition of combine-atomics: the address is uniform, nothing reads the old value, and the operation is
+ * not an exchange or a compare-and-swap. Idle lanes give the operand that changes nothing, which is -0 for a
+ * floating sum. Floating operands are added to the old value one by one, so each sum is rounded as it would
+ * be alone.
+ *
+ * Precondition of scan-atomics: the address is uniform, and the operation adds or subtracts integers. A
+ * lane's old value is then the gang's, moved by the operands of the active lanes before it.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 typedef struct {

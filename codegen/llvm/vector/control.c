@@ -3,6 +3,13 @@
  * A uniform condition is a branch. Under a varying one each arm runs with a mask, unless no lane takes it. A
  * test of indices, such as `i < n`, is the same in all lanes of nearly every gang, so an arm that masks would
  * slow down is written a second time without them.
+ *
+ * Precondition of unmasked-arm: the condition has a scalar verdict, `all` for the body or `none` for the
+ * other arm, and that verdict holds at run time. A verdict that fails says nothing, so the masked arms then
+ * run.
+ *
+ * Precondition of scalar-vote: the vote is rare, so its barrier only asks whether there was any, and a vote
+ * that no thread cast does no harm. The condition has a `none` verdict, and the gang votes unless that holds.
  */
 #include "codegen/llvm/vector/emitter.h"
 

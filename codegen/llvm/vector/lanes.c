@@ -2,6 +2,10 @@
  *
  * With AVX-512 a mask has i1 lanes. Elsewhere it has i32 lanes of all ones or all zeros, which is how the
  * machine holds it; LLVM would otherwise pack and unpack it at the edge of every basic block.
+ *
+ * Whatever looks for an active lane relies on there being one.
+ *
+ * Precondition of unroll-lanes: there is no mask, so the work may be done for every lane.
  */
 #include "codegen/llvm/vector/emitter.h"
 

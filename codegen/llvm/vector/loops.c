@@ -4,6 +4,13 @@
  * on changing in the idle lanes, which keeps a counter uniform; each result is collected apart, from the
  * active ones. If the loop's only test compares integers and its body touches memory, a copy without masks
  * runs first, for as long as every lane stays.
+ *
+ * A loop or a carried value is scalar only if it differs along none of the gang's axes. It is then read from
+ * an active lane, since idle ones may hold anything.
+ *
+ * Precondition of unmasked-loop: the loop has one LEAVE, and nothing before it has an effect, because the
+ * masked loop starts again the trip in which the copy stopped. The copy goes on only where no lane leaves; it
+ * may stop sooner.
  */
 #include "codegen/llvm/vector/emitter.h"
 

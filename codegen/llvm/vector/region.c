@@ -1,4 +1,9 @@
-/* A region is a nest of loops over the gangs of the block, with z outermost. */
+/* A region is a nest of loops over the gangs of the block, with z outermost.
+ *
+ * It carries out the plan of thread/gangs.c, and relies on the preconditions stated there. Uniform imports
+ * are read before the first gang, since any gang may overwrite their cells. At least one gang runs, whatever
+ * the limit, since the region may have uniform values to save.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 /* A coordinate that starts at `first` and grows with `bits` of the lane's number, from bit `lowest`. */
