@@ -2,7 +2,22 @@
  *
  * A slot holds the node that a variable has at the point of translation. Writes are logged, so that a branch
  * can undo its first arm and then MERGE whatever either arm changed. A loop is told beforehand which slots it
- * may change, and carries those.
+ * may change, and carries those; its other writes are undone at its end. So no slot ever holds a node that is
+ * out of scope.
+ *
+ * Precondition of flatten-branch: every node of both arms is pure, or is a load that repeat-load allows. Pure
+ * nodes never trap, and their ranges do not depend on the condition.
+ *
+ * Precondition of repeat-load: the load is not volatile, and the sequence around the branch already holds a
+ * load of the same type whose address is the same arithmetic on the same nodes. Every thread that reaches the
+ * branch has made that load. The repeat is of one scalar, since a wider load has COMPONENTs, which are not
+ * pure.
+ *
+ * Precondition of merge-as-select: both values are leaves or were made before the branch, so they can be read
+ * after it.
+ *
+ * Precondition of bypass-loop: a carried slot holds its CARRIED node at every LEAVE and at the end of the
+ * body. A flag holds at every LEAVE what it held before the loop.
  */
 #include "codegen/llvm/thread/translator.h"
 
@@ -48,12 +63,12 @@ bool branch_open(Translator *translator, Branch *branch, Node *condition)
     return true;
 }
 
-/* Undoes an arm. Returns its net effect on each slot, and stamps those slots. */
-static ChangeList undo_arm(Translator *translator, const Branch *branch)
+/* Undoes the writes from number `first` on. Returns their net effect on each slot, and stamps those slots. */
+static ChangeList undo_changes(Translator *translator, size_t first)
 {
     ChangeList net = {0};
     translator->stamp++;
-    while (translator->changes.count > branch->first_change) {
+    while (translator->changes.count > first) {
         Change change = translator->changes.items[--translator->changes.count];
         if (change.slot->stamp != translator->stamp)
             LIST_PUSH(translator->program->context, &net, change);
@@ -68,7 +83,7 @@ bool branch_otherwise(Translator *translator, Branch *branch)
     branch->is_in_otherwise = true;
     if (!branch->node)
         return node_equals(branch->condition, 0);
-    branch->taken = undo_arm(translator, branch);
+    branch->taken = undo_changes(translator, branch->first_change);
     translator->program->sequence = &branch->node->otherwise;
     return true;
 }
@@ -96,7 +111,7 @@ static bool repeats_load(const Node *node, const NodeList *before)
         const Node *earlier = before->items[before->count - back];
         if (earlier->opcode > OP_COMPONENT)
             return false;
-        if (earlier->opcode == OP_LOAD && earlier->type == node->type && earlier->count == node->count &&
+        if (earlier->opcode == OP_LOAD && earlier->type == node->type &&
             is_same_integer(node_operand(earlier, 0), node_operand(node, 0), 0))
             return true;
     }
@@ -159,7 +174,7 @@ void branch_close(Translator *translator, Branch *branch)
         return;
     if (!branch->is_in_otherwise)
         branch_otherwise(translator, branch);
-    ChangeList other = undo_arm(translator, branch);
+    ChangeList other = undo_changes(translator, branch->first_change);
     program->sequence = branch->outer;
 
     bool is_flat =
@@ -200,6 +215,7 @@ void loop_open(Translator *translator, Loop *loop)
     Program *program = translator->program;
     Node *node = loop->node = node_append(program, OP_LOOP, NULL, 0, NULL);
     loop->outer = program->sequence;
+    loop->first_change = translator->changes.count;
     program->sequence = &node->body;
     for (size_t index = 0; index < loop->slots.count; index++) {
         Slot *slot = loop->slots.items[index];
@@ -238,22 +254,20 @@ static bool is_always(const Node *result, const Node *value)
 
 void loop_close(Translator *translator, Loop *loop)
 {
-    Node *node = loop->node;
+    const Node *node = loop->node;
     translator->program->sequence = loop->outer;
+    for (size_t index = 0; index < node->carried.count; index++)
+        node->carried.items[index]->operands.items[1] = slot_read(translator, loop->slots.items[index]);
+    /* Slots that are not carried were written too. A helper's are used again by its next call. */
+    undo_changes(translator, loop->first_change);
     for (size_t index = 0; index < node->results.count; index++) {
         Slot *slot = result_slot(loop, index);
-        Node *result = node->results.items[index], *value = slot_read(translator, slot);
-        bool is_unchanged = is_always(result, value);
-        if (index < node->carried.count) {
-            Node *carried = node->carried.items[index];
-            carried->operands.items[1] = value;
-            is_unchanged = is_unchanged && value == carried;
-            value = node_operand(carried, 0);
-        } else {
-            is_unchanged = is_unchanged && node_is_leaf(value);
-        }
-        if (is_unchanged)
+        Node *result = node->results.items[index];
+        const Node *carried = index < node->carried.count ? node->carried.items[index] : NULL;
+        if (carried ? node_operand(carried, 1) == carried && is_always(result, carried)
+                    : is_always(result, slot->value))
             count_rewrite(translator->program, REWRITE_BYPASS_LOOP);
-        slot_write(translator, slot, is_unchanged ? value : result);
+        else
+            slot_write(translator, slot, result);
     }
 }

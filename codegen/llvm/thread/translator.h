@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     Node *node;
     NodeList *outer;
+    size_t first_change;
     SlotList slots; /* carried; in step with the node's `carried` and the first of its `results` */
     SlotList flags; /* false on every trip, but perhaps not on leaving; in step with the other `results` */
 } Loop;
@@ -66,7 +67,7 @@ typedef struct {
     Map surveys;
     Map is_addressed;
     VariableList addressed;
-    ChangeList changes; /* since the outermost open branch */
+    ChangeList changes; /* for open branches and loops to undo */
     uint32_t stamp;
     Scope *scope;
     unsigned open_guards;
