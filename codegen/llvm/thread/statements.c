@@ -3,6 +3,22 @@
  * A jump only sets a flag in each scope that it leaves, and what follows in the scope is guarded by that
  * flag. At the top of a loop's body the threads that have jumped LEAVE instead, so the rest needs no guard. A
  * guard around a barrier is uniform because the barrier is; one with no barrier in it may vary freely.
+ *
+ * Precondition of leave-early: the innermost scope is the loop or its trip, and new nodes go straight into
+ * the loop's body, not into an arm. In a loop with a barrier the trip must be over. The trip's flag is
+ * cleared only if it is the very node that the threads left by, since those that took a `continue` stay.
+ *
+ * Precondition of sequence-guards: the guard that closes is the last one that this block opened. The next one
+ * tests the merged flag, so it shuts out the threads that either would.
+ *
+ * Precondition of unroll: the loop tests first, has a test, and holds no `break` or `return` of its own. The
+ * count of trips need not be right, because every copy stands under the loop's test.
+ *
+ * Precondition of unroll-partly: that of unroll. The rolled loop stands inside the last copy's test, and
+ * repeats that test, which has no effects.
+ *
+ * Precondition of run-once: the loop tests last, and its test is false whatever the variables hold. Its step
+ * still runs, for the threads that have not left it.
  */
 #include "codegen/llvm/thread/translator.h"
 
@@ -92,8 +108,7 @@ static void translate_block(Translator *translator, const Block *block)
             }
             LIST_PUSH(translator->program->context, &guards, (Branch){0});
             translator->open_guards++;
-            if (!open_guard(translator, &LIST_LAST(&guards), truth(translator, true)))
-                break;
+            open_guard(translator, &LIST_LAST(&guards), truth(translator, true));
         }
         translate_statement(translator, block->items[index]);
     }

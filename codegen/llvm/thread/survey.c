@@ -2,6 +2,9 @@
  *
  * Unrolling is for the constants that it exposes. They keep a private array in registers and turn a warp
  * shuffle into a fixed permutation, so such loops get a large budget; other loops are unrolled only if tiny.
+ *
+ * What a survey says of changes, jumps and barriers must leave nothing out. It skips a loop's own test, which
+ * has no effects. Weights, indices and counts of trips are estimates, and decide only speed.
  */
 #include "codegen/llvm/thread/translator.h"
 
