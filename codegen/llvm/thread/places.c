@@ -3,6 +3,19 @@
  * Every place is an address. One that folds to a fixed spot in a small private variable names a slot, however
  * many pointers and calls it came through. Other private memory is in the frame, which is only ever read and
  * written in whole words; that keeps neighbouring threads' words adjacent under any pointer cast.
+ *
+ * Precondition of split-aggregate: every live access is at a constant offset where a slot of the same size
+ * starts, and is a bool exactly if the slot is. Slots never overlap, so a union's are plain integers. Any
+ * other access goes to the frame and keeps the variable's address alive, which makes translate.c start again.
+ *
+ * Precondition of near-index: the index is into shared or private memory, which is far smaller than 2^31
+ * bytes, and its conversion to ulong was made for this address, so nothing else reads that.
+ *
+ * Precondition of fold-table: the address is a constant offset into a constant variable, and all of the load
+ * lies within it. A NaN is folded as its bits.
+ *
+ * Precondition of move-as-words: the scalars are narrower than a word, are not bool, and together fill whole
+ * words, so the same bytes are touched. The words need not be aligned.
  */
 #include "codegen/llvm/thread/translator.h"
 
@@ -80,7 +93,7 @@ Node *element_address(Translator *translator, Node *address, AddressSpace space,
 {
     Program *program = translator->program;
     Node *wide = node_convert(program, index, address->type);
-    if (wide != index && wide->serial > index->serial && wide->opcode == OP_CONVERT &&
+    if (wide->serial > index->serial && wide->opcode == OP_CONVERT &&
         (space == SPACE_SHARED || space == SPACE_PRIVATE)) {
         count_rewrite(program, REWRITE_NEAR_INDEX);
         wide->is_near = true;
@@ -108,7 +121,7 @@ static Place locate(Translator *translator, const Expression *expression)
 Place translate_place(Translator *translator, const Expression *expression)
 {
     Place place = locate(translator, expression);
-    place.is_volatile = place.space != SPACE_PRIVATE && (place_qualifiers(expression) & QUALIFIER_VOLATILE);
+    place.is_volatile = place_qualifiers(expression) & QUALIFIER_VOLATILE;
     return place;
 }
 

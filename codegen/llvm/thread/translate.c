@@ -3,6 +3,9 @@
  * One walk inlines, unrolls, folds and splits, by running the kernel with nodes for values. It is hopeful: it
  * keeps every small private variable in slots. If the address of one survives into the live program, that
  * variable needed memory after all, and the walk starts again.
+ *
+ * This relies on each access that misses a variable's slots going to the frame: a store there always lives,
+ * and a load lives if its value is used. So a program in which no split variable's address lives is right.
  */
 #include "codegen/llvm/thread/translator.h"
 
@@ -28,7 +31,7 @@ static void place_in_frame(Node *node, void *data)
         layout->was_too_hopeful |= variable_slots(layout->translator, variable)->count > 0;
         map_add(program->context, layout->translator->in_memory, variable);
         uint64_t *offset = NEW(program->context, uint64_t);
-        *offset = align_up(program->frame_bytes, variable->align ? variable->align : 1);
+        *offset = align_up(program->frame_bytes, variable->align);
         program->frame_bytes = align_up(*offset + variable->type->size, FIRST_FRAME_OFFSET);
         map_put(program->context, &program->frame_offsets, variable, offset);
     }
