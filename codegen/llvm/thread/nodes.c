@@ -1,5 +1,26 @@
 /* Making nodes. Constants and identities are folded at once, because translation steers by them: they decide
- * which branches exist, how often a loop is unrolled and whether a private array can stay in registers. */
+ * which branches exist, how often a loop is unrolled and whether a private array can stay in registers.
+ *
+ * Precondition of fold-range: the node is pure, and its range holds one value.
+ *
+ * Precondition of fold-identity: the right operand is an integer or bool constant. A floating one will not
+ * do, since -0.0 + 0.0 is not -0.0. `x % c` is x only if the range of x lies within 0 to c - 1.
+ *
+ * Precondition of skip-conversion: the inner conversion is from an integer or bool to an integer, and never
+ * wraps.
+ *
+ * Precondition of narrow-comparison: both operands are such conversions, from one and the same type.
+ *
+ * Precondition of narrow-extremum: the same as for narrow-comparison.
+ *
+ * Precondition of settle-extremum: the operands' ranges share at most an end, and neither operand is a ulong
+ * that may pass INT64_MAX.
+ *
+ * Precondition of select-as-logic: the arms are bools, and one is a constant.
+ *
+ * Precondition of select-as-extremum: the condition is <, <=, > or >= between the two arms themselves, and
+ * they are integers. A floating minimum treats NaN and -0.0 differently from a choice.
+ */
 #include "codegen/llvm/thread/program.h"
 
 #include "ir/fold.h"
@@ -171,7 +192,7 @@ static Node *fold_identity(Program *program, Operation operation, Node *left, No
 /* Whether a conversion between integers keeps the value, so that the next one can start from its operand. */
 static bool keeps_value(const Node *node)
 {
-    return node->opcode == OP_CONVERT && node->never_wraps && !node->is_near;
+    return node->opcode == OP_CONVERT && node->never_wraps;
 }
 
 /* Bytes and shorts that C has promoted can be ordered as they were, with many more to a register. */
@@ -246,7 +267,7 @@ Node *node_bitcast(Program *program, Node *operand, const Type *type)
 static Node *as_extremum(Program *program, const Node *condition, Node *chosen, Node *otherwise)
 {
     if (!type_is_integer(chosen->type) || condition->opcode != OP_BINARY ||
-        condition->operation < OPERATION_LESS || condition->operation > OPERATION_GREATER_EQUAL)
+        condition->operation < OPERATION_LESS)
         return NULL;
     const Node *left = node_operand(condition, 0), *right = node_operand(condition, 1);
     bool chooses_left = node_same(left, chosen) && node_same(right, otherwise);
@@ -284,7 +305,7 @@ Node *node_select(Program *program, Node *condition, Node *chosen, Node *otherwi
 
 Node *node_builtin(Program *program, Builtin builtin, const Type *type, size_t count, Node *const *operands)
 {
-    if (type_is_integer(type) && (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX)) {
+    if (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX) {
         Range left = operands[0]->range, right = operands[1]->range;
         bool is_ordered = range_fits(left, type) && range_fits(right, type);
         if (is_ordered && (left.high <= right.low || right.high <= left.low)) {
