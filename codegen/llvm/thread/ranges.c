@@ -1,5 +1,10 @@
 /* Interval arithmetic on new nodes. Its main use is to show that index arithmetic cannot wrap, which saves a
- * test at run time; it also decides comparisons such as `threadIdx.x < 256` in a block of 256. */
+ * test at run time; it also decides comparisons such as `threadIdx.x < 256` in a block of 256.
+ *
+ * A range depends only on the operands' ranges, never on a branch or on the absence of signed overflow, so it
+ * still holds if the node is moved. A floating value has the whole range of int64_t, and so has a ulong that
+ * may pass INT64_MAX; the ends of that range say nothing about how such a ulong is ordered.
+ */
 #include "codegen/llvm/thread/program.h"
 
 #include "ir/query.h"
@@ -49,7 +54,8 @@ static void set_product(Node *node, Range left, Wide low, Wide high)
 
 static void infer_comparison(Node *node, Range left, Range right)
 {
-    bool is_below = left.high<right.low, is_above = left.low> right.high;
+    bool is_below = left.high < right.low;
+    bool is_above = left.low > right.high;
     bool is_at_most = left.high <= right.low, is_at_least = left.low >= right.high;
     const bool verdicts[][2] = {
         [OPERATION_EQUAL] = {false, is_below || is_above},
@@ -77,8 +83,7 @@ static void infer_binary(Node *node)
 {
     const Type *type = node_operand(node, 0)->type;
     Range left = node_operand(node, 0)->range, right = node_operand(node, 1)->range;
-    if (!type_is_integer(type) || infer_bounded(node, left, right) || !range_fits(left, type) ||
-        !range_fits(right, type))
+    if (infer_bounded(node, left, right) || !range_fits(left, type) || !range_fits(right, type))
         return;
     bool is_shift_in_range = right.low >= 0 && right.high < (int64_t)(8 * type->size) - 1;
     bool is_natural = left.low >= 0 && right.low >= 0;
