@@ -1,5 +1,10 @@
 /* Expressions become nodes, one for each lane of a vector. Builtins that are plain arithmetic are spelled out
- * here, so that later stages see fewer kinds. */
+ * here, so that later stages see fewer kinds. The operands of `?:`, `&&` and `||` that may be skipped go into
+ * the arms of a branch, since they may load from an address that the condition rules out.
+ *
+ * Precondition of fuse-multiply-add: contraction is allowed, and an operand of a floating sum or difference
+ * is a product from the same expression. A product that was assigned to a variable has been rounded.
+ */
 #include "codegen/llvm/thread/translator.h"
 
 #include "ir/query.h"
@@ -57,7 +62,7 @@ static Node *unary(Program *program, Operation operation, Node *operand)
                                          : node_with(program, OPERATION_BIT_XOR, operand, -1);
 }
 
-/* A product that the program has only just made: fusing an older one would keep its factors alive. */
+/* Whether the node is a product of the expression whose first node has the serial `since`. */
 static bool is_fresh_product(const Program *program, const Node *node, uint32_t since)
 {
     return !program->settings->no_contraction && type_is_floating(node->type) && node->serial >= since &&
