@@ -5,8 +5,8 @@
  * they interfere. This is a register allocator's coalescing, with regions for instructions: a thread makes
  * all of a region's RESTOREs before any of its SAVEs.
  *
- * Precondition of share-cell: no region saves in either cell while the other is live after it, which means
- * that some path through the block's control restores the other before saving in it.
+ * Precondition of share-cell: neither cell is uniform, and no region saves in either while the other is live
+ * after it, which means that some path through the block's control restores the other before saving in it.
  */
 #include "codegen/llvm/thread/program.h"
 
@@ -128,7 +128,8 @@ static bool is_copy(const Node *node)
     return node->opcode == OP_SAVE && node_operand(node, 0)->opcode == OP_RESTORE;
 }
 
-/* Uniform cells are left alone: LLVM keeps them in registers. */
+/* Uniform cells are left alone: LLVM keeps them in registers, and the flow graph omits their uses by barriers
+ * and by the block's control. */
 static void coalesce(Allocator *allocator, const Node *copy)
 {
     Cell *source = final_cell(allocator, node_operand(copy, 0)->cell),
