@@ -4,6 +4,13 @@
  * LOOPs and LEAVEs around barriers, whose conditions are RESTOREs of uniform cells. A region reads no node of
  * another: it recomputes index arithmetic, and gets any other value from a cell that the value's own region
  * SAVEs. All of that comes first, in `imports`, so a region may overwrite a cell that it reads.
+ *
+ * Precondition of recompute: the node is pure. Its operands are imported in turn, and a cell among them still
+ * holds what the node read, because every path from an operand's definition to a use of the node passes the
+ * node.
+ *
+ * Precondition of hoist-uniform: the node is pure, and each of its operands is a leaf, an import or a node
+ * that has been hoisted. Only a node with no axes is made before the loop over gangs.
  */
 #include "codegen/llvm/thread/program.h"
 
@@ -147,7 +154,7 @@ static void import_operands(Node *node, void *data)
 static bool can_hoist(const Cutter *cutter, const Node *node)
 {
     for (size_t index = 0; index < node->operands.count; index++) {
-        const Facts *facts = facts_of(cutter, resolve(cutter, node_operand(node, index)));
+        const Facts *facts = facts_of(cutter, node_operand(node, index));
         if (facts->region == cutter->region && !facts->is_hoisted)
             return false;
     }
@@ -229,7 +236,6 @@ static void cut_control(Cutter *cutter, Node *node)
         cut_part(cutter, node, &node->body);
         if (node->opcode == OP_IF)
             cut_part(cutter, node, &node->otherwise);
-        node->carried = node->results = (NodeList){0};
     }
 }
 
