@@ -2,6 +2,10 @@
  *
  * In `for (i = threadIdx.x; ...; i += 256)` the loop need only carry the distance from the first value. That
  * is uniform, and `i` becomes plain arithmetic on a thread index, which keeps its stride and needs no cell.
+ *
+ * Precondition of carry-distance: the next value is the carried one plus or minus some terms, by way of
+ * integer types that are at least as wide, so the two agree modulo the carried type's size. The distance is
+ * unsigned and wraps, unless every step is an int's own, which may not overflow.
  */
 #include "codegen/llvm/thread/program.h"
 
@@ -77,7 +81,7 @@ static void separate_loop(Node *loop, void *data)
         Node *carried = loop->carried.items[index];
         Increment increment = {0};
         program->span = carried->span;
-        if (type_is_integer(carried->type) && carried->type->size >= 4 && node_operand(carried, 0)->axes &&
+        if (carried->type->size >= 4 && node_operand(carried, 0)->axes &&
             find_increment(node_operand(carried, 1), carried, &increment))
             loop->carried.items[index] = carry_distance(program, carried, &increment, &body);
     }
