@@ -1,8 +1,11 @@
 /* Along which axes of the block can a value differ?
  *
  * A value with no axes needs one cell for the whole block, and one with none of a gang's axes is a scalar in
- * that gang. The divergence check has already shown that control around a barrier is uniform, so such control
- * passes no dependence on. Inside a loop the answer holds among the threads that have not left it.
+ * that gang. Inside a branch or a loop the answer holds among the threads that are in it.
+ *
+ * This relies on two things. The kernel has no race, so threads that load from one address get one value
+ * unless the load is volatile. And repair_barriers() has left only uniform control around a barrier, so such
+ * control passes no dependence on.
  */
 #include "codegen/llvm/thread/program.h"
 
