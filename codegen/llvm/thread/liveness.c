@@ -1,5 +1,8 @@
 /* Dead nodes go: a node lives if it has an effect, if a live node reads it, or if it holds or steers one.
- * On the way, each node learns its parent and whether it holds a barrier. */
+ * On the way, each node learns its parent and whether it holds a barrier.
+ *
+ * Precondition of drop-carried: the next value of the CARRIED node is that node itself.
+ */
 #include "codegen/llvm/thread/program.h"
 
 typedef struct {
