@@ -4,6 +4,10 @@
  * line from each of many pages. So a barrier is put into a copy of the loop, and the block makes each trip
  * together, reading one run of memory. The copy stops when any thread would leave; the loop itself then
  * finishes from there.
+ *
+ * Precondition of lockstep: every thread of the block reaches the loop together, since all the control around
+ * it holds a barrier already. The loop holds no barrier and no other loop. It has one LEAVE with no effect
+ * before it, because the trip in which the copy stops is begun again.
  */
 #include "codegen/llvm/thread/copier.h"
 #include "codegen/llvm/thread/gangs.h"
@@ -21,14 +25,12 @@ static bool takes_long_steps(const Node *carried)
 
 static bool has_short_bound(const Node *leave)
 {
-    const Node *test = loop_test(leave);
-    return test->opcode != OP_BINARY || node_operand(test, 1)->range.high < LEAST_BOUND;
+    return node_operand(loop_test(leave), 1)->range.high < LEAST_BOUND;
 }
 
 static bool gains_from_lockstep(const Node *loop)
 {
-    if (loop->opcode != OP_LOOP || loop->holds_barrier || !can_repeat_test(loop) ||
-        has_short_bound(loop->leaves.items[0]))
+    if (loop->opcode != OP_LOOP || !can_repeat_test(loop) || has_short_bound(loop->leaves.items[0]))
         return false;
     Census census = take_census(&(NodeList){(Node **)&loop, 1, 1});
     bool strides = false;
