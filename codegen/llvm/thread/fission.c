@@ -3,6 +3,9 @@
  * A thread of a tiled matrix product updates a whole patch of results in each trip. As vectors those would
  * live on the stack. A loop with no effects can be run more than once, so each copy computes a few of its
  * results, chosen to have their operands in common. Dead-node removal then cuts each copy down to those.
+ *
+ * Precondition of split-loop: the loop has one LEAVE, and the rest of its body is pure nodes and loads that
+ * are not volatile. Every copy then makes the same trips and reads the same values.
  */
 #include "codegen/llvm/thread/copier.h"
 #include "codegen/llvm/thread/gangs.h"
@@ -73,7 +76,7 @@ static unsigned form_groups(Splitter *splitter, NodeList *results)
 
 static bool can_split(const Node *loop)
 {
-    if (loop->opcode != OP_LOOP || loop->holds_barrier || loop->axes || loop->leaves.count != 1 ||
+    if (loop->opcode != OP_LOOP || loop->axes || loop->leaves.count != 1 ||
         loop->results.count <= MOST_IN_REGISTERS || loop->results.count > MOST_RESULTS ||
         loop->body.count > LARGEST_BODY)
         return false;
