@@ -1,4 +1,7 @@
-/* Copies of loops, for the rewrites that put a faster or a smaller one in front of the original. */
+/* Copies of loops, for the rewrites that put a faster or a smaller one in front of the original.
+ *
+ * The body must hold no loop, since an inner loop's LEAVEs and next values would still be the original's.
+ */
 #include "codegen/llvm/thread/copier.h"
 
 Node *latest_copy(const Copier *copier, Node *node)
@@ -14,8 +17,7 @@ NodeList copy_nodes(Copier *copier, const NodeList *nodes)
         Node *node = nodes->items[index], *copy = node_copy(copier->program, node, node->operands.items);
         for (size_t operand = 0; operand < copy->operands.count; operand++)
             copy->operands.items[operand] = latest_copy(copier, node_operand(node, operand));
-        if (node_is_compound(node)) {
-            copy->carried = copy_nodes(copier, &node->carried);
+        if (node->opcode == OP_IF) {
             copy->body = copy_nodes(copier, &node->body);
             copy->otherwise = copy_nodes(copier, &node->otherwise);
             copy->results = copy_nodes(copier, &node->results);
