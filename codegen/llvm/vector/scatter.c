@@ -1,13 +1,31 @@
 /* Loads and stores with an address of its own in each lane.
  *
  * Hardware takes a scalar origin and a vector of 32-bit indices, so the address is taken apart again into the
- * terms that it was summed from. The uniform ones make the origin.
+ * terms that it was summed from. The uniform ones make the origin, and so does lane 0 of a linear 64-bit one.
+ *
+ * Precondition of narrow-indices: in each active lane, the address is a signed 32-bit number of units from
+ * the origin. That holds for a single term of at most 32 bits whose scale is the unit, once the origin has
+ * been moved for a uint. It also holds if each term is small after scaling, or is the frame, or is a near
+ * index, which an active lane keeps within its shared or private array.
+ *
+ * Precondition of hardware-gather: the load is not volatile, and idle lanes are masked off.
+ *
+ * Precondition of hardware-scatter: the store is of one scalar and is not volatile, and idle lanes are masked
+ * off.
+ *
+ * Precondition of gather-words: the memory has a margin, since a word reaches up to three bytes past the
+ * scalar.
+ *
+ * Precondition of repeat-active-lane: the store is not volatile, and some lane is active. Idle lanes take
+ * both the address and the values of that lane.
  */
 #include "codegen/llvm/vector/emitter.h"
 
 #include "support/diagnostics.h"
 
-enum { DEEPEST_SUM = 6, MOST_TERMS = 1 << DEEPEST_SUM, NEAR = 1 << 16 };
+enum { DEEPEST_SUM = 6, MOST_TERMS = 1 << DEEPEST_SUM };
+/* In bytes. So many terms of this size add up to 2^30. */
+enum { SMALL_TERM = (1 << 30) / MOST_TERMS };
 
 typedef struct {
     LLVMValueRef origin;
@@ -32,6 +50,13 @@ static void add_term(Emitter *emitter, Terms *terms, Value value, int64_t scale)
     terms->scales[terms->count++] = scale;
 }
 
+/* A term is a ulong, so its upper bound is its largest size. */
+static bool is_small(const Node *term, int64_t scale)
+{
+    double bytes = (double)term->range.high * (double)scale;
+    return bytes > -SMALL_TERM && bytes < SMALL_TERM;
+}
+
 static void collect_terms(Emitter *emitter, Terms *terms, const Node *node, int64_t scale, unsigned depth)
 {
     Value value = gang_value(emitter, node);
@@ -45,12 +70,16 @@ static void collect_terms(Emitter *emitter, Terms *terms, const Node *node, int6
         collect_terms(emitter, terms, node_operand(node, 0), (int64_t)((uint64_t)scale * (uint64_t)constant),
                       depth + 1);
     } else {
-        bool is_small = node->is_near || (node->range.low > -NEAR && node->range.high < NEAR);
-        terms->are_near &= is_small || (value.base && !value.guard &&
-                                        (value_is_uniform(&value) || node->opcode == OP_FRAME));
+        terms->are_near &=
+            value_is_uniform(&value) || node->opcode == OP_FRAME || node->is_near || is_small(node, scale);
         bool is_widened = !value_is_uniform(&value) && node->opcode == OP_CONVERT &&
                           type_is_integer(node_operand(node, 0)->type);
-        add_term(emitter, terms, is_widened ? gang_operand(emitter, node, 0) : value, scale);
+        if (is_widened)
+            value = gang_operand(emitter, node, 0);
+        /* A near index can be anything in an idle lane, so lane 0's must not join the origin. */
+        if (is_widened && node->is_near && emitter->gang.mask)
+            value = value_from(emitter, value.type, vector_of(emitter, &value));
+        add_term(emitter, terms, value, scale);
     }
 }
 
@@ -59,7 +88,7 @@ Scatter scatter_of(Emitter *emitter, const Access *access)
     Code *code = emitter->code;
     Terms *terms = NEW(code->context, Terms);
     terms->origin = code_integer(code, code->i64, 0);
-    terms->are_near = access->is_owned;
+    terms->are_near = true;
     if (access->node)
         collect_terms(emitter, terms, node_operand(access->node, 0), 1, 0);
     else
