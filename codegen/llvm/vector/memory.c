@@ -2,9 +2,31 @@
  *
  * The low bits of the lane number pick out a *chunk* of lanes whose scalars lie in one small window of
  * memory: a row of a tile, a broadcast, float4s, every other element. A chunk is one access of its window and
- * a shuffle. The high bits give each chunk's address. A window reaches from the first scalar that the chunk
- * needs to the last, so it never leaves the buffer. Memory that the worker owns needs no masks: idle lanes
- * are read, and written back.
+ * a shuffle. The high bits give each chunk's address.
+ *
+ * Precondition of load-window: the load is not volatile, its address is linear, and the steps within a chunk
+ * are small constants that are whole numbers of scalars. The window reaches from the first scalar that the
+ * chunk needs to the last, so it stays in the buffer if every lane is active.
+ *
+ * Precondition of store-window: the same, and the window is dense: each of its scalars belongs to just one
+ * lane.
+ *
+ * Precondition of masked-window: either the window is dense and is accessed under the mask, or all lanes of
+ * the chunk load from one address, and a chunk with no active lane loads from the scratch area instead.
+ *
+ * Precondition of guarded-window: the address's guard holds at run time. A gang that fails it gathers or
+ * scatters.
+ *
+ * Precondition of use-margin: the memory is shared or private, some lane is active, and constant steps keep
+ * every lane within MARGIN bytes of that one. No other core touches such memory, so idle lanes are read, and
+ * are written back unchanged.
+ *
+ * Precondition of prefetch: none for the address, since a prefetch never faults. The access must be of a
+ * buffer, because a cell has no node to forecast from.
+ *
+ * Precondition of bypass-cache: every lane is active, the windows are dense, and at run time each starts a
+ * cache line. The function ends with a store fence, so that other cores see these stores once the launch is
+ * over.
  */
 #include "codegen/llvm/vector/emitter.h"
 

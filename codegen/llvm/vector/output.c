@@ -1,4 +1,8 @@
-/* printf and assert, which call back into the runtime. */
+/* printf and assert, which call back into the runtime.
+ *
+ * Both act only for active lanes. They rely on the front end to have promoted each argument of printf to an
+ * integer, a float, a double or a string, and to have given assert a bool and the text of its condition.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 #include <string.h>

@@ -1,5 +1,12 @@
 /* Groups of four words, such as float4s. Each lane's group is one 128-bit access, wherever it lies, and four
- * such are transposed by shuffles that stay within 128 bits, which every vector unit does quickly. */
+ * such are transposed by shuffles that stay within 128 bits, which every vector unit does quickly.
+ *
+ * Precondition of load-quads: the load is not volatile, each lane has a multiple of four scalars of four
+ * bytes, and the gang has at least four lanes. The caller gives every lane, idle or not, an address that can
+ * be read.
+ *
+ * Precondition of store-quads: the same, and every lane is active.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 enum { QUAD = 4, QUAD_BYTES = 16 };
