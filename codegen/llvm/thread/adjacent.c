@@ -2,8 +2,19 @@
  *
  * `p[i].x` and `p[i].y`, or `a[4 * i]` to `a[4 * i + 3]`, each leave gaps between neighbouring threads, so
  * each alone is a gather or a scatter. Together they are a few whole vectors and a shuffle. Loads move up to
- * the first of their group and stores down to the last, but never past another access that could see the
- * difference.
+ * the first of their group, and stores down to the last.
+ *
+ * A group is up to four accesses in one sequence, each of one scalar of the same type, and none volatile.
+ * Their addresses are 0, 1, 2 and 3 scalars past the first one's, for all values of the leaves. That is shown
+ * by walking two addresses side by side: a constant difference passes through sums, constant factors and
+ * conversions that cannot wrap, and any other operation must have equal operands. Two places in shared memory
+ * are less than 2^31 apart, so there it is enough to know the difference modulo 2^32.
+ *
+ * Precondition of merge-loads: the loads form a group. Between them stands no control, action or barrier, and
+ * no store or volatile load of the same memory. All buffers and tables count as one memory.
+ *
+ * Precondition of merge-stores: the stores form a group. Between them stands no control, action or barrier,
+ * and no other access of the same memory.
  */
 #include "codegen/llvm/thread/program.h"
 
@@ -11,13 +22,11 @@ enum { DEEPEST_ADDRESS = 12, LOOKAHEAD = 120, QUAD = 4 };
 
 static bool find_distance(const Node *from, const Node *to, bool is_near, unsigned depth, uint64_t *distance);
 
-/* Whether adding to the node's operand adds to the address, with no wrap between. */
+/* Whether the node loses none of the bits of a distance that matter. Arithmetic on ints may not overflow. */
 static bool passes_distance(const Node *node, bool is_near)
 {
-    if (node->opcode == OP_CONVERT)
-        return node->never_wraps ||
-               (node_operand(node, 0)->type->size >= 4 && (node->type->size == 8 || is_near));
-    return node->type->size == 8 || node->never_wraps || node->type->kind == TYPE_INT || is_near;
+    return node->never_wraps || node->type->size >= (is_near ? 4 : 8) ||
+           (node->type->kind == TYPE_INT && node->opcode != OP_CONVERT);
 }
 
 static const Node *without_constant(const Node *node, bool is_near, uint64_t *constant)
@@ -43,11 +52,12 @@ static bool find_operand_distance(const Node *from, const Node *to, bool is_near
                                   uint64_t *distance)
 {
     uint64_t parts[2] = {0};
-    int64_t factor;
-    bool is_scaling =
-        node_is_binary(from, OPERATION_MULTIPLY) && node_is_integer(node_operand(from, 1), &factor);
+    int64_t factor = 0;
+    bool is_scaling = node_is_binary(from, OPERATION_MULTIPLY) &&
+                      node_is_integer(node_operand(from, 1), &factor) &&
+                      node_equals(node_operand(to, 1), factor);
     bool is_linear = is_scaling || from->opcode == OP_CONVERT || from->operation == OPERATION_ADD;
-    is_near = (is_near || (from->is_near && to->is_near)) && is_linear && from->type->size >= 4;
+    is_near = is_near && is_linear;
     for (size_t index = 0; index < from->operands.count; index++)
         if (!find_distance(node_operand(from, index), node_operand(to, index), is_near, depth + 1,
                            &parts[index]))
@@ -60,7 +70,7 @@ static bool find_operand_distance(const Node *from, const Node *to, bool is_near
     return is_linear;
 }
 
-/* Adds `to` - `from` to `distance`, if that is a constant. */
+/* Adds `to` - `from` to `distance`, if that is a constant. With `is_near`, only modulo 2^32. */
 static bool find_distance(const Node *from, const Node *to, bool is_near, unsigned depth, uint64_t *distance)
 {
     uint64_t before = 0;
@@ -115,9 +125,10 @@ static Node *find_group(const NodeList *nodes, size_t start, unsigned count, Nod
     for (size_t index = start + 1; index < nodes->count && index < start + LOOKAHEAD; index++) {
         Node *node = nodes->items[index];
         uint64_t distance = 0;
-        if (node->opcode == first->opcode && scalars_worth_merging(node) && node->space == first->space &&
+        if (node->opcode == first->opcode && scalars_worth_merging(node) &&
             accessed_type(node) == accessed_type(first) &&
-            find_distance(node_operand(first, 0), node_operand(node, 0), false, 0, &distance) &&
+            find_distance(node_operand(first, 0), node_operand(node, 0), first->space == SPACE_SHARED, 0,
+                          &distance) &&
             distance % size == 0 && distance / size < count && !group[distance / size]) {
             group[distance / size] = node;
             if (++found == count)
