@@ -1,4 +1,8 @@
-/* Counting what a stretch of nodes holds, for the choices that depend on it. */
+/* Counting what a stretch of nodes holds, for the choices that depend on it.
+ *
+ * Most counts are forecasts, which steer only speed. Rewrites rely on `stores`, `actions`, `has_warp` and
+ * `has_shared` to miss nothing at any depth, and on `loops` to miss only a rare loop, whose copy it counts.
+ */
 #include "codegen/llvm/thread/gangs.h"
 
 #include <stdlib.h>
@@ -38,6 +42,7 @@ static void count_access(Census *census, const Node *access)
     bool is_irregular = stride == STRIDE_IRREGULAR,
          is_far = !is_irregular && (stride >= CACHE_LINE || stride <= -CACHE_LINE);
     census->loads += !is_store;
+    census->actions += !is_store && access->is_volatile; /* no thread may skip it */
     census->stores += is_store;
     census->shared_stores += is_store && is_shared;
     census->streams += is_buffer && stride && !is_far && !is_irregular;

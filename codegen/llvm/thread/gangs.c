@@ -3,6 +3,25 @@
  * Straight code runs one register wide, since the processor overlaps successive gangs by itself. A loop is a
  * chain of dependent trips, so it gets as many registers' worth of threads as its carried values leave room
  * for.
+ *
+ * Precondition of single-thread: the region holds no store, action, vote or volatile load, and saves only in
+ * uniform cells.
+ *
+ * Precondition of limit-threads: all the region's stores, actions, votes and volatile loads are in one IF
+ * with no other arm. A thread that skips it would save, in its own cells, only what they hold already or an
+ * undefined value. The IF's condition implies that threadIdx.x is below, or at most, a uniform leaf or
+ * import. The first gang of a row always runs, and saves the uniform cells.
+ *
+ * Precondition of ragged-gang: lanes beyond the block are masked. In a region with a warp function, the gang
+ * is also flat.
+ *
+ * Precondition of flat-gang: none, but its values may differ by lane along any axis. It must be chosen for a
+ * region with a warp function, unless a box holds exactly 32 consecutive threads.
+ *
+ * Precondition of scalar-gang: the region holds no warp function.
+ *
+ * Precondition of sweep-row: the kernel has no barrier and touches no shared memory, so nothing of a block
+ * outlives a gang. The gang is a box.
  */
 #include "codegen/llvm/thread/gangs.h"
 
@@ -57,8 +76,7 @@ static void find_limit(GangPlan *plan, const Node *region, const Node *condition
         if (!node_is_binary(condition, bounds[row].operation) || holds != bounds[row].holds)
             continue;
         const Node *limit = node_operand(condition, !bounds[row].thread);
-        if (type_is_integer(limit->type) && is_thread_x(node_operand(condition, bounds[row].thread)) &&
-            is_known_up_front(limit, region)) {
+        if (is_thread_x(node_operand(condition, bounds[row].thread)) && is_known_up_front(limit, region)) {
             plan->limit = limit;
             plan->includes_limit = bounds[row].includes_limit;
         }
@@ -184,8 +202,7 @@ GangPlan plan_gangs(const Program *program, const Node *region, const BlockShape
         use_rows(&plan, wanted);
         plan.is_flat = true;
         plan.limit = NULL;
-    } else if (wanted && !census.has_warp && !has_short_rows &&
-               (plan.axis_bits[0] < 2 || plan.bits < native)) {
+    } else if (wanted && !has_short_rows && (plan.axis_bits[0] < 2 || plan.bits < native)) {
         use_rows(&plan, shape->size[0] >= 4U << native ? lesser(wanted, native + 1) : native);
     }
     for (unsigned axis = 0; axis < 3; axis++)
