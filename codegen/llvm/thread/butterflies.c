@@ -3,6 +3,10 @@
  * Sorting networks, FFTs and tree scans pair each element with one at a distance that doubles or halves from
  * barrier to barrier. While the distance is at least a gang, addresses stay linear. Below that they are a
  * different shuffle for each distance, so a region that has one is also written for each small value of it.
+ *
+ * Precondition of butterfly: the distance is an integer, and a uniform import of the region, so it can be
+ * tested before the loop over gangs. Each copy runs only where that test has found its value, so a wrong
+ * guess at which node is a distance costs only time.
  */
 #include "codegen/llvm/thread/gangs.h"
 

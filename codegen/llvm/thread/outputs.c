@@ -3,6 +3,9 @@
  * An ordinary store first reads its line from memory. One that writes the whole line need not, which saves a
  * third of a copy's traffic. This only marks candidates: the runtime says at each launch which buffers are
  * never read and too large to stay in the cache.
+ *
+ * Any plain store may bypass the cache, so a wrong guess at its buffer costs only time. The parameter's
+ * number must be below 64, because it selects a bit of the launch's mask.
  */
 #include "codegen/llvm/thread/program.h"
 

@@ -3,6 +3,10 @@
  * In `for (j = 0; j < n; j++) sum += a[row * n + j]` neighbouring threads are a row apart, so every load is
  * a gather. Four trips at once make it one access of four words for each thread, which is a transposition
  * (see adjacent.c). Such a copy of the loop runs first, and the loop itself makes the last few trips.
+ *
+ * Precondition of rows-in-fours: the loop holds no other loop, and has one LEAVE. It stays while a counter of
+ * 32 bits is less than a bound that was made before the loop, and each trip adds 1 to that counter. So if the
+ * counter plus 3, taken as a long, is less than the bound, the next four tests would all pass.
  */
 #include "codegen/llvm/thread/copier.h"
 #include "codegen/llvm/thread/gangs.h"
