@@ -6,12 +6,14 @@ rewrites/thread/rows.k is about codegen/llvm/thread/rows.c, and so on. These com
     // flags: -ffp-contract=off
     // fires: rows-in-fours merge-loads
     // spares: lockstep
+    // emits: load volatile
     // needs: census.loops || <<<census.stores>>> || => false
 
 There may be several launches, in Python, with the arguments in the kernel's order. Every one must agree with the
 interpreter in every way of running it. `fires` names rewrites that are made at some vector width, and `spares`
-those that are made at none. `needs` quotes a safety condition of the source file with enough around it to be
-unique, and gives the expression that takes it out, or `nothing` for a statement: see safety_conditions.py.
+those that are made at none. `emits` is a pattern in the LLVM text, for what no result shows, such as the order of
+accesses between cores. `needs` quotes a safety condition of the source file with enough around it to be unique,
+and gives the expression that takes it out, or `nothing` for a statement: see safety_conditions.py.
 A kernel that relies on signed overflow, which the evaluator refuses, says `// overflows: why`.
 """
 
@@ -25,7 +27,9 @@ from launches import Launch, usable_ways
 
 FOLDER = Path(__file__).with_name("rewrites")
 KERNEL = re.compile(r"((?:^//.*\n)+)(?:^\[\[.*\]\]\s*)?kernel void (\w+)", re.MULTILINE)
-WORDS = re.compile(r"^// (launch|flags|fires|spares|needs|overflows): (.*(?:\n//     .*)*)", re.MULTILINE)
+WORDS = re.compile(
+    r"^// (launch|flags|fires|spares|emits|needs|overflows): (.*(?:\n//     .*)*)", re.MULTILINE
+)
 VOCABULARY = {
     "np": np,
     "zeros": np.zeros,
@@ -75,6 +79,13 @@ class Kernel:
         made = sum((launch.rewrites(way, tools) for launch in self.launches() for way in ways), Counter())
         wrong = [f"{name} is not made" for name in self.listed("fires") if not made[name]]
         return ", ".join(wrong + [f"{name} is made" for name in self.listed("spares") if made[name]]) or None
+
+    def wrong_text(self, tools=None):
+        text = next(self.launches()).compiled("cpu-avx2", tools) if self.words["emits"] else ""
+        return (
+            ", ".join(f"no {pattern}" for pattern in self.words["emits"] if not re.search(pattern, text))
+            or None
+        )
 
 
 def read_kernels(path):

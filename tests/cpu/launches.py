@@ -90,22 +90,16 @@ class Launch:
             return f"{way}: {str(failure).rpartition('exited with')[2].strip()}"
         return None
 
-    def rewrites(self, way, tools=None):
-        """How often each rewrite is made in the code that this way runs."""
+    def compiled(self, way, tools, *options):
+        """What -target=llvm writes for the code that this way runs."""
         block = (
             ["-DOVERLAPPING"] if way == "object" else [f"--block={joined(self.block)}"] if self.block else []
         )
-        words = [
-            "-target=llvm",
-            "-",
-            "--dump-ir=rewrites",
-            "-w",
-            "-mcpu=native",
-            *WAYS[way],
-            *block,
-            *self.flags,
-        ]
-        lines = kcc(*words, stdin=self.source, **(tools or Tools()).use("kcc")).stdout.splitlines()
+        words = ["-target=llvm", "-", "-w", "-mcpu=native", *WAYS[way], *block, *self.flags, *options]
+        return kcc(*words, stdin=self.source, **(tools or Tools()).use("kcc")).stdout
+
+    def rewrites(self, way, tools=None):
+        lines = self.compiled(way, tools, "--dump-ir=rewrites").splitlines()
         return Counter({name: int(count) for name, count in map(str.split, lines[1:])})
 
 

@@ -84,15 +84,18 @@ def try_file(kernels):
             if (
                 fault := kernel.wrong_result(Tools(Path(name), {"KCC_MUTANT": "-1"}))
                 or kernel.wrong_rewrites()
+                or kernel.wrong_text()
             ):
                 return [("FAILS AS IT IS", f"{kernel.title}: {fault}")]
         for number, (kernel, need) in enumerate(mutants):
             tools = Tools(Path(name), {"KCC_MUTANT": str(number)}, HANG_SECONDS)
             if fault := kernel.wrong_result(tools):
                 verdict = "wrong result or crash"
+            elif fault := kernel.wrong_rewrites(tools):
+                verdict = "forbidden rewrite"
             else:
-                fault = kernel.wrong_rewrites(tools)
-                verdict = "forbidden rewrite" if fault else "UNNOTICED"
+                fault = kernel.wrong_text(tools)
+                verdict = "missing instruction" if fault else "UNNOTICED"
             verdicts.append(
                 (verdict, f"{kernel.title}: {need}\n    {(fault or '').replace(chr(10), ' ')[:150]}")
             )

@@ -45,6 +45,13 @@ def test_plain_indexing_needs_no_gather_and_no_mask():
     assert "load <16 x float>" in text and "llvm.masked" not in text and "alloca" not in text
 
 
+def test_a_fence_orders_accesses_between_cores():
+    source = "__global__ void k(int *p) { p[0] = 1; __threadfence(); p[1] = 1; }"
+    assert re.search(
+        r"store .*\n *fence seq_cst\n(.*\n)? *store ", emit(source, "-x", "cuda", "--block=1").stdout
+    )
+
+
 def test_code_grows_linearly_with_conditional_barriers():
     def size(count):
         steps = "".join(f"if (n & {step}) {{ x += in[i + {step}]; barrier(); }}" for step in range(count))

@@ -17,6 +17,7 @@ def test_a_kernel_that_is_aimed_at_a_rewrite(kernel):
     assert kernel.words["launch"]
     assert kernel.wrong_result() is None
     assert kernel.wrong_rewrites() is None
+    assert kernel.wrong_text() is None
 
 
 def test_no_kernel_is_passed_over():

@@ -3,9 +3,9 @@
  * A value with no axes needs one cell for the whole block, and one with none of a gang's axes is a scalar in
  * that gang. Inside a branch or a loop the answer holds among the threads that are in it.
  *
- * This relies on two things. The kernel has no race, so threads that load from one address get one value
- * unless the load is volatile. And repair_barriers() has left only uniform control around a barrier, so such
- * control passes no dependence on.
+ * This relies on two things. The kernel has no race and its threads wait for each other only at barriers, so
+ * threads that load from one address together get one value unless the load is volatile. And
+ * repair_barriers() has left only uniform control around a barrier, so such control passes no dependence on.
  */
 #include "codegen/llvm/thread/program.h"
 

@@ -95,3 +95,15 @@ kernel void one_winner(int *out)
     atomic_min(&out[6], t);
     atomic_add(&out[8 + t % 4], t);
 }
+
+// Other cores share a buffer, so its updates must be indivisible, and a swap that fails must be tried again.
+// launch: grid=2, block=16, src=random(16, "i4"), totals=zeros(2, "i4")
+// emits: atomicrmw add
+// emits: cmpxchg .*\n.*\n.*\n *br i1 .*%retry
+// needs: <<<node->space != SPACE_GLOBAL>>> => true
+// needs: <<<put_compare(code, LLVMIntEQ, found, seen.index)>>> => put_compare(code, LLVMIntEQ, found, found)
+kernel void atomics_that_other_cores_see(const int *src, int *totals)
+{
+    atomic_add(&totals[0], src[threadIdx.x]);
+    atomic_max(&totals[1], src[threadIdx.x]);
+}

@@ -246,3 +246,23 @@ kernel void tile_with_a_cell(const int *src, int *out)
     barrier();
     out[place] = own + 128 * tile[3 - y][15 - x];
 }
+
+// Another core may change these words at any time, so LLVM must keep each access.
+// launch: grid=1, block=1, words=iota(2, "i4")
+// emits: load volatile i32
+// emits: store volatile i32
+// needs: SetVolatile(loaded[component], <<<access->is_volatile>>>) => false
+// needs: component_address(emitter, access, component)), <<<access->is_volatile>>> => false
+kernel void volatile_words_at_uniform_addresses(volatile int *words)
+{
+    words[1] = words[0] + 5;
+}
+
+// Other cores see stores that bypass the cache only after a fence.
+// launch: grid=2, block=64, out=zeros(128, "i4")
+// emits: call void @llvm.x86.sse.sfence
+// needs: <<<emitter->has_bypassed_cache = true>>> => nothing
+kernel void fence_after_bypassing_the_cache(int *out)
+{
+    out[globalIdx.x] = threadIdx.x;
+}

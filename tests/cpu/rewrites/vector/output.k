@@ -12,3 +12,12 @@ kernel void assertion_that_fails_in_idle_lanes(const int *src, int *out, int cou
         out[t] = value;
     }
 }
+
+// The runtime takes a floating argument as a double.
+// launch: grid=1, block=1, src=random(1, "i2", -9, -1)
+// emits: (fpext float|sitofp i\d+) .* to double
+// needs: <<<put_cast(code, LLVMFPExt, scalars[index], code_type(code, type_scalar(TYPE_DOUBLE)))>>> => scalars[index]
+kernel void arguments_of_printf(const short *src)
+{
+    printf("%d %f\n", src[0], src[0] * 0.5f);
+}

@@ -142,3 +142,14 @@ kernel void volatile_through_indices(const int *picks, volatile int *data)
     if (pick % 3)
         data[pick] += 1;
 }
+
+// Another core may change these words at any time, so LLVM must keep each access.
+// launch: grid=1, block=16, words=iota(64, "i4")
+// emits: load volatile i32
+// emits: store volatile i32
+// needs: SetVolatile(load, <<<lane->access->is_volatile>>>) => false
+// needs: address), <<<lane->access->is_volatile>>> => false
+kernel void volatile_words_in_each_lane(volatile int *words)
+{
+    words[32 + threadIdx.x] = words[threadIdx.x] + 5;
+}
