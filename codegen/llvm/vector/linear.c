@@ -3,6 +3,38 @@
  * Sums and uniform multiples of linear forms are linear. Other operations keep the form only if the gang does
  * not straddle some edge: the end of a type's range, a multiple of a divisor, the bound of a clamp. Where
  * ranges and alignment cannot show that, a scalar test becomes the result's guard. Most gangs pass it.
+ *
+ * A form agrees with its value in the bits of its type. An exact one agrees in all 64, but only in the lanes
+ * that use the value: in the others a signed result may have overflowed. A sum or a product of exact forms is
+ * exact if it is signed or the ranges show that it cannot wrap; a left shift only in the second case. A
+ * result inherits the guards of its operands. Types of fewer than 32 bits have no steps.
+ *
+ * Precondition of exact-by-alignment: the bias and the steps are small constants, none is negative, and their
+ * sum fits in the low bits of the base that are known to be zero.
+ *
+ * Precondition of exact-by-guard: with each part cut to 32 bits, the least and the greatest lane are in the
+ * type's range. The guard tests that.
+ *
+ * Precondition of widen-near: the operand has 32 bits and small constant steps, and matters only while it is
+ * small. Its base, read as an int, is then small too.
+ *
+ * Precondition of linear-quotient: the divisor is uniform and positive, the steps are small constants and not
+ * negative, and the remainders of lane 0 and of the steps add up to less than the divisor. The dividend is
+ * exact and less than about 2^61 in size. For `/`, no lane that uses it is negative, and neither is lane 0
+ * unless the divisor is a constant power of two.
+ *
+ * Precondition of linear-remainder: for `%`, the same as for `/`. For `&`, the mask is an exact constant that
+ * is one less than a power of two, and only the conditions on steps and remainders apply.
+ *
+ * Precondition of linear-bits: the other operand is uniform, and each step is a different single bit that is
+ * clear in lane 0. An operand that is not constant leaves those bits as they are.
+ *
+ * Precondition of linear-comparison: both sides are exact and less than about 2^61 in size, and no step of
+ * their difference passes 2^56, so that its least and greatest lanes can be computed without overflow.
+ *
+ * Precondition of linear-select: both arms have the same steps, and all lanes choose the same arm.
+ *
+ * Precondition of linear-clamp: all lanes choose the arm whose form is kept. The guard tests that.
  */
 #include "codegen/llvm/vector/emitter.h"
 
@@ -144,7 +176,7 @@ Value linear_multiply(Emitter *emitter, Value value, Value factor)
     for (unsigned bit = 0; bit < MOST_GANG_BITS; bit++)
         if (value.steps[bit])
             set_step(emitter, &product, bit, put_binary(code, LLVMMul, by, value.steps[bit]));
-    product.zeros = lesser(product.zeros + zeros_of_first(&factor), 64);
+    product.zeros += zeros_of_first(&factor);
     product.is_exact &= factor.is_exact;
     add_guard(emitter, &product, factor.guard);
     return product;
@@ -158,11 +190,11 @@ static LLVMValueRef wrap(Emitter *emitter, LLVMValueRef term, const Type *type, 
     return put_resize(code, put_resize(code, term, code_type(code, type), false), code->i64, is_signed);
 }
 
-/* Brings each part of the form into the type's range. The sum is then right if it is in that range too. */
+/* Brings each part of a 32-bit form into the type's range. The sum is right if it is in that range too. */
 static Value reduce_parts(Emitter *emitter, Value value, bool is_signed)
 {
     int64_t bias = (int32_t)value.bias;
-    if (value.type->size == 4 && bias > -SMALL && bias < SMALL)
+    if (bias > -SMALL && bias < SMALL)
         value.bias = bias;
     else
         set_first(&value, linear_first(emitter, &value), zeros_of_first(&value));
@@ -191,7 +223,7 @@ Value linear_exact(Emitter *emitter, Value value)
     bool rises = small_steps(emitter, &value, 0, steps) && value.bias >= 0;
     for (unsigned bit = 0; rises && bit < MOST_GANG_BITS; bit++)
         reach += steps[bit];
-    if (rises && reach >> lesser(value.zeros, 8 * (unsigned)value.type->size - 1) == 0) {
+    if (rises && reach >> lesser(value.zeros, 31) == 0) {
         count_rewrite(emitter->program, REWRITE_EXACT_BY_ALIGNMENT);
         return value;
     }
@@ -245,12 +277,14 @@ static bool is_power_of_two(int64_t integer)
 
 /* The quotient or remainder, rounded down, of a form by `divisor`, which is positive. Each step splits into a
  * quotient and a remainder of its own, which is right while the remainders add up to less than the divisor.
+ * For a power of two that is not constant, only the steps and the guard are right.
  */
 static Value split(Emitter *emitter, Value value, LLVMValueRef divisor, bool is_power, bool wants_quotient)
 {
     Code *code = emitter->code;
     int64_t steps[MOST_GANG_BITS], constant = INT64_MAX, reach = 0;
-    bool is_constant = code_is_integer(code, divisor, &constant);
+    /* A divisor that is not constant counts as one that is odd and greater than any step. */
+    code_is_integer(code, divisor, &constant);
     if (!value.base || !small_steps(emitter, &value, 0, steps))
         return NO_FORM;
     Value result = form_of(value);
@@ -259,12 +293,13 @@ static Value split(Emitter *emitter, Value value, LLVMValueRef divisor, bool is_
         set_step(emitter, &result, bit,
                  wide(emitter, wants_quotient ? steps[bit] / constant : steps[bit] % constant));
     }
+    /* The guard could never hold. This also refuses 2^63, which is negative here. */
     if (reach >= constant)
         return NO_FORM;
 
     count_rewrite(emitter->program, wants_quotient ? REWRITE_LINEAR_QUOTIENT : REWRITE_LINEAR_REMAINDER);
     LLVMValueRef first = linear_first(emitter, &value), remainder, quotient;
-    unsigned shift = is_constant ? trailing_zeros(constant) : 0;
+    unsigned shift = trailing_zeros(constant);
     if (is_power) {
         remainder = put_binary(code, LLVMAnd, first, put_with(code, LLVMSub, divisor, 1));
         quotient = put_with(code, LLVMAShr, first, shift);
@@ -279,7 +314,7 @@ static Value split(Emitter *emitter, Value value, LLVMValueRef divisor, bool is_
     unsigned zeros = zeros_of_first(&value);
     if (wants_quotient)
         set_first(&result, quotient, is_power && zeros > shift ? zeros - shift : 0);
-    else if (is_power && is_constant && zeros >= shift)
+    else if (is_power && zeros >= shift)
         set_first(&result, wide(emitter, 0), 64);
     else
         set_first(&result, remainder, is_power ? zeros : lesser(zeros, shift));
@@ -374,7 +409,7 @@ static Value shift(Emitter *emitter, const Node *node, Value left, Value right)
     left = dividend(emitter, left, node_operand(node, 0));
     int64_t constant;
     if (value_is_integer(emitter, &power, &constant))
-        return constant > 0 ? split(emitter, left, wide(emitter, constant), true, true) : NO_FORM;
+        return split(emitter, left, wide(emitter, constant), true, true);
     Value quotient = split(emitter, left, power.base, true, true);
     if (quotient.base)
         set_first(&quotient, put_binary(code, LLVMAShr, linear_first(emitter, &left), count), 0);
