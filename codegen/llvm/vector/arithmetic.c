@@ -1,6 +1,12 @@
 /* Pure nodes. Each tries for a linear form first; failing that, it is one scalar instruction if its operands
  * are uniform and one vector instruction if not. No instruction may trap or give poison, whatever idle lanes
- * hold. */
+ * hold.
+ *
+ * Precondition of divide-as-reals: the operands have at most 32 bits. They are converted as signed numbers
+ * exactly when the ranges of both fit an int.
+ *
+ * Precondition of divide-unsigned: the ranges show that neither operand is negative.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 #include "ir/query.h"
@@ -44,9 +50,8 @@ static bool has_natural_operands(const Node *node)
 /* Vector units divide no integers, but a double holds the quotient of two 32-bit ones exactly enough. */
 static LLVMValueRef divide_as_reals(Code *code, const Node *node, LLVMValueRef left, LLVMValueRef right)
 {
-    bool is_signed =
-        type_is_signed(node->type) || (range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT)) &&
-                                       range_fits(node_operand(node, 1)->range, type_scalar(TYPE_INT)));
+    bool is_signed = range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT)) &&
+                     range_fits(node_operand(node, 1)->range, type_scalar(TYPE_INT));
     LLVMTypeRef real = code_type(code, type_scalar(TYPE_DOUBLE));
     LLVMValueRef reals[] = {left, right};
     for (size_t index = 0; index < COUNT_OF(reals); index++)

@@ -1,4 +1,10 @@
-/* Making values, changing their form, and merging them where paths join. */
+/* Making values, changing their form, and merging them where paths join.
+ *
+ * A scalar or a carrier is taken from a vector only if all active lanes agree and at least one is active.
+ *
+ * Precondition of linear-join: on every edge where the value is defined, it has a form without a guard, and
+ * the same constant steps. The result is exact only if all those forms are, and has no known alignment.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 Value value_wide(const Type *type, LLVMValueRef base)
