@@ -1,5 +1,8 @@
 /* Conversions between scalar types. A half is held as its 16 bits; where the processor cannot convert one,
- * integer arithmetic does, since the library routines that LLVM would call differ between systems. */
+ * integer arithmetic does, since the library routines that LLVM would call differ between systems.
+ *
+ * Precondition of convert-as-int: the operand's range fits an int.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 enum {

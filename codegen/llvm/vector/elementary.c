@@ -4,6 +4,9 @@
  * than these four do themselves. Its expf also falls back on scalar code for the tiny results that fill a
  * softmax. Each routine reduces its operand to a short interval and takes a polynomial there. The
  * coefficients minimise the largest relative error on that interval; tests/cpu/accuracy.py tries every float.
+ *
+ * exp is right for every operand. log relies on one that is positive, normal and finite, and sin and cos on
+ * one of at most 2^15 in size; they report other lanes as misses, which the caller must compute otherwise.
  */
 #include "codegen/llvm/vector/emitter.h"
 

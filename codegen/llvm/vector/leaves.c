@@ -1,5 +1,7 @@
 /* The values of leaves. What comes from the launch is read in the function's entry block, where LLVM merges
- * repeated reads. */
+ * repeated reads. That relies on the launch's memory being there, and unchanged, whichever branches the
+ * kernel takes.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 #include "ir/fold.h"
@@ -83,7 +85,7 @@ static Value shared_address(Emitter *emitter, const Node *node)
         address.base =
             put_binary(emitter->code, LLVMAdd, address.base,
                        shared_entry(emitter, offsetof(kcc_cpu_launch, shared_offsets), node->variable));
-    for (size_t slot = 0; !variable_is_dynamic(node->variable) && slot < footprint->slots.count; slot++)
+    for (size_t slot = 0; slot < footprint->slots.count; slot++)
         if (footprint->slots.items[slot].variable == node->variable)
             address.bias = (int64_t)footprint->slots.items[slot].offset;
     return address;

@@ -1,5 +1,15 @@
 /* Pure builtins: an instruction where there is one, else elementary.c, else glibc's vector variant, else the
- * C library lane by lane. */
+ * C library lane by lane.
+ *
+ * Precondition of inline-maths: the operand is a vector of floats, and each active lane that the
+ * approximation misses takes the library's result instead.
+ *
+ * Precondition of vector-maths: this machine's libmvec has the routine for the target's instruction set. All
+ * such routines take one or two operands, of the result's type.
+ *
+ * Precondition of estimate-rsqrt: the builtin is fast_rsqrt of at least eight floats, and the processor has
+ * AVX2. The estimate takes a subnormal operand for zero.
+ */
 #include "codegen/llvm/vector/emitter.h"
 
 #include "support/diagnostics.h"
