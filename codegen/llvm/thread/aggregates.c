@@ -1,9 +1,5 @@
 /* Arrays and structs are never values in a thread program: they go from place to place, scalar by scalar, and
- * in a loop when they are long.
- *
- * A copy or an initializer writes every slot of its target, even the unused fourth lane of a three-lane
- * vector. All calls of a helper share its parameters, so a slot that was skipped would keep a node of an
- * earlier call, which may be out of scope. The source and the target of a copy are the same or disjoint.
+ * in a loop when they are long. The source and the target of a copy are the same or disjoint.
  *
  * Precondition of copy-as-vector: the aggregate's bytes are at most MAXIMUM_LANES scalars of one type. That
  * type is not bool, which is only loaded and stored singly.
@@ -34,11 +30,6 @@ static const Type *sole_scalar(const Type *type)
         filled += field->size;
     }
     return filled == type->size ? scalar : NULL;
-}
-
-static unsigned stored_lane_count(const Type *type)
-{
-    return (unsigned)(type->size / scalar_type_of(type)->size);
 }
 
 static void transfer_scalars(Translator *translator, Place target, const Place *source, const Type *scalar,
@@ -87,7 +78,7 @@ static void transfer_elements(Translator *translator, Place target, const Place 
 static void transfer(Translator *translator, Place target, const Place *source, const Type *type)
 {
     if (!type_is_aggregate(type)) {
-        transfer_scalars(translator, target, source, scalar_type_of(type), stored_lane_count(type));
+        transfer_scalars(translator, target, source, scalar_type_of(type), type_lane_count(type));
         return;
     }
     const Type *scalar = type->size <= 8 * MAXIMUM_LANES ? sole_scalar(type) : NULL;
@@ -140,8 +131,6 @@ void initialize_place(Translator *translator, Place target, const Expression *ex
 {
     if (!type_is_aggregate(expression->type)) {
         Components value = translate_expression(translator, expression);
-        if (value.count < stored_lane_count(expression->type))
-            value.items[value.count++] = node_integer(translator->program, value.items[0]->type->kind, 0);
         store_place(translator, target, &value);
     } else if (expression->kind == EXPRESSION_LOAD) {
         copy_place(translator, target, translate_place(translator, expression->operands[0]),

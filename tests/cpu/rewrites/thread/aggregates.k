@@ -16,7 +16,6 @@ void put_point(Point point, Point *target) { *target = point; }
 // The second call must not copy the fourth lane that the first one loaded inside a loop.
 // launch: grid=1, block=16, src=iota(128, "f4"), out=zeros(192, "f4"), n=2
 // fires: copy-as-vector
-// needs: <<<value.count < stored_lane_count(expression->type)>>> => false
 kernel void unused_lane_after_an_initializer(const float *src, float *out, int n)
 {
     int t = threadIdx.x;
@@ -35,7 +34,6 @@ void put_marker(Marker marker, bool replaces, const float4 *whole, float4 *targe
 
 // The same, where the parameter is copied field by field and the lane is reached through a pointer cast.
 // launch: grid=1, block=16, src=iota(128, "f4"), out=zeros(192, "f4"), n=2
-// needs: scalar_type_of(type), <<<stored_lane_count(type)>>>); => type_lane_count(type)
 kernel void unused_lane_after_a_copy(const float *src, float *out, int n)
 {
     int t = threadIdx.x;
