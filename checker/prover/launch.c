@@ -90,6 +90,55 @@ static Value open_argument(Machine *machine, const Variable *parameter, Argument
     return value;
 }
 
+static Term *widened(Machine *machine, const Expression *expression)
+{
+    return term_resize(machine->terms, evaluate_scalar(machine, expression), 64,
+                       type_is_signed(expression->type));
+}
+
+static Term *fitted(Machine *machine, const Expression *expression);
+
+/* The low 64 bits of the exact value that runtime/formula.c gives to this part of a formula, or NULL for the
+ * operations that are not followed. */
+static Term *unwrapped(Machine *machine, const Expression *expression)
+{
+    static const TermKind kinds[] = {[OPERATION_ADD] = TERM_ADD,
+                                     [OPERATION_SUBTRACT] = TERM_SUBTRACT,
+                                     [OPERATION_MULTIPLY] = TERM_MULTIPLY};
+    if (expression->kind == EXPRESSION_LOAD || expression->kind == EXPRESSION_COORDINATE)
+        return widened(machine, expression);
+    /* A larger constant may stand for a negative one. */
+    if (expression->kind == EXPRESSION_CONSTANT)
+        return expression->constant.integer <= INT32_MAX ? widened(machine, expression) : NULL;
+    if (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type))
+        return unwrapped(machine, expression->operands[0]);
+    if (expression->kind != EXPRESSION_BINARY)
+        return NULL;
+
+    const Operation operation = expression->operation;
+    if (operation == OPERATION_DIVIDE || operation == OPERATION_REMAINDER ||
+        operation == OPERATION_SHIFT_RIGHT) {
+        fitted(machine, expression->operands[0]);
+        /* A quotient can overflow only if its divisor is negative. */
+        return widened(machine, expression->operands[1])->range.low >= 0 ? widened(machine, expression)
+                                                                         : NULL;
+    }
+    if (operation >= COUNT_OF(kinds) || !kinds[operation])
+        return NULL;
+    Term *left = unwrapped(machine, expression->operands[0]),
+         *right = unwrapped(machine, expression->operands[1]);
+    return left && right ? term_binary(machine->terms, kinds[operation], left, right) : NULL;
+}
+
+/* The value of a part of a formula that must fit its type. No launch runs in which it does not. */
+static Term *fitted(Machine *machine, const Expression *expression)
+{
+    Term *value = widened(machine, expression), *exact = unwrapped(machine, expression);
+    if (exact)
+        add_fact(machine, term_binary(machine->terms, TERM_EQUAL, value, exact));
+    return value;
+}
+
 static void size_shared_variable(Machine *machine, const Variable *variable, uint32_t given)
 {
     Terms *terms = machine->terms;
@@ -100,8 +149,7 @@ static void size_shared_variable(Machine *machine, const Variable *variable, uin
     int64_t stride = (int64_t)variable->type->element->size;
     Range counts = {0, LARGEST_SHARED_BYTES / stride};
     if (variable->formula) {
-        Term *count = term_resize(terms, evaluate_scalar(machine, variable->formula), 64,
-                                  type_is_signed(variable->formula->type));
+        Term *count = fitted(machine, variable->formula);
         add_fact(machine, term_in_range(terms, count, counts));
         object->count = term_resize(terms, count, 32, false);
     } else {

@@ -297,3 +297,15 @@ kernel void undecided_block_size(int *out) {
     if (bin < 64)
         atomic_add(&bins[bin], 1);
 }
+
+// ---- These sizes wrap twice, which a launch accepts.
+[[block(32)]] kernel void overrun_size_with_a_negative_term(int change) {
+    shared int staged[blockDim.x + change];
+    staged[threadIdx.x] = 1;
+}
+
+[[block(32)]] kernel void overrun_size_with_a_negative_constant(uint n) {
+    shared int staged[n + -1];
+    if (n > 0 && threadIdx.x == 0)
+        staged[n - 1] = 1;
+}

@@ -394,3 +394,13 @@ constant int neighbours[4] = {-1, 1, -10, 10};
     }
     data[globalIdx.x] = keys[threadIdx.x];
 }
+
+// ---- No launch runs in which a size wraps, so these need no assumption.
+[[block(32)]] kernel void proved_sizes_that_could_wrap(uint n, uint radius) {
+    shared int quads[4 * n], window[blockDim.x + 2 * radius], words[(n + 31) / 32];
+    for (uint i = threadIdx.x; i < n; i += blockDim.x)
+        quads[4 * i + 3] = 1;
+    window[threadIdx.x + radius] = 1;
+    if (n > 0 && threadIdx.x == 0)
+        words[0] = 1;
+}
