@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-from harness import configured, dimensions, kcc, metadata
+from harness import dimensions, kcc, metadata
 
 PAGE = mmap.PAGESIZE
 MARGIN = 4096
@@ -49,10 +49,6 @@ class Part(NamedTuple):
 
     whole: str
     start: int
-
-
-class NeedsAvx512(Exception):
-    """The code calls the C library's AVX-512 maths functions."""
 
 
 def round_up(size, multiple):
@@ -132,20 +128,6 @@ def build_object(folder, flags, how):
         -1
     ]
     return lambda library: Image.in_dll(library, symbol).kernels[0]
-
-
-def build_retargeted(folder, flags, how):
-    """The same for a machine without AVX-512: LLVM carries out the code that kcc writes for it with AVX2."""
-    text = kcc("-target=llvm", "-mcpu=x86-64-v4", "-w", "fenced.k", *flags, cwd=folder, **how).stdout
-    if "@_ZGVe" in text:
-        raise NeedsAvx512
-    text = text.replace('"target-cpu"="x86-64-v4"', '"target-cpu"="x86-64-v3"')
-    compiler = (
-        Path(subprocess.check_output([configured("LLVM_CONFIG"), "--bindir"], text=True).strip()) / "llc"
-    )
-    options = ["-O1", "-filetype=obj", "-relocation-model=pic", "-o", "fenced.o"]
-    subprocess.run([compiler, *options], input=text, text=True, cwd=folder, check=True)
-    return lambda library: Kernel.in_dll(library, "kcc_cpu_kernels")
 
 
 def run_fenced(source, grid, block_sizes, arguments, flags=(), build=build_object, **how):

@@ -2,13 +2,13 @@
 
 import subprocess
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from fenced import NeedsAvx512, Part, build_retargeted, run_fenced
+from fenced import Part, run_fenced
 from harness import BACKENDS, BUILD, is_available, joined, kcc, run_kernel
+from retargeted import build_retargeted
 
 # The options of each way to run a kernel. "object" is `kcc -c` with no --block.
 WAYS = {name: BACKENDS[name][1] for name in ("cpu-baseline", "cpu-avx2", "cpu-avx512", "cpu-O0")} | {
@@ -57,11 +57,9 @@ class Launch:
         if way == "object":
             return self.run_fenced(**tools.use("kcc"))
         if way == "cpu-avx512" and not is_available("avx512"):
-            with suppress(NeedsAvx512):
-                return self.run_fenced(
-                    f"--block={joined(self.block)}", build=build_retargeted, **tools.use("kcc")
-                )
-            return []
+            return self.run_fenced(
+                f"--block={joined(self.block)}", build=build_retargeted, **tools.use("kcc")
+            )
         return [self.run(way, **tools.use("kcc"))]
 
     def difference(self, found, expected):

@@ -104,6 +104,8 @@ def try_file(kernels):
 
 def main(prefixes):
     chosen = [kernel for kernel in KERNELS if kernel.title.startswith(prefixes or "")]
+    if not any(kernel.words["needs"] for kernel in chosen):
+        return "no kernel of that name quotes a condition"
     by_file = filter(None, ([kernel for kernel in chosen if kernel.path == path] for path in FILES))
     totals = Counter()
     with ProcessPoolExecutor() as pool:

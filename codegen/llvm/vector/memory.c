@@ -2,7 +2,8 @@
  *
  * The low bits of the lane number pick out a *chunk* of lanes whose scalars lie in one small window of
  * memory: a row of a tile, a broadcast, float4s, every other element. A chunk is one access of its window and
- * a shuffle. The high bits give each chunk's address.
+ * a shuffle. The high bits give each chunk's address. Here and in scatter.c and quads.c, only an access of a
+ * buffer counts as volatile, since no other core sees shared or private memory.
  *
  * Precondition of load-window: the load is not volatile, its address is linear, and the steps within a chunk
  * are small constants that are whole numbers of scalars. The window reaches from the first scalar that the
