@@ -5,9 +5,9 @@
  * another: it recomputes index arithmetic, and gets any other value from a cell that the value's own region
  * SAVEs. All of that comes first, in `imports`, so a region may overwrite a cell that it reads.
  *
- * Precondition of recompute: the node is pure. Its operands are imported in turn, and a cell among them still
- * holds what the node read, because every path from an operand's definition to a use of the node passes the
- * node.
+ * Precondition of recompute: the node is pure, and has one value in whatever gang it is made. Its operands
+ * are imported in turn, and a cell among them still holds what the node read, because every path from an
+ * operand's definition to a use of the node passes the node.
  *
  * Precondition of hoist-uniform: the node is pure, and each of its operands is a leaf, an import or a node
  * that has been hoisted. Only a node with no axes is made before the loop over gangs.

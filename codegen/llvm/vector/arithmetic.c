@@ -76,11 +76,8 @@ static LLVMValueRef divide(Emitter *emitter, const Node *node, LLVMValueRef left
     const Node *divisor = node_operand(node, 1);
     if (divisor->opcode == OP_CONSTANT && !node_equals(divisor, 0) && !node_equals(divisor, -1))
         return put_binary(code, opcode, left, right);
-    if (code_lanes(code, left) && node->type->size <= 4) {
-        count_rewrite(emitter->program, REWRITE_DIVIDE_AS_REALS);
-        return divide_as_reals(code, node, left, right);
-    }
 
+    /* Any result would do for these, but a node may be made again in a later region, in the other way. */
     LLVMValueRef would_trap = put_compare_with(code, LLVMIntEQ, right, 0);
     if (is_signed) {
         LLVMValueRef is_least = put_compare_with(code, LLVMIntEQ, left, range_of_type(node->type).low);
@@ -88,8 +85,11 @@ static LLVMValueRef divide(Emitter *emitter, const Node *node, LLVMValueRef left
             put_binary(code, LLVMOr, would_trap,
                        put_binary(code, LLVMAnd, is_least, put_compare_with(code, LLVMIntEQ, right, -1)));
     }
-    return put_binary(code, opcode, left,
-                      put_select(code, would_trap, code_integer(code, code_type_of(code, right), 1), right));
+    right = put_select(code, would_trap, code_integer(code, code_type_of(code, right), 1), right);
+    if (!code_lanes(code, left) || node->type->size > 4)
+        return put_binary(code, opcode, left, right);
+    count_rewrite(emitter->program, REWRITE_DIVIDE_AS_REALS);
+    return divide_as_reals(code, node, left, right);
 }
 
 static LLVMValueRef binary(Emitter *emitter, const Node *node, LLVMValueRef left, LLVMValueRef right)

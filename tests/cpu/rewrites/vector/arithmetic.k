@@ -16,7 +16,7 @@ kernel void one_negative_operand(const int *src, long *out)
 // fires: divide-as-reals
 // needs: <<<range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT))>>> => true
 // needs: <<<range_fits(node_operand(node, 1)->range, type_scalar(TYPE_INT))>>> => true
-// needs: <<<node->type->size <= 4>>> => true
+// needs: <<<node->type->size > 4>>> => false
 // needs: code->i32, <<<type_is_signed(node->type)>>> => is_signed
 kernel void operands_of_every_width(const uint *src, long *out)
 {
@@ -34,7 +34,6 @@ kernel void operands_of_every_width(const uint *src, long *out)
 // needs: <<<!node_equals(divisor, 0)>>> => true
 // needs: would_trap = <<<put_compare_with(code, LLVMIntEQ, right, 0)>>> => put_compare(code, LLVMIntNE, right, right)
 // needs: if (<<<is_signed>>>) { => false
-// needs: <<<code->llvm->BuildFreeze(code->builder, quotient, "")>>> => quotient
 kernel void divisions_that_could_trap(const long *src, long *out, long zero, long minus)
 {
     int t = threadIdx.x;
@@ -107,4 +106,30 @@ kernel void operations_without_a_form(const float *src, float *out, int n, float
     out[32 + t] = popcount(t);
     out[48 + t] = min(t, n);
     out[64 + t] = src[min(n - 5, t)];
+}
+
+// The divisions are scalar before the barrier and vectors after it, and must give the same for a divisor of zero.
+// launch: grid=1, block=(8, 4), out=zeros(64, "i4"), n=1
+// fires: recompute divide-as-reals
+kernel void division_by_zero_that_is_made_twice(int *out, int n)
+{
+    int me = threadIdx.y * 8 + threadIdx.x, quotient = n / (int)threadIdx.y, remainder = n % (int)threadIdx.y;
+    out[me] = quotient;
+    out[32 + me] = remainder;
+    barrier();
+    for (int i = 0; i < n; i++) {
+        out[me] = out[me] != quotient;
+        out[32 + me] = out[32 + me] != remainder;
+    }
+}
+
+// The ranges do not hold past the end of a ragged block, where lane 9 divides the least int by -1.
+// launch: grid=1, block=9, out=zeros(9, "u4"), least=5
+// emits: freeze
+// needs: <<<code->llvm->BuildFreeze(code->builder, quotient, "")>>> => quotient
+kernel void quotient_that_overflows_in_an_idle_lane(uint *out, uint least)
+{
+    uint t = threadIdx.x, quotient = (2147483639u + t) / ((8u - t) | (out[t] & 1u) | 1u);
+    if (quotient > least)
+        out[t] = quotient;
 }
