@@ -217,6 +217,17 @@ static Components lane_by_lane(Translator *translator, const Expression *express
     return value;
 }
 
+/* A private pointer is a small offset, so one that a loop steps to just below its array is negative. */
+static Node *order_private_pointers(Translator *translator, const Expression *comparison)
+{
+    Node *sides[2];
+    for (size_t index = 0; index < COUNT_OF(sides); index++)
+        sides[index] =
+            node_convert(translator->program, translate_scalar(translator, comparison->operands[index]),
+                         type_scalar(TYPE_LONG));
+    return node_binary(translator->program, comparison->operation, sides[0], sides[1]);
+}
+
 static Components compose_vector(Translator *translator, const Expression *expression)
 {
     Components value = {.count = type_lane_count(expression->type)};
@@ -302,6 +313,9 @@ Components translate_expression(Translator *translator, const Expression *expres
             return choose(translator, operands[0], operands[1], NULL);
         if (expression->operation == OPERATION_OR)
             return choose(translator, operands[0], NULL, operands[1]);
+        if (operands[0]->type->kind == TYPE_POINTER && operands[0]->type->space == SPACE_PRIVATE &&
+            expression->operation >= OPERATION_LESS)
+            return single(order_private_pointers(translator, expression));
         return lane_by_lane(translator, expression);
     default:
         return expression_is_action(expression) ? single(action(translator, expression))

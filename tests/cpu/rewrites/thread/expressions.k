@@ -119,3 +119,14 @@ kernel void through_pointers(long *out, int n)
     out[t] = sum;
     out[16 + t] = &out[n] - &((Pair *)out)[t / 2].second;
 }
+
+// C leaves a pointer below its array undefined, but people end a loop on one.
+// launch: grid=1, block=4, out=zeros(4, "i4"), n=5
+// needs: <<<operands[0]->type->space == SPACE_PRIVATE>>> => false
+kernel void private_pointer_that_steps_below_its_array(int *out, int n)
+{
+    int own[8] = {1, 2, 3, 4, 5, 6, 7, 8}, trips = 0;
+    for (const int *p = own + n - threadIdx.x; p >= own && trips < 20; p -= 4)
+        trips++;
+    out[threadIdx.x] = trips;
+}
