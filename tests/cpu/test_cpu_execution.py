@@ -244,3 +244,23 @@ def test_idle_threads_store_no_float4(block):
     }"""
     numbers = np.arange(256, dtype=np.float32)
     agrees_with_interpreter(["cpu"], source, 1, block, {"in": numbers, "out": numbers})
+
+
+@pytest.mark.parametrize("backend", WIDTHS)
+def test_each_warp_reads_its_own_value_under_a_lock(backend):
+    source = """
+    __global__ void tickets(int *holders) {
+        __shared__ int lock, counter;
+        bool leads = threadIdx.x % 32 == 0;
+        if (threadIdx.x == 0) lock = counter = 0;
+        __syncthreads();
+        if (leads) { while (atomicCAS(&lock, 0, 1) != 0) {} __threadfence_block(); }
+        __syncwarp();
+        int ticket = counter;
+        __syncwarp();
+        if (leads) { counter = ticket + 1; __threadfence_block(); atomicExch(&lock, 0); }
+        __syncthreads();
+        atomicAdd(&holders[ticket], 1);
+    }"""
+    arrays = run_kernel(backend, source, 1, 128, {"holders": np.zeros(4, "i4")}, flags=["-w"], suffix=".cu")
+    assert arrays["holders"].tolist() == [32] * 4

@@ -3,11 +3,13 @@
  * A value with no axes needs one cell for the whole block, and one with none of a gang's axes is a scalar in
  * that gang. Inside a branch or a loop the answer holds among the threads that are in it.
  *
- * This relies on two things. The kernel has no race and its threads wait for each other only at barriers, so
- * threads that load from one address together get one value unless the load is volatile. And
+ * This relies on two things. The kernel has no race, so threads that load from one address get one value,
+ * unless the load is volatile or the kernel has the fence and the atomic that a lock is made of. And
  * repair_barriers() has left only uniform control around a barrier, so such control passes no dependence on.
  */
 #include "codegen/llvm/thread/program.h"
+
+#include "ir/query.h"
 
 /* A chain of carried values advances one link in a round. Past this many, all of them are taken to vary. */
 enum { MOST_ROUNDS = 16 };
@@ -15,6 +17,7 @@ enum { MOST_ROUNDS = 16 };
 typedef struct {
     unsigned round;
     bool has_changed;
+    bool may_lock;
 } Progress;
 
 static unsigned leaf_axes(const Node *node)
@@ -39,7 +42,7 @@ static void propagate(Node *node, void *data)
         axes |= node->leaves.items[index]->axes;
     if (node->opcode == OP_MERGE || node->opcode == OP_RESULT)
         axes |= node->parent->axes;
-    if (node->opcode == OP_ACTION || (node->opcode == OP_LOAD && node->is_volatile) ||
+    if (node->opcode == OP_ACTION || (node->opcode == OP_LOAD && (node->is_volatile || progress->may_lock)) ||
         (node->opcode == OP_CARRIED && progress->round >= MOST_ROUNDS))
         axes = AXIS_ALL;
     if (node->holds_barrier)
@@ -56,8 +59,10 @@ static void forget_axes(Node *node, void *data)
 
 void infer_axes(Program *program)
 {
+    const bool may_lock = reachable_effect(program->context, program->kernel, EFFECT_FENCE) &&
+                          reachable_effect(program->context, program->kernel, EFFECT_ATOMIC);
     nodes_visit(&program->body, forget_axes, NULL);
-    for (Progress progress = {0, true}; progress.has_changed; progress.round++) {
+    for (Progress progress = {0, true, may_lock}; progress.has_changed; progress.round++) {
         progress.has_changed = false;
         nodes_visit(&program->body, propagate, &progress);
     }
