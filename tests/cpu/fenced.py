@@ -124,10 +124,8 @@ def call(library, find_kernel, description, grid, block, values):
 def build_object(folder, flags, how):
     """Writes fenced.o, and returns what finds its kernel in the linked library."""
     kcc("-c", "-target=llvm", "-mcpu=native", "-w", "fenced.k", "-o", "fenced.o", *flags, cwd=folder, **how)
-    symbol = subprocess.check_output(["nm", "-g", "--defined-only", folder / "fenced.o"], text=True).split()[
-        -1
-    ]
-    return lambda library: Image.in_dll(library, symbol).kernels[0]
+    listing = subprocess.check_output(["nm", "-g", "--defined-only", folder / "fenced.o"], text=True)
+    return lambda library: Image.in_dll(library, listing.split()[-1]).kernels[0]
 
 
 def run_fenced(source, grid, block_sizes, arguments, flags=(), build=build_object, **how):

@@ -260,6 +260,7 @@ kernel void volatile_words_at_uniform_addresses(volatile int *words)
 
 // Other cores see stores that bypass the cache only after a fence.
 // launch: grid=2, block=64, out=zeros(128, "i4")
+// emits: !nontemporal
 // emits: call void @llvm.x86.sse.sfence
 // needs: <<<emitter->has_bypassed_cache = true>>> => nothing
 kernel void fence_after_bypassing_the_cache(int *out)
