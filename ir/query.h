@@ -75,6 +75,8 @@ FunctionList reachable_functions(Context *context, const Function *root);
 VariableList reachable_variables(Context *context, const Function *root);
 /* The first builtin with this effect that `root` reaches, or NULL. */
 const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect);
+/* Whether `root` reaches a fence and an atomic, with which threads can order accesses without a barrier. */
+bool reaches_handoff(Context *context, const Function *root);
 FunctionList module_kernels(const Module *module);
 /* Lists in the module exactly what its kernels reach, callees first: for passes that add or drop functions.
  */

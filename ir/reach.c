@@ -71,6 +71,11 @@ const Expression *reachable_effect(Context *context, const Function *root, Built
     return reach.first_with_effect;
 }
 
+bool reaches_handoff(Context *context, const Function *root)
+{
+    return reachable_effect(context, root, EFFECT_FENCE) && reachable_effect(context, root, EFFECT_ATOMIC);
+}
+
 FunctionList module_kernels(const Module *module)
 {
     FunctionList kernels = {0};

@@ -47,7 +47,7 @@ static Value zero_value(Machine *machine, const Type *type)
 
 /* ---- Addresses ---- */
 
-static Term *evaluate_index(Machine *machine, const Expression *index)
+Term *evaluate_index(Machine *machine, const Expression *index)
 {
     return term_resize(machine->terms, evaluate_scalar(machine, index), 64, type_is_signed(index->type));
 }

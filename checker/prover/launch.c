@@ -90,12 +90,6 @@ static Value open_argument(Machine *machine, const Variable *parameter, Argument
     return value;
 }
 
-static Term *widened(Machine *machine, const Expression *expression)
-{
-    return term_resize(machine->terms, evaluate_scalar(machine, expression), 64,
-                       type_is_signed(expression->type));
-}
-
 static Term *fitted(Machine *machine, const Expression *expression);
 
 /* The low 64 bits of the exact value that runtime/formula.c gives to this part of a formula, or NULL for the
@@ -106,10 +100,10 @@ static Term *unwrapped(Machine *machine, const Expression *expression)
                                      [OPERATION_SUBTRACT] = TERM_SUBTRACT,
                                      [OPERATION_MULTIPLY] = TERM_MULTIPLY};
     if (expression->kind == EXPRESSION_LOAD || expression->kind == EXPRESSION_COORDINATE)
-        return widened(machine, expression);
+        return evaluate_index(machine, expression);
     /* A larger constant may stand for a negative one. */
     if (expression->kind == EXPRESSION_CONSTANT)
-        return expression->constant.integer <= INT32_MAX ? widened(machine, expression) : NULL;
+        return expression->constant.integer <= INT32_MAX ? evaluate_index(machine, expression) : NULL;
     if (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type))
         return unwrapped(machine, expression->operands[0]);
     if (expression->kind != EXPRESSION_BINARY)
@@ -120,8 +114,9 @@ static Term *unwrapped(Machine *machine, const Expression *expression)
         operation == OPERATION_SHIFT_RIGHT) {
         fitted(machine, expression->operands[0]);
         /* A quotient can overflow only if its divisor is negative. */
-        return widened(machine, expression->operands[1])->range.low >= 0 ? widened(machine, expression)
-                                                                         : NULL;
+        return evaluate_index(machine, expression->operands[1])->range.low >= 0
+                   ? evaluate_index(machine, expression)
+                   : NULL;
     }
     if (operation >= COUNT_OF(kinds) || !kinds[operation])
         return NULL;
@@ -133,7 +128,7 @@ static Term *unwrapped(Machine *machine, const Expression *expression)
 /* The value of a part of a formula that must fit its type. No launch runs in which it does not. */
 static Term *fitted(Machine *machine, const Expression *expression)
 {
-    Term *value = widened(machine, expression), *exact = unwrapped(machine, expression);
+    Term *value = evaluate_index(machine, expression), *exact = unwrapped(machine, expression);
     if (exact)
         add_fact(machine, term_binary(machine->terms, TERM_EQUAL, value, exact));
     return value;
@@ -173,8 +168,7 @@ void symbolic_run(Machine *machine, const Launch *launch)
                     (CellOwner){.type = type_scalar(TYPE_UINT)});
     state_push_cell(machine, term_constant(terms, 64, 0), (CellOwner){.type = type_scalar(TYPE_ULONG)});
     open_geometry(machine, launch);
-    machine->has_handoffs = reachable_effect(machine->context, kernel, EFFECT_FENCE) &&
-                            reachable_effect(machine->context, kernel, EFFECT_ATOMIC);
+    machine->has_handoffs = reaches_handoff(machine->context, kernel);
 
     machine->arguments = NEW_ARRAY(machine->context, Value, parameters->count);
     for (size_t i = 0; i < parameters->count; i++)

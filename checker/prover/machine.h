@@ -241,6 +241,8 @@ void object_forget(Machine *machine, Object *object);
 
 Value evaluate_value(Machine *machine, const Expression *expression);
 Term *evaluate_scalar(Machine *machine, const Expression *expression);
+/* An integer, extended to 64 bits as its type says. */
+Term *evaluate_index(Machine *machine, const Expression *index);
 Address evaluate_pointer(Machine *machine, const Expression *pointer);
 /* `is_accessed` is false where only the address is taken. */
 Address evaluate_place(Machine *machine, const Expression *place, bool is_accessed);

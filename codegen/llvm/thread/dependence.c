@@ -9,15 +9,13 @@
  */
 #include "codegen/llvm/thread/program.h"
 
-#include "ir/query.h"
-
 /* A chain of carried values advances one link in a round. Past this many, all of them are taken to vary. */
 enum { MOST_ROUNDS = 16 };
 
 typedef struct {
     unsigned round;
     bool has_changed;
-    bool may_lock;
+    bool has_handoffs;
 } Progress;
 
 static unsigned leaf_axes(const Node *node)
@@ -42,7 +40,8 @@ static void propagate(Node *node, void *data)
         axes |= node->leaves.items[index]->axes;
     if (node->opcode == OP_MERGE || node->opcode == OP_RESULT)
         axes |= node->parent->axes;
-    if (node->opcode == OP_ACTION || (node->opcode == OP_LOAD && (node->is_volatile || progress->may_lock)) ||
+    if (node->opcode == OP_ACTION ||
+        (node->opcode == OP_LOAD && (node->is_volatile || progress->has_handoffs)) ||
         (node->opcode == OP_CARRIED && progress->round >= MOST_ROUNDS))
         axes = AXIS_ALL;
     if (node->holds_barrier)
@@ -59,10 +58,8 @@ static void forget_axes(Node *node, void *data)
 
 void infer_axes(Program *program)
 {
-    const bool may_lock = reachable_effect(program->context, program->kernel, EFFECT_FENCE) &&
-                          reachable_effect(program->context, program->kernel, EFFECT_ATOMIC);
     nodes_visit(&program->body, forget_axes, NULL);
-    for (Progress progress = {0, true, may_lock}; progress.has_changed; progress.round++) {
+    for (Progress progress = {0, true, program->has_handoffs}; progress.has_changed; progress.round++) {
         progress.has_changed = false;
         nodes_visit(&program->body, propagate, &progress);
     }

@@ -144,6 +144,7 @@ typedef struct {
     Map frame_offsets; /* private Variable -> uint64_t */
     uint64_t frame_bytes;
     bool has_barrier;
+    bool has_handoffs;        /* as the source has: a fence within the block makes no node */
     uint32_t *rewrite_counts; /* by Rewrite */
 } Program;
 

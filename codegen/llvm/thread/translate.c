@@ -54,6 +54,7 @@ static void receive_arguments(Translator *translator)
 Program *translate_kernel(Module *module, const Function *kernel)
 {
     Map in_memory = {0}, temporaries = {0};
+    const bool has_handoffs = reaches_handoff(module->context, kernel);
     for (unsigned attempt = 0;; attempt++) {
         Program *program = NEW(module->context, Program);
         *program = (Program){.context = module->context,
@@ -62,6 +63,7 @@ Program *translate_kernel(Module *module, const Function *kernel)
                              .sequence = &program->body,
                              .span = kernel->span,
                              .frame_bytes = FIRST_FRAME_OFFSET,
+                             .has_handoffs = has_handoffs,
                              .rewrite_counts = NEW_ARRAY(module->context, uint32_t, REWRITE_TOTAL)};
         Translator translator = {.module = module,
                                  .program = program,
