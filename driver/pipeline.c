@@ -31,13 +31,14 @@ static void lower_for_target(Module *module)
     }
 }
 
-enum { PARSE_STAGE = 0, FIRST_TARGET_STAGE = 8 };
+enum { PARSE_STAGE = 0, FIRST_TARGET_STAGE = 9 };
 
 static const Stage stages[] = {
     [PARSE_STAGE] = {"parse", NULL, false},
     {"expansion", check_expansion, false},
     {"host-variables", pass_host_variables, false},
     {"address-spaces", infer_address_spaces, true},
+    {"packing", infer_packing, true},
     {"barriers", check_barriers, true},
     {"spin-locks", warn_of_spin_locks, true},
     {"zeroing", zero_shared_memory, true},

@@ -7,6 +7,8 @@
  *   of an EVALUATE, of a DECLARE, or of a STORE straight into a private variable.
  * - A *place* names memory and has no value. Places stand only under LOAD and ADDRESS, as the first operand
  *   of ELEMENT and MEMBER, and as the target of a STORE.
+ * - A place is aligned as its type is, unless it lies in a packed field or behind a pointer that may lead
+ * into one: see place_packing(). An atomic always needs its type's alignment.
  * - Every conversion is explicit. Scalar arithmetic is done in int or wider; vectors keep their lane type.
  * - Signed overflow is undefined. Shift counts wrap at the width. Division by zero, MIN / -1 and an
  *   out-of-range conversion from floating to integer give some value and never trap.
@@ -153,6 +155,9 @@ struct Expression {
     union {
         Variable *variable;
         uint32_t member;
+        /* Of a DEREFERENCE, from infer_packing(): the pointer's alignment if that may be below its type's,
+         * else 0. */
+        uint32_t packing;
         struct {
             Scalar constant;
             Name enumerator;     /* the name that the user wrote it by, or NULL */

@@ -49,7 +49,10 @@ static void print_expression(Printer *printer, const Expression *expression)
         PRINT(printer, "%s#%u", expression->variable->name, expression->variable->serial);
         break;
     case EXPRESSION_DEREFERENCE:
-        print_operands(printer, expression, "(*", "", ")");
+        print_operands(printer, expression, "(*", "", "");
+        if (expression->packing)
+            PRINT(printer, " align %u", expression->packing);
+        PRINT(printer, ")");
         break;
     case EXPRESSION_ELEMENT:
         print_operands(printer, expression, "", "[", "]");

@@ -143,6 +143,16 @@ Variable *place_variable(const Expression *place)
     return place->kind == EXPRESSION_VARIABLE ? place->variable : NULL;
 }
 
+uint32_t place_packing(const Expression *place)
+{
+    uint32_t packing = 0;
+    for (; place->kind == EXPRESSION_ELEMENT || place->kind == EXPRESSION_MEMBER; place = place->operands[0])
+        if (place->kind == EXPRESSION_MEMBER)
+            packing = packing_within(packing,
+                                     field_packing(&place->operands[0]->type->fields.items[place->member]));
+    return packing_within(packing, place->kind == EXPRESSION_DEREFERENCE ? place->packing : 0);
+}
+
 AddressSpace place_space(const Expression *place)
 {
     place = place_root(place);

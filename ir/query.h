@@ -58,6 +58,18 @@ const Expression *place_root(const Expression *place);
 Variable *place_variable(const Expression *place);
 AddressSpace place_space(const Expression *place);
 unsigned place_qualifiers(const Expression *place);
+/* 0, unless the place lies in a packed field. Then no part of it can be trusted to be more aligned than this.
+ */
+uint32_t place_packing(const Expression *place);
+/* The tighter of two packings, either of which may be 0 for none. */
+static inline uint32_t packing_within(uint32_t outer, uint32_t inner)
+{
+    return outer && (!inner || outer < inner) ? outer : inner;
+}
+static inline uint32_t field_packing(const Field *field)
+{
+    return field_is_packed(field) ? field->align : 0;
+}
 AddressSpace variable_space(const Variable *variable);
 /* What users call it: "helper.array" for a helper's shared variable. */
 const char *variable_public_name(Context *context, const Variable *variable);

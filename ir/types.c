@@ -100,7 +100,7 @@ Type *type_open_struct(TypeTable *table, Name name, bool is_union, Span span)
 
 bool type_add_field(TypeTable *table, Type *record, Name name, const Type *type, uint32_t align, Span span)
 {
-    align = align > type->align ? align : type->align;
+    align = align ? align : type->align;
     const uint64_t offset = record->is_union ? 0 : align_up(record->size, align);
     if (offset + type->size > LIMIT_TYPE_BYTES)
         return false;
@@ -109,6 +109,10 @@ bool type_add_field(TypeTable *table, Type *record, Name name, const Type *type,
         record->size = offset + type->size;
     if (align > record->align)
         record->align = align;
+    if (type_unpacked_align(type) > record->unpacked_align)
+        record->unpacked_align = type_unpacked_align(type);
+    record->is_packed |= field_is_packed(&LIST_LAST(&record->fields));
+    table->has_packed_struct |= record->is_packed;
     record->kinds_inside |= type_kinds(type);
     return true;
 }
@@ -127,6 +131,12 @@ const Type *type_innermost(const Type *type)
     while (type->kind == TYPE_ARRAY)
         type = type->element;
     return type;
+}
+
+uint32_t type_unpacked_align(const Type *type)
+{
+    type = type_innermost(type);
+    return type->unpacked_align > type->align ? type->unpacked_align : type->align;
 }
 
 bool type_contains(const Type *type, TypeKind kind)

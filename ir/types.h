@@ -2,6 +2,8 @@
  *
  * Layout is fixed here for every target: C's rules on a 64-bit little-endian machine, with a vector
  * aligned to its size and three lanes stored as four. Enums and typedefs end in the front end.
+ *
+ * A field is *packed* if it is less aligned than its type, and a struct is if one of its own fields is.
  */
 #ifndef KCC_IR_TYPES_H
 #define KCC_IR_TYPES_H
@@ -46,7 +48,7 @@ typedef struct {
     Name name; /* never NULL: the front end names anonymous members */
     const Type *type;
     uint64_t offset;
-    uint32_t align; /* the type's, unless the source asked for more */
+    uint32_t align; /* the type's, unless the source asked for more or for less */
     Span span;
 } Field;
 
@@ -59,7 +61,8 @@ struct Type {
     AddressSpace space;  /* where a pointer points */
     unsigned qualifiers; /* of what a pointer points to: CONST and VOLATILE */
     Name name;           /* a struct's tag, else its typedef name, else NULL; not unique */
-    bool is_union, is_complete;
+    bool is_union, is_complete, is_packed;
+    uint32_t unpacked_align; /* of a struct: the alignment it would have if nothing in it were packed */
     LIST_OF(Field) fields;
     uint32_t
         kinds_inside; /* of a struct: a bit for each kind in its fields, so that no question walks them */
@@ -69,6 +72,7 @@ struct Type {
 typedef struct {
     Context *context;
     Map derived; /* element type -> the vectors, pointers and arrays made from it */
+    bool has_packed_struct;
 } TypeTable;
 
 const Type *type_scalar(TypeKind kind);
@@ -80,7 +84,8 @@ const Type *type_array(TypeTable *table, const Type *element, uint64_t count);
 /* `scalar`, or a vector of it with as many lanes as `shape` has. */
 const Type *type_shaped_like(TypeTable *table, const Type *scalar, const Type *shape);
 
-/* A struct is opened, given its fields in order, and closed. An `align` of 0 asks for nothing extra.
+/* A struct is opened, given its fields in order, and closed. A field gets exactly the `align` that is
+ * given, or its type's for 0. The struct gets the largest of its fields' and of the one that closes it.
  * type_add_field() returns false if the struct would pass LIMIT_TYPE_BYTES. */
 Type *type_open_struct(TypeTable *table, Name name, bool is_union, Span span);
 bool type_add_field(TypeTable *table, Type *record, Name name, const Type *type, uint32_t align, Span span);
@@ -117,6 +122,10 @@ static inline unsigned type_lane_count(const Type *type)
 {
     return type->kind == TYPE_VECTOR ? (unsigned)type->count : 1;
 }
+static inline bool field_is_packed(const Field *field)
+{
+    return field->align < field->type->align;
+}
 /* `align` is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t align)
 {
@@ -131,6 +140,8 @@ static inline const Type *type_part(const Type *type, uint64_t index)
 
 /* The element type under every array dimension. */
 const Type *type_innermost(const Type *type);
+/* The alignment that `type` would have if nothing in it were packed. */
+uint32_t type_unpacked_align(const Type *type);
 /* Whether a value of `type` holds a `kind` anywhere inside it. Pointers are not followed. */
 bool type_contains(const Type *type, TypeKind kind);
 

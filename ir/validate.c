@@ -181,6 +181,7 @@ static void validate_typing(const Validator *validator, const Expression *expres
         break;
     case EXPRESSION_DEREFERENCE:
         REQUIRE(first->kind == TYPE_POINTER && same_type(validator, type, first->element));
+        REQUIRE(!expression->packing || expression->packing < type->align);
         break;
     case EXPRESSION_ELEMENT:
         REQUIRE((first->kind == TYPE_ARRAY || first->kind == TYPE_VECTOR) && is_index(second));

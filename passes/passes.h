@@ -11,6 +11,8 @@ void check_expansion(Module *module);
 void pass_host_variables(Module *module);
 /* Gives every pointer its address space, cloning a helper for each combination that it is called with. */
 void infer_address_spaces(Module *module);
+/* Marks each dereference that may lead into a packed field, and refuses atomics that would be misaligned. */
+void infer_packing(Module *module);
 /* Reports each barrier that not every thread provably reaches; under -frepair-barriers, repairs it. */
 void check_barriers(Module *module);
 /* Warns of loops that wait for another thread. */

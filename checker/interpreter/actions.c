@@ -102,7 +102,8 @@ static Value update_atomically(Machine *machine, const Expression *call, Threads
     Access access = {ACCESS_ATOMIC, call, call->type,
                      pointer->kind == EXPRESSION_ADDRESS
                          ? machine_locate(machine, pointer->operands[0], threads)
-                         : machine_evaluate(machine, pointer, threads)};
+                         : machine_evaluate(machine, pointer, threads),
+                     0};
     Value first = machine_evaluate(machine, call->operands[1], threads);
     Value second = call->operand_count > 2 ? machine_evaluate(machine, call->operands[2], threads) : first;
     return memory_update(machine, &access, first, second, threads);

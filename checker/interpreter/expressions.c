@@ -95,7 +95,8 @@ Value machine_locate(Machine *machine, const Expression *place, Threads threads)
 
 static Value load_place(Machine *machine, const Expression *load, bool is_copy, Word *room, Threads threads)
 {
-    Access access = {ACCESS_READ, load, load->type, machine_locate(machine, load->operands[0], threads)};
+    Access access = {ACCESS_READ, load, load->type, machine_locate(machine, load->operands[0], threads),
+                     place_packing(load->operands[0])};
     return memory_load(machine, &access, is_copy, room, threads);
 }
 
@@ -288,7 +289,8 @@ static Value evaluate_swizzle(Machine *machine, const Expression *expression, Wo
         }
         Word *addresses = scratch_take(&machine->scratch, sizeof(Word));
         Access access = {ACCESS_READ, vector, lane_type,
-                         advance(whole, column(&index, UNIFORM), lane_type->size, addresses, threads)};
+                         advance(whole, column(&index, UNIFORM), lane_type->size, addresses, threads),
+                         place_packing(vector->operands[0])};
         lanes[lane] =
             memory_load(machine, &access, false, scratch_take(&machine->scratch, sizeof(Word)), threads);
     }

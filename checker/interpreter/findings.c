@@ -286,7 +286,7 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
         return;
     Word address = value_at(access->addresses, thread);
     const Object *object = pointer_region(machine, address)->object;
-    uint32_t align = access->type->align;
+    uint32_t align = access_align(access);
     Diagnostic *diagnostic =
         report(machine, DIAGNOSTIC_MISALIGNED, site, thread,
                context_format(context, "%s a value of type '%s' at '%s', %s past a multiple of %u",

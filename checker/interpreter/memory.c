@@ -97,7 +97,7 @@ static bool take_all(const Machine *machine, const Access *access, Threads threa
         bits |= access->addresses.words[thread];
     }
     *batch = (Batch){access, region->object, threads, access->addresses, base, bits, NULL};
-    return !is_outside && ((bits | region->object->origin) & (access->type->align - 1)) == 0;
+    return !is_outside && ((bits | region->object->origin) & (access_align(access) - 1)) == 0;
 }
 
 static void overrun(Machine *machine, const Access *access, uint32_t thread)
@@ -130,7 +130,7 @@ static Threads take_some(Machine *machine, const Access *access, Threads threads
         } else if (batch->object && batch->object != region->object) {
             left[others.count++] = thread;
         } else {
-            if (machine->options->sanitize && pointer_to_number(machine, address) % access->type->align != 0)
+            if (machine->options->sanitize && pointer_to_number(machine, address) % access_align(access) != 0)
                 finding_misaligned(machine, access, thread);
             batch->object = region->object;
             taken[batch->threads.count++] = thread;

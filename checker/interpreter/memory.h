@@ -7,6 +7,7 @@
 #define KCC_CHECKER_INTERPRETER_MEMORY_H
 
 #include "checker/interpreter/machine.h"
+#include "ir/query.h"
 
 enum { POINTER_OFFSET_BITS = 44 };
 #define POINTER_BIAS ((int64_t)1 << (POINTER_OFFSET_BITS - 1))
@@ -44,7 +45,14 @@ typedef struct {
     const Expression *expression; /* where it is written in the source */
     const Type *type;
     Value addresses;
+    uint32_t packing; /* as place_packing() gives it */
 } Access;
+
+/* What the addresses must be a multiple of. */
+static inline uint32_t access_align(const Access *access)
+{
+    return packing_within(access->packing, access->type->align);
+}
 
 /* Those threads of an access whose addresses are in bounds of one object. */
 typedef struct {

@@ -168,7 +168,7 @@ static void count_shared_request(Machine *machine, const Site *site, Object *obj
 static void count_warp(Machine *machine, const Site *site, const Batch *batch, Threads warp)
 {
     const Access *access = batch->access;
-    Request request = {.width = access->type->align < WIDEST_REQUEST ? access->type->align : WIDEST_REQUEST,
+    Request request = {.width = access_align(access) < WIDEST_REQUEST ? access_align(access) : WIDEST_REQUEST,
                        .is_load = access->kind == ACCESS_READ};
     for (uint64_t piece = 0; piece < access->type->size; piece += request.width) {
         FOR_THREADS (thread, warp) {

@@ -110,7 +110,7 @@ static void initialize(Machine *machine, const Variable *variable, Value value, 
         set_column(machine, binding, value, threads);
         return;
     }
-    Access access = {ACCESS_WRITE, NULL, variable->type, {&binding->object->pointer, UNIFORM, false}};
+    Access access = {ACCESS_WRITE, NULL, variable->type, {&binding->object->pointer, UNIFORM, false}, 0};
     memory_store(machine, &access, value, threads);
 }
 
@@ -200,7 +200,8 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
         set_column(machine, binding, perform(machine, statement->value, threads), threads);
         return;
     }
-    Access access = {ACCESS_WRITE, target, target->type, machine_locate(machine, target, threads)};
+    Access access = {ACCESS_WRITE, target, target->type, machine_locate(machine, target, threads),
+                     place_packing(target)};
     machine->known_place = repeated_target(statement);
     machine->known_addresses = access.addresses;
     Value value = perform(machine, statement->value, threads);

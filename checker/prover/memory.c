@@ -249,9 +249,12 @@ static bool is_in_cells(const Machine *machine, const Object *object)
 /* Whether a leaf at `offset` is either this very cell or clear of it. */
 static bool leaves_match(const Part *cell, const Part *leaf, const Term *offset)
 {
+    /* A cell in a packed struct may straddle two aligned places. */
+    bool are_aligned =
+        offset->zeros >= __builtin_ctzll(leaf->type->size) && cell->offset % leaf->type->size == 0;
     return leaf_width(cell) == leaf_width(leaf) &&
            (cell->type->kind == TYPE_POINTER) == (leaf->type->kind == TYPE_POINTER) &&
-           offset->zeros >= __builtin_ctzll(leaf->type->size);
+           (are_aligned || (term_is_constant(offset) && offset->bits == (int64_t)cell->offset));
 }
 
 static bool may_overlap(const Part *cell, uint64_t size, const Term *offset)
@@ -308,8 +311,12 @@ static Term *table_entry(Machine *machine, Object *table, const Type *type, uint
 static Term *load_table(Machine *machine, Object *table, Term *offset, const Type *type)
 {
     uint64_t size = table->variable->type->size;
-    if (!type_is_integer(type) || offset->zeros < __builtin_ctzll(type->size) || type->size > size)
+    if (!type_is_integer(type) || type->size > size)
         return NULL;
+    if (offset->zeros < __builtin_ctzll(type->size))
+        return term_is_constant(offset) && (uint64_t)offset->bits <= size - type->size
+                   ? table_entry(machine, table, type, (uint64_t)offset->bits)
+                   : NULL;
     uint64_t first = offset->range.low > 0 ? align_up((uint64_t)offset->range.low, type->size) : 0;
     int64_t last =
         (int64_t)(size - type->size) < offset->range.high ? (int64_t)(size - type->size) : offset->range.high;

@@ -1,0 +1,197 @@
+/* Packing: which pointers may lead into a packed field?
+ *
+ * A place that names a packed field shows its own alignment. A pointer to it does not: it has the ordinary
+ * type, be it a decayed array, a reference or `this`. So each pointer variable, parameter and result takes
+ * on the doubts of all that flows into it, whatever the order or the caller, until nothing changes. All the
+ * pointers that are kept in other memory, or as integers, count as one.
+ *
+ * An atomic cannot be made in pieces. It is refused where packing may have moved its target, and accepted
+ * where every offset and size on the way is as good as without packing.
+ *
+ * Needs:  address spaces, so that helpers have been cloned.
+ * Gives:  `packing` on each DEREFERENCE.
+ * Misses: a pointer into a packed field that the host made.
+ */
+#include "ir/query.h"
+#include "passes/passes.h"
+#include "support/diagnostics.h"
+
+typedef struct {
+    uint32_t packing; /* as place_packing() gives it */
+    bool is_moved;    /* it may be misaligned even if the outermost struct is aligned as if unpacked */
+} Doubt;
+
+typedef struct {
+    Module *module;
+    const Function *function;
+    Map doubts; /* of variables, and of functions' results */
+    Doubt in_memory;
+    bool has_changed, has_packed_atomic;
+} Packing;
+
+static Doubt worse(Doubt left, Doubt right)
+{
+    return (Doubt){packing_within(left.packing, right.packing), left.is_moved || right.is_moved};
+}
+
+static void merge(Packing *packing, Doubt *doubt, Doubt incoming)
+{
+    const Doubt merged = worse(*doubt, incoming);
+    packing->has_changed |= merged.packing != doubt->packing || merged.is_moved != doubt->is_moved;
+    *doubt = merged;
+}
+
+static Doubt *doubt_of(Packing *packing, const void *owner)
+{
+    Doubt *doubt = map_get(&packing->doubts, owner);
+    if (!doubt) {
+        doubt = NEW(packing->module->context, Doubt);
+        map_put(packing->module->context, &packing->doubts, owner, doubt);
+    }
+    return doubt;
+}
+
+static Doubt *contents_doubt(Packing *packing, const Expression *place)
+{
+    return place->kind == EXPRESSION_VARIABLE ? doubt_of(packing, place->variable) : &packing->in_memory;
+}
+
+static Doubt pointer_doubt(Packing *packing, const Expression *pointer);
+
+static Doubt place_doubt(Packing *packing, const Expression *place)
+{
+    if (place->kind == EXPRESSION_VARIABLE)
+        return (Doubt){0};
+    const Expression *whole = place->operands[0];
+    if (place->kind == EXPRESSION_DEREFERENCE)
+        return pointer_doubt(packing, whole);
+    const Doubt outer = place_doubt(packing, whole);
+    if (place->kind == EXPRESSION_ELEMENT)
+        return outer;
+    const Field *field = &whole->type->fields.items[place->member];
+    const bool is_moved = (field->offset | whole->type->size) % type_unpacked_align(field->type) != 0;
+    return worse(outer, (Doubt){field_packing(field), is_moved});
+}
+
+/* A cast may reach a packed struct's first field, or its base class. */
+static Doubt cast_doubt(Packing *packing, const Expression *operand)
+{
+    if (operand->type->kind != TYPE_POINTER)
+        return packing->in_memory;
+    const Type *element = operand->type->element;
+    const uint32_t unpacked = type_unpacked_align(element);
+    const Doubt own = {unpacked > element->align ? element->align : 0, element->size % unpacked != 0};
+    return worse(pointer_doubt(packing, operand), own);
+}
+
+static Doubt pointer_doubt(Packing *packing, const Expression *pointer)
+{
+    switch (pointer->kind) {
+    case EXPRESSION_ADDRESS:
+        return place_doubt(packing, pointer->operands[0]);
+    case EXPRESSION_LOAD:
+        return *contents_doubt(packing, pointer->operands[0]);
+    case EXPRESSION_CALL:
+        return *doubt_of(packing, pointer->callee);
+    case EXPRESSION_CONVERT:
+        return cast_doubt(packing, pointer->operands[0]);
+    case EXPRESSION_SELECT:
+        return worse(pointer_doubt(packing, pointer->operands[1]),
+                     pointer_doubt(packing, pointer->operands[2]));
+    case EXPRESSION_OFFSET:
+    case EXPRESSION_BUILTIN:
+        return pointer_doubt(packing, pointer->operands[0]);
+    default:
+        return (Doubt){0};
+    }
+}
+
+/* ---- Flows ---- */
+
+static bool is_pointer(const Expression *value)
+{
+    return value && value->type->kind == TYPE_POINTER;
+}
+
+static void follow_statement(Statement *statement, void *data)
+{
+    Packing *packing = data;
+    if (!is_pointer(statement->value) || statement->kind == STATEMENT_EVALUATE)
+        return;
+    Doubt *doubt = statement->target     ? contents_doubt(packing, statement->target)
+                   : statement->variable ? doubt_of(packing, statement->variable)
+                                         : doubt_of(packing, packing->function);
+    merge(packing, doubt, pointer_doubt(packing, statement->value));
+}
+
+static void follow_expression(Expression *expression, void *data)
+{
+    Packing *packing = data;
+    for (size_t index = 0; index < expression->operand_count; index++) {
+        const Expression *operand = expression->operands[index];
+        if (!is_pointer(operand))
+            continue;
+        if (expression->kind == EXPRESSION_CALL) {
+            merge(packing, doubt_of(packing, expression->callee->parameters.items[index]),
+                  pointer_doubt(packing, operand));
+        } else if (expression->kind == EXPRESSION_COMPOSE ||
+                   (expression->kind == EXPRESSION_CONVERT && expression->type->kind == TYPE_ULONG)) {
+            merge(packing, &packing->in_memory, pointer_doubt(packing, operand));
+        } else if (expression->kind == EXPRESSION_ADDRESS) {
+            /* The pointer may now be read or replaced through that address. */
+            merge(packing, &packing->in_memory, *contents_doubt(packing, operand));
+            merge(packing, contents_doubt(packing, operand), packing->in_memory);
+        }
+    }
+}
+
+/* ---- Results ---- */
+
+static void check_atomic(Packing *packing, const Expression *atomic)
+{
+    const Doubt doubt = pointer_doubt(packing, atomic->operands[0]);
+    if (!doubt.packing || doubt.packing >= atomic->type->align)
+        return;
+    packing->has_packed_atomic = true;
+    if (!doubt.is_moved)
+        return;
+    Context *context = packing->module->context;
+    Diagnostic *error =
+        diagnose(context, DIAGNOSTIC_UNSUPPORTED, atomic->span,
+                 "an atomic on what may be a misaligned field of a packed struct is not supported");
+    diagnostic_note(context, error, NO_SPAN, "give the field its alignment back, with alignas(%u)",
+                    atomic->type->align);
+}
+
+static void mark(Expression *expression, void *data)
+{
+    if (expression->kind == EXPRESSION_DEREFERENCE) {
+        const uint32_t found = pointer_doubt(data, expression->operands[0]).packing;
+        expression->packing = found < expression->type->align ? found : 0;
+    } else if (expression_has_effect(expression, EFFECT_ATOMIC)) {
+        check_atomic(data, expression);
+    }
+}
+
+void infer_packing(Module *module)
+{
+    if (!module->types.has_packed_struct)
+        return;
+    Packing packing = {.module = module};
+    do {
+        packing.has_changed = false;
+        /* Callers go first, since most pointers flow from them to their callees. */
+        for (size_t index = module->functions.count; index-- > 0;) {
+            packing.function = module->functions.items[index];
+            visit_block(&packing.function->body, &(Visitor){follow_statement, follow_expression, &packing});
+        }
+    } while (packing.has_changed);
+    visit_module(module, &(Visitor){.expression = mark, .data = &packing});
+
+    /* Buffers start at a generous alignment already. Shared variables must be told to. */
+    for (size_t index = 0; packing.has_packed_atomic && index < module->variables.count; index++) {
+        Variable *variable = module->variables.items[index];
+        if (variable->storage == STORAGE_SHARED && variable->align < type_unpacked_align(variable->type))
+            variable->align = type_unpacked_align(variable->type);
+    }
+}
