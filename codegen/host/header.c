@@ -107,8 +107,9 @@ static const char *write_fields(Writer *writer, const Type *type, const char *na
         WRITE(writer, "    %s %s", type_name(writer, type_innermost(field->type)), member);
         for (const Type *array = field->type; array->kind == TYPE_ARRAY; array = array->element)
             WRITE(writer, "[%" PRIu64 "]", array->count);
-        if (field->align > field->type->align)
-            WRITE(writer, " __attribute__((aligned(%u)))", field->align);
+        if (field->align != field->type->align)
+            WRITE(writer, " __attribute__((%saligned(%u)))", field_is_packed(field) ? "packed, " : "",
+                  field->align);
         WRITE(writer, ";\n");
         text_format(writer->context, &offsets, "\n    && offsetof(%s, %s) == %" PRIu64, name, member,
                     field->offset);
@@ -272,8 +273,14 @@ void host_emit_header(const Module *module, const char *prefix, const char *symb
         names[index] = claim_prefixed(&writer, kernels.items[index]->name);
 
     LayoutList layouts = parameter_layouts(module);
+    /* GCC's -Wall objects to a vector in a packed field, and Clang to the name of that warning. */
+    if (module->types.has_packed_struct)
+        WRITE(&writer, "#pragma GCC diagnostic push\n#if !defined(__clang__) && __GNUC__ >= 8\n"
+                       "#pragma GCC diagnostic ignored \"-Wpacked-not-aligned\"\n#endif\n\n");
     for (size_t index = 0; index < layouts.count; index++)
         write_type(&writer, layouts.items[index]);
+    if (module->types.has_packed_struct)
+        WRITE(&writer, "#pragma GCC diagnostic pop\n\n");
     for (size_t index = 0; index < kernels.count; index++)
         write_launcher(&writer, kernels.items[index], names[index]);
     WRITE(&writer, "#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

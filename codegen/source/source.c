@@ -47,6 +47,7 @@ static void prepare(Printer *printer)
     fold_temporaries(module);
     shape_control_flow(module);
     module_collect_functions(module);
+    lower_packed_fields(module);
     lower_vectors(module, target, &overloads);
     lower_arithmetic(module, target);
     lower_kernel_arguments(module, target, &printer->roles);

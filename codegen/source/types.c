@@ -2,6 +2,7 @@
  *
  * Every type gets the size and alignment that ir/types.h gives it, so structs need no padding of ours. Where
  * a target has no such type, the file defines one: a half is its 16 bits, and a vector is an aligned struct.
+ * A packed field is declared as its bytes, so nothing depends on how a target's compiler packs.
  */
 #include <inttypes.h>
 
@@ -203,8 +204,11 @@ static void announce(Definitions *definitions, const Type *type)
 static void print_field(Printer *printer, const Type *type, size_t index)
 {
     const Field *field = &type->fields.items[index];
-    put_format(printer, "    %s%s;\n", alignment_text(printer, field->align, field->type->align),
-               declaration_text(printer, field->type, namer_field(printer->namer, type, index),
+    const Type *held = field_is_packed(field)
+                           ? type_array(&printer->module->types, type_scalar(TYPE_UCHAR), field->type->size)
+                           : field->type;
+    put_format(printer, "    %s%s;\n", alignment_text(printer, field->align, held->align),
+               declaration_text(printer, held, namer_field(printer->namer, type, index),
                                 (Residence){.is_in_memory = true}));
 }
 

@@ -101,8 +101,10 @@ static void index_through_pointer(Module *module, Expression *element)
         return;
     const Type *whole = array->operands[0]->type;
     Expression *first = array->operands[0]->operands[0];
-    if (first->type == type_pointer(&module->types, element->type, whole->space, whole->qualifiers))
-        replace_expression(element, ir_dereference(module, ir_offset(module, first, element->operands[1])));
+    if (first->type != type_pointer(&module->types, element->type, whole->space, whole->qualifiers))
+        return;
+    replace_expression(element, ir_dereference(module, ir_offset(module, first, element->operands[1])));
+    element->packing = array->packing;
 }
 
 /* &p[0], which is how an array decayed, is p. */

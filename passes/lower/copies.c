@@ -27,6 +27,11 @@ static bool needs_helper(const Copies *copies, const Expression *place)
            (!target->has_struct_copies_across_spaces && place_space(place) != SPACE_PRIVATE);
 }
 
+static bool is_copied_as_bytes(const Type *type)
+{
+    return type->is_union || type->is_packed;
+}
+
 static size_t part_count(const Type *type)
 {
     return type->kind == TYPE_STRUCT ? type->fields.count : type->count;
@@ -44,7 +49,7 @@ static void add_memberwise_copy(Copies *copies, Block *block, Expression *target
 {
     Module *module = copies->module;
     const Type *type = target->type;
-    if (type->is_union) {
+    if (is_copied_as_bytes(type)) {
         const Type *bytes = type_array(&module->types, type_scalar(TYPE_UCHAR), type->size);
         add_copy(copies, block, ir_dereference(module, address_as(module, target, bytes)),
                  ir_dereference(module, address_as(module, source, bytes)));
@@ -77,7 +82,7 @@ static void fill_load(Copies *copies, Function *helper, Expression *source)
 {
     Module *module = copies->module;
     const Type *type = source->type;
-    if (type->is_union || type_contains(type, TYPE_ARRAY)) {
+    if (is_copied_as_bytes(type) || type_contains(type, TYPE_ARRAY)) {
         Variable *value = add_local(module, &helper->body, "value", type, NULL);
         add_memberwise_copy(copies, &helper->body, ir_place(module, value, NO_SPAN), source);
         add_return(module, &helper->body, value_of(module, value));

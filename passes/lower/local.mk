@@ -9,6 +9,7 @@ libstages_la_SOURCES += \
 	passes/lower/helpers.h \
 	passes/lower/host_variables.c \
 	passes/lower/lower.h \
+	passes/lower/packed_fields.c \
 	passes/lower/padded_vectors.c \
 	passes/lower/refusals.c \
 	passes/lower/restrict.c \

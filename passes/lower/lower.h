@@ -68,6 +68,9 @@ void resolve_counts(Module *module);
 void fold_temporaries(Module *module);
 /* Removes unreachable code, and leaves only loops that C can write. */
 void shape_control_flow(Module *module);
+/* Moves what lies in packed fields byte by byte. Afterwards such a field stands for its bytes: it is reached
+ * only through a cast of its address, and a table's initializer gives it an array of them. */
+void lower_packed_fields(Module *module);
 /* Outlines the vector operations that the target lacks into helpers that work lane by lane. Those that
  * overload an operator, and so must keep their names, are added to the set `overloads`. */
 void lower_vectors(Module *module, const Capabilities *target, Map *overloads);

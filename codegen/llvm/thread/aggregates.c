@@ -9,11 +9,13 @@
  */
 #include "codegen/llvm/thread/translator.h"
 
+#include "ir/query.h"
+
 enum { LONGEST_STRAIGHT_COPY = 1024 /* bytes: anything that can be in slots */ };
 
 static void transfer(Translator *translator, Place target, const Place *source, const Type *type);
 
-/* The one scalar type that fills `type` without gaps, or NULL. */
+/* The one scalar type that fills `type` without gaps or packing, or NULL. */
 static const Type *sole_scalar(const Type *type)
 {
     if (type->kind == TYPE_ARRAY)
@@ -22,7 +24,7 @@ static const Type *sole_scalar(const Type *type)
         return type->kind == TYPE_BOOL ? NULL : scalar_type_of(type);
     const Type *scalar = NULL;
     uint64_t filled = 0;
-    for (size_t index = 0; index < type->fields.count && !type->is_union; index++) {
+    for (size_t index = 0; index < type->fields.count && !type->is_union && !type->is_packed; index++) {
         const Type *field = type->fields.items[index].type, *own = sole_scalar(field);
         if (!own || (scalar && own != scalar))
             return NULL;
@@ -50,6 +52,12 @@ static void transfer_part(Translator *translator, Place target, const Place *sou
     target.address = node_binary(translator->program, OPERATION_ADD, target.address, offset);
     from.address = node_binary(translator->program, OPERATION_ADD, from.address, offset);
     transfer(translator, target, source ? &from : NULL, type);
+}
+
+static Place field_place(Translator *translator, Place whole, const Field *field)
+{
+    whole.packing = packing_within(whole.packing, field_packing(field));
+    return displaced_place(translator, whole, field->offset);
 }
 
 static void transfer_elements(Translator *translator, Place target, const Place *source, const Type *element,
@@ -90,10 +98,12 @@ static void transfer(Translator *translator, Place target, const Place *source, 
             type->is_union ? type_integer(type->align < 4 ? type->align : 4, false) : type->element;
         transfer_elements(translator, target, source, element, 0, type->size);
     } else {
-        for (size_t index = 0; index < type->fields.count; index++)
-            transfer_part(
-                translator, target, source, type->fields.items[index].type,
-                node_integer(translator->program, TYPE_ULONG, (int64_t)type->fields.items[index].offset));
+        for (size_t index = 0; index < type->fields.count; index++) {
+            const Field *field = &type->fields.items[index];
+            Place to = field_place(translator, target, field);
+            Place from = source ? field_place(translator, *source, field) : to;
+            transfer(translator, to, source ? &from : NULL, field->type);
+        }
     }
 }
 
@@ -108,7 +118,9 @@ static void compose(Translator *translator, Place target, const Expression *expr
     if (type->is_union) {
         transfer(translator, target, NULL, type);
         if (expression->operand_count)
-            initialize_place(translator, target, expression->operands[0]);
+            initialize_place(translator,
+                             field_place(translator, target, &type->fields.items[expression->member]),
+                             expression->operands[0]);
     } else if (type->kind == TYPE_ARRAY) {
         uint64_t size = type->element->size;
         for (uint32_t index = 0; index < expression->operand_count; index++)
@@ -118,7 +130,7 @@ static void compose(Translator *translator, Place target, const Expression *expr
                           type->size);
     } else {
         for (size_t index = 0; index < type->fields.count; index++) {
-            Place field = displaced_place(translator, target, type->fields.items[index].offset);
+            Place field = field_place(translator, target, &type->fields.items[index]);
             if (index < expression->operand_count)
                 initialize_place(translator, field, expression->operands[index]);
             else

@@ -2,7 +2,8 @@
  *
  * Every place is an address. One that folds to a fixed spot in a small private variable names a slot, however
  * many pointers and calls it came through. Other private memory is in the frame, which is only ever read and
- * written in whole words; that keeps neighbouring threads' words adjacent under any pointer cast.
+ * written in whole words; that keeps neighbouring threads' words adjacent under any pointer cast. A
+ * scalar in a packed field, unless it has a slot, moves in pieces that are aligned.
  *
  * Precondition of split-aggregate: every live access is at a constant offset where a slot of the same size
  * starts, and is a bool exactly if the slot is. Slots never overlap, so a union's are plain integers. Any
@@ -80,7 +81,7 @@ Place variable_place(Translator *translator, const Variable *variable)
 {
     Node *address = node_create(translator->program, OP_ADDRESS, type_scalar(TYPE_ULONG), 0, NULL);
     address->variable = variable;
-    return (Place){address, variable_space(variable), false};
+    return (Place){.address = address, .space = variable_space(variable)};
 }
 
 Place displaced_place(Translator *translator, Place place, uint64_t bytes)
@@ -108,7 +109,7 @@ static Place locate(Translator *translator, const Expression *expression)
         return variable_place(translator, expression->variable);
     const Expression *whole = expression->operands[0];
     if (expression->kind == EXPRESSION_DEREFERENCE)
-        return (Place){translate_scalar(translator, whole), whole->type->space, false};
+        return (Place){.address = translate_scalar(translator, whole), .space = whole->type->space};
     Place place = locate(translator, whole);
     if (expression->kind == EXPRESSION_MEMBER)
         return displaced_place(translator, place, whole->type->fields.items[expression->member].offset);
@@ -122,6 +123,7 @@ Place translate_place(Translator *translator, const Expression *expression)
 {
     Place place = locate(translator, expression);
     place.is_volatile = place_qualifiers(expression) & QUALIFIER_VOLATILE;
+    place.packing = place_packing(expression);
     return place;
 }
 
@@ -166,7 +168,7 @@ static Node *access_word(Program *program, Node *offset, Node *word)
     Node *spread = node_create(program, OP_SPREAD, offset->type, 0, NULL);
     Node *address =
         node_binary(program, OPERATION_ADD, frame, node_binary(program, OPERATION_MULTIPLY, offset, spread));
-    return access_memory(program, (Place){address, SPACE_PRIVATE, false}, type_scalar(TYPE_UINT),
+    return access_memory(program, (Place){.address = address, .space = SPACE_PRIVATE}, type_scalar(TYPE_UINT),
                          word ? &(Components){1, {word}} : NULL, 1);
 }
 
@@ -280,7 +282,7 @@ static const Type *transfer_type(const Program *program, const Type *scalar, uns
     return type_scalar(TYPE_UINT);
 }
 
-Components load_place(Translator *translator, Place place, const Type *scalar, unsigned count)
+static Components load_aligned(Translator *translator, Place place, const Type *scalar, unsigned count)
 {
     Program *program = translator->program;
     Components value = {.count = count};
@@ -303,7 +305,7 @@ Components load_place(Translator *translator, Place place, const Type *scalar, u
     return reinterpret(program, &value, scalar, count);
 }
 
-void store_place(Translator *translator, Place place, const Components *value)
+static void store_aligned(Translator *translator, Place place, const Components *value)
 {
     Program *program = translator->program;
     const Type *scalar = value->items[0]->type;
@@ -323,5 +325,49 @@ void store_place(Translator *translator, Place place, const Components *value)
             slot_write(translator, slot, node_bitcast(program, value->items[index], slot->type));
         else
             store_frame(program, address, value->items[index]);
+    }
+}
+
+/* ---- Packed fields ---- */
+
+static bool is_misaligned(Place place, const Type *scalar)
+{
+    return place.packing && place.packing < scalar->size;
+}
+
+/* The type of the pieces in which one misaligned scalar moves. */
+static const Type *piece_type(Translator *translator, Place place, const Type *scalar)
+{
+    bool has_slot = place.space == SPACE_PRIVATE && find_slot(translator, place.address, scalar);
+    return has_slot ? scalar : type_integer(place.packing, false);
+}
+
+Components load_place(Translator *translator, Place place, const Type *scalar, unsigned count)
+{
+    if (!is_misaligned(place, scalar))
+        return load_aligned(translator, place, scalar, count);
+    Components value = {.count = count};
+    for (unsigned index = 0; index < count; index++) {
+        Place part = displaced_place(translator, place, index * scalar->size);
+        const Type *piece = piece_type(translator, part, scalar);
+        Components pieces = load_aligned(translator, part, piece, (unsigned)(scalar->size / piece->size));
+        value.items[index] = reinterpret(translator->program, &pieces, scalar, 1).items[0];
+    }
+    return value;
+}
+
+void store_place(Translator *translator, Place place, const Components *value)
+{
+    const Type *scalar = value->items[0]->type;
+    if (!is_misaligned(place, scalar)) {
+        store_aligned(translator, place, value);
+        return;
+    }
+    for (unsigned index = 0; index < value->count; index++) {
+        Place part = displaced_place(translator, place, index * scalar->size);
+        const Type *piece = piece_type(translator, part, scalar);
+        Components pieces = reinterpret(translator->program, &(Components){1, {value->items[index]}}, piece,
+                                        (unsigned)(scalar->size / piece->size));
+        store_aligned(translator, part, &pieces);
     }
 }

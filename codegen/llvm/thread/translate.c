@@ -46,8 +46,8 @@ static void receive_arguments(Translator *translator)
             continue;
         Node *address = node_create(translator->program, OP_ARGUMENTS, type_scalar(TYPE_ULONG), 0, NULL);
         address->index = (uint32_t)index;
-        copy_place(translator, variable_place(translator, parameter), (Place){address, SPACE_CONSTANT, false},
-                   parameter->type);
+        copy_place(translator, variable_place(translator, parameter),
+                   (Place){.address = address, .space = SPACE_CONSTANT}, parameter->type);
     }
 }
 

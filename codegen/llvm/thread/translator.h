@@ -78,6 +78,7 @@ typedef struct {
     Node *address;
     AddressSpace space;
     bool is_volatile;
+    uint32_t packing; /* as place_packing() gives it */
 } Place;
 
 /* The value of a scalar, pointer or vector expression. */
