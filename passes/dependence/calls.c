@@ -40,14 +40,14 @@ static Frame *frame_for(Walk *walk, const Expression *call)
     return frame;
 }
 
-static bool may_reach_private_memory(const Function *function)
+static bool may_reach_private_memory(const Walk *walk, const Function *function)
 {
     for (size_t index = 0; index < function->parameters.count; index++) {
         const Type *type = function->parameters.items[index]->type;
         if (type->kind == TYPE_POINTER ? type->space == SPACE_PRIVATE : type_contains(type, TYPE_POINTER))
             return true;
     }
-    return false;
+    return walk->has_stray_pointers;
 }
 
 static Summary run_call(Walk *walk, const Expression *call, const Value **arguments)
@@ -63,7 +63,7 @@ static Summary run_call(Walk *walk, const Expression *call, const Value **argume
     const Value *result = walk_body(walk, frame);
     Summary summary = {arguments, before.coordinates.root, walk->state.is_reachable ? result : NULL,
                        frame->barrier};
-    if (summary.result && may_reach_private_memory(callee))
+    if (summary.result && may_reach_private_memory(walk, callee))
         before.variables = walk->state.variables;
     walk->state = before;
     return summary;
@@ -84,7 +84,7 @@ static bool summary_applies(Walk *walk, const Summary *summary, const Value **ar
 
 static Summary recall_or_run(Walk *walk, const Expression *call, const Value **arguments)
 {
-    if (may_reach_private_memory(call->callee))
+    if (may_reach_private_memory(walk, call->callee))
         return run_call(walk, call, arguments);
     Summaries *summaries = map_get(&walk->summaries, call->callee);
     if (!summaries) {

@@ -35,9 +35,19 @@ static void note_declaration(Statement *statement, void *data)
         add_slot(data, statement->variable);
 }
 
+static bool may_be_stray_pointer(const Expression *value)
+{
+    const Type *type = value->type;
+    if (type->kind == TYPE_POINTER ? type->space != SPACE_PRIVATE : !type_contains(type, TYPE_POINTER))
+        return false;
+    return (value->kind == EXPRESSION_LOAD && place_space(value->operands[0]) == SPACE_SHARED) ||
+           (value->kind == EXPRESSION_CONVERT && value->operands[0]->type->kind != TYPE_POINTER);
+}
+
 static void note_exposure(Expression *expression, void *data)
 {
     Walk *walk = data;
+    walk->has_stray_pointers |= may_be_stray_pointer(expression);
     Variable *variable =
         expression->kind == EXPRESSION_ADDRESS ? place_variable(expression->operands[0]) : NULL;
     if (variable && variable_is_private(variable) && !slot_of(walk, variable)->bit) {

@@ -31,10 +31,11 @@ typedef struct {
     Frame *frame;
     unsigned peeks; /* in progress */
 
-    VariableList variables; /* the private ones, by their key in a state */
-    Map slots;              /* Variable -> Slot */
-    VariableList exposed;   /* the private variables whose address is taken */
-    Map summaries;          /* Function -> its most recent calls */
+    VariableList variables;  /* the private ones, by their key in a state */
+    Map slots;               /* Variable -> Slot */
+    VariableList exposed;    /* the private variables whose address is taken */
+    bool has_stray_pointers; /* a private pointer may come from shared memory or from an integer */
+    Map summaries;           /* Function -> its most recent calls */
 } Walk;
 
 /* ---- flow.c ---- */
