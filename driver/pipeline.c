@@ -36,6 +36,7 @@ enum { PARSE_STAGE = 0, FIRST_TARGET_STAGE = 9 };
 static const Stage stages[] = {
     [PARSE_STAGE] = {"parse", NULL, false},
     {"expansion", check_expansion, false},
+    {"pointer-values", turn_pointers_into_values, false},
     {"host-variables", pass_host_variables, false},
     {"address-spaces", infer_address_spaces, true},
     {"packing", infer_packing, true},

@@ -38,7 +38,7 @@ static const Type *intern(TypeTable *table, Type wanted)
         family = NEW(table->context, Map);
         map_put(table->context, &table->derived, wanted.element, family);
     }
-    const uintptr_t key = wanted.count << 16 | wanted.qualifiers << 12 | wanted.space << 8 | wanted.kind;
+    const uintptr_t key = wanted.count << 24 | wanted.qualifiers << 16 | wanted.space << 8 | wanted.kind;
     Type *type = map_get(family, (const void *)key);
     if (!type) {
         type = NEW(table->context, Type);

@@ -37,7 +37,8 @@ typedef enum {
     SPACE_PRIVATE,
     SPACE_SHARED,
     SPACE_GLOBAL,
-    SPACE_CONSTANT, /* tables, strings, and buffers declared __constant */
+    SPACE_CONSTANT,    /* tables, strings, and buffers declared __constant */
+    SPACE_MIXED = 128, /* only within infer_address_spaces(), which adds a bit for each space */
 } AddressSpace;
 
 typedef enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 } Qualifier;

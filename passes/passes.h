@@ -7,9 +7,12 @@
 
 /* Refuses a kernel whose calls nest too deeply or expand too far, or whose private memory is too large. */
 void check_expansion(Module *module);
+/* Where a pointer is chosen only to be read, chooses between the values instead. */
+void turn_pointers_into_values(Module *module);
 /* Turns each HOST variable into a trailing buffer parameter of the kernels that reach it. */
 void pass_host_variables(Module *module);
-/* Gives every pointer its address space, cloning a helper for each combination that it is called with. */
+/* Gives every pointer its address space, cloning a helper for each combination that it is called with.
+ * A pointer that reaches several spaces becomes a tag and a pointer for each. */
 void infer_address_spaces(Module *module);
 /* Marks each dereference that may lead into a packed field, and refuses atomics that would be misaligned. */
 void infer_packing(Module *module);

@@ -8,7 +8,7 @@
 #include "checker/interpreter/shadow.h"
 
 enum {
-    REGION_LIMIT = 1 << (64 - POINTER_OFFSET_BITS),
+    REGION_LIMIT = 1 << POINTER_REGION_BITS,
     MEMBER_REGION_LIMIT = REGION_LIMIT / 2, /* the rest is kept for whole objects */
     ACCESS_COST = 4,
 };

@@ -9,7 +9,9 @@
 #include "checker/interpreter/machine.h"
 #include "ir/query.h"
 
-enum { POINTER_OFFSET_BITS = 44 };
+/* The top bits stay clear, as on real machines: a packed pointer is shifted into them
+ * (passes/spaces/mixed.c). */
+enum { POINTER_OFFSET_BITS = 41, POINTER_REGION_BITS = 20 };
 #define POINTER_BIAS ((int64_t)1 << (POINTER_OFFSET_BITS - 1))
 /* The address of a place whose fault has been reported. It lies in the null pointer's region. */
 #define POINTER_REPORTED ((Word)POINTER_BIAS)

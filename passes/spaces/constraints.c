@@ -3,6 +3,10 @@
  * Each function is read once, callees first, and every flow of a pointer unifies two shapes, as in
  * Steensgaard's analysis. A call works on a fresh copy of its callee's signature, as in ML's type inference,
  * so one helper serves many spaces and its result can follow its arguments.
+ *
+ * If spaces clash, the module is read again with mixing allowed. Then a pointer's region only becomes a
+ * source of its destination's, so `p = c ? near : far` mixes `p` and leaves the other two alone. What they
+ * point to is still unified, as are the fields of a struct that is copied, since both sides need one layout.
  */
 #include "ir/query.h"
 #include "passes/spaces/spaces.h"
@@ -37,6 +41,36 @@ unsigned type_weight(Inference *inference, const Type *type)
     return *weight;
 }
 
+void note_origin(Context *context, Diagnostic *diagnostic, AddressSpace space, Span origin)
+{
+    diagnostic_note(context, diagnostic, origin, "the pointer into %s memory comes from here",
+                    address_space_name(space));
+}
+
+void report_clash(Context *context, Span span, AddressSpace fixed, Span fixed_origin, AddressSpace other,
+                  Span other_origin)
+{
+    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, span,
+                                      "a pointer here can point into both %s and %s memory",
+                                      address_space_name(fixed), address_space_name(other));
+    note_origin(context, diagnostic, fixed, fixed_origin);
+    note_origin(context, diagnostic, other, other_origin);
+    diagnostic_note(context, diagnostic, NO_SPAN,
+                    "a pointer keeps to one space if its type names the space, or if it lies in a buffer or "
+                    "in a copy of a kernel's struct parameter");
+}
+
+static void unify(Inference *inference, Shape *left, Shape *right, Span span)
+{
+    const Shape *clash[2];
+    if (shape_unify(inference->context, left, right, clash))
+        return;
+    inference->needs_mixing = true;
+    if (inference->allows_mixing)
+        report_clash(inference->context, span, clash[0]->space, clash[0]->origin, clash[1]->space,
+                     clash[1]->origin);
+}
+
 /* Adds the spaces that `type` spells out. Other pointers get `fallback`, which may be SPACE_UNKNOWN. */
 static void constrain(Inference *inference, Shape *shape, const Type *type, AddressSpace fallback, Span span)
 {
@@ -47,15 +81,14 @@ static void constrain(Inference *inference, Shape *shape, const Type *type, Addr
         return;
     if (type->kind == TYPE_POINTER) {
         AddressSpace space = type->space == SPACE_UNKNOWN ? fallback : type->space;
-        shape_unify(context, shape_follow(context, shape, EDGE_REGION), shape_region(context, space, span),
-                    span);
+        unify(inference, shape_follow(context, shape, EDGE_REGION), shape_region(context, space, span), span);
         constrain(inference, shape_follow(context, shape, EDGE_TARGET), type->element, fallback, span);
         return;
     }
     if (weight == WEIGHT_LIMIT) {
         Shape *uniform = map_get(&inference->uniform_structs, type);
         if (uniform) {
-            shape_unify(context, uniform, shape, span);
+            unify(inference, uniform, shape, span);
             return;
         }
         shape_pin(context, shape);
@@ -95,10 +128,37 @@ static Shape *variable_shape(Reader *reader, const Variable *variable)
     return shape;
 }
 
+static bool may_mix(const Reader *reader, const Expression *value)
+{
+    return reader->inference->allows_mixing && value->type->kind == TYPE_POINTER;
+}
+
 static void flow(Reader *reader, Shape *destination, const Expression *value)
 {
-    if (type_weight(reader->inference, value->type))
-        shape_unify(reader->context, destination, shape_of(reader, value), value->span);
+    Context *context = reader->context;
+    Shape *shape = shape_of(reader, value);
+    if (may_mix(reader, value)) {
+        Shape *region = shape_follow(context, destination, EDGE_REGION);
+        shape_add_source(context, region, shape_follow(context, shape, EDGE_REGION));
+        map_put(context, &reader->inference->destinations, value, region);
+        unify(reader->inference, shape_follow(context, destination, EDGE_TARGET),
+              shape_follow(context, shape, EDGE_TARGET), value->span);
+    } else if (type_weight(reader->inference, value->type)) {
+        unify(reader->inference, destination, shape, value->span);
+    }
+}
+
+/* A shape that both values flow into. */
+static Shape *join(Reader *reader, const Expression *left, const Expression *right, Span span)
+{
+    if (!may_mix(reader, left)) {
+        unify(reader->inference, shape_of(reader, left), shape_of(reader, right), span);
+        return shape_of(reader, left);
+    }
+    Shape *joined = NEW(reader->context, Shape);
+    flow(reader, joined, left);
+    flow(reader, joined, right);
+    return joined;
 }
 
 /* ---- Expressions ---- */
@@ -164,9 +224,7 @@ static Shape *read_value(Reader *reader, Expression *value)
     case EXPRESSION_COMPOSE:
         return read_composition(reader, value);
     case EXPRESSION_SELECT:
-        shape_unify(reader->context, shape_of(reader, value->operands[1]),
-                    shape_of(reader, value->operands[2]), value->span);
-        return shape_of(reader, value->operands[1]);
+        return join(reader, value->operands[1], value->operands[2], value->span);
     case EXPRESSION_CONVERT:
         if (value->operands[0]->type->kind == TYPE_POINTER) {
             constrain(reader->inference, shape_of(reader, value->operands[0]), value->type, SPACE_UNKNOWN,
@@ -197,8 +255,7 @@ static void read_expression(Expression *expression, void *data)
         map_put(reader->context, shapes, expression, read_value(reader, expression));
     else if ((expression->kind == EXPRESSION_BINARY || expression->kind == EXPRESSION_DISTANCE) &&
              expression->operands[0]->type->kind == TYPE_POINTER)
-        shape_unify(reader->context, shape_of(reader, expression->operands[0]),
-                    shape_of(reader, expression->operands[1]), expression->span);
+        join(reader, expression->operands[0], expression->operands[1], expression->span);
 }
 
 static void read_tree(Reader *reader, Expression *expression)
@@ -255,7 +312,7 @@ static void settle_integer_cast(Reader *reader, const Expression *cast)
     Map seen = {0};
     trace_integer(reader, cast->operands[0], &found, &seen);
     for (size_t i = 0; i < found.count; i++)
-        shape_unify(reader->context, shape_of(reader, cast), found.items[i], cast->span);
+        unify(reader->inference, shape_of(reader, cast), found.items[i], cast->span);
     if (!found.count && cast->type->space == SPACE_UNKNOWN) {
         constrain(reader->inference, shape_of(reader, cast), cast->type, SPACE_GLOBAL, cast->span);
         map_add(reader->context, &reader->inference->opaque_casts, cast);
@@ -276,6 +333,12 @@ static void record_integer_source(Reader *reader, const Variable *variable, Expr
 
 /* ---- Statements ---- */
 
+static unsigned spaces_so_far(const Reader *reader, const Expression *pointer)
+{
+    Shape *region = shape_follow(reader->context, shape_of(reader, pointer), EDGE_REGION);
+    return shape_spaces(reader->context, region, &(Map){0}).bits;
+}
+
 /* Whether a store gives a pointer variable a new life in another space. It must stand in the block that
  * declares the variable, so that no later use can see the old value. */
 static bool moves_to_another_space(Reader *reader, const Statement *store, const Block *block)
@@ -284,15 +347,14 @@ static bool moves_to_another_space(Reader *reader, const Statement *store, const
     if (target->kind != EXPRESSION_VARIABLE || target->type->kind != TYPE_POINTER ||
         target->type->space != SPACE_UNKNOWN || map_get(&reader->homes, target->variable) != block)
         return false;
-    AddressSpace before = shape_follow(reader->context, shape_of(reader, target), EDGE_REGION)->space;
-    AddressSpace after = shape_follow(reader->context, shape_of(reader, store->value), EDGE_REGION)->space;
-    return before != SPACE_UNKNOWN && after != SPACE_UNKNOWN && before != after;
+    const unsigned before = spaces_so_far(reader, target), after = spaces_so_far(reader, store->value);
+    return before && after && before != after;
 }
 
 static void read_store(Reader *reader, const Statement *store, const Block *block)
 {
     if (moves_to_another_space(reader, store, block)) {
-        map_put(reader->context, &reader->current, store->target->variable, shape_of(reader, store->value));
+        map_put(reader->context, &reader->current, store->target->variable, NEW(reader->context, Shape));
         read_place(reader, store->target);
     }
     flow(reader, shape_of(reader, store->target), store->value);

@@ -66,22 +66,42 @@ void shape_pin(Context *context, Shape *shape)
     }
 }
 
-void shape_note_origin(Context *context, const Shape *region, Diagnostic *diagnostic)
+void shape_add_source(Context *context, Shape *region, Shape *source)
 {
-    if (region->space != SPACE_UNKNOWN)
-        diagnostic_note(context, diagnostic, region->origin, "the pointer into %s memory comes from here",
-                        address_space_name(region->space));
+    region = shape_find(region);
+    if (region->is_pinned)
+        shape_pin(context, source);
+    LIST_PUSH(context, &region->edges, (ShapeEdge){EDGE_SOURCE, source});
 }
 
-static void report_clash(Context *context, const Shape *left, const Shape *right, Span span)
+static void add_space(SpaceSet *set, AddressSpace space, Span origin)
 {
-    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, span,
-                                      "a pointer here can point into both %s and %s memory",
-                                      address_space_name(left->space), address_space_name(right->space));
-    shape_note_origin(context, left, diagnostic);
-    shape_note_origin(context, right, diagnostic);
-    diagnostic_note(context, diagnostic, NO_SPAN,
-                    "use one pointer for each space, or move the common code into a helper");
+    if (!(set->bits & space_bit(space)))
+        set->origins[space] = origin;
+    set->bits |= space_bit(space);
+}
+
+SpaceSet shape_spaces(Context *context, Shape *region, const Map *known)
+{
+    SpaceSet set = {0};
+    ShapeList work = {0};
+    Map seen = {0};
+    for (size_t next = 0;; region = work.items[next++]) {
+        region = shape_find(region);
+        const SpaceSet *given = map_get(known, region);
+        if (region->space != SPACE_UNKNOWN) {
+            add_space(&set, region->space, region->origin);
+        } else if (given) {
+            for (AddressSpace space = SPACE_PRIVATE; space <= SPACE_CONSTANT; space++)
+                if (given->bits & space_bit(space))
+                    add_space(&set, space, given->origins[space]);
+        } else if (region->edges.count && map_add(context, &seen, region)) {
+            for (size_t i = 0; i < region->edges.count; i++)
+                LIST_PUSH(context, &work, region->edges.items[i].shape);
+        }
+        if (next == work.count)
+            return set;
+    }
 }
 
 /* Edges that both have are left in `pending`, as pairs. */
@@ -98,7 +118,7 @@ static void merge(Context *context, Shape *kept, Shape *absorbed, ShapeList *pen
     }
     for (size_t i = 0; i < absorbed->edges.count; i++) {
         ShapeEdge edge = absorbed->edges.items[i];
-        Shape *existing = edge_target(kept, edge.key);
+        Shape *existing = edge.key == EDGE_SOURCE ? NULL : edge_target(kept, edge.key);
         if (existing) {
             LIST_PUSH(context, pending, existing);
             LIST_PUSH(context, pending, edge.shape);
@@ -108,18 +128,23 @@ static void merge(Context *context, Shape *kept, Shape *absorbed, ShapeList *pen
     }
 }
 
-void shape_unify(Context *context, Shape *left, Shape *right, Span span)
+bool shape_unify(Context *context, Shape *left, Shape *right, const Shape *clash[2])
 {
     ShapeList pending = {0};
+    bool agrees = true;
     for (size_t next = 0;; next += 2) {
         left = shape_find(left);
         right = shape_find(right);
-        if (left->space != SPACE_UNKNOWN && right->space != SPACE_UNKNOWN && left->space != right->space)
-            report_clash(context, left, right, span);
-        else if (left != right)
-            merge(context, left, right, &pending);
+        if (left->space == SPACE_UNKNOWN || right->space == SPACE_UNKNOWN || left->space == right->space) {
+            if (left != right)
+                merge(context, left, right, &pending);
+        } else if (agrees) {
+            agrees = false;
+            clash[0] = left;
+            clash[1] = right;
+        }
         if (next == pending.count)
-            return;
+            return agrees;
         left = pending.items[next];
         right = pending.items[next + 1];
     }

@@ -4,17 +4,26 @@
  * cell that it points at, and to a *region*: a leaf that holds the space it points into. Shapes have no
  * types, so they survive a cast through `void *`. The elements of an array, like the field at offset 0,
  * have the shape of the whole.
+ *
+ * Where pointers may be mixed, a region with no space of its own has those of its *sources*: the regions of
+ * the pointers that flow into it.
  */
 #ifndef KCC_PASSES_SPACES_SHAPE_H
 #define KCC_PASSES_SPACES_SHAPE_H
 
 #include "ir/ir.h"
-#include "support/diagnostics.h"
 
 typedef struct Shape Shape;
 typedef LIST_OF(Shape *) ShapeList;
 
-enum { EDGE_REGION = -2, EDGE_TARGET = -1 }; /* other keys are offsets */
+/* Other keys are offsets. Only EDGE_SOURCE may be repeated. */
+enum { EDGE_SOURCE = -3, EDGE_REGION = -2, EDGE_TARGET = -1 };
+enum { SPACE_COUNT = SPACE_CONSTANT + 1 };
+
+static inline unsigned space_bit(AddressSpace space)
+{
+    return 1U << space;
+}
 
 typedef struct {
     int64_t key;
@@ -37,9 +46,19 @@ Shape *shape_region(Context *context, AddressSpace space, Span origin);
 Shape *shape_pointer(Context *context, Shape *region, Shape *target);
 void shape_pin(Context *context, Shape *shape);
 
-/* Makes two shapes one. A clash of spaces is reported at `span`. */
-void shape_unify(Context *context, Shape *left, Shape *right, Span span);
-void shape_note_origin(Context *context, const Shape *region, Diagnostic *diagnostic);
+void shape_add_source(Context *context, Shape *region, Shape *source);
+
+/* Some spaces, and where the pointer into each comes from. */
+typedef struct {
+    unsigned bits;
+    Span origins[SPACE_COUNT];
+} SpaceSet;
+
+/* Makes two shapes one. Two regions with different spaces stay apart: then it returns false, and gives the
+ * first such pair. */
+bool shape_unify(Context *context, Shape *left, Shape *right, const Shape *clash[2]);
+/* The spaces of a region and its sources. `known` maps regions to the SpaceSet that stands for them. */
+SpaceSet shape_spaces(Context *context, Shape *region, const Map *known);
 
 /* Copies all that `root` reaches and is not pinned. The regions that have no space yet are appended to
  * `open`, and their copies to `copies`, in an order that depends only on the graph. */

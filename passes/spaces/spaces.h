@@ -1,9 +1,11 @@
-/* What the two halves of address-space inference share: constraints.c finds the shapes of each function
- * once, and specialize.c turns them into types for each way in which it is called. */
+/* What the steps of address-space inference share: constraints.c finds the shapes of each function once,
+ * specialize.c turns them into types for each way in which it is called, and mixed.c lowers the pointers that
+ * are left with several spaces. */
 #ifndef KCC_PASSES_SPACES_SPACES_H
 #define KCC_PASSES_SPACES_SPACES_H
 
 #include "passes/spaces/shape.h"
+#include "support/diagnostics.h"
 
 /* The regions that a callee leaves to its caller, and the caller's region for each. */
 typedef struct {
@@ -13,10 +15,13 @@ typedef struct {
 typedef struct {
     Module *module;
     Context *context;
+    bool allows_mixing;
+    bool needs_mixing; /* spaces have clashed without it */
     /* A place or a value that holds a pointer -> its shape; a variable -> its first shape; a function -> its
      * signature, whose edge 1 is the result and whose later edges are the parameters. */
     Map shapes;
     Map regions;         /* place -> the region that it lies in */
+    Map destinations;    /* with mixing, a pointer -> the region that it flows into */
     Map calls;           /* CALL -> CallSite */
     Map opaque_casts;    /* the conversions to a pointer from an integer of unknown origin */
     Map weights;         /* struct -> unsigned; see type_weight() */
@@ -31,5 +36,22 @@ enum { WEIGHT_LIMIT = 64 };
 unsigned type_weight(Inference *inference, const Type *type);
 
 void find_shapes(Inference *inference);
+/* Reports that a pointer which must keep to the space `fixed` can also point into `other`. */
+void report_clash(Context *context, Span span, AddressSpace fixed, Span fixed_origin, AddressSpace other,
+                  Span other_origin);
+void note_origin(Context *context, Diagnostic *diagnostic, AddressSpace space, Span origin);
+
+static inline bool type_is_mixed(const Type *type)
+{
+    return type->kind == TYPE_POINTER && type->space & SPACE_MIXED;
+}
+/* The lowest space of those that have a bit. */
+static inline AddressSpace first_space(unsigned bits)
+{
+    return (AddressSpace)__builtin_ctz(bits);
+}
+
+/* Needs callees listed before their callers. */
+void lower_mixed_pointers(Module *module);
 
 #endif

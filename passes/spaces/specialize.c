@@ -3,7 +3,8 @@
  * constraints.c leaves each helper with some regions that only its callers can settle. This half starts at
  * the kernels and writes the spaces into the types, making one clone of a helper for each choice of those
  * regions and one variant of a struct for each choice of spaces in its fields. A pointer that nothing
- * constrains, such as one that is only ever null, points into global memory.
+ * constrains, such as one that is only ever null, points into global memory. One that is left with several
+ * spaces gets a mixed type, for mixed.c to lower.
  *
  * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
@@ -23,8 +24,10 @@ typedef LIST_OF(const Type *) TypeList;
 
 typedef struct {
     Inference inference;
-    Map variants; /* struct -> TypeList */
-    Map clones;   /* helper -> Map from a name for its regions' spaces to the clone */
+    Map variants;      /* struct -> TypeList */
+    Map clones;        /* helper -> Map from a name for its regions' spaces to the clone */
+    Map mixed_structs; /* the variants that hold a mixed pointer */
+    Map refused;       /* the regions that have been reported as beyond the target */
     size_t function_count;
     const Expression *opaque_cast, *exposed_address;
 } Specializer;
@@ -34,21 +37,39 @@ typedef struct {
     Specializer *specializer;
     Inference *inference;
     Context *context;
-    Map bindings;     /* open region -> the caller's region that settles it */
+    Map settled;      /* region -> SpaceSet; the caller gives those of the open regions */
     Map reincarnated; /* variable -> the next variable that stands for it, in another space */
 } Instance;
 
-static const Shape *settled_region(const Instance *instance, Shape *region)
+static const SpaceSet *region_spaces(Instance *instance, Shape *region)
 {
     region = shape_find(region);
-    const Shape *bound = map_get(&instance->bindings, region);
-    return bound ? bound : region;
+    SpaceSet *spaces = map_get(&instance->settled, region);
+    if (!spaces) {
+        spaces = NEW(instance->context, SpaceSet);
+        *spaces = shape_spaces(instance->context, region, &instance->settled);
+        map_put(instance->context, &instance->settled, region, spaces);
+    }
+    return spaces;
 }
 
-static AddressSpace region_space(const Instance *instance, Shape *region)
+/* The `space` of a pointer type. */
+static AddressSpace space_of_set(const SpaceSet *spaces)
 {
-    AddressSpace space = settled_region(instance, region)->space;
-    return space == SPACE_UNKNOWN ? SPACE_GLOBAL : space;
+    const unsigned bits = spaces->bits;
+    return !bits ? SPACE_GLOBAL : bits & (bits - 1) ? (AddressSpace)(SPACE_MIXED | bits) : first_space(bits);
+}
+
+static const SpaceSet *pointer_spaces(Instance *instance, const Expression *original)
+{
+    Shape *pointer = map_get(&instance->inference->shapes, original);
+    return region_spaces(instance, shape_follow(instance->context, pointer, EDGE_REGION));
+}
+
+static void note_origins(Context *context, Diagnostic *diagnostic, const SpaceSet *spaces, unsigned wanted)
+{
+    for (unsigned bits = spaces->bits & wanted; bits; bits &= bits - 1)
+        note_origin(context, diagnostic, first_space(bits), spaces->origins[first_space(bits)]);
 }
 
 /* ---- Types ---- */
@@ -61,6 +82,32 @@ static bool have_same_fields(const Type *left, const Type *right)
         if (left->fields.items[i].type != right->fields.items[i].type)
             return false;
     return true;
+}
+
+static bool holds_mixed(const Instance *instance, const Type *type)
+{
+    type = type_innermost(type);
+    return type_is_mixed(type) || map_get(&instance->specializer->mixed_structs, type);
+}
+
+/* In memory, a mixed pointer is not its address. */
+static void refuse_bytes(Context *context, Span span)
+{
+    diagnose(context, DIAGNOSTIC_UNSUPPORTED, span,
+             "a pointer that reaches several address spaces cannot be viewed as another type in memory");
+}
+
+static void note_mixed_fields(Instance *instance, const Type *variant)
+{
+    bool has_mixed = false, has_plain = false;
+    for (size_t i = 0; i < variant->fields.count; i++) {
+        has_mixed |= holds_mixed(instance, variant->fields.items[i].type);
+        has_plain |= !type_contains(variant->fields.items[i].type, TYPE_POINTER);
+    }
+    if (has_mixed)
+        map_add(instance->context, &instance->specializer->mixed_structs, variant);
+    if (has_mixed && has_plain && variant->is_union)
+        refuse_bytes(instance->context, variant->span);
 }
 
 static const Type *resolve_struct(Instance *instance, const Type *type, Shape *shape)
@@ -88,6 +135,7 @@ static const Type *resolve_struct(Instance *instance, const Type *type, Shape *s
             field->type =
                 resolve_type(instance, field->type, shape_follow(context, shape, (int64_t)field->offset));
     }
+    note_mixed_fields(instance, variant);
     for (size_t i = 0; i < variants->count; i++)
         if (have_same_fields(variants->items[i], variant))
             return variants->items[i];
@@ -106,8 +154,8 @@ static const Type *resolve_type(Instance *instance, const Type *type, Shape *sha
     if (type->kind == TYPE_ARRAY)
         return type_array(types, resolve_type(instance, type->element, shape), type->count);
     const Type *element = resolve_type(instance, type->element, shape_follow(context, shape, EDGE_TARGET));
-    return type_pointer(types, element, region_space(instance, shape_follow(context, shape, EDGE_REGION)),
-                        type->qualifiers);
+    const SpaceSet *spaces = region_spaces(instance, shape_follow(context, shape, EDGE_REGION));
+    return type_pointer(types, element, space_of_set(spaces), type->qualifiers);
 }
 
 static void retype_variable(Instance *instance, const Variable *original, Variable *variable)
@@ -135,43 +183,107 @@ static Function *specialize_callee(Instance *instance, const Expression *call)
     Map bindings = {0};
     Text key = {0};
     for (size_t i = 0; i < site->open.count; i++) {
-        map_put(context, &bindings, site->open.items[i], settled_region(instance, site->given.items[i]));
-        text_format(context, &key, "%d", (int)region_space(instance, site->given.items[i]));
+        const SpaceSet *spaces = region_spaces(instance, site->given.items[i]);
+        map_put(context, &bindings, site->open.items[i], spaces);
+        /* Mixing tells a pointer with no space from a global one: it adds no space to its destination. */
+        text_format(context, &key, "%u ",
+                    instance->inference->allows_mixing ? spaces->bits : (unsigned)space_of_set(spaces));
     }
     return specialize(instance->specializer, call->callee, &bindings,
                       name_intern(context, text_string(&key)));
 }
 
-static void refuse_access(Instance *instance, Shape *region, Span span, const char *message)
-{
-    Diagnostic *diagnostic = diagnose(instance->context, DIAGNOSTIC_ADDRESS_SPACE, span, "%s", message);
-    shape_note_origin(instance->context, settled_region(instance, region), diagnostic);
-}
-
 static void check_atomic(Instance *instance, const Expression *atomic)
 {
-    Shape *pointer = map_get(&instance->inference->shapes, atomic->operands[0]);
-    Shape *region = shape_follow(instance->context, pointer, EDGE_REGION);
-    AddressSpace space = region_space(instance, region);
-    if (space != SPACE_SHARED && space != SPACE_GLOBAL)
-        refuse_access(
-            instance, region, atomic->span,
-            context_format(instance->context,
-                           "an atomic operation needs shared or global memory, but this is %s memory",
-                           address_space_name(space)));
+    const SpaceSet *spaces = pointer_spaces(instance, atomic->operands[0]);
+    const unsigned wrong = spaces->bits & ~(space_bit(SPACE_SHARED) | space_bit(SPACE_GLOBAL));
+    if (!wrong)
+        return;
+    Diagnostic *diagnostic =
+        diagnose(instance->context, DIAGNOSTIC_ADDRESS_SPACE, atomic->span,
+                 "an atomic operation needs shared or global memory, but this %s %s memory",
+                 wrong == spaces->bits ? "is" : "can be", address_space_name(first_space(wrong)));
+    note_origins(instance->context, diagnostic, spaces, wrong);
+}
+
+/* In memory a mixed pointer is an integer, which needs addresses with spare bits. */
+static void check_mixed_in_memory(Instance *instance, Shape *region, Span span)
+{
+    Context *context = instance->context;
+    const Target target = instance->inference->module->settings->target;
+    const SpaceSet *spaces = region_spaces(instance, region);
+    if (target == TARGET_LLVM || target == TARGET_CUDA || !(space_of_set(spaces) & SPACE_MIXED) ||
+        !map_add(context, &instance->specializer->refused, shape_find(region)))
+        return;
+    Diagnostic *diagnostic = diagnose(
+        context, DIAGNOSTIC_ADDRESS_SPACE, span,
+        "a pointer here can point into both %s and %s memory, and %s cannot keep such a pointer in memory",
+        address_space_name(first_space(spaces->bits)),
+        address_space_name(first_space(spaces->bits & (spaces->bits - 1))),
+        target == TARGET_METAL ? "Metal" : "OpenCL");
+    note_origins(context, diagnostic, spaces, spaces->bits);
+    diagnostic_note(context, diagnostic, NO_SPAN,
+                    "hold it in a variable whose address is not taken, or use one pointer for each space");
+}
+
+static void check_stored(Instance *instance, const Expression *original)
+{
+    Shape *region = map_get(&instance->inference->destinations, original);
+    if (region)
+        check_mixed_in_memory(instance, region, original->span);
+}
+
+static void refuse_integer(Context *context, Span span, const SpaceSet *spaces)
+{
+    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, span,
+                                      "cannot tell which memory this integer points into");
+    note_origins(context, diagnostic, spaces, spaces->bits);
 }
 
 static void finish_conversion(Instance *instance, const Expression *original, Expression *conversion)
 {
-    const Type *from = conversion->operands[0]->type;
+    const Type *from = conversion->operands[0]->type, *to = conversion->type;
     if (map_get(&instance->inference->opaque_casts, original))
         instance->specializer->opaque_cast = conversion;
-    if (from->kind != TYPE_POINTER)
+    if (from->kind != TYPE_POINTER) {
+        if (type_is_mixed(to))
+            refuse_integer(instance->context, conversion->span, pointer_spaces(instance, original));
         return;
-    if (type_is_integer(conversion->type) && from->space != SPACE_GLOBAL)
+    }
+    if (type_is_integer(to) && from->space != SPACE_GLOBAL)
         instance->specializer->exposed_address = conversion;
-    if (from == conversion->type)
+    if (to->kind == TYPE_POINTER && holds_mixed(instance, from->element) &&
+        to->element->kind != TYPE_STRUCT && !type_contains(to->element, TYPE_POINTER))
+        refuse_bytes(instance->context, conversion->span);
+    if (from == to)
         *conversion = *conversion->operands[0];
+}
+
+static void convert_to_space(Module *module, Expression *pointer, AddressSpace space)
+{
+    const Type *type = type_pointer(&module->types, pointer->type->element, space, pointer->type->qualifiers);
+    if (type == pointer->type || pointer->kind == EXPRESSION_CONSTANT) {
+        pointer->type = type;
+        return;
+    }
+    Expression *operand = NEW(module->context, Expression);
+    *operand = *pointer;
+    *pointer = *ir_expression(module, EXPRESSION_CONVERT, type, operand->span, 1, &operand);
+}
+
+/* Gives a pointer the spaces of the region that it flows into. */
+static void widen(Instance *instance, const Expression *original, Expression *pointer, Shape *destination)
+{
+    Module *module = instance->inference->module;
+    const SpaceSet *from = pointer_spaces(instance, original), *to = region_spaces(instance, destination);
+    if (from->bits & ~to->bits) {
+        const AddressSpace fixed = first_space(to->bits), other = first_space(from->bits & ~to->bits);
+        report_clash(instance->context, pointer->span, fixed, to->origins[fixed], other,
+                     from->origins[other]);
+    }
+    if (!from->bits && to->bits && !(to->bits & space_bit(SPACE_GLOBAL)))
+        convert_to_space(module, pointer, first_space(to->bits));
+    convert_to_space(module, pointer, space_of_set(to));
 }
 
 static void retype_expression(Instance *instance, const Expression *original, Expression *expression)
@@ -188,14 +300,33 @@ static void retype_expression(Instance *instance, const Expression *original, Ex
         finish_conversion(instance, original, expression);
     else if (expression_has_effect(original, EFFECT_ATOMIC))
         check_atomic(instance, original);
+    else if (original->kind == EXPRESSION_ADDRESS && type_is_mixed(expression->type->element))
+        check_mixed_in_memory(instance,
+                              shape_follow(instance->context,
+                                           map_get(&instance->inference->shapes, original->operands[0]),
+                                           EDGE_REGION),
+                              original->span);
+    else if (original->kind == EXPRESSION_COMPOSE)
+        for (uint32_t i = 0; i < original->operand_count; i++)
+            check_stored(instance, original->operands[i]);
+    Shape *destination = map_get(&instance->inference->destinations, original);
+    if (destination)
+        widen(instance, original, expression, destination);
 }
 
 static void finish_store(Instance *instance, const Statement *original, Statement *store)
 {
-    Shape *region = map_get(&instance->inference->regions, original->target);
-    if (region_space(instance, region) == SPACE_CONSTANT)
-        refuse_access(instance, region, store->target->span, "constant memory cannot be written");
+    Context *context = instance->context;
     const Expression *target = store->target;
+    const SpaceSet *spaces =
+        region_spaces(instance, map_get(&instance->inference->regions, original->target));
+    if (spaces->bits & space_bit(SPACE_CONSTANT))
+        note_origins(
+            context,
+            diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, target->span, "constant memory cannot be written"),
+            spaces, space_bit(SPACE_CONSTANT));
+    if (target->kind != EXPRESSION_VARIABLE || !variable_is_private(target->variable))
+        check_stored(instance, original->value);
     if (target->kind != EXPRESSION_VARIABLE || target->variable->type == target->type)
         return;
     Module *module = instance->inference->module;
@@ -266,9 +397,44 @@ static void check_opaque_casts(const Specializer *specializer)
     const Expression *address = specializer->exposed_address;
     Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, specializer->opaque_cast->span,
                                       "cannot tell which memory this integer points into");
+    const Type *type = address->operands[0]->type;
     diagnostic_note(context, diagnostic, address->span, "an address in %s memory becomes an integer here",
-                    address_space_name(address->operands[0]->type->space));
+                    address_space_name(type_is_mixed(type) ? first_space(type->space) : type->space));
     diagnostic_note(context, diagnostic, NO_SPAN, "pass a pointer instead, or name the space in the cast");
+}
+
+typedef struct {
+    Module *module;
+    Map copies; /* parameter -> the variable that takes its place */
+    Block declarations;
+} Shadowing;
+
+static void shadow_if_assigned(Statement *statement, void *data)
+{
+    Shadowing *shadowing = data;
+    Module *module = shadowing->module;
+    Variable *parameter = statement_variable(statement);
+    if (!parameter || parameter->storage != STORAGE_PARAMETER || parameter->type->kind != TYPE_POINTER ||
+        map_get(&shadowing->copies, parameter))
+        return;
+    const Type *type =
+        type_pointer(&module->types, parameter->type->element, SPACE_UNKNOWN, parameter->type->qualifiers);
+    Variable *copy = ir_variable(module, parameter->name, type, STORAGE_LOCAL, parameter->span);
+    map_put(module->context, &shadowing->copies, parameter, copy);
+    ir_append(module, &shadowing->declarations,
+              ir_declare(module, copy, ir_read(module, parameter, parameter->span)));
+}
+
+/* A kernel's pointer parameter has the space of its buffer, so one that is assigned needs a copy to mix. */
+static void shadow_assigned_parameters(Module *module, Function *kernel)
+{
+    Shadowing shadowing = {.module = module};
+    visit_block(&kernel->body, &(Visitor){.statement = shadow_if_assigned, .data = &shadowing});
+    if (!shadowing.declarations.count)
+        return;
+    const Block body = ir_copy_block(module, &kernel->body, &shadowing.copies);
+    kernel->body = shadowing.declarations;
+    ir_append_block(module, &kernel->body, &body);
 }
 
 void infer_address_spaces(Module *module)
@@ -276,7 +442,14 @@ void infer_address_spaces(Module *module)
     Context *context = module->context;
     Specializer specializer = {.inference = {.module = module, .context = context}};
     size_t errors = diagnostics_error_count(context);
+    const FunctionList kernels = module_kernels(module);
     find_shapes(&specializer.inference);
+    if (specializer.inference.needs_mixing) {
+        for (size_t i = 0; i < kernels.count; i++)
+            shadow_assigned_parameters(module, kernels.items[i]);
+        specializer.inference = (Inference){.module = module, .context = context, .allows_mixing = true};
+        find_shapes(&specializer.inference);
+    }
     if (diagnostics_error_count(context) > errors)
         return;
 
@@ -288,9 +461,12 @@ void infer_address_spaces(Module *module)
             retype_expression(&file_scope, variable->initializer, variable->initializer);
         retype_variable(&file_scope, variable, variable);
     }
-    for (size_t i = 0; i < module->functions.count; i++)
-        if (module->functions.items[i]->is_kernel)
-            specialize(&specializer, module->functions.items[i], &no_bindings, name_intern(context, ""));
+    for (size_t i = 0; i < kernels.count; i++)
+        specialize(&specializer, kernels.items[i], &no_bindings, name_intern(context, ""));
     check_opaque_casts(&specializer);
     module_collect_functions(module);
+    if (specializer.inference.allows_mixing && diagnostics_error_count(context) == errors) {
+        lower_mixed_pointers(module);
+        check_expansion(module);
+    }
 }

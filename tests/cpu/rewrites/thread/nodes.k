@@ -74,7 +74,7 @@ kernel void signed_zeros(const float *src, float *out)
 kernel void nearly_the_same(int *out, int n, int m)
 {
     int t = threadIdx.x, first[3] = {1, 2, 3}, second[2] = {4, 5}, late, early;
-    out[t] = *(t & 1 ? &first[0] : &second[0]) + 10 * *(t & 2 ? &first[1] : &first[1] + 1);
+    out[t] = (t & 1 ? &first[0] : &second[0])[1] + 10 * (t & 2 ? &first[0] : &first[0] + 1)[1];
     out[16 + t] = t & 1 ? n : m;
     out[32 + t] = (t & 1 ? 0 : t) + 100 * (t & 2 ? t : 0);
     if (t < n)
