@@ -39,10 +39,13 @@ libstages_la_SOURCES += \
 	parser/dialect.h \
 	parser/parser.h \
 	parser/syntax/actions.c \
+	parser/syntax/ambiguity.c \
 	parser/syntax/attributes.c \
 	parser/syntax/feed.c \
 	parser/syntax/keywords.c \
 	parser/syntax/names.c \
+	parser/syntax/paths.c \
+	parser/syntax/phrases.c \
 	parser/syntax/reader.h \
 	parser/syntax/recover.c \
 	parser/syntax/split.c \
@@ -59,5 +62,6 @@ parser/syntax/grammar.h: parser/syntax/grammar.c
 	@test -f $@ || { rm -f parser/syntax/grammar.c && $(MAKE) $(AM_MAKEFLAGS) parser/syntax/grammar.c; }
 
 ## BUILT_SOURCES would not cover `make kcc`.
-parser/syntax/actions.lo parser/syntax/attributes.lo parser/syntax/feed.lo parser/syntax/keywords.lo \
-	parser/syntax/names.lo parser/syntax/recover.lo parser/syntax/split.lo: parser/syntax/grammar.h
+parser/syntax/actions.lo parser/syntax/ambiguity.lo parser/syntax/attributes.lo parser/syntax/feed.lo \
+	parser/syntax/keywords.lo parser/syntax/names.lo parser/syntax/paths.lo parser/syntax/phrases.lo \
+	parser/syntax/recover.lo parser/syntax/split.lo: parser/syntax/grammar.h

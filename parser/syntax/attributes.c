@@ -87,6 +87,14 @@ bool starts_attribute(const Parser *parser, uint32_t index)
     return attribute_extent(parser, index, &inside, &end);
 }
 
+uint32_t skip_attributes(const Parser *parser, uint32_t index)
+{
+    Range inside;
+    for (uint32_t end; attribute_extent(parser, index, &inside, &end);)
+        index = end;
+    return index;
+}
+
 static bool precedes_loop(const Parser *parser)
 {
     int symbol = symbol_at(parser, parser->run->next);
@@ -97,6 +105,8 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
 {
     Range rest = {0};
     attribute_extent(parser, parser->run->next, &rest, &parser->run->next);
+    if (symbol_at(parser, rest.first) == T_USING) /* [[using gnu: packed]] */
+        rest.first += 3;
     AttributeList *list = NEW(parser->context, AttributeList);
     for (; rest.first < rest.end; rest.first = find_comma(parser, rest) + 1) {
         uint32_t name = rest.first + (symbol_at(parser, rest.first + 1) == T_SCOPE ? 2 : 0);
@@ -108,8 +118,7 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
         if (attribute.kind == ATTRIBUTE_HARMLESS)
             continue;
         if (symbol_at(parser, name + 1) == '(')
-            attribute.arguments =
-                parse_list(parser, T_START_ARGUMENT, (Range){name + 2, skip_token(parser, name + 1) - 1});
+            attribute.arguments = parse_list(parser, (Range){name + 2, skip_token(parser, name + 1) - 1});
         if (attribute.kind != ATTRIBUTE_UNROLL) {
             LIST_PUSH(parser->context, list, attribute);
         } else if (precedes_loop(parser)) {
@@ -119,11 +128,6 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
     }
     value->T_ATTRIBUTES = list;
     return list->count ? T_ATTRIBUTES : 0;
-}
-
-static bool spells(const Parser *parser, uint32_t index, const char *text)
-{
-    return index < parser->token_count && !strcmp(parser->tokens[index].text, text);
 }
 
 void note_pragma(Parser *parser, uint32_t first)

@@ -1,122 +1,248 @@
-/* Feeds tokens to the grammar, after settling what an LALR grammar cannot: which names are types, which
- * braces open a body, and where a constructor's declaration starts. */
+/* Feeds tokens to the grammar, after settling what an LALR grammar cannot: which names are types, and which
+ * role a bracket or a colon has. Mostly the grammar can take only one of the roles, so it is asked. */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 
-static bool in_tag_name_position(const Run *run)
+static int take(Parser *parser, int symbol)
 {
-    return run->in_tag_head && (run->previous == T_STRUCT || run->previous == T_ENUM ||
-                                (run->previous == T_ATTRIBUTES && run->earlier != T_TAG_NAME));
+    parser->run->next++;
+    return symbol;
 }
 
-/* `(*p)[4]` and `(&f)(int)` are declarators. Any other bracket after a type holds its initializer. */
-static bool starts_declarator(const Parser *parser, uint32_t index)
-{
-    int inside = symbol_at(parser, index + 1), after = symbol_at(parser, skip_token(parser, index));
-    return (inside == '*' || inside == '&') && (after == '[' || after == '(');
-}
+/* ---- Names ---- */
 
-/* Whether the type that was just read starts an expression, as in `float(x)` or `pair{1, 2}`. */
-static bool starts_construction(const Parser *parser)
+/* The type from `first` has been read. It may start an expression, as in `float(x)` or `pair{1, 2}`. */
+static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_STYPE *value)
 {
     const Run *run = parser->run;
+    int symbol = path ? T_TYPE_NAME : T_TYPE_WORD;
     int next = run->next < run->range.end ? symbol_at(parser, run->next) : T_END;
-    if (!parser->rules->is_cplusplus || run->in_tag_head || (next != '(' && next != '{'))
-        return false;
-    switch (run->previous) {
-    case T_TYPE_WORD:
-    case T_TYPE_NAME:
-    case T_QUALIFIER:
-    case T_MODIFIER:
-    case T_ARROW:
-        return false;
-    default:
-        return next == '{' || !starts_declarator(parser, run->next);
-    }
-}
-
-static int make_construct(Parser *parser, Range range, const Path *path, GRAMMAR_STYPE *value)
-{
-    Specifiers specifiers = {.span = range_span(parser, range), .path = path};
-    if (!path)
-        add_word(parser, &specifiers, range);
-    Declaration *type = make_declaration(parser, DECLARATION_ORDINARY, range, &specifiers,
-                                         make_declarator(parser, NULL, range));
-    value->T_CONSTRUCT = make_holder(parser, SYNTAX_TYPE, range, type);
+    if (!parser->rules->is_cplusplus || (next != '(' && next != '{') || !accepts(parser, T_CONSTRUCT) ||
+        (accepts(parser, symbol) && !starts_construction(parser, first)))
+        return symbol;
+    Range range = {first, run->next};
+    Specifiers specifiers = {0};
+    value->T_CONSTRUCT = make_type(
+        parser, range, path ? set_type_name(&specifiers, path) : add_word(parser, &specifiers, range));
     return T_CONSTRUCT;
 }
 
-static int feed_name(Parser *parser, GRAMMAR_STYPE *value, bool is_type)
+/* As opposed to the bracket of `a (*b)()` or `a (b);`, which declare a member of the class's own type. */
+static bool starts_constructor(Parser *parser, const Path *path)
+{
+    const NameExtent *name = extent_of(path);
+    uint32_t opener = skip_attributes(parser, name->end);
+    if (symbol_at(parser, opener) != '(')
+        return false;
+    if (path->qualifier)
+        return path->name == path->qualifier->name || (name->owner && path->name == name->owner->record);
+    if (path->name != declaring_scope(parser)->record)
+        return false;
+    int after = symbol_at(parser, skip_token(parser, opener));
+    return after != '(' && after != '[' &&
+           (!groups_declarator(parser, opener) || starts_name(parser, opener + 1));
+}
+
+static bool starts_guide(const Parser *parser, const Path *path)
+{
+    const NameExtent *name = extent_of(path);
+    uint32_t after = skip_token(parser, name->end);
+    return (name->meaning.class & NAME_IS_TYPE) && (name->meaning.class & NAME_IS_TEMPLATE) &&
+           symbol_at(parser, name->end) == '(' && symbol_at(parser, after) == T_ARROW;
+}
+
+/* Constructors, destructors, conversions and deduction guides have no type before their names. */
+static bool lacks_type(Parser *parser, const Path *path)
+{
+    if (!parser->rules->is_cplusplus || declaring_scope(parser)->kind == NAMES_OF_BLOCK ||
+        !accepts(parser, T_NO_TYPE))
+        return false;
+    if (path->name[0] == '(')
+        return true;
+    if (!starts_constructor(parser, path))
+        return starts_guide(parser, path);
+    ((Path *)path)->name = name_intern(parser->context, CONSTRUCTOR_NAME);
+    ((Path *)path)->has_arguments = false;
+    ((Path *)path)->arguments.count = 0;
+    return true;
+}
+
+static bool is_type(Parser *parser, uint32_t first, const NameExtent *name)
+{
+    const Run *run = parser->run;
+    unsigned class = name->meaning.class;
+    if ((class & NAME_KINDS) && !(class & NAME_IS_GUESSED))
+        return class & NAME_IS_TYPE;
+    if (names_type(parser, first, name, run->range.end))
+        return accepts(parser, T_STRUCT) ||
+               (symbol_at(parser, name->end) == '{' && accepts(parser, T_CONSTRUCT));
+    /* A declaration that starts like a call is the use of a macro from a missing header. */
+    bool is_call =
+        first == run->item && run->start == T_START_DECLARATION && symbol_at(parser, name->end) == '(';
+    return !is_call && !accepts(parser, T_NAME);
+}
+
+static int feed_name(Parser *parser, GRAMMAR_STYPE *value)
 {
     Run *run = parser->run;
     uint32_t first = run->next;
-    const Path *path;
-    int symbol = read_name(parser, &path);
-    value->T_NAME = path;
-    if (run->previous == '.' || (run->previous == T_ARROW && parser->scope->kind == NAMES_OF_BLOCK))
+    if (run->previous == '.' || run->previous == T_ARROW) {
+        value->T_NAME = read_name(parser, USE_MEMBER);
         return T_NAME;
-    /* A base comes first among a constructor's initializers, and is named as a field is. */
-    if (run->previous == T_INITIALIZERS_COLON && path->name[0] != '(')
-        return T_NAME;
-    if (in_tag_name_position(run))
-        return T_TAG_NAME;
-    if (path->name[0] == '(') {
-        run->special = path;
-        run->in_constructor = true;
-        value->T_TYPE_NAME = NULL;
-        return T_TYPE_NAME;
     }
-    bool is_base = run->in_tag_head && (run->previous == ':' || run->previous == T_ACCESS);
-    if (symbol == T_NAME && !is_type && !is_base)
-        return T_NAME;
-    return starts_construction(parser) ? make_construct(parser, (Range){first, run->next}, path, value)
-                                       : T_TYPE_NAME;
+    bool may_be_tag = run->previous == T_STRUCT || run->previous == T_ENUM || run->previous == T_ATTRIBUTES;
+    if (may_be_tag && accepts(parser, T_TAG_NAME)) {
+        value->T_TAG_NAME = read_name(parser, USE_TYPE);
+        return T_TAG_NAME;
+    }
+    bool needs_type = run->previous == T_START_TYPE || run->previous == T_NAMESPACE;
+    const Path *path = value->T_NAME = read_name(parser, needs_type ? USE_TYPE : USE_ANY);
+    int next = run->next < run->range.end && !run->owes_angle ? symbol_at(parser, run->next) : T_END;
+    if (next == ':' && run->next == first + 1 && accepts(parser, T_LABEL))
+        return T_LABEL;
+    if (next == T_SCOPE && symbol_at(parser, run->next + 1) == '*') {
+        run->next += 2;
+        return T_MEMBER_POINTER;
+    }
+    if (lacks_type(parser, path)) {
+        run->special = path;
+        return T_NO_TYPE;
+    }
+    return is_type(parser, first, extent_of(path)) ? feed_type(parser, first, path, value) : T_NAME;
 }
 
-/* `typename` and `class` introduce a template's parameter; elsewhere `typename` only marks a type. */
+static int feed_identifier(Parser *parser, GRAMMAR_STYPE *value)
+{
+    const Run *run = parser->run;
+    if (!parser->rules->is_cplusplus)
+        return feed_name(parser, value);
+    int next = symbol_at(parser, run->next + 1);
+    if (run->previous == T_TAG_NAME && (next == '{' || next == ':') && spells(parser, run->next, "final"))
+        return take(parser, 0);
+    int symbol = read_trait(parser, value);
+    return symbol ? symbol : feed_name(parser, value);
+}
+
+/* `typename` and `class` may introduce a template's parameter, or else the type of one. */
 static bool introduces_parameter(const Parser *parser)
 {
     const Run *run = parser->run;
-    int before = run->previous == T_TEMPLATE_HEADER ? run->earlier : run->previous;
-    return before == T_START_TEMPLATE_PARAMETER && symbol_at(parser, run->next + 1) != T_SCOPE &&
-           symbol_at(parser, run->next + 1) != '<';
+    uint32_t index = run->next + 1;
+    index += symbol_at(parser, index) == T_ELLIPSIS;
+    index += symbol_at(parser, index) == T_NAME;
+    return run->start == T_START_TEMPLATE_PARAMETER &&
+           (index >= run->range.end || symbol_at(parser, index) == '=') && accepts(parser, T_TYPENAME);
 }
 
-static int feed_brace(Run *run, bool is_cplusplus)
+/* ---- Signs with several roles ---- */
+
+static bool has_first_clause(const Parser *parser, uint32_t opener)
 {
-    if (run->in_tag_head)
-        return T_TAG_BRACE;
-    bool follows_name = run->previous == T_NAME && run->earlier != T_ARROW;
-    if (is_cplusplus && (follows_name || run->previous == ']' || run->previous == T_CONSTRUCT))
-        return T_DIRECT_BRACE;
-    run->in_constructor = false;
-    return '{';
+    uint32_t end = skip_token(parser, opener);
+    for (uint32_t index = opener + 1; index < end; index = skip_token(parser, index))
+        if (symbol_at(parser, index) == ';')
+            return true;
+    return false;
+}
+
+static int parenthesis_role(Parser *parser)
+{
+    const Run *run = parser->run;
+    uint32_t opener = run->next;
+    if (accepts(parser, T_GROUP))
+        return !accepts(parser, '(') || groups_declarator(parser, opener) ? T_GROUP : '(';
+    if (accepts(parser, T_DIRECT_PAREN)) {
+        int after = symbol_at(parser, skip_token(parser, opener));
+        bool is_function =
+            after == '{' || after == T_QUALIFIER || declaring_scope(parser)->kind == NAMES_OF_RECORD;
+        return is_function || holds_parameters(parser, opener) ? '(' : T_DIRECT_PAREN;
+    }
+    bool follows_word = run->previous == T_IF || run->previous == T_SWITCH || run->previous == T_MODIFIER;
+    return follows_word && parser->rules->is_cplusplus && has_first_clause(parser, opener) ? T_CLAUSE_PAREN
+                                                                                           : '(';
+}
+
+static int feed_bracket(Parser *parser, GRAMMAR_STYPE *value)
+{
+    uint32_t opener = parser->run->next, end = skip_token(parser, opener);
+    int after = symbol_at(parser, end);
+    if (!parser->rules->is_cplusplus || end == opener + 1)
+        return take(parser, '[');
+    bool is_designator = after == '=' || after == '[' || after == '.';
+    if ((!is_designator || starts_attribute(parser, end)) && accepts(parser, T_LAMBDA))
+        return read_captures(parser, value);
+    int symbol = read_bindings(parser, value);
+    return symbol ? symbol : take(parser, '[');
+}
+
+/* A body is set aside if its class is still open, or if it starts with member initializers. */
+static int feed_body(Parser *parser)
+{
+    Run *run = parser->run;
+    if (!parser->rules->is_cplusplus || !run->declares_function ||
+        (!run->open_records && symbol_at(parser, run->next) == '{') || !accepts(parser, T_BODY))
+        return 0;
+    uint32_t end = find_body_end(parser, run->next, run->range.end);
+    if (!end)
+        return 0;
+    run->next = end;
+    return T_BODY;
+}
+
+static int feed_brace(Parser *parser)
+{
+    const Run *run = parser->run;
+    if (run->previous == '(' && accepts(parser, T_STATEMENTS))
+        return T_STATEMENTS;
+    if (accepts(parser, T_TAG_BRACE))
+        return take(parser, T_TAG_BRACE);
+    if (parser->rules->is_cplusplus && !run->declares_function && accepts(parser, T_DIRECT_BRACE))
+        return take(parser, T_DIRECT_BRACE);
+    return feed_body(parser) ? T_BODY : take(parser, '{');
+}
+
+static int feed_colon(Parser *parser, GRAMMAR_STYPE *value)
+{
+    if (accepts(parser, T_ENUM_BASE) && read_enum_base(parser, value))
+        return T_ENUM_BASE;
+    if (parser->rules->is_cplusplus && accepts(parser, T_BASES))
+        return read_bases(parser, value);
+    if (parser->rules->is_cplusplus && accepts(parser, T_RANGE_COLON))
+        return take(parser, T_RANGE_COLON);
+    if (parser->scope->kind == NAMES_OF_RECORD && accepts(parser, T_PADDING_COLON))
+        return take(parser, T_PADDING_COLON);
+    return feed_body(parser) ? T_BODY : take(parser, ':');
+}
+
+static int feed_ellipsis(Parser *parser, GRAMMAR_STYPE *value)
+{
+    const Run *run = parser->run;
+    if (!parser->rules->is_cplusplus)
+        return take(parser, parser->scope->kind == NAMES_OF_PARAMETERS ? T_ELLIPSIS : T_STRAY);
+    if (read_fold(parser, value))
+        return T_FOLD;
+    bool is_parameter =
+        parser->scope->kind == NAMES_OF_PARAMETERS || run->start == T_START_TEMPLATE_PARAMETER;
+    bool is_named = run->next + 1 < run->range.end && symbol_at(parser, run->next + 1) == T_NAME;
+    bool is_pack = is_parameter && accepts(parser, T_PACK) && (is_named || makes_pack(parser, run->next));
+    return take(parser, is_pack ? T_PACK : T_ELLIPSIS);
 }
 
 static int feed_template(Parser *parser, GRAMMAR_STYPE *value)
 {
-    const Run *run = parser->run;
+    Run *run = parser->run;
     if (run->previous == '.' || run->previous == T_ARROW)
-        return 0;
-    if (symbol_at(parser, run->next) != '<')
+        return take(parser, 0);
+    if (symbol_at(parser, ++run->next) != '<')
         return T_TEMPLATE;
     value->T_TEMPLATE_HEADER = read_template_parameters(parser);
     return value->T_TEMPLATE_HEADER ? T_TEMPLATE_HEADER : T_STRAY;
 }
 
-static int feed_named_cast(Parser *parser, GRAMMAR_STYPE *value)
-{
-    SyntaxList types = {0};
-    if (!read_template_arguments(parser, &types) || types.count != 1)
-        return T_STRAY;
-    value->T_NAMED_CAST = types.items[0];
-    return T_NAMED_CAST;
-}
-
 static int feed_launch(Parser *parser)
 {
     Run *run = parser->run;
-    for (uint32_t index = run->next; index + 1 < run->range.end && symbol_at(parser, index) != ';';
+    for (uint32_t index = ++run->next; index + 1 < run->range.end && symbol_at(parser, index) != ';';
          index = skip_token(parser, index)) {
         if (symbol_at(parser, index) == T_SHIFT_RIGHT && symbol_at(parser, index + 1) == '>') {
             run->next = index + 2;
@@ -126,158 +252,95 @@ static int feed_launch(Parser *parser)
     return T_STRAY;
 }
 
-static uint32_t find_range_colon(const Parser *parser)
+/* Where one of these starts an operand, only that much is refused. */
+static int feed_refusal(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 {
-    uint32_t opener = parser->run->next, end = skip_token(parser, opener);
-    for (uint32_t index = opener + 1; index < end; index = skip_token(parser, index)) {
-        int symbol = symbol_at(parser, index);
-        if (symbol == ':' || symbol == ';' || symbol == '=')
-            return symbol == ':' ? index : 0;
-    }
-    return 0;
+    static const char *const operands[] = {"asm",      "__asm",  "__asm__",      "throw",   "delete",
+                                           "noexcept", "typeid", "dynamic_cast", "_Generic"};
+    uint32_t index = parser->run->next;
+    if (symbol == T_DELETE && symbol_at(parser, index + 1) == ';')
+        return take(parser, symbol);
+    if (symbol == T_NEW)
+        return accepts(parser, T_NEW) ? read_new(parser, value) : take(parser, T_REFUSED);
+    for (size_t row = 0; row < COUNT_OF(operands); row++)
+        if (spells(parser, index, operands[row]) && accepts(parser, T_PHRASE))
+            return read_refused_operand(parser, value);
+    return take(parser, T_REFUSED);
 }
 
-static bool has_start_clause(const Parser *parser)
-{
-    uint32_t opener = parser->run->next, end = skip_token(parser, opener);
-    for (uint32_t index = opener + 1; index < end; index = skip_token(parser, index))
-        if (symbol_at(parser, index) == ';')
-            return parser->rules->is_cplusplus && symbol_at(parser, opener) == '(';
-    return false;
-}
+/* ---- Tokens ---- */
 
-static bool starts_bindings(const Parser *parser)
-{
-    const Run *run = parser->run;
-    for (uint32_t index = run->next - 1; parser->rules->is_cplusplus && index-- > run->range.first;) {
-        int symbol = symbol_at(parser, index);
-        if (symbol != '&' && symbol != T_AND && symbol != T_QUALIFIER)
-            return symbol == T_TYPE_WORD && word_at(parser, index) == WORD_AUTO;
-    }
-    return false;
-}
-
-static int feed_bindings(Parser *parser, GRAMMAR_STYPE *value)
+/* Returns 0 for tokens that the grammar does not see. */
+static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 {
     Run *run = parser->run;
-    Range range = {run->next - 1, skip_token(parser, run->next - 1)};
-    Declarator *declarator = make_declarator(parser, NULL, range);
-    for (uint32_t index = run->next; index < range.end; index += 2) {
-        if (symbol_at(parser, index) != T_NAME ||
-            (index + 2 != range.end && symbol_at(parser, index + 1) != ','))
-            return '[';
-        Path *name = NEW(parser->context, Path);
-        *name = (Path){.name = parser->tokens[index].text, .span = parser->tokens[index].span};
-        declare_name(parser, name->name, NAME_IS_VALUE);
-        LIST_PUSH(parser->context, &declarator->bindings, name);
-    }
-    if (!declarator->bindings.count)
-        return '[';
-    declarator->path = declarator->bindings.items[0];
-    run->next = range.end;
-    value->T_BINDINGS = declarator;
-    return T_BINDINGS;
-}
-
-static bool starts_lambda(const Parser *parser)
-{
-    const Run *run = parser->run;
-    int after = symbol_at(parser, skip_token(parser, run->next - 1));
-    return parser->rules->is_cplusplus && (after == '(' || after == '{' || after == T_MODIFIER) &&
-           (run->previous == '=' || run->previous == '(' || run->previous == ',' ||
-            run->previous == T_RETURN || run->next - 1 == run->item);
-}
-
-static int feed_lambda(Parser *parser, GRAMMAR_STYPE *value)
-{
-    Run *run = parser->run;
-    uint32_t end = skip_token(parser, run->next - 1);
-    Syntax *lambda = make_node(parser, SYNTAX_LAMBDA, (Range){run->next - 1, end}, NULL, NULL);
-    for (uint32_t index = run->next; index + 1 < end; index++) {
-        int symbol = symbol_at(parser, index), next = symbol_at(parser, index + 1);
-        if (symbol == T_NAME && next == '=')
-            return '[';
-        lambda->is_true |= symbol == '&' && next != T_NAME;
-        if (symbol == T_NAME) {
-            add_item(parser, lambda, make_node(parser, SYNTAX_NAME, (Range){index, index + 1}, NULL, NULL));
-            LIST_LAST(&lambda->list)->is_true = symbol_at(parser, index - 1) == '&';
-        }
-    }
-    for (run->next = end; symbol_at(parser, run->next) == T_MODIFIER;)
-        run->next++;
-    value->T_LAMBDA = lambda;
-    return T_LAMBDA;
-}
-
-/* The symbol for the token just passed. */
-static int feed_keyword(Parser *parser, int symbol, GRAMMAR_STYPE *value)
-{
-    Run *run = parser->run;
+    uint32_t first = run->next;
+    int next = symbol_at(parser, first + 1);
+    bool is_cplusplus = parser->rules->is_cplusplus;
     switch (symbol) {
-    case T_NOISE:
-        return 0;
-    case T_STRING: /* extern "C" */
-        return run->previous == T_MODIFIER && parser->rules->is_cplusplus ? 0 : symbol;
-    case T_TYPE_WORD:
-        return starts_construction(parser)
-                   ? make_construct(parser, (Range){run->next - 1, run->next}, NULL, value)
-                   : symbol;
+    case T_NAME:
+        return feed_identifier(parser, value);
     case T_TYPENAME:
-        if (introduces_parameter(parser) || symbol_at(parser, run->next) != T_NAME)
-            return symbol;
-        return feed_name(parser, value, true);
-    case T_STRUCT: /* enum class */
-        return run->previous == T_ENUM ? 0 : introduces_parameter(parser) ? T_TYPENAME : symbol;
+    case T_STRUCT:
+        if (introduces_parameter(parser))
+            return take(parser, T_TYPENAME);
+        if (run->previous == T_ENUM) /* enum class */
+            return take(parser, 0);
+        return starts_name(parser, first) ? feed_name(parser, value) : take(parser, symbol);
+    case T_SCOPE:
+    case T_TYPEOF:
+    case T_OPERATOR:
+        if (symbol == T_SCOPE && (next == T_NEW || next == T_DELETE))
+            return take(parser, 0);
+        if (symbol == T_OPERATOR && next == T_STRING)
+            return take(parser, T_STRAY);
+        return starts_name(parser, first) ? feed_name(parser, value) : take(parser, symbol);
+    case '~':
+        return is_cplusplus && starts_name(parser, first + 1) && !accepts(parser, '~')
+                   ? feed_name(parser, value)
+                   : take(parser, symbol);
+    case T_TYPE_WORD:
+        run->next++;
+        return feed_type(parser, first, NULL, value);
+    case T_NUMBER:
+        return take(parser, is_cplusplus && strchr(parser->tokens[first].text, '_') ? T_STRAY : symbol);
+    case T_NOISE:
+        run->is_for_host |= word_at(parser, first);
+        return take(parser, 0);
+    case T_STRING: /* extern "C" */
+        return take(parser, run->previous == T_MODIFIER && is_cplusplus ? 0 : symbol);
+    case T_MODIFIER:
+        return take(parser,
+                    run->previous == T_IF && word_at(parser, first) != WORD_CONSTEXPR ? T_STRAY : symbol);
+    case T_MEASURE:
+        return is_cplusplus && read_pack_size(parser, value) ? T_PHRASE : take(parser, symbol);
+    case T_NAMED_CAST:
+        run->next++;
+        return (value->T_NAMED_CAST = read_cast_type(parser)) ? symbol : T_STRAY;
     case T_TEMPLATE:
         return feed_template(parser, value);
     case T_SHIFT_LEFT:
-        return parser->rules->is_cplusplus && symbol_at(parser, run->next) == '<' ? feed_launch(parser)
-                                                                                  : symbol;
-    case T_IF:
-        return has_start_clause(parser) ? T_IF_WITH_START : symbol;
+        return is_cplusplus && next == '<' ? feed_launch(parser) : take(parser, symbol);
+    case T_NEW:
+    case T_DELETE:
+    case T_NOEXCEPT:
+    case T_REFUSED:
+        return feed_refusal(parser, symbol, value);
+    case T_ELLIPSIS:
+        return feed_ellipsis(parser, value);
+    case '(':
+        return take(parser, parenthesis_role(parser));
     case '[':
-        if (starts_bindings(parser))
-            return feed_bindings(parser, value);
-        return starts_lambda(parser) ? feed_lambda(parser, value) : symbol;
-    case T_NAMED_CAST:
-        return feed_named_cast(parser, value);
+        return feed_bracket(parser, value);
     case '{':
-        return feed_brace(run, parser->rules->is_cplusplus);
-    case T_FOR:
-        run->range_colon = parser->rules->is_cplusplus ? find_range_colon(parser) : 0;
-        return symbol;
+        return feed_brace(parser);
     case ':':
-        if (run->next - 1 == run->range_colon)
-            return T_RANGE_COLON;
-        return run->in_constructor && run->previous == ')' ? T_INITIALIZERS_COLON : symbol;
-    case ';':
-        run->in_constructor = false;
-        return symbol;
+        return feed_colon(parser, value);
     default:
-        return symbol;
+        return take(parser, symbol);
     }
 }
 
-static bool starts_name(const Parser *parser, uint32_t index)
-{
-    int symbol = symbol_at(parser, index), next = symbol_at(parser, index + 1);
-    if (symbol == T_SCOPE)
-        return parser->rules->is_cplusplus && next == T_NAME;
-    if (symbol == '~')
-        return parser->rules->is_cplusplus && next == T_NAME &&
-               parser->tokens[index + 1].text == parser->scope->record;
-    return symbol == T_NAME || symbol == T_OPERATOR;
-}
-
-/* As opposed to an argument in braces, which does not end in a semicolon. */
-static bool starts_statements(const Parser *parser)
-{
-    const Run *run = parser->run;
-    return run->previous == '(' && symbol_at(parser, run->next) == '{' &&
-           symbol_at(parser, skip_token(parser, run->next) - 2) == ';';
-}
-
-/* Returns 0 for tokens that the grammar does not see. */
 static int feed_token(Parser *parser, GRAMMAR_STYPE *value)
 {
     Run *run = parser->run;
@@ -291,15 +354,22 @@ static int feed_token(Parser *parser, GRAMMAR_STYPE *value)
         return read_pragma(parser, value);
     if (starts_attribute(parser, run->next))
         return read_attributes(parser, value);
-    if (starts_statements(parser))
-        return T_STATEMENTS;
-    if (starts_name(parser, run->next))
-        return feed_name(parser, value, false);
-    run->next++;
-    return feed_keyword(parser, lexeme->symbol, value);
+    if (symbol_at(parser, run->next + 1) == T_ELLIPSIS && parser->rules->is_cplusplus &&
+        read_fold(parser, value))
+        return T_FOLD;
+    return feed_symbol(parser, lexeme->symbol, value);
 }
 
-static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
+static bool precedes_else(const Parser *parser)
+{
+    uint32_t index = parser->run->next;
+    while (symbol_at(parser, index) == T_PRAGMA)
+        index = skip_token(parser, index);
+    return symbol_at(parser, index) == T_ELSE;
+}
+
+/* The symbols that what came before calls for, or 0. */
+static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
 {
     Run *run = parser->run;
     if (run->special) {
@@ -307,7 +377,27 @@ static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
         run->special = NULL;
         return T_NAME;
     }
-    for (;;) {
+    if (run->owes_angle) {
+        run->owes_angle = false;
+        return '>';
+    }
+    bool ends_head =
+        run->previous == ')' || (run->previous == T_LAMBDA && symbol_at(parser, run->next) != '(');
+    if (ends_head && accepts(parser, T_TAIL))
+        return read_function_tail(parser, value);
+    if ((run->previous == ';' || run->previous == '}') && !precedes_else(parser) &&
+        accepts(parser, T_NO_ELSE))
+        return T_NO_ELSE;
+    return 0;
+}
+
+static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
+{
+    Run *run = parser->run;
+    if (!run->special)
+        range->first = run->next - run->owes_angle;
+    int symbol = feed_due_symbol(parser, value);
+    while (!symbol) {
         *range = (Range){run->next, run->next};
         if (parser->lexemes[run->next].follows_semicolon && run->last_insertion != run->next) {
             run->last_insertion = run->next;
@@ -315,18 +405,18 @@ static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
         }
         if (run->next >= run->range.end)
             return T_END;
-        int symbol = feed_token(parser, value);
-        range->end = run->next;
-        if (symbol)
-            return symbol;
+        symbol = feed_token(parser, value);
     }
+    range->end = run->next;
+    return symbol;
 }
 
 static void remember_symbol(Run *run, int symbol)
 {
-    bool continues_head = symbol == T_ATTRIBUTES || symbol == T_TAG_NAME || symbol == ':' ||
-                          symbol == T_ACCESS || symbol == T_TYPE_NAME || symbol == T_TYPE_WORD;
-    run->in_tag_head = symbol == T_STRUCT || symbol == T_ENUM || (run->in_tag_head && continues_head);
+    if (symbol == T_TAIL || symbol == T_NO_ELSE)
+        return;
+    if (symbol == ';' || symbol == '{' || symbol == T_BODY || symbol == T_BROKEN)
+        run->is_for_host = false;
     run->earlier = run->previous;
     run->previous = symbol;
 }
@@ -357,6 +447,7 @@ bool run_grammar(Parser *parser, int start, Run *run)
     Run *outer = parser->run;
     parser->run = run;
     parser->run_depth++;
+    run->start = start;
     run->next = run->item = run->last_insertion = run->range.first;
 
     GRAMMAR_STYPE value = {0};
@@ -381,12 +472,16 @@ Syntax *parse_range(Parser *parser, int start, Range range)
     return result;
 }
 
-SyntaxList parse_list(Parser *parser, int start, Range range)
+SyntaxList parse_list(Parser *parser, Range range)
 {
     SyntaxList list = {0};
     while (range.first < range.end) {
         uint32_t comma = find_comma(parser, range);
-        LIST_PUSH(parser->context, &list, parse_range(parser, start, (Range){range.first, comma}));
+        bool expands = comma > range.first + 1 && symbol_at(parser, comma - 1) == T_ELLIPSIS;
+        Syntax *item = parse_range(parser, T_START_ARGUMENT, (Range){range.first, comma - expands});
+        if (expands)
+            item = make_node(parser, SYNTAX_EXPANSION, (Range){range.first, comma}, item, NULL);
+        LIST_PUSH(parser->context, &list, item);
         range.first = comma + 1;
     }
     return list;

@@ -1,8 +1,9 @@
-/* The grammar of all three dialects: C, with the little of C++ that is not settled before it gets here.
+/* The grammar of all three dialects: C, with the part of C++ that is not settled before it gets here.
  *
  * feed.c does the settling. A qualified name with its template arguments is one token, and so are a
- * template's header and a list of attributes. A type that starts an expression is T_CONSTRUCT. Keywords
- * that a dialect lacks are plain names. Actions build syntax only. There are no error rules: see recover.c.
+ * template's header and a list of attributes. A type that starts an expression is T_CONSTRUCT. A sign with
+ * several roles has a token for each. Keywords that a dialect lacks are plain names. Actions build syntax
+ * and declare names. There are no error rules: see recover.c.
  */
 %require "3.6"
 %define api.prefix {grammar_}
@@ -32,59 +33,61 @@
 
 #define NODE(kind, range, first, second) make_node(parser, SYNTAX_##kind, range, first, second)
 #define OPERATOR(kind, range, sign, first, second) make_operator(parser, SYNTAX_##kind, range, sign, first, second)
-#define DERIVE(declarator, how, range, ...) \
-    derive(parser, declarator, (Derivation){.kind = DERIVE_##how, .span = range_span(parser, range), __VA_ARGS__})
 #define DECLARATION(kind, range, specifiers, declarator) \
     make_declaration(parser, DECLARATION_##kind, range, specifiers, declarator)
-
-/* The token after a statement may have been read, and classified, while the statement's names were in scope. */
-#define CLOSE_STATEMENT()                                     \
-    do {                                                      \
-        close_names(parser);                                  \
-        if (yychar == T_NAME || yychar == T_TYPE_NAME)        \
-            yychar = reclassify_name(parser, yylval.T_NAME);  \
-    } while (0)
+#define HOLD(range, declaration) make_holder(parser, SYNTAX_DECLARATION, range, declaration)
 
 static void grammar_error(const Range *where, Parser *parser, const char *message);
 }
 
 %token END 0
-%token START_DECLARATION START_ARGUMENT START_TEMPLATE_PARAMETER
-%token <const Path *> NAME TYPE_NAME TAG_NAME
-%token <Syntax *> CONSTRUCT NAMED_CAST LAMBDA UNROLL
+%token START_DECLARATION START_BODY START_ARGUMENT START_EXPRESSION START_TYPE START_TEMPLATE_PARAMETER
+%token <const Path *> NAME TYPE_NAME TAG_NAME LABEL MEMBER_POINTER
+%token <Syntax *> CONSTRUCT NAMED_CAST LAMBDA UNROLL NEW ENUM_BASE
+%token <Syntax *> PHRASE /* an operand that has been read ahead */
+%token <Syntax *> FOLD   /* the `...` with the operators beside it */
 %token <AttributeList *> ATTRIBUTES
 %token <DeclarationList *> TEMPLATE_HEADER
 %token <const Problem *> BROKEN
 %token <Declarator *> BINDINGS /* the `[a, b]` after `auto` */
+%token <Declarator *> TAIL     /* all that qualifies a function after its parameters, which may be nothing */
+%token <Tag *> BASES
 %token NUMBER CHARACTER STRING BOOLEAN NULLPTR THIS
-%token TYPE_WORD QUALIFIER MODIFIER STRUCT ENUM TYPEOF TYPENAME ACCESS
-%token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR BREAK CONTINUE RETURN
+%token TYPE_WORD QUALIFIER MODIFIER STRUCT ENUM TYPENAME ACCESS
+%token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR BREAK CONTINUE RETURN GOTO
 %token MEASURE OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
 %token ARROW STEP UPDATE SHIFT_LEFT SHIFT_RIGHT ORDER EQUALITY AND OR ELLIPSIS
-%token DIRECT_BRACE       /* the `{` of `int a{1}` */
-%token IF_WITH_START      /* the `if` of `if (int a = b; a)` */
-%token LAUNCH             /* all of <<<...>>> */
-%token STATEMENTS         /* between the brackets of `({` */
-%token RANGE_COLON        /* the `:` of `for (int a : list)` */
-%token TAG_BRACE          /* the `{` of `struct a {` */
-%token INITIALIZERS_COLON /* the `:` after a constructor's parameters */
-%token SCOPE OPERATOR ATTRIBUTE_WORD ATTRIBUTE_LIST PRAGMA PRAGMA_END REFUSED STRAY NOISE /* known to feed.c only */
+%token GROUP         /* the `(` of `int (*a)[2]` */
+%token DIRECT_PAREN  /* the `(` of `int a(1)` */
+%token CLAUSE_PAREN  /* the `(` of `if (int a = b; a)` */
+%token DIRECT_BRACE  /* the `{` of `int a{1}` */
+%token TAG_BRACE     /* the `{` of `struct a {` */
+%token RANGE_COLON   /* the `:` of `for (int a : list)` */
+%token PADDING_COLON /* the `:` of `int : 3` */
+%token PACK          /* the `...` of `T... a` */
+%token LAUNCH        /* all of <<<...>>> */
+%token BODY          /* a function's member initializers and block, to be read once its class is complete */
+%token STATEMENTS    /* between the brackets of `({` */
+%token NO_TYPE       /* before the name of a constructor or its kin */
+%token NO_ELSE       /* after an `if` that has none, so that its scope ends before the next name is read */
+/* These never reach the grammar. */
+%token SCOPE OPERATOR TYPEOF NOEXCEPT ATTRIBUTE_WORD ATTRIBUTE_LIST PRAGMA PRAGMA_END REFUSED STRAY NOISE
 
 %nterm <Syntax *> primary postfix unary cast binary conditional assignment expression optional_expression
-%nterm <Syntax *> strings arguments optional_arguments type_name argument
-%nterm <Syntax *> initializer braces direct_braces initializers initializer_list designated designators designator
-%nterm <Syntax *> statement block items item for_start if_with_start member_initializers member_initializer
+%nterm <Syntax *> strings arguments optional_arguments type_name argument element direct_initializer
+%nterm <Syntax *> initializer braces initializers initializer_list designated designators designator
+%nterm <Syntax *> statement substatement block items item label labels clause condition optional_condition
+%nterm <Syntax *> if_word if_head switch_word switch_head selection member_initializers member_initializer
 %nterm <Syntax *> enumerator enumerator_value lambda_head
-%nterm <Specifiers *> specifiers prefix optional_prefix worded named qualifiers tag_attributes enum_base
-%nterm <Tag *> tag record_head members enum_head enumerators
-%nterm <const Path *> any_name optional_tag_name
-%nterm <Declarator *> declarator direct_declarator pointer_declarator full_declarator type_parameter bindings
-%nterm <Declarator *> abstract optional_abstract direct_abstract abstract_pointer parameter_declarator
-%nterm <Derivation> pointer suffix parameters parameter_list lambda_signature
-%nterm <Declaration *> declaration declared initialized external function_head member parameter template_parameter
+%nterm <Specifiers *> specifiers prefix optional_prefix worded named qualifiers tag_attributes
+%nterm <Tag *> tag record_name record_head members enum_name based_enum enum_head enum_start enumerators
+%nterm <const Path *> any_name
+%nterm <Declarator *> declarator direct_declarator type_parameter bindings pointer suffix function_suffix
+%nterm <Declarator *> abstract optional_abstract direct_abstract parameter_declarator
+%nterm <Derivation> parameters parameter_list
+%nterm <Declaration *> declaration declared initialized continued external function_head member parameter
+%nterm <Declaration *> template_parameter used_names used_name
 
-%precedence WITHOUT_ELSE
-%precedence ELSE
 %left OR
 %left AND
 %left '|'
@@ -99,10 +102,14 @@ static void grammar_error(const Range *where, Parser *parser, const char *messag
 %%
 
 start
-    : START_DECLARATION external { parser->run->result = make_holder(parser, SYNTAX_DECLARATION, @2, $2); }
-    | START_ARGUMENT argument { parser->run->result = $2; (void)yynerrs; }
-    | START_TEMPLATE_PARAMETER template_parameter
-        { parser->run->result = make_holder(parser, SYNTAX_DECLARATION, @2, $2); }
+    : START_DECLARATION external { parser->run->result = HOLD(@2, $2); (void)yynerrs; }
+    | START_BODY block { parser->run->result = NODE(BLOCK, @2, $2, NULL); }
+    | START_BODY ':' member_initializers block { parser->run->result = finish_list(parser, $3, SYNTAX_BLOCK, @4, $4); }
+    | START_ARGUMENT argument { parser->run->result = $2; }
+    | START_EXPRESSION expression { parser->run->result = $2; }
+    | START_EXPRESSION braces { parser->run->result = $2; }
+    | START_TYPE type_name { parser->run->result = $2; }
+    | START_TEMPLATE_PARAMETER template_parameter { parser->run->result = HOLD(@2, $2); }
     ;
 
 argument: assignment | type_name ;
@@ -122,20 +129,18 @@ primary
     | '(' expression ')' { $$ = NODE(PARENTHESES, @$, $2, NULL); }
     | '(' STATEMENTS block ')' { $$ = NODE(STATEMENTS, @$, $3, NULL); }
     | '(' type_name ')' braces { $$ = NODE(CONSTRUCTION, @$, $2, $4); }
-    | CONSTRUCT direct_braces { $$ = NODE(CONSTRUCTION, @$, $1, $2); }
-    | CONSTRUCT '(' optional_arguments ')' { $$ = NODE(CONSTRUCTION, @$, $1, $3); }
-    | NAMED_CAST '(' expression ')' { $$ = NODE(CAST, @$, $1, $3); }
+    | '(' expression FOLD optional_expression ')' { $$ = set_later_parts(parser, NODE(FOLD, @$, $2, $4), $3, NULL); }
+    | '(' FOLD cast ')' { $$ = set_later_parts(parser, NODE(FOLD, @$, NULL, $3), $2, NULL); }
+    | CONSTRUCT direct_initializer { $$ = NODE(CONSTRUCTION, @$, $1, $2); }
+    | NAMED_CAST '(' expression ')' { $$ = NODE(CAST, @$, $1, $3); $$->cast = word_at(parser, @1.first); }
+    | PHRASE
     | lambda_head block { close_names(parser); $$ = finish_lambda(parser, $1, @$, $2); }
     | OFFSETOF '(' type_name ',' postfix ')' { $$ = NODE(OFFSETOF, @$, $3, $5); }
     ;
 
-lambda_head: LAMBDA lambda_signature { $$ = open_lambda(parser, $1, $2); } ;
-
-lambda_signature
-    : %empty { $$ = (Derivation){.kind = DERIVE_FUNCTION}; }
-    | '(' parameters ')' { $$ = $2; }
-    | '(' parameters ')' ARROW type_name { $$ = $2; $$.trailing_result = $5; }
-    | '(' parameters ')' ARROW NAME { $$ = $2; $$.trailing_result = make_named(parser, SYNTAX_NAME, @5, $5, NULL); }
+lambda_head
+    : LAMBDA function_suffix { $$ = open_lambda(parser, $1, $2); }
+    | LAMBDA TAIL { $$ = open_lambda(parser, $1, $2); }
     ;
 
 strings
@@ -146,9 +151,10 @@ strings
 postfix
     : primary
     | postfix '[' expression ']' { $$ = NODE(INDEX, @$, $1, $3); }
+    | postfix '[' braces ']' { $$ = NODE(INDEX, @$, $1, $3); }
     | postfix '(' optional_arguments ')' { $$ = finish_list(parser, $3, SYNTAX_CALL, @$, $1); }
     | postfix '.' NAME { $$ = make_named(parser, SYNTAX_MEMBER, @$, $3, $1); }
-    | postfix ARROW any_name { $$ = make_named(parser, SYNTAX_ARROW, @$, $3, $1); }
+    | postfix ARROW NAME { $$ = make_named(parser, SYNTAX_ARROW, @$, $3, $1); }
     | postfix LAUNCH { $$ = NODE(LAUNCH, @$, $1, NULL); }
     | postfix STEP { $$ = OPERATOR(POSTFIX, @$, @2, $1, NULL); }
     ;
@@ -156,12 +162,14 @@ postfix
 optional_arguments: %empty { $$ = NODE(ARGUMENTS, @$, NULL, NULL); } | arguments ;
 
 arguments
-    : initializer { $$ = add_item(parser, NODE(ARGUMENTS, @$, NULL, NULL), $1); }
-    | arguments ',' initializer { $$ = add_item(parser, $1, $3); }
+    : element { $$ = add_item(parser, NODE(ARGUMENTS, @$, NULL, NULL), $1); }
+    | arguments ',' element { $$ = add_item(parser, $1, $3); }
     ;
 
 unary
     : postfix
+    | NEW
+    | NEW direct_initializer { $$ = set_later_parts(parser, NODE(NEW, @$, $1->first, $2), $1->third, NULL); }
     | STEP unary { $$ = OPERATOR(PREFIX, @$, @1, $2, NULL); }
     | '&' cast { $$ = NODE(ADDRESS, @$, $2, NULL); note_address_taken(parser, $2); }
     | '*' cast { $$ = NODE(DEREFERENCE, @$, $2, NULL); }
@@ -185,7 +193,7 @@ binary
     | binary SHIFT_LEFT binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
     | binary SHIFT_RIGHT binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
     | binary '<' binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
-    | binary '>' binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
+    | binary '>' binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); $$->operation = OPERATION_GREATER; }
     | binary ORDER binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
     | binary EQUALITY binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
     | binary '&' binary { $$ = OPERATOR(BINARY, @$, @2, $1, $3); }
@@ -225,7 +233,9 @@ initializer: assignment | braces ;
 
 braces: '{' initializers '}' { $$ = finish_list(parser, $2, SYNTAX_BRACES, @$, NULL); } ;
 
-direct_braces: DIRECT_BRACE initializers '}' { $$ = finish_list(parser, $2, SYNTAX_BRACES, @$, NULL); } ;
+element: initializer | initializer ELLIPSIS { $$ = NODE(EXPANSION, @$, $1, NULL); } ;
+
+direct_initializer: braces | '(' optional_arguments ')' { $$ = $2; } ;
 
 initializers: %empty { $$ = NODE(BRACES, @$, NULL, NULL); } | initializer_list | initializer_list ',' ;
 
@@ -235,7 +245,7 @@ initializer_list
     ;
 
 designated
-    : initializer
+    : element
     | designators '=' initializer { $$ = finish_list(parser, $1, SYNTAX_DESIGNATED, @$, $3); }
     ;
 
@@ -270,21 +280,21 @@ worded
     ;
 
 named
-    : optional_prefix TYPE_NAME { $1->path = $2; $$ = $1; }
+    : optional_prefix TYPE_NAME { $$ = set_type_name($1, $2); }
     | optional_prefix tag { $1->tag = $2; $$ = $1; }
-    | optional_prefix TYPEOF '(' argument ')' { $1->type_of = $4; $1->keeps_reference = word_at(parser, @2.first); $$ = $1; }
     | named QUALIFIER { $$ = add_word(parser, $1, @2); }
     | named MODIFIER { $$ = add_word(parser, $1, @2); }
     | named ATTRIBUTES { $$ = add_attributes(parser, $1, $2); }
     ;
 
 tag
-    : STRUCT tag_attributes TAG_NAME { $$ = make_tag(parser, @1, $2, $3); }
-    | members '}' { close_names(parser); $$ = $1; }
-    | ENUM tag_attributes TAG_NAME { $$ = make_tag(parser, @1, $2, $3); }
-    | enum_head TAG_BRACE '}' { $$ = $1; }
-    | enumerators '}'
-    | enumerators ',' '}'
+    : record_name
+    | members '}' { close_record(parser); $$ = $1; }
+    | enum_name
+    | based_enum
+    | enum_start '}' { close_names(parser); $$ = $1; }
+    | enumerators '}' { close_names(parser); $$ = $1; }
+    | enumerators ',' '}' { close_names(parser); $$ = $1; }
     ;
 
 tag_attributes
@@ -292,44 +302,35 @@ tag_attributes
     | tag_attributes ATTRIBUTES { $$ = add_attributes(parser, $1, $2); }
     ;
 
-optional_tag_name: %empty { $$ = NULL; } | TAG_NAME ;
+record_name: STRUCT tag_attributes TAG_NAME { $$ = make_tag(parser, @$, $2, $3); } ;
 
-record_head
-    : STRUCT tag_attributes optional_tag_name { $$ = make_tag(parser, @1, $2, $3); }
-    | STRUCT tag_attributes optional_tag_name ':' optional_access TYPE_NAME
-        { $$ = make_tag(parser, @1, $2, $3); $$->base = make_named(parser, SYNTAX_NAME, @6, $6, NULL); }
-    ;
-
-optional_access: %empty | ACCESS ;
+record_head: record_name | STRUCT tag_attributes { $$ = make_tag(parser, @1, $2, NULL); } ;
 
 members
-    : record_head TAG_BRACE { open_record(parser, $1, @2); $$ = $1; }
-    | members member
-        {
-            if ($2)
-                LIST_PUSH(parser->context, &$1->members, $2);
-            parser->run->item = @2.end;
-            $$ = $1;
-        }
+    : record_head TAG_BRACE { $$ = open_record(parser, $1, NULL, @$); }
+    | record_head BASES TAG_BRACE { $$ = open_record(parser, $1, $2, @$); }
+    | members member { $$ = add_member(parser, $1, $2); parser->run->item = @2.end; }
     ;
 
-member: external | ACCESS ':' { $$ = NULL; } | BROKEN { $$ = broken_declaration(parser, $1); } ;
-
-enum_head
-    : ENUM tag_attributes optional_tag_name { $$ = make_tag(parser, @1, $2, $3); $$->has_body = true; }
-    | ENUM tag_attributes optional_tag_name ':' enum_base
-        {
-            $$ = make_tag(parser, @1, $2, $3);
-            $$->has_body = true;
-            $$->base = make_holder(parser, SYNTAX_TYPE, @5,
-                                   DECLARATION(ORDINARY, @5, $5, make_declarator(parser, NULL, @5)));
-        }
+member
+    : external
+    | ACCESS ':' { parser->scope->access = word_at(parser, @1.first); $$ = NULL; }
+    | BROKEN { $$ = broken_declaration(parser, $1); }
     ;
 
-enum_base: worded | optional_prefix TYPE_NAME { $1->path = $2; $$ = $1; } ;
+enum_name: ENUM tag_attributes TAG_NAME { $$ = make_tag(parser, @$, $2, $3); } ;
+
+based_enum
+    : enum_name ENUM_BASE { $$ = $1; $$->underlying = $2; }
+    | ENUM tag_attributes ENUM_BASE { $$ = make_tag(parser, @1, $2, NULL); $$->underlying = $3; }
+    ;
+
+enum_head: enum_name | based_enum | ENUM tag_attributes { $$ = make_tag(parser, @1, $2, NULL); } ;
+
+enum_start: enum_head TAG_BRACE { $$ = $1; $$->has_body = true; open_tag_names(parser, $1); } ;
 
 enumerators
-    : enum_head TAG_BRACE enumerator { $$ = add_enumerator(parser, $1, $3); }
+    : enum_start enumerator { $$ = add_enumerator(parser, $1, $2); }
     | enumerators ',' enumerator { $$ = add_enumerator(parser, $1, $3); }
     ;
 
@@ -337,7 +338,7 @@ enumerator: any_name enumerator_value { $$ = make_named(parser, SYNTAX_NAME, @1,
 
 enumerator_value: %empty { $$ = NULL; } | '=' conditional { $$ = $2; } ;
 
-/* ---- Declarators ---- */
+/* ---- Declarators. A pointer or a suffix is a declarator of one derivation, until it joins the rest. ---- */
 
 qualifiers
     : %empty { $$ = NEW(parser->context, Specifiers); }
@@ -345,26 +346,45 @@ qualifiers
     ;
 
 pointer
-    : '*' qualifiers { $$ = (Derivation){.kind = DERIVE_POINTER, .span = range_span(parser, @1), .words = $2->words}; }
-    | '&' qualifiers { $$ = (Derivation){.kind = DERIVE_REFERENCE, .span = range_span(parser, @1)}; }
-    | AND { $$ = (Derivation){.kind = DERIVE_REFERENCE, .span = range_span(parser, @1), .is_rvalue = true}; }
+    : '*' { $$ = make_piece(parser, @1, (Derivation){.kind = DERIVE_POINTER}); }
+    | '&' { $$ = make_piece(parser, @1, (Derivation){.kind = DERIVE_REFERENCE, .reference = REFERENCE_LVALUE}); }
+    | AND { $$ = make_piece(parser, @1, (Derivation){.kind = DERIVE_REFERENCE, .reference = REFERENCE_RVALUE}); }
+    | MEMBER_POINTER { $$ = make_piece(parser, @1, (Derivation){.kind = DERIVE_MEMBER_POINTER, .owner = $1}); }
+    | pointer QUALIFIER { $$ = $1; $$->derivations.items[0].words |= word_at(parser, @2.first); }
+    | pointer ATTRIBUTES { $$ = $1; append_attributes(parser, &$$->attributes, $2); }
     ;
 
 suffix
     : '[' qualifiers optional_expression ']'
-        { $$ = (Derivation){.kind = DERIVE_ARRAY, .span = range_span(parser, @$), .words = $2->words, .size = $3}; }
-    | '(' parameters ')' qualifiers { $$ = $2; $$.span = range_span(parser, @1); $$.words = $4->words; }
+        { $$ = make_piece(parser, @$, (Derivation){.kind = DERIVE_ARRAY, .words = $2->words, .size = $3}); }
+    | function_suffix
     ;
 
+function_suffix
+    : parameters_start parameters ')' TAIL
+        {
+            close_names(parser);
+            $$ = $4;
+            Derivation *function = $$->derivations.items;
+            function->span = range_span(parser, @1);
+            function->parameters = $2.parameters;
+            function->is_variadic = $2.is_variadic;
+        }
+    ;
+
+parameters_start: '(' { open_names(parser, NAMES_OF_PARAMETERS); } ;
+
 parameters
-    : %empty { $$ = (Derivation){.kind = DERIVE_FUNCTION}; }
+    : %empty { $$ = (Derivation){0}; }
+    | ELLIPSIS { $$ = (Derivation){.is_variadic = true}; }
     | parameter_list
+    | parameter_list ELLIPSIS { $$ = $1; $$.is_variadic = true; }
     | parameter_list ',' ELLIPSIS { $$ = $1; $$.is_variadic = true; }
     ;
 
 parameter_list
-    : parameter { $$ = (Derivation){.kind = DERIVE_FUNCTION}; LIST_PUSH(parser->context, &$$.parameters, $1); }
-    | parameter_list ',' parameter { $$ = $1; LIST_PUSH(parser->context, &$$.parameters, $3); }
+    : parameter { $$ = (Derivation){0}; LIST_PUSH(parser->context, &$$.parameters, $1); declare_parameter(parser, $1); }
+    | parameter_list ',' parameter { $$ = $1; LIST_PUSH(parser->context, &$$.parameters, $3); declare_parameter(parser, $3); }
     ;
 
 parameter
@@ -372,37 +392,27 @@ parameter
     | specifiers parameter_declarator '=' initializer { $2->initializer = $4; $$ = DECLARATION(ORDINARY, @$, $1, $2); }
     ;
 
-parameter_declarator: full_declarator | optional_abstract ;
+parameter_declarator: declarator | optional_abstract ;
 
-declarator: direct_declarator | pointer_declarator ;
-
-pointer_declarator
-    : pointer declarator { $$ = derive(parser, $2, $1); }
-    | pointer ATTRIBUTES declarator { $$ = derive(parser, $3, $1); append_attributes(parser, &$$->attributes, $2); }
-    ;
+declarator: direct_declarator | pointer declarator { $$ = derive(parser, $2, $1); } ;
 
 direct_declarator
-    : any_name { $$ = make_declarator(parser, $1, @1); }
-    | '(' pointer_declarator ')' { $$ = $2; }
-    | '(' NAME ')' { $$ = make_declarator(parser, $2, @2); }
+    : any_name { $$ = name_declarator(parser, $1, @1); }
+    | PACK any_name { $$ = name_declarator(parser, $2, @2); $$->is_pack = true; }
+    | GROUP declarator ')' { $$ = $2; }
+    | GROUP ATTRIBUTES declarator ')' { $$ = $3; append_attributes(parser, &$$->attributes, $2); }
     | direct_declarator suffix { $$ = derive(parser, $1, $2); }
-    | direct_declarator '(' arguments ')' { $$ = $1; $$->initializer = $3; }
-    ;
-
-full_declarator
-    : declarator
-    | full_declarator ATTRIBUTES { $$ = $1; append_attributes(parser, &$$->attributes, $2); }
+    | direct_declarator ATTRIBUTES { $$ = $1; append_attributes(parser, &$$->attributes, $2); }
     ;
 
 optional_abstract: %empty { $$ = make_declarator(parser, NULL, @$); } | abstract ;
 
-abstract: abstract_pointer | direct_abstract ;
-
-abstract_pointer: pointer optional_abstract { $$ = derive(parser, $2, $1); } ;
+abstract: direct_abstract | pointer optional_abstract { $$ = derive(parser, $2, $1); } ;
 
 direct_abstract
-    : '(' abstract_pointer ')' { $$ = $2; }
-    | '[' qualifiers optional_expression ']' { $$ = DERIVE(make_declarator(parser, NULL, @$), ARRAY, @$, .size = $3); }
+    : suffix
+    | PACK { $$ = make_declarator(parser, NULL, @$); $$->is_pack = true; }
+    | GROUP abstract ')' { $$ = $2; }
     | direct_abstract suffix { $$ = derive(parser, $1, $2); }
     ;
 
@@ -413,67 +423,70 @@ type_name
 /* ---- Declarations. A name is in scope from the end of its declarator. ---- */
 
 declared
-    : specifiers full_declarator { $$ = add_declarator(parser, DECLARATION(ORDINARY, @$, $1, NULL), $2); }
+    : specifiers declarator { $$ = add_declarator(parser, DECLARATION(ORDINARY, @$, $1, NULL), $2); }
     | specifiers bindings { $$ = add_declarator(parser, DECLARATION(ORDINARY, @$, $1, NULL), $2); }
-    | initialized ',' full_declarator { $$ = add_declarator(parser, $1, $3); }
+    | optional_prefix NO_TYPE declarator { $$ = declare_without_type(parser, @$, $1, $3); }
+    | continued declarator { $$ = add_declarator(parser, $1, $2); }
+    | continued ATTRIBUTES declarator
+        { append_attributes(parser, &$3->attributes, $2); $$ = add_declarator(parser, $1, $3); }
     ;
+
+continued: initialized ',' { leave_owner(parser); $$ = $1; } ;
 
 bindings: BINDINGS | pointer BINDINGS { $$ = derive(parser, $2, $1); } ;
 
 initialized
     : declared
     | declared '=' initializer { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
-    | declared direct_braces
-        { LIST_LAST(&$1->declarators)->initializer = $2; $$ = $1; }
+    | declared DIRECT_BRACE initializers '}'
+        {
+            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (Range){@2.first, @4.end}, NULL);
+            $$ = $1;
+        }
+    | declared DIRECT_PAREN arguments ')' { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
     | declared ':' conditional { LIST_LAST(&$1->declarators)->bit_width = $3; $$ = $1; }
+    | specifiers PADDING_COLON conditional { $$ = add_padding(parser, DECLARATION(ORDINARY, @$, $1, NULL), @2, $3); }
+    | continued PADDING_COLON conditional { $$ = add_padding(parser, $1, @2, $3); }
     ;
 
 declaration
-    : initialized ';'
-    | specifiers ';' { $$ = DECLARATION(ORDINARY, @1, $1, NULL); }
+    : initialized ';' { leave_owner(parser); $$ = $1; }
+    | specifiers ';' { $$ = DECLARATION(ORDINARY, @1, $1, NULL); declare_anonymous_members(parser, $1->tag); }
     | STATIC_ASSERT '(' arguments ')' ';' { $$ = DECLARATION(STATIC_ASSERT, @$, NULL, NULL); $$->body = $3; }
     | USING any_name '=' type_name ';' { $$ = make_alias(parser, @$, $2, $4); }
-    | USING any_name ';' { $$ = DECLARATION(USING, @$, NULL, NULL); $$->target = $2; }
-    | USING NAMESPACE any_name ';' { $$ = DECLARATION(USING_NAMESPACE, @$, NULL, NULL); $$->target = $3; }
+    | USING used_names ';' { $$ = $2; }
+    | USING NAMESPACE any_name ';'
+        { $$ = DECLARATION(USING_NAMESPACE, @$, NULL, NULL); $$->target = $3; use_names(parser, meaning_of($3).members); }
     | NAMESPACE any_name '=' any_name ';'
-        { $$ = DECLARATION(NAMESPACE_ALIAS, @$, NULL, NULL); $$->path = $2; $$->target = $4; }
+        {
+            $$ = DECLARATION(NAMESPACE_ALIAS, @$, NULL, NULL);
+            $$->path = $2;
+            $$->target = $4;
+            declare_name(parser, $2->name, (Meaning){NAME_IS_NAMESPACE, meaning_of($4).members});
+        }
+    ;
+
+/* The later ones wait among the first one's members, until append_declaration() sets them beside it. */
+used_names: used_name | used_names ',' used_name { $$ = $1; LIST_PUSH(parser->context, &$$->members, $3); } ;
+
+used_name
+    : any_name { $$ = make_using(parser, @$, $1); }
+    | any_name ELLIPSIS { $$ = make_using(parser, @$, $1); $$->is_pack = true; }
     ;
 
 external
     : declaration
     | ';' { $$ = NULL; }
-    | function_head block { $$ = $1; $$->body = $2; close_names(parser); }
-    | function_head INITIALIZERS_COLON member_initializers block
-        { $$ = $1; $$->member_initializers = $3->list; $$->body = $4; close_names(parser); }
-    | declared '=' defaulted ';' { LIST_LAST(&$1->declarators)->is_defaulted = true; $$ = $1; }
-    | TEMPLATE initialized ';' { $$ = $2; $$->kind = DECLARATION_INSTANTIATION; }
-    | TEMPLATE specifiers ';' { $$ = NULL; }
-    | TEMPLATE_HEADER external
-        {
-            close_names(parser);
-            $$ = $2;
-            if ($$) {
-                $$->is_template = true;
-                for (size_t index = 0; index < $$->template_parameters.count; index++)
-                    LIST_PUSH(parser->context, $1, $$->template_parameters.items[index]);
-                $$->template_parameters = *$1;
-            }
-        }
+    | function_head block { $$ = $1; $$->body = $2; close_names(parser); leave_owner(parser); }
+    | function_head BODY { $$ = $1; postpone_body(parser, $1, @2); close_names(parser); leave_owner(parser); }
+    | declared '=' DEFAULT ';' { LIST_LAST(&$1->declarators)->is_defaulted = true; $$ = $1; leave_owner(parser); }
+    | declared '=' DELETE ';' { LIST_LAST(&$1->declarators)->is_deleted = true; $$ = $1; leave_owner(parser); }
+    | TEMPLATE initialized ';' { $$ = $2; $$->kind = DECLARATION_INSTANTIATION; leave_owner(parser); }
+    | TEMPLATE specifiers ';' { $$ = DECLARATION(INSTANTIATION, @2, $2, NULL); }
+    | TEMPLATE_HEADER external { $$ = add_template_header(parser, $2, $1); }
     ;
 
-defaulted: DEFAULT | DELETE ;
-
-function_head
-    : declared { open_function(parser, $1); $$ = $1; }
-    | declared ARROW type_name
-        {
-            Declarator *declarator = LIST_LAST(&$1->declarators);
-            if (declarator_function(declarator))
-                declarator->derivations.items[0].trailing_result = $3;
-            open_function(parser, $1);
-            $$ = $1;
-        }
-    ;
+function_head: declared { open_function(parser, $1); $$ = $1; } ;
 
 member_initializers
     : member_initializer { $$ = add_item(parser, NODE(COMMA, @$, NULL, NULL), $1); }
@@ -481,15 +494,17 @@ member_initializers
     ;
 
 member_initializer
-    : NAME '(' optional_arguments ')' { $$ = make_named(parser, SYNTAX_FIELD_DESIGNATOR, @$, $1, $3); }
-    | NAME direct_braces { $$ = make_named(parser, SYNTAX_FIELD_DESIGNATOR, @$, $1, $2); }
+    : any_name direct_initializer { $$ = make_named(parser, SYNTAX_FIELD_DESIGNATOR, @$, $1, $2); }
+    | any_name direct_initializer ELLIPSIS
+        { $$ = NODE(EXPANSION, @$, make_named(parser, SYNTAX_FIELD_DESIGNATOR, @$, $1, $2), NULL); }
     ;
 
 template_parameter
     : parameter
     | TYPENAME type_parameter { $$ = DECLARATION(TYPE_PARAMETER, @$, NULL, $2); }
-    | TEMPLATE_HEADER template_parameter { close_names(parser); $$ = $2; $$->is_template = true; }
+    | TYPENAME PACK type_parameter { $3->is_pack = true; $$ = DECLARATION(TYPE_PARAMETER, @$, NULL, $3); }
     | TYPENAME type_parameter '=' type_name { $2->initializer = $4; $$ = DECLARATION(TYPE_PARAMETER, @$, NULL, $2); }
+    | TEMPLATE_HEADER template_parameter { $$ = add_template_header(parser, $2, $1); }
     ;
 
 type_parameter: %empty { $$ = make_declarator(parser, NULL, @$); } | any_name { $$ = make_declarator(parser, $1, @$); } ;
@@ -500,59 +515,81 @@ block: items '}' { close_names(parser); $$ = finish_list(parser, $1, SYNTAX_BLOC
 
 items
     : '{' { open_names(parser, NAMES_OF_BLOCK); parser->run->item = @1.end; $$ = NODE(BLOCK, @$, NULL, NULL); }
-    | items item { parser->run->item = @2.end; $$ = add_item(parser, $1, $2); }
+    | items item { parser->run->item = @2.end; $$ = add_statement(parser, $1, $2); }
     ;
 
-item
-    : statement
-    | CASE conditional ':' { $$ = NODE(CASE, @$, $2, NULL); }
+item: statement | label | BROKEN { $$ = make_broken(parser, $1); } ;
+
+label
+    : CASE conditional ':' { $$ = NODE(CASE, @$, $2, NULL); }
     | DEFAULT ':' { $$ = NODE(CASE, @$, NULL, NULL); }
-    | NAME ':' { $$ = NODE(EXPRESSION, @$, NULL, NULL); }
-    | BROKEN { $$ = make_broken(parser, $1); }
+    | LABEL ':' { $$ = make_named(parser, SYNTAX_LABEL, @1, $1, NULL); }
     ;
+
+labels
+    : label { $$ = add_item(parser, NODE(BLOCK, @$, NULL, NULL), $1); }
+    | labels label { $$ = add_item(parser, $1, $2); }
+    ;
+
+substatement: statement | labels statement { $$ = add_statement(parser, $1, $2); } ;
 
 statement
     : block
-    | for_start
-    | IF '(' expression ')' statement %prec WITHOUT_ELSE { $$ = NODE(IF, @1, $3, $5); }
-    | IF '(' expression ')' statement ELSE statement { $$ = set_later_parts(parser, NODE(IF, @1, $3, $5), $7, NULL); }
-    | IF MODIFIER '(' expression ')' statement %prec WITHOUT_ELSE { $$ = NODE(STATIC_IF, @1, $4, $6); }
-    | IF MODIFIER '(' expression ')' statement ELSE statement
-        { $$ = set_later_parts(parser, NODE(STATIC_IF, @1, $4, $6), $8, NULL); }
-    | if_head for_start if_with_start
-        { CLOSE_STATEMENT(); $$ = add_item(parser, add_item(parser, NODE(BLOCK, @1, NULL, NULL), $2), $3); }
-    | SWITCH '(' expression ')' block { $$ = NODE(SWITCH, @1, $3, $5); }
-    | WHILE '(' expression ')' statement { $$ = NODE(WHILE, @1, $3, $5); }
-    | DO statement WHILE '(' expression ')' ';' { $$ = NODE(DO, @1, $5, $2); }
-    | for_head for_start optional_expression ';' optional_expression ')' statement
-        { CLOSE_STATEMENT(); $$ = set_later_parts(parser, NODE(FOR, @1, $3, $7), $5, $2); }
-    | for_head declared RANGE_COLON initializer ')' statement
-        {
-            CLOSE_STATEMENT();
-            $$ = set_later_parts(parser, NODE(FOR_EACH, @1, $4, $6), NULL, make_holder(parser, SYNTAX_DECLARATION, @2, $2));
-        }
+    | clause
+    | selection { close_names(parser); $$ = hoist_clause(parser, $1); }
+    | while_head condition ')' substatement { close_names(parser); $$ = NODE(WHILE, @1, $2, $4); }
+    | DO substatement WHILE '(' expression ')' ';' { $$ = NODE(DO, @1, $5, $2); }
+    | for_head clause optional_condition ';' optional_expression ')' substatement
+        { close_names(parser); $$ = set_later_parts(parser, NODE(FOR, @1, $3, $7), $5, $2); }
+    | for_head declared RANGE_COLON initializer ')' substatement
+        { close_names(parser); $$ = set_later_parts(parser, NODE(FOR_EACH, @1, $4, $6), NULL, HOLD(@2, $2)); }
     | UNROLL statement { $$ = NODE(UNROLL, @1, $1, $2); }
+    | GOTO any_name ';' { $$ = make_named(parser, SYNTAX_GOTO, @1, $2, NULL); }
     | BREAK ';' { $$ = NODE(BREAK, @1, NULL, NULL); }
     | CONTINUE ';' { $$ = NODE(CONTINUE, @1, NULL, NULL); }
     | RETURN optional_expression ';' { $$ = NODE(RETURN, @1, $2, NULL); }
     | RETURN braces ';' { $$ = NODE(RETURN, @1, $2, NULL); }
     ;
 
-if_head: IF_WITH_START '(' { open_names(parser, NAMES_OF_BLOCK); @$ = @1; } ;
-
-if_with_start
-    : expression ')' statement %prec WITHOUT_ELSE { $$ = NODE(IF, @1, $1, $3); }
-    | expression ')' statement ELSE statement { $$ = set_later_parts(parser, NODE(IF, @1, $1, $3), $5, NULL); }
+/* A first clause waits in `fourth` for hoist_clause(). */
+selection
+    : if_head condition ')' substatement NO_ELSE { $$ = finish_selection(parser, $1, $2, $4, NULL); }
+    | if_head condition ')' substatement ELSE substatement { $$ = finish_selection(parser, $1, $2, $4, $6); }
+    | switch_head condition ')' substatement { $$ = finish_selection(parser, $1, $2, as_block(parser, $4), NULL); }
     ;
+
+if_word
+    : IF { open_names(parser, NAMES_OF_BLOCK); $$ = NODE(IF, @1, NULL, NULL); }
+    | if_word MODIFIER { $$ = $1; $$->kind = SYNTAX_STATIC_IF; }
+    ;
+
+if_head: if_word '(' | if_word CLAUSE_PAREN clause { $$ = $1; $$->fourth = $3; } ;
+
+switch_word: SWITCH { open_names(parser, NAMES_OF_BLOCK); $$ = NODE(SWITCH, @1, NULL, NULL); } ;
+
+switch_head: switch_word '(' | switch_word CLAUSE_PAREN clause { $$ = $1; $$->fourth = $3; } ;
+
+while_head: WHILE '(' { open_names(parser, NAMES_OF_BLOCK); @$ = @1; } ;
 
 for_head: FOR '(' { open_names(parser, NAMES_OF_BLOCK); @$ = @1; } ;
 
-for_start
-    : optional_expression ';' { $$ = NODE(EXPRESSION, @$, $1, NULL); }
-    | declaration { $$ = make_holder(parser, SYNTAX_DECLARATION, @$, $1); }
-    ;
+clause: optional_expression ';' { $$ = NODE(EXPRESSION, @$, $1, NULL); } | declaration { $$ = HOLD(@$, $1); } ;
+
+condition: expression | initialized { $$ = make_condition(parser, @$, $1); } ;
+
+optional_condition: %empty { $$ = NULL; } | condition ;
 
 %%
+
+/* Bison's own list of expected tokens would try every one of them, which is too slow to ask at each bracket. */
+bool accepts(const Parser *parser, int symbol)
+{
+    grammar_pstate *state = parser->states.items[parser->run_depth - 1];
+    int status = yy_lac(state->yyesa, &state->yyes, &state->yyes_capacity, state->yyssp, YYTRANSLATE(symbol));
+    if (status == YYENOMEM)
+        context_out_of_memory(parser->context);
+    return status == 0;
+}
 
 /* Records where the parse failed and what would have served. recover.c puts it into words. */
 static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
@@ -568,7 +605,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
     run->culprit = *yypcontext_location(state);
     run->expects_expression = is_expected[YYSYMBOL_NUMBER];
     run->expects_name = is_expected[YYSYMBOL_NAME] || is_expected[YYSYMBOL_TAG_NAME];
-    run->expects_type = is_expected[YYSYMBOL_TYPEOF];
+    run->expects_type = is_expected[YYSYMBOL_STRUCT];
     for (size_t index = 0; index < COUNT_OF(separators); index++)
         if (is_expected[YYTRANSLATE(separators[index])])
             run->expected[run->expected_count++] = separators[index];

@@ -10,6 +10,9 @@ enum { K = 1 << DIALECT_K, CL = 1 << DIALECT_OPENCL, CU = 1 << DIALECT_CUDA, ALL
 #define VALUED(text, symbol, value, dialects) {text, symbol, value, dialects, NULL}
 #define SIGN(text, symbol, operation) {text, symbol, OPERATION_##operation, ALL, NULL}
 #define REFUSED(text, dialects, message) {text, T_REFUSED, 0, dialects, message}
+#define PARTLY_REFUSED(text, symbol, message) {text, symbol, 0, CU, message}
+#define COMPLEX "complex types are not supported"
+#define THREAD_LOCAL "thread-local storage is not supported"
 #define ASSEMBLY "inline assembly (such as PTX) is not supported"
 #define EXCEPTIONS "exceptions are not supported"
 
@@ -37,11 +40,15 @@ static const Keyword keywords[] = {
     SIGN("~", '~', COMPLEMENT),            SIGN("!", '!', NOT),
     VALUED("and", T_AND, OPERATION_AND, CU),   VALUED("or", T_OR, OPERATION_OR, CU),
     VALUED("not", '!', OPERATION_NOT, CU),     VALUED("xor", '^', OPERATION_BIT_XOR, CU),
+    VALUED("bitand", '&', OPERATION_BIT_AND, CU),     VALUED("and_eq", T_UPDATE, OPERATION_BIT_AND, CU),
+    VALUED("bitor", '|', OPERATION_BIT_OR, CU),       VALUED("or_eq", T_UPDATE, OPERATION_BIT_OR, CU),
+    VALUED("compl", '~', OPERATION_COMPLEMENT, CU),   VALUED("xor_eq", T_UPDATE, OPERATION_BIT_XOR, CU),
+    VALUED("not_eq", T_EQUALITY, OPERATION_NOT_EQUAL, CU),
 
     PLAIN("if", T_IF, ALL),           PLAIN("else", T_ELSE, ALL),       PLAIN("switch", T_SWITCH, ALL),
     PLAIN("case", T_CASE, ALL),       PLAIN("default", T_DEFAULT, ALL), PLAIN("while", T_WHILE, ALL),
     PLAIN("do", T_DO, ALL),           PLAIN("for", T_FOR, ALL),         PLAIN("break", T_BREAK, ALL),
-    PLAIN("continue", T_CONTINUE, ALL), PLAIN("return", T_RETURN, ALL),
+    PLAIN("continue", T_CONTINUE, ALL), PLAIN("return", T_RETURN, ALL), PLAIN("goto", T_GOTO, ALL),
 
     VALUED("true", T_BOOLEAN, 1, ALL), VALUED("false", T_BOOLEAN, 0, ALL),
     PLAIN("nullptr", T_NULLPTR, CU),   PLAIN("this", T_THIS, CU),
@@ -50,8 +57,8 @@ static const Keyword keywords[] = {
     VALUED("__alignof__", T_MEASURE, SYNTAX_ALIGNOF, ALL), VALUED("__alignof", T_MEASURE, SYNTAX_ALIGNOF, ALL),
     PLAIN("__builtin_offsetof", T_OFFSETOF, ALL),
     PLAIN("static_assert", T_STATIC_ASSERT, ALL), PLAIN("_Static_assert", T_STATIC_ASSERT, ALL),
-    PLAIN("static_cast", T_NAMED_CAST, CU), PLAIN("const_cast", T_NAMED_CAST, CU),
-    PLAIN("reinterpret_cast", T_NAMED_CAST, CU),
+    VALUED("static_cast", T_NAMED_CAST, CAST_STATIC, CU), VALUED("const_cast", T_NAMED_CAST, CAST_CONST, CU),
+    VALUED("reinterpret_cast", T_NAMED_CAST, CAST_REINTERPRET, CU),
 
     VALUED("void", T_TYPE_WORD, WORD_VOID, ALL),     VALUED("char", T_TYPE_WORD, WORD_CHAR, ALL),
     VALUED("bool", T_TYPE_WORD, WORD_BOOL, ALL),     VALUED("_Bool", T_TYPE_WORD, WORD_BOOL, K | CL),
@@ -62,12 +69,14 @@ static const Keyword keywords[] = {
     VALUED("struct", T_STRUCT, TAG_STRUCT, ALL),     VALUED("class", T_STRUCT, TAG_STRUCT, CU),
     VALUED("union", T_STRUCT, TAG_UNION, ALL),       VALUED("enum", T_ENUM, TAG_ENUM, ALL),
     PLAIN("__typeof__", T_TYPEOF, ALL), PLAIN("__typeof", T_TYPEOF, ALL), PLAIN("typeof", T_TYPEOF, CU),
-    {"decltype", T_TYPEOF, true, CU, NULL},
+    VALUED("decltype", T_TYPEOF, true, CU), VALUED("__decltype", T_TYPEOF, true, CU),
+    VALUED("__signed__", T_TYPE_WORD, WORD_SIGNED, ALL),
 
     VALUED("const", T_QUALIFIER, WORD_CONST, ALL),          VALUED("__const", T_QUALIFIER, WORD_CONST, ALL),
     VALUED("volatile", T_QUALIFIER, WORD_VOLATILE, ALL),    VALUED("__volatile__", T_QUALIFIER, WORD_VOLATILE, ALL),
     VALUED("restrict", T_QUALIFIER, WORD_RESTRICT, K | CL), VALUED("__restrict", T_QUALIFIER, WORD_RESTRICT, ALL),
     VALUED("__restrict__", T_QUALIFIER, WORD_RESTRICT, ALL),
+    VALUED("__const__", T_QUALIFIER, WORD_CONST, ALL),      VALUED("__volatile", T_QUALIFIER, WORD_VOLATILE, ALL),
     VALUED("shared", T_QUALIFIER, WORD_SHARED, K),
     VALUED("local", T_QUALIFIER, WORD_SHARED, CL),          VALUED("__local", T_QUALIFIER, WORD_SHARED, CL),
     VALUED("global", T_QUALIFIER, WORD_GLOBAL, K | CL),     VALUED("__global", T_QUALIFIER, WORD_GLOBAL, CL),
@@ -80,12 +89,11 @@ static const Keyword keywords[] = {
     VALUED("kernel", T_MODIFIER, WORD_KERNEL, K | CL),        VALUED("__kernel", T_MODIFIER, WORD_KERNEL, CL),
     VALUED("__global__", T_MODIFIER, WORD_KERNEL, CU),        VALUED("__device__", T_MODIFIER, WORD_ON_DEVICE, CU),
     VALUED("__managed__", T_MODIFIER, WORD_ON_DEVICE, CU),    VALUED("__shared__", T_MODIFIER, WORD_IN_SHARED, CU),
-    VALUED("__constant__", T_MODIFIER, WORD_IN_CONSTANT, CU),
+    VALUED("__constant__", T_MODIFIER, WORD_IN_CONSTANT, CU), VALUED("mutable", T_MODIFIER, WORD_MUTABLE, CU),
     PLAIN("inline", T_MODIFIER, ALL), PLAIN("__inline", T_MODIFIER, ALL), PLAIN("__inline__", T_MODIFIER, ALL),
     PLAIN("register", T_MODIFIER, ALL),
-    PLAIN("__host__", T_NOISE, CU), PLAIN("__forceinline__", T_NOISE, CU), PLAIN("__noinline__", T_NOISE, CU),
-    PLAIN("__grid_constant__", T_NOISE, CU), PLAIN("noexcept", T_NOISE, CU), PLAIN("mutable", T_NOISE, CU),
-    PLAIN("__extension__", T_NOISE, ALL),
+    VALUED("__host__", T_NOISE, true, CU), PLAIN("__forceinline__", T_NOISE, CU), PLAIN("__noinline__", T_NOISE, CU),
+    PLAIN("__grid_constant__", T_NOISE, CU), PLAIN("__extension__", T_NOISE, ALL), PLAIN("_Noreturn", T_NOISE, ALL),
     PLAIN("read_only", T_NOISE, CL),   PLAIN("write_only", T_NOISE, CL),   PLAIN("read_write", T_NOISE, CL),
     PLAIN("__read_only", T_NOISE, CL), PLAIN("__write_only", T_NOISE, CL), PLAIN("__read_write", T_NOISE, CL),
 
@@ -96,16 +104,26 @@ static const Keyword keywords[] = {
     PLAIN("__cluster_dims__", T_ATTRIBUTE_WORD, CU),
 
     PLAIN("template", T_TEMPLATE, CU), PLAIN("typename", T_TYPENAME, CU),   PLAIN("operator", T_OPERATOR, CU),
-    PLAIN("using", T_USING, CU),       PLAIN("namespace", T_NAMESPACE, CU), PLAIN("delete", T_DELETE, CU),
-    PLAIN("public", T_ACCESS, CU),     PLAIN("protected", T_ACCESS, CU),    PLAIN("private", T_ACCESS, CU),
+    PLAIN("using", T_USING, CU),       PLAIN("namespace", T_NAMESPACE, CU),
+    VALUED("public", T_ACCESS, ACCESS_PUBLIC, CU), VALUED("protected", T_ACCESS, ACCESS_PROTECTED, CU),
+    VALUED("private", T_ACCESS, ACCESS_PRIVATE, CU),
 
-    REFUSED("goto", ALL, "'goto' is not supported; use 'break', 'continue' or a helper that returns"),
+    PARTLY_REFUSED("new", T_NEW, "'new' is not supported: kernels have no heap"),
+    PARTLY_REFUSED("delete", T_DELETE, "'delete' is not supported: kernels have no heap"),
+    PARTLY_REFUSED("noexcept", T_NOEXCEPT, "the 'noexcept' operator is not supported"),
+    PARTLY_REFUSED("throw", T_NOEXCEPT, EXCEPTIONS),
     REFUSED("asm", CU, ASSEMBLY), REFUSED("__asm", ALL, ASSEMBLY), REFUSED("__asm__", ALL, ASSEMBLY),
-    REFUSED("try", CU, EXCEPTIONS), REFUSED("throw", CU, EXCEPTIONS),
-    REFUSED("new", CU, "'new' is not supported: kernels have no heap"),
+    REFUSED("try", CU, EXCEPTIONS), REFUSED("catch", CU, EXCEPTIONS),
     REFUSED("virtual", CU, "virtual functions are not supported"),
     REFUSED("dynamic_cast", CU, "'dynamic_cast' is not supported"),
-    REFUSED("_Complex", ALL, "complex types are not supported"),
+    REFUSED("typeid", CU, "'typeid' is not supported"),
+    REFUSED("thread_local", CU, THREAD_LOCAL), REFUSED("_Thread_local", ALL, THREAD_LOCAL),
+    REFUSED("__thread", ALL, THREAD_LOCAL),
+    REFUSED("_Complex", ALL, COMPLEX), REFUSED("__complex__", ALL, COMPLEX), REFUSED("__complex", ALL, COMPLEX),
+    REFUSED("__real__", ALL, COMPLEX), REFUSED("__imag__", ALL, COMPLEX),
+    REFUSED("__real", ALL, COMPLEX),   REFUSED("__imag", ALL, COMPLEX),
+    REFUSED("_Atomic", ALL, "'_Atomic' is not supported"),
+    REFUSED("__label__", ALL, "local labels are not supported"),
     REFUSED("_Generic", ALL, "'_Generic' is not supported"),
     REFUSED("__int128", ALL, "128-bit integers are not supported"),
 };
@@ -185,6 +203,7 @@ void load_tokens(Parser *parser, const TokenList *tokens)
 {
     if (!parser->keywords.count)
         load_keywords(parser);
+    parser->origin += parser->token_count + 1;
     parser->tokens = tokens->items;
     parser->token_count = (uint32_t)tokens->count - 1;
     parser->lexemes = NEW_ARRAY(parser->context, Lexeme, tokens->count);
@@ -196,6 +215,11 @@ void load_tokens(Parser *parser, const TokenList *tokens)
 int symbol_at(const Parser *parser, uint32_t index)
 {
     return index < parser->token_count ? parser->lexemes[index].symbol : T_END;
+}
+
+bool spells(const Parser *parser, uint32_t index, const char *text)
+{
+    return index < parser->token_count && token_is(&parser->tokens[index], text);
 }
 
 unsigned word_at(const Parser *parser, uint32_t index)

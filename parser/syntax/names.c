@@ -1,283 +1,327 @@
 /* Names, as far as parsing needs them: is this one a type, and does a `<` after it open arguments?
  *
- * Blocks, structs and template headers have scopes. Namespaces have none here, so a name has one class in
- * all of them; the checker tells them apart.
+ * The scopes are C++'s, but nothing is instantiated. So a template's specializations count as one class, and
+ * the members of a type that only the checker can work out are guessed from those of every other class.
  */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 
-/* In tokens. It keeps the search for a closing angle from making parsing quadratic. */
-enum { LONGEST_ARGUMENT_LIST = 512 };
+static NameScope *make_scope(Parser *parser, NameScopeKind kind)
+{
+    NameScope *scope = NEW(parser->context, NameScope);
+    scope->kind = kind;
+    return scope;
+}
+
+static void enter_scope(Parser *parser, NameScope *scope)
+{
+    scope->parent = parser->scope;
+    scope->outer_item = parser->run ? parser->run->item : 0;
+    parser->scope = scope;
+}
 
 void open_names(Parser *parser, NameScopeKind kind)
 {
-    NameScope *scope = NEW(parser->context, NameScope);
-    *scope =
-        (NameScope){.parent = parser->scope, .kind = kind, .outer_item = parser->run ? parser->run->item : 0};
-    parser->scope = scope;
+    enter_scope(parser, make_scope(parser, kind));
 }
 
 void close_names(Parser *parser)
 {
-    parser->run->item = parser->scope->outer_item;
-    parser->scope = parser->scope->parent;
+    leave_owner(parser);
+    const NameScope *scope = parser->scope;
+    parser->run->item = scope->outer_item;
+    parser->scope = scope->parent;
+    if (scope->kind == NAMES_OF_RECORD || scope->kind == NAMES_OF_ENUM)
+        leave_owner(parser);
 }
 
-static unsigned class_in(const Map *classes, Name name)
+/* A class that is not yet defined has no parent, and no names to bring. */
+void enter_owner(Parser *parser, const Path *path)
 {
-    const unsigned *class = map_get(classes, name);
-    return class ? *class : 0;
+    NameScope *owner = extent_of(path)->owner;
+    if (owner && owner->parent) {
+        open_names(parser, NAMES_OF_OWNER);
+        parser->scope->owner = owner;
+    }
 }
 
-static void set_class(Parser *parser, Map *classes, Name name, unsigned class)
+void leave_owner(Parser *parser)
 {
-    static const unsigned values[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    map_put(parser->context, classes, name, &values[class | (class_in(classes, name) & NAME_IS_TEMPLATE)]);
+    while (parser->scope->kind == NAMES_OF_OWNER)
+        parser->scope = parser->scope->parent;
 }
 
-/* What follows a template's header is a template, and belongs to the scope outside. */
-void declare_name(Parser *parser, Name name, NameClass class)
+/* ---- Lookup ---- */
+
+static Meaning meaning_in(const Map *meanings, Name name)
+{
+    const Meaning *meaning = meanings->count ? map_get(meanings, name) : NULL;
+    return meaning ? *meaning : (Meaning){0};
+}
+
+static Meaning search_relatives(Parser *parser, NameScope *scope, Name name, unsigned kinds,
+                                bool is_qualified, int depth)
+{
+    if (scope->search == parser->searches || depth > LIMIT_NESTING)
+        return (Meaning){0};
+    scope->search = parser->searches;
+    Meaning meaning = meaning_in(&scope->meanings, name);
+    for (const Relative *relative = scope->relatives; relative && !(meaning.class & kinds);
+         relative = relative->next)
+        if (is_qualified || !relative->needs_qualifier)
+            meaning = search_relatives(parser, relative->scope, name, kinds, true, depth + 1);
+    if (!(meaning.class & kinds))
+        return (Meaning){0};
+    if (meaning.class & kinds & NAME_IS_VALUE)
+        meaning.class &= ~(unsigned)NAME_IS_TYPE;
+    else
+        meaning.class &= ~(unsigned)NAME_IS_VALUE;
+    return meaning;
+}
+
+static Meaning search_scope(Parser *parser, NameScope *scope, Name name, unsigned kinds, bool is_qualified)
+{
+    if (!scope->meanings.count && !scope->relatives)
+        return (Meaning){0};
+    parser->searches++;
+    return search_relatives(parser, scope, name, kinds, is_qualified, 0);
+}
+
+/* A definition outside its class names the template's parameters anew, so the class's own do not count. */
+static Meaning search_owner(Parser *parser, const NameScope *entry, Name name, unsigned kinds)
+{
+    Meaning meaning = {0};
+    for (NameScope *header = entry->parent; header->kind == NAMES_OF_TEMPLATE && !meaning.class;
+         header = header->parent)
+        meaning = search_scope(parser, header, name, kinds, false);
+    for (NameScope *scope = entry->owner; scope->parent && !meaning.class;
+         scope = scope->kind == NAMES_OF_OWNER ? scope->owner : scope->parent)
+        if (scope->kind != NAMES_OF_TEMPLATE)
+            meaning = search_scope(parser, scope, name, kinds, true);
+    return meaning;
+}
+
+Meaning guess_member(const Parser *parser, Name name)
+{
+    Meaning meaning = meaning_in(&parser->member_meanings, name);
+    if ((meaning.class & NAME_IS_VALUE) && (meaning.class & NAME_IS_TYPE))
+        meaning.class &= ~(unsigned)NAME_KINDS;
+    meaning.class = (meaning.class & ~(unsigned)NAME_IS_DEPENDENT) | NAME_IS_GUESSED;
+    return meaning;
+}
+
+/* The name may be a member of a base that is out of sight. Where it is not, it is left undeclared. */
+static Meaning find_undeclared(const Parser *parser, Name name)
+{
+    if (library_type(parser->library, name))
+        return (Meaning){.class = NAME_IS_TYPE};
+    Meaning guess = guess_member(parser, name);
+    guess.class &= ~(unsigned)NAME_IS_VALUE;
+    return guess;
+}
+
+Meaning find_name(Parser *parser, Name name, unsigned kinds)
+{
+    for (NameScope *scope = parser->scope; scope; scope = scope->parent) {
+        Meaning meaning = scope->kind == NAMES_OF_OWNER ? search_owner(parser, scope, name, kinds)
+                                                        : search_scope(parser, scope, name, kinds, false);
+        if (meaning.class)
+            return meaning;
+    }
+    return find_undeclared(parser, name);
+}
+
+/* Whether the name of this class stands for the current instantiation here ([temp.dep.type]). */
+static bool is_inside(const Parser *parser, const NameScope *members)
+{
+    for (const NameScope *scope = parser->scope; scope && members;
+         scope = scope->kind == NAMES_OF_OWNER ? scope->owner : scope->parent)
+        if (scope == members || scope->owner == members)
+            return true;
+    return false;
+}
+
+Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds)
+{
+    Meaning meaning = {0};
+    if (qualifier.members)
+        meaning = search_scope(parser, qualifier.members, name, kinds, true);
+    if (meaning.class && is_inside(parser, qualifier.members))
+        return meaning;
+    if (qualifier.class & NAME_IS_DEPENDENT) {
+        /* Only `typename` makes it a type ([temp.res]). */
+        meaning.class = (meaning.class & ~(unsigned)NAME_IS_TYPE) | NAME_IS_DEPENDENT;
+        return meaning;
+    }
+    meaning.class &= ~(unsigned)NAME_IS_DEPENDENT;
+    if (meaning.class)
+        return meaning;
+    if (qualifier.class & NAME_IS_TYPE)
+        return guess_member(parser, name);
+    /* A namespace that is not read may have much that the file's scope has, as `std` does. */
+    meaning = search_scope(parser, parser->file_scope, name, kinds, true);
+    return meaning.class ? meaning : find_undeclared(parser, name);
+}
+
+/* ---- Declaring ---- */
+
+NameScope *declaring_scope(const Parser *parser)
 {
     NameScope *scope = parser->scope;
-    unsigned bits = class;
-    for (; scope->kind == NAMES_OF_TEMPLATE; scope = scope->parent)
-        bits |= NAME_IS_TEMPLATE;
-    set_class(parser, &scope->classes, name, bits);
-    if (scope->kind == NAMES_OF_RECORD && bits != NAME_IS_VALUE)
-        set_class(parser, &parser->member_classes, name, bits);
-}
-
-unsigned classify_name(const Parser *parser, Name name)
-{
-    for (const NameScope *scope = parser->scope; scope; scope = scope->parent) {
-        unsigned class = class_in(&scope->classes, name);
-        if (class)
-            return class;
-    }
-    return library_type(parser->library, name) ? NAME_IS_TYPE : class_in(&parser->member_classes, name);
-}
-
-static unsigned classify_qualified(const Parser *parser, const Path *path)
-{
-    unsigned member = class_in(&parser->member_classes, path->name);
-    if (path->qualifier && (classify_name(parser, path->qualifier->name) & NAME_IS_TYPE))
-        return member ? member : NAME_IS_VALUE;
-    const NameScope *file = parser->scope;
-    while (file->parent)
-        file = file->parent;
-    unsigned class = class_in(&file->classes, path->name);
-    return class ? class : library_type(parser->library, path->name) ? NAME_IS_TYPE : member;
-}
-
-static unsigned classify_path(const Parser *parser, const Path *path)
-{
-    return path->qualifier || path->is_absolute ? classify_qualified(parser, path)
-                                                : classify_name(parser, path->name);
-}
-
-int reclassify_name(const Parser *parser, const Path *path)
-{
-    unsigned class = classify_path(parser, path);
-    bool is_type = class ? class & NAME_IS_TYPE : symbol_at(parser, parser->run->next) == T_NAME;
-    return is_type ? T_TYPE_NAME : T_NAME;
-}
-
-/* Whether the `<` after the token at `index` opens a list rather than compares. */
-static bool takes_arguments(const Parser *parser, uint32_t index)
-{
-    int symbol = symbol_at(parser, index), before = index ? symbol_at(parser, index - 1) : ';';
-    if (symbol != T_NAME)
-        return symbol == T_NAMED_CAST || symbol == T_TEMPLATE;
-    Name name = parser->tokens[index].text;
-    if (before == T_TEMPLATE)
-        return true;
-    if (before == '.' || before == T_ARROW)
-        return class_in(&parser->member_classes, name) & NAME_IS_TEMPLATE;
-    unsigned class = classify_name(parser, name);
-    if (class)
-        return class & NAME_IS_TEMPLATE;
-    if (before == T_SCOPE)
-        return index < 2 || symbol_at(parser, index - 2) == T_NAME;
-    return before == ';' || before == '{' || before == '}' || before == T_QUALIFIER || before == T_MODIFIER ||
-           library_refusal(parser->library, name) || library_has_function(parser->library, name);
-}
-
-uint32_t find_closing_angle(const Parser *parser, uint32_t opener, uint32_t end)
-{
-    int depth = 1;
-    uint32_t steps = 0;
-    for (uint32_t index = opener + 1; index < end && steps++ < LONGEST_ARGUMENT_LIST;
-         index = skip_token(parser, index)) {
-        int symbol = symbol_at(parser, index);
-        if (symbol == ';' || symbol == ')' || symbol == ']' || symbol == '}' ||
-            (symbol == T_SHIFT_LEFT && symbol_at(parser, index + 1) == '<'))
-            break;
-        if (symbol == '<' && takes_arguments(parser, index - 1))
-            depth++;
-        depth -= symbol == '>' ? 1 : symbol == T_SHIFT_RIGHT ? 2 : 0;
-        if (depth <= 0)
-            return index;
-    }
-    return 0;
-}
-
-/* What stands between angle brackets. A `>>` that also closes an inner list belongs to that list too. */
-static Range inside_angles(const Parser *parser, uint32_t opener, uint32_t closer)
-{
-    if (symbol_at(parser, closer) == T_SHIFT_RIGHT)
-        for (uint32_t index = opener + 1; index < closer; index = skip_token(parser, index))
-            if (symbol_at(parser, index) == '<' && takes_arguments(parser, index - 1) &&
-                find_closing_angle(parser, index, closer + 1) == closer)
-                return (Range){opener + 1, closer + 1};
-    return (Range){opener + 1, closer};
-}
-
-uint32_t find_comma(const Parser *parser, Range range)
-{
-    uint32_t index = range.first;
-    while (index < range.end && symbol_at(parser, index) != ',') {
-        bool opens = symbol_at(parser, index) == '<' && parser->rules->is_cplusplus && index > range.first &&
-                     takes_arguments(parser, index - 1);
-        uint32_t closer = opens ? find_closing_angle(parser, index, range.end) : 0;
-        index = closer ? closer + 1 : skip_token(parser, index);
-    }
-    return index < range.end ? index : range.end;
-}
-
-bool read_template_arguments(Parser *parser, SyntaxList *arguments)
-{
-    Run *run = parser->run;
-    uint32_t closer =
-        symbol_at(parser, run->next) == '<' ? find_closing_angle(parser, run->next, run->range.end) : 0;
-    if (!closer)
-        return false;
-    *arguments = parse_list(parser, T_START_ARGUMENT, inside_angles(parser, run->next, closer));
-    run->next = closer + 1;
-    return true;
-}
-
-DeclarationList *read_template_parameters(Parser *parser)
-{
-    Run *run = parser->run;
-    uint32_t closer = find_closing_angle(parser, run->next, run->range.end);
-    if (!closer)
-        return NULL;
-    Range rest = inside_angles(parser, run->next, closer);
-    DeclarationList *parameters = NEW(parser->context, DeclarationList);
-    open_names(parser, NAMES_OF_TEMPLATE);
-    while (rest.first < rest.end) {
-        Range part = {rest.first, find_comma(parser, rest)};
-        const Syntax *parsed = parse_range(parser, T_START_TEMPLATE_PARAMETER, part);
-        Declaration *parameter = parsed->kind == SYNTAX_BROKEN ? broken_declaration(parser, parsed->problem)
-                                                               : (Declaration *)parsed->declaration;
-        const Path *path = parameter->declarators.count ? parameter->declarators.items[0]->path : NULL;
-        if (path)
-            set_class(parser, &parser->scope->classes, path->name,
-                      (parameter->kind == DECLARATION_TYPE_PARAMETER ? NAME_IS_TYPE : NAME_IS_VALUE) |
-                          (parameter->is_template ? NAME_IS_TEMPLATE : 0));
-        LIST_PUSH(parser->context, parameters, parameter);
-        rest.first = part.end + 1;
-    }
-    run->next = closer + 1;
-    return parameters;
-}
-
-/* After `operator`: a sign, a pair of brackets, or the type of a conversion. */
-static void read_operator_name(Parser *parser, Path *path)
-{
-    Run *run = parser->run;
-    uint32_t first = run->next;
-    if (parser->tokens[first].kind == TOKEN_PUNCTUATOR) {
-        run->next = skip_token(parser, first);
-        const char *closer = run->next > first + 1 ? parser->tokens[run->next - 1].text : "";
-        path->name = name_intern(parser->context, context_format(parser->context, "operator%s%s",
-                                                                 parser->tokens[first].text, closer));
-        return;
-    }
-    while (run->next < run->range.end && symbol_at(parser, run->next) != '(')
-        run->next++;
-    path->name = name_intern(parser->context, CONVERSION_NAME);
-    LIST_PUSH(parser->context, &path->arguments,
-              parse_range(parser, T_START_ARGUMENT, (Range){first, run->next}));
-}
-
-static Path *read_part(Parser *parser, const Path *qualifier, uint32_t start)
-{
-    Run *run = parser->run;
-    uint32_t index = run->next++;
-    Path *path = NEW(parser->context, Path);
-    *path = (Path){.qualifier = qualifier, .name = parser->tokens[index].text};
-    if (symbol_at(parser, index) == T_OPERATOR) {
-        read_operator_name(parser, path);
-    } else if (symbol_at(parser, index) == '~') {
-        path->name = name_intern(parser->context, DESTRUCTOR_NAME);
-        run->next++;
-    } else if (parser->rules->is_cplusplus && symbol_at(parser, run->next) == '<' &&
-               takes_arguments(parser, index)) {
-        path->has_arguments = read_template_arguments(parser, &path->arguments);
-    }
-    if (run->next > run->range.end)
-        run->next = run->range.end;
-    path->span = range_span(parser, (Range){start, run->next});
-    return path;
-}
-
-static bool continues_path(Parser *parser)
-{
-    Run *run = parser->run;
-    uint32_t index = run->next + 1 + (symbol_at(parser, run->next + 1) == T_TEMPLATE);
-    int symbol = symbol_at(parser, index);
-    if (!parser->rules->is_cplusplus || symbol_at(parser, run->next) != T_SCOPE || index >= run->range.end ||
-        (symbol != T_NAME && symbol != T_OPERATOR && symbol != '~'))
-        return false;
-    run->next = index;
-    return true;
-}
-
-/* An undeclared name is taken for a type where no value could stand, so that the checker can name it. */
-static bool looks_like_type(const Parser *parser, uint32_t start)
-{
-    const Run *run = parser->run;
-    uint32_t next = run->next;
-    if (run->previous == T_TYPE_WORD || run->previous == T_TYPE_NAME || next >= run->range.end)
-        return false;
-    if (symbol_at(parser, next) == T_NAME)
-        return !parser->tokens[next].starts_line;
-    bool is_parameter = parser->scope->kind != NAMES_OF_BLOCK && run->previous == '(' &&
-                        run->earlier == T_NAME && parser->run_depth == 1;
-    if (is_parameter && (symbol_at(parser, next) == '*' || symbol_at(parser, next) == '&') &&
-        symbol_at(parser, next + 1) == T_NAME)
-        return !library_value(parser->library, parser->tokens[start].text, NO_SPAN);
-    if (start != run->item || symbol_at(parser, next) != '*' || symbol_at(parser, next + 1) != T_NAME)
-        return false;
-    return symbol_at(parser, next + 2) == '=' || symbol_at(parser, next + 2) == ';';
-}
-
-int read_name(Parser *parser, const Path **result)
-{
-    Run *run = parser->run;
-    uint32_t start = run->next;
-    bool is_absolute = symbol_at(parser, start) == T_SCOPE;
-    run->next += is_absolute;
-    Path *path = read_part(parser, NULL, start);
-    path->is_absolute = is_absolute;
-    for (int parts = 1; continues_path(parser); parts++) {
-        if (parts > LIMIT_CALL_DEPTH)
-            nesting_too_deep(parser, path->span);
-        path = read_part(parser, path, start);
-    }
-    *result = path;
-
-    const NameScope *scope = parser->scope;
-    while (scope->kind == NAMES_OF_TEMPLATE)
+    while (scope->kind == NAMES_OF_TEMPLATE || scope->kind == NAMES_OF_OWNER)
         scope = scope->parent;
-    Name record = path->qualifier ? path->qualifier->name : scope->record;
-    if (path->name == record && symbol_at(parser, run->next) == '(' && run->previous != '=' &&
-        parser->rules->is_cplusplus)
-        path->name = name_intern(parser->context, CONSTRUCTOR_NAME);
+    return scope;
+}
 
-    unsigned class = classify_path(parser, path);
-    if (parser->lexemes[start].is_forced_type || (class & NAME_IS_TYPE))
-        return T_TYPE_NAME;
-    return !class && looks_like_type(parser, start) ? T_TYPE_NAME : T_NAME;
+static NameScope *scope_around_records(NameScope *scope)
+{
+    while (scope->kind != NAMES_OF_NAMESPACE && scope->kind != NAMES_OF_BLOCK)
+        scope = scope->parent;
+    return scope;
+}
+
+/* `kept` says which bits of an earlier meaning stay. */
+static void put_meaning(Parser *parser, Map *meanings, Name name, Meaning meaning, unsigned kept)
+{
+    Meaning *entry = map_get(meanings, name);
+    if (!entry) {
+        entry = NEW(parser->context, Meaning);
+        map_put(parser->context, meanings, name, entry);
+    }
+    entry->class = meaning.class | (entry->class & kept);
+    if (meaning.members)
+        entry->members = meaning.members;
+}
+
+static void declare_in(Parser *parser, NameScope *scope, Name name, Meaning meaning, unsigned kept)
+{
+    put_meaning(parser, &scope->meanings, name, meaning, kept | NAME_IS_TEMPLATE);
+    if (scope->kind == NAMES_OF_RECORD || scope->kind == NAMES_OF_ENUM)
+        put_meaning(parser, &parser->member_meanings, name, meaning, ~0U);
+}
+
+/* What follows a template's header is a template. */
+static unsigned template_bit(const Parser *parser)
+{
+    return parser->scope->kind == NAMES_OF_TEMPLATE ? NAME_IS_TEMPLATE : 0;
+}
+
+void declare_name(Parser *parser, Name name, Meaning meaning)
+{
+    meaning.class |= template_bit(parser);
+    declare_in(parser, declaring_scope(parser), name, meaning,
+               meaning.class & NAME_IS_VALUE ? NAME_IS_TYPE : 0);
+}
+
+void declare_friend(Parser *parser, Name name)
+{
+    if (template_bit(parser))
+        declare_in(parser, scope_around_records(parser->scope), name,
+                   (Meaning){.class = NAME_IS_VALUE | NAME_IS_TEMPLATE}, NAME_IS_TYPE);
+}
+
+/* Of a function or of a template. */
+void declare_parameter(Parser *parser, const Declaration *parameter)
+{
+    const Declarator *declarator = parameter->declarators.count ? parameter->declarators.items[0] : NULL;
+    if (!declarator || !declarator->path)
+        return;
+    unsigned class = parameter->kind == DECLARATION_TYPE_PARAMETER ? NAME_IS_TYPE : NAME_IS_VALUE;
+    class |= parser->scope->kind == NAMES_OF_TEMPLATE ? NAME_IS_DEPENDENT : 0;
+    class |= parameter->template_headers.count ? NAME_IS_TEMPLATE : 0;
+    class |= declarator->is_pack ? NAME_IS_PACK : 0;
+    declare_in(parser, parser->scope, declarator->path->name, (Meaning){.class = class}, 0);
+}
+
+void declare_enumerator(Parser *parser, const Tag *tag, Name name)
+{
+    Meaning meaning = {.class = NAME_IS_VALUE | NAME_IS_DATA};
+    NameScope *outer = parser->scope->parent;
+    declare_in(parser, parser->scope, name, meaning, 0);
+    while (outer->kind == NAMES_OF_TEMPLATE || outer->kind == NAMES_OF_OWNER)
+        outer = outer->parent;
+    if (!tag->is_scoped)
+        declare_in(parser, parser->rules->is_cplusplus ? outer : scope_around_records(outer), name, meaning,
+                   NAME_IS_TYPE);
+}
+
+static void add_relative(Parser *parser, NameScope *scope, NameScope *other, bool needs_qualifier)
+{
+    if (!other)
+        return;
+    Relative *relative = NEW(parser->context, Relative);
+    *relative = (Relative){other, needs_qualifier, scope->relatives};
+    scope->relatives = relative;
+}
+
+void use_names(Parser *parser, NameScope *other)
+{
+    add_relative(parser, parser->scope, other, false);
+}
+
+void declare_anonymous_members(Parser *parser, const Tag *tag)
+{
+    if (tag && !tag->path && parser->rules->is_cplusplus)
+        use_names(parser, map_get(&parser->scopes, tag));
+}
+
+/* A mention of an unknown class, or a friend, declares it outside all classes ([basic.scope.pdecl]). */
+void declare_tag(Parser *parser, const Tag *tag, bool is_alone, bool is_friend)
+{
+    const Path *path = tag->path;
+    NameScope *scope = declaring_scope(parser);
+    Meaning meaning = meaning_of(path);
+    bool is_known = (meaning.class & NAME_IS_TYPE) && !(meaning.class & NAME_IS_GUESSED);
+    bool is_local = is_alone && !is_friend;
+    if (!extent_of(path)->is_qualified && !path->has_arguments && (is_local || !is_known)) {
+        scope = is_local ? scope : scope_around_records(scope);
+        meaning = meaning_in(&scope->meanings, path->name);
+        meaning.class = NAME_IS_TYPE | (is_alone ? template_bit(parser) : 0);
+        if (!meaning.members)
+            meaning.members = make_scope(parser, NAMES_OF_RECORD);
+        declare_in(parser, scope, path->name, meaning, NAME_IS_VALUE);
+    }
+    if (meaning.members)
+        map_put(parser->context, &parser->scopes, tag, meaning.members);
+}
+
+void open_tag_names(Parser *parser, const Tag *tag)
+{
+    NameScope *first = map_get(&parser->scopes, tag), *scope = first;
+    if (!first || first->parent || first == parser->file_scope || tag->path->has_arguments) {
+        scope = make_scope(parser, NAMES_OF_RECORD);
+        scope->owner = first;
+        if (first)
+            add_relative(parser, first, scope, true);
+        else
+            map_put(parser->context, &parser->scopes, tag, scope);
+    }
+    bool is_template = template_bit(parser);
+    if (tag->path)
+        enter_owner(parser, tag->path);
+    enter_scope(parser, scope);
+    scope->kind = tag->kind == TAG_ENUM ? NAMES_OF_ENUM : NAMES_OF_RECORD;
+    for (size_t index = 0; index < tag->bases.count; index++) {
+        const Syntax *base = tag->bases.items[index].type;
+        Meaning meaning = base->kind == SYNTAX_NAME ? meaning_of(base->path) : (Meaning){0};
+        add_relative(parser, scope, meaning.members, meaning.class & NAME_IS_DEPENDENT);
+    }
+    if (!tag->path || tag->kind == TAG_ENUM || !parser->rules->is_cplusplus)
+        return;
+    scope->record = tag->path->name;
+    Meaning injected = {NAME_IS_TYPE | (is_template ? NAME_IS_TEMPLATE : 0), first ? first : scope};
+    put_meaning(parser, &scope->meanings, scope->record, injected, 0);
+}
+
+void open_namespace(Parser *parser, Name name, bool is_inline)
+{
+    Name key = name ? name : name_intern(parser->context, "(unnamed)");
+    NameScope *scope = meaning_in(&parser->scope->meanings, key).members;
+    if (!scope || scope->kind != NAMES_OF_NAMESPACE || scope->parent != parser->scope) {
+        scope = make_scope(parser, NAMES_OF_NAMESPACE);
+        declare_name(parser, key, (Meaning){NAME_IS_NAMESPACE, scope});
+        if (is_inline || !name)
+            use_names(parser, scope);
+    }
+    enter_scope(parser, scope);
 }

@@ -1,6 +1,7 @@
 /* The inside of the parser. split.c cuts the file into declarations and runs the grammar on each; feed.c
- * hands the grammar its tokens; actions.c builds the tree; recover.c mends the tokens after an error, and
- * the declaration is read again.
+ * hands the grammar its tokens, with the help of paths.c, phrases.c and ambiguity.c; actions.c builds the
+ * tree and tells names.c what is declared; recover.c mends the tokens after an error, and the declaration is
+ * read again.
  */
 #ifndef KCC_PARSER_SYNTAX_READER_H
 #define KCC_PARSER_SYNTAX_READER_H
@@ -12,9 +13,9 @@
 typedef struct {
     const char *text;
     int symbol;     /* the grammar's; T_NOISE for a word that has no effect */
-    unsigned value; /* a Word, an Operation, a TagKind or a SyntaxKind, as the symbol needs */
+    unsigned value; /* a Word, an Operation, an Access or some kind, as the symbol needs */
     unsigned dialects;
-    const char *refusal; /* for T_REFUSED */
+    const char *refusal; /* for a construct that is refused in some or all of its forms */
 } Keyword;
 
 /* What the parser knows of a token. */
@@ -27,29 +28,90 @@ typedef struct {
     const Problem *problem; /* of the statement or member that starts here */
 } Lexeme;
 
-typedef enum { NAME_IS_VALUE = 1, NAME_IS_TYPE = 2, NAME_IS_TEMPLATE = 4 } NameClass;
-typedef enum { NAMES_OF_FILE, NAMES_OF_TEMPLATE, NAMES_OF_RECORD, NAMES_OF_BLOCK } NameScopeKind;
+typedef enum {
+    NAME_IS_VALUE = 1 << 0, /* it hides a class of the same scope, except before `::` and after `struct` */
+    NAME_IS_TYPE = 1 << 1,
+    NAME_IS_NAMESPACE = 1 << 2,
+    NAME_IS_TEMPLATE = 1 << 3,
+    NAME_IS_DEPENDENT = 1 << 4, /* on a template's parameter */
+    NAME_IS_PACK = 1 << 5,
+    NAME_IS_DATA = 1 << 6,    /* a value, but no function */
+    NAME_IS_GUESSED = 1 << 7, /* its class is out of sight, so this is what other classes mean by it */
+    NAME_KINDS = NAME_IS_VALUE | NAME_IS_TYPE | NAME_IS_NAMESPACE,
+} NameClass;
 
-typedef struct NameScope {
-    struct NameScope *parent;
-    NameScopeKind kind;
+typedef struct NameScope NameScope;
+
+typedef struct {
+    unsigned class;     /* NameClass bits, with none of NAME_KINDS if the parser cannot tell */
+    NameScope *members; /* of a class, an enum or a namespace, if they are in sight */
+} Meaning;
+
+typedef enum {
+    NAMES_OF_NAMESPACE,
+    NAMES_OF_TEMPLATE,
+    NAMES_OF_RECORD,
+    NAMES_OF_ENUM,
+    NAMES_OF_PARAMETERS,
+    NAMES_OF_BLOCK,
+    NAMES_OF_OWNER, /* declares nothing, but brings the names of `a` into the declaration of `a::b` */
+} NameScopeKind;
+
+/* Another scope whose names are found in this one: a base, a used namespace or a specialization. */
+typedef struct Relative {
+    NameScope *scope;
+    bool needs_qualifier; /* as a dependent base does */
+    struct Relative *next;
+} Relative;
+
+struct NameScope {
+    NameScope *parent;
+    NameScope *owner; /* of NAMES_OF_OWNER; for a specialization, its primary template */
+    Relative *relatives;
     Name record;
+    Map meanings;
+    NameScopeKind kind;
+    Access access;       /* of the members that come next */
     uint32_t outer_item; /* the run's `item` when the scope opened */
-    Map classes;
-} NameScope;
+    uint32_t search;     /* the latest that came through here */
+};
 
-/* One run of the grammar over a range. Runs nest, for template arguments and attributes. */
+/* Of a base, until its class gives the default. */
+#define ACCESS_UNSTATED ((Access)(ACCESS_PRIVATE + 1))
+
+/* What the place of a name says about it. */
+typedef enum { USE_ANY, USE_MEMBER, USE_TYPE } NameUse;
+
+/* A whole name with its qualifiers and template arguments, or a `decltype(...)`. */
+typedef struct {
+    uint32_t last; /* where its last part starts */
+    uint32_t end;
+    Meaning meaning;
+    NameScope *owner; /* the members of its qualifier */
+    bool is_qualified;
+    bool leaves_angle; /* it ends in the first half of a `>>` */
+} NameExtent;
+
+typedef struct {
+    Declaration *function;
+    NameScope *scope;
+    Range range;
+} PostponedBody;
+
+/* One run of the grammar over a range. Runs nest, for template arguments, attributes and bodies. */
 typedef struct {
     Range range;
+    int start; /* the symbol that says what the range holds */
     uint32_t next;
-    uint32_t item;         /* where the innermost statement or member starts */
-    int previous, earlier; /* the last two symbols fed */
-    const Path
-        *special; /* a constructor or its kin, due after the empty TYPE_NAME that stands for its type */
-    bool in_constructor;     /* between its name and its body */
-    bool in_tag_head;        /* between `struct` or `enum` and its brace */
-    uint32_t range_colon;    /* the index of the one in the latest `for` */
+    uint32_t item;           /* where the innermost statement or member starts */
+    int previous, earlier;   /* the last two symbols fed */
+    const Path *special;     /* the name that is due after T_NO_TYPE */
+    bool owes_angle;         /* the second half of a `>>` is due */
+    bool declares_function;  /* the latest declarator does */
+    bool is_for_host;        /* the declaration so far has `__host__` */
     uint32_t last_insertion; /* the token before which a semicolon has been fed */
+    uint32_t open_records;
+    LIST_OF(PostponedBody) bodies;
     Syntax *result;
     Range culprit; /* after an error: the tokens of the symbol at fault */
     int expected[9];
@@ -67,14 +129,18 @@ struct Parser {
     const Token *tokens;
     Lexeme *lexemes;
     uint32_t token_count; /* without TOKEN_END */
-    NameScope *scope;
-    Map member_classes; /* of the members of every struct, for names after `::` and `.` */
+    TokenOrder origin;    /* of the first token */
+    NameScope *scope, *file_scope;
+    Map member_meanings; /* all that each name means in any class, for where the class is out of sight */
+    Map scopes;          /* of the members of each Tag, and around each DECLARATION_HOST */
+    uint32_t searches;
+    uint32_t scan_depth, scan_steps;
     Run *run;
     size_t run_depth;
     LIST_OF(grammar_pstate *) states; /* one for each depth */
     size_t tokens_read_again;
     uint64_t packing;
-    bool is_reading_host;
+    bool is_device_default, is_reading_host;
 };
 
 /* keywords.c */
@@ -83,31 +149,95 @@ void load_tokens(Parser *parser, const TokenList *tokens);
 const char *closest_keyword(const Parser *parser, const char *word);
 bool is_cplusplus_keyword(const char *word);
 int symbol_at(const Parser *parser, uint32_t index);
+bool spells(const Parser *parser, uint32_t index, const char *text);
 unsigned word_at(const Parser *parser, uint32_t index);
 /* The token after this one, or after the whole bracket that this one opens. */
 uint32_t skip_token(const Parser *parser, uint32_t index);
 Span range_span(const Parser *parser, Range range);
 
+/* grammar.y */
+/* Whether the grammar could take this symbol next. */
+bool accepts(const Parser *parser, int symbol);
+
 /* names.c */
 void open_names(Parser *parser, NameScopeKind kind);
 void close_names(Parser *parser);
-void declare_name(Parser *parser, Name name, NameClass class);
-/* NameClass bits; 0 for a name that nothing declares. */
-unsigned classify_name(const Parser *parser, Name name);
+/* `name` may be NULL. */
+void open_namespace(Parser *parser, Name name, bool is_inline);
+void open_tag_names(Parser *parser, const Tag *tag);
+/* After `a::b` in a declarator, and after the initializer or body that follows it. */
+void enter_owner(Parser *parser, const Path *path);
+void leave_owner(Parser *parser);
+/* The scope that a declaration at this place adds to. */
+NameScope *declaring_scope(const Parser *parser);
+void declare_name(Parser *parser, Name name, Meaning meaning);
+void declare_friend(Parser *parser, Name name);
+void declare_parameter(Parser *parser, const Declaration *parameter);
+void declare_enumerator(Parser *parser, const Tag *tag, Name name);
+/* `is_alone`: this is a definition or `struct a;`, not a mention. */
+void declare_tag(Parser *parser, const Tag *tag, bool is_alone, bool is_friend);
+void declare_anonymous_members(Parser *parser, const Tag *tag);
+/* Makes the names of `other`, which may be NULL, visible in the current scope. */
+void use_names(Parser *parser, NameScope *other);
+/* `kinds` says which of NAME_KINDS count. */
+Meaning find_name(Parser *parser, Name name, unsigned kinds);
+Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds);
+Meaning guess_member(const Parser *parser, Name name);
+
+/* paths.c. Nothing at or after `end` is read. */
+bool starts_name(const Parser *parser, uint32_t index);
+NameExtent scan_name(Parser *parser, uint32_t index, uint32_t end, NameUse use);
+/* Reads the name that comes next in the run. */
+const Path *read_name(Parser *parser, NameUse use);
+Path *make_path(Parser *parser, Name name, uint32_t index);
+/* These two are for the paths that read_name() gives. */
+Meaning meaning_of(const Path *path);
+const NameExtent *extent_of(const Path *path);
+/* The name that the sign after `operator` makes; NULL for a conversion. */
+Name operator_name(const Parser *parser, uint32_t keyword, uint32_t *after);
+/* Steps over a whole name, a bracket or a token. */
+uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end);
 /* The index of the `>` or `>>` that closes the `<` at `opener`, or 0. */
-uint32_t find_closing_angle(const Parser *parser, uint32_t opener, uint32_t end);
-/* Reads a whole name with its qualifiers and template arguments, and returns its symbol. */
-int read_name(Parser *parser, const Path **result);
-/* For a name that was read ahead, before its scope closed. */
-int reclassify_name(const Parser *parser, const Path *path);
+uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end);
 /* The first comma outside brackets of every kind, or the range's end. */
-uint32_t find_comma(const Parser *parser, Range range);
-/* These two read a list in angle brackets, if one comes next. */
-bool read_template_arguments(Parser *parser, SyntaxList *arguments);
+uint32_t find_comma(Parser *parser, Range range);
+/* These two read the list in angle brackets that comes next in the run, and give NULL if it is not closed. */
+Syntax *read_cast_type(Parser *parser);
 DeclarationList *read_template_parameters(Parser *parser);
+
+/* ambiguity.c. A skip gives the index after what it names, or 0 if that does not start at `index`. */
+bool names_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end);
+/* With USE_TYPE, any name serves as the type. */
+uint32_t skip_specifiers(Parser *parser, uint32_t index, uint32_t end, NameUse use);
+uint32_t skip_pointers(Parser *parser, uint32_t index, uint32_t end);
+uint32_t skip_type(Parser *parser, uint32_t index, uint32_t end, NameUse use);
+/* One qualifier, exception specification or attribute after a function's parameters. */
+uint32_t skip_function_word(const Parser *parser, uint32_t index);
+/* These two judge a `(` in a declarator: before the place of its name, and after it. */
+bool groups_declarator(Parser *parser, uint32_t opener);
+bool holds_parameters(Parser *parser, uint32_t opener);
+/* For the type from `first` up to the run's next token, where an expression could start too. */
+bool starts_construction(Parser *parser, uint32_t first);
+/* For a `...` after which no name follows. */
+bool makes_pack(Parser *parser, uint32_t ellipsis);
+
+/* phrases.c. Each starts at the run's next token, and returns the symbol for what it has read. */
+int read_function_tail(Parser *parser, GRAMMAR_STYPE *value);
+int read_captures(Parser *parser, GRAMMAR_STYPE *value);
+int read_bases(Parser *parser, GRAMMAR_STYPE *value);
+int read_new(Parser *parser, GRAMMAR_STYPE *value);
+int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value);
+/* These return 0, and read nothing, if the tokens are something else. */
+int read_bindings(Parser *parser, GRAMMAR_STYPE *value);
+int read_enum_base(Parser *parser, GRAMMAR_STYPE *value);
+int read_pack_size(Parser *parser, GRAMMAR_STYPE *value);
+int read_fold(Parser *parser, GRAMMAR_STYPE *value);
+int read_trait(Parser *parser, GRAMMAR_STYPE *value);
+Syntax *make_trait(Parser *parser, uint32_t name);
 
 /* attributes.c. Each returns a symbol, or 0 if the grammar need not hear of what was read. */
 bool starts_attribute(const Parser *parser, uint32_t index);
+uint32_t skip_attributes(const Parser *parser, uint32_t index);
 int read_attributes(Parser *parser, GRAMMAR_STYPE *value);
 int read_pragma(Parser *parser, GRAMMAR_STYPE *value);
 /* For a pragma that may stand anywhere. */
@@ -117,18 +247,24 @@ void note_pragma(Parser *parser, uint32_t first);
 bool run_grammar(Parser *parser, int start, Run *run);
 /* Never NULL: a BROKEN node if the range does not parse. */
 Syntax *parse_range(Parser *parser, int start, Range range);
-/* Parses each comma-separated part of the range. */
-SyntaxList parse_list(Parser *parser, int start, Range range);
+/* Parses each comma-separated part of the range, as a type or an expression, or an expansion of one. */
+SyntaxList parse_list(Parser *parser, Range range);
 
 /* recover.c */
 Problem *describe_error(Parser *parser, const Run *run);
-/* Mends the tokens so that another run gets further. Returns false, and why, if the whole range is lost. */
-bool repair_error(Parser *parser, const Run *run, Problem **lost);
+/* As parse_range(), but mends the tokens after each error and reads them again. */
+Syntax *parse_with_repairs(Parser *parser, int start, Range range);
+/* A problem at the token `at`, for which the range is passed over. */
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, Range skipped, const char *message);
 Declaration *broken_declaration(Parser *parser, const Problem *problem);
 
 /* split.c */
 /* The declared name and the specifier words, as far as tokens alone can tell. */
 void guess_declaration(Parser *parser, Range range, Declaration *declaration);
+/* The end of the function's body that starts with the `{` or `:` at `first`; 0 if it has none. */
+uint32_t find_body_end(const Parser *parser, uint32_t first, uint32_t end);
+/* Whether the parameters at `opener` are bare names, with their declarations after the bracket. */
+bool starts_old_definition(Parser *parser, uint32_t opener);
 
 /* actions.c */
 _Noreturn void nesting_too_deep(Parser *parser, Span span);
@@ -145,17 +281,36 @@ void note_address_taken(Parser *parser, const Syntax *operand);
 Specifiers *add_word(Parser *parser, Specifiers *specifiers, Range word);
 Specifiers *add_attributes(Parser *parser, Specifiers *specifiers, const AttributeList *attributes);
 void append_attributes(Parser *parser, AttributeList *list, const AttributeList *more);
-Tag *make_tag(Parser *parser, Range keyword, const Specifiers *attributes, const Path *path);
+Specifiers *set_type_name(Specifiers *specifiers, const Path *path);
+Syntax *make_type(Parser *parser, Range range, const Specifiers *specifiers);
+Syntax *add_statement(Parser *parser, Syntax *block, Syntax *statement);
+Syntax *as_block(Parser *parser, Syntax *statement);
+Syntax *make_condition(Parser *parser, Range range, const Declaration *declaration);
+Syntax *finish_selection(Parser *parser, Syntax *node, Syntax *condition, Syntax *body, Syntax *otherwise);
+Syntax *hoist_clause(Parser *parser, Syntax *selection);
+Tag *make_tag(Parser *parser, Range head, const Specifiers *attributes, const Path *path);
 Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator);
-void open_record(Parser *parser, Tag *tag, Range brace);
+/* `bases` is NULL, or holds them as read_bases() gives them. */
+Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, Range head);
+Tag *add_member(Parser *parser, Tag *tag, Declaration *member);
+void close_record(Parser *parser);
+void postpone_body(Parser *parser, Declaration *function, Range range);
 Declarator *make_declarator(Parser *parser, const Path *path, Range range);
-Declarator *derive(Parser *parser, Declarator *declarator, Derivation derivation);
+Declarator *name_declarator(Parser *parser, const Path *path, Range range);
+Declarator *make_piece(Parser *parser, Range range, Derivation derivation);
+Declarator *derive(Parser *parser, Declarator *declarator, const Declarator *piece);
 Declaration *make_declaration(Parser *parser, DeclarationKind kind, Range range, const Specifiers *specifiers,
                               Declarator *declarator);
 Declaration *add_declarator(Parser *parser, Declaration *declaration, Declarator *declarator);
+Declaration *add_padding(Parser *parser, Declaration *declaration, Range colon, Syntax *width);
+Declaration *declare_without_type(Parser *parser, Range range, Specifiers *specifiers,
+                                  Declarator *declarator);
+Declaration *add_template_header(Parser *parser, Declaration *declaration, const DeclarationList *header);
 Declaration *make_alias(Parser *parser, Range range, const Path *name, const Syntax *type);
+Declaration *make_using(Parser *parser, Range range, const Path *target);
+void append_declaration(Parser *parser, DeclarationList *list, Declaration *declaration);
 void open_function(Parser *parser, const Declaration *declaration);
-Syntax *open_lambda(Parser *parser, Syntax *lambda, Derivation signature);
+Syntax *open_lambda(Parser *parser, Syntax *lambda, Declarator *signature);
 Syntax *finish_lambda(Parser *parser, Syntax *lambda, Range range, Syntax *body);
 
 #endif

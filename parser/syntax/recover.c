@@ -6,6 +6,9 @@
  */
 #include "parser/syntax/reader.h"
 
+/* Mended declarations are read again until this many tokens have been, and are given up from then on. */
+enum { REREAD_BUDGET = 1 << 20 };
+
 static bool expects(const Run *run, int symbol)
 {
     for (size_t index = 0; index < run->expected_count; index++)
@@ -14,11 +17,11 @@ static bool expects(const Run *run, int symbol)
     return false;
 }
 
-static bool is_undeclared(const Parser *parser, uint32_t index)
+static bool is_undeclared(Parser *parser, uint32_t index)
 {
     int before = index ? symbol_at(parser, index - 1) : ';';
     return symbol_at(parser, index) == T_NAME && before != '.' && before != T_ARROW &&
-           !classify_name(parser, parser->tokens[index].text);
+           !(find_name(parser, parser->tokens[index].text, NAME_KINDS).class & NAME_KINDS);
 }
 
 static Problem unsupported(const Parser *parser, uint32_t index, const char *message)
@@ -26,44 +29,86 @@ static Problem unsupported(const Parser *parser, uint32_t index, const char *mes
     return (Problem){.kind = DIAGNOSTIC_UNSUPPORTED, .span = parser->tokens[index].span, .message = message};
 }
 
+/* These are plain names in C++17, so they count only where a statement that holds one does not parse. */
+static const char *refuse_name(Parser *parser, uint32_t index)
+{
+    static const char *const later_words[][2] = {
+        {"concept", "concepts are not supported"},     {"requires", "concepts are not supported"},
+        {"co_await", "coroutines are not supported"},  {"co_yield", "coroutines are not supported"},
+        {"co_return", "coroutines are not supported"}, {"consteval", "'consteval' is not supported"},
+        {"constinit", "'constinit' is not supported"}, {"export", "modules are not supported"}};
+    static const char *const builtin_prefixes[] = {"__builtin_", "__is_", "__has_"};
+    Name name = parser->tokens[index].text;
+    for (size_t row = 0; parser->rules->is_cplusplus && row < COUNT_OF(later_words); row++)
+        if (!strcmp(name, later_words[row][0]))
+            return later_words[row][1];
+    for (size_t row = 0; symbol_at(parser, index + 1) == '(' && row < COUNT_OF(builtin_prefixes); row++)
+        if (!strncmp(name, builtin_prefixes[row], strlen(builtin_prefixes[row])) &&
+            !library_has_function(parser->library, name))
+            return context_format(parser->context, "'%s' is not supported", name);
+    return library_refusal(parser->library, name);
+}
+
+static const char *missing_in_cplusplus(const Parser *parser, const Run *run)
+{
+    const Token *token = &parser->tokens[run->culprit.first];
+    int symbol = symbol_at(parser, run->culprit.first), next = symbol_at(parser, run->culprit.first + 1);
+    bool follows_literal = run->previous == T_STRING || run->previous == T_CHARACTER;
+    if ((symbol == T_NUMBER && strchr(token->text, '_')) || (symbol == T_OPERATOR && next == T_STRING) ||
+        (symbol == T_NAME && follows_literal && !token->follows_space))
+        return "user-defined literals are not supported";
+    if (token_is(token, ".*") || token_is(token, "->*") ||
+        (symbol == '*' && (run->previous == '.' || run->previous == T_ARROW)))
+        return "the operators '.*' and '->*' are not supported";
+    if (symbol == '>' && !token->follows_space && spells(parser, run->culprit.first - 1, "<="))
+        return "the operator '<=>' is not supported";
+    if (symbol == '<' && run->previous == T_LAMBDA)
+        return "a lambda's template parameters are not supported; use 'auto' parameters";
+    if (symbol == T_ENUM && run->previous == T_USING)
+        return "'using enum' is not supported";
+    if (symbol == '(' && run->previous == T_MODIFIER && spells(parser, run->culprit.first - 1, "explicit"))
+        return "a condition after 'explicit' is not supported";
+    return NULL;
+}
+
 /* The C++ and the extensions that the grammar lacks, recognised by the token at which it fails. */
-static const char *missing_feature(const Parser *parser, const Run *run)
+static const char *missing_feature(Parser *parser, const Run *run)
 {
     uint32_t at = run->culprit.first;
     int symbol = symbol_at(parser, at);
-
-    if (symbol == ':' && run->previous != T_NAME && parser->scope->kind == NAMES_OF_RECORD)
-        return "bit-fields are not supported";
     if (symbol == ':' && run->previous == '?')
         return "GNU's '?:' is not supported; repeat the condition before the ':'";
     if (symbol == T_ELLIPSIS && symbol_at(parser, run->item) == T_CASE)
         return "a range of cases is not supported; list them";
-    if (!parser->rules->is_cplusplus)
-        return NULL;
-    if (symbol == '[' && run->expects_expression)
-        return "this form of lambda is not supported";
-    if (symbol == T_ELLIPSIS)
-        return "variadic templates and functions are not supported";
-    if (symbol == T_TYPEOF && symbol_at(parser, skip_token(parser, at + 1)) == T_SCOPE)
-        return "'decltype(...)::' is not supported; name the type with 'using' first";
-    if (symbol == T_DELETE)
-        return "'delete' is not supported: kernels have no heap";
-
-    if (run->previous == '(' && (run->earlier == T_IF || run->earlier == T_WHILE) && symbol != ')' &&
-        symbol != T_END)
-        return "a declaration in a condition is not supported";
-    return NULL;
+    if (symbol == T_ELLIPSIS && expects(run, ']'))
+        return "a range of designators is not supported; list them";
+    if (symbol == ':' && run->previous == T_NAME && (run->earlier == '{' || run->earlier == ',') &&
+        expects(run, '}'))
+        return "GNU's 'member: value' is not supported; write '.member = value'";
+    if ((symbol == '*' && run->previous == T_GOTO) ||
+        (symbol == T_AND && run->expects_expression && symbol_at(parser, at + 1) == T_NAME &&
+         !(find_name(parser, parser->tokens[at + 1].text, NAME_KINDS).class & NAME_KINDS)))
+        return "computed 'goto' and the addresses of labels are not supported";
+    if (symbol == '{' && run->previous == ')' && run->declares_function && expects(run, ';') &&
+        parser->scope->kind == NAMES_OF_BLOCK && parser->lexemes[run->range.end - 1].partner < run->item)
+        return "a function inside a function is not supported";
+    if (starts_attribute(parser, at))
+        return "this attribute is not supported in this place";
+    return parser->rules->is_cplusplus ? missing_in_cplusplus(parser, run) : NULL;
 }
 
-static bool find_refusal(const Parser *parser, const Run *run, Problem *problem)
+static bool find_refusal(Parser *parser, const Run *run, Problem *problem)
 {
     uint32_t at = run->culprit.first;
     for (uint32_t index = run->item; index <= at && index < run->range.end; index++) {
         const char *message = NULL;
-        if (symbol_at(parser, index) == T_REFUSED)
+        if (index == at && parser->lexemes[index].keyword)
             message = parser->lexemes[index].keyword->refusal;
         else if (is_undeclared(parser, index))
-            message = library_refusal(parser->library, parser->tokens[index].text);
+            message = refuse_name(parser, index);
+        else if (symbol_at(parser, index) == '(' && starts_old_definition(parser, index) &&
+                 declaring_scope(parser)->kind != NAMES_OF_BLOCK)
+            message = "old-style (K&R) definitions are not supported; give each parameter its type";
         if (message) {
             *problem = unsupported(parser, index, message);
             return true;
@@ -76,7 +121,7 @@ static bool find_refusal(const Parser *parser, const Run *run, Problem *problem)
 }
 
 /* A statement or declaration that starts with an unknown name was perhaps meant to start with a keyword. */
-static bool find_misspelling(const Parser *parser, const Run *run, Problem *problem)
+static bool find_misspelling(Parser *parser, const Run *run, Problem *problem)
 {
     const Token *token = &parser->tokens[run->item];
     if (run->item >= run->range.end || !is_undeclared(parser, run->item) ||
@@ -196,6 +241,17 @@ static Problem explain(Parser *parser, const Run *run)
     return problem;
 }
 
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, Range skipped, const char *message)
+{
+    Problem *problem = NEW(parser->context, Problem);
+    *problem = (Problem){.kind = kind,
+                         .span = parser->tokens[at].span,
+                         .message = message,
+                         .tokens = parser->tokens,
+                         .skipped = skipped};
+    return problem;
+}
+
 Problem *describe_error(Parser *parser, const Run *run)
 {
     Problem *problem = NEW(parser->context, Problem);
@@ -246,13 +302,16 @@ static uint32_t end_of_item(const Parser *parser, const Run *run)
         int next = symbol_at(parser, index);
         if (index <= run->culprit.first || next == T_ELSE)
             continue;
-        if (symbol == ';' || (symbol == '{' && next != ';' && next != ',' && next != T_WHILE && next != ')'))
+        bool goes_on = next == ';' || next == ',' || next == T_WHILE || next == ')' ||
+                       (next == '{' && declaring_scope(parser)->kind != NAMES_OF_BLOCK);
+        if (symbol == ';' || (symbol == '{' && !goes_on))
             break;
     }
     return index;
 }
 
-bool repair_error(Parser *parser, const Run *run, Problem **lost)
+/* Mends the tokens so that another run gets further. Returns false, and why, if the whole range is lost. */
+static bool repair_error(Parser *parser, const Run *run, Problem **lost)
 {
     if (force_type(parser, run))
         return true;
@@ -273,6 +332,24 @@ bool repair_error(Parser *parser, const Run *run, Problem **lost)
     if (problem->kind == DIAGNOSTIC_SYNTAX && !parser->rules->is_cplusplus)
         LIST_PUSH(parser->context, &parser->file->errors, problem);
     return true;
+}
+
+Syntax *parse_with_repairs(Parser *parser, int start, Range range)
+{
+    NameScope *scope = parser->scope;
+    for (;;) {
+        Run run = {.range = range};
+        if (run_grammar(parser, start, &run))
+            return run.result;
+        parser->tokens_read_again += run.next - range.first;
+        Problem *problem = NULL;
+        bool is_mended = parser->tokens_read_again < REREAD_BUDGET && repair_error(parser, &run, &problem);
+        if (!is_mended && !problem)
+            problem = describe_error(parser, &run);
+        parser->scope = scope;
+        if (!is_mended)
+            return make_broken(parser, problem);
+    }
 }
 
 Declaration *broken_declaration(Parser *parser, const Problem *problem)

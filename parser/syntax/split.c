@@ -3,113 +3,181 @@
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 
-/* Mended declarations are read again until this many tokens have been, and are given up from then on. */
-enum { REREAD_BUDGET = 1 << 20 };
-
-/* Steps over one token, one bracket, one attribute or one template header. */
-static uint32_t skip_unit(const Parser *parser, uint32_t index, uint32_t end)
+/* Steps over one token, one bracket, one name, one attribute or one template header. */
+static uint32_t skip_unit(Parser *parser, uint32_t index, uint32_t end)
 {
     int symbol = symbol_at(parser, index), next = symbol_at(parser, index + 1);
-    if ((symbol == T_ATTRIBUTE_LIST || symbol == T_ATTRIBUTE_WORD || symbol == T_TYPEOF) && next == '(')
+    if (starts_attribute(parser, index))
+        return skip_attributes(parser, index);
+    if ((symbol == T_TYPEOF || symbol == T_NOEXCEPT) && next == '(')
         return skip_token(parser, index + 1);
-    if (symbol == T_OPERATOR && parser->tokens[index + 1].kind == TOKEN_PUNCTUATOR)
-        return skip_token(parser, index + 1);
-    if ((symbol == T_TEMPLATE || symbol == T_NAME) && next == '<' && parser->rules->is_cplusplus) {
-        uint32_t closer = find_closing_angle(parser, index + 1, end);
-        if (closer)
-            return closer + 1;
-    }
-    return skip_token(parser, index);
+    return parser->rules->is_cplusplus ? skip_operand(parser, index, end) : skip_token(parser, index);
 }
 
-/* Where the declaration that starts at `first` ends. Sets `body` to a function's opening brace, or to 0. */
-static uint32_t find_declaration_end(const Parser *parser, uint32_t first, uint32_t end, uint32_t *body)
+uint32_t find_body_end(const Parser *parser, uint32_t first, uint32_t end)
 {
-    bool has_parameters = false, has_initializer = false, in_member_initializers = false;
-    int previous = ';';
-    *body = 0;
+    for (uint32_t index = first; index < end; index = skip_token(parser, index)) {
+        int symbol = symbol_at(parser, index), before = symbol_at(parser, index - 1);
+        bool is_decltype =
+            before == ')' && symbol_at(parser, parser->lexemes[index - 1].partner - 1) == T_TYPEOF;
+        bool follows_initializer = (before == ')' && !is_decltype) || before == '}' || before == T_ELLIPSIS;
+        if (symbol == ';' || symbol == '}')
+            break;
+        if (symbol == '{' && (index == first || follows_initializer))
+            return parser->lexemes[index].partner > index ? skip_token(parser, index) : 0;
+    }
+    return 0;
+}
+
+bool starts_old_definition(Parser *parser, uint32_t opener)
+{
+    uint32_t end = skip_token(parser, opener);
+    if (!opener || symbol_at(parser, opener - 1) != T_NAME || end < opener + 3)
+        return false;
+    for (uint32_t index = opener + 1; index < end; index += 2)
+        if (symbol_at(parser, index) != T_NAME || (index + 2 != end && symbol_at(parser, index + 1) != ','))
+            return false;
+    /* The declaration that follows names one of the parameters. */
+    bool is_named = false;
+    for (uint32_t index = end; symbol_at(parser, index) != ';'; index++) {
+        int symbol = symbol_at(parser, index);
+        if (symbol == '{' || symbol == '}' || symbol == '=' || symbol == ':' || symbol == T_ARROW ||
+            symbol == T_END || (index == end && (symbol == ',' || symbol == '(' || symbol == T_NOEXCEPT)))
+            return false;
+        for (uint32_t name = opener + 1; name < end && name < opener + LIMIT_CALL_DEPTH; name += 2)
+            is_named |= parser->tokens[name].text == parser->tokens[index].text &&
+                        !(find_name(parser, parser->tokens[name].text, NAME_KINDS).class & NAME_IS_TYPE);
+    }
+    return is_named;
+}
+
+/* As in `int (*p)()`, where no function is declared. */
+static bool groups_pointer(const Parser *parser, uint32_t opener)
+{
+    int first = symbol_at(parser, opener + 1);
+    return (first == '*' || first == '&') && symbol_at(parser, opener + 3) == ')';
+}
+
+/* Where the declaration that starts at `first` ends. Tells whether it is a function with a body. */
+static uint32_t find_declaration_end(Parser *parser, uint32_t first, uint32_t end, bool *has_body)
+{
+    bool has_parameters = false, is_variable = false, has_result = false, is_old = false;
+    *has_body = false;
     for (uint32_t index = first; index < end; index = skip_unit(parser, index, end)) {
         int symbol = symbol_at(parser, index);
-        if (symbol == ';' || symbol == '}')
+        if ((symbol == ';' && !is_old) || symbol == '}')
             return index + 1;
         if (symbol == '{' && parser->lexemes[index].partner == index)
             return end;
-        if (symbol == '{' && has_parameters && !has_initializer &&
-            !(in_member_initializers && previous == T_NAME)) {
-            *body = index;
-            return skip_token(parser, index);
+        uint32_t body_end = (symbol == '{' || symbol == ':') && has_parameters && !is_variable
+                                ? find_body_end(parser, index, end)
+                                : 0;
+        if (body_end) {
+            *has_body = true;
+            return body_end;
         }
-        if (symbol == T_STRUCT || symbol == T_ENUM)
+        if (symbol == '(' && !has_parameters && !is_variable) {
+            has_parameters = true;
+            is_variable = groups_pointer(parser, index);
+            is_old = starts_old_definition(parser, index);
+        }
+        has_result |= symbol == T_ARROW;
+        if ((symbol == T_STRUCT || symbol == T_ENUM || symbol == ',') && !has_result && !is_old)
             has_parameters = false;
-        in_member_initializers |= symbol == ':' && has_parameters;
-        has_parameters |= symbol == '(';
-        has_initializer |= symbol == '=';
-        previous = symbol;
+        is_variable |= symbol == '=';
     }
     return end;
 }
 
+/* A qualifier gets its name alone. */
+static const Path *guess_name(Parser *parser, uint32_t first, uint32_t end)
+{
+    uint32_t last = scan_name(parser, first, end, USE_ANY).last, after;
+    Path *path = make_path(parser, parser->tokens[last].text, last);
+    for (uint32_t index = first; index < last; index++) {
+        if (symbol_at(parser, index) != T_NAME)
+            continue;
+        Path *qualifier = make_path(parser, parser->tokens[index].text, index);
+        qualifier->qualifier = path->qualifier;
+        qualifier->is_absolute = index == first + 1 && symbol_at(parser, first) == T_SCOPE;
+        path->qualifier = qualifier;
+        uint32_t closer =
+            symbol_at(parser, index + 1) == '<' ? find_closing_angle(parser, index + 1, end) : 0;
+        index = closer ? closer : index;
+    }
+    Name record = path->qualifier ? path->qualifier->name : declaring_scope(parser)->record;
+    if (symbol_at(parser, last) == T_OPERATOR) {
+        Name name = operator_name(parser, last, &after);
+        path->name = name ? name : name_intern(parser->context, CONVERSION_NAME);
+    } else if (symbol_at(parser, last) == '~' || (last && symbol_at(parser, last - 1) == '~')) {
+        path->name = name_intern(parser->context, DESTRUCTOR_NAME);
+    } else if (path->name == record && symbol_at(parser, last + 1) == '(') {
+        path->name = name_intern(parser->context, CONSTRUCTOR_NAME);
+    }
+    return path;
+}
+
 void guess_declaration(Parser *parser, Range range, Declaration *declaration)
 {
-    Name name = NULL;
-    Span span = declaration->span;
-    int previous = ';';
-    for (uint32_t index = range.first; index < range.end; index = skip_unit(parser, index, range.end)) {
-        int symbol = symbol_at(parser, index);
-        bool ends_name = symbol == '=' || symbol == '(' ||
+    uint32_t name = range.end;
+    bool is_virtual = false, follows_name = false;
+    for (uint32_t index = range.first; index < range.end;) {
+        int symbol = symbol_at(parser, index), next = symbol_at(parser, index + 1);
+        if (symbol == '(' && (next == '*' || next == '&')) {
+            index++;
+            continue;
+        }
+        bool ends_name = symbol == '=' || symbol == '(' || symbol == ')' ||
                          (symbol == '[' && !starts_attribute(parser, index)) ||
-                         ((symbol == '{' || symbol == ':') && previous == T_NAME);
-        declaration->is_function = symbol == '(';
-        declaration->is_template |= symbol == T_TEMPLATE;
-        if (ends_name && (symbol == '(' || !(declaration->specifiers.words & WORD_TYPEDEF)))
+                         ((symbol == '{' || symbol == ':') && follows_name);
+        declaration->is_function = symbol == '(' && !is_virtual;
+        is_virtual |= spells(parser, index, "virtual");
+        if (symbol == T_TEMPLATE && !declaration->template_headers.count)
+            LIST_PUSH(parser->context, &declaration->template_headers, (DeclarationList){0});
+        if (ends_name && (symbol == '(' || symbol == ')' || !(declaration->specifiers.words & WORD_TYPEDEF)))
             break;
         if (symbol == T_MODIFIER)
             declaration->specifiers.words |= word_at(parser, index);
-        if (symbol == T_NAME || symbol == T_OPERATOR) {
-            const char *sign = symbol == T_OPERATOR ? parser->tokens[index + 1].text : "";
-            name = name_intern(parser->context,
-                               context_format(parser->context, "%s%s", parser->tokens[index].text, sign));
-            span = parser->tokens[index].span;
-        }
-        previous = symbol;
+        follows_name = symbol != T_TYPEOF && starts_name(parser, index);
+        name = follows_name ? index : name;
+        index = skip_unit(parser, index, range.end);
     }
-    if (name) {
-        Path *path = NEW(parser->context, Path);
-        *path = (Path){.name = name, .span = span};
-        declaration->path = path;
-    }
+    if (name < range.end)
+        declaration->path = guess_name(parser, name, range.end);
 }
 
 static Declaration *parse_declaration(Parser *parser, Range range)
 {
-    NameScope *scope = parser->scope;
-    for (;;) {
-        Run run = {.range = range};
-        if (run_grammar(parser, T_START_DECLARATION, &run))
-            return (Declaration *)run.result->declaration;
-        parser->tokens_read_again += run.next - range.first;
-        Problem *problem = NULL;
-        bool is_mended = parser->tokens_read_again < REREAD_BUDGET && repair_error(parser, &run, &problem);
-        if (!is_mended && !problem)
-            problem = describe_error(parser, &run);
-        parser->scope = scope;
-        if (!is_mended)
-            return broken_declaration(parser, problem);
-    }
+    const Syntax *result = parse_with_repairs(parser, T_START_DECLARATION, range);
+    return result->kind == SYNTAX_BROKEN ? broken_declaration(parser, result->problem)
+                                         : (Declaration *)result->declaration;
+}
+
+static bool is_marked_for_host(Parser *parser, Range range)
+{
+    for (uint32_t index = range.first; index < range.end; index = skip_token(parser, index))
+        if (symbol_at(parser, index) == T_NOISE && word_at(parser, index))
+            return true;
+    return false;
 }
 
 /* Returns NULL for anything but a function that only the host runs. */
 static Declaration *skip_host_function(Parser *parser, Range range)
 {
-    Declaration *host = make_declaration(parser, DECLARATION_HOST, range, NULL, NULL);
-    guess_declaration(parser, range, host);
-    if (host->specifiers.words & (WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR))
+    if (parser->is_device_default && !is_marked_for_host(parser, range))
         return NULL;
+    Declaration guess = {.kind = DECLARATION_HOST, .span = range_span(parser, range)};
+    guess_declaration(parser, range, &guess);
+    if (guess.specifiers.words & (WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR))
+        return NULL;
+    Declaration *host = NEW(parser->context, Declaration);
+    *host = guess;
     for (uint32_t index = range.first; index < range.end; index++)
         if (symbol_at(parser, index) == T_NAME)
             map_add(parser->context, &parser->file->host_names, parser->tokens[index].text);
-    if (host->path && host->is_template)
-        declare_name(parser, host->path->name, NAME_IS_VALUE | NAME_IS_TEMPLATE);
+    if (host->path && !host->path->qualifier && host->template_headers.count)
+        declare_name(parser, host->path->name, (Meaning){.class = NAME_IS_VALUE | NAME_IS_TEMPLATE});
+    map_put(parser->context, &parser->scopes, host, parser->scope);
     return host;
 }
 
@@ -138,49 +206,66 @@ static bool has_unclosed_brace(const Parser *parser, Range range)
 
 static void parse_declarations(Parser *parser, Range range, DeclarationList *list, int depth);
 
+/* `name` is the index of the name, or of some other token if the namespace has none. */
+static DeclarationList *add_namespace(Parser *parser, DeclarationList *list, uint32_t name, bool is_inline)
+{
+    Declaration *space = make_declaration(parser, DECLARATION_NAMESPACE, (Range){name, name + 1}, NULL, NULL);
+    space->is_inline = is_inline;
+    if (symbol_at(parser, name) == T_NAME)
+        space->path = make_path(parser, parser->tokens[name].text, name);
+    LIST_PUSH(parser->context, list, space);
+    open_namespace(parser, space->path ? space->path->name : NULL, is_inline);
+    return &space->members;
+}
+
 /* `namespace a::b {`, `namespace {` or `extern "C" {`. Returns the end, or 0 if none starts at `first`. */
 static uint32_t parse_group(Parser *parser, uint32_t first, DeclarationList *list, int depth)
 {
-    uint32_t brace = first + 1;
-    if (symbol_at(parser, first) == T_MODIFIER && symbol_at(parser, brace) == T_NAMESPACE)
-        brace++;
-    else if (symbol_at(parser, first) != T_NAMESPACE && symbol_at(parser, brace++) != T_STRING)
+    uint32_t keyword = first + (symbol_at(parser, first) == T_MODIFIER);
+    bool is_namespace = symbol_at(parser, keyword) == T_NAMESPACE;
+    if (!is_namespace && (keyword == first || symbol_at(parser, keyword) != T_STRING))
         return 0;
-    uint32_t names = brace;
-    while (symbol_at(parser, brace) == T_NAME || symbol_at(parser, brace) == T_SCOPE)
-        brace++;
-    uint32_t end = skip_token(parser, brace);
+    uint32_t names = skip_attributes(parser, keyword + 1), names_end = names;
+    while (is_namespace && (symbol_at(parser, names_end) == T_NAME ||
+                            symbol_at(parser, names_end) == T_SCOPE || spells(parser, names_end, "inline")))
+        names_end++;
+    uint32_t brace = skip_attributes(parser, names_end), end = skip_token(parser, brace);
     if (symbol_at(parser, brace) != '{' || end == brace + 1)
         return 0;
-    for (uint32_t index = names; index < brace && symbol_at(parser, first) == T_NAMESPACE;
-         index += 2, depth++) {
-        Declaration *space =
-            make_declaration(parser, DECLARATION_NAMESPACE, (Range){index, index + 1}, NULL, NULL);
-        guess_declaration(parser, (Range){index, index + 1}, space);
-        LIST_PUSH(parser->context, list, space);
-        list = &space->members;
+    NameScope *outer = parser->scope;
+    if (is_namespace && names == names_end)
+        list = add_namespace(parser, list, keyword, keyword > first);
+    for (uint32_t index = names; index < names_end && depth <= LIMIT_CALL_DEPTH; index++) {
+        if (symbol_at(parser, index) == T_NAME) {
+            list = add_namespace(parser, list, index, keyword > first || spells(parser, index - 1, "inline"));
+            depth++;
+        }
     }
     if (depth > LIMIT_CALL_DEPTH)
         nesting_too_deep(parser, parser->tokens[brace].span);
     parse_declarations(parser, (Range){brace + 1, end - 1}, list, depth + 1);
+    parser->scope = outer;
     return end;
 }
 
 static void parse_declarations(Parser *parser, Range range, DeclarationList *list, int depth)
 {
     bool is_cplusplus = parser->rules->is_cplusplus;
-    for (uint32_t first = range.first, end, body; first < range.end; first = end) {
+    for (uint32_t first = range.first, end; first < range.end; first = end) {
         end = skip_token(parser, first);
         if (symbol_at(parser, first) == T_PRAGMA)
             note_pragma(parser, first);
         if (symbol_at(parser, first) == T_PRAGMA ||
             (is_cplusplus && (end = parse_group(parser, first, list, depth))))
             continue;
-        end = find_declaration_end(parser, first, range.end, &body);
-        end = cut_after_struct(parser, (Range){first, end});
-        body = body < end ? body : 0;
-        Declaration *declaration =
-            is_cplusplus && body ? skip_host_function(parser, (Range){first, end}) : NULL;
+        bool has_body;
+        uint32_t whole_end = find_declaration_end(parser, first, range.end, &has_body);
+        end = cut_after_struct(parser, (Range){first, whole_end});
+        if (spells(parser, first, "extern") && symbol_at(parser, first + 1) == T_TEMPLATE)
+            continue;
+        Declaration *declaration = is_cplusplus && has_body && end == whole_end
+                                       ? skip_host_function(parser, (Range){first, end})
+                                       : NULL;
         if (!declaration)
             declaration = parse_declaration(parser, (Range){first, end});
         if (declaration && declaration->problem && declaration->problem->kind == DIAGNOSTIC_SYNTAX &&
@@ -188,12 +273,12 @@ static void parse_declarations(Parser *parser, Range range, DeclarationList *lis
             LIST_PUSH(parser->context, &parser->file->errors, declaration->problem);
         if (declaration) {
             declaration->range = (Range){first, end};
-            LIST_PUSH(parser->context, list, declaration);
+            append_declaration(parser, list, declaration);
         }
     }
 }
 
-SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library)
+SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library, bool is_device_default)
 {
     SyntaxFile *file = NEW(context, SyntaxFile);
     file->parser = NEW(context, Parser);
@@ -201,8 +286,14 @@ SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library
                              .dialect = dialect,
                              .rules = dialect_rules(dialect),
                              .library = library,
-                             .file = file};
-    open_names(file->parser, NAMES_OF_FILE);
+                             .file = file,
+                             .is_device_default = is_device_default && dialect_rules(dialect)->is_cplusplus};
+    open_names(file->parser, NAMES_OF_NAMESPACE);
+    file->parser->file_scope = file->parser->scope;
+    static const char *const character_types[] = {"wchar_t", "char16_t", "char32_t"};
+    for (size_t index = 0; file->parser->rules->is_cplusplus && index < COUNT_OF(character_types); index++)
+        declare_name(file->parser, name_intern(context, character_types[index]),
+                     (Meaning){.class = NAME_IS_TYPE});
     return file;
 }
 
@@ -215,7 +306,9 @@ void parse_tokens(SyntaxFile *file, const TokenList *tokens)
 const Declaration *parse_host_function(const SyntaxFile *file, const Declaration *host)
 {
     file->parser->is_reading_host = true;
+    file->parser->scope = map_get(&file->parser->scopes, host);
     Declaration *function = parse_declaration(file->parser, host->range);
+    file->parser->scope = file->parser->file_scope;
     if (!function || !function->body || function->kind != DECLARATION_ORDINARY ||
         !declarator_function(LIST_LAST(&function->declarators)))
         return NULL;
@@ -237,6 +330,11 @@ Syntax *parse_option(const SyntaxFile *file, const char *label, const char *text
     TokenList tokens = tokenize_text(parser.context, label, text);
     load_tokens(&parser, &tokens);
     Syntax *syntax = parse_range(&parser, T_START_ARGUMENT, (Range){0, parser.token_count});
-    file->parser->states = parser.states;
+    /* The scopes are shared, so all but the tokens stays as the option has left it. */
+    parser.tokens = file->parser->tokens;
+    parser.lexemes = file->parser->lexemes;
+    parser.token_count = file->parser->token_count;
+    parser.origin = file->parser->origin;
+    *file->parser = parser;
     return syntax;
 }

@@ -21,6 +21,9 @@ typedef struct {
     uint32_t first, end;
 } Range;
 
+/* Orders the tokens of all that is read: the library's headers, then the file, then the options. */
+typedef uint32_t TokenOrder;
+
 typedef struct {
     DiagnosticKind kind;
     Span span;
@@ -37,8 +40,10 @@ typedef struct Path {
     const struct Path *qualifier;
     Name name; /* "operator+" and the like for an operator */
     Span span;
+    TokenOrder position;
     bool is_absolute, has_arguments;
-    SyntaxList arguments; /* each an expression or a SYNTAX_TYPE */
+    SyntaxList arguments; /* each an expression, a SYNTAX_TYPE, or an EXPANSION of either */
+    Syntax *type;         /* the SYNTAX_TYPE of a first part that is `decltype(...)`, whose name is "decltype" */
 } Path;
 
 /* The names of the members that have none of their own. A conversion's type is its path's one argument. */
@@ -74,16 +79,25 @@ typedef enum {
     SYNTAX_ALIGNOF,
     SYNTAX_LANE_COUNT,
     SYNTAX_OFFSETOF,     /* of the member second in the type first */
-    SYNTAX_CAST,         /* (first) second, and the named casts */
+    SYNTAX_PACK_SIZE,    /* sizeof...(path) */
+    SYNTAX_TRAIT,        /* `token`(list), where the token is __is_class or one of its kin */
+    SYNTAX_NEW,          /* new (third) first second; second is BRACES, ARGUMENTS or NULL */
+    SYNTAX_CAST,         /* (first) second, or the named cast `cast` */
     SYNTAX_CONSTRUCTION, /* (first){...}, first{...} or first(...); second is BRACES or ARGUMENTS */
     SYNTAX_BINARY,       /* first `operation` second */
     SYNTAX_CONDITIONAL,  /* first ? second : third */
     SYNTAX_ASSIGN,       /* first = second */
     SYNTAX_UPDATE,       /* first `operation`= second */
     SYNTAX_COMMA,        /* list */
-    /* The body `first` and the DECLARATION `second`, with the names in its brackets in `list`. `is_true`, of
-     * a name or else of the whole, means capture by reference. */
+    SYNTAX_EXPANSION,    /* first... */
+    /* (first op ... op second), of which one operand may be NULL. `third` is the operator: a BINARY, ASSIGN,
+     * UPDATE or COMMA node with no operands. */
+    SYNTAX_FOLD,
+    /* The body `first` and the DECLARATION `second` of its operator(), which is const unless the lambda is
+     * mutable. `capture` is the default, and `list` holds the CAPTUREs, or EXPANSIONs of them. */
     SYNTAX_LAMBDA,
+    /* `path`, which may be "this", by `capture`. An init-capture has its initializer in `first`. */
+    SYNTAX_CAPTURE,
     SYNTAX_STATEMENTS,       /* GNU's (first), a block whose last statement gives the value */
     SYNTAX_BRACES,           /* {list} */
     SYNTAX_ARGUMENTS,        /* (list), as an initializer */
@@ -93,7 +107,9 @@ typedef enum {
     SYNTAX_EXPRESSION,  /* first; which may be NULL */
     SYNTAX_DECLARATION, /* `declaration` */
     SYNTAX_BLOCK,       /* {list} */
-    SYNTAX_IF,          /* if (first) second else third */
+    /* if (first) second else third. The condition of an if, a switch, a while or a for may be a DECLARATION.
+     * An if or a switch with a first clause is a BLOCK of that clause and the rest. */
+    SYNTAX_IF,
     SYNTAX_STATIC_IF,   /* if constexpr */
     SYNTAX_SWITCH,      /* switch (first) second */
     SYNTAX_CASE,        /* case first:, or default: without one */
@@ -102,14 +118,20 @@ typedef enum {
     SYNTAX_FOR,         /* for (fourth; first; third) second */
     SYNTAX_FOR_EACH,    /* for (fourth : first) second */
     SYNTAX_UNROLL,      /* #pragma unroll first, before the loop second */
+    SYNTAX_LABEL,       /* path: as an item of a block; in any other place, a BLOCK holds it and its statement */
+    SYNTAX_GOTO,        /* goto path */
     SYNTAX_BREAK,
     SYNTAX_CONTINUE,
     SYNTAX_RETURN, /* return first */
 } SyntaxKind;
 
+typedef enum { CAST_PLAIN, CAST_STATIC, CAST_CONST, CAST_REINTERPRET } CastKind;
+typedef enum { CAPTURE_NONE, CAPTURE_BY_COPY, CAPTURE_BY_REFERENCE } CaptureKind;
+
 struct Syntax {
-    SyntaxKind kind;
-    uint32_t depth; /* of the tree below, at most LIMIT_TREE_DEPTH */
+    SyntaxKind kind : 8;
+    unsigned depth : 24; /* of the tree below, at most LIMIT_TREE_DEPTH */
+    TokenOrder position;
     Span span;
     Syntax *first, *second, *third, *fourth;
     SyntaxList list;
@@ -119,7 +141,11 @@ struct Syntax {
         const Declaration *declaration;
         const Problem *problem;
     };
-    Operation operation;
+    union {
+        Operation operation;
+        CastKind cast;
+        CaptureKind capture;
+    };
     bool is_true;
 };
 
@@ -160,6 +186,7 @@ typedef enum {
     WORD_IN_SHARED = 1 << 27,
     WORD_IN_CONSTANT = 1 << 28,
     WORD_REPEATED_TYPE = 1 << 29, /* as in `int int` */
+    WORD_MUTABLE = 1 << 30,
 
     WORDS_OF_QUALIFIER = WORD_CONST | WORD_VOLATILE | WORD_RESTRICT,
     WORDS_OF_TYPE = (WORD_AUTO << 1) - WORD_VOID,
@@ -188,6 +215,13 @@ typedef LIST_OF(Attribute) AttributeList;
 
 typedef enum { TAG_STRUCT, TAG_UNION, TAG_ENUM } TagKind;
 
+typedef enum { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
+
+typedef struct {
+    Syntax *type; /* a NAME, a TYPE, or an EXPANSION of either */
+    Access access;
+} BaseSpecifier;
+
 typedef struct {
     TagKind kind;
     Span span;
@@ -197,7 +231,8 @@ typedef struct {
     AttributeList attributes;
     DeclarationList members;
     SyntaxList enumerators; /* each a NAME, with its value in `first` */
-    Syntax *base;           /* an enum's underlying type, or the struct's base class */
+    Syntax *underlying;     /* an enum's stated type */
+    LIST_OF(BaseSpecifier) bases;
 } Tag;
 
 /* At most one of `path`, `tag`, `type_of` and the type words gives the type. */
@@ -207,11 +242,19 @@ typedef struct {
     const Path *path;
     Tag *tag;
     Syntax *type_of;
-    bool keeps_reference; /* `type_of` stands under decltype, not typeof */
+    bool keeps_reference; /* `type_of` stands under decltype, not typeof; with WORD_AUTO, decltype(auto) */
     AttributeList attributes;
 } Specifiers;
 
-typedef enum { DERIVE_POINTER, DERIVE_REFERENCE, DERIVE_ARRAY, DERIVE_FUNCTION } DerivationKind;
+typedef enum {
+    DERIVE_POINTER,
+    DERIVE_REFERENCE,
+    DERIVE_ARRAY,
+    DERIVE_FUNCTION,
+    DERIVE_MEMBER_POINTER,
+} DerivationKind;
+
+typedef enum { REFERENCE_NONE, REFERENCE_LVALUE, REFERENCE_RVALUE } ReferenceKind;
 
 typedef struct {
     DerivationKind kind;
@@ -219,8 +262,10 @@ typedef struct {
     unsigned words;
     Syntax *size;
     DeclarationList parameters;
-    bool is_variadic, is_rvalue;
+    bool is_variadic;
+    ReferenceKind reference; /* of a reference, or a method's ref-qualifier */
     Syntax *trailing_result;
+    const Path *owner; /* the class of a pointer to a member */
 } Derivation;
 
 typedef struct {
@@ -230,19 +275,21 @@ typedef struct {
     LIST_OF(Derivation) derivations; /* from the name outwards: `*a[2]` is an array, then a pointer */
     AttributeList attributes;
     Syntax *initializer, *bit_width;
-    bool is_defaulted; /* = default or = delete */
+    bool is_defaulted, is_deleted;
+    bool is_pack; /* it has `...`, as a parameter of a function or of a template */
 } Declarator;
 
 typedef enum {
     DECLARATION_ORDINARY,        /* also a parameter or a type name, which has one declarator */
     DECLARATION_TYPE_PARAMETER,  /* its declarator has the name and the default */
     DECLARATION_STATIC_ASSERT,   /* `body` is an ARGUMENTS */
-    DECLARATION_NAMESPACE,       /* `path`, which may be NULL, and `members` */
+    DECLARATION_NAMESPACE,       /* `path`, which may be NULL, `is_inline` and `members` */
     DECLARATION_NAMESPACE_ALIAS, /* `path` = `target` */
     DECLARATION_USING_NAMESPACE, /* `target` */
-    DECLARATION_USING,           /* `target` */
+    DECLARATION_USING,           /* `target`, followed by `...` if `is_pack` */
+    DECLARATION_GUIDE,           /* a deduction guide: as ORDINARY, a function named as its template */
     DECLARATION_INSTANTIATION,   /* as ORDINARY, after a bare `template` */
-    DECLARATION_HOST,            /* the function `path`, left unread */
+    DECLARATION_HOST,            /* the function `path`, left unread; a qualifier has its name alone */
     DECLARATION_BROKEN,          /* `problem`; `path` and the specifiers' words are a guess */
 } DeclarationKind;
 
@@ -252,9 +299,11 @@ struct Declaration {
     Specifiers specifiers;
     LIST_OF(Declarator *) declarators;
     Syntax *body;
-    SyntaxList member_initializers;
-    bool is_template; /* a TYPE_PARAMETER that is one takes a template as its argument */
-    DeclarationList template_parameters;
+    SyntaxList member_initializers; /* FIELD_DESIGNATORs, or EXPANSIONs of them */
+    /* Each `template <...>` before it, outermost first. A TYPE_PARAMETER that has one takes a template. */
+    LIST_OF(DeclarationList) template_headers;
+    Access access; /* of a member */
+    bool is_inline, is_pack;
     const Path *path, *target;
     bool is_function; /* a guess, for BROKEN */
     DeclarationList members;
@@ -280,7 +329,8 @@ typedef struct {
     Map host_names;                  /* every name that host code mentions */
 } SyntaxFile;
 
-SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library);
+/* If `is_device_default`, a function that names neither side gets WORD_ON_DEVICE. */
+SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library, bool is_device_default);
 /* Adds to the file's declarations. The tokens given last are the ones that the calls below refer to. */
 void parse_tokens(SyntaxFile *file, const TokenList *tokens);
 /* Reads a DECLARATION_HOST after all. Returns NULL unless it is a function's definition. */
