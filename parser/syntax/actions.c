@@ -88,7 +88,7 @@ Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, Range range, 
     return node;
 }
 
-Syntax *add_statement(Parser *parser, Syntax *block, Syntax *statement)
+Syntax *add_block_item(Parser *parser, Syntax *block, Syntax *statement)
 {
     add_item(parser, block, statement);
     if (statement->kind != SYNTAX_DECLARATION || statement->declaration->kind != DECLARATION_USING)
@@ -116,7 +116,7 @@ Syntax *as_block(Parser *parser, Syntax *statement)
 {
     if (statement->kind == SYNTAX_BLOCK)
         return statement;
-    return add_statement(parser, start_block_at(parser, statement), statement);
+    return add_block_item(parser, start_block_at(parser, statement), statement);
 }
 
 Syntax *make_condition(Parser *parser, Range range, const Declaration *declaration)
@@ -198,7 +198,7 @@ Specifiers *set_type_name(Specifiers *specifiers, const Path *path)
     return specifiers;
 }
 
-Syntax *make_type(Parser *parser, Range range, const Specifiers *specifiers)
+Syntax *make_type_syntax(Parser *parser, Range range, const Specifiers *specifiers)
 {
     Declaration *type = make_declaration(parser, DECLARATION_ORDINARY, range, specifiers,
                                          make_declarator(parser, NULL, range));
@@ -212,20 +212,20 @@ Tag *make_tag(Parser *parser, Range head, const Specifiers *attributes, const Pa
     *tag = (Tag){.kind = word_at(parser, head.first),
                  .span = path ? path->span : parser->tokens[head.first].span,
                  .path = path,
-                 .packing = parser->packing,
+                 .packing = packing_at(parser, head.first),
                  .is_scoped = symbol_at(parser, head.first + 1) == T_STRUCT,
                  .attributes = attributes->attributes};
     int next = symbol_at(parser, head.end + spells(parser, head.end, "final"));
     if (path && parser->rules->is_cplusplus)
-        declare_tag(parser, tag, next == '{' || next == ':' || symbol_at(parser, head.end) == ';',
-                    head.first && spells(parser, head.first - 1, "friend"));
+        declare_tag_name(parser, tag, next == '{' || next == ':' || symbol_at(parser, head.end) == ';',
+                         head.first && spells(parser, head.first - 1, "friend"));
     return tag;
 }
 
 Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator)
 {
     LIST_PUSH(parser->context, &tag->enumerators, enumerator);
-    declare_enumerator(parser, tag, enumerator->path->name);
+    declare_enumerator_name(parser, tag, enumerator->path->name);
     return tag;
 }
 
@@ -246,7 +246,7 @@ Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, Range head)
     return tag;
 }
 
-Tag *add_member(Parser *parser, Tag *tag, Declaration *member)
+Tag *add_tag_member(Parser *parser, Tag *tag, Declaration *member)
 {
     size_t first = tag->members.count;
     if (member)
@@ -361,7 +361,7 @@ Declaration *add_declarator(Parser *parser, Declaration *declaration, Declarator
         (!parser->rules->is_cplusplus && parser->scope->kind == NAMES_OF_RECORD))
         return declaration;
     if (*words & WORD_FRIEND)
-        declare_friend(parser, path->name);
+        declare_friend_name(parser, path->name);
     else if (*words & WORD_TYPEDEF)
         declare_name(parser, path->name, meaning_of_alias(parser, &declaration->specifiers));
     else
@@ -443,7 +443,7 @@ static void declare_parameters(Parser *parser, const Declarator *declarator)
 {
     const Derivation *function = declarator_function(declarator);
     for (size_t index = 0; function && index < function->parameters.count; index++)
-        declare_parameter(parser, function->parameters.items[index]);
+        declare_parameter_name(parser, function->parameters.items[index]);
 }
 
 void open_function(Parser *parser, const Declaration *declaration)

@@ -4,7 +4,6 @@
  * declarator could go, and build nothing. Whatever brackets hide from a declarator is passed over unread.
  */
 #include "parser/syntax/reader.h"
-#include "support/limits.h"
 
 typedef enum { FORM_NAMED = 1, FORM_ABSTRACT = 2 } DeclaratorForm;
 
@@ -42,7 +41,7 @@ static bool looks_like_type(const Parser *parser, uint32_t index, const NameExte
            (last == '=' || (last == ';' && next == '*' && before != ':'));
 }
 
-bool names_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end)
+bool stands_for_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end)
 {
     unsigned class = name->meaning.class;
     if (symbol_before(parser, name->end, end) == T_SCOPE && !name->leaves_angle)
@@ -71,7 +70,7 @@ uint32_t skip_specifiers(Parser *parser, uint32_t index, uint32_t end, NameUse u
             index = skip_tag(parser, index, end);
         } else if (!has_type && starts_name(parser, index)) {
             NameExtent name = scan_name(parser, index, end, use);
-            if (use != USE_TYPE && !names_type(parser, index, &name, end))
+            if (use != USE_TYPE && !stands_for_type(parser, index, &name, end))
                 return 0;
             has_type = true;
             index = name.end;
@@ -122,7 +121,7 @@ bool groups_declarator(Parser *parser, uint32_t opener)
     if (!starts_name(parser, first))
         return symbol == T_ELLIPSIS && next == T_NAME;
     NameExtent name = scan_name(parser, first, end, USE_ANY);
-    return !names_type(parser, first, &name, end);
+    return !stands_for_type(parser, first, &name, end);
 }
 
 static uint32_t skip_suffixes(Parser *parser, uint32_t index, uint32_t end)
@@ -147,8 +146,7 @@ static uint32_t skip_suffixes(Parser *parser, uint32_t index, uint32_t end)
 /* `forms` holds the DeclaratorForms that may stand here. */
 static uint32_t skip_declarator(Parser *parser, uint32_t index, uint32_t end, unsigned forms)
 {
-    if (++parser->scan_depth > LIMIT_NESTING)
-        nesting_too_deep(parser, range_span(parser, (Range){index, index}));
+    begin_scan(parser, index);
     parser->scan_steps = 0;
     index = skip_pointers(parser, index, end);
     if (symbol_before(parser, index, end) == T_ELLIPSIS && symbol_before(parser, index + 1, end) == T_NAME)
@@ -185,7 +183,7 @@ static Reading read_undeclared(Parser *parser, Range range)
         return READS_AS_EXPRESSION;
     bool is_pointer = next == '*' || next == '&' || next == T_AND;
     if (next == T_QUALIFIER || next == T_NAME ||
-        (is_pointer && declaring_scope(parser)->kind != NAMES_OF_BLOCK))
+        (is_pointer && declaring_names(parser)->kind != NAMES_OF_BLOCK))
         return READS_AS_PARAMETER;
     return READS_AS_UNKNOWN_NAME;
 }
@@ -270,7 +268,7 @@ bool makes_pack(Parser *parser, uint32_t ellipsis)
             return false;
         if (spells(parser, index, "auto") ||
             (symbol == T_NAME &&
-             (find_name(parser, parser->tokens[index].text, NAME_KINDS).class & NAME_IS_PACK)))
+             (find_meaning(parser, parser->tokens[index].text, NAME_KINDS).class & NAME_IS_PACK)))
             return true;
     }
     return run->start == T_START_TEMPLATE_PARAMETER;

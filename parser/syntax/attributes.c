@@ -24,6 +24,9 @@ static const struct {
     {"cleanup", ATTRIBUTE_REFUSED},
     {"address_space", ATTRIBUTE_REFUSED},
     {"cluster_dims", ATTRIBUTE_REFUSED},
+    {"no_unique_address", ATTRIBUTE_REFUSED},
+    {"ms_struct", ATTRIBUTE_REFUSED},
+    {"scalar_storage_order", ATTRIBUTE_REFUSED},
     {"opencl_unroll_hint", ATTRIBUTE_UNROLL},
     {"always_inline", ATTRIBUTE_HARMLESS},
     {"const", ATTRIBUTE_HARMLESS},
@@ -130,11 +133,53 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
     return list->count ? T_ATTRIBUTES : 0;
 }
 
+/* The pragmas are obeyed before parsing, which reads some tokens twice and others late or never. */
+void find_packings(Parser *parser)
+{
+    typedef struct {
+        Name label;
+        uint64_t bytes;
+    } Saved;
+    LIST_OF(Saved) saved = {0};
+    uint64_t bytes = 0;
+    parser->packings = (PackingList){0};
+    for (uint32_t first = 0; first < parser->token_count; first++) {
+        if (parser->lexemes[first].symbol != T_PRAGMA || !spells(parser, first + 1, "pack"))
+            continue;
+        bool pushes = spells(parser, first + 3, "push"), pops = spells(parser, first + 3, "pop");
+        bool has_label =
+            (pushes || pops) && symbol_at(parser, first + 5) == T_NAME && symbol_at(parser, first + 4) == ',';
+        Name label = has_label ? parser->tokens[first + 5].text : NULL;
+        if (pushes)
+            LIST_PUSH(parser->context, &saved, (Saved){label, bytes});
+        while (pops && label && saved.count > 1 && LIST_LAST(&saved).label != label)
+            saved.count--;
+        if (pops && saved.count)
+            bytes = saved.items[--saved.count].bytes;
+        if (symbol_at(parser, first + 3) == ')')
+            bytes = 0;
+        for (uint32_t index = first, end = skip_token(parser, first); index < end; index++)
+            if (symbol_at(parser, index) == T_NUMBER)
+                bytes = strtoul(parser->tokens[index].text, NULL, 0);
+        LIST_PUSH(parser->context, &parser->packings, (Packing){first, bytes});
+    }
+}
+
+uint64_t packing_at(const Parser *parser, uint32_t index)
+{
+    size_t low = 0, high = parser->packings.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (parser->packings.items[middle].first < index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? parser->packings.items[low - 1].bytes : 0;
+}
+
 void note_pragma(Parser *parser, uint32_t first)
 {
-    uint32_t end = skip_token(parser, first);
-    if (spells(parser, first + 1, "pack") && end > first + 4 && !spells(parser, end - 3, "push"))
-        parser->packing = strtoul(parser->tokens[end - 3].text, NULL, 0);
     if (spells(parser, first + 2, "FP_CONTRACT") && spells(parser, first + 3, "OFF"))
         diagnose(parser->context, DIAGNOSTIC_IGNORED, parser->tokens[first + 2].span,
                  "this pragma is ignored; pass -ffp-contract=off instead");

@@ -22,7 +22,7 @@ static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_S
         return symbol;
     Range range = {first, run->next};
     Specifiers specifiers = {0};
-    value->T_CONSTRUCT = make_type(
+    value->T_CONSTRUCT = make_type_syntax(
         parser, range, path ? set_type_name(&specifiers, path) : add_word(parser, &specifiers, range));
     return T_CONSTRUCT;
 }
@@ -36,7 +36,7 @@ static bool starts_constructor(Parser *parser, const Path *path)
         return false;
     if (path->qualifier)
         return path->name == path->qualifier->name || (name->owner && path->name == name->owner->record);
-    if (path->name != declaring_scope(parser)->record)
+    if (path->name != declaring_names(parser)->record)
         return false;
     int after = symbol_at(parser, skip_token(parser, opener));
     return after != '(' && after != '[' &&
@@ -54,7 +54,7 @@ static bool starts_guide(const Parser *parser, const Path *path)
 /* Constructors, destructors, conversions and deduction guides have no type before their names. */
 static bool lacks_type(Parser *parser, const Path *path)
 {
-    if (!parser->rules->is_cplusplus || declaring_scope(parser)->kind == NAMES_OF_BLOCK ||
+    if (!parser->rules->is_cplusplus || declaring_names(parser)->kind == NAMES_OF_BLOCK ||
         !accepts(parser, T_NO_TYPE))
         return false;
     if (path->name[0] == '(')
@@ -73,7 +73,7 @@ static bool is_type(Parser *parser, uint32_t first, const NameExtent *name)
     unsigned class = name->meaning.class;
     if ((class & NAME_KINDS) && !(class & NAME_IS_GUESSED))
         return class & NAME_IS_TYPE;
-    if (names_type(parser, first, name, run->range.end))
+    if (stands_for_type(parser, first, name, run->range.end))
         return accepts(parser, T_STRUCT) ||
                (symbol_at(parser, name->end) == '{' && accepts(parser, T_CONSTRUCT));
     /* A declaration that starts like a call is the use of a macro from a missing header. */
@@ -87,16 +87,16 @@ static int feed_name(Parser *parser, GRAMMAR_STYPE *value)
     Run *run = parser->run;
     uint32_t first = run->next;
     if (run->previous == '.' || run->previous == T_ARROW) {
-        value->T_NAME = read_name(parser, USE_MEMBER);
+        value->T_NAME = read_path(parser, USE_MEMBER);
         return T_NAME;
     }
     bool may_be_tag = run->previous == T_STRUCT || run->previous == T_ENUM || run->previous == T_ATTRIBUTES;
     if (may_be_tag && accepts(parser, T_TAG_NAME)) {
-        value->T_TAG_NAME = read_name(parser, USE_TYPE);
+        value->T_TAG_NAME = read_path(parser, USE_TYPE);
         return T_TAG_NAME;
     }
     bool needs_type = run->previous == T_START_TYPE || run->previous == T_NAMESPACE;
-    const Path *path = value->T_NAME = read_name(parser, needs_type ? USE_TYPE : USE_ANY);
+    const Path *path = value->T_NAME = read_path(parser, needs_type ? USE_TYPE : USE_ANY);
     int next = run->next < run->range.end && !run->owes_angle ? symbol_at(parser, run->next) : T_END;
     if (next == ':' && run->next == first + 1 && accepts(parser, T_LABEL))
         return T_LABEL;
@@ -154,7 +154,7 @@ static int parenthesis_role(Parser *parser)
     if (accepts(parser, T_DIRECT_PAREN)) {
         int after = symbol_at(parser, skip_token(parser, opener));
         bool is_function =
-            after == '{' || after == T_QUALIFIER || declaring_scope(parser)->kind == NAMES_OF_RECORD;
+            after == '{' || after == T_QUALIFIER || declaring_names(parser)->kind == NAMES_OF_RECORD;
         return is_function || holds_parameters(parser, opener) ? '(' : T_DIRECT_PAREN;
     }
     bool follows_word = run->previous == T_IF || run->previous == T_SWITCH || run->previous == T_MODIFIER;

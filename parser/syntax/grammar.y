@@ -309,7 +309,7 @@ record_head: record_name | STRUCT tag_attributes { $$ = make_tag(parser, @1, $2,
 members
     : record_head TAG_BRACE { $$ = open_record(parser, $1, NULL, @$); }
     | record_head BASES TAG_BRACE { $$ = open_record(parser, $1, $2, @$); }
-    | members member { $$ = add_member(parser, $1, $2); parser->run->item = @2.end; }
+    | members member { $$ = add_tag_member(parser, $1, $2); parser->run->item = @2.end; }
     ;
 
 member
@@ -383,8 +383,8 @@ parameters
     ;
 
 parameter_list
-    : parameter { $$ = (Derivation){0}; LIST_PUSH(parser->context, &$$.parameters, $1); declare_parameter(parser, $1); }
-    | parameter_list ',' parameter { $$ = $1; LIST_PUSH(parser->context, &$$.parameters, $3); declare_parameter(parser, $3); }
+    : parameter { $$ = (Derivation){0}; LIST_PUSH(parser->context, &$$.parameters, $1); declare_parameter_name(parser, $1); }
+    | parameter_list ',' parameter { $$ = $1; LIST_PUSH(parser->context, &$$.parameters, $3); declare_parameter_name(parser, $3); }
     ;
 
 parameter
@@ -451,7 +451,7 @@ initialized
 
 declaration
     : initialized ';' { leave_owner(parser); $$ = $1; }
-    | specifiers ';' { $$ = DECLARATION(ORDINARY, @1, $1, NULL); declare_anonymous_members(parser, $1->tag); }
+    | specifiers ';' { $$ = DECLARATION(ORDINARY, @1, $1, NULL); use_anonymous_names(parser, $1->tag); }
     | STATIC_ASSERT '(' arguments ')' ';' { $$ = DECLARATION(STATIC_ASSERT, @$, NULL, NULL); $$->body = $3; }
     | USING any_name '=' type_name ';' { $$ = make_alias(parser, @$, $2, $4); }
     | USING used_names ';' { $$ = $2; }
@@ -515,7 +515,7 @@ block: items '}' { close_names(parser); $$ = finish_list(parser, $1, SYNTAX_BLOC
 
 items
     : '{' { open_names(parser, NAMES_OF_BLOCK); parser->run->item = @1.end; $$ = NODE(BLOCK, @$, NULL, NULL); }
-    | items item { parser->run->item = @2.end; $$ = add_statement(parser, $1, $2); }
+    | items item { parser->run->item = @2.end; $$ = add_block_item(parser, $1, $2); }
     ;
 
 item: statement | label | BROKEN { $$ = make_broken(parser, $1); } ;
@@ -531,7 +531,7 @@ labels
     | labels label { $$ = add_item(parser, $1, $2); }
     ;
 
-substatement: statement | labels statement { $$ = add_statement(parser, $1, $2); } ;
+substatement: statement | labels statement { $$ = add_block_item(parser, $1, $2); } ;
 
 statement
     : block

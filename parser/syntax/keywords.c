@@ -13,7 +13,6 @@ enum { K = 1 << DIALECT_K, CL = 1 << DIALECT_OPENCL, CU = 1 << DIALECT_CUDA, ALL
 #define PARTLY_REFUSED(text, symbol, message) {text, symbol, 0, CU, message}
 #define COMPLEX "complex types are not supported"
 #define THREAD_LOCAL "thread-local storage is not supported"
-#define ASSEMBLY "inline assembly (such as PTX) is not supported"
 #define EXCEPTIONS "exceptions are not supported"
 
 /* clang-format off */
@@ -112,7 +111,7 @@ static const Keyword keywords[] = {
     PARTLY_REFUSED("delete", T_DELETE, "'delete' is not supported: kernels have no heap"),
     PARTLY_REFUSED("noexcept", T_NOEXCEPT, "the 'noexcept' operator is not supported"),
     PARTLY_REFUSED("throw", T_NOEXCEPT, EXCEPTIONS),
-    REFUSED("asm", CU, ASSEMBLY), REFUSED("__asm", ALL, ASSEMBLY), REFUSED("__asm__", ALL, ASSEMBLY),
+    REFUSED("asm", CU, ASSEMBLY_REFUSAL), REFUSED("__asm", ALL, ASSEMBLY_REFUSAL), REFUSED("__asm__", ALL, ASSEMBLY_REFUSAL),
     REFUSED("try", CU, EXCEPTIONS), REFUSED("catch", CU, EXCEPTIONS),
     REFUSED("virtual", CU, "virtual functions are not supported"),
     REFUSED("dynamic_cast", CU, "'dynamic_cast' is not supported"),

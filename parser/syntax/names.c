@@ -120,7 +120,7 @@ static Meaning find_undeclared(const Parser *parser, Name name)
     return guess;
 }
 
-Meaning find_name(Parser *parser, Name name, unsigned kinds)
+Meaning find_meaning(Parser *parser, Name name, unsigned kinds)
 {
     for (NameScope *scope = parser->scope; scope; scope = scope->parent) {
         Meaning meaning = scope->kind == NAMES_OF_OWNER ? search_owner(parser, scope, name, kinds)
@@ -141,7 +141,22 @@ static bool is_inside(const Parser *parser, const NameScope *members)
     return false;
 }
 
-Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds)
+/* Only the checker can choose among a template's specializations, so only what they agree on is known. */
+static Meaning compare_specializations(Parser *parser, const NameScope *primary, Name name, Meaning meaning)
+{
+    for (const Relative *relative = primary->relatives; relative; relative = relative->next) {
+        if (relative->scope->owner != primary)
+            continue;
+        Meaning other = meaning_in(&relative->scope->meanings, name);
+        if (other.class && !(other.class & meaning.class & NAME_KINDS))
+            return guess_member(parser, name);
+        if (other.class && other.members != meaning.members)
+            meaning.members = NULL;
+    }
+    return meaning;
+}
+
+Meaning find_member_name(Parser *parser, Meaning qualifier, Name name, unsigned kinds)
 {
     Meaning meaning = {0};
     if (qualifier.members)
@@ -155,7 +170,8 @@ Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds
     }
     meaning.class &= ~(unsigned)NAME_IS_DEPENDENT;
     if (meaning.class)
-        return meaning;
+        return kinds == NAME_KINDS ? compare_specializations(parser, qualifier.members, name, meaning)
+                                   : meaning;
     if (qualifier.class & NAME_IS_TYPE)
         return guess_member(parser, name);
     /* A namespace that is not read may have much that the file's scope has, as `std` does. */
@@ -165,7 +181,7 @@ Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds
 
 /* ---- Declaring ---- */
 
-NameScope *declaring_scope(const Parser *parser)
+NameScope *declaring_names(const Parser *parser)
 {
     NameScope *scope = parser->scope;
     while (scope->kind == NAMES_OF_TEMPLATE || scope->kind == NAMES_OF_OWNER)
@@ -209,11 +225,11 @@ static unsigned template_bit(const Parser *parser)
 void declare_name(Parser *parser, Name name, Meaning meaning)
 {
     meaning.class |= template_bit(parser);
-    declare_in(parser, declaring_scope(parser), name, meaning,
+    declare_in(parser, declaring_names(parser), name, meaning,
                meaning.class & NAME_IS_VALUE ? NAME_IS_TYPE : 0);
 }
 
-void declare_friend(Parser *parser, Name name)
+void declare_friend_name(Parser *parser, Name name)
 {
     if (template_bit(parser))
         declare_in(parser, scope_around_records(parser->scope), name,
@@ -221,7 +237,7 @@ void declare_friend(Parser *parser, Name name)
 }
 
 /* Of a function or of a template. */
-void declare_parameter(Parser *parser, const Declaration *parameter)
+void declare_parameter_name(Parser *parser, const Declaration *parameter)
 {
     const Declarator *declarator = parameter->declarators.count ? parameter->declarators.items[0] : NULL;
     if (!declarator || !declarator->path)
@@ -233,7 +249,7 @@ void declare_parameter(Parser *parser, const Declaration *parameter)
     declare_in(parser, parser->scope, declarator->path->name, (Meaning){.class = class}, 0);
 }
 
-void declare_enumerator(Parser *parser, const Tag *tag, Name name)
+void declare_enumerator_name(Parser *parser, const Tag *tag, Name name)
 {
     Meaning meaning = {.class = NAME_IS_VALUE | NAME_IS_DATA};
     NameScope *outer = parser->scope->parent;
@@ -259,17 +275,17 @@ void use_names(Parser *parser, NameScope *other)
     add_relative(parser, parser->scope, other, false);
 }
 
-void declare_anonymous_members(Parser *parser, const Tag *tag)
+void use_anonymous_names(Parser *parser, const Tag *tag)
 {
     if (tag && !tag->path && parser->rules->is_cplusplus)
         use_names(parser, map_get(&parser->scopes, tag));
 }
 
 /* A mention of an unknown class, or a friend, declares it outside all classes ([basic.scope.pdecl]). */
-void declare_tag(Parser *parser, const Tag *tag, bool is_alone, bool is_friend)
+void declare_tag_name(Parser *parser, const Tag *tag, bool is_alone, bool is_friend)
 {
     const Path *path = tag->path;
-    NameScope *scope = declaring_scope(parser);
+    NameScope *scope = declaring_names(parser);
     Meaning meaning = meaning_of(path);
     bool is_known = (meaning.class & NAME_IS_TYPE) && !(meaning.class & NAME_IS_GUESSED);
     bool is_local = is_alone && !is_friend;
@@ -313,7 +329,7 @@ void open_tag_names(Parser *parser, const Tag *tag)
     put_meaning(parser, &scope->meanings, scope->record, injected, 0);
 }
 
-void open_namespace(Parser *parser, Name name, bool is_inline)
+void open_namespace_names(Parser *parser, Name name, bool is_inline)
 {
     Name key = name ? name : name_intern(parser->context, "(unnamed)");
     NameScope *scope = meaning_in(&parser->scope->meanings, key).members;

@@ -50,7 +50,7 @@ bool starts_name(const Parser *parser, uint32_t index)
     case T_TYPEOF:
         return next == '(' && skip_token(parser, index + 1) > index + 2;
     case T_SCOPE:
-        return parser->rules->is_cplusplus && (next == T_NAME || next == T_OPERATOR);
+        return parser->rules->is_cplusplus && (next == T_NAME || next == T_OPERATOR || next == T_TEMPLATE);
     case T_TYPENAME:
         return next != T_TYPENAME && starts_name(parser, index + 1);
     default:
@@ -76,13 +76,21 @@ uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end)
     return skip_token(parser, index);
 }
 
+/* The scans inside a scan share its budget. */
+void begin_scan(Parser *parser, uint32_t index)
+{
+    if (!parser->scan_depth++)
+        parser->scan_steps = 0;
+    if (parser->scan_depth > LIMIT_NESTING)
+        nesting_too_deep(parser, range_span(parser, (Range){index, index}));
+}
+
 /* ---- Angle brackets ---- */
 
 static Stop find_stop(Parser *parser, uint32_t index, uint32_t end, bool stops_at_comma, unsigned *classes)
 {
     Stop stop = {0};
-    if (!parser->scan_depth++)
-        parser->scan_steps = 0;
+    begin_scan(parser, index);
     while (index < end && parser->scan_steps++ < LONGEST_ARGUMENT_LIST) {
         int symbol = symbol_at(parser, index), next = symbol_at(parser, index + 1);
         if (symbol == ';' || symbol == ')' || symbol == ']' || symbol == '}' ||
@@ -110,8 +118,32 @@ static Stop find_stop(Parser *parser, uint32_t index, uint32_t end, bool stops_a
     return stop;
 }
 
+/* Looks ahead to the end of a template's header, in which a parameter may itself be a template. */
+static uint32_t find_header_end(Parser *parser, uint32_t opener, uint32_t end)
+{
+    NameScope *outer = parser->scope;
+    Stop stop = {.index = opener};
+    do {
+        unsigned classes = 0;
+        uint32_t first = stop.index + 1;
+        stop = find_stop(parser, first, end, true, &classes);
+        if (symbol_at(parser, first) != T_TEMPLATE)
+            continue;
+        uint32_t name = first;
+        while (name + 1 < stop.index && symbol_at(parser, name + 1) != '=')
+            name++;
+        if (parser->scope == outer)
+            open_names(parser, NAMES_OF_PARAMETERS);
+        declare_name(parser, parser->tokens[name].text, (Meaning){.class = NAME_IS_TYPE | NAME_IS_TEMPLATE});
+    } while (stop.index && symbol_at(parser, stop.index) == ',');
+    parser->scope = outer;
+    return stop.index;
+}
+
 uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end)
 {
+    if (symbol_at(parser, opener - 1) == T_TEMPLATE)
+        return find_header_end(parser, opener, end);
     unsigned classes = 0;
     return find_stop(parser, opener + 1, end, false, &classes).index;
 }
@@ -155,7 +187,7 @@ DeclarationList *read_template_parameters(Parser *parser)
             Declaration *parameter = parsed->kind == SYNTAX_BROKEN
                                          ? broken_declaration(parser, parsed->problem)
                                          : (Declaration *)parsed->declaration;
-            declare_parameter(parser, parameter);
+            declare_parameter_name(parser, parameter);
             LIST_PUSH(parser->context, parameters, parameter);
         }
         first = stop.index + 1;
@@ -175,7 +207,7 @@ static bool precedes_type(Parser *parser, uint32_t opener)
     if (next == '(' || next == '{' || next == T_SCOPE || next == '<')
         return false;
     unsigned class =
-        symbol == T_NAME ? find_name(parser, parser->tokens[opener + 1].text, NAME_KINDS).class : 0;
+        symbol == T_NAME ? find_meaning(parser, parser->tokens[opener + 1].text, NAME_KINDS).class : 0;
     return symbol == T_TYPE_WORD || (class & (NAME_IS_TYPE | NAME_IS_GUESSED)) == NAME_IS_TYPE;
 }
 
@@ -197,7 +229,8 @@ static AngleRole angle_role(Parser *parser, uint32_t index, unsigned class, Mean
                    : ANGLE_OPENS_IF_USED;
     if (class & NAME_IS_TEMPLATE)
         return use == USE_MEMBER || (class & NAME_IS_DATA) ? ANGLE_OPENS_IF_USED : ANGLE_OPENS;
-    if (use == USE_MEMBER || (qualifier.class & (NAME_IS_DEPENDENT | NAME_IS_TYPE)))
+    if (use == USE_MEMBER || (qualifier.class & (NAME_IS_DEPENDENT | NAME_IS_TYPE)) ||
+        library_value(parser->library, name, NO_SPAN))
         return ANGLE_COMPARES;
     if (before == T_SCOPE || before == ';' || before == '{' || before == '}' || before == T_QUALIFIER ||
         before == T_MODIFIER || library_refusal(parser->library, name) ||
@@ -221,7 +254,7 @@ static const char *sign_text(const Parser *parser, uint32_t index)
     return is_sign || symbol_at(parser, index) == T_STRING ? parser->tokens[index].text : NULL;
 }
 
-Name operator_name(const Parser *parser, uint32_t keyword, uint32_t *after)
+Name scan_operator_name(const Parser *parser, uint32_t keyword, uint32_t *after)
 {
     const char *sign = sign_text(parser, keyword + 1), *rest = "";
     if (!sign)
@@ -249,22 +282,30 @@ typedef struct {
     Path *path; /* the part that is being built, or NULL while looking ahead */
 } Walk;
 
+/* Whether what follows these angles shows them to be a list of arguments. */
+static bool is_used_as_template(const Parser *parser, unsigned class, Stop stop)
+{
+    int after = symbol_at(parser, stop.index + 1);
+    if (after == T_SCOPE || after == '=')
+        return true;
+    if (after == ';' || after == ')')
+        return class & NAME_IS_TEMPLATE;
+    /* `a.x < b && c > (d)` compares if `x` may be a variable. */
+    bool may_be_data = (class & NAME_IS_DATA) || !(class & NAME_IS_TEMPLATE);
+    return after == '(' && (!stop.has_logic || !may_be_data || symbol_at(parser, stop.index + 2) == ')');
+}
+
 static void walk_arguments(Parser *parser, Walk *walk, AngleRole role)
 {
     uint32_t first = walk->name.end + 1;
     unsigned classes = 0;
     Stop stop = role == ANGLE_COMPARES ? (Stop){0} : find_stop(parser, first, walk->end, false, &classes);
-    int after = symbol_at(parser, stop.index + 1);
     bool leaves_angle = symbol_at(parser, stop.index) == T_SHIFT_RIGHT && !stop.is_shared;
     if (!stop.index)
         return;
-    if (role == ANGLE_OPENS_IF_USED) {
-        /* `a.x < b && c > (d)` compares if `x` may be a variable, and so does `a.x < b >> (c)`. */
-        unsigned class = walk->name.meaning.class;
-        bool may_be_data = (class & NAME_IS_DATA) || !(class & NAME_IS_TEMPLATE);
-        if ((after != '(' && after != T_SCOPE) || leaves_angle || (stop.has_logic && may_be_data))
-            return;
-    }
+    if (role == ANGLE_OPENS_IF_USED &&
+        (leaves_angle || !is_used_as_template(parser, walk->name.meaning.class, stop)))
+        return;
     walk->name.end = stop.index + 1;
     walk->name.leaves_angle = leaves_angle;
     walk->name.meaning.class |= classes & (NAME_IS_DEPENDENT | NAME_IS_PACK);
@@ -277,7 +318,7 @@ static void walk_arguments(Parser *parser, Walk *walk, AngleRole role)
 static void walk_operator(Parser *parser, Walk *walk)
 {
     uint32_t first = walk->name.last + 1;
-    Name name = operator_name(parser, walk->name.last, &walk->name.end);
+    Name name = scan_operator_name(parser, walk->name.last, &walk->name.end);
     walk->name.meaning.class = NAME_IS_VALUE;
     if (!name) {
         uint32_t type_end = skip_specifiers(parser, first, walk->end, USE_TYPE);
@@ -312,19 +353,21 @@ static void walk_computed_type(Parser *parser, Walk *walk)
         specifiers.type_of =
             parse_range(parser, specifiers.keeps_reference ? T_START_EXPRESSION : T_START_ARGUMENT, inside);
     walk->path->name = name_intern(parser->context, "decltype");
-    walk->path->type = make_type(parser, (Range){keyword, walk->name.end}, &specifiers);
+    walk->path->type = make_type_syntax(parser, (Range){keyword, walk->name.end}, &specifiers);
 }
 
 static Meaning look_up_part(Parser *parser, const Walk *walk, unsigned kinds)
 {
     Name name = parser->tokens[walk->name.last].text;
     if (walk->name.is_qualified)
-        return find_member(parser, walk->qualifier, name, kinds);
+        return find_member_name(parser, walk->qualifier, name, kinds);
     if (walk->use != USE_MEMBER || kinds != NAME_KINDS)
-        return find_name(parser, name, kinds);
+        return find_meaning(parser, name, kinds);
     Meaning member = guess_member(parser, name);
+    if (!name[1]) /* perhaps a lane of one of the library's vectors */
+        member.class |= NAME_IS_DATA;
     if (symbol_at(parser, walk->name.last + 1) == '<') /* as in `a.base<1>::f()` */
-        member.class |= find_name(parser, name, NAME_IS_TYPE).class & NAME_IS_TEMPLATE;
+        member.class |= find_meaning(parser, name, NAME_IS_TYPE).class & NAME_IS_TEMPLATE;
     return member;
 }
 
@@ -386,10 +429,7 @@ static uint32_t find_next_part(const Parser *parser, const Walk *walk)
 
 static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use, bool builds)
 {
-    if (!parser->scan_depth++)
-        parser->scan_steps = 0;
-    if (parser->scan_depth > LIMIT_NESTING)
-        nesting_too_deep(parser, parser->tokens[index].span);
+    begin_scan(parser, index);
     int prefix = symbol_at(parser, index);
     index += (prefix == T_TYPENAME || prefix == T_TEMPLATE) && index + 1 < end;
     Walk walk = {.end = end, .use = prefix == T_TYPENAME ? USE_TYPE : use};
@@ -398,7 +438,7 @@ static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use,
     if (is_absolute) {
         walk.name.is_qualified = true;
         walk.qualifier = (Meaning){NAME_IS_NAMESPACE, parser->file_scope};
-        index++;
+        index += 1 + (symbol_at(parser, index + 1) == T_TEMPLATE && index + 2 < end);
     }
     for (int parts = 0;; parts++) {
         if (parts > LIMIT_CALL_DEPTH)
@@ -436,7 +476,7 @@ NameExtent scan_name(Parser *parser, uint32_t index, uint32_t end, NameUse use)
     return walk_name(parser, index, end, use, false).name;
 }
 
-const Path *read_name(Parser *parser, NameUse use)
+const Path *read_path(Parser *parser, NameUse use)
 {
     Run *run = parser->run;
     Walk walk = walk_name(parser, run->next, run->range.end, use, true);

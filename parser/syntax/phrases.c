@@ -119,7 +119,7 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
                 return T_STRAY;
         }
         uint32_t first = run->next;
-        const Path *path = read_name(parser, USE_TYPE);
+        const Path *path = read_path(parser, USE_TYPE);
         base.type =
             path->type ? path->type : make_named(parser, SYNTAX_NAME, (Range){first, run->next}, path, NULL);
         if (symbol_at(parser, run->next) == T_ELLIPSIS)
@@ -149,7 +149,11 @@ static Syntax *read_capture_initializer(Parser *parser, Range range)
         range.first += symbol_at(parser, range.first) == '=';
         return parse_range(parser, T_START_EXPRESSION, range);
     }
-    Syntax *value = parse_range(parser, T_START_EXPRESSION, (Range){range.first + 1, range.end - 1});
+    bool expands = symbol_at(parser, range.end - 2) == T_ELLIPSIS;
+    Syntax *value =
+        parse_range(parser, T_START_EXPRESSION, (Range){range.first + 1, range.end - 1 - expands});
+    if (expands)
+        value = make_node(parser, SYNTAX_EXPANSION, range, value, NULL);
     return add_item(parser, make_node(parser, SYNTAX_ARGUMENTS, range, NULL, NULL), value);
 }
 
@@ -333,7 +337,7 @@ int read_trait(Parser *parser, GRAMMAR_STYPE *value)
     if (name[0] != '_' || symbol_at(parser, first + 1) != '(' || end == first + 2)
         return 0;
     for (size_t index = 0; index < COUNT_OF(traits); index++)
-        if (!strcmp(name, traits[index]) && !(find_name(parser, name, NAME_KINDS).class & NAME_KINDS))
+        if (!strcmp(name, traits[index]) && !(find_meaning(parser, name, NAME_KINDS).class & NAME_KINDS))
             return give_phrase(parser, value, make_trait(parser, first), end);
     return 0;
 }

@@ -18,6 +18,8 @@ typedef struct {
     const char *refusal; /* for a construct that is refused in some or all of its forms */
 } Keyword;
 
+#define ASSEMBLY_REFUSAL "inline assembly (such as PTX) is not supported"
+
 /* What the parser knows of a token. */
 typedef struct {
     const Keyword *keyword;
@@ -119,6 +121,14 @@ typedef struct {
     bool expects_expression, expects_name, expects_type;
 } Run;
 
+/* A #pragma pack, and the alignment that it leaves in force. */
+typedef struct {
+    uint32_t first;
+    uint64_t bytes;
+} Packing;
+
+typedef LIST_OF(Packing) PackingList;
+
 struct Parser {
     Context *context;
     Dialect dialect;
@@ -133,13 +143,13 @@ struct Parser {
     NameScope *scope, *file_scope;
     Map member_meanings; /* all that each name means in any class, for where the class is out of sight */
     Map scopes;          /* of the members of each Tag, and around each DECLARATION_HOST */
-    uint32_t searches;
+    uint32_t searches;   /* the count so far */
     uint32_t scan_depth, scan_steps;
     Run *run;
     size_t run_depth;
     LIST_OF(grammar_pstate *) states; /* one for each depth */
     size_t tokens_read_again;
-    uint64_t packing;
+    PackingList packings;
     bool is_device_default, is_reading_host;
 };
 
@@ -163,38 +173,40 @@ bool accepts(const Parser *parser, int symbol);
 void open_names(Parser *parser, NameScopeKind kind);
 void close_names(Parser *parser);
 /* `name` may be NULL. */
-void open_namespace(Parser *parser, Name name, bool is_inline);
+void open_namespace_names(Parser *parser, Name name, bool is_inline);
 void open_tag_names(Parser *parser, const Tag *tag);
 /* After `a::b` in a declarator, and after the initializer or body that follows it. */
 void enter_owner(Parser *parser, const Path *path);
 void leave_owner(Parser *parser);
 /* The scope that a declaration at this place adds to. */
-NameScope *declaring_scope(const Parser *parser);
+NameScope *declaring_names(const Parser *parser);
 void declare_name(Parser *parser, Name name, Meaning meaning);
-void declare_friend(Parser *parser, Name name);
-void declare_parameter(Parser *parser, const Declaration *parameter);
-void declare_enumerator(Parser *parser, const Tag *tag, Name name);
+void declare_friend_name(Parser *parser, Name name);
+void declare_parameter_name(Parser *parser, const Declaration *parameter);
+void declare_enumerator_name(Parser *parser, const Tag *tag, Name name);
 /* `is_alone`: this is a definition or `struct a;`, not a mention. */
-void declare_tag(Parser *parser, const Tag *tag, bool is_alone, bool is_friend);
-void declare_anonymous_members(Parser *parser, const Tag *tag);
+void declare_tag_name(Parser *parser, const Tag *tag, bool is_alone, bool is_friend);
+void use_anonymous_names(Parser *parser, const Tag *tag);
 /* Makes the names of `other`, which may be NULL, visible in the current scope. */
 void use_names(Parser *parser, NameScope *other);
 /* `kinds` says which of NAME_KINDS count. */
-Meaning find_name(Parser *parser, Name name, unsigned kinds);
-Meaning find_member(Parser *parser, Meaning qualifier, Name name, unsigned kinds);
+Meaning find_meaning(Parser *parser, Name name, unsigned kinds);
+Meaning find_member_name(Parser *parser, Meaning qualifier, Name name, unsigned kinds);
 Meaning guess_member(const Parser *parser, Name name);
 
 /* paths.c. Nothing at or after `end` is read. */
 bool starts_name(const Parser *parser, uint32_t index);
 NameExtent scan_name(Parser *parser, uint32_t index, uint32_t end, NameUse use);
+/* Bounds the recursion of looking ahead. The caller lowers `scan_depth` again. */
+void begin_scan(Parser *parser, uint32_t index);
 /* Reads the name that comes next in the run. */
-const Path *read_name(Parser *parser, NameUse use);
+const Path *read_path(Parser *parser, NameUse use);
 Path *make_path(Parser *parser, Name name, uint32_t index);
-/* These two are for the paths that read_name() gives. */
+/* These two are for the paths that read_path() gives. */
 Meaning meaning_of(const Path *path);
 const NameExtent *extent_of(const Path *path);
 /* The name that the sign after `operator` makes; NULL for a conversion. */
-Name operator_name(const Parser *parser, uint32_t keyword, uint32_t *after);
+Name scan_operator_name(const Parser *parser, uint32_t keyword, uint32_t *after);
 /* Steps over a whole name, a bracket or a token. */
 uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end);
 /* The index of the `>` or `>>` that closes the `<` at `opener`, or 0. */
@@ -206,7 +218,7 @@ Syntax *read_cast_type(Parser *parser);
 DeclarationList *read_template_parameters(Parser *parser);
 
 /* ambiguity.c. A skip gives the index after what it names, or 0 if that does not start at `index`. */
-bool names_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end);
+bool stands_for_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end);
 /* With USE_TYPE, any name serves as the type. */
 uint32_t skip_specifiers(Parser *parser, uint32_t index, uint32_t end, NameUse use);
 uint32_t skip_pointers(Parser *parser, uint32_t index, uint32_t end);
@@ -240,6 +252,8 @@ bool starts_attribute(const Parser *parser, uint32_t index);
 uint32_t skip_attributes(const Parser *parser, uint32_t index);
 int read_attributes(Parser *parser, GRAMMAR_STYPE *value);
 int read_pragma(Parser *parser, GRAMMAR_STYPE *value);
+void find_packings(Parser *parser);
+uint64_t packing_at(const Parser *parser, uint32_t index);
 /* For a pragma that may stand anywhere. */
 void note_pragma(Parser *parser, uint32_t first);
 
@@ -282,8 +296,8 @@ Specifiers *add_word(Parser *parser, Specifiers *specifiers, Range word);
 Specifiers *add_attributes(Parser *parser, Specifiers *specifiers, const AttributeList *attributes);
 void append_attributes(Parser *parser, AttributeList *list, const AttributeList *more);
 Specifiers *set_type_name(Specifiers *specifiers, const Path *path);
-Syntax *make_type(Parser *parser, Range range, const Specifiers *specifiers);
-Syntax *add_statement(Parser *parser, Syntax *block, Syntax *statement);
+Syntax *make_type_syntax(Parser *parser, Range range, const Specifiers *specifiers);
+Syntax *add_block_item(Parser *parser, Syntax *block, Syntax *statement);
 Syntax *as_block(Parser *parser, Syntax *statement);
 Syntax *make_condition(Parser *parser, Range range, const Declaration *declaration);
 Syntax *finish_selection(Parser *parser, Syntax *node, Syntax *condition, Syntax *body, Syntax *otherwise);
@@ -292,7 +306,7 @@ Tag *make_tag(Parser *parser, Range head, const Specifiers *attributes, const Pa
 Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator);
 /* `bases` is NULL, or holds them as read_bases() gives them. */
 Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, Range head);
-Tag *add_member(Parser *parser, Tag *tag, Declaration *member);
+Tag *add_tag_member(Parser *parser, Tag *tag, Declaration *member);
 void close_record(Parser *parser);
 void postpone_body(Parser *parser, Declaration *function, Range range);
 Declarator *make_declarator(Parser *parser, const Path *path, Range range);

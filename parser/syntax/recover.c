@@ -21,7 +21,7 @@ static bool is_undeclared(Parser *parser, uint32_t index)
 {
     int before = index ? symbol_at(parser, index - 1) : ';';
     return symbol_at(parser, index) == T_NAME && before != '.' && before != T_ARROW &&
-           !(find_name(parser, parser->tokens[index].text, NAME_KINDS).class & NAME_KINDS);
+           !(find_meaning(parser, parser->tokens[index].text, NAME_KINDS).class & NAME_KINDS);
 }
 
 static Problem unsupported(const Parser *parser, uint32_t index, const char *message)
@@ -39,10 +39,15 @@ static const char *refuse_name(Parser *parser, uint32_t index)
         {"constinit", "'constinit' is not supported"}, {"export", "modules are not supported"}};
     static const char *const builtin_prefixes[] = {"__builtin_", "__is_", "__has_"};
     Name name = parser->tokens[index].text;
+    int next = symbol_at(parser, index + 1);
+    if (!strcmp(name, "asm") && (next == '(' || next == T_QUALIFIER))
+        return ASSEMBLY_REFUSAL;
+    if (!strcmp(name, "va_arg") && next == '(')
+        return "'va_arg' is not supported";
     for (size_t row = 0; parser->rules->is_cplusplus && row < COUNT_OF(later_words); row++)
         if (!strcmp(name, later_words[row][0]))
             return later_words[row][1];
-    for (size_t row = 0; symbol_at(parser, index + 1) == '(' && row < COUNT_OF(builtin_prefixes); row++)
+    for (size_t row = 0; next == '(' && row < COUNT_OF(builtin_prefixes); row++)
         if (!strncmp(name, builtin_prefixes[row], strlen(builtin_prefixes[row])) &&
             !library_has_function(parser->library, name))
             return context_format(parser->context, "'%s' is not supported", name);
@@ -55,10 +60,12 @@ static const char *missing_in_cplusplus(const Parser *parser, const Run *run)
     int symbol = symbol_at(parser, run->culprit.first), next = symbol_at(parser, run->culprit.first + 1);
     bool follows_literal = run->previous == T_STRING || run->previous == T_CHARACTER;
     if ((symbol == T_NUMBER && strchr(token->text, '_')) || (symbol == T_OPERATOR && next == T_STRING) ||
+        (run->culprit.first > 1 && symbol_at(parser, run->culprit.first - 2) == T_OPERATOR &&
+         symbol_at(parser, run->culprit.first - 1) == T_STRING) ||
         (symbol == T_NAME && follows_literal && !token->follows_space))
         return "user-defined literals are not supported";
-    if (token_is(token, ".*") || token_is(token, "->*") ||
-        (symbol == '*' && (run->previous == '.' || run->previous == T_ARROW)))
+    if ((symbol == '*' && (run->previous == '.' || run->previous == T_ARROW)) ||
+        (symbol == T_ELLIPSIS && (next == '.' || next == T_ARROW)))
         return "the operators '.*' and '->*' are not supported";
     if (symbol == '>' && !token->follows_space && spells(parser, run->culprit.first - 1, "<="))
         return "the operator '<=>' is not supported";
@@ -87,10 +94,11 @@ static const char *missing_feature(Parser *parser, const Run *run)
         return "GNU's 'member: value' is not supported; write '.member = value'";
     if ((symbol == '*' && run->previous == T_GOTO) ||
         (symbol == T_AND && run->expects_expression && symbol_at(parser, at + 1) == T_NAME &&
-         !(find_name(parser, parser->tokens[at + 1].text, NAME_KINDS).class & NAME_KINDS)))
+         !(find_meaning(parser, parser->tokens[at + 1].text, NAME_KINDS).class & NAME_KINDS)))
         return "computed 'goto' and the addresses of labels are not supported";
     if (symbol == '{' && run->previous == ')' && run->declares_function && expects(run, ';') &&
-        parser->scope->kind == NAMES_OF_BLOCK && parser->lexemes[run->range.end - 1].partner < run->item)
+        !is_undeclared(parser, run->item) && parser->scope->kind == NAMES_OF_BLOCK &&
+        parser->lexemes[run->range.end - 1].partner < run->item)
         return "a function inside a function is not supported";
     if (starts_attribute(parser, at))
         return "this attribute is not supported in this place";
@@ -107,7 +115,7 @@ static bool find_refusal(Parser *parser, const Run *run, Problem *problem)
         else if (is_undeclared(parser, index))
             message = refuse_name(parser, index);
         else if (symbol_at(parser, index) == '(' && starts_old_definition(parser, index) &&
-                 declaring_scope(parser)->kind != NAMES_OF_BLOCK)
+                 declaring_names(parser)->kind != NAMES_OF_BLOCK)
             message = "old-style (K&R) definitions are not supported; give each parameter its type";
         if (message) {
             *problem = unsupported(parser, index, message);
@@ -302,8 +310,9 @@ static uint32_t end_of_item(const Parser *parser, const Run *run)
         int next = symbol_at(parser, index);
         if (index <= run->culprit.first || next == T_ELSE)
             continue;
-        bool goes_on = next == ';' || next == ',' || next == T_WHILE || next == ')' ||
-                       (next == '{' && declaring_scope(parser)->kind != NAMES_OF_BLOCK);
+        bool goes_on = next == ';' || next == ',' || next == T_WHILE || next == ')' || next == '.' ||
+                       (next == '[' && !parser->tokens[index].starts_line) ||
+                       (next == '{' && declaring_names(parser)->kind != NAMES_OF_BLOCK);
         if (symbol == ';' || (symbol == '{' && !goes_on))
             break;
     }

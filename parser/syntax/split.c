@@ -46,7 +46,7 @@ bool starts_old_definition(Parser *parser, uint32_t opener)
             return false;
         for (uint32_t name = opener + 1; name < end && name < opener + LIMIT_CALL_DEPTH; name += 2)
             is_named |= parser->tokens[name].text == parser->tokens[index].text &&
-                        !(find_name(parser, parser->tokens[name].text, NAME_KINDS).class & NAME_IS_TYPE);
+                        !(find_meaning(parser, parser->tokens[name].text, NAME_KINDS).class & NAME_IS_TYPE);
     }
     return is_named;
 }
@@ -61,7 +61,7 @@ static bool groups_pointer(const Parser *parser, uint32_t opener)
 /* Where the declaration that starts at `first` ends. Tells whether it is a function with a body. */
 static uint32_t find_declaration_end(Parser *parser, uint32_t first, uint32_t end, bool *has_body)
 {
-    bool has_parameters = false, is_variable = false, has_result = false, is_old = false;
+    bool has_parameters = false, is_variable = false, has_result = false, is_old = false, in_bases = false;
     *has_body = false;
     for (uint32_t index = first; index < end; index = skip_unit(parser, index, end)) {
         int symbol = symbol_at(parser, index);
@@ -76,7 +76,8 @@ static uint32_t find_declaration_end(Parser *parser, uint32_t first, uint32_t en
             *has_body = true;
             return body_end;
         }
-        if (symbol == '(' && !has_parameters && !is_variable) {
+        in_bases = symbol == ':' || (in_bases && symbol != '{');
+        if (symbol == '(' && !has_parameters && !is_variable && !in_bases) {
             has_parameters = true;
             is_variable = groups_pointer(parser, index);
             is_old = starts_old_definition(parser, index);
@@ -105,9 +106,9 @@ static const Path *guess_name(Parser *parser, uint32_t first, uint32_t end)
             symbol_at(parser, index + 1) == '<' ? find_closing_angle(parser, index + 1, end) : 0;
         index = closer ? closer : index;
     }
-    Name record = path->qualifier ? path->qualifier->name : declaring_scope(parser)->record;
+    Name record = path->qualifier ? path->qualifier->name : declaring_names(parser)->record;
     if (symbol_at(parser, last) == T_OPERATOR) {
-        Name name = operator_name(parser, last, &after);
+        Name name = scan_operator_name(parser, last, &after);
         path->name = name ? name : name_intern(parser->context, CONVERSION_NAME);
     } else if (symbol_at(parser, last) == '~' || (last && symbol_at(parser, last - 1) == '~')) {
         path->name = name_intern(parser->context, DESTRUCTOR_NAME);
@@ -214,7 +215,7 @@ static DeclarationList *add_namespace(Parser *parser, DeclarationList *list, uin
     if (symbol_at(parser, name) == T_NAME)
         space->path = make_path(parser, parser->tokens[name].text, name);
     LIST_PUSH(parser->context, list, space);
-    open_namespace(parser, space->path ? space->path->name : NULL, is_inline);
+    open_namespace_names(parser, space->path ? space->path->name : NULL, is_inline);
     return &space->members;
 }
 
@@ -222,6 +223,9 @@ static DeclarationList *add_namespace(Parser *parser, DeclarationList *list, uin
 static uint32_t parse_group(Parser *parser, uint32_t first, DeclarationList *list, int depth)
 {
     uint32_t keyword = first + (symbol_at(parser, first) == T_MODIFIER);
+    if (keyword > first && symbol_at(parser, keyword) == T_STRING &&
+        symbol_at(parser, keyword + 1) == T_NAMESPACE)
+        return parse_group(parser, keyword + 1, list, depth);
     bool is_namespace = symbol_at(parser, keyword) == T_NAMESPACE;
     if (!is_namespace && (keyword == first || symbol_at(parser, keyword) != T_STRING))
         return 0;
@@ -300,6 +304,7 @@ SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library
 void parse_tokens(SyntaxFile *file, const TokenList *tokens)
 {
     load_tokens(file->parser, tokens);
+    find_packings(file->parser);
     parse_declarations(file->parser, (Range){0, file->parser->token_count}, &file->declarations, 0);
 }
 

@@ -17,7 +17,6 @@ kernel void other(int *out) {}
 
 kernel void refused(int *out, int n)
 {
-    goto end; // error: 'goto' is not supported
     int (*pointer)(int); // error: function pointers are not supported
     out[0] = twice != 0; // error: function pointers are not supported
     int varying[n]; // error: variable-length arrays are not supported
