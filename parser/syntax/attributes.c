@@ -71,6 +71,8 @@ static AttributeKind attribute_kind(Parser *parser, const Token *token)
 static bool attribute_extent(const Parser *parser, uint32_t index, Range *inside, uint32_t *end)
 {
     int symbol = symbol_at(parser, index);
+    if (symbol != '[' && symbol != T_ATTRIBUTE_LIST && symbol != T_ATTRIBUTE_WORD)
+        return false;
     uint32_t outer = symbol == '[' ? index : index + 1;
     int bracket = symbol == '[' ? '[' : '(';
     if (symbol_at(parser, outer) != bracket)
@@ -79,8 +81,8 @@ static bool attribute_extent(const Parser *parser, uint32_t index, Range *inside
     *inside = symbol == T_ATTRIBUTE_WORD ? (Range){index, *end} : (Range){outer + 2, *end - 2};
     if (symbol == T_ATTRIBUTE_WORD)
         return *end > outer + 1;
-    return (symbol == '[' || symbol == T_ATTRIBUTE_LIST) && symbol_at(parser, outer + 1) == bracket &&
-           *end > outer + 3 && skip_token(parser, outer + 1) == *end - 1;
+    return symbol_at(parser, outer + 1) == bracket && *end > outer + 3 &&
+           skip_token(parser, outer + 1) == *end - 1;
 }
 
 bool starts_attribute(const Parser *parser, uint32_t index)

@@ -149,7 +149,7 @@ static int parenthesis_role(Parser *parser)
 {
     const Run *run = parser->run;
     uint32_t opener = run->next;
-    if (accepts(parser, T_GROUP))
+    if (run->previous != T_NAME && accepts(parser, T_GROUP))
         return !accepts(parser, '(') || groups_declarator(parser, opener) ? T_GROUP : '(';
     if (accepts(parser, T_DIRECT_PAREN)) {
         int after = symbol_at(parser, skip_token(parser, opener));
@@ -194,7 +194,7 @@ static int feed_brace(Parser *parser)
     const Run *run = parser->run;
     if (run->previous == '(' && accepts(parser, T_STATEMENTS))
         return T_STATEMENTS;
-    if (accepts(parser, T_TAG_BRACE))
+    if (run->previous != ')' && accepts(parser, T_TAG_BRACE))
         return take(parser, T_TAG_BRACE);
     if (parser->rules->is_cplusplus && !run->declares_function && accepts(parser, T_DIRECT_BRACE))
         return take(parser, T_DIRECT_BRACE);
@@ -381,8 +381,8 @@ static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
         run->owes_angle = false;
         return '>';
     }
-    bool ends_head =
-        run->previous == ')' || (run->previous == T_LAMBDA && symbol_at(parser, run->next) != '(');
+    bool ends_head = (run->previous == ')' && declaring_names(parser)->kind == NAMES_OF_PARAMETERS) ||
+                     (run->previous == T_LAMBDA && symbol_at(parser, run->next) != '(');
     if (ends_head && accepts(parser, T_TAIL))
         return read_function_tail(parser, value);
     if ((run->previous == ';' || run->previous == '}') && !precedes_else(parser) &&

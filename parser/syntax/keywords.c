@@ -211,11 +211,6 @@ void load_tokens(Parser *parser, const TokenList *tokens)
     pair_brackets(parser);
 }
 
-int symbol_at(const Parser *parser, uint32_t index)
-{
-    return index < parser->token_count ? parser->lexemes[index].symbol : T_END;
-}
-
 bool spells(const Parser *parser, uint32_t index, const char *text)
 {
     return index < parser->token_count && token_is(&parser->tokens[index], text);

@@ -153,12 +153,16 @@ struct Parser {
     bool is_device_default, is_reading_host;
 };
 
+static inline int symbol_at(const Parser *parser, uint32_t index)
+{
+    return index < parser->token_count ? parser->lexemes[index].symbol : T_END;
+}
+
 /* keywords.c */
 void load_tokens(Parser *parser, const TokenList *tokens);
 /* NULL if none of the dialect's is close. */
 const char *closest_keyword(const Parser *parser, const char *word);
 bool is_cplusplus_keyword(const char *word);
-int symbol_at(const Parser *parser, uint32_t index);
 bool spells(const Parser *parser, uint32_t index, const char *text);
 unsigned word_at(const Parser *parser, uint32_t index);
 /* The token after this one, or after the whole bracket that this one opens. */

@@ -94,7 +94,7 @@ static const char *missing_feature(Parser *parser, const Run *run)
         return "GNU's 'member: value' is not supported; write '.member = value'";
     if ((symbol == '*' && run->previous == T_GOTO) ||
         (symbol == T_AND && run->expects_expression && symbol_at(parser, at + 1) == T_NAME &&
-         !(find_meaning(parser, parser->tokens[at + 1].text, NAME_KINDS).class & NAME_KINDS)))
+         (run->previous == '{' || is_undeclared(parser, at + 1))))
         return "computed 'goto' and the addresses of labels are not supported";
     if (symbol == '{' && run->previous == ')' && run->declares_function && expects(run, ';') &&
         !is_undeclared(parser, run->item) && parser->scope->kind == NAMES_OF_BLOCK &&
