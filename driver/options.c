@@ -25,6 +25,7 @@ enum {
     BLOCK,
     ASSUME,
     KERNEL,
+    DEFAULT_DEVICE,
     ARCHITECTURE,
     MAX_SHARED,
     REPAIR_BARRIERS,
@@ -50,6 +51,8 @@ static const Option options[] = {
     {"--block", FORM_EQUALS, BLOCK, 0},
     {"--assume", FORM_EQUALS, ASSUME, 0},
     {"--kernel", FORM_EQUALS, KERNEL, 0},
+    {"--default-device", FORM_FLAG, DEFAULT_DEVICE, 0},
+    {"-default-device", FORM_FLAG, DEFAULT_DEVICE, 0},
     {"--arch", FORM_EQUALS, ARCHITECTURE, 0},
     {"--max-shared", FORM_EQUALS, MAX_SHARED, 0},
     {"-frepair-barriers", FORM_FLAG, REPAIR_BARRIERS, 0},
@@ -252,6 +255,9 @@ static void apply(Compilation *compilation, const Option *option, const char *va
         break;
     case KERNEL:
         LIST_PUSH(context, &compilation->parse.kernels, value);
+        break;
+    case DEFAULT_DEVICE:
+        compilation->parse.is_device_default = true;
         break;
     case ARCHITECTURE:
         if (!architecture_find(value))

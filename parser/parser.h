@@ -11,6 +11,7 @@ typedef struct {
     StringList kernels;     /* each --kernel: NAME, NEW=NAME or NEW=NAME<ARGUMENTS>; none selects all */
     StringList assumptions; /* each --assume, which becomes an assume() at the start of the kernels it fits */
     uint32_t block[3];      /* --block, or zeros */
+    bool is_device_default; /* --default-device: in CUDA, a function with no marker is device code */
 } ParseOptions;
 
 /* Fills the module with the selected kernels and what they reach. The IR is valid only if no error was

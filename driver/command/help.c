@@ -22,6 +22,7 @@ static const char *const sections[] = {
     "  -x k|opencl|cuda        the dialect; by default .cl is OpenCL C, .cu and .cuh are CUDA\n"
     "  -D NAME[=VALUE], -U NAME, -I DIRECTORY, -include FILE   as in a C compiler\n"
     "  -E                      preprocess only\n"
+    "  --default-device        in CUDA, a function with no __host__ or __device__ is device code\n"
     "  --kernel=NAME           pick a kernel; NEW=NAME renames it, 'NEW=NAME<8>' instantiates it\n"
     "  --block=X[,Y[,Z]]       the block size, for kernels with no [[block]]\n"
     "  --assume=EXPR           a promise about the arguments, such as 'n % 256 == 0'\n",
