@@ -111,7 +111,8 @@ static Value read_primary(Condition *condition)
     }
     if (kind == TOKEN_CHARACTER) {
         int64_t code = 0;
-        return literal_character(condition->context, token, &code) ? (Value){.bits = (uint64_t)code}
+        bool is_unsigned = (token->text[0] | 0x20) == 'u' && token->text[1] != '8';
+        return literal_character(condition->context, token, &code) ? (Value){(uint64_t)code, is_unsigned}
                                                                    : stop(condition);
     }
     NumberLiteral number;

@@ -34,6 +34,21 @@ static bool accept_letter(const char **next, char lower)
     return is_there;
 }
 
+/* Reports the suffixes that are valid C++ or GNU C, but mean nothing here. */
+static bool is_unsupported_suffix(Context *context, const Token *token, const char *suffix)
+{
+    const char *mark = strpbrk(suffix, "ijIJ");
+    const char *kind = NULL;
+    if (*suffix == '_')
+        kind = "user-defined literals";
+    else if (mark && suffix + strspn(suffix, "uUlLfF") == mark &&
+             mark[1 + strspn(mark + 1, "uUlLfF")] == '\0')
+        kind = "imaginary numbers";
+    if (kind)
+        diagnose(context, DIAGNOSTIC_UNSUPPORTED, token->span, "%s are not supported", kind);
+    return kind != NULL;
+}
+
 static bool read_integer(Context *context, const Token *token, const char *digits, unsigned base,
                          NumberLiteral *number)
 {
@@ -46,6 +61,8 @@ static bool read_integer(Context *context, const Token *token, const char *digit
         return refuse(context, token, "starts with 0, so it is octal and cannot hold an 8 or a 9");
     if (next == digits)
         return refuse(context, token, "has no digits");
+    if (is_unsupported_suffix(context, token, next))
+        return false;
     if (base == 10 && (next[0] | 0x20) == 'f' && next[1] == '\0')
         return refuse(context, token, "needs a decimal point before its 'f'");
 
@@ -76,6 +93,8 @@ static bool read_real(Context *context, const Token *token, const char *text, Nu
         number->has_half_suffix = accept_letter(&suffix, 'h');
     freelocale(locale);
 
+    if (is_unsupported_suffix(context, token, end))
+        return false;
     if (number->is_hexadecimal && !strpbrk(text, "pP"))
         return refuse(context, token, "is hexadecimal and floating, so it needs an exponent such as p0");
     if (*suffix != '\0')
@@ -104,7 +123,7 @@ bool literal_number(Context *context, const Token *token, NumberLiteral *number)
     *number = (NumberLiteral){.is_hexadecimal = marker == 'x'};
     if (marker == 'b')
         return read_integer(context, token, text + 2, 2, number);
-    number->is_floating = strpbrk(text, number->is_hexadecimal ? ".pP" : ".eE") != NULL;
+    number->is_floating = strcspn(text, number->is_hexadecimal ? ".pP" : ".eE") < strcspn(text, "_");
     number->is_decimal = !number->is_hexadecimal && (number->is_floating || text[0] != '0');
     if (number->is_floating)
         return read_real(context, token, text, number);
@@ -116,21 +135,21 @@ bool literal_number(Context *context, const Token *token, NumberLiteral *number)
 /* ---- Characters and strings ---- */
 
 /* Returns how many digits were read. A value too large for any character stays so. */
-static size_t read_digits(const char **next, unsigned base, size_t most, uint32_t *value)
+static size_t read_digits(const char **next, unsigned base, size_t most, uint64_t *value)
 {
     size_t count = 0;
     for (*value = 0; count < most && digit_value(**next) < base; count++, ++*next)
-        if (*value <= 0x10FFFF)
+        if (*value <= UINT32_MAX)
             *value = *value * base + digit_value(**next);
     return count;
 }
 
 /* `next` is past the backslash. */
-static bool read_escape(Context *context, const Token *token, const char **next, Text *bytes)
+static bool read_escape(Context *context, const Token *token, const char **next, uint64_t *code)
 {
     static const char letters[] = "abefnrtv\\'\"?", meanings[] = "\a\b\033\f\n\r\t\v\\'\"?";
     char letter = **next;
-    uint32_t value = 0;
+    uint64_t value = 0;
     if (read_digits(next, 8, 3, &value) == 0) {
         ++*next;
         if (letter == 'u' || letter == 'U') {
@@ -138,7 +157,7 @@ static bool read_escape(Context *context, const Token *token, const char **next,
             if (read_digits(next, 16, wanted, &value) != wanted || value > 0x10FFFF ||
                 value >> 11 == 0xD800 >> 11)
                 return refuse(context, token, "holds a \\u escape that names no character");
-            utf8_append(context, bytes, value);
+            *code = value;
             return true;
         }
         const char *known = strchr(letters, letter);
@@ -148,19 +167,37 @@ static bool read_escape(Context *context, const Token *token, const char **next,
         if (letter != 'x' && !known)
             diagnose(context, DIAGNOSTIC_SUSPICIOUS, token->span, "a backslash here starts no known escape");
     }
+    *code = value;
+    return true;
+}
+
+static bool append_escape(Context *context, const Token *token, const char **next, Text *bytes)
+{
+    bool is_universal = **next == 'u' || **next == 'U';
+    uint64_t value = 0;
+    if (!read_escape(context, token, next, &value))
+        return false;
+    if (is_universal) {
+        utf8_append(context, bytes, (uint32_t)value);
+        return true;
+    }
     if (value > UINT8_MAX)
         return refuse(context, token, "holds an escape that does not fit in a byte");
     text_repeat(context, bytes, (char)value, 1);
     return true;
 }
 
+static bool is_wide(const Token *token)
+{
+    return strchr("LuU", token->text[0]) && token->text[1] != '8';
+}
+
 static bool read_quoted(Context *context, const Token *token, Text *bytes)
 {
     const char *quote = strpbrk(token->text, "\"'");
     const char *end = quote + strlen(quote) - 1;
-    if (strchr("LuU", token->text[0]) && token->text[1] != '8') {
-        diagnose(context, DIAGNOSTIC_UNSUPPORTED, token->span,
-                 "wide characters and strings are not supported");
+    if (is_wide(token)) {
+        diagnose(context, DIAGNOSTIC_UNSUPPORTED, token->span, "wide strings are not supported");
         return false;
     }
     if (quote > token->text && quote[-1] == 'R') {
@@ -171,14 +208,38 @@ static bool read_quoted(Context *context, const Token *token, Text *bytes)
     for (const char *next = quote + 1; next < end;) {
         if (*next++ != '\\')
             text_append_bytes(context, bytes, next - 1, 1);
-        else if (!read_escape(context, token, &next, bytes))
+        else if (!append_escape(context, token, &next, bytes))
             return false;
     }
     return true;
 }
 
+/* `wchar_t` has 32 bits and a sign, as on Linux. */
+static bool read_wide_character(Context *context, const Token *token, int64_t *value)
+{
+    const char *next = token->text + strlen("L'"), *end = next + strlen(next) - 1;
+    uint64_t code = 0;
+    if (*next == '\\') {
+        next++;
+        if (!read_escape(context, token, &next, &code))
+            return false;
+    } else {
+        uint32_t written = 0;
+        next += utf8_read(next, strlen(next), &written);
+        code = written;
+    }
+    if (next != end)
+        return refuse(context, token, "must hold exactly one character; a string takes double quotes");
+    if (code > (token->text[0] == 'u' ? UINT16_MAX : UINT32_MAX))
+        return refuse(context, token, "holds a character that does not fit in its type");
+    *value = token->text[0] == 'L' ? (int32_t)code : (int64_t)code;
+    return true;
+}
+
 bool literal_character(Context *context, const Token *token, int64_t *value)
 {
+    if (is_wide(token))
+        return read_wide_character(context, token, value);
     Text bytes = {0};
     if (!read_quoted(context, token, &bytes))
         return false;

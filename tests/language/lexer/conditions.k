@@ -17,6 +17,11 @@
 #elif '\400' // error: does not fit in a byte
 #elif '\x' // error: no digits after it
 #elif '\ud800' // error: names no character
-#elif L'a' // error: wide characters
+#elif L'a' != 97 || u'é' != 0xe9 || U'\U0001F600' != 0x1f600 || u8'a' != 97 || L'\xffffffff' != -1 || u'a' < 0
+#error a character with a prefix has the wrong value
+#elif L'ab' // error: must hold exactly one character
+#elif u'\U0001F600' // error: does not fit in its type
+#elif 10_metres // error: user-defined literals are not supported
+#elif 2ui // error: imaginary numbers are not supported
 #elif 18446744073709551615
 #endif

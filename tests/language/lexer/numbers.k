@@ -7,4 +7,6 @@ kernel void numbers(float *out)
     out[4] = 1e+;   // error: is not a valid floating number
     out[5] = 1e39f; // warning: becomes infinity
     out[6] = '\q';  // warning: starts no known escape
+    out[7] = 1.5_f; // error: user-defined literals are not supported
+    out[8] = 1.0fi; // error: imaginary numbers are not supported
 }
