@@ -135,23 +135,26 @@ static bool same_definition(const Macro *left, const Macro *right)
     return true;
 }
 
-void define_macro(Preprocessor *preprocessor, TokenRange line)
+static bool read_definition(Context *context, Macro *macro, TokenRange line)
 {
-    Context *context = preprocessor->context;
-    Macro *macro = NEW(context, Macro);
     macro->name = line.items[0];
     macro->definition = range_after(line, 1);
-    macro->is_predefined = LIST_LAST(&preprocessor->inputs)->is_predefined;
-
     Definition definition = {.context = context, .macro = macro, .rest = macro->definition};
     if (line.count > 1 && !line.items[1].follows_space && accept(&definition, "(")) {
         macro->kind = MACRO_FUNCTION;
         if (!read_parameters(&definition))
-            return;
+            return false;
     }
     macro->body.capacity = definition.rest.count;
     macro->body.items = NEW_ARRAY(context, Piece, definition.rest.count);
-    if (!read_pieces(&definition, NULL))
+    return read_pieces(&definition, NULL);
+}
+
+void define_macro(Preprocessor *preprocessor, TokenRange line)
+{
+    Context *context = preprocessor->context;
+    Macro *macro = NEW(context, Macro);
+    if (!read_definition(context, macro, line))
         return;
 
     /* A file may bring its own M_PI: it could not know that kcc has one. */
@@ -164,7 +167,7 @@ void define_macro(Preprocessor *preprocessor, TokenRange line)
     map_put(context, &preprocessor->macros, macro->name.text, macro);
 }
 
-void define_computed_macros(Preprocessor *preprocessor)
+static void define_computed_macros(Preprocessor *preprocessor)
 {
     static const char *const names[] = {
         [MACRO_FILE] = "__FILE__",
@@ -178,4 +181,28 @@ void define_computed_macros(Preprocessor *preprocessor)
         *macro = (Macro){.name.text = name_intern(context, names[kind]), .kind = kind, .is_predefined = true};
         map_put(context, &preprocessor->macros, macro->name.text, macro);
     }
+}
+
+/* A source uses few of the hundreds that there are, so only their names are read in advance. */
+void predefine_macros(Preprocessor *preprocessor)
+{
+    Context *context = preprocessor->context;
+    define_computed_macros(preprocessor);
+    const char *text = preprocessor->options->predefined ? preprocessor->options->predefined : "";
+    uint32_t file = source_add_file(context, "<built-in>", text, strlen(text), NO_SPAN);
+    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        Macro *macro = NEW(context, Macro);
+        macro->name.text = name_intern_range(context, line, strcspn(line, " (\n"));
+        macro->name.span = (Span){file, (uint32_t)(line - text), (uint32_t)(end - line), 0};
+        macro->is_predefined = macro->is_unread = true;
+        map_put(context, &preprocessor->macros, macro->name.text, macro);
+    }
+}
+
+void read_predefined_macro(Context *context, Macro *macro)
+{
+    TokenList line = {0};
+    tokenize_part(context, source_file(context, macro->name.span.file)->text, macro->name.span, &line);
+    macro->is_unread = false;
+    read_definition(context, macro, range_of(&line));
 }

@@ -113,6 +113,8 @@ static bool expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
 {
     Span use = name->span;
     MacroArgument *arguments = NULL;
+    if (macro->is_unread)
+        read_predefined_macro(preprocessor->context, macro);
     if (macro->kind == MACRO_FUNCTION) {
         if (!accept_open_bracket(preprocessor))
             return false;

@@ -74,10 +74,7 @@ Preprocessed preprocess(Context *context, const PreprocessOptions *options)
     open_main_file(&preprocessor);
     Input *main_input = preprocessor.inputs.items[--preprocessor.inputs.count];
 
-    define_computed_macros(&preprocessor);
-    const char *predefined = options->predefined ? options->predefined : "";
-    open_text(&preprocessor, "<built-in>", predefined, strlen(predefined), NO_SPAN)->is_predefined = true;
-    read_inputs(&preprocessor);
+    predefine_macros(&preprocessor);
     for (size_t index = 0; index < options->macros.count; index++)
         read_macro_option(&preprocessor, &options->macros.items[index]);
     for (size_t index = 0; index < options->forced_includes.count; index++) {

@@ -54,7 +54,7 @@ typedef struct {
     const char *path;
     const char *text; /* the file's bytes, in any encoding that kcc reads; NULL to read `path` */
     size_t length;
-    const char *predefined; /* directives that come before everything else */
+    const char *predefined; /* macros, one to a line, each as it would follow `#define ` */
     LIST_OF(MacroOption) macros;
     StringList include_directories, forced_includes;
     /* NULL if every header is required. */
@@ -76,6 +76,9 @@ Preprocessed preprocess(Context *context, const PreprocessOptions *options);
 /* The tokens of an option's text, such as --assume, with no macro expanded. Ends with TOKEN_END. */
 TokenList tokenize_text(Context *context, const char *label, const char *text);
 
+/* Appends the tokens of a part of a file whose whole text is given, likewise, but with no TOKEN_END. */
+void tokenize_part(Context *context, const char *text, Span part, TokenList *tokens);
+
 /* For -E. */
 void print_tokens(Context *context, const TokenList *tokens, Text *output);
 
@@ -92,6 +95,7 @@ typedef struct {
 } NumberLiteral;
 
 bool literal_number(Context *context, const Token *token, NumberLiteral *number);
+/* The type is left to the caller, who finds any prefix at the start of the token. */
 bool literal_character(Context *context, const Token *token, int64_t *value);
 /* Appends the string's bytes, without a terminator. */
 bool literal_string(Context *context, const Token *token, Text *bytes);

@@ -47,6 +47,7 @@ typedef struct {
     size_t parameter_count; /* the variable arguments count as one */
     bool is_variadic;
     bool is_predefined;
+    bool is_unread; /* predefined and not yet used: the span of its name covers its whole line */
     bool is_active; /* being rescanned, so that its name is left alone */
     LIST_OF(Piece) body;
     TokenRange definition; /* all that follows the name, to compare with a second definition */
@@ -80,7 +81,6 @@ typedef struct {
     Token next;
     const char *path;
     Header *header;
-    bool is_predefined;
     uint32_t first_offset; /* of the first token */
     Name guard;            /* for as long as the file may turn out to be guarded */
     LIST_OF(Conditional) conditionals;
@@ -122,7 +122,8 @@ void obey_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange 
 bool evaluate_condition(Preprocessor *preprocessor, const Token *directive, TokenRange line);
 
 /* define.c */
-void define_computed_macros(Preprocessor *preprocessor);
+void predefine_macros(Preprocessor *preprocessor);
+void read_predefined_macro(Context *context, Macro *macro);
 /* The line starts with the macro's name. */
 void define_macro(Preprocessor *preprocessor, TokenRange line);
 

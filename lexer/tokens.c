@@ -16,6 +16,15 @@ TokenList tokenize_text(Context *context, const char *label, const char *text)
     return tokens;
 }
 
+void tokenize_part(Context *context, const char *text, Span part, TokenList *tokens)
+{
+    Scanner *scanner = scanner_create(context, part.file, text + part.offset, part.length, false);
+    for (Token token; (token = scanner_next(scanner)).kind != TOKEN_END;) {
+        token.span.offset += part.offset;
+        LIST_PUSH(context, tokens, token);
+    }
+}
+
 TokenRange scan_fragment(Preprocessor *preprocessor, const char *text, Span span)
 {
     enum { SCANNER_COST = 8 }; /* a scanner takes about as much memory as this many tokens */

@@ -6,6 +6,10 @@
 
 /* One definition to a line, without its `#define`. */
 static const char every_dialect[] = "__KCC__ 1\n"
+                                    "__ORDER_LITTLE_ENDIAN__ 1234\n"
+                                    "__ORDER_BIG_ENDIAN__ 4321\n"
+                                    "__ORDER_PDP_ENDIAN__ 3412\n"
+                                    "__BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__\n"
                                     "NULL ((void *)0)\n"
                                     "offsetof(type, member) __builtin_offsetof(type, member)\n"
                                     "__has_attribute(name) 0\n"
@@ -65,9 +69,9 @@ static const char *const mathematical_constants[][2] = {
 };
 
 static const char c_headers[] = "__STDC__ 1\n"
-                                "LLONG_MIN LONG_MIN\n"
-                                "LLONG_MAX LONG_MAX\n"
-                                "ULLONG_MAX ULONG_MAX\n"
+                                "LLONG_MIN (-0x7fffffffffffffffLL - 1)\n"
+                                "LLONG_MAX 0x7fffffffffffffffLL\n"
+                                "ULLONG_MAX 0xffffffffffffffffULL\n"
                                 "SIZE_MAX ULONG_MAX\n"
                                 "INT8_MIN SCHAR_MIN\n"
                                 "INT8_MAX SCHAR_MAX\n"
@@ -81,16 +85,171 @@ static const char c_headers[] = "__STDC__ 1\n"
                                 "INT64_MIN LONG_MIN\n"
                                 "INT64_MAX LONG_MAX\n"
                                 "UINT64_MAX ULONG_MAX\n"
+                                "INT8_C(value) value\n"
+                                "UINT8_C(value) value\n"
+                                "INT16_C(value) value\n"
+                                "UINT16_C(value) value\n"
                                 "INT32_C(value) value\n"
                                 "UINT32_C(value) value##U\n"
                                 "INT64_C(value) value##L\n"
                                 "UINT64_C(value) value##UL\n"
+                                "INTMAX_C(value) value##L\n"
+                                "UINTMAX_C(value) value##UL\n"
                                 "FLT_TRUE_MIN 0x1p-149f\n"
                                 "FP_NAN 0\n"
                                 "FP_INFINITE 1\n"
                                 "FP_ZERO 2\n"
                                 "FP_SUBNORMAL 3\n"
                                 "FP_NORMAL 4\n";
+
+/* The sizes and types of the machine, as GCC and clang tell them. Nothing names a processor or __int128:
+ * code that finds those goes on to use assembly and intrinsics. */
+static const char data_model[] = "__LP64__ 1\n"
+                                 "_LP64 1\n"
+                                 "__CHAR_BIT__ 8\n"
+                                 "__SIZEOF_SHORT__ 2\n"
+                                 "__SIZEOF_INT__ 4\n"
+                                 "__SIZEOF_LONG__ 8\n"
+                                 "__SIZEOF_LONG_LONG__ 8\n"
+                                 "__SIZEOF_FLOAT__ 4\n"
+                                 "__SIZEOF_POINTER__ 8\n"
+                                 "__SIZEOF_SIZE_T__ 8\n"
+                                 "__SIZEOF_PTRDIFF_T__ 8\n"
+                                 "__SIZEOF_WCHAR_T__ 4\n"
+                                 "__SCHAR_MAX__ 0x7f\n"
+                                 "__SHRT_MAX__ 0x7fff\n"
+                                 "__INT_MAX__ 0x7fffffff\n"
+                                 "__LONG_MAX__ 0x7fffffffffffffffL\n"
+                                 "__LONG_LONG_MAX__ 0x7fffffffffffffffLL\n"
+                                 "__WCHAR_MAX__ 0x7fffffff\n"
+                                 "__SIZE_MAX__ 0xffffffffffffffffUL\n"
+                                 "__PTRDIFF_MAX__ 0x7fffffffffffffffL\n"
+                                 "__INTPTR_MAX__ 0x7fffffffffffffffL\n"
+                                 "__UINTPTR_MAX__ 0xffffffffffffffffUL\n"
+                                 "__INTMAX_MAX__ 0x7fffffffffffffffL\n"
+                                 "__UINTMAX_MAX__ 0xffffffffffffffffUL\n"
+                                 "__SIZE_TYPE__ unsigned long\n"
+                                 "__PTRDIFF_TYPE__ long\n"
+                                 "__INTPTR_TYPE__ long\n"
+                                 "__UINTPTR_TYPE__ unsigned long\n"
+                                 "__INTMAX_TYPE__ long\n"
+                                 "__UINTMAX_TYPE__ unsigned long\n"
+                                 "__WCHAR_TYPE__ int\n"
+                                 "__CHAR16_TYPE__ unsigned short\n"
+                                 "__CHAR32_TYPE__ unsigned\n"
+                                 "__INT8_TYPE__ signed char\n"
+                                 "__UINT8_TYPE__ unsigned char\n"
+                                 "__INT8_MAX__ 0x7f\n"
+                                 "__UINT8_MAX__ 0xff\n"
+                                 "__INT16_TYPE__ short\n"
+                                 "__UINT16_TYPE__ unsigned short\n"
+                                 "__INT16_MAX__ 0x7fff\n"
+                                 "__UINT16_MAX__ 0xffff\n"
+                                 "__INT32_TYPE__ int\n"
+                                 "__UINT32_TYPE__ unsigned int\n"
+                                 "__INT32_MAX__ 0x7fffffff\n"
+                                 "__UINT32_MAX__ 0xffffffffU\n"
+                                 "__INT64_TYPE__ long\n"
+                                 "__UINT64_TYPE__ unsigned long\n"
+                                 "__INT64_MAX__ 0x7fffffffffffffffL\n"
+                                 "__UINT64_MAX__ 0xffffffffffffffffUL\n"
+                                 "__FLT_MANT_DIG__ 24\n"
+                                 "__FLT_MIN__ 0x1p-126f\n"
+                                 "__FLT_MAX__ 0x1.fffffep127f\n"
+                                 "__FLT_EPSILON__ 0x1p-23f\n"
+                                 "__FLT_DENORM_MIN__ 0x1p-149f\n";
+
+static const char double_model[] = "__SIZEOF_DOUBLE__ 8\n"
+                                   "__DBL_MANT_DIG__ 53\n"
+                                   "__DBL_MIN__ 0x1p-1022\n"
+                                   "__DBL_MAX__ 0x1.fffffffffffffp1023\n"
+                                   "__DBL_EPSILON__ 0x1p-52\n"
+                                   "__DBL_DENORM_MIN__ 0x1p-1074\n"
+                                   "__DBL_DECIMAL_DIG__ 17\n";
+
+static const char double_as_float_model[] = "__SIZEOF_DOUBLE__ 4\n"
+                                            "__DBL_MANT_DIG__ __FLT_MANT_DIG__\n"
+                                            "__DBL_MIN__ __FLT_MIN__\n"
+                                            "__DBL_MAX__ __FLT_MAX__\n"
+                                            "__DBL_EPSILON__ __FLT_EPSILON__\n"
+                                            "__DBL_DENORM_MIN__ __FLT_DENORM_MIN__\n"
+                                            "__DBL_DECIMAL_DIG__ 9\n";
+
+/* The rest of C's headers. A .k file may have taken these names for itself. */
+static const char more_c_headers[] = "INTPTR_MIN LONG_MIN\n"
+                                     "INTPTR_MAX LONG_MAX\n"
+                                     "INTMAX_MIN LONG_MIN\n"
+                                     "INTMAX_MAX LONG_MAX\n"
+                                     "PTRDIFF_MIN LONG_MIN\n"
+                                     "PTRDIFF_MAX LONG_MAX\n"
+                                     "WCHAR_MIN INT_MIN\n"
+                                     "WCHAR_MAX INT_MAX\n"
+                                     "UINTPTR_MAX ULONG_MAX\n"
+                                     "UINTMAX_MAX ULONG_MAX\n"
+                                     "SSIZE_MAX LONG_MAX\n"
+                                     "FLT_EVAL_METHOD 0\n"
+                                     "FLT_HAS_SUBNORM 1\n"
+                                     "DBL_HAS_SUBNORM 1\n"
+                                     "FP_ILOGBNAN INT_MIN\n"
+                                     "INT_LEAST8_MIN INT8_MIN\n"
+                                     "INT_LEAST8_MAX INT8_MAX\n"
+                                     "UINT_LEAST8_MAX UINT8_MAX\n"
+                                     "INT_LEAST16_MIN INT16_MIN\n"
+                                     "INT_LEAST16_MAX INT16_MAX\n"
+                                     "UINT_LEAST16_MAX UINT16_MAX\n"
+                                     "INT_LEAST32_MIN INT32_MIN\n"
+                                     "INT_LEAST32_MAX INT32_MAX\n"
+                                     "UINT_LEAST32_MAX UINT32_MAX\n"
+                                     "INT_LEAST64_MIN INT64_MIN\n"
+                                     "INT_LEAST64_MAX INT64_MAX\n"
+                                     "UINT_LEAST64_MAX UINT64_MAX\n"
+                                     "INT_FAST8_MIN INT8_MIN\n"
+                                     "INT_FAST8_MAX INT8_MAX\n"
+                                     "UINT_FAST8_MAX UINT8_MAX\n"
+                                     "INT_FAST16_MIN INT64_MIN\n"
+                                     "INT_FAST16_MAX INT64_MAX\n"
+                                     "UINT_FAST16_MAX UINT64_MAX\n"
+                                     "INT_FAST32_MIN INT64_MIN\n"
+                                     "INT_FAST32_MAX INT64_MAX\n"
+                                     "UINT_FAST32_MAX UINT64_MAX\n"
+                                     "INT_FAST64_MIN INT64_MIN\n"
+                                     "INT_FAST64_MAX INT64_MAX\n"
+                                     "UINT_FAST64_MAX UINT64_MAX\n"
+                                     "FLT_DECIMAL_DIG 9\n"
+                                     "DBL_DECIMAL_DIG __DBL_DECIMAL_DIG__\n"
+                                     "DBL_TRUE_MIN __DBL_DENORM_MIN__\n";
+
+static const char cplusplus_features[] = "__cpp_aggregate_bases 201603L\n"
+                                         "__cpp_aggregate_nsdmi 201304L\n"
+                                         "__cpp_alias_templates 200704L\n"
+                                         "__cpp_attributes 200809L\n"
+                                         "__cpp_binary_literals 201304L\n"
+                                         "__cpp_constexpr 201603L\n"
+                                         "__cpp_decltype 200707L\n"
+                                         "__cpp_decltype_auto 201304L\n"
+                                         "__cpp_deduction_guides 201703L\n"
+                                         "__cpp_delegating_constructors 200604L\n"
+                                         "__cpp_digit_separators 201309L\n"
+                                         "__cpp_fold_expressions 201603L\n"
+                                         "__cpp_generic_lambdas 201304L\n"
+                                         "__cpp_hex_float 201603L\n"
+                                         "__cpp_if_constexpr 201606L\n"
+                                         "__cpp_init_captures 201304L\n"
+                                         "__cpp_initializer_lists 200806L\n"
+                                         "__cpp_inline_variables 201606L\n"
+                                         "__cpp_lambdas 200907L\n"
+                                         "__cpp_nested_namespace_definitions 201411L\n"
+                                         "__cpp_nontype_template_parameter_auto 201606L\n"
+                                         "__cpp_nsdmi 200809L\n"
+                                         "__cpp_range_based_for 201603L\n"
+                                         "__cpp_raw_strings 200710L\n"
+                                         "__cpp_return_type_deduction 201304L\n"
+                                         "__cpp_rvalue_references 200610L\n"
+                                         "__cpp_static_assert 201411L\n"
+                                         "__cpp_structured_bindings 201606L\n"
+                                         "__cpp_unicode_characters 201411L\n"
+                                         "__cpp_variable_templates 201304L\n"
+                                         "__cpp_variadic_templates 200704L\n";
 
 static const char k_only[] = "__STDC_VERSION__ 199901L\n"
                              "__STDC_HOSTED__ 0\n";
@@ -103,6 +262,16 @@ static const char opencl_only[] = "__OPENCL_VERSION__ 120\n"
                                   "CL_VERSION_2_0 200\n"
                                   "CL_VERSION_3_0 300\n"
                                   "__ENDIAN_LITTLE__ 1\n"
+                                  "__LITTLE_ENDIAN__ 1\n"
+                                  "__STDC__ 1\n"
+                                  "__STDC_VERSION__ 199901L\n"
+                                  "HALF_DIG 3\n"
+                                  "HALF_MANT_DIG 11\n"
+                                  "HALF_RADIX 2\n"
+                                  "HALF_MIN_EXP (-13)\n"
+                                  "HALF_MAX_EXP 16\n"
+                                  "HALF_MIN_10_EXP (-4)\n"
+                                  "HALF_MAX_10_EXP 4\n"
                                   "__kernel_exec(size, type) __kernel\n"
                                   "kernel_exec(size, type) __kernel\n"
                                   "CLK_LOCAL_MEM_FENCE 1\n"
@@ -129,11 +298,19 @@ static const char cuda_only[] = "__cplusplus 201703L\n"
                                 "__has_cpp_attribute(name) 0\n"
                                 "__CUDACC_VER_MAJOR__ 12\n"
                                 "__CUDACC_VER_MINOR__ 0\n"
+                                "__CUDACC_VER_BUILD__ 0\n"
+                                "__CUDA_ARCH_LIST__ __CUDA_ARCH__\n"
+                                "__STDC_HOSTED__ 1\n"
                                 "CUDART_VERSION 12000\n"
                                 "CUDA_VERSION 12000\n"
-                                "__LP64__ 1\n"
                                 "__linux__ 1\n"
                                 "__GNUC__ 12\n"
+                                "__GNUC_MINOR__ 0\n"
+                                "__GNUC_PATCHLEVEL__ 0\n"
+                                "__GNUG__ 12\n"
+                                "__unix__ 1\n"
+                                "__FLOAT_WORD_ORDER__ __BYTE_ORDER__\n"
+                                "__SIZEOF_LONG_DOUBLE__ 16\n"
                                 "MAXFLOAT FLT_MAX\n"
                                 "RAND_MAX INT_MAX\n"
                                 "CUDART_INF_F __builtin_inff()\n"
@@ -156,28 +333,20 @@ static const char cuda_only[] = "__cplusplus 201703L\n"
                                 "CUDART_L2E_F 1.442695041f\n"
                                 "CUDART_LN2_F 0.693147181f\n";
 
-static void define_lines(Context *context, Text *text, const char *lines)
-{
-    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
-        text_append(context, text, "#define ");
-        text_append_bytes(context, text, lines, (size_t)(end + 1 - lines));
-    }
-}
-
 static void define_floating_constants(Context *context, Text *text, Dialect dialect, const Settings *settings)
 {
     for (size_t index = 0; index < COUNT_OF(double_limits); index++) {
         const char *name = double_limits[index][0];
         if (settings->double_as_float)
-            text_format(context, text, "#define DBL_%s FLT_%s\n", name, name);
+            text_format(context, text, "DBL_%s FLT_%s\n", name, name);
         else
-            text_format(context, text, "#define DBL_%s %s\n", name, double_limits[index][1]);
+            text_format(context, text, "DBL_%s %s\n", name, double_limits[index][1]);
     }
     for (size_t index = 0; index < COUNT_OF(mathematical_constants); index++) {
         const char *const *constant = mathematical_constants[index];
-        text_format(context, text, "#define M_%s %s\n", constant[0], constant[1]);
+        text_format(context, text, "M_%s %s\n", constant[0], constant[1]);
         if (dialect == DIALECT_OPENCL)
-            text_format(context, text, "#define M_%s_F %sf\n", constant[0], constant[1]);
+            text_format(context, text, "M_%s_F %sf\n", constant[0], constant[1]);
     }
 }
 
@@ -197,17 +366,23 @@ const char *library_macros(Context *context, Dialect dialect, const Settings *se
     static const char *const own[] = {
         [DIALECT_K] = k_only, [DIALECT_OPENCL] = opencl_only, [DIALECT_CUDA] = cuda_only};
     Text text = {0};
-    text_format(context, &text, "#define __KCC_%s__ 1\n", targets[settings->target]);
-    define_lines(context, &text, every_dialect);
+    text_format(context, &text, "__KCC_%s__ 1\n", targets[settings->target]);
+    text_append(context, &text, every_dialect);
     define_floating_constants(context, &text, dialect, settings);
-    define_lines(context, &text, own[dialect]);
+    text_append(context, &text, own[dialect]);
     if (dialect != DIALECT_OPENCL)
-        define_lines(context, &text, c_headers);
+        text_append(context, &text, c_headers);
     else if (settings->target != TARGET_METAL || settings->double_as_float)
-        define_lines(context, &text, opencl_64_bits);
-    if (dialect == DIALECT_CUDA)
-        text_format(context, &text, "#define NULL nullptr\n#define __CUDA_ARCH__ %ld\n",
-                    cuda_architecture(settings));
+        text_append(context, &text, opencl_64_bits);
+    if (dialect != DIALECT_K) {
+        text_append(context, &text, data_model);
+        text_append(context, &text, settings->double_as_float ? double_as_float_model : double_model);
+    }
+    if (dialect == DIALECT_CUDA) {
+        text_append(context, &text, more_c_headers);
+        text_append(context, &text, cplusplus_features);
+        text_format(context, &text, "NULL nullptr\n__CUDA_ARCH__ %ld\n", cuda_architecture(settings));
+    }
     return text_string(&text);
 }
 
