@@ -141,7 +141,19 @@ static Expression *build_half_sum(Call *call)
     bool is_half = type_lane(call->generic)->kind == TYPE_HALF;
     if (!is_half && !type_is_integer(call->generic))
         return refuse_argument(call, 0, "a half or an integer");
+    if (!is_half) {
+        call->result = type_scalar(TYPE_INT);
+        for (size_t index = 0; index < call->count; index++)
+            call->operands[index] = ir_convert(call->module, call->operands[index], call->result);
+    }
     return expand_formula(call, formula_for(call, is_half ? "a + b" : "(a >> 1) + (b >> 1) + (a & b & 1)"));
+}
+
+static Expression *build_untyped_pointer(Call *call)
+{
+    const Type *pointer = call->operands[0]->type;
+    return ir_convert(call->module, call->operands[0],
+                      type_pointer(&call->module->types, type_scalar(TYPE_VOID), pointer->space, 0));
 }
 
 static Expression *build_trap(Call *call)
@@ -173,13 +185,13 @@ static Expression *build_trap(Call *call)
 static const Row mathematics_rows[] = {
     {"sincospi", "v(F*F*F)", .formula = "*b = sinpi(a); *c = cospi(a);"},
     {"rcbrt",    "F(F)",     .formula = "1 / cbrt(a)"},
-    {"rhypot",   "F(FF)",    .formula = "1 / hypot(a, b)"},
-    {"norm3d",   "F(FFF)",   .formula = "hypot(hypot(a, b), c)"},
-    {"norm4d",   "F(FFFF)",  .formula = "hypot(hypot(a, b), hypot(c, d))"},
-    {"rnorm3d",  "F(FFF)",   .formula = "1 / hypot(hypot(a, b), c)"},
-    {"rnorm4d",  "F(FFFF)",  .formula = "1 / hypot(hypot(a, b), hypot(c, d))"},
+    {"rhypot",   "d(dd)",    .formula = "1 / hypot(a, b)"},
+    {"norm3d",   "d(ddd)",   .formula = "hypot(hypot(a, b), c)"},
+    {"norm4d",   "d(dddd)",  .formula = "hypot(hypot(a, b), hypot(c, d))"},
+    {"rnorm3d",  "d(ddd)",   .formula = "1 / hypot(hypot(a, b), c)"},
+    {"rnorm4d",  "d(dddd)",  .formula = "1 / hypot(hypot(a, b), hypot(c, d))"},
     {"normcdf",  "F(F)",     .formula = "0.5 * erfc(a * -0.70710678118654752)"},
-    {"fdivide",  "F(FF)",    .formula = "a / b"},
+    {"fdivide",  "d(dd)",    .formula = "a / b"},
 };
 
 static const Row rows[] = {
@@ -238,6 +250,8 @@ static const Row rows[] = {
     {"__assume",    "v(b)",   .builtin = BUILTIN_ASSUME},
     {"__trap",      "v()",    .build = build_trap},
     {"__nanosleep", "v(u)",   .formula = ""},
+    {"__builtin_expect",         "l(ll)",   .formula = "a"},
+    {"__builtin_assume_aligned", "_(pm|m)", .build = build_untyped_pointer},
 
     {"min",              "N(NN)",  .builtin = BUILTIN_MIN},
     {"max",              "N(NN)",  .builtin = BUILTIN_MAX},
@@ -282,6 +296,18 @@ static const Row rows[] = {
                                               "(a << 8 >> 24) * (b << 8 >> 24) + (a >> 24) * (b >> 24)"},
 
     {"nan",         "d(s)",     .formula = "nan"},
+    {"isnanf",      "i(f)",     .formula = "isnan(a)"},
+    {"isinff",      "i(f)",     .formula = "isinf(a)"},
+    {"finitef",     "i(f)",     .formula = "isfinite(a)"},
+    {"finite",      "i(d)",     .formula = "isfinite(a)"},
+    {"__isnanf",    "i(f)",     .formula = "isnan(a)"},
+    {"__isnan",     "i(d)",     .formula = "isnan(a)"},
+    {"__isinff",    "i(f)",     .formula = "isinf(a)"},
+    {"__isinf",     "i(d)",     .formula = "isinf(a)"},
+    {"__finitef",   "i(f)",     .formula = "isfinite(a)"},
+    {"__finite",    "i(d)",     .formula = "isfinite(a)"},
+    {"__signbitf",  "i(f)",     .formula = "signbit(a)"},
+    {"__signbit",   "i(d)",     .formula = "signbit(a)"},
     {"__expf",      "f(f)",     .builtin = BUILTIN_FAST_EXP},
     {"__exp10f",    "f(f)",     .builtin = BUILTIN_EXP10},
     {"__logf",      "f(f)",     .builtin = BUILTIN_FAST_LOG},

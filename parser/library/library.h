@@ -20,6 +20,15 @@ typedef struct {
     bool was_struct; /* it has converted itself, and C++ allows no second conversion of that kind */
 } LibraryArgument;
 
+/* C++ tells `long long` from `long` and `signed char` from `char`, where the IR has one type for each pair.
+ */
+typedef enum {
+    SPELLING_PLAIN,
+    SPELLING_LONG_LONG,
+    SPELLING_SIGNED_CHAR,
+    SPELLING_OF_ARGUMENTS, /* as the operands, or what they point to, have it */
+} LibrarySpelling;
+
 typedef struct {
     Name name;
     Span span;
@@ -32,16 +41,19 @@ Library *library_create(Module *module, Dialect dialect);
 /* For a source that defines NDEBUG. */
 void library_drop_assertions(Library *library);
 
-/* The directives that define the dialect's and the target's macros. */
+/* The dialect's and the target's macros, for PreprocessOptions. */
 const char *library_macros(Context *context, Dialect dialect, const Settings *settings);
 HeaderNeed library_header_need(Dialect dialect, const char *name, bool is_angled);
 
-/* `uint`, `size_t`, `float4`, `dim3` and so on; NULL for any other name. */
+/* `uint`, `size_t`, `float4` and so on; NULL for any other name. */
 const Type *library_type(Library *library, Name name);
 /* `laneIdx`, `warpSize` and so on, as a fresh expression; NULL for any other name. */
 Expression *library_value(Library *library, Name name, Span span);
 /* Whether the name is `threadIdx` or one of its kin, and which. */
 bool library_coordinate(const Library *library, Name name, Coordinate *coordinate);
+
+/* Which of those types CUDA means by a type's name, by its lanes or by a function's result. */
+LibrarySpelling library_spelling(Name name);
 
 bool library_has_function(Library *library, Name name);
 /* Sets `result` to a pure value, or to NULL for a void function. Returns false after reporting an error. */

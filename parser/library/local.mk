@@ -16,3 +16,30 @@ libstages_la_SOURCES += \
 	parser/library/signature.c \
 	parser/library/types.c
 unit_SOURCES += tests/unit/library_test.c
+
+## In the order of reading: each may use what the earlier ones declare.
+library_headers = \
+	parser/library/include/cuda_runtime.h \
+	parser/library/include/cuComplex.h \
+	parser/library/include/cuda_fp16.h \
+	parser/library/include/cuda_bf16.h \
+	parser/library/include/cooperative_groups.h \
+	parser/library/include/type_traits.h \
+	parser/library/include/cstddef.h \
+	parser/library/include/initializer_list.h \
+	parser/library/include/limits.h \
+	parser/library/include/utility.h \
+	parser/library/include/tuple.h \
+	parser/library/include/array.h \
+	parser/library/include/functional.h \
+	parser/library/include/iterator.h \
+	parser/library/include/algorithm.h \
+	parser/library/include/numeric.h
+EXTRA_DIST += parser/library/embed.awk $(library_headers)
+CLEANFILES += parser/library/embedded.inc
+
+parser/library/embedded.inc: $(srcdir)/parser/library/embed.awk $(library_headers)
+	$(AM_V_GEN)$(MKDIR_P) parser/library && \
+		(cd $(srcdir) && LC_ALL=C $(AWK) -f parser/library/embed.awk $(library_headers)) >$@.new && mv $@.new $@
+
+parser/library/headers.lo: parser/library/embedded.inc

@@ -100,6 +100,8 @@ static const struct {
     {IN_CUDA,   "__nv_fp[468]*", "the only floating types are half, __nv_bfloat16, float and double"},
     {IN_CUDA,   "*bfloat16*_r[zud]", "conversions with __nv_bfloat16 round only to nearest"},
     {IN_CUDA,   "cuda[A-Z]*", "a kernel cannot call the CUDA runtime"},
+    {IN_CUDA,   "is_nothrow_* is_final is_final_v is_swappable* has_unique_object_* result_of result_of_t tuple_cat",
+                "kcc's standard library does not have it"},
     {IN_CUDA,   "clock clock64", "not every target has a clock"},
     {IN_CUDA,   "__match_all_sync __uni_sync __pipeline_* __cvta_* __is[GSCL]*", "not every target has this operation"},
     {IN_CUDA,   "__[fd]*_r[zud]", "arithmetic rounds only to nearest"},

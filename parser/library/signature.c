@@ -132,9 +132,11 @@ static const Type *offered_type(const Call *call, size_t index, Parameter parame
         return type->element;
     if (parameter.letter != 'F' || !type_is_scalar(type) || type_is_floating(type))
         return type;
-    /* In C++ an integer counts as a double, except that CUDA has a pow(float, int). */
-    bool is_exponent = call->callee->row.builtin == BUILTIN_POW && index == 1;
-    return call->rules == DIALECT_CUDA && !is_exponent ? call->library->double_type : type_scalar(TYPE_FLOAT);
+    /* In C++ an integer counts as a double. Metal has none, so there pow(x, 2) keeps to float. */
+    bool keeps_to_float = call->callee->row.builtin == BUILTIN_POW && index == 1 &&
+                          call->module->settings->target == TARGET_METAL;
+    return call->rules == DIALECT_CUDA && !keeps_to_float ? call->library->double_type
+                                                          : type_scalar(TYPE_FLOAT);
 }
 
 /* The nearest type to `type` that the letter allows. */
@@ -182,6 +184,9 @@ static const Type *choose_type(Call *call, const Signature *signature)
         const Type *offered = offered_type(call, index, parameter);
         if (!suits_letter(letter, offered))
             refuse_argument(call, index, describe_letter(letter));
+        /* In C++ only one overload can take the pointer, and the other arguments convert. */
+        if (parameter.is_output && call->rules == DIALECT_CUDA && type_is_floating(offered))
+            return fit_letter(call, letter, offered);
         chosen = meet(call->library, chosen, offered);
     }
     return chosen ? fit_letter(call, letter, chosen) : type_scalar(TYPE_VOID);
@@ -198,7 +203,7 @@ static const Type *type_of_letter(const Call *call, char letter)
     const Type *generic = call->generic;
     switch (letter) {
     case 'd':
-        return library->double_type;
+        return call->callee->is_float ? type_scalar(TYPE_FLOAT) : library->double_type;
     case 'y':
     case 'z':
         return type_with_lanes(library, type_scalar(letter == 'y' ? TYPE_HALF : TYPE_FLOAT), 2);

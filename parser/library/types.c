@@ -27,6 +27,14 @@ static const TypeName aliases[] = {
     {"ssize_t", TYPE_LONG, IN_CUDA},         {"clock_t", TYPE_LONG, IN_CUDA},
     {"u_char", TYPE_UCHAR, IN_CUDA},         {"u_short", TYPE_USHORT, IN_CUDA},
     {"u_int", TYPE_UINT, IN_CUDA},           {"u_long", TYPE_ULONG, IN_CUDA},
+    {"int_least8_t", TYPE_CHAR, IN_CUDA},    {"uint_least8_t", TYPE_UCHAR, IN_CUDA},
+    {"int_least16_t", TYPE_SHORT, IN_CUDA},  {"uint_least16_t", TYPE_USHORT, IN_CUDA},
+    {"int_least32_t", TYPE_INT, IN_CUDA},    {"uint_least32_t", TYPE_UINT, IN_CUDA},
+    {"int_least64_t", TYPE_LONG, IN_CUDA},   {"uint_least64_t", TYPE_ULONG, IN_CUDA},
+    {"int_fast8_t", TYPE_CHAR, IN_CUDA},     {"uint_fast8_t", TYPE_UCHAR, IN_CUDA},
+    {"int_fast16_t", TYPE_LONG, IN_CUDA},    {"uint_fast16_t", TYPE_ULONG, IN_CUDA},
+    {"int_fast32_t", TYPE_LONG, IN_CUDA},    {"uint_fast32_t", TYPE_ULONG, IN_CUDA},
+    {"int_fast64_t", TYPE_LONG, IN_CUDA},    {"uint_fast64_t", TYPE_ULONG, IN_CUDA},
     {"event_t", TYPE_UINT, IN_OPENCL},       {"cl_mem_fence_flags", TYPE_UINT, IN_OPENCL},
 };
 
@@ -87,8 +95,6 @@ static const Type *find_type(Library *library, Name name)
         const Type *type = read_numeric_type(library, &rest);
         return *rest == '\0' ? type : NULL;
     }
-    if (strcmp(name, "dim3") == 0)
-        return library_type(library, name_intern(library->module->context, "uint3"));
     const Type *lane = read_lane_type(library, &rest);
     if (!lane || rest[0] == '\0')
         return strstr(name, "longlong") ? NULL : lane;
@@ -102,6 +108,17 @@ const Type *library_type(Library *library, Name name)
     if (!type && (type = find_type(library, name)))
         map_put(library->module->context, &library->types, name, type);
     return type;
+}
+
+LibrarySpelling library_spelling(Name name)
+{
+    if (matches_any("int8_t int_least8_t int_fast8_t char[1-4] make_char[1-4]", name))
+        return SPELLING_SIGNED_CHAR;
+    if (matches_any("*longlong[1-4] *_as_longlong ll* ull* *2ll_r? *2ull_r? __brevll __*mul64hi", name))
+        return SPELLING_LONG_LONG;
+    if (matches_any("min max abs atomic* __shfl* __ld*", name))
+        return SPELLING_OF_ARGUMENTS;
+    return SPELLING_PLAIN;
 }
 
 void suggest_types(const Library *library, Suggestion *suggestion)

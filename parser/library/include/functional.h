@@ -1,0 +1,228 @@
+/* The function objects of <functional>, and the functions that make a call: `invoke` and `apply`. */
+namespace std
+{
+
+template <class T = void> struct plus {
+    constexpr T operator()(const T &a, const T &b) const { return a + b; }
+};
+template <> struct plus<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) + static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) + static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct minus {
+    constexpr T operator()(const T &a, const T &b) const { return a - b; }
+};
+template <> struct minus<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) - static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) - static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct multiplies {
+    constexpr T operator()(const T &a, const T &b) const { return a * b; }
+};
+template <> struct multiplies<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) * static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) * static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct divides {
+    constexpr T operator()(const T &a, const T &b) const { return a / b; }
+};
+template <> struct divides<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) / static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) / static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct modulus {
+    constexpr T operator()(const T &a, const T &b) const { return a % b; }
+};
+template <> struct modulus<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) % static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) % static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct bit_and {
+    constexpr T operator()(const T &a, const T &b) const { return a & b; }
+};
+template <> struct bit_and<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) & static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) & static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct bit_or {
+    constexpr T operator()(const T &a, const T &b) const { return a | b; }
+};
+template <> struct bit_or<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) | static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) | static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct bit_xor {
+    constexpr T operator()(const T &a, const T &b) const { return a ^ b; }
+};
+template <> struct bit_xor<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) ^ static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) ^ static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct equal_to {
+    constexpr bool operator()(const T &a, const T &b) const { return a == b; }
+};
+template <> struct equal_to<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) == static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) == static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct not_equal_to {
+    constexpr bool operator()(const T &a, const T &b) const { return a != b; }
+};
+template <> struct not_equal_to<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) != static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) != static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct less {
+    constexpr bool operator()(const T &a, const T &b) const { return a < b; }
+};
+template <> struct less<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) < static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) < static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct greater {
+    constexpr bool operator()(const T &a, const T &b) const { return a > b; }
+};
+template <> struct greater<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) > static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) > static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct less_equal {
+    constexpr bool operator()(const T &a, const T &b) const { return a <= b; }
+};
+template <> struct less_equal<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) <= static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) <= static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct greater_equal {
+    constexpr bool operator()(const T &a, const T &b) const { return a >= b; }
+};
+template <> struct greater_equal<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) >= static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) >= static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct logical_and {
+    constexpr bool operator()(const T &a, const T &b) const { return a && b; }
+};
+template <> struct logical_and<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) && static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) && static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct logical_or {
+    constexpr bool operator()(const T &a, const T &b) const { return a || b; }
+};
+template <> struct logical_or<void> {
+    template <class A, class B>
+    constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) || static_cast<B &&>(b))
+    {
+        return static_cast<A &&>(a) || static_cast<B &&>(b);
+    }
+};
+
+template <class T = void> struct negate {
+    constexpr T operator()(const T &a) const { return -a; }
+};
+template <> struct negate<void> {
+    template <class A> constexpr auto operator()(A &&a) const -> decltype(-static_cast<A &&>(a))
+    {
+        return -static_cast<A &&>(a);
+    }
+};
+
+template <class T = void> struct bit_not {
+    constexpr T operator()(const T &a) const { return ~a; }
+};
+template <> struct bit_not<void> {
+    template <class A> constexpr auto operator()(A &&a) const -> decltype(~static_cast<A &&>(a))
+    {
+        return ~static_cast<A &&>(a);
+    }
+};
+
+template <class T = void> struct logical_not {
+    constexpr bool operator()(const T &a) const { return !a; }
+};
+template <> struct logical_not<void> {
+    template <class A> constexpr auto operator()(A &&a) const -> decltype(!static_cast<A &&>(a))
+    {
+        return !static_cast<A &&>(a);
+    }
+};
+
+template <class Function, class... Arguments>
+constexpr invoke_result_t<Function, Arguments...> invoke(Function &&function, Arguments &&...arguments)
+{
+    return static_cast<Function &&>(function)(static_cast<Arguments &&>(arguments)...);
+}
+
+template <class Function, class Tuple, size_t... Index>
+constexpr decltype(auto) _Apply(Function &&function, Tuple &&arguments, index_sequence<Index...>)
+{
+    return static_cast<Function &&>(function)(std::get<Index>(static_cast<Tuple &&>(arguments))...);
+}
+template <class Function, class Tuple> constexpr decltype(auto) apply(Function &&function, Tuple &&arguments)
+{
+    return std::_Apply(static_cast<Function &&>(function), static_cast<Tuple &&>(arguments),
+                       make_index_sequence<tuple_size<remove_reference_t<Tuple>>::value>());
+}
+
+} // namespace std

@@ -1,0 +1,176 @@
+/* <utility>, less `declval`, which the traits need first. */
+namespace std
+{
+
+template <class T> constexpr remove_reference_t<T> &&move(T &&value)
+{
+    return static_cast<remove_reference_t<T> &&>(value);
+}
+template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return static_cast<T &&>(value); }
+template <class T> constexpr T &&forward(remove_reference_t<T> &&value) { return static_cast<T &&>(value); }
+template <class T> constexpr const T &as_const(T &value) { return value; }
+
+template <class T> constexpr void swap(T &a, T &b)
+{
+    T kept = static_cast<T &&>(a);
+    a = static_cast<T &&>(b);
+    b = static_cast<T &&>(kept);
+}
+
+template <class T, size_t Size> constexpr void swap(T (&a)[Size], T (&b)[Size])
+{
+    for (size_t index = 0; index < Size; index++)
+        swap(a[index], b[index]);
+}
+
+template <class T, class U = T> constexpr T exchange(T &place, U &&value)
+{
+    T old = static_cast<T &&>(place);
+    place = static_cast<U &&>(value);
+    return old;
+}
+
+/* ---- Sequences of integers ---- */
+
+template <class T, T... Values> struct integer_sequence {
+    using value_type = T;
+    static constexpr size_t size() { return sizeof...(Values); }
+};
+template <size_t... Values> using index_sequence = integer_sequence<size_t, Values...>;
+
+/* A sequence is made by doubling one of half its length, so that long ones do not nest deeply. */
+template <class Half, bool IsOdd> struct _Doubled;
+template <class T, T... Values> struct _Doubled<integer_sequence<T, Values...>, false> {
+    using type = integer_sequence<T, Values..., T(sizeof...(Values) + Values)...>;
+};
+template <class T, T... Values> struct _Doubled<integer_sequence<T, Values...>, true> {
+    using type = integer_sequence<T, Values..., T(sizeof...(Values) + Values)..., T(2 * sizeof...(Values))>;
+};
+template <class T, size_t Count>
+struct _Counting : _Doubled<typename _Counting<T, Count / 2>::type, Count % 2 == 1> {
+};
+template <class T> struct _Counting<T, 0> {
+    using type = integer_sequence<T>;
+};
+
+template <class T, T Count> using make_integer_sequence = typename _Counting<T, size_t(Count)>::type;
+template <size_t Count> using make_index_sequence = typename _Counting<size_t, Count>::type;
+template <class... Types> using index_sequence_for = make_index_sequence<sizeof...(Types)>;
+
+/* ---- What takes a pair, a tuple or an array apart ---- */
+
+template <class T> struct tuple_size;
+template <class T, class = void> struct _Size_of_const {
+};
+template <class T>
+struct _Size_of_const<T, void_t<decltype(tuple_size<T>::value)>>
+    : integral_constant<size_t, tuple_size<T>::value> {
+};
+template <class T> struct tuple_size<const T> : _Size_of_const<T> {
+};
+template <class T> inline constexpr size_t tuple_size_v = tuple_size<T>::value;
+
+template <size_t Index, class T> struct tuple_element;
+template <size_t Index, class T> struct tuple_element<Index, const T> {
+    using type = const typename tuple_element<Index, T>::type;
+};
+template <size_t Index, class T> using tuple_element_t = typename tuple_element<Index, T>::type;
+
+/* The name must be known as a template even where none of the three is read. */
+template <size_t Index> __device__ void get();
+
+/* ---- Pairs ---- */
+
+template <class A, class B> struct pair {
+    A first;
+    B second;
+
+    constexpr pair() : first(), second() {}
+    constexpr pair(const A &a, const B &b) : first(a), second(b) {}
+    template <class C = A, class D = B,
+              class = enable_if_t<__is_constructible(A, C) && __is_constructible(B, D)>>
+    constexpr pair(C &&a, D &&b) : first(static_cast<C &&>(a)), second(static_cast<D &&>(b))
+    {
+    }
+    template <class C, class D,
+              class = enable_if_t<__is_constructible(A, const C &) && __is_constructible(B, const D &)>>
+    constexpr pair(const pair<C, D> &other) : first(other.first), second(other.second)
+    {
+    }
+
+    /* Read only if named: */
+    using first_type = A;
+    using second_type = B;
+    constexpr void swap(pair &other)
+    {
+        pair kept = static_cast<pair &&>(other);
+        other = static_cast<pair &&>(*this);
+        *this = static_cast<pair &&>(kept);
+    }
+};
+template <class A, class B> pair(A, B) -> pair<A, B>;
+
+template <class A, class B> constexpr pair<decay_t<A>, decay_t<B>> make_pair(A &&a, B &&b)
+{
+    return pair<decay_t<A>, decay_t<B>>(static_cast<A &&>(a), static_cast<B &&>(b));
+}
+
+/* ---- With pair ---- */
+
+template <class A, class B> constexpr bool operator==(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return a.first == b.first && a.second == b.second;
+}
+template <class A, class B> constexpr bool operator<(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return a.first < b.first || (!(b.first < a.first) && a.second < b.second);
+}
+template <class A, class B> constexpr bool operator!=(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return !(a == b);
+}
+template <class A, class B> constexpr bool operator>(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return b < a;
+}
+template <class A, class B> constexpr bool operator<=(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return !(b < a);
+}
+template <class A, class B> constexpr bool operator>=(const pair<A, B> &a, const pair<A, B> &b)
+{
+    return !(a < b);
+}
+
+template <class A, class B> struct tuple_size<pair<A, B>> : integral_constant<size_t, 2> {
+};
+template <class A, class B> struct tuple_element<0, pair<A, B>> {
+    using type = A;
+};
+template <class A, class B> struct tuple_element<1, pair<A, B>> {
+    using type = B;
+};
+
+template <size_t Index, class Pair> constexpr auto &_Half_of(Pair &whole)
+{
+    if constexpr (Index == 0)
+        return whole.first;
+    else
+        return whole.second;
+}
+template <size_t Index, class A, class B> constexpr tuple_element_t<Index, pair<A, B>> &get(pair<A, B> &whole)
+{
+    return std::_Half_of<Index>(whole);
+}
+template <size_t Index, class A, class B>
+constexpr const tuple_element_t<Index, pair<A, B>> &get(const pair<A, B> &whole)
+{
+    return std::_Half_of<Index>(whole);
+}
+template <size_t Index, class A, class B>
+constexpr tuple_element_t<Index, pair<A, B>> &&get(pair<A, B> &&whole)
+{
+    return static_cast<tuple_element_t<Index, pair<A, B>> &&>(std::_Half_of<Index>(whole));
+}
+
+} // namespace std
