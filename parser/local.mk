@@ -37,6 +37,8 @@ libstages_la_SOURCES += \
 	parser/check/warnings.c \
 	parser/dialect.c \
 	parser/dialect.h \
+	parser/lower/jumps.c \
+	parser/lower/jumps.h \
 	parser/parser.h \
 	parser/syntax/actions.c \
 	parser/syntax/ambiguity.c \
