@@ -31,7 +31,7 @@ static void lower_for_target(Module *module)
     }
 }
 
-enum { PARSE_STAGE = 0, FIRST_TARGET_STAGE = 9 };
+enum { PARSE_STAGE = 0, FIRST_TARGET_STAGE = 10 };
 
 static const Stage stages[] = {
     [PARSE_STAGE] = {"parse", NULL, false},

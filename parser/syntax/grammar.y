@@ -235,7 +235,7 @@ braces: '{' initializers '}' { $$ = finish_list(parser, $2, SYNTAX_BRACES, @$, N
 
 element: initializer | initializer ELLIPSIS { $$ = NODE(EXPANSION, @$, $1, NULL); } ;
 
-direct_initializer: braces | '(' optional_arguments ')' { $$ = $2; } ;
+direct_initializer: braces { $1->is_true = true; $$ = $1; } | '(' optional_arguments ')' { $$ = $2; } ;
 
 initializers: %empty { $$ = NODE(BRACES, @$, NULL, NULL); } | initializer_list | initializer_list ',' ;
 
@@ -440,6 +440,7 @@ initialized
     | declared '=' initializer { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
     | declared DIRECT_BRACE initializers '}'
         {
+            $3->is_true = true;
             LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (Range){@2.first, @4.end}, NULL);
             $$ = $1;
         }

@@ -99,7 +99,7 @@ typedef enum {
     /* `path`, which may be "this", by `capture`. An init-capture has its initializer in `first`. */
     SYNTAX_CAPTURE,
     SYNTAX_STATEMENTS,       /* GNU's (first), a block whose last statement gives the value */
-    SYNTAX_BRACES,           /* {list} */
+    SYNTAX_BRACES,           /* {list}; `is_true` if it initializes directly, with no `=` */
     SYNTAX_ARGUMENTS,        /* (list), as an initializer */
     SYNTAX_DESIGNATED,       /* list = first; a designator is a FIELD_DESIGNATOR or an index */
     SYNTAX_FIELD_DESIGNATOR, /* .path; in a constructor, path(first) */

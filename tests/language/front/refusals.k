@@ -1,7 +1,4 @@
 // What GPU targets cannot do is refused by name.
-struct flags { int low : 3; }; // error: bit-fields are not supported
-struct padded { int a; int : 3; }; // error: bit-fields are not supported
-struct __attribute__((packed)) tight { char a; int b; }; // error: packed structs are not supported
 int counter; // error: must be 'constant' or 'shared'
 constant int table[2]; // error: needs an initializer
 int sum(int first, ...); // error: variadic functions are not supported

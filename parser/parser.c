@@ -1,0 +1,131 @@
+/* The front end from top to bottom: tokens become syntax, declarations become symbols, and then the selected
+ * kernels are checked and lowered, with all that they reach. */
+#include "parser/parser.h"
+
+#include "parser/sema/declarations.h"
+#include "parser/sema/expressions.h"
+#include "parser/sema/functions.h"
+
+/* Bodies are checked in the order of need, and syntax before meaning. People read in the order of the file.
+ */
+static void sort_diagnostics(Context *context, size_t first)
+{
+    Diagnostic **list = context_diagnostics(context)->list.items;
+    for (size_t index = first + 1; index < context_diagnostics(context)->list.count; index++) {
+        Diagnostic *moved = list[index];
+        Span site = span_site(context, moved->span);
+        size_t slot = index;
+        for (; slot > first; slot--) {
+            Span before = span_site(context, list[slot - 1]->span);
+            if (before.file != site.file || before.offset <= site.offset)
+                break;
+            list[slot] = list[slot - 1];
+        }
+        list[slot] = moved;
+    }
+}
+
+typedef struct {
+    Context *context;
+    Map used, exposed; /* an exposed variable is written, or has its address taken */
+} Uses;
+
+static void note_store(Statement *statement, void *data)
+{
+    Uses *uses = data;
+    if (statement->target && place_variable(statement->target))
+        map_add(uses->context, &uses->exposed, place_variable(statement->target));
+}
+
+static void note_use(Expression *expression, void *data)
+{
+    Uses *uses = data;
+    if ((expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_COUNT) &&
+        !variable_is_private(expression->variable))
+        map_add(uses->context, &uses->used, expression->variable);
+    if (expression->kind == EXPRESSION_ADDRESS && place_variable(expression->operands[0]))
+        map_add(uses->context, &uses->exposed, place_variable(expression->operands[0]));
+}
+
+/* Lists what the kernels reach. A `__device__` variable that nobody changes is a table. */
+static void fill_module(Sema *sema, const FunctionList *kernels)
+{
+    Module *module = sema->module;
+    merge_external_arrays(sema, kernels);
+    module->functions = *kernels;
+    module_collect_functions(module);
+
+    Uses uses = {.context = sema->context};
+    visit_module(module, &(Visitor){.statement = note_store, .expression = note_use, .data = &uses});
+    for (size_t index = 0; index < kernels->count; index++)
+        for (size_t parameter = 0; parameter < kernels->items[index]->parameters.count; parameter++)
+            map_add(sema->context, &uses.used, kernels->items[index]->parameters.items[parameter]);
+    for (size_t index = 0; index < sema->variables.count; index++) {
+        Variable *variable = sema->variables.items[index];
+        if (variable->storage == STORAGE_HOST && variable->initializer && !map_get(&uses.exposed, variable) &&
+            !map_get(&sema->file->host_names, variable->name))
+            variable->storage = STORAGE_CONSTANT;
+        if (map_get(&uses.used, variable))
+            LIST_PUSH(sema->context, &module->variables, variable);
+    }
+}
+
+static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOptions *options)
+{
+    Sema *sema = NEW(module->context, Sema);
+    *sema = (Sema){.module = module, .context = module->context, .options = options, .rules = dialect_rules(options->dialect), .is_cplusplus = dialect_rules(options->dialect)->is_cplusplus, .input = input,
+                   .library = library_create(module, options->dialect), .folding_steps = LIMIT_FOLDING_STEPS, .evaluation_steps = LIMIT_EVALUATION_STEPS};
+    sema->names.constructor = intern(sema, CONSTRUCTOR_NAME);
+    sema->names.destructor = intern(sema, DESTRUCTOR_NAME);
+    sema->names.conversion = intern(sema, CONVERSION_NAME);
+    sema->names.assignment = intern(sema, "operator=");
+    sema->names.call = intern(sema, "operator()");
+    sema->names.self = intern(sema, "this");
+    sema->file_scope = new_scope(sema, NULL, SCOPE_NAMESPACE);
+    enter_frame(sema, sema->file_scope);
+    if (input->defines_ndebug)
+        library_drop_assertions(sema->library);
+    return sema;
+}
+
+static void read_syntax(Sema *sema)
+{
+    SyntaxFile *file = open_syntax_file(sema->context, sema->options->dialect, sema->library, sema->options->is_device_default);
+    if (sema->is_cplusplus)
+        sema->headers = library_headers(sema->context, &sema->input->tokens);
+    for (size_t index = 0; index < sema->headers.texts.count; index++)
+        parse_tokens(file, &sema->headers.texts.items[index]);
+    parse_tokens(file, &sema->input->tokens);
+    sema->file = file;
+}
+
+static void declare_file(Sema *sema)
+{
+    for (size_t index = 0; index < sema->file->errors.count; index++)
+        report_problem(sema, sema->file->errors.items[index]);
+    for (size_t index = 0; index < sema->file->declarations.count; index++)
+        declare(sema, sema->file->declarations.items[index]);
+    for (size_t index = 0; index < sema->assertions.count; index++) {
+        Frame outer = enter_frame(sema, sema->assertions.items[index]->scope);
+        check_static_assert(sema, sema->assertions.items[index]->declaration);
+        sema->frame = outer;
+    }
+    for (size_t index = 0; index < sema->globals.count; index++)
+        refuse_start_up_code(sema, sema->globals.items[index]);
+}
+
+void parse_module(Module *module, const Preprocessed *input, const ParseOptions *options)
+{
+    Context *context = module->context;
+    size_t earlier_diagnostics = context_diagnostics(context)->list.count;
+    Sema *sema = new_sema(module, input, options);
+    read_syntax(sema);
+    declare_file(sema);
+    FunctionList kernels = select_kernels(sema);
+    check_needed_bodies(sema);
+    check_call_graph(sema);
+    report_unfitted_assumptions(sema, &kernels);
+    sort_diagnostics(context, earlier_diagnostics);
+    if (!diagnostics_error_count(context))
+        fill_module(sema, &kernels);
+}

@@ -1,0 +1,276 @@
+/* A template's arguments: from their syntax to the scope that binds its parameters, C++17 [temp.arg]. */
+#include "parser/sema/conversions.h"
+#include "parser/sema/declarations.h"
+#include "parser/sema/expressions.h"
+#include "parser/sema/templates.h"
+
+bool is_pack_parameter(const Declaration *parameter)
+{
+    return parameter->declarators.count && parameter->declarators.items[0]->is_pack;
+}
+
+bool is_type_argument(const Symbol *argument)
+{
+    return argument->kind == SYMBOL_ARGUMENT && argument->declaration->kind == DECLARATION_TYPE_PARAMETER;
+}
+
+bool is_value_argument(const Symbol *argument)
+{
+    return argument->kind == SYMBOL_ARGUMENT && !is_type_argument(argument);
+}
+
+static const SourceType *template_argument(Sema *sema, Symbol *template)
+{
+    return intern_type(sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template});
+}
+
+/* Anything but an integer waits for its parameter, whose type says how to convert it. */
+static const SourceType *argument_of(Sema *sema, Node *node)
+{
+    Scalar value;
+    if (!node)
+        return NULL;
+    if (!is_typed(node) || (!is_integer(node->type) && node->type->kind != SOURCE_ENUM) || (node->category == LVALUE && !is_const(node->type)))
+        return intern_type(sema, (SourceType){.kind = SOURCE_VALUE, .node = node});
+    return integer_constant(sema, node, "a template's argument", &value.integer) ? value_argument(sema, node->type->bare, value) : NULL;
+}
+
+/* The parser cannot always tell what a bare name is. */
+const Path *bare_name(const Syntax *syntax)
+{
+    if (syntax->kind != SYNTAX_TYPE)
+        return syntax->kind == SYNTAX_NAME ? syntax->path : NULL;
+    const Declaration *declaration = syntax->declaration;
+    return declaration->specifiers.words || declaration->declarators.items[0]->derivations.count ? NULL : declaration->specifiers.path;
+}
+
+static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
+{
+    const Path *path = bare_name(syntax);
+    Found found = path ? find_path(sema, path, SEEK_ANY) : (Found){0};
+    Symbol *symbol = found.symbol;
+    if (found.has_failed)
+        return NULL;
+    if (symbol && symbol->kind == SYMBOL_TEMPLATE)
+        return template_argument(sema, symbol);
+    if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ARGUMENT))
+        return resolve_symbol(sema, symbol) ? canonical_type(sema, symbol->type) : NULL;
+    if (!symbol && (syntax->kind == SYNTAX_TYPE || (path && predefined_type(sema, path->name)))) {
+        const SourceType *type = resolve_type_name(sema, syntax);
+        return type ? canonical_type(sema, type) : NULL;
+    }
+    if (is_unknown_yet(sema, syntax))
+        return derived_type(sema, SOURCE_OPAQUE, NULL);
+    bool was_unevaluated = sema->frame.is_unevaluated;
+    sema->frame.is_unevaluated = true;
+    Node *node = symbol ? use_found(sema, &found, NULL, syntax->span) : check_expression(sema, syntax);
+    sema->frame.is_unevaluated = was_unevaluated;
+    return argument_of(sema, node);
+}
+
+const SourceType *check_template_arguments(Sema *sema, const SyntaxList *list)
+{
+    SourceTypeList arguments = {0};
+    bool is_valid = true;
+    for (size_t index = 0; index < list->count && is_valid; index++) {
+        const Syntax *syntax = list->items[index];
+        descend(sema, syntax->span);
+        if (syntax->kind == SYNTAX_EXPANSION) {
+            Expander expander = expand_syntax(sema, syntax->first);
+            while (next_element(sema, &expander)) {
+                const SourceType *argument = is_valid ? check_argument(sema, syntax->first) : NULL;
+                is_valid = argument;
+                LIST_PUSH(sema->context, &arguments, argument && expander.is_open_ended ? derived_type(sema, SOURCE_EXPANSION, argument) : argument);
+            }
+            is_valid &= !expander.has_failed;
+        } else {
+            LIST_PUSH(sema->context, &arguments, check_argument(sema, syntax));
+            is_valid = LIST_LAST(&arguments);
+        }
+        ascend(sema);
+    }
+    return is_valid ? list_type(sema, &arguments) : NULL;
+}
+
+Bindings open_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters)
+{
+    return (Bindings){.template = template, .parameters = parameters, .slots = NEW_ARRAY(sema->context, const SourceType *, parameters->count)};
+}
+
+bool give_arguments(Sema *sema, Bindings *bindings, const SourceType *list, Span use)
+{
+    for (size_t index = 0; list && index < list->count; index++) {
+        if (index == bindings->parameters->count) {
+            report(sema, DIAGNOSTIC_TYPE, use, "too many template arguments for '%s'", bindings->template->name);
+            return false;
+        }
+        if (is_pack_parameter(bindings->parameters->items[index])) {
+            bindings->given_elements = list_type(sema, &(SourceTypeList){(const SourceType **)list->items + index, list->count - index, 0});
+            break;
+        }
+        bindings->slots[bindings->given++] = list->items[index];
+    }
+    return true;
+}
+
+static const SourceType *value_parameter_type(Sema *sema, const Declaration *parameter, Node *value)
+{
+    const Declarator *declarator = parameter->declarators.items[0];
+    const SourceType *type = has_placeholder(&parameter->specifiers) && value ? deduce_placeholder(sema, &parameter->specifiers, declarator, 0, NULL, value)
+                             : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_OPAQUE, NULL)
+                                                                       : resolve_declarator(sema, parameter, declarator);
+    return type ? decayed_type(sema, type) : NULL;
+}
+
+/* C++17 [temp.arg.nontype]. A deduced value must have the parameter's very type, unless it is an array's size. */
+static const SourceType *convert_value(Sema *sema, const Declaration *parameter, const SourceType *argument, bool is_deduced, Span use)
+{
+    if (argument->is_dependent)
+        return argument;
+    if (argument->kind != SOURCE_VALUE)
+        return REJECT(sema, TYPE, use, "expected a value as the template's argument, found '%s'", spell(sema, argument));
+    const SourceType *given = argument->element ? argument->element : basic_type(sema, SOURCE_UNSIGNED_LONG);
+    Node *node = argument->node ? argument->node : named_function(given) ? leaf_node(sema, NODE_ZERO, given, PRVALUE, use) : constant_node(sema, given, (Scalar){.bits = argument->count}, use);
+    const SourceType *type = value_parameter_type(sema, parameter, node);
+    if (!type || type->is_dependent || type == argument->element)
+        return type ? argument : NULL;
+    if (is_deduced && argument->element && forget_functions(sema, argument->element) != type)
+        return REJECT(sema, TYPE, use, "the deduced argument is '%s', but the parameter is '%s'", spell(sema, given), spell(sema, type));
+    if (!(node = initialize_item(sema, type, node, COPY_INITIALIZATION)))
+        return NULL;
+    if (named_function(node->type) || node->kind == NODE_ZERO || (node->kind == NODE_CONSTANT && !node->value.bits))
+        return value_argument(sema, node->type, (Scalar){0});
+    if (!is_integer(type) && type->kind != SOURCE_ENUM)
+        return REJECT(sema, UNSUPPORTED, use, "a template's argument must be a type, an integer or a function");
+    Scalar value;
+    return integer_constant(sema, node, "a template's argument", &value.integer) ? value_argument(sema, type, value) : NULL;
+}
+
+static const SourceType *convert_argument(Sema *sema, const Declaration *parameter, const SourceType *argument, bool is_deduced, Span use)
+{
+    if (parameter->kind != DECLARATION_TYPE_PARAMETER)
+        return convert_value(sema, parameter, argument, is_deduced, use);
+    if (!parameter->template_headers.count)
+        return argument->kind != SOURCE_VALUE && argument->kind != SOURCE_TEMPLATE ? argument : REJECT(sema, TYPE, use, "expected a type as the template's argument");
+    Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
+    if (injected)
+        return template_argument(sema, injected);
+    return argument->kind == SOURCE_TEMPLATE || argument->is_dependent ? argument : REJECT(sema, TYPE, use, "expected the name of a template");
+}
+
+static Symbol *argument_symbol(Sema *sema, const Declaration *parameter, SymbolKind kind, const SourceType *argument)
+{
+    const Declarator *declarator = parameter->declarators.items[0];
+    Symbol *symbol = new_symbol(sema, kind, declarator->path->name, declarator->span);
+    symbol->declaration = parameter;
+    symbol->progress = RESOLVED;
+    symbol->is_expansion = argument->kind == SOURCE_EXPANSION;
+    symbol->type = symbol->is_expansion ? argument->element : argument;
+    return symbol;
+}
+
+static void declare_argument(Sema *sema, const Declaration *parameter, const SourceType *argument)
+{
+    Scope *scope = sema->frame.scope;
+    scope->is_pattern |= argument->is_dependent;
+    if (!parameter->declarators.items[0]->path)
+        return;
+    bool is_pack = is_pack_parameter(parameter);
+    Symbol *symbol = argument_symbol(sema, parameter, is_pack ? SYMBOL_PACK : SYMBOL_ARGUMENT, argument);
+    for (size_t index = 0; is_pack && index < argument->count; index++) {
+        LIST_PUSH(sema->context, &symbol->elements, argument_symbol(sema, parameter, SYMBOL_ARGUMENT, argument->items[index]));
+        LIST_LAST(&symbol->elements)->pack = symbol;
+    }
+    map_put(sema->context, &scope->names, symbol->name, symbol);
+}
+
+static const Syntax *written_default(const DeclarationList *parameters, size_t index)
+{
+    return index < parameters->count && parameters->items[index]->declarators.count ? parameters->items[index]->declarators.items[0]->initializer : NULL;
+}
+
+/* A default may stand on any declaration of the template, where the parameters before it have other names. */
+static const SourceType *default_argument(Sema *sema, const Bindings *bindings, size_t index, Span use)
+{
+    const Symbol *template = bindings->template;
+    const DeclarationList *parameters = bindings->parameters;
+    if (written_default(parameters, index))
+        return check_argument(sema, written_default(parameters, index));
+    for (const Symbol *other = template->kind == SYMBOL_TEMPLATE ? template->next : NULL; other; other = other->next) {
+        if (other->kind != SYMBOL_TEMPLATE || !written_default(other->generic->parameters, index))
+            continue;
+        Frame outer = enter_frame(sema, new_scope(sema, other->scope, SCOPE_OTHER));
+        for (size_t earlier = 0; earlier < index; earlier++)
+            declare_argument(sema, other->generic->parameters->items[earlier], bindings->slots[earlier]);
+        const SourceType *argument = check_argument(sema, written_default(other->generic->parameters, index));
+        sema->frame = outer;
+        return argument;
+    }
+    NOTE(sema, report(sema, DIAGNOSTIC_TYPE, use, "template argument %zu of '%s' is not given, and cannot be deduced", index + 1, template->name), parameters->items[index]->span, "the parameter is declared here");
+    return NULL;
+}
+
+static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t index, Span use)
+{
+    const Declaration *parameter = bindings->parameters->items[index];
+    const SourceType *argument = bindings->slots[index], *given = index == bindings->given ? bindings->given_elements : NULL;
+    bool is_deduced = argument && index >= bindings->given;
+    if (parameter->kind == DECLARATION_BROKEN) {
+        report_problem(sema, parameter->problem);
+        return NULL;
+    }
+    if (!is_pack_parameter(parameter)) {
+        argument = argument ? argument : default_argument(sema, bindings, index, use);
+        return argument ? convert_argument(sema, parameter, argument, is_deduced, use) : NULL;
+    }
+    argument = argument ? argument : given;
+    SourceTypeList elements = {0};
+    for (size_t element = 0; argument && element < argument->count; element++) {
+        LIST_PUSH(sema->context, &elements, convert_argument(sema, parameter, argument->items[element], is_deduced && !given, use));
+        if (!LIST_LAST(&elements))
+            return NULL;
+    }
+    return list_type(sema, &elements);
+}
+
+bool close_bindings(Sema *sema, Bindings *bindings, Scope *outer, Span use)
+{
+    size_t count = bindings->parameters->count, index = 0;
+    Scope *scope = new_scope(sema, outer, SCOPE_OTHER);
+    scope->is_instance = true;
+    Frame frame = enter_frame(sema, scope);
+    descend(sema, use);
+    for (; index < count && (bindings->slots[index] = close_slot(sema, bindings, index, use)); index++)
+        declare_argument(sema, bindings->parameters->items[index], bindings->slots[index]);
+    ascend(sema);
+    sema->frame = frame;
+    if (index < count)
+        return false;
+    bindings->scope = scope;
+    bindings->arguments = list_type(sema, &(SourceTypeList){bindings->slots, count, count});
+    return true;
+}
+
+Bindings pattern_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters, Scope *outer)
+{
+    Bindings bindings = open_bindings(sema, template, parameters);
+    for (size_t index = 0; index < parameters->count; index++) {
+        bool is_pack = is_pack_parameter(parameters->items[index]);
+        const SourceType *itself = intern_type(sema, (SourceType){.kind = SOURCE_PARAMETER, .count = index, .flags = is_pack ? IS_PACK : 0});
+        itself = is_pack ? derived_type(sema, SOURCE_EXPANSION, itself) : itself;
+        bindings.slots[index] = is_pack ? list_type(sema, &(SourceTypeList){&itself, 1, 1}) : itself;
+    }
+    close_bindings(sema, &bindings, outer, template->span);
+    return bindings;
+}
+
+const SourceType *flatten_arguments(Sema *sema, const SourceType *arguments)
+{
+    SourceTypeList flat = {0};
+    for (size_t index = 0; index < arguments->count; index++) {
+        const SourceType *argument = arguments->items[index];
+        for (size_t element = 0; element < (argument->kind == SOURCE_LIST ? argument->count : 1); element++)
+            LIST_PUSH(sema->context, &flat, argument->kind == SOURCE_LIST ? argument->items[element] : argument);
+    }
+    return list_type(sema, &flat);
+}

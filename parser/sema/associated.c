@@ -1,0 +1,92 @@
+/* Argument-dependent lookup, C++17 [basic.lookup.argdep]: a call also sees the functions of its arguments'
+ * namespaces, and the friends of their classes. */
+#include "parser/sema/classes.h"
+#include "parser/sema/templates.h"
+
+typedef struct {
+    Sema *sema;
+    Name name;
+    SymbolList functions;
+    Map seen;
+} Association;
+
+static void add_namespace(Association *association, Scope *scope)
+{
+    Scope *space = enclosing_namespace(scope);
+    while (space->is_inline)
+        space = space->parent;
+    if (map_add(association->sema->context, &association->seen, space))
+        add_namespace_functions(association->sema, space, association->name, UINT32_MAX, &association->functions);
+}
+
+static void add_friends(Association *association, const Record *record)
+{
+    if (!record || !record->friends.count || !map_add(association->sema->context, &association->seen, record))
+        return;
+    for (size_t index = 0; index < record->friends.count; index++) {
+        Symbol *friend = record->friends.items[index];
+        if (friend->name == association->name && friend->kind == SYMBOL_FUNCTION && friend->home)
+            LIST_PUSH(association->sema->context, &association->functions, friend);
+    }
+}
+
+/* The namespace that a type or a template is declared in, and the class that it is a member of. */
+static void add_declaration(Association *association, const Symbol *symbol)
+{
+    const Scope *scope = symbol->scope;
+    while (scope->kind == SCOPE_OTHER)
+        scope = scope->parent;
+    add_friends(association, scope->record);
+    add_namespace(association, symbol->scope);
+}
+
+static void add_class(Association *association, const Record *record)
+{
+    add_namespace(association, record->symbol->scope);
+    add_friends(association, record);
+    for (size_t index = 0; index < record->base_count; index++)
+        add_class(association, record->parts.items[index]->type->record);
+}
+
+static void add_type(Association *association, const SourceType *type)
+{
+    if (!type || type->kind <= SOURCE_NULL || type->kind == SOURCE_VALUE || !map_add(association->sema->context, &association->seen, type->bare))
+        return;
+    if (is_class(type)) {
+        const Symbol *symbol = type->record->symbol;
+        Errors errors = begin_attempt(association->sema);
+        complete_record(association->sema, type->record);
+        end_attempt(association->sema, errors);
+        add_class(association, type->record);
+        add_declaration(association, symbol);
+        add_type(association, symbol->generic ? symbol->generic->arguments : NULL);
+    } else if (type->kind == SOURCE_ENUM || type->kind == SOURCE_TEMPLATE) {
+        add_declaration(association, type->symbol);
+    }
+    for (size_t index = 0; type->kind == SOURCE_LIST && index < type->count; index++)
+        add_type(association, type->items[index]);
+    add_type(association, type->element);
+    add_type(association, type->list);
+}
+
+/* What is declared after the call counts only if the call depends on a template's parameters, [temp.dep.candidate]. */
+void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call, SymbolList *functions)
+{
+    Association association = {.sema = sema, .name = name};
+    for (size_t index = 0; index < arguments->count; index++)
+        if (is_typed(arguments->items[index]))
+            add_type(&association, arguments->items[index]->type);
+    enum { UNKNOWN, NO, YES } is_dependent = call ? UNKNOWN : YES;
+    size_t ordinary = functions->count;
+    for (size_t index = 0; index < association.functions.count; index++) {
+        Symbol *function = association.functions.items[index];
+        size_t known = 0;
+        while (known < ordinary && functions->items[known] != function)
+            known++;
+        bool is_later = known == ordinary && function->position > sema->frame.position && !function->scope->record;
+        if (is_later && is_dependent == UNKNOWN)
+            is_dependent = was_dependent(sema, call) ? YES : NO;
+        if (known == ordinary && (!is_later || is_dependent == YES))
+            LIST_PUSH(sema->context, functions, function);
+    }
+}

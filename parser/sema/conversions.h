@@ -1,0 +1,143 @@
+/* Conversions, initialization and overload resolution, each of which is defined through the other two. */
+#ifndef KCC_PARSER_SEMA_CONVERSIONS_H
+#define KCC_PARSER_SEMA_CONVERSIONS_H
+
+#include "parser/sema/sema.h"
+
+/* conversions.c: the standard conversions. Each accepts NULL for a node, and gives NULL after an error. */
+/* A prvalue: an object is read, and an array or a function decays. */
+Node *to_value(Sema *sema, Node *node);
+/* A value that is no longer flexible. */
+Node *settle(Sema *sema, Node *node);
+/* A glvalue: a prvalue is put into a temporary. */
+Node *materialize(Sema *sema, Node *node);
+const SourceType *promotion_of(Sema *sema, const Node *node);
+Node *promote(Sema *sema, Node *node);
+/* Between arithmetic types, enums and vectors, with no questions asked. */
+Node *convert_number(Sema *sema, Node *value, const SourceType *type);
+Node *convert_standard(Sema *sema, Node *node, const SourceType *type);
+/* The base class of an object. */
+Node *to_base(Sema *sema, Node *object, const SourceType *base);
+/* Between pointers to a class and to its base, in either direction. */
+Node *convert_class_pointer(Sema *sema, Node *pointer, const SourceType *type);
+Node *to_condition(Sema *sema, Node *node);
+/* A class that converts itself to one built-in type, or else to an integer, as that type. Anything else is returned as it is. */
+Node *to_builtin(Sema *sema, Node *node);
+bool is_null_constant(Sema *sema, Node *node);
+/* Equal, but for qualifiers and address spaces at any level. */
+bool are_similar(Sema *sema, const SourceType *left, const SourceType *right);
+/* C++17 [conv.qual], for the types that two pointers point to. */
+bool can_add_qualifiers(Sema *sema, const SourceType *from, const SourceType *to);
+/* Reports a pointer that would change its address space. */
+bool keeps_space(Sema *sema, const Node *pointer, const SourceType *type);
+Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type);
+
+/* ranking.c: implicit conversion sequences, C++17 [over.best.ics] */
+typedef enum { RANK_EXACT, RANK_PROMOTION, RANK_CONVERSION, RANK_USER, RANK_ELLIPSIS, RANK_NONE } Rank;
+
+typedef struct {
+    Rank rank;
+    /* The standard conversion, or the one after the user's. */
+    Rank standard;
+    const SourceType *from, *to;
+    const SourceType *reference; /* the parameter's type, if it is one */
+    bool adds_qualifiers;        /* under a pointer */
+    bool is_unqualified_object;  /* `this`, for a method with no ref-qualifier */
+    bool is_ignored;             /* the object of a static method */
+    bool makes_list;             /* a std::initializer_list */
+    const void *by;              /* the user's function, or the aggregate that braces fill; NULL if ambiguous */
+} Conversion;
+
+Conversion implicit_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user);
+/* Positive if the left is better, negative if the right is, else 0. */
+int compare_conversions(Sema *sema, const Conversion *left, const Conversion *right);
+/* The same class or a base of it, whatever their qualifiers, C++17 [dcl.init.ref]. */
+bool is_reference_related(Sema *sema, const SourceType *to, const SourceType *from);
+bool is_reference_compatible(Sema *sema, const SourceType *to, const SourceType *from);
+bool binds_rvalues(const SourceType *reference);
+
+/* overloads.c */
+typedef struct {
+    Span span;
+    Node *object; /* NULL if there is none; for an operator, its first operand */
+    NodeList arguments;
+    const SourceType *template_arguments;
+    Record *owner; /* the class in whose scope the methods were found */
+    bool is_operator;
+    bool forbids_user_conversion; /* of the first argument */
+    bool forbids_user_copy;       /* likewise, where the parameter is the constructor's own class */
+    bool skips_explicit;
+} Call;
+
+typedef struct {
+    Instance *instance;           /* NULL for a built-in operator */
+    const SourceType *builtin[2]; /* whose operands have these types */
+    Conversion *conversions;      /* of the object, and then of each argument */
+    Conversion result;            /* from what a conversion function returns to what is wanted; else zero */
+} Candidate;
+
+typedef struct {
+    LIST_OF(Candidate) viable;
+    size_t count; /* of the conversions of each */
+    const Symbol *broken;
+} Candidates;
+
+typedef struct {
+    const Candidate *best;  /* NULL if none is viable */
+    const Candidate *rival; /* set if the choice is ambiguous */
+    bool is_exact;          /* the best needs no conversion */
+} Choice;
+
+/* Returns whether it is viable, and so was added. */
+bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const Call *call);
+void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call);
+Choice choose_best(Sema *sema, Candidates *candidates);
+Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call);
+/* NULL after an error. */
+Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call);
+Instance *choose_overload(Sema *sema, const SymbolList *functions, const Call *call);
+/* C++17 [over.over]: the function of this type, or with NULL the only one. NULL, and no error, if there is none. */
+Instance *select_function(Sema *sema, const Found *found, const SourceType *type);
+
+/* library_calls.c: chooses between the functions that were found and those of the library. */
+Node *call_with_library(Sema *sema, const Found *found, const Call *call);
+
+/* user_conversions.c */
+SymbolList conversion_functions(Sema *sema, Record *record);
+/* By a constructor or a conversion function, to an object or to what a reference can bind to directly. */
+Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct);
+/* The call that was chosen; the second standard conversion is yet to be made. */
+Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceType *type);
+/* The types that an object can convert itself to, as values. */
+SourceTypeList converted_types(Sema *sema, const Node *node);
+
+/* initialization.c: C++17 [dcl.init]. Each gives a prvalue of the type, or NULL after an error. For a reference
+ * that is an ADDRESS. An array of unknown size takes it from the initializer: see the result's type. */
+typedef enum { COPY_INITIALIZATION, DIRECT_INITIALIZATION } Form;
+Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form);
+/* From a list in parentheses. */
+Node *initialize_from(Sema *sema, const SourceType *type, const NodeList *arguments, Span span);
+/* From what follows a declarator. */
+Node *check_initializer(Sema *sema, const SourceType *type, const Syntax *initializer);
+Form form_of(const Syntax *initializer);
+Node *default_initialize(Sema *sema, const SourceType *type, Span span);
+Node *value_initialize(Sema *sema, const SourceType *type, Span span);
+Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments, Span span);
+/* An array from another, element by element, as a lambda or an implicit constructor copies one. */
+Node *copy_object(Sema *sema, const SourceType *type, Node *source);
+/* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does. */
+void extend_lifetimes(Node *initializer);
+
+/* lists.c: C++17 [dcl.init.list] */
+Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form);
+/* C++17 [over.match.list]. Sets `arguments` to the items, or to the list as a whole. */
+Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments);
+/* From an item of a list, which may not narrow. */
+Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form);
+bool takes_string(const SourceType *type, const Node *node);
+Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *string);
+
+/* aggregates.c */
+Node *initialize_aggregate(Sema *sema, const SourceType *type, const Node *braces);
+
+#endif

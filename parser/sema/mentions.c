@@ -1,0 +1,160 @@
+/* Which names does a piece of text mention? That tells which packs a pattern expands, what a generic lambda may
+ * capture, and whether the text depends on a template's parameters. */
+#include "parser/sema/declarations.h"
+#include "parser/sema/templates.h"
+
+static void visit_list(const SyntaxList *list, const NameVisitor *visitor)
+{
+    for (size_t index = 0; index < list->count; index++)
+        visit_names(list->items[index], visitor);
+}
+
+/* The name of a member, after `.` or `->`, is not looked up where it stands. */
+static void visit_path(const Path *path, bool is_member, const NameVisitor *visitor)
+{
+    for (; path; path = path->qualifier, is_member = false) {
+        visit_list(&path->arguments, visitor);
+        visit_names(path->type, visitor);
+        if (!path->qualifier && !is_member)
+            visitor->name(path, visitor->data);
+    }
+}
+
+static void visit_declarations(const DeclarationList *list, const NameVisitor *visitor)
+{
+    for (size_t index = 0; index < list->count; index++)
+        if (!visitor->skips_expansions || !is_pack_parameter(list->items[index]))
+            visit_declared_names(list->items[index], visitor);
+}
+
+static void visit_declarator(const Declarator *declarator, const NameVisitor *visitor)
+{
+    for (size_t index = 0; index < declarator->derivations.count; index++) {
+        const Derivation *derivation = &declarator->derivations.items[index];
+        visit_names(derivation->size, visitor);
+        visit_declarations(&derivation->parameters, visitor);
+        visit_names(derivation->trailing_result, visitor);
+        visit_path(derivation->owner, false, visitor);
+    }
+    visit_names(declarator->initializer, visitor);
+}
+
+void visit_declared_names(const Declaration *declaration, const NameVisitor *visitor)
+{
+    const Specifiers *specifiers = &declaration->specifiers;
+    visit_path(specifiers->tag ? specifiers->tag->path : specifiers->path, false, visitor);
+    visit_names(specifiers->type_of, visitor);
+    for (size_t index = 0; index < declaration->declarators.count; index++)
+        visit_declarator(declaration->declarators.items[index], visitor);
+    if (declaration->kind == DECLARATION_STATIC_ASSERT)
+        visit_names(declaration->body, visitor);
+}
+
+void visit_names(const Syntax *syntax, const NameVisitor *visitor)
+{
+    if (!syntax)
+        return;
+    switch (syntax->kind) {
+    case SYNTAX_EXPANSION:
+    case SYNTAX_FOLD:
+    case SYNTAX_PACK_SIZE:
+        if (visitor->skips_expansions)
+            return;
+        if (syntax->kind == SYNTAX_PACK_SIZE)
+            visit_path(syntax->path, false, visitor);
+        break;
+    case SYNTAX_THIS:
+        visitor->name(&(Path){.name = syntax->token->text, .span = syntax->span, .position = syntax->position}, visitor->data);
+        break;
+    case SYNTAX_NAME:
+    case SYNTAX_CAPTURE:
+    case SYNTAX_FIELD_DESIGNATOR:
+    case SYNTAX_MEMBER:
+    case SYNTAX_ARROW:
+        visit_path(syntax->path, syntax->kind == SYNTAX_MEMBER || syntax->kind == SYNTAX_ARROW, visitor);
+        break;
+    case SYNTAX_TYPE:
+    case SYNTAX_DECLARATION:
+        if (syntax->declaration)
+            visit_declared_names(syntax->declaration, visitor);
+        break;
+    default:
+        break;
+    }
+    const Syntax *parts[] = {syntax->fourth, syntax->first, syntax->second, syntax->third};
+    for (size_t index = 0; index < COUNT_OF(parts); index++)
+        visit_names(parts[index], visitor);
+    visit_list(&syntax->list, visitor);
+}
+
+typedef struct {
+    Sema *sema;
+    bool holds;
+    Map seen;
+} Question;
+
+static const Symbol *meaning(Sema *sema, const Path *path)
+{
+    Errors errors = begin_attempt(sema);
+    const Symbol *symbol = path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
+    end_attempt(sema, errors);
+    return symbol;
+}
+
+static void note_unknown(const Path *path, void *data)
+{
+    Question *question = data;
+    const Symbol *symbol = meaning(question->sema, path);
+    question->holds |= symbol && symbol->type && symbol->type->is_dependent;
+    for (size_t index = 0; symbol && symbol->kind == SYMBOL_PACK && index < symbol->elements.count; index++)
+        question->holds |= symbol->elements.items[index]->type->is_dependent;
+}
+
+bool is_unknown_yet(Sema *sema, const Syntax *syntax)
+{
+    Question question = {.sema = sema};
+    if (sema->frame.scope->is_pattern)
+        visit_names(syntax, &(NameVisitor){note_unknown, &question, false});
+    return question.holds;
+}
+
+static bool is_in_instance(const Scope *scope)
+{
+    while (scope && !(scope->is_instance && scope->names.count))
+        scope = scope->parent;
+    return scope;
+}
+
+/* What a template declares is dependent if it is a class or an enum, or if its declaration is. */
+static void note_dependent(const Path *path, void *data)
+{
+    Question *question = data;
+    Sema *sema = question->sema;
+    const Symbol *symbol = question->holds ? NULL : meaning(sema, path);
+    if (!symbol || !is_in_instance(symbol->scope) || !map_add(sema->context, &question->seen, symbol))
+        return;
+    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FIELD && (symbol->kind != SYMBOL_TYPE || symbol->tag)) {
+        question->holds = true;
+        return;
+    }
+    if (!symbol->declaration || symbol->pack || (has_placeholder(&symbol->declaration->specifiers) && !symbol->declarator->initializer)) {
+        question->holds = true;
+        return;
+    }
+    Frame outer = enter_frame(sema, symbol->scope);
+    Declaration own = {.specifiers = symbol->declaration->specifiers};
+    Declarator declarator = *symbol->declarator;
+    if (!has_placeholder(&own.specifiers) && !has_word(symbol, WORD_CONST | WORD_CONSTEXPR))
+        declarator.initializer = NULL;
+    visit_declared_names(&own, &(NameVisitor){note_dependent, question, false});
+    visit_declarator(&declarator, &(NameVisitor){note_dependent, question, false});
+    sema->frame = outer;
+}
+
+bool was_dependent(Sema *sema, const Syntax *syntax)
+{
+    Question question = {.sema = sema};
+    if (is_in_instance(sema->frame.scope))
+        visit_names(syntax, &(NameVisitor){note_dependent, &question, false});
+    return question.holds;
+}

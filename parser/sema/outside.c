@@ -1,0 +1,153 @@
+/* Declarations with a qualified name. One of a namespace's is simply put there. One of a class's waits under its
+ * own name until some class asks for it, since `box<T>::get` belongs to every instance of `box`. */
+#include "parser/sema/declarations.h"
+#include "parser/sema/functions.h"
+#include "parser/sema/templates.h"
+
+static Scope *named_namespace(Sema *sema, const Path *path)
+{
+    if (!path->qualifier)
+        return sema->file_scope;
+    for (const Path *part = path->qualifier; part; part = part->qualifier)
+        if (part->has_arguments)
+            return NULL;
+    Scope *outer = path->qualifier->qualifier || path->qualifier->is_absolute ? named_namespace(sema, path->qualifier) : sema->frame.scope;
+    if (!outer)
+        return NULL;
+    Frame frame = enter_frame(sema, outer);
+    const Symbol *owner = find_unqualified(sema, path->qualifier->name, path->qualifier->position, SEEK_SCOPE).symbol;
+    sema->frame = frame;
+    return owner && owner->kind == SYMBOL_NAMESPACE ? owner->members : NULL;
+}
+
+void declare_outside(Sema *sema, Symbol *symbol, const Path *path)
+{
+    Scope *space = named_namespace(sema, path);
+    if (!space) {
+        list_under(sema, &sema->outside_members, symbol->name, symbol);
+        return;
+    }
+    Frame outer = enter_frame(sema, symbol->scope = space);
+    if (symbol->kind == SYMBOL_FUNCTION)
+        declare_function(sema, symbol);
+    else if (symbol->generic)
+        declare_template(sema, symbol, path);
+    else if (symbol->kind == SYMBOL_TYPE && symbol->tag)
+        declare_tag(sema, symbol->tag, NULL);
+    else
+        add_symbol(sema, space, symbol);
+    sema->frame = outer;
+}
+
+/* The walk along a qualifier, from its first class to its last. */
+typedef struct {
+    Sema *sema;
+    const Symbol *outside;
+    Scope *scope;     /* binds the template parameters so far, inside the class */
+    size_t headers;   /* how many have been used */
+    bool is_specific; /* it is for this instance alone */
+} Adoption;
+
+static Record *enclosing_class(const Symbol *symbol)
+{
+    const Scope *scope = symbol->scope;
+    while (scope->kind == SCOPE_OTHER)
+        scope = scope->parent;
+    return scope->record;
+}
+
+static bool match_arguments(Adoption *adoption, const Path *part, const Generic *generic)
+{
+    Sema *sema = adoption->sema;
+    const Declaration *declaration = adoption->outside->declaration;
+    bool has_header = !is_explicit_specialization(generic->chosen) && adoption->headers < declaration->template_headers.count;
+    const DeclarationList *header = has_header ? &declaration->template_headers.items[adoption->headers++] : NULL;
+    if (!header || !header->count) {
+        adoption->is_specific |= has_header;
+        return complete_arguments(sema, generic->template, part, adoption->outside->scope) == generic->arguments;
+    }
+    Scope *patterns = pattern_bindings(sema, adoption->outside, header, adoption->outside->scope).scope;
+    if (!patterns || complete_arguments(sema, generic->template, part, patterns) != specialization_pattern(sema, generic->template, generic->chosen) || header->count != generic->bound->count)
+        return false;
+    Bindings bindings = open_bindings(sema, adoption->outside, header);
+    memcpy((void *)bindings.slots, (const void *)generic->bound->items, header->count * sizeof *bindings.slots);
+    if (!close_bindings(sema, &bindings, adoption->scope, part->span))
+        return false;
+    adoption->scope = bindings.scope;
+    return true;
+}
+
+static bool match_qualifier(Adoption *adoption, const Path *part, const Record *record)
+{
+    Sema *sema = adoption->sema;
+    const Symbol *symbol = record->symbol;
+    const Generic *generic = symbol->generic;
+    Record *outer = enclosing_class(symbol);
+    if (outer && part->qualifier && part->name == symbol->name) {
+        if (!match_qualifier(adoption, part->qualifier, outer))
+            return false;
+    } else {
+        Symbol *named = find_name(sema, part, SEEK_SCOPE).symbol;
+        if (named && named->kind == SYMBOL_TYPE) {
+            /* A typedef may name the instance, after a `template <>`. */
+            bool is_specific = generic && !is_explicit_specialization(generic->chosen);
+            adoption->headers += is_specific;
+            adoption->is_specific |= is_specific;
+            return resolve_symbol(sema, named) && named->type->record == record;
+        }
+        if (!named || !generic || named != generic->template)
+            return false;
+    }
+    return generic && generic->template ? part->has_arguments && match_arguments(adoption, part, generic) : !part->has_arguments;
+}
+
+static const Path *declared_path(const Symbol *symbol)
+{
+    return symbol->declarator ? symbol->declarator->path : symbol->kind == SYMBOL_TYPE ? symbol->tag->path : symbol->declaration->path;
+}
+
+static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopted)
+{
+    const Path *qualifier = declared_path(outside)->qualifier;
+    if (outside->kind == SYMBOL_BROKEN && qualifier->name == record->symbol->name)
+        LIST_PUSH(sema->context, adopted, outside);
+    if (outside->kind == SYMBOL_BROKEN || (outside->kind == SYMBOL_UNREAD && (qualifier->name != record->symbol->name || !read_host_function(sema, outside))))
+        return;
+    Adoption adoption = {.sema = sema, .outside = outside, .scope = record->members};
+    Frame outer = enter_frame(sema, outside->scope);
+    Errors errors = begin_attempt(sema);
+    bool matches = declared_path(outside)->qualifier && match_qualifier(&adoption, declared_path(outside)->qualifier, record);
+    end_attempt(sema, errors);
+    sema->frame = outer;
+    if (!matches)
+        return;
+    Symbol *member = NEW(sema->context, Symbol);
+    *member = *outside;
+    member->scope = adoption.scope;
+    member->generic = NULL;
+    if (adoption.headers < member->declaration->template_headers.count)
+        take_template_header(sema, member);
+    if (member->kind == SYMBOL_FUNCTION) {
+        member->home = record->members;
+        member->is_host = is_marked_host(sema, member);
+    }
+    LIST_PUSH(sema->context, adopted, member);
+    if (adoption.is_specific) {
+        LIST_LAST(adopted) = adopted->items[0];
+        adopted->items[0] = member;
+        member->is_specific = true;
+    }
+}
+
+const SymbolList *outside_definitions(Sema *sema, Record *record, Name name)
+{
+    static const SymbolList none = {0};
+    const SymbolList *candidates = map_get(&sema->outside_members, name);
+    SymbolList *adopted = candidates ? map_get(&record->members->definitions, name) : NULL;
+    if (!candidates || adopted)
+        return adopted ? adopted : &none;
+    map_put(sema->context, &record->members->definitions, name, adopted = NEW(sema->context, SymbolList));
+    for (size_t index = 0; index < candidates->count; index++)
+        adopt(sema, record, candidates->items[index], adopted);
+    return adopted;
+}

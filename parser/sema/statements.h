@@ -1,0 +1,52 @@
+/* Statements, which are checked and emitted one by one, and the warnings about code that is valid. */
+#ifndef KCC_PARSER_SEMA_STATEMENTS_H
+#define KCC_PARSER_SEMA_STATEMENTS_H
+
+#include "parser/sema/sema.h"
+
+/* statements.c */
+void check_statement(Sema *sema, const Syntax *syntax);
+void check_statements(Sema *sema, const SyntaxList *statements);
+/* Between these, statements go to `block`, and what they declare ends with it. */
+typedef struct {
+    Block *block;
+    const Cleanup *cleanups;
+} Enclosure;
+Enclosure open_statement(Sema *sema, Block *block);
+void close_statement(Sema *sema, Enclosure outer);
+/* Returns the body of a new BLOCK. */
+Block *emit_block(Sema *sema, Span span);
+/* In a scope of its own. */
+void check_into(Sema *sema, Block *block, const Syntax *syntax);
+/* An expression, or a declaration, which is emitted and then stands for its variable. */
+Node *check_selector(Sema *sema, const Syntax *syntax);
+/* Never NULL. */
+Expression *check_condition(Sema *sema, const Syntax *syntax);
+Node *check_statement_expression(Sema *sema, const Syntax *syntax);
+
+/* loops.c and switches.c */
+void check_loop(Sema *sema, const Syntax *syntax);
+void check_switch(Sema *sema, const Syntax *syntax);
+
+/* exits.c */
+void check_jump(Sema *sema, const Syntax *syntax);
+void check_label(Sema *sema, const Syntax *syntax);
+void check_goto(Sema *sema, const Syntax *syntax);
+void check_return(Sema *sema, const Syntax *syntax);
+/* These stand around a function's body. */
+void begin_exits(Sema *sema, const Syntax *body);
+void finish_exits(Sema *sema);
+
+/* faults.c */
+void find_constant_faults(Sema *sema, const Block *block);
+
+/* warnings.c */
+void warn_of_binary(Sema *sema, const Syntax *syntax, const Expression *result);
+void warn_of_library_call(Sema *sema, const Expression *result);
+void warn_of_constant_conversion(Sema *sema, const Expression *value, const Type *type);
+void warn_of_index(Sema *sema, const Type *array, const Expression *index);
+void warn_of_condition(Sema *sema, const Syntax *condition);
+void warn_of_unused(Sema *sema, const Syntax *syntax);
+void warn_of_missing_return(Sema *sema, const Function *function, Span end);
+
+#endif
