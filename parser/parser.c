@@ -73,8 +73,15 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
 static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOptions *options)
 {
     Sema *sema = NEW(module->context, Sema);
-    *sema = (Sema){.module = module, .context = module->context, .options = options, .rules = dialect_rules(options->dialect), .is_cplusplus = dialect_rules(options->dialect)->is_cplusplus, .input = input,
-                   .library = library_create(module, options->dialect), .folding_steps = LIMIT_FOLDING_STEPS, .evaluation_steps = LIMIT_EVALUATION_STEPS};
+    *sema = (Sema){.module = module,
+                   .context = module->context,
+                   .options = options,
+                   .rules = dialect_rules(options->dialect),
+                   .is_cplusplus = dialect_rules(options->dialect)->is_cplusplus,
+                   .input = input,
+                   .library = library_create(module, options->dialect),
+                   .folding_steps = LIMIT_FOLDING_STEPS,
+                   .evaluation_steps = LIMIT_EVALUATION_STEPS};
     sema->names.constructor = intern(sema, CONSTRUCTOR_NAME);
     sema->names.destructor = intern(sema, DESTRUCTOR_NAME);
     sema->names.conversion = intern(sema, CONVERSION_NAME);
@@ -90,7 +97,8 @@ static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOpti
 
 static void read_syntax(Sema *sema)
 {
-    SyntaxFile *file = open_syntax_file(sema->context, sema->options->dialect, sema->library, sema->options->is_device_default);
+    SyntaxFile *file = open_syntax_file(sema->context, sema->options->dialect, sema->library,
+                                        sema->options->is_device_default);
     if (sema->is_cplusplus)
         sema->headers = library_headers(sema->context, &sema->input->tokens);
     for (size_t index = 0; index < sema->headers.texts.count; index++)

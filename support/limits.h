@@ -14,8 +14,8 @@ enum {
     LIMIT_INLINED_NODES = 500000, /* one kernel with every call expanded */
     LIMIT_INLINED_NESTING = 2 * LIMIT_NESTING,
     LIMIT_INLINED_TREE_DEPTH = 2 * LIMIT_TREE_DEPTH,
-    LIMIT_TYPE_BYTES = 1 << 30,      /* any array or struct */
-    LIMIT_PRIVATE_BYTES = 512 << 10, /* one thread's variables */
+    LIMIT_TYPE_BYTES = 1 << 30,       /* any array or struct */
+    LIMIT_PRIVATE_BYTES = 512 << 10,  /* one thread's variables */
     LIMIT_EVALUATION_STEPS = 1 << 25, /* for all the constant expressions of a file */
     LIMIT_FOLDING_STEPS = 1 << 20,    /* likewise for the constexpr calls that need not be constants */
     LIMIT_BLOCK_THREADS = 1024,

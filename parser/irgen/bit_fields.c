@@ -1,5 +1,5 @@
-/* Bit-fields. The IR holds each run of them as one unsigned integer, or as an array of such, and a field may lie
- * across several. They are read and written with shifts and masks, from the lowest bit up. */
+/* Bit-fields. The IR holds each run of them as one unsigned integer, or as an array of such, and a field may
+ * lie across several. They are read and written with shifts and masks, from the lowest bit up. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/declarations.h"
 
@@ -16,19 +16,24 @@ static Piece piece_at(Sema *sema, const Expression *object, const Placement *pla
     uint64_t unit = 8 * type_innermost(run->type)->size, bit = placement->offset - 8 * run->offset + done;
     Expression *place = ir_member(sema->module, copy(sema, object), placement->index);
     unsigned start = (unsigned)(bit % unit), room = (unsigned)unit - start, rest = placement->width - done;
-    return (Piece){run->type->kind == TYPE_ARRAY ? element_place(sema, place, bit / unit) : place, start, room < rest ? room : rest};
+    return (Piece){run->type->kind == TYPE_ARRAY ? element_place(sema, place, bit / unit) : place, start,
+                   room < rest ? room : rest};
 }
 
 static const Type *working_type(const Expression *object, const Placement *placement)
 {
-    return type_scalar(placement->width > 32 || type_innermost(object->type->fields.items[placement->index].type)->size > 4 ? TYPE_ULONG : TYPE_UINT);
+    return type_scalar(placement->width > 32 ||
+                               type_innermost(object->type->fields.items[placement->index].type)->size > 4
+                           ? TYPE_ULONG
+                           : TYPE_UINT);
 }
 
 static Expression *with_constant(Sema *sema, Operation operation, Expression *value, uint64_t constant)
 {
     if (operation != OPERATION_BIT_AND && !constant)
         return value;
-    Expression *operand = ir_constant(sema->module, value->type, scalar_normalize(value->type, (Scalar){.bits = constant}), value->span);
+    Expression *operand = ir_constant(sema->module, value->type,
+                                      scalar_normalize(value->type, (Scalar){.bits = constant}), value->span);
     operand->is_hexadecimal = operation == OPERATION_BIT_AND;
     return ir_binary(sema->module, operation, value, operand);
 }
@@ -46,14 +51,20 @@ Expression *load_bits(Sema *sema, Expression *object, const Symbol *field)
     Expression *bits = NULL;
     for (unsigned done = 0; done < placement->width;) {
         Piece piece = piece_at(sema, object, placement, done);
-        Expression *part = with_constant(sema, OPERATION_SHIFT_RIGHT, ir_convert(module, ir_load(module, piece.place), working), piece.start);
-        part = with_constant(sema, OPERATION_SHIFT_LEFT, with_constant(sema, OPERATION_BIT_AND, part, mask_of(piece.width)), done);
+        Expression *part =
+            with_constant(sema, OPERATION_SHIFT_RIGHT,
+                          ir_convert(module, ir_load(module, piece.place), working), piece.start);
+        part = with_constant(sema, OPERATION_SHIFT_LEFT,
+                             with_constant(sema, OPERATION_BIT_AND, part, mask_of(piece.width)), done);
         bits = bits ? ir_binary(module, OPERATION_BIT_OR, bits, part) : part;
         done += piece.width;
     }
-    if (type_is_signed(field->type->kind == SOURCE_ENUM ? lower_type(sema, underlying_type(sema, field->type), field->span) : type)) {
+    if (type_is_signed(field->type->kind == SOURCE_ENUM
+                           ? lower_type(sema, underlying_type(sema, field->type), field->span)
+                           : type)) {
         uint64_t spare = 8 * working->size - placement->width;
-        bits = ir_convert(module, with_constant(sema, OPERATION_SHIFT_LEFT, bits, spare), type_integer(working->size, true));
+        bits = ir_convert(module, with_constant(sema, OPERATION_SHIFT_LEFT, bits, spare),
+                          type_integer(working->size, true));
         bits = with_constant(sema, OPERATION_SHIFT_RIGHT, bits, spare);
     }
     return ir_convert(module, bits, type);
@@ -71,10 +82,20 @@ void store_bits(Sema *sema, Expression *object, const Symbol *field, Expression 
     }
     for (unsigned done = 0; done < placement->width;) {
         Piece piece = piece_at(sema, object, placement, done);
-        Expression *part = with_constant(sema, OPERATION_BIT_AND, with_constant(sema, OPERATION_SHIFT_RIGHT, copy(sema, value), done), mask_of(piece.width));
-        Expression *others = with_constant(sema, OPERATION_BIT_AND, ir_convert(module, ir_load(module, copy(sema, piece.place)), working), ~(mask_of(piece.width) << piece.start));
+        Expression *part = with_constant(sema, OPERATION_BIT_AND,
+                                         with_constant(sema, OPERATION_SHIFT_RIGHT, copy(sema, value), done),
+                                         mask_of(piece.width));
+        Expression *others = with_constant(
+            sema, OPERATION_BIT_AND, ir_convert(module, ir_load(module, copy(sema, piece.place)), working),
+            ~(mask_of(piece.width) << piece.start));
         part = with_constant(sema, OPERATION_SHIFT_LEFT, part, piece.start);
-        emit_assignment(sema, piece.place, ir_convert(module, piece.width == 8 * piece.place->type->size ? part : ir_binary(module, OPERATION_BIT_OR, others, part), piece.place->type), object->span);
+        emit_assignment(sema, piece.place,
+                        ir_convert(module,
+                                   piece.width == 8 * piece.place->type->size
+                                       ? part
+                                       : ir_binary(module, OPERATION_BIT_OR, others, part),
+                                   piece.place->type),
+                        object->span);
         done += piece.width;
     }
 }

@@ -1,5 +1,6 @@
-/* When destructors run: a temporary's at the end of its full expression, and a variable's wherever control leaves
- * its scope, C++17 [class.temporary] and [stmt.jump]. The objects that are alive form a list, innermost first. */
+/* When destructors run: a temporary's at the end of its full expression, and a variable's wherever control
+ * leaves its scope, C++17 [class.temporary] and [stmt.jump]. The objects that are alive form a list,
+ * innermost first. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/functions.h"
@@ -22,7 +23,8 @@ void emit_destruction(Sema *sema, const Expression *place, const SourceType *typ
     if (type->kind == SOURCE_ARRAY) {
         Expression *index;
         Block *outer = divert(sema, &emit_index_loop(sema, 0, type->count, &index, place->span)->body);
-        index = ir_binary(module, OPERATION_SUBTRACT, ir_integer(module, index->type, (int64_t)type->count - 1, place->span), index);
+        index = ir_binary(module, OPERATION_SUBTRACT,
+                          ir_integer(module, index->type, (int64_t)type->count - 1, place->span), index);
         emit_destruction(sema, ir_element(module, copy(sema, place), index), type->element);
         divert(sema, outer);
         return;
@@ -39,7 +41,9 @@ void emit_cleanups(Sema *sema, const Cleanup *inner, const Cleanup *outer)
     for (; inner != outer; inner = inner->outer) {
         Block *block = sema->frame.block;
         if (inner->is_alive)
-            divert(sema, &emit(sema, ir_if(sema->module, ir_read(sema->module, inner->is_alive, inner->place->span)))->body);
+            divert(sema, &emit(sema, ir_if(sema->module,
+                                           ir_read(sema->module, inner->is_alive, inner->place->span)))
+                              ->body);
         emit_destruction(sema, inner->place, inner->type);
         sema->frame.block = block;
     }

@@ -1,6 +1,6 @@
-/* Runs IR at compile time, for constexpr. Each variable is an object of bytes, and a pointer is an object's number
- * and an offset into it, so structs, arrays and references need no cases of their own. Whatever is beyond this is
- * simply not a constant. */
+/* Runs IR at compile time, for constexpr. Each variable is an object of bytes, and a pointer is an object's
+ * number and an offset into it, so structs, arrays and references need no cases of their own. Whatever is
+ * beyond this is simply not a constant. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/functions.h"
 
@@ -24,7 +24,7 @@ typedef struct {
     size_t *steps_left;
     FoldStatus status;
     LIST_OF(Object) locals, outside; /* the latter are numbered from OUTSIDE, and only read */
-    size_t frame, depth;             /* where the locals of the innermost call begin, and how many calls there are */
+    size_t frame, depth; /* where the locals of the innermost call begin, and how many calls there are */
     unsigned char *result;
     Chunk *chunk;
 } Machine;
@@ -104,8 +104,11 @@ static uint64_t address_of_variable(Machine *machine, const Variable *variable)
 static unsigned char *outside_bytes(Machine *machine, size_t index)
 {
     const Variable *variable = machine->outside.items[index].variable;
-    const Expression *known = variable->storage == STORAGE_CONSTANT ? variable->initializer : map_get(&machine->sema->known_values, variable);
-    if (machine->outside.items[index].bytes || !known || variable->type->size > LARGEST_OBJECT || !take_steps(machine, variable->type->size / 8) || machine->depth >= DEEPEST_CALL)
+    const Expression *known = variable->storage == STORAGE_CONSTANT
+                                  ? variable->initializer
+                                  : map_get(&machine->sema->known_values, variable);
+    if (machine->outside.items[index].bytes || !known || variable->type->size > LARGEST_OBJECT ||
+        !take_steps(machine, variable->type->size / 8) || machine->depth >= DEEPEST_CALL)
         return machine->outside.items[index].bytes;
     unsigned char *bytes = context_allocate(machine->sema->context, variable->type->size, 1);
     size_t frame = machine->frame;
@@ -122,7 +125,8 @@ static unsigned char *bytes_at(Machine *machine, uint64_t address, uint64_t size
 {
     uint64_t number = address >> 32, offset = (uint32_t)address;
     const Object *object = NULL;
-    if (number >= OUTSIDE && number - OUTSIDE < machine->outside.count && !writes && outside_bytes(machine, number - OUTSIDE))
+    if (number >= OUTSIDE && number - OUTSIDE < machine->outside.count && !writes &&
+        outside_bytes(machine, number - OUTSIDE))
         object = &machine->outside.items[number - OUTSIDE];
     else if (number && number <= machine->locals.count)
         object = &machine->locals.items[number - 1];
@@ -142,9 +146,12 @@ static bool locate(Machine *machine, const Expression *place, uint64_t *address)
         return is_known;
     }
     const Type *whole = place->operands[0]->type;
-    if (!locate(machine, place->operands[0], address) || (place->kind == EXPRESSION_ELEMENT && (!compute_scalar(machine, place->operands[1], &value) || value.bits > whole->count)))
+    if (!locate(machine, place->operands[0], address) ||
+        (place->kind == EXPRESSION_ELEMENT &&
+         (!compute_scalar(machine, place->operands[1], &value) || value.bits > whole->count)))
         return false;
-    *address += place->kind == EXPRESSION_MEMBER ? whole->fields.items[place->member].offset : value.bits * place->type->size;
+    *address += place->kind == EXPRESSION_MEMBER ? whole->fields.items[place->member].offset
+                                                 : value.bits * place->type->size;
     return true;
 }
 
@@ -158,10 +165,13 @@ static bool call(Machine *machine, const Expression *expression, unsigned char *
     Instance *callee = map_get(&sema->instances, expression->callee);
     if (!is_constexpr(sema, callee) || machine->depth >= DEEPEST_CALL || !take_steps(machine, 1))
         return false;
-    unsigned char **arguments = (unsigned char **)allocate(machine, (expression->operand_count + 1) * sizeof *arguments);
-    arguments = (unsigned char **)align_up((uintptr_t)arguments, sizeof *arguments); /* NOLINT(performance-no-int-to-ptr) */
+    unsigned char **arguments =
+        (unsigned char **)allocate(machine, (expression->operand_count + 1) * sizeof *arguments);
+    arguments = (unsigned char **)align_up((uintptr_t)arguments,
+                                           sizeof *arguments); /* NOLINT(performance-no-int-to-ptr) */
     for (size_t index = 0; index < expression->operand_count; index++)
-        if (!compute(machine, expression->operands[index], arguments[index] = allocate(machine, expression->operands[index]->type->size)))
+        if (!compute(machine, expression->operands[index],
+                     arguments[index] = allocate(machine, expression->operands[index]->type->size)))
             return false;
     check_body(sema, callee);
     if (callee->progress != RESOLVED || !repeat_failure(sema, callee->failure))
@@ -172,7 +182,8 @@ static bool call(Machine *machine, const Expression *expression, unsigned char *
     machine->result = result;
     machine->depth++;
     for (size_t index = 0; index < expression->operand_count; index++)
-        LIST_PUSH(sema->context, &machine->locals, (Object){expression->callee->parameters.items[index], arguments[index]});
+        LIST_PUSH(sema->context, &machine->locals,
+                  (Object){expression->callee->parameters.items[index], arguments[index]});
     Outcome outcome = run_block(machine, &expression->callee->body);
     machine->depth--;
     machine->frame = frame;
@@ -180,15 +191,21 @@ static bool call(Machine *machine, const Expression *expression, unsigned char *
     return outcome == RETURNS || (outcome == GOES_ON && expression->type->kind == TYPE_VOID);
 }
 
-/* One lane of an operation, by the IR's own arithmetic. An address does not become a number, nor the reverse. */
-static bool compute_lane(Machine *machine, const Expression *expression, unsigned char *const *operands, unsigned lane, unsigned char *result)
+/* One lane of an operation, by the IR's own arithmetic. An address does not become a number, nor the reverse.
+ */
+static bool compute_lane(Machine *machine, const Expression *expression, unsigned char *const *operands,
+                         unsigned lane, unsigned char *result)
 {
     Expression scalar = *expression, constants[3], *parts[3];
     for (size_t index = 0; index < expression->operand_count; index++) {
         const Type *type = type_lane(expression->operands[index]->type);
-        constants[index] = (Expression){.kind = EXPRESSION_CONSTANT, .type = scalar_type(type), .constant = scalar_load(scalar_type(type), operands[index] + lane * type->size)};
+        constants[index] =
+            (Expression){.kind = EXPRESSION_CONSTANT,
+                         .type = scalar_type(type),
+                         .constant = scalar_load(scalar_type(type), operands[index] + lane * type->size)};
         parts[index] = &constants[index];
-        bool crosses = (type->kind == TYPE_POINTER) != (expression->type->kind == TYPE_POINTER) && expression->type->kind != TYPE_BOOL;
+        bool crosses = (type->kind == TYPE_POINTER) != (expression->type->kind == TYPE_POINTER) &&
+                       expression->type->kind != TYPE_BOOL;
         if (expression->kind == EXPRESSION_CONVERT && crosses && constants[index].constant.bits)
             return false;
     }
@@ -208,12 +225,19 @@ static bool compute_operation(Machine *machine, const Expression *expression, un
     if (expression->operand_count > COUNT_OF(operands))
         return false;
     for (size_t index = 0; index < expression->operand_count; index++)
-        if (!compute(machine, expression->operands[index], operands[index] = allocate(machine, expression->operands[index]->type->size)))
+        if (!compute(machine, expression->operands[index],
+                     operands[index] = allocate(machine, expression->operands[index]->type->size)))
             return false;
     const Type *type = expression->type, *lane = type_lane(type);
     for (unsigned index = 0; index < type_lane_count(type); index++) {
-        if (expression->kind == EXPRESSION_BITCAST || expression->kind == EXPRESSION_SPLAT || expression->kind == EXPRESSION_SWIZZLE)
-            memcpy(result + index * lane->size, operands[0] + (expression->kind == EXPRESSION_SWIZZLE ? expression->lanes[index] : expression->kind == EXPRESSION_BITCAST ? index : 0) * lane->size, lane->size);
+        if (expression->kind == EXPRESSION_BITCAST || expression->kind == EXPRESSION_SPLAT ||
+            expression->kind == EXPRESSION_SWIZZLE)
+            memcpy(result + index * lane->size,
+                   operands[0] + (expression->kind == EXPRESSION_SWIZZLE   ? expression->lanes[index]
+                                  : expression->kind == EXPRESSION_BITCAST ? index
+                                                                           : 0) *
+                                     lane->size,
+                   lane->size);
         else if (!compute_lane(machine, expression, operands, index, result))
             return false;
     }
@@ -225,7 +249,9 @@ static bool compute_parts(Machine *machine, const Expression *expression, unsign
     const Type *type = expression->type;
     memset(result, 0, type->size);
     for (size_t index = 0; index < expression->operand_count; index++) {
-        uint64_t offset = type->kind == TYPE_STRUCT ? type->fields.items[type->is_union ? expression->member : index].offset : index * type->element->size;
+        uint64_t offset = type->kind == TYPE_STRUCT
+                              ? type->fields.items[type->is_union ? expression->member : index].offset
+                              : index * type->element->size;
         if (!compute(machine, expression->operands[index], result + offset))
             return false;
     }
@@ -241,8 +267,11 @@ static bool compute_by_kind(Machine *machine, const Expression *expression, unsi
         value = expression->constant;
         break;
     case EXPRESSION_LOAD: {
-        const unsigned char *bytes = locate(machine, operands[0], &value.bits) ? bytes_at(machine, value.bits, expression->type->size, false) : NULL;
-        return bytes && take_steps(machine, expression->type->size / 64) && memmove(result, bytes, expression->type->size);
+        const unsigned char *bytes = locate(machine, operands[0], &value.bits)
+                                         ? bytes_at(machine, value.bits, expression->type->size, false)
+                                         : NULL;
+        return bytes && take_steps(machine, expression->type->size / 64) &&
+               memmove(result, bytes, expression->type->size);
     }
     case EXPRESSION_ADDRESS:
         if (!locate(machine, operands[0], &value.bits))
@@ -253,11 +282,14 @@ static bool compute_by_kind(Machine *machine, const Expression *expression, unsi
         uint64_t size = operands[0]->type->element->size;
         if (!compute_scalar(machine, operands[0], &value) || !compute_scalar(machine, operands[1], &other))
             return false;
-        value.integer = expression->kind == EXPRESSION_OFFSET ? (int64_t)(value.bits + other.bits * size) : (int64_t)(value.bits - other.bits) / (int64_t)size;
+        value.integer = expression->kind == EXPRESSION_OFFSET
+                            ? (int64_t)(value.bits + other.bits * size)
+                            : (int64_t)(value.bits - other.bits) / (int64_t)size;
         break;
     }
     case EXPRESSION_SELECT:
-        return compute_scalar(machine, operands[0], &value) && compute(machine, operands[value.bits ? 1 : 2], result);
+        return compute_scalar(machine, operands[0], &value) &&
+               compute(machine, operands[value.bits ? 1 : 2], result);
     case EXPRESSION_COMPOSE:
         return compute_parts(machine, expression, result);
     case EXPRESSION_CALL:
@@ -341,7 +373,8 @@ static bool run_action(Machine *machine, const Statement *statement)
         LIST_PUSH(machine->sema->context, &machine->locals, (Object){statement->variable, value});
         return true;
     }
-    if (statement->target && locate(machine, statement->target, &address) && (target = bytes_at(machine, address, type->size, true)))
+    if (statement->target && locate(machine, statement->target, &address) &&
+        (target = bytes_at(machine, address, type->size, true)))
         memcpy(target, value, type->size);
     release(machine, before);
     return target || !statement->target;
@@ -354,7 +387,9 @@ static Outcome run_statement(Machine *machine, const Statement *statement)
     case STATEMENT_BLOCK:
         return run_block(machine, &statement->body);
     case STATEMENT_IF:
-        return compute_scalar(machine, statement->value, &holds) ? run_block(machine, holds.bits ? &statement->body : &statement->otherwise) : GIVES_UP;
+        return compute_scalar(machine, statement->value, &holds)
+                   ? run_block(machine, holds.bits ? &statement->body : &statement->otherwise)
+                   : GIVES_UP;
     case STATEMENT_LOOP:
         return run_loop(machine, statement);
     case STATEMENT_SWITCH:
@@ -425,21 +460,33 @@ static Expression *constant_of(Sema *sema, const Type *type, const unsigned char
     if (type->is_union)
         return union_constant(sema, type, bytes, span);
     size_t count = type->kind == TYPE_STRUCT ? type->fields.count : type->count;
-    while (type->kind == TYPE_ARRAY && is_zero(bytes + (count - 1) * type->element->size, type->element->size))
+    while (type->kind == TYPE_ARRAY &&
+           is_zero(bytes + (count - 1) * type->element->size, type->element->size))
         count--;
     Expression *whole = ir_expression(sema->module, EXPRESSION_COMPOSE, type, span, count, NULL);
     for (size_t index = 0; index < count; index++)
-        if (!(whole->operands[index] = constant_of(sema, type_part(type, index), bytes + (type->kind == TYPE_STRUCT ? type->fields.items[index].offset : index * type->element->size), span)))
+        if (!(whole->operands[index] =
+                  constant_of(sema, type_part(type, index),
+                              bytes + (type->kind == TYPE_STRUCT ? type->fields.items[index].offset
+                                                                 : index * type->element->size),
+                              span)))
             return NULL;
     return whole;
 }
 
-Expression *evaluate(Sema *sema, const Block *block, const Expression *value, size_t *steps_left, FoldStatus *status)
+Expression *evaluate(Sema *sema, const Block *block, const Expression *value, size_t *steps_left,
+                     FoldStatus *status)
 {
     unsigned char first[512];
-    Machine machine = {.sema = sema, .steps_left = steps_left, .status = FOLD_NOT_CONSTANT, .chunk = &(Chunk){.size = sizeof first, .bytes = first}};
+    Machine machine = {.sema = sema,
+                       .steps_left = steps_left,
+                       .status = FOLD_NOT_CONSTANT,
+                       .chunk = &(Chunk){.size = sizeof first, .bytes = first}};
     unsigned char *bytes = value->type->size <= LARGEST_OBJECT ? allocate(&machine, value->type->size) : NULL;
-    Expression *constant = bytes && run_statements(&machine, block) == GOES_ON && compute(&machine, value, bytes) ? constant_of(sema, value->type, bytes, value->span) : NULL;
+    Expression *constant =
+        bytes && run_statements(&machine, block) == GOES_ON && compute(&machine, value, bytes)
+            ? constant_of(sema, value->type, bytes, value->span)
+            : NULL;
     *status = constant ? FOLD_OK : machine.status;
     return constant;
 }

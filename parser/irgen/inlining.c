@@ -1,23 +1,28 @@
-/* A function of kcc's own headers whose body is one `return` is expanded where it is called. So `block.sync()`
- * is a barrier at the user's line, and a group or a std::move leaves no trace in the IR. */
+/* A function of kcc's own headers whose body is one `return` is expanded where it is called. So
+ * `block.sync()` is a barrier at the user's line, and a group or a std::move leaves no trace in the IR. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/functions.h"
 
-/* The `SharedMemory<T>` idiom is expanded too: a method of a class with no fields that returns an extern array. */
+/* The `SharedMemory<T>` idiom is expanded too: a method of a class with no fields that returns an extern
+ * array. */
 static bool is_expanded(const Sema *sema, const Instance *instance)
 {
     const Symbol *symbol = instance->symbol;
     const Syntax *body = symbol->declaration ? symbol->declaration->body : NULL;
-    if (!sema->is_cplusplus || !body || !body->list.count || LIST_LAST(&body->list)->kind != SYNTAX_RETURN || symbol->name == sema->names.constructor)
+    if (!sema->is_cplusplus || !body || !body->list.count || LIST_LAST(&body->list)->kind != SYNTAX_RETURN ||
+        symbol->name == sema->names.constructor)
         return false;
     unsigned external = WORD_EXTERN | WORD_IN_SHARED;
     bool is_library = is_in_header(sema, symbol->span);
     for (size_t index = 0; index + 1 < body->list.count; index++) {
-        const Declaration *declaration = body->list.items[index]->kind == SYNTAX_DECLARATION ? body->list.items[index]->declaration : NULL;
-        if (!declaration || (is_library ? declaration->kind != DECLARATION_STATIC_ASSERT : (declaration->specifiers.words & external) != external))
+        const Declaration *declaration =
+            body->list.items[index]->kind == SYNTAX_DECLARATION ? body->list.items[index]->declaration : NULL;
+        if (!declaration || (is_library ? declaration->kind != DECLARATION_STATIC_ASSERT
+                                        : (declaration->specifiers.words & external) != external))
             return false;
     }
-    return is_library || (instance->object && instance->object->is_empty && !instance->parameters.count && body->list.count == 2);
+    return is_library || (instance->object && instance->object->is_empty && !instance->parameters.count &&
+                          body->list.count == 2);
 }
 
 typedef struct {
@@ -33,14 +38,17 @@ static void count_use(Expression *expression, void *data)
 {
     Inliner *inliner = data;
     inliner->uses += expression->kind == EXPRESSION_VARIABLE && expression->variable == inliner->parameter;
-    inliner->reads += expression->kind == EXPRESSION_LOAD && place_variable(expression->operands[0]) == inliner->parameter && (expression_variable(expression) || inliner->argument->kind == EXPRESSION_LOAD);
+    inliner->reads += expression->kind == EXPRESSION_LOAD &&
+                      place_variable(expression->operands[0]) == inliner->parameter &&
+                      (expression_variable(expression) || inliner->argument->kind == EXPRESSION_LOAD);
 }
 
 static void substitute(Expression *expression, void *data)
 {
     Inliner *inliner = data;
     const Expression *argument = inliner->argument;
-    if (argument->kind == EXPRESSION_LOAD && expression->kind == EXPRESSION_VARIABLE && expression->variable == inliner->parameter)
+    if (argument->kind == EXPRESSION_LOAD && expression->kind == EXPRESSION_VARIABLE &&
+        expression->variable == inliner->parameter)
         *expression = *copy(inliner->sema, argument->operands[0]);
     else if (expression_variable(expression) == inliner->parameter)
         *expression = *copy(inliner->sema, argument);
@@ -72,7 +80,8 @@ static void adopt_array(Expression *expression, void *data)
     Inliner *inliner = data;
     Sema *sema = inliner->sema;
     const Instance *caller = sema->frame.instance;
-    if (expression->kind != EXPRESSION_VARIABLE || expression->variable->storage != STORAGE_SHARED || !caller || map_get(&inliner->replacements, expression->variable))
+    if (expression->kind != EXPRESSION_VARIABLE || expression->variable->storage != STORAGE_SHARED ||
+        !caller || map_get(&inliner->replacements, expression->variable))
         return;
     Variable *array = NEW(sema->context, Variable);
     *array = *expression->variable;
@@ -90,10 +99,12 @@ static bool is_fixed(const Expression *value)
     const Expression *place = value->kind == EXPRESSION_ADDRESS ? value->operands[0] : NULL;
     while (place && place->kind == EXPRESSION_MEMBER)
         place = place->operands[0];
-    return value->kind == EXPRESSION_CONSTANT || value->kind == EXPRESSION_COORDINATE || (place && place->kind == EXPRESSION_VARIABLE);
+    return value->kind == EXPRESSION_CONSTANT || value->kind == EXPRESSION_COORDINATE ||
+           (place && place->kind == EXPRESSION_VARIABLE);
 }
 
-/* An argument takes its parameter's place if nothing can change it in between, and it is not computed twice. */
+/* An argument takes its parameter's place if nothing can change it in between, and it is not computed twice.
+ */
 static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, Expression *argument)
 {
     inliner->parameter = parameter;
@@ -101,7 +112,8 @@ static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, E
     inliner->uses = inliner->reads = 0;
     visit_block(body, &(Visitor){.expression = count_use, .data = inliner});
     bool is_stable = body->count == 1 || !block_writes_memory(inliner->sema, body);
-    if (inliner->uses == inliner->reads && (is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
+    if (inliner->uses == inliner->reads &&
+        (is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
         visit_block(body, &(Visitor){.expression = substitute, .data = inliner});
     else if (inliner->uses)
         emit(inliner->sema, ir_declare(inliner->sema->module, parameter, argument));

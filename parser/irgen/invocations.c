@@ -28,7 +28,8 @@ Expression *emit_call(Sema *sema, Instance *instance, Expression **arguments, Sp
 Expression *lower_call(Sema *sema, const Node *node, const Expression *place)
 {
     bool constructs = node->kind == NODE_CONSTRUCT;
-    Expression **slots = NEW_ARRAY(sema->context, Expression *, node->count + 2), **values = slots + constructs;
+    Expression **slots = NEW_ARRAY(sema->context, Expression *, node->count + 2),
+               **values = slots + constructs;
     if (node->is_right_first && node->count == 2) {
         values[1] = lower_value(sema, node->operands[1]);
         values[0] = lower_after(sema, &values[1], node->operands[0]);
@@ -36,7 +37,8 @@ Expression *lower_call(Sema *sema, const Node *node, const Expression *place)
         lower_in_order(sema, node->operands, node->count, values);
     }
     if (place)
-        slots[constructs ? 0 : (node->instance->object != NULL) + node->instance->parameters.count] = take_address(sema, copy(sema, place));
+        slots[constructs ? 0 : (node->instance->object != NULL) + node->instance->parameters.count] =
+            take_address(sema, copy(sema, place));
     return emit_call(sema, node->instance, slots, node->span);
 }
 
@@ -46,14 +48,18 @@ bool ask_library(Sema *sema, const Node *call, Expression *const *values, Expres
     LibraryArgument *arguments = NEW_ARRAY(sema->context, LibraryArgument, call->count);
     for (size_t index = 0; index < call->count; index++) {
         values[index]->span = user_span(sema, call->operands[index]->span);
-        arguments[index] = (LibraryArgument){values[index], call->operands[index]->type->kind == SOURCE_FLEXIBLE, index < 8 && (call->converted_classes >> index & 1)};
+        arguments[index] =
+            (LibraryArgument){values[index], call->operands[index]->type->kind == SOURCE_FLEXIBLE,
+                              index < 8 && (call->converted_classes >> index & 1)};
     }
-    LibraryCall request = {call->path->name, user_span(sema, call->span), arguments, call->count, sema->frame.block};
+    LibraryCall request = {call->path->name, user_span(sema, call->span), arguments, call->count,
+                           sema->frame.block};
     Diagnostics *diagnostics = context_diagnostics(sema->context), kept = *diagnostics;
     if (sema->errors.is_quiet)
         *diagnostics = (Diagnostics){0};
     bool is_valid = library_call(sema->library, &request, result);
-    const Diagnostic *unheard = !is_valid && sema->errors.is_quiet && diagnostics->list.count ? LIST_LAST(&diagnostics->list) : NULL;
+    const Diagnostic *unheard =
+        !is_valid && sema->errors.is_quiet && diagnostics->list.count ? LIST_LAST(&diagnostics->list) : NULL;
     if (sema->errors.is_quiet)
         *diagnostics = kept;
     if (unheard)

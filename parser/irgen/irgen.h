@@ -1,8 +1,9 @@
-/* From typed trees to IR. Lowering a node appends its effects to the current block, and gives a pure expression.
- *
- * Nothing here chooses a meaning: sema/ has. What is left is the order of evaluation, where objects lie, and when
- * they are destroyed. The few errors are about what the IR cannot hold, and after one the result is still some
+/* From typed trees to IR. Lowering a node appends its effects to the current block, and gives a pure
  * expression.
+ *
+ * Nothing here chooses a meaning: sema/ has. What is left is the order of evaluation, where objects lie, and
+ * when they are destroyed. The few errors are about what the IR cannot hold, and after one the result is
+ * still some expression.
  */
 #ifndef KCC_PARSER_IRGEN_IRGEN_H
 #define KCC_PARSER_IRGEN_IRGEN_H
@@ -126,8 +127,9 @@ Expression *reclaim_temporary(Sema *sema, Expression *value);
 bool block_writes_memory(Sema *sema, const Block *block);
 
 /* evaluate.c */
-/* Runs the block and then the value at compile time. NULL, with the reason in `status`, if that cannot be done
- * within the steps that are left. */
-Expression *evaluate(Sema *sema, const Block *block, const Expression *value, size_t *steps_left, FoldStatus *status);
+/* Runs the block and then the value at compile time. NULL, with the reason in `status`, if that cannot be
+ * done within the steps that are left. */
+Expression *evaluate(Sema *sema, const Block *block, const Expression *value, size_t *steps_left,
+                     FoldStatus *status);
 
 #endif

@@ -1,5 +1,5 @@
-/* Objects and their initialization. A prvalue that is only bits is computed and stored. One that runs code with
- * the object's address, or has no such value in the IR, is built where it will live. */
+/* Objects and their initialization. A prvalue that is only bits is computed and stored. One that runs code
+ * with the object's address, or has no such value in the IR, is built where it will live. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 
@@ -9,16 +9,19 @@ bool needs_place(Sema *sema, const Node *node)
         return true;
     if (node->category != PRVALUE || (node->type->kind != SOURCE_ARRAY && !is_class(node->type)))
         return false;
-    if (node->kind == NODE_RELABEL || node->kind == NODE_COMMA || node->kind == NODE_SAVE || node->kind == NODE_STATEMENTS)
+    if (node->kind == NODE_RELABEL || node->kind == NODE_COMMA || node->kind == NODE_SAVE ||
+        node->kind == NODE_STATEMENTS)
         return node->needs_place || needs_place(sema, node->operands[node->count - 1]);
     if (node->kind == NODE_CONDITIONAL)
-        return node->needs_place || needs_place(sema, node->operands[1]) || needs_place(sema, node->operands[2]);
+        return node->needs_place || needs_place(sema, node->operands[1]) ||
+               needs_place(sema, node->operands[2]);
     if (node->kind == NODE_CALL)
         return is_passed_indirectly(sema, node->type);
     for (size_t index = 0; node->kind == NODE_AGGREGATE && index < node->count; index++)
         if (node->operands[index] && needs_place(sema, node->operands[index]))
             return true;
-    return node->needs_place || (node->kind == NODE_AGGREGATE && is_class(node->type) && node->type->record->is_irregular);
+    return node->needs_place ||
+           (node->kind == NODE_AGGREGATE && is_class(node->type) && node->type->record->is_irregular);
 }
 
 static const Symbol *part_at(const Node *aggregate, size_t index)
@@ -41,10 +44,12 @@ Expression *lower_aggregate(Sema *sema, const Node *node)
         size_t position = part ? part->placement->index : index;
         member = type->is_union ? (uint32_t)position : 0;
         while (!type->is_union && fields.count < position)
-            LIST_PUSH(sema->context, &fields, ir_zero(sema->module, type_part(type, fields.count), node->span));
+            LIST_PUSH(sema->context, &fields,
+                      ir_zero(sema->module, type_part(type, fields.count), node->span));
         LIST_PUSH(sema->context, &fields, fit_value(sema, values[index], type_part(type, position)));
     }
-    Expression *whole = ir_expression(sema->module, EXPRESSION_COMPOSE, type, node->span, fields.count, fields.items);
+    Expression *whole =
+        ir_expression(sema->module, EXPRESSION_COMPOSE, type, node->span, fields.count, fields.items);
     whole->member = member;
     return whole;
 }
@@ -71,7 +76,8 @@ void lower_into_part(Sema *sema, const Node *node, const Expression *object, con
 static void build_aggregate(Sema *sema, const Node *node, const Expression *place)
 {
     const Record *record = node->type->record;
-    bool has_gaps = node->count < (record ? record->parts.count : node->type->count) || (record && record->has_bit_fields);
+    bool has_gaps = node->count < (record ? record->parts.count : node->type->count) ||
+                    (record && record->has_bit_fields);
     for (size_t index = 0; index < node->count; index++)
         has_gaps |= !node->operands[index];
     if (has_gaps)
@@ -92,8 +98,12 @@ Statement *emit_index_loop(Sema *sema, uint64_t first, uint64_t end, Expression 
     Block *scope = &emit(sema, ir_statement(module, STATEMENT_BLOCK, span))->body;
     ir_append(module, scope, ir_declare(module, counter, ir_integer(module, type, (int64_t)first, span)));
     Statement *loop = ir_append(module, scope, ir_statement(module, STATEMENT_LOOP, span));
-    loop->value = ir_binary(module, OPERATION_LESS, ir_read(module, counter, span), ir_integer(module, type, (int64_t)end, span));
-    ir_append(module, &loop->step, ir_assign(module, counter, ir_binary(module, OPERATION_ADD, ir_read(module, counter, span), ir_integer(module, type, 1, span))));
+    loop->value = ir_binary(module, OPERATION_LESS, ir_read(module, counter, span),
+                            ir_integer(module, type, (int64_t)end, span));
+    ir_append(module, &loop->step,
+              ir_assign(module, counter,
+                        ir_binary(module, OPERATION_ADD, ir_read(module, counter, span),
+                                  ir_integer(module, type, 1, span))));
     *index = ir_read(module, counter, span);
     return loop;
 }
@@ -103,7 +113,9 @@ static void build_elements(Sema *sema, const Node *node, const Expression *place
     Expression **index = &node->operands[1]->expression;
     if (node->operands[4])
         lower_into(sema, node->operands[4], place);
-    Block *outer = divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits, index, node->span)->body);
+    Block *outer = divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
+                                                 node->operands[3]->value.bits, index, node->span)
+                                     ->body);
     emit_into(sema, node->operands[0], ir_element(sema->module, copy(sema, place), copy(sema, *index)));
     divert(sema, outer);
 }
@@ -149,7 +161,9 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
 void declare_storage(Sema *sema, Block *block, Variable *variable, const SourceType *type)
 {
     const Record *record = innermost(type)->record;
-    Expression *value = record && (record->has_bit_fields || (record->is_empty && is_class(type))) ? ir_zero(sema->module, variable->type, variable->span) : NULL;
+    Expression *value = record && (record->has_bit_fields || (record->is_empty && is_class(type)))
+                            ? ir_zero(sema->module, variable->type, variable->span)
+                            : NULL;
     variable->qualifiers &= ~(unsigned)QUALIFIER_CONST;
     ir_append(sema->module, block, ir_declare(sema->module, variable, value));
     if (value && record->is_empty)
@@ -162,12 +176,14 @@ void hoist_declaration(Sema *sema, Statement *declaration, Block *outer)
     Variable *variable = declaration->variable;
     variable->qualifiers &= ~(unsigned)QUALIFIER_CONST;
     ir_append(module, outer, ir_declare(module, variable, NULL));
-    *declaration = declaration->value ? *ir_assign(module, variable, declaration->value) : *ir_statement(module, STATEMENT_BLOCK, declaration->span);
+    *declaration = declaration->value ? *ir_assign(module, variable, declaration->value)
+                                      : *ir_statement(module, STATEMENT_BLOCK, declaration->span);
 }
 
 static Expression *build_in(Sema *sema, Block *block, const Node *value)
 {
-    Variable *variable = ir_variable(sema->module, is_class(value->type) ? "object" : "value", lower_type(sema, value->type, value->span), STORAGE_LOCAL, value->span);
+    Variable *variable = ir_variable(sema->module, is_class(value->type) ? "object" : "value",
+                                     lower_type(sema, value->type, value->span), STORAGE_LOCAL, value->span);
     declare_storage(sema, block, variable, value->type);
     lower_into(sema, value, ir_place(sema->module, variable, value->span));
     return ir_place(sema->module, variable, value->span);
@@ -188,16 +204,22 @@ Expression *lower_temporary(Sema *sema, const Node *value, bool is_extended)
         place = build_in(sema, is_conditional ? sema->frame.root : sema->frame.block, value);
     } else {
         Expression *bits = reclaim_temporary(sema, lower_value(sema, value));
-        Variable *variable = ir_variable(module, "value", bits->type->kind == TYPE_POINTER ? lower_type(sema, value->type, value->span) : bits->type, STORAGE_LOCAL, value->span);
+        Variable *variable = ir_variable(
+            module, "value",
+            bits->type->kind == TYPE_POINTER ? lower_type(sema, value->type, value->span) : bits->type,
+            STORAGE_LOCAL, value->span);
         emit(sema, ir_declare(module, variable, bits));
         if (is_class(value->type) && value->type->record->is_empty)
             map_put(sema->context, &sema->known_values, variable, bits);
         place = ir_place(module, variable, value->span);
     }
-    Cleanup *cleanup = schedule_cleanup(sema, is_extended ? &sema->frame.cleanups : &sema->frame.temporaries, copy(sema, place), value->type);
+    Cleanup *cleanup = schedule_cleanup(sema, is_extended ? &sema->frame.cleanups : &sema->frame.temporaries,
+                                        copy(sema, place), value->type);
     if (cleanup && is_conditional) {
-        cleanup->is_alive = ir_variable(module, "is_alive", type_scalar(TYPE_BOOL), STORAGE_LOCAL, value->span);
-        ir_append(module, sema->frame.root, ir_declare(module, cleanup->is_alive, ir_bool(module, false, value->span)));
+        cleanup->is_alive =
+            ir_variable(module, "is_alive", type_scalar(TYPE_BOOL), STORAGE_LOCAL, value->span);
+        ir_append(module, sema->frame.root,
+                  ir_declare(module, cleanup->is_alive, ir_bool(module, false, value->span)));
         emit(sema, ir_assign(module, cleanup->is_alive, ir_bool(module, true, value->span)));
     }
     return place;

@@ -11,7 +11,8 @@ Expression *take_address(Sema *sema, Expression *place)
     const Variable *variable = place_variable(place);
     if (variable)
         map_add(sema->context, &sema->addressed, variable);
-    const Type *pointer = type_pointer(&sema->module->types, place->type, place_space(place), place_qualifiers(place) & QUALIFIERS_CV);
+    const Type *pointer = type_pointer(&sema->module->types, place->type, place_space(place),
+                                       place_qualifiers(place) & QUALIFIERS_CV);
     return ir_expression(sema->module, EXPRESSION_ADDRESS, pointer, place->span, 1, &place);
 }
 
@@ -19,7 +20,9 @@ Expression *take_address(Sema *sema, Expression *place)
 static Expression *decayed_variable(const Expression *pointer)
 {
     const Expression *element = pointer->kind == EXPRESSION_ADDRESS ? pointer->operands[0] : NULL;
-    if (!element || element->kind != EXPRESSION_ELEMENT || element->operands[0]->kind != EXPRESSION_VARIABLE || element->operands[0]->type->kind != TYPE_ARRAY || element->operands[1]->kind != EXPRESSION_CONSTANT || element->operands[1]->constant.bits)
+    if (!element || element->kind != EXPRESSION_ELEMENT ||
+        element->operands[0]->kind != EXPRESSION_VARIABLE || element->operands[0]->type->kind != TYPE_ARRAY ||
+        element->operands[1]->kind != EXPRESSION_CONSTANT || element->operands[1]->constant.bits)
         return NULL;
     return element->operands[0];
 }
@@ -27,28 +30,35 @@ static Expression *decayed_variable(const Expression *pointer)
 Expression *follow_pointer(Sema *sema, Expression *pointer)
 {
     Expression *array = pointer->kind == EXPRESSION_OFFSET ? decayed_variable(pointer->operands[0]) : NULL;
-    return array ? ir_element(sema->module, array, pointer->operands[1]) : pointer->kind == EXPRESSION_ADDRESS ? pointer->operands[0] : ir_dereference(sema->module, pointer);
+    return array                                 ? ir_element(sema->module, array, pointer->operands[1])
+           : pointer->kind == EXPRESSION_ADDRESS ? pointer->operands[0]
+                                                 : ir_dereference(sema->module, pointer);
 }
 
 Expression *move_pointer(Sema *sema, Expression *pointer, int64_t bytes, const Type *element)
 {
     unsigned qualifiers = pointer->type->qualifiers;
     if (bytes)
-        pointer = ir_offset(sema->module, cast_pointer(sema, pointer, type_scalar(TYPE_UCHAR), qualifiers), ir_integer(sema->module, type_scalar(TYPE_INT), bytes, pointer->span));
+        pointer = ir_offset(sema->module, cast_pointer(sema, pointer, type_scalar(TYPE_UCHAR), qualifiers),
+                            ir_integer(sema->module, type_scalar(TYPE_INT), bytes, pointer->span));
     return cast_pointer(sema, pointer, element, qualifiers);
 }
 
 Expression *element_place(Sema *sema, Expression *array, uint64_t index)
 {
-    return ir_element(sema->module, array, ir_integer(sema->module, type_scalar(TYPE_INT), (int64_t)index, array->span));
+    return ir_element(sema->module, array,
+                      ir_integer(sema->module, type_scalar(TYPE_INT), (int64_t)index, array->span));
 }
 
 Expression *part_place(Sema *sema, Expression *object, const Symbol *part)
 {
     const Placement *placement = part->placement;
     if (placement->has_no_field)
-        return ir_dereference(sema->module, move_pointer(sema, take_address(sema, object), (int64_t)placement->offset / 8, lower_type(sema, part->type, part->span)));
-    return object->type->kind == TYPE_VECTOR ? element_place(sema, object, placement->index) : ir_member(sema->module, object, placement->index);
+        return ir_dereference(sema->module,
+                              move_pointer(sema, take_address(sema, object), (int64_t)placement->offset / 8,
+                                           lower_type(sema, part->type, part->span)));
+    return object->type->kind == TYPE_VECTOR ? element_place(sema, object, placement->index)
+                                             : ir_member(sema->module, object, placement->index);
 }
 
 Expression *pin_place(Sema *sema, Expression *place)
@@ -57,7 +67,8 @@ Expression *pin_place(Sema *sema, Expression *place)
         Expression *part = place->operands[index];
         if (expression_is_place(part) || part->kind == EXPRESSION_OFFSET || part->kind == EXPRESSION_ADDRESS)
             pin_place(sema, part);
-        else if (part->kind != EXPRESSION_CONSTANT && part->kind != EXPRESSION_COORDINATE && !(expression_variable(part) && expression_variable(part)->is_temporary))
+        else if (part->kind != EXPRESSION_CONSTANT && part->kind != EXPRESSION_COORDINATE &&
+                 !(expression_variable(part) && expression_variable(part)->is_temporary))
             place->operands[index] = put_aside(sema, "value", part);
     }
     return place;
@@ -66,7 +77,8 @@ Expression *pin_place(Sema *sema, Expression *place)
 /* A place of this type that nothing has defined, for a scratch block or after an error. */
 static Expression *unknown_place(Sema *sema, const SourceType *type, Span span)
 {
-    return ir_place(sema->module, ir_temporary(sema->module, "unknown", lower_type(sema, type, span), span), span);
+    return ir_place(sema->module, ir_temporary(sema->module, "unknown", lower_type(sema, type, span), span),
+                    span);
 }
 
 static Expression *place_of_value(Sema *sema, Expression *value)
@@ -88,11 +100,16 @@ static const Expression *known_constant(const Sema *sema, const Symbol *symbol)
 }
 
 /* The closure's field, which for a reference holds the address; NULL if the variable is not captured. */
-static Expression *captured_field(Sema *sema, Symbol *symbol, bool is_only_read, Span span, const Symbol **field)
+static Expression *captured_field(Sema *sema, Symbol *symbol, bool is_only_read, Span span,
+                                  const Symbol **field)
 {
     const Instance *user = sema->frame.instance;
-    *field = user && user->object && user->object->closure ? capture_variable(sema, user->object, symbol, is_only_read, span) : NULL;
-    return *field ? part_place(sema, ir_dereference(sema->module, ir_read(sema->module, user->self, span)), *field) : NULL;
+    *field = user && user->object && user->object->closure
+                 ? capture_variable(sema, user->object, symbol, is_only_read, span)
+                 : NULL;
+    return *field ? part_place(sema, ir_dereference(sema->module, ir_read(sema->module, user->self, span)),
+                               *field)
+                  : NULL;
 }
 
 /* Reading a constant is no use of the variable, so it needs no capture. */
@@ -102,8 +119,11 @@ static Expression *foreign_place(Sema *sema, Symbol *symbol, bool is_only_read, 
     Expression *place = captured_field(sema, symbol, is_only_read, span, &field);
     if (place)
         return is_reference(field->type) ? ir_dereference(sema->module, ir_load(sema->module, place)) : place;
-    const Expression *known = symbol->variable && !is_reference(symbol->type) ? map_get(&sema->known_values, symbol->variable) : NULL;
-    Expression *constant = known ? evaluate(sema, &(Block){0}, known, &sema->evaluation_steps, &(FoldStatus){0}) : NULL;
+    const Expression *known = symbol->variable && !is_reference(symbol->type)
+                                  ? map_get(&sema->known_values, symbol->variable)
+                                  : NULL;
+    Expression *constant =
+        known ? evaluate(sema, &(Block){0}, known, &sema->evaluation_steps, &(FoldStatus){0}) : NULL;
     if (constant)
         return place_of_value(sema, constant);
     report(sema, DIAGNOSTIC_UNDECLARED, span, "'%s' belongs to the function around this one", symbol->name);
@@ -116,18 +136,24 @@ Expression *symbol_place(Sema *sema, Symbol *symbol, Span span)
         return foreign_place(sema, symbol, false, span);
     Variable *variable = symbol->is_automatic ? symbol->variable : static_variable(sema, symbol, span);
     if (!variable && symbol->node && !symbol->is_automatic && !symbol->value_failure)
-        return is_reference(symbol->type) ? follow_pointer(sema, lower_value(sema, symbol->node)) : place_of_value(sema, lower_value(sema, symbol->node));
+        return is_reference(symbol->type) ? follow_pointer(sema, lower_value(sema, symbol->node))
+                                          : place_of_value(sema, lower_value(sema, symbol->node));
     if (!variable)
         return unknown_place(sema, referent(symbol->type), span);
     Expression *place = ir_place(sema->module, variable, span);
-    return (is_reference(symbol->type) && !named_function(symbol->type)) || symbol->is_indirect ? ir_dereference(sema->module, ir_load(sema->module, place)) : place;
+    return (is_reference(symbol->type) && !named_function(symbol->type)) || symbol->is_indirect
+               ? ir_dereference(sema->module, ir_load(sema->module, place))
+               : place;
 }
 
 Expression *lower_this(Sema *sema, const Node *node)
 {
     Symbol *self = node->symbol;
     if (!is_foreign(sema, self))
-        return self->node ? lower_value(sema, self->node) : ir_load(sema->module, self->variable ? ir_place(sema->module, self->variable, node->span) : unknown_place(sema, node->type, node->span));
+        return self->node
+                   ? lower_value(sema, self->node)
+                   : ir_load(sema->module, self->variable ? ir_place(sema->module, self->variable, node->span)
+                                                          : unknown_place(sema, node->type, node->span));
     Expression *place = foreign_place(sema, self, false, node->span);
     return place->type->kind == TYPE_POINTER ? ir_load(sema->module, place) : take_address(sema, place);
 }
@@ -136,9 +162,11 @@ Expression *lower_this(Sema *sema, const Node *node)
 
 Expression *string_elements(Sema *sema, const Type *array, const Expression *string)
 {
-    Expression *elements = ir_expression(sema->module, EXPRESSION_COMPOSE, array, string->span, string->string_length, NULL);
+    Expression *elements =
+        ir_expression(sema->module, EXPRESSION_COMPOSE, array, string->span, string->string_length, NULL);
     for (size_t index = 0; index < string->string_length; index++)
-        elements->operands[index] = ir_integer(sema->module, array->element, string->string[index], string->span);
+        elements->operands[index] =
+            ir_integer(sema->module, array->element, string->string[index], string->span);
     return elements;
 }
 
@@ -147,7 +175,8 @@ static Expression *string_place(Sema *sema, const Node *node)
 {
     Variable *table = map_get(&sema->string_tables, node->expression);
     if (!table) {
-        table = ir_variable(sema->module, "text", lower_type(sema, node->type, node->span), STORAGE_CONSTANT, node->span);
+        table = ir_variable(sema->module, "text", lower_type(sema, node->type, node->span), STORAGE_CONSTANT,
+                            node->span);
         table->qualifiers = QUALIFIER_CONST;
         table->initializer = string_elements(sema, table->type, node->expression);
         LIST_PUSH(sema->context, &sema->variables, table);
@@ -158,7 +187,8 @@ static Expression *string_place(Sema *sema, const Node *node)
 
 static Expression *lower_element(Sema *sema, const Node *node)
 {
-    Expression *array = lower_place(sema, node->operands[0]), *index = lower_after(sema, &array, node->operands[1]);
+    Expression *array = lower_place(sema, node->operands[0]),
+               *index = lower_after(sema, &array, node->operands[1]);
     if (!node->is_explicit)
         warn_of_index(sema, array->type, index);
     return ir_element(sema->module, array, index);
@@ -200,7 +230,8 @@ static Expression *place_by_kind(Sema *sema, const Node *node)
 Expression *lower_place(Sema *sema, const Node *node)
 {
     if (lacks_address(node))
-        report(sema, DIAGNOSTIC_UNSUPPORTED, node->span, "a choice between bit-fields is supported only for its value");
+        report(sema, DIAGNOSTIC_UNSUPPORTED, node->span,
+               "a choice between bit-fields is supported only for its value");
     descend(sema, node->span);
     Expression *place = lacks_address(node) ? NULL : place_by_kind(sema, node);
     ascend(sema);
@@ -208,8 +239,10 @@ Expression *lower_place(Sema *sema, const Node *node)
         return unknown_place(sema, node->type, node->span);
     if (node->kind != NODE_RELABEL)
         place->span = node->span;
-    if ((node->type->qualifiers & QUALIFIER_VOLATILE) && !(place_qualifiers(place) & QUALIFIER_VOLATILE) && place_space(place) != SPACE_PRIVATE && !is_unsized(node->type))
-        place = ir_dereference(sema->module, cast_pointer(sema, take_address(sema, place), place->type, place_qualifiers(place) | QUALIFIER_VOLATILE));
+    if ((node->type->qualifiers & QUALIFIER_VOLATILE) && !(place_qualifiers(place) & QUALIFIER_VOLATILE) &&
+        place_space(place) != SPACE_PRIVATE && !is_unsized(node->type))
+        place = ir_dereference(sema->module, cast_pointer(sema, take_address(sema, place), place->type,
+                                                          place_qualifiers(place) | QUALIFIER_VOLATILE));
     return place;
 }
 
@@ -219,12 +252,18 @@ static Expression *load_variable(Sema *sema, const Node *node)
 {
     Symbol *symbol = node->symbol;
     if (is_foreign(sema, symbol))
-        return known_constant(sema, symbol) ? copy(sema, known_constant(sema, symbol)) : ir_load(sema->module, foreign_place(sema, symbol, true, node->span));
-    if (!symbol->is_automatic && !static_variable(sema, symbol, node->span) && symbol->node && !symbol->value_failure && !is_reference(symbol->type))
+        return known_constant(sema, symbol)
+                   ? copy(sema, known_constant(sema, symbol))
+                   : ir_load(sema->module, foreign_place(sema, symbol, true, node->span));
+    if (!symbol->is_automatic && !static_variable(sema, symbol, node->span) && symbol->node &&
+        !symbol->value_failure && !is_reference(symbol->type))
         return lower_value(sema, symbol->node);
     Expression *place = lower_place(sema, node);
-    const Variable *table = place->kind == EXPRESSION_VARIABLE && place->variable->storage == STORAGE_CONSTANT ? place->variable : NULL;
-    return table && table->initializer->kind == EXPRESSION_CONSTANT ? copy(sema, table->initializer) : ir_load(sema->module, place);
+    const Variable *table = place->kind == EXPRESSION_VARIABLE && place->variable->storage == STORAGE_CONSTANT
+                                ? place->variable
+                                : NULL;
+    return table && table->initializer->kind == EXPRESSION_CONSTANT ? copy(sema, table->initializer)
+                                                                    : ir_load(sema->module, place);
 }
 
 static Expression *load_lanes(Sema *sema, const Node *node)
@@ -233,7 +272,8 @@ static Expression *load_lanes(Sema *sema, const Node *node)
     Expression *source = vector->category == PRVALUE ? lower_value(sema, vector) : lower_load(sema, vector);
     if (node->type->kind != SOURCE_VECTOR)
         return ir_lane(sema->module, source, node->lanes[0]);
-    Expression *swizzle = ir_expression(sema->module, EXPRESSION_SWIZZLE, lower_type(sema, node->type, node->span), node->span, 1, &source);
+    Expression *swizzle = ir_expression(sema->module, EXPRESSION_SWIZZLE,
+                                        lower_type(sema, node->type, node->span), node->span, 1, &source);
     memcpy(swizzle->lanes, node->lanes, sizeof swizzle->lanes);
     return swizzle;
 }
@@ -242,17 +282,22 @@ static Expression *load_lanes(Sema *sema, const Node *node)
 static Expression *load_field(Sema *sema, const Node *node)
 {
     const Placement *placement = node->symbol->placement;
-    const Node *object = node->operands[0], *value = object->kind == NODE_TEMPORARY ? object->operands[0] : NULL;
+    const Node *object = node->operands[0],
+               *value = object->kind == NODE_TEMPORARY ? object->operands[0] : NULL;
     if (placement->is_bit_field)
         return load_bits(sema, lower_place(sema, object), node->symbol);
-    if (!value || needs_place(sema, value) || needs_destruction(sema, value->type) || placement->has_no_field || value->type->record->is_union)
+    if (!value || needs_place(sema, value) || needs_destruction(sema, value->type) ||
+        placement->has_no_field || value->type->record->is_union)
         return ir_load(sema->module, lower_place(sema, node));
     Expression *whole = lower_value(sema, value);
     if (whole->type->kind == TYPE_VECTOR)
         return ir_lane(sema->module, whole, placement->index);
     if (whole->kind == EXPRESSION_COMPOSE && placement->index < whole->operand_count)
         return whole->operands[placement->index];
-    return ir_load(sema->module, part_place(sema, whole->kind == EXPRESSION_LOAD ? whole->operands[0] : place_of_value(sema, whole), node->symbol));
+    return ir_load(
+        sema->module,
+        part_place(sema, whole->kind == EXPRESSION_LOAD ? whole->operands[0] : place_of_value(sema, whole),
+                   node->symbol));
 }
 
 Expression *lower_load(Sema *sema, const Node *object)

@@ -48,15 +48,20 @@ static const Type *lower_bare(Sema *sema, const SourceType *type, Span span)
             return lower_function(sema, element, span);
         if (is_unsized(element) && sema->is_cplusplus)
             return refuse_type(sema, span, "pointers to arrays of unknown size are");
-        return type_pointer(table, lower_type(sema, element, span), element->space, element->qualifiers & QUALIFIERS_CV);
+        return type_pointer(table, lower_type(sema, element, span), element->space,
+                            element->qualifiers & QUALIFIERS_CV);
     case SOURCE_ARRAY: {
-        const Type *array = require_complete(sema, element, span) ? type_array(table, lower_type(sema, element, span), type->count) : type_array(table, type_scalar(TYPE_CHAR), 1);
+        const Type *array = require_complete(sema, element, span)
+                                ? type_array(table, lower_type(sema, element, span), type->count)
+                                : type_array(table, type_scalar(TYPE_CHAR), 1);
         if (!array)
-            report(sema, DIAGNOSTIC_LIMIT, span, "this array is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
+            report(sema, DIAGNOSTIC_LIMIT, span, "this array is too large: the limit is %d bytes",
+                   LIMIT_TYPE_BYTES);
         return array ? array : type_array(table, lower_type(sema, element, span), 1);
     }
     default:
-        return type->kind < SOURCE_NULL ? type_scalar(scalar_kind(sema, type->kind)) : refuse_type(sema, span, "this type is");
+        return type->kind < SOURCE_NULL ? type_scalar(scalar_kind(sema, type->kind))
+                                        : refuse_type(sema, span, "this type is");
     }
 }
 
@@ -73,19 +78,26 @@ const Type *lower_type(Sema *sema, const SourceType *type, Span span)
 
 Expression *cast_pointer(Sema *sema, Expression *pointer, const Type *type, unsigned qualifiers)
 {
-    return ir_convert(sema->module, pointer, type_pointer(&sema->module->types, type, pointer->type->space, qualifiers & QUALIFIERS_CV));
+    return ir_convert(
+        sema->module, pointer,
+        type_pointer(&sema->module->types, type, pointer->type->space, qualifiers & QUALIFIERS_CV));
 }
 
 /* Equal, but for address spaces and the qualifiers under pointers. */
 static bool types_match(const Type *left, const Type *right)
 {
-    return left == right || (left->kind == right->kind && (left->kind == TYPE_POINTER || left->kind == TYPE_ARRAY) && left->count == right->count && types_match(left->element, right->element));
+    return left == right ||
+           (left->kind == right->kind && (left->kind == TYPE_POINTER || left->kind == TYPE_ARRAY) &&
+            left->count == right->count && types_match(left->element, right->element));
 }
 
 Expression *fit_value(Sema *sema, Expression *value, const Type *type)
 {
     const Type *from = value->type;
-    if (from->kind != TYPE_POINTER || type->kind != TYPE_POINTER || (types_match(from->element, type->element) && !(from->qualifiers & ~type->qualifiers)))
+    if (from->kind != TYPE_POINTER || type->kind != TYPE_POINTER ||
+        (types_match(from->element, type->element) && !(from->qualifiers & ~type->qualifiers)))
         return value;
-    return ir_convert(sema->module, value, type_pointer(&sema->module->types, type->element, type->space ? type->space : from->space, type->qualifiers));
+    return ir_convert(sema->module, value,
+                      type_pointer(&sema->module->types, type->element,
+                                   type->space ? type->space : from->space, type->qualifiers));
 }

@@ -1,5 +1,5 @@
-/* Lowering of `=`, the compound assignments, `++` and `--`. The target's address is computed first, then the right
- * operand, and then the target is read and written. C++ puts the right operand first. */
+/* Lowering of `=`, the compound assignments, `++` and `--`. The target's address is computed first, then the
+ * right operand, and then the target is read and written. C++ puts the right operand first. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 
@@ -18,18 +18,25 @@ static bool is_private_variable(const Expression *place)
 void emit_assignment(Sema *sema, Expression *place, Expression *value, Span span)
 {
     const Variable *variable = place_variable(place);
-    if (place_space(place) == SPACE_CONSTANT || (variable && variable->storage == STORAGE_HOST && (variable->qualifiers & QUALIFIER_CONST))) {
-        Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, place->span, "cannot assign to '%s', which is %s", span_excerpt(sema->context, place->span), place_space(place) == SPACE_CONSTANT ? "in constant memory" : "const");
+    if (place_space(place) == SPACE_CONSTANT ||
+        (variable && variable->storage == STORAGE_HOST && (variable->qualifiers & QUALIFIER_CONST))) {
+        Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, place->span, "cannot assign to '%s', which is %s",
+                                   span_excerpt(sema->context, place->span),
+                                   place_space(place) == SPACE_CONSTANT ? "in constant memory" : "const");
         if (variable)
             NOTE(sema, error, variable->span, "'%s' is declared here", variable->name);
         return;
     }
     if (place_qualifiers(place) & QUALIFIER_CONST)
-        place = ir_dereference(sema->module, cast_pointer(sema, take_address(sema, place), place->type, place_qualifiers(place) & ~(unsigned)QUALIFIER_CONST));
+        place =
+            ir_dereference(sema->module, cast_pointer(sema, take_address(sema, place), place->type,
+                                                      place_qualifiers(place) & ~(unsigned)QUALIFIER_CONST));
     if (is_private_variable(place) && place->variable->storage == STORAGE_PARAMETER)
         map_add(sema->context, &sema->assigned, place->variable);
     value = fit_value(sema, value, place->type);
-    emit(sema, ir_store(sema->module, place, is_private_variable(place) ? reclaim_temporary(sema, value) : value))->span = span;
+    emit(sema,
+         ir_store(sema->module, place, is_private_variable(place) ? reclaim_temporary(sema, value) : value))
+        ->span = span;
 }
 
 static Destination assign(Sema *sema, const Node *node, Want want, Expression **result);
@@ -40,7 +47,9 @@ static Destination lower_target(Sema *sema, const Node *node)
         return (Destination){node, lower_place(sema, node)};
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
         return assign(sema, node, WANT_PLACE, &(Expression *){0});
-    return node->kind == NODE_FIELD || node->kind == NODE_LANES ? (Destination){node, lower_place(sema, node->operands[0])} : lower_target(sema, lower_prelude(sema, node));
+    return node->kind == NODE_FIELD || node->kind == NODE_LANES
+               ? (Destination){node, lower_place(sema, node->operands[0])}
+               : lower_target(sema, lower_prelude(sema, node));
 }
 
 static bool is_bits(Destination target)
@@ -56,7 +65,11 @@ static Expression *load_target(Sema *sema, Destination target)
     if (target.node->kind != NODE_LANES)
         return ir_load(sema->module, place);
     Node vector = *target.node->operands[0], lanes = *target.node, *operand = &vector;
-    vector = (Node){.kind = NODE_GIVEN, .category = LVALUE, .span = vector.span, .type = vector.type, .expression = place};
+    vector = (Node){.kind = NODE_GIVEN,
+                    .category = LVALUE,
+                    .span = vector.span,
+                    .type = vector.type,
+                    .expression = place};
     lanes.operands = &operand;
     return lower_load(sema, &lanes);
 }
@@ -67,20 +80,24 @@ static void store_lanes(Sema *sema, Destination target, Expression *value, Span 
     Expression *vector = target.place;
     if (vector->kind != EXPRESSION_VARIABLE)
         pin_place(sema, vector);
-    bool is_own = expression_variable(value) && (!place_variable(vector) || place_variable(vector) == expression_variable(value));
+    bool is_own = expression_variable(value) &&
+                  (!place_variable(vector) || place_variable(vector) == expression_variable(value));
     value = is_own ? put_aside(sema, "value", value) : make_simple(sema, value);
     const uint8_t *lanes = target.node->lanes;
     for (unsigned index = 0; index < target.node->type->count; index++)
         if (!index || lanes[index] != lanes[0])
-            emit_assignment(sema, element_place(sema, copy(sema, vector), lanes[index]), ir_lane(sema->module, copy(sema, value), index), span);
+            emit_assignment(sema, element_place(sema, copy(sema, vector), lanes[index]),
+                            ir_lane(sema->module, copy(sema, value), index), span);
 }
 
 /* Copies the fields that lie in the first `size` bytes. */
-static void store_data(Sema *sema, const Expression *place, const Expression *source, uint64_t size, Span span)
+static void store_data(Sema *sema, const Expression *place, const Expression *source, uint64_t size,
+                       Span span)
 {
     for (uint32_t index = 0; index < place->type->fields.count; index++) {
         const Field *field = &place->type->fields.items[index];
-        Expression *to = ir_member(sema->module, copy(sema, place), index), *from = ir_member(sema->module, copy(sema, source), index);
+        Expression *to = ir_member(sema->module, copy(sema, place), index),
+                   *from = ir_member(sema->module, copy(sema, source), index);
         if (field->offset + field->type->size <= size)
             emit_assignment(sema, to, ir_load(sema->module, from), span);
         else if (field->type->kind == TYPE_STRUCT && field->offset < size)
@@ -92,7 +109,9 @@ static void store_data(Sema *sema, const Expression *place, const Expression *so
 static bool may_share_padding(const Node *target)
 {
     const Record *record = target->type->record;
-    bool is_complete = target->kind == NODE_ELEMENT || (target->kind == NODE_FIELD && !target->symbol->placement->is_base) || (target->kind == NODE_VARIABLE && !is_reference(target->symbol->type));
+    bool is_complete = target->kind == NODE_ELEMENT ||
+                       (target->kind == NODE_FIELD && !target->symbol->placement->is_base) ||
+                       (target->kind == NODE_VARIABLE && !is_reference(target->symbol->type));
     return record && !record->is_union && record->data_size < record->lowered->size && !is_complete;
 }
 
@@ -106,12 +125,15 @@ static void store_target(Sema *sema, Destination target, Expression *value, Span
     else if (record && record->is_empty && sema->is_cplusplus)
         return;
     else if (may_share_padding(target.node))
-        store_data(sema, pin_place(sema, target.place), put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0], record->data_size, span);
+        store_data(sema, pin_place(sema, target.place),
+                   put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0], record->data_size,
+                   span);
     else
         emit_assignment(sema, copy(sema, target.place), value, span);
 }
 
-/* In C++ an object on the right is bound to a reference, and is read only after the left has been evaluated. */
+/* In C++ an object on the right is bound to a reference, and is read only after the left has been evaluated.
+ */
 static Destination lower_sides(Sema *sema, const Node *node, Expression **source)
 {
     const Node *right = node->operands[1];
@@ -120,7 +142,9 @@ static Destination lower_sides(Sema *sema, const Node *node, Expression **source
         *source = lower_after(sema, &target.place, right);
         return target;
     }
-    bool reads_late = right->kind == NODE_LOAD && is_class(right->type) && !right->type->record->is_empty && right->operands[0]->kind != NODE_CONDITIONAL && right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
+    bool reads_late = right->kind == NODE_LOAD && is_class(right->type) && !right->type->record->is_empty &&
+                      right->operands[0]->kind != NODE_CONDITIONAL &&
+                      right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
     *source = lower_operand(sema, reads_late ? right->operands[0] : right);
     Block effects = {0}, *outer = divert(sema, &effects);
     Destination target = lower_target(sema, node->operands[0]);
@@ -141,7 +165,9 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
     if (node->kind == NODE_UPDATE) {
         Expression *old = load_target(sema, target);
         if (node->is_postfix && want != WANT_EFFECT) {
-            const char *hint = target.place->kind == EXPRESSION_VARIABLE ? context_format(sema->context, "old_%s", target.place->variable->name) : "old";
+            const char *hint = target.place->kind == EXPRESSION_VARIABLE
+                                   ? context_format(sema->context, "old_%s", target.place->variable->name)
+                                   : "old";
             *result = put_aside(sema, hint, old);
             old = is_variable ? old : *result;
         }
@@ -150,11 +176,14 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
         value = lower_value(sema, node->operands[2]);
     }
     if (want == WANT_VALUE && !node->is_postfix && !reads_back) {
-        value = value->kind == EXPRESSION_CONSTANT ? value : put_aside(sema, "value", reclaim_temporary(sema, value));
+        value = value->kind == EXPRESSION_CONSTANT ? value
+                                                   : put_aside(sema, "value", reclaim_temporary(sema, value));
         *result = copy(sema, value);
     }
     store_target(sema, target, value, node->span);
-    *result = reads_back ? load_target(sema, target) : want == WANT_PLACE ? copy(sema, target.place) : *result;
+    *result = reads_back           ? load_target(sema, target)
+              : want == WANT_PLACE ? copy(sema, target.place)
+                                   : *result;
     return target;
 }
 

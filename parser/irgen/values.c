@@ -19,7 +19,11 @@ static Expression *lower_conversion(Sema *sema, const Node *node, const Type *ty
     if (type_is_aggregate(from) || type_is_aggregate(type))
         return ir_zero(module, type, node->span);
     if (from->kind == TYPE_POINTER && type->kind == TYPE_POINTER)
-        return node->is_explicit ? ir_convert(module, value, type_pointer(&module->types, type->element, type->space ? type->space : from->space, type->qualifiers)) : fit_value(sema, value, type);
+        return node->is_explicit
+                   ? ir_convert(module, value,
+                                type_pointer(&module->types, type->element,
+                                             type->space ? type->space : from->space, type->qualifiers))
+                   : fit_value(sema, value, type);
     if ((from->kind == TYPE_POINTER || type->kind == TYPE_POINTER) && type->kind != TYPE_BOOL)
         value = ir_convert(module, value, type_scalar(TYPE_ULONG));
     else if (!node->is_explicit && type_is_scalar(from))
@@ -43,7 +47,9 @@ static Expression *lower_offset(Sema *sema, const Node *node)
     Expression *index = values[1];
     if (node->operation == OPERATION_SUBTRACT) {
         index = type_is_signed(index->type) ? index : ir_convert(module, index, type_scalar(TYPE_LONG));
-        index = index->kind == EXPRESSION_CONSTANT ? ir_constant(module, index->type, (Scalar){.bits = -index->constant.bits}, index->span) : ir_unary(module, OPERATION_NEGATE, index);
+        index = index->kind == EXPRESSION_CONSTANT
+                    ? ir_constant(module, index->type, (Scalar){.bits = -index->constant.bits}, index->span)
+                    : ir_unary(module, OPERATION_NEGATE, index);
     }
     return ir_offset(module, values[0], index);
 }
@@ -64,7 +70,8 @@ static Expression *lower_unary(Sema *sema, const Node *node)
 {
     Expression *operand = lower_value(sema, node->operands[0]);
     Scalar negated;
-    if (node->operation == OPERATION_NEGATE && operand->kind == EXPRESSION_CONSTANT && !operand->is_hexadecimal && (type_is_floating(operand->type) || type_is_signed(operand->type)) &&
+    if (node->operation == OPERATION_NEGATE && operand->kind == EXPRESSION_CONSTANT &&
+        !operand->is_hexadecimal && (type_is_floating(operand->type) || type_is_signed(operand->type)) &&
         fold_unary(node->operation, operand->type, operand->constant, &negated) == FOLD_OK)
         return ir_constant(sema->module, operand->type, negated, node->span);
     return node->operation == OPERATION_ADD ? operand : ir_unary(sema->module, node->operation, operand);
@@ -95,7 +102,8 @@ static Expression *lower_base_pointer(Sema *sema, const Node *node, const Type *
         return move_pointer(sema, pointer, offset, type->element);
     pointer = make_simple(sema, pointer);
     Expression *moved = move_pointer(sema, copy(sema, pointer), offset, type->element);
-    return ir_select(module, ir_convert(module, pointer, type_scalar(TYPE_BOOL)), moved, ir_zero(module, moved->type, node->span));
+    return ir_select(module, ir_convert(module, pointer, type_scalar(TYPE_BOOL)), moved,
+                     ir_zero(module, moved->type, node->span));
 }
 
 static Expression *lower_new(Sema *sema, const Node *node)
@@ -132,7 +140,9 @@ static Expression *lower_by_kind(Sema *sema, const Node *node, const Type *type)
     case NODE_CONSTANT:
         return lower_constant(sema, node, type);
     case NODE_GIVEN:
-        return node->expression ? copy(sema, node->expression) : ir_read(module, ir_temporary(module, "unknown", type, node->span), node->span);
+        return node->expression
+                   ? copy(sema, node->expression)
+                   : ir_read(module, ir_temporary(module, "unknown", type, node->span), node->span);
     case NODE_VARIABLE:
         return lower_this(sema, node);
     case NODE_LOAD:
@@ -220,7 +230,10 @@ static void drop_result(Sema *sema, Expression *result)
 
 static void lower_repetition(Sema *sema, const Node *node)
 {
-    Block *outer = divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits, &node->operands[1]->expression, node->span)->body);
+    Block *outer =
+        divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits,
+                                      &node->operands[1]->expression, node->span)
+                          ->body);
     emit_effect(sema, node->operands[0]);
     divert(sema, outer);
 }
@@ -228,7 +241,10 @@ static void lower_repetition(Sema *sema, const Node *node)
 void lower_effect(Sema *sema, const Node *node)
 {
     descend(sema, node->span);
-    bool makes_object = node->category == PRVALUE && (node->kind == NODE_CONSTRUCT || (node->type->kind != SOURCE_VOID && (needs_place(sema, node) || needs_destruction(sema, node->type))));
+    bool makes_object =
+        node->category == PRVALUE &&
+        (node->kind == NODE_CONSTRUCT || (node->type->kind != SOURCE_VOID &&
+                                          (needs_place(sema, node) || needs_destruction(sema, node->type))));
     switch (makes_object ? NODE_TEMPORARY : node->kind) {
     case NODE_TEMPORARY:
         lower_temporary(sema, makes_object ? node : node->operands[0], false);
@@ -247,7 +263,8 @@ void lower_effect(Sema *sema, const Node *node)
         drop_result(sema, lower_library_call(sema, node));
         break;
     case NODE_DESTROY:
-        emit_destruction(sema, pin_place(sema, lower_place(sema, node->operands[0])), node->operands[0]->type);
+        emit_destruction(sema, pin_place(sema, lower_place(sema, node->operands[0])),
+                         node->operands[0]->type);
         break;
     case NODE_REPEAT:
         lower_repetition(sema, node);

@@ -9,7 +9,8 @@ static Node *to_index(Sema *sema, Node *index)
 {
     index = settle(sema, to_builtin(sema, index));
     if (index && !is_integral(index->type))
-        return REJECT(sema, TYPE, index->span, "an index must be an integer, not '%s'", spell(sema, index->type));
+        return REJECT(sema, TYPE, index->span, "an index must be an integer, not '%s'",
+                      spell(sema, index->type));
     return promote(sema, index);
 }
 
@@ -21,7 +22,8 @@ Node *offset_pointer(Sema *sema, Node *pointer, Node *index, Operation operation
         return REJECT(sema, UNSUPPORTED, pointer->span, "arithmetic on a pointer to void is not supported");
     if (!require_complete(sema, pointer->type->element, pointer->span))
         return NULL;
-    Node *node = new_node(sema, NODE_OFFSET, pointer->type->bare, PRVALUE, pointer->span, 2, (Node *[]){pointer, index});
+    Node *node = new_node(sema, NODE_OFFSET, pointer->type->bare, PRVALUE, pointer->span, 2,
+                          (Node *[]){pointer, index});
     node->operation = operation;
     return node;
 }
@@ -37,33 +39,43 @@ Node *dereference(Sema *sema, Node *pointer, Span span)
         return REJECT(sema, TYPE, span, "a pointer to void must be cast before it is read or written");
     if (type->element->kind == SOURCE_FUNCTION)
         return known_function(sema, pointer, type->element);
-    return new_node(sema, NODE_DEREFERENCE, type->element, type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, span, 1, &pointer);
+    return new_node(sema, NODE_DEREFERENCE, type->element,
+                    type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, span, 1, &pointer);
 }
 
 Node *select_element(Sema *sema, Node *array, Node *index)
 {
     if (!(array = materialize(sema, array)))
         return NULL;
-    return new_node(sema, NODE_ELEMENT, with_qualifiers(sema, array->type->element, array->type->qualifiers, array->type->space), array->category, array->span, 2, (Node *[]){array, index});
+    return new_node(sema, NODE_ELEMENT,
+                    with_qualifiers(sema, array->type->element, array->type->qualifiers, array->type->space),
+                    array->category, array->span, 2, (Node *[]){array, index});
 }
 
 Node *builtin_index(Sema *sema, const Syntax *syntax, Node *base, Node *index)
 {
     if (!(base = discard(sema, base)) || !(index = discard(sema, index)))
         return NULL;
-    if (is_integral(base->type) && (index->type->kind == SOURCE_POINTER || index->type->kind == SOURCE_ARRAY)) {
+    if (is_integral(base->type) &&
+        (index->type->kind == SOURCE_POINTER || index->type->kind == SOURCE_ARRAY)) {
         Node *sum = offset_pointer(sema, to_value(sema, index), base, OPERATION_ADD);
         if (sum)
             sum->is_right_first = true;
         return dereference(sema, sum, syntax->span);
     }
     if (base->type->kind == SOURCE_POINTER)
-        return dereference(sema, offset_pointer(sema, to_value(sema, base), index, OPERATION_ADD), syntax->span);
-    if ((base->type->kind != SOURCE_ARRAY && base->type->kind != SOURCE_VECTOR) || (is_class(base->type) && sema->errors.is_substituting))
-        return REJECT(sema, TYPE, base->span, "'%s' is not an array, a pointer or a vector, and cannot be indexed", spell(sema, base->type->bare));
+        return dereference(sema, offset_pointer(sema, to_value(sema, base), index, OPERATION_ADD),
+                           syntax->span);
+    if ((base->type->kind != SOURCE_ARRAY && base->type->kind != SOURCE_VECTOR) ||
+        (is_class(base->type) && sema->errors.is_substituting))
+        return REJECT(sema, TYPE, base->span,
+                      "'%s' is not an array, a pointer or a vector, and cannot be indexed",
+                      spell(sema, base->type->bare));
     if (base->kind == NODE_LANES)
         base = to_value(sema, base);
-    return require_complete(sema, base->type->element, base->span) ? select_element(sema, base, to_index(sema, index)) : NULL;
+    return require_complete(sema, base->type->element, base->span)
+               ? select_element(sema, base, to_index(sema, index))
+               : NULL;
 }
 
 /* ---- Members ---- */
@@ -72,8 +84,12 @@ Node *select_part(Sema *sema, Node *object, Symbol *part)
 {
     if (!(object = materialize(sema, object)))
         return NULL;
-    unsigned inherited = object->type->qualifiers & (has_word(part, WORD_MUTABLE) ? QUALIFIER_VOLATILE : QUALIFIERS_CV);
-    Node *node = wrap_node(sema, NODE_FIELD, with_qualifiers(sema, part->type, part->type->qualifiers | inherited, object->type->space), object->category, object);
+    unsigned inherited =
+        object->type->qualifiers & (has_word(part, WORD_MUTABLE) ? QUALIFIER_VOLATILE : QUALIFIERS_CV);
+    Node *node =
+        wrap_node(sema, NODE_FIELD,
+                  with_qualifiers(sema, part->type, part->type->qualifiers | inherited, object->type->space),
+                  object->category, object);
     node->symbol = part;
     return node;
 }
@@ -82,9 +98,11 @@ Node *select_field(Sema *sema, Node *object, Symbol *field)
 {
     const Record *owner = field->record;
     if (object && object->type->record != owner)
-        object = owner->holder ? select_field(sema, object, owner->holder) : to_base(sema, materialize(sema, object), owner->type);
+        object = owner->holder ? select_field(sema, object, owner->holder)
+                               : to_base(sema, materialize(sema, object), owner->type);
     if (object && object->type->record != owner)
-        return REJECT(sema, TYPE, object->span, "'%s' is not a member of '%s'", field->name, spell(sema, object->type));
+        return REJECT(sema, TYPE, object->span, "'%s' is not a member of '%s'", field->name,
+                      spell(sema, object->type));
     Node *node = select_part(sema, object, field);
     if (!node || !is_reference(field->type))
         return node;
@@ -93,13 +111,16 @@ Node *select_field(Sema *sema, Node *object, Symbol *field)
     return node;
 }
 
-/* C++17 [basic.lookup.classref]: the first name of `object.Base::member` is looked for in the class, and then around. */
+/* C++17 [basic.lookup.classref]: the first name of `object.Base::member` is looked for in the class, and then
+ * around. */
 static Found find_qualified_member(Sema *sema, Record *record, const Path *name)
 {
     const Path *first = name;
     while (first->qualifier)
         first = first->qualifier;
-    Symbol *own = first->is_absolute || first->type ? NULL : find_member(sema, record, first->name, first->span, SEEK_SCOPE).symbol;
+    Symbol *own = first->is_absolute || first->type
+                      ? NULL
+                      : find_member(sema, record, first->name, first->span, SEEK_SCOPE).symbol;
     Scope *outer = sema->frame.scope;
     if (own && own->kind == SYMBOL_TYPE && resolve_symbol(sema, own)) {
         Symbol *visible = NEW(sema->context, Symbol);
@@ -115,9 +136,11 @@ static Found find_qualified_member(Sema *sema, Record *record, const Path *name)
 
 static bool has_lanes_named(const Sema *sema, const Node *object, const Path *name)
 {
-    if (object->type->kind != SOURCE_VECTOR || name->qualifier || !strncmp(name->name, "operator", strlen("operator")))
+    if (object->type->kind != SOURCE_VECTOR || name->qualifier ||
+        !strncmp(name->name, "operator", strlen("operator")))
         return false;
-    return !is_class(object->type) || object->kind == NODE_LANES || (!map_get(&object->type->record->members->names, name->name) && !sema->errors.is_substituting);
+    return !is_class(object->type) || object->kind == NODE_LANES ||
+           (!map_get(&object->type->record->members->names, name->name) && !sema->errors.is_substituting);
 }
 
 Node *select_member(Sema *sema, Node *object, const Path *name, Span span)
@@ -129,19 +152,24 @@ Node *select_member(Sema *sema, Node *object, const Path *name, Span span)
         return select_lanes(sema, object, name);
     if (!is_class(type)) {
         const SourceType *inner = type->kind == SOURCE_POINTER ? type->element : type;
-        return REJECT(sema, TYPE, name->span, "'%s' has no members%s", spell(sema, type->bare), inner->kind == SOURCE_RECORD || inner->kind == SOURCE_VECTOR ? "; for a pointer, use '->'" : "");
+        return REJECT(
+            sema, TYPE, name->span, "'%s' has no members%s", spell(sema, type->bare),
+            inner->kind == SOURCE_RECORD || inner->kind == SOURCE_VECTOR ? "; for a pointer, use '->'" : "");
     }
     Record *record = type->record;
-    if (!(record->progress == RESOLVING && sema->frame.is_unevaluated) && !require_complete(sema, type, object->span))
+    if (!(record->progress == RESOLVING && sema->frame.is_unevaluated) &&
+        !require_complete(sema, type, object->span))
         return NULL;
-    Found found = name->qualifier ? find_qualified_member(sema, record, name) : find_member(sema, record, name->name, name->span, SEEK_ANY);
+    Found found = name->qualifier ? find_qualified_member(sema, record, name)
+                                  : find_member(sema, record, name->name, name->span, SEEK_ANY);
     if (found.symbol && found.symbol->kind == SYMBOL_BROKEN && found.functions.count <= 1) {
         report_problem(sema, found.symbol->declaration->problem);
         return NULL;
     }
     if (!found.symbol && !found.has_failed)
         report_no_member(sema, record, name);
-    if (!found.symbol || (!found.functions.count && !check_access(sema, found.symbol, found.naming, name->span)))
+    if (!found.symbol ||
+        (!found.functions.count && !check_access(sema, found.symbol, found.naming, name->span)))
         return NULL;
     found = apply_arguments(sema, found, name);
     return found.has_failed ? NULL : use_found(sema, &found, object, span);
@@ -152,10 +180,16 @@ Node *check_object(Sema *sema, const Syntax *member)
     Node *object = discard(sema, check_expression(sema, member->first));
     if (member->kind == SYNTAX_MEMBER)
         return object;
-    for (int steps = 0; object && (object->type->kind == SOURCE_RECORD || object->type->kind == SOURCE_VECTOR); steps++) {
-        Found arrow = sema->is_cplusplus && is_class(object->type) && require_complete(sema, object->type, object->span) && steps < LIMIT_CALL_DEPTH ? find_member(sema, object->type->record, intern(sema, "operator->"), member->span, SEEK_ANY) : (Found){0};
+    for (int steps = 0;
+         object && (object->type->kind == SOURCE_RECORD || object->type->kind == SOURCE_VECTOR); steps++) {
+        Found arrow =
+            sema->is_cplusplus && is_class(object->type) &&
+                    require_complete(sema, object->type, object->span) && steps < LIMIT_CALL_DEPTH
+                ? find_member(sema, object->type->record, intern(sema, "operator->"), member->span, SEEK_ANY)
+                : (Found){0};
         if (!arrow.symbol)
-            return REJECT(sema, TYPE, member->first->span, "'%s' is not a pointer; use '.'", spell(sema, object->type->bare));
+            return REJECT(sema, TYPE, member->first->span, "'%s' is not a pointer; use '.'",
+                          spell(sema, object->type->bare));
         object = call_node(sema, use_found(sema, &arrow, object, member->span), &(NodeList){0}, member->span);
     }
     return dereference(sema, object, member->first->span);
@@ -165,26 +199,36 @@ Node *check_member(Sema *sema, const Syntax *syntax)
 {
     const Syntax *base = without_parentheses(syntax->first);
     Coordinate coordinate;
-    if (syntax->kind != SYNTAX_MEMBER || base->kind != SYNTAX_NAME || !library_coordinate(sema->library, base->path->name, &coordinate) || find_name(sema, base->path, SEEK_ANY).symbol)
+    if (syntax->kind != SYNTAX_MEMBER || base->kind != SYNTAX_NAME ||
+        !library_coordinate(sema->library, base->path->name, &coordinate) ||
+        find_name(sema, base->path, SEEK_ANY).symbol)
         return select_member(sema, check_object(sema, syntax), syntax->path, syntax->span);
     Name axis = syntax->path->name;
     if (axis[0] < 'x' || axis[0] > 'z' || axis[1])
-        return REJECT(sema, UNDECLARED, syntax->path->span, "'%s' has only '.x', '.y' and '.z'", base->path->name);
-    return given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE, ir_coordinate(sema->module, coordinate, (unsigned)(axis[0] - 'x'), syntax->span), syntax->span);
+        return REJECT(sema, UNDECLARED, syntax->path->span, "'%s' has only '.x', '.y' and '.z'",
+                      base->path->name);
+    return given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
+                      ir_coordinate(sema->module, coordinate, (unsigned)(axis[0] - 'x'), syntax->span),
+                      syntax->span);
 }
 
 /* ---- Addresses ---- */
 
 Node *address_of(Sema *sema, Node *object)
 {
-    return object ? wrap_node(sema, NODE_ADDRESS, pointer_to(sema, object->type), PRVALUE, materialize(sema, object)) : NULL;
+    return object ? wrap_node(sema, NODE_ADDRESS, pointer_to(sema, object->type), PRVALUE,
+                              materialize(sema, object))
+                  : NULL;
 }
 
 /* Whether the operand of `&` is a member named through its class. */
 static bool names_member(Sema *sema, const Syntax *operand)
 {
-    const Symbol *symbol = operand->kind == SYNTAX_NAME && operand->path->qualifier ? find_name(sema, operand->path, SEEK_ANY).symbol : NULL;
-    return symbol && (symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_FUNCTION && takes_object(sema, symbol)));
+    const Symbol *symbol = operand->kind == SYNTAX_NAME && operand->path->qualifier
+                               ? find_name(sema, operand->path, SEEK_ANY).symbol
+                               : NULL;
+    return symbol &&
+           (symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_FUNCTION && takes_object(sema, symbol)));
 }
 
 Node *check_address(Sema *sema, const Syntax *syntax)
@@ -200,13 +244,17 @@ Node *builtin_address(Sema *sema, const Syntax *syntax, Node *operand)
         operand->is_explicit = true;
         return operand;
     }
-    if (!is_typed(operand) || operand->type->kind == SOURCE_FUNCTION || (is_unsized(operand->type) && operand->kind == NODE_VARIABLE))
+    if (!is_typed(operand) || operand->type->kind == SOURCE_FUNCTION ||
+        (is_unsized(operand->type) && operand->kind == NODE_VARIABLE))
         return to_value(sema, operand);
-    bool is_literal = without_parentheses(syntax->first)->kind == SYNTAX_CONSTRUCTION && !sema->errors.is_substituting;
+    bool is_literal =
+        without_parentheses(syntax->first)->kind == SYNTAX_CONSTRUCTION && !sema->errors.is_substituting;
     if (bit_field_of(operand))
         return REJECT(sema, TYPE, syntax->span, "a bit-field has no address");
-    if (lacks_address(operand) || (operand->category != LVALUE && !is_literal && (operand->category == PRVALUE || sema->errors.is_substituting)))
-        return REJECT(sema, TYPE, syntax->span, "this is a value, not a place in memory, so it has no address");
+    if (lacks_address(operand) || (operand->category != LVALUE && !is_literal &&
+                                   (operand->category == PRVALUE || sema->errors.is_substituting)))
+        return REJECT(sema, TYPE, syntax->span,
+                      "this is a value, not a place in memory, so it has no address");
     /* Under `&`, an index may be one past the end. */
     operand->is_explicit |= operand->kind == NODE_ELEMENT;
     return address_of(sema, operand);

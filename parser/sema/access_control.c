@@ -1,5 +1,5 @@
-/* Access control, C++17 [class.access]. It never changes which declaration is chosen, so it matters to a valid
- * program only where a template asks whether an expression is well-formed. kcc applies it there. */
+/* Access control, C++17 [class.access]. It never changes which declaration is chosen, so it matters to a
+ * valid program only where a template asks whether an expression is well-formed. kcc applies it there. */
 #include "parser/sema/classes.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/templates.h"
@@ -20,7 +20,8 @@ static bool is_insider(Sema *sema, const Record *record)
         for (size_t index = 0; index < record->friends.count; index++) {
             const Symbol *friend = record->friends.items[index];
             const Symbol *function = scope->function;
-            if (scope->record ? names_class(friend, scope->record) : function && friend->kind == SYMBOL_FUNCTION && friend->name == function->name)
+            if (scope->record ? names_class(friend, scope->record)
+                              : function && friend->kind == SYMBOL_FUNCTION && friend->name == function->name)
                 return true;
         }
     }
@@ -37,7 +38,8 @@ static bool is_in_derived(Sema *sema, const Record *record)
 
 static bool permits(Sema *sema, const Record *record, Access access)
 {
-    return access == ACCESS_PUBLIC || is_insider(sema, record) || (access == ACCESS_PROTECTED && is_in_derived(sema, record));
+    return access == ACCESS_PUBLIC || is_insider(sema, record) ||
+           (access == ACCESS_PROTECTED && is_in_derived(sema, record));
 }
 
 static bool reaches_base(Sema *sema, Record *derived, const Record *base)
@@ -54,7 +56,8 @@ bool check_base_access(Sema *sema, Record *derived, Record *base, Span span)
 {
     if (!sema->errors.is_substituting || reaches_base(sema, derived, base))
         return true;
-    report(sema, DIAGNOSTIC_TYPE, span, "'%s' is an inaccessible base of '%s'", spell(sema, base->type), spell(sema, derived->type));
+    report(sema, DIAGNOSTIC_TYPE, span, "'%s' is an inaccessible base of '%s'", spell(sema, base->type),
+           spell(sema, derived->type));
     return false;
 }
 
@@ -74,7 +77,8 @@ static const Symbol *redeclaration(Sema *sema, Record *naming, const Symbol *mem
     SymbolList way = {0};
     find_base(sema, naming, owner, &way);
     for (size_t index = 0; index < way.count; index++)
-        for (const Symbol *alias = map_get(&way.items[index]->record->members->names, member->name); alias; alias = alias->next)
+        for (const Symbol *alias = map_get(&way.items[index]->record->members->names, member->name); alias;
+             alias = alias->next)
             if (alias->kind == SYMBOL_USING)
                 return alias;
     return member;
@@ -84,7 +88,8 @@ bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span)
 {
     if (!sema->errors.is_substituting || !naming || !declaring_class(member) || member == naming->symbol)
         return true;
-    while (member->kind == SYMBOL_FIELD && member->record != naming && member->record->holder && member->record->holder->kind == SYMBOL_FIELD)
+    while (member->kind == SYMBOL_FIELD && member->record != naming && member->record->holder &&
+           member->record->holder->kind == SYMBOL_FIELD)
         member = member->record->holder;
     member = redeclaration(sema, naming, member, declaring_class(member));
     const Record *owner = declaring_class(member);

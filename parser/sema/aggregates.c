@@ -40,7 +40,9 @@ static const SourceType *part_type(const SourceType *type, uint64_t index)
 /* An unnamed bit-field takes no initializer. */
 static uint64_t skip_unnamed(const SourceType *type, uint64_t index)
 {
-    while (is_class(type) && index < part_count(type) && type->record->parts.items[index]->placement->is_bit_field && !type->record->parts.items[index]->declarator->path)
+    while (is_class(type) && index < part_count(type) &&
+           type->record->parts.items[index]->placement->is_bit_field &&
+           !type->record->parts.items[index]->declarator->path)
         index++;
     return index;
 }
@@ -58,8 +60,10 @@ static Part *part_at(Builder *builder, Part *whole, const SourceType *type, uint
         whole->member = (uint32_t)index;
         index = 0;
     }
-    if (index > whole->parts.count && (index > MOST_FILLERS || (sema->filler_count += index - whole->parts.count) > MOST_FILLERS))
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, span, "designators skip too many elements: the limit is %d", MOST_FILLERS);
+    if (index > whole->parts.count &&
+        (index > MOST_FILLERS || (sema->filler_count += index - whole->parts.count) > MOST_FILLERS))
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, span,
+                       "designators skip too many elements: the limit is %d", MOST_FILLERS);
     whole->value = NULL;
     while (whole->parts.count <= index)
         LIST_PUSH(sema->context, &whole->parts, NULL);
@@ -77,7 +81,9 @@ static Node *next_value(const Cursor *cursor)
 static const Syntax *next_designator(const Cursor *cursor)
 {
     const Node *item = cursor->list->operands[cursor->next];
-    return item->kind == NODE_DESIGNATED && cursor->designators_used < item->syntax->list.count ? item->syntax->list.items[cursor->designators_used] : NULL;
+    return item->kind == NODE_DESIGNATED && cursor->designators_used < item->syntax->list.count
+               ? item->syntax->list.items[cursor->designators_used]
+               : NULL;
 }
 
 static void give_up(Builder *builder, Cursor *cursor)
@@ -87,12 +93,14 @@ static void give_up(Builder *builder, Cursor *cursor)
 }
 
 /* A field of an anonymous member is reached in steps, so its designator is used again further in. */
-static bool follow_field(Sema *sema, Cursor *cursor, const SourceType *type, const Path *name, uint64_t *index)
+static bool follow_field(Sema *sema, Cursor *cursor, const SourceType *type, const Path *name,
+                         uint64_t *index)
 {
     const Record *record = type->record;
     const Symbol *field = record ? map_get(&record->members->names, name->name) : NULL;
     if (!field || field->kind != SYMBOL_FIELD) {
-        report(sema, DIAGNOSTIC_UNDECLARED, name->span, "'%s' has no field named '%s'", spell(sema, type), name->name);
+        report(sema, DIAGNOSTIC_UNDECLARED, name->span, "'%s' has no field named '%s'", spell(sema, type),
+               name->name);
         return false;
     }
     cursor->designators_used += field->record == record;
@@ -115,7 +123,8 @@ static bool follow_designator(Sema *sema, Cursor *cursor, const SourceType *type
     *index = (uint64_t)value;
     if (type->kind == SOURCE_ARRAY && value >= 0 && *index < part_count(type))
         return true;
-    report(sema, DIAGNOSTIC_TYPE, designator->span, "'%s' has no element %lld", spell(sema, type), (long long)value);
+    report(sema, DIAGNOSTIC_TYPE, designator->span, "'%s' has no element %lld", spell(sema, type),
+           (long long)value);
     return false;
 }
 
@@ -126,24 +135,30 @@ static void set_value(Builder *builder, Part *part, Node *value)
     builder->has_failed |= !value;
     if (value && builder->has_designators && value->kind != NODE_CONSTANT) {
         LIST_PUSH(sema->context, &builder->saved, value);
-        LIST_PUSH(sema->context, &builder->saved, value = given_node(sema, value->type, PRVALUE, NULL, value->span));
+        LIST_PUSH(sema->context, &builder->saved,
+                  value = given_node(sema, value->type, PRVALUE, NULL, value->span));
     }
     *part = (Part){.value = value};
 }
 
 static bool has_parts(Sema *sema, const SourceType *type, Span span)
 {
-    return type->kind == SOURCE_ARRAY || (type->kind == SOURCE_VECTOR && !sema->rules->has_vector_literals) || (is_class(type) && require_complete(sema, type, span) && type->record->is_aggregate && type->record->parts.count);
+    return type->kind == SOURCE_ARRAY || (type->kind == SOURCE_VECTOR && !sema->rules->has_vector_literals) ||
+           (is_class(type) && require_complete(sema, type, span) && type->record->is_aggregate &&
+            type->record->parts.count);
 }
 
 static bool takes_whole(Sema *sema, const SourceType *type, Node *item)
 {
     if (!has_parts(sema, type, item->span) || takes_string(type, item))
         return true;
-    return type->kind != SOURCE_ARRAY && (sema->is_cplusplus ? implicit_conversion(sema, item, type, true).rank != RANK_NONE : is_typed(item) && item->type->bare == type->bare);
+    return type->kind != SOURCE_ARRAY &&
+           (sema->is_cplusplus ? implicit_conversion(sema, item, type, true).rank != RANK_NONE
+                               : is_typed(item) && item->type->bare == type->bare);
 }
 
-static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cursor *cursor, bool has_braces);
+static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cursor *cursor,
+                       bool has_braces);
 
 static void fill_part(Builder *builder, Part *part, const SourceType *type, Cursor *cursor)
 {
@@ -155,7 +170,8 @@ static void fill_part(Builder *builder, Part *part, const SourceType *type, Curs
         return;
     }
     /* In C a later designator may change a part of what an inner list has set. */
-    if (is_list && !sema->is_cplusplus && has_parts(sema, type, item->span) && !(item->count == 1 && takes_string(type, item->operands[0]))) {
+    if (is_list && !sema->is_cplusplus && has_parts(sema, type, item->span) &&
+        !(item->count == 1 && takes_string(type, item->operands[0]))) {
         *part = (Part){0};
         fill_parts(builder, part, type, &(Cursor){.list = item}, true);
     } else {
@@ -170,7 +186,8 @@ static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cu
     Sema *sema = builder->sema;
     size_t first = cursor->next;
     descend(sema, cursor->list->span);
-    for (uint64_t index = 0; cursor->next < cursor->list->count; index = is_union(type) ? part_count(type) : index + 1) {
+    for (uint64_t index = 0; cursor->next < cursor->list->count;
+         index = is_union(type) ? part_count(type) : index + 1) {
         bool is_designated = next_designator(cursor);
         index = skip_unnamed(type, index);
         if (!has_braces && cursor->next != first && (is_designated || index >= part_count(type)))
@@ -197,7 +214,10 @@ static Node *missing_part(Builder *builder, const SourceType *type, Span span)
     const Record *record = innermost(type)->record;
     if (!is_reference(type) && (!record || record->is_plain))
         return NULL;
-    Node *node = is_reference(type) ? default_initialize(sema, type, span) : initialize_by_list(sema, type, leaf_node(sema, NODE_BRACES, NULL, PRVALUE, span), COPY_INITIALIZATION);
+    Node *node = is_reference(type)
+                     ? default_initialize(sema, type, span)
+                     : initialize_by_list(sema, type, leaf_node(sema, NODE_BRACES, NULL, PRVALUE, span),
+                                          COPY_INITIALIZATION);
     builder->has_failed |= !node;
     return node && node->kind != NODE_ZERO ? node : NULL;
 }
@@ -222,11 +242,16 @@ static Node *finish_array(Builder *builder, const Part *part, const SourceType *
     Sema *sema = builder->sema;
     NodeList values = {NEW_ARRAY(sema->context, Node *, part->parts.count), part->parts.count, 0};
     for (size_t index = 0; index < values.count; index++)
-        values.items[index] = part->parts.items[index] ? finish(builder, part->parts.items[index], type->element, span) : missing_part(builder, type->element, span);
-    Node *head = compose(sema, type, &values, span), *filler = values.count < type->count ? missing_part(builder, type->element, span) : NULL;
+        values.items[index] = part->parts.items[index]
+                                  ? finish(builder, part->parts.items[index], type->element, span)
+                                  : missing_part(builder, type->element, span);
+    Node *head = compose(sema, type, &values, span),
+         *filler = values.count < type->count ? missing_part(builder, type->element, span) : NULL;
     if (!filler)
         return head;
-    Node *rest = repeat_node(sema, type->bare, filler, given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, span), values.count, type->count);
+    Node *rest = repeat_node(sema, type->bare, filler,
+                             given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, span),
+                             values.count, type->count);
     rest->operands[4] = values.count ? head : NULL;
     return rest;
 }
@@ -236,8 +261,12 @@ static Node *finish_record(Builder *builder, const Part *part, const SourceType 
     Sema *sema = builder->sema;
     const Record *record = type->record;
     Node *object = record->is_plain ? NULL : given_node(sema, type->bare, LVALUE, NULL, span);
-    Symbol *active = !record->is_union || !record->parts.count ? NULL : part->parts.count ? record->parts.items[part->member] : default_union_member(record);
-    active = active || !record->is_union || skip_unnamed(type, 0) == record->parts.count ? active : record->parts.items[skip_unnamed(type, 0)];
+    Symbol *active = !record->is_union || !record->parts.count ? NULL
+                     : part->parts.count                       ? record->parts.items[part->member]
+                                                               : default_union_member(record);
+    active = active || !record->is_union || skip_unnamed(type, 0) == record->parts.count
+                 ? active
+                 : record->parts.items[skip_unnamed(type, 0)];
     NodeList values = {0};
     bool uses_object = false;
     for (size_t index = 0; index < record->parts.count; index++) {
@@ -246,7 +275,10 @@ static Node *finish_record(Builder *builder, const Part *part, const SourceType 
             continue;
         const Part *given = values.count < part->parts.count ? part->parts.items[values.count] : NULL;
         bool has_default = !given && field->declarator && field->declarator->initializer && object;
-        LIST_PUSH(sema->context, &values, given ? finish(builder, given, field->type, span) : has_default ? default_member_initializer(sema, field, object, &uses_object) : missing_part(builder, field->type, span));
+        LIST_PUSH(sema->context, &values,
+                  given         ? finish(builder, given, field->type, span)
+                  : has_default ? default_member_initializer(sema, field, object, &uses_object)
+                                : missing_part(builder, field->type, span));
         builder->has_failed |= has_default && !LIST_LAST(&values);
     }
     Node *node = compose(sema, type, &values, span);
@@ -261,13 +293,16 @@ static Node *finish_record(Builder *builder, const Part *part, const SourceType 
 
 static Node *finish(Builder *builder, const Part *part, const SourceType *type, Span span)
 {
-    return part->value ? part->value : is_class(type) ? finish_record(builder, part, type, span) : finish_array(builder, part, type, span);
+    return part->value      ? part->value
+           : is_class(type) ? finish_record(builder, part, type, span)
+                            : finish_array(builder, part, type, span);
 }
 
 static bool has_designators(const Node *braces)
 {
     for (size_t index = 0; index < braces->count; index++)
-        if (braces->operands[index]->kind == NODE_DESIGNATED || (braces->operands[index]->kind == NODE_BRACES && has_designators(braces->operands[index])))
+        if (braces->operands[index]->kind == NODE_DESIGNATED ||
+            (braces->operands[index]->kind == NODE_BRACES && has_designators(braces->operands[index])))
             return true;
     return false;
 }
@@ -281,11 +316,13 @@ Node *initialize_aggregate(Sema *sema, const SourceType *type, const Node *brace
     fill_parts(&builder, &whole, type, &(Cursor){.list = braces}, true);
     if (builder.has_failed)
         return NULL;
-    if (is_unsized(type) && (!(type = array_of(sema, type->element, whole.parts.count, braces->span)) || !require_complete(sema, type, braces->span)))
+    if (is_unsized(type) && (!(type = array_of(sema, type->element, whole.parts.count, braces->span)) ||
+                             !require_complete(sema, type, braces->span)))
         return NULL;
     Node *node = finish(&builder, &whole, type, braces->span);
     if (builder.has_failed || !builder.saved.count)
         return builder.has_failed ? NULL : node;
     LIST_PUSH(sema->context, &builder.saved, node);
-    return new_node(sema, NODE_SAVE, node->type, PRVALUE, node->span, builder.saved.count, builder.saved.items);
+    return new_node(sema, NODE_SAVE, node->type, PRVALUE, node->span, builder.saved.count,
+                    builder.saved.items);
 }

@@ -30,9 +30,12 @@ static const SourceType *argument_of(Sema *sema, Node *node)
     Scalar value;
     if (!node)
         return NULL;
-    if (!is_typed(node) || (!is_integer(node->type) && node->type->kind != SOURCE_ENUM) || (node->category == LVALUE && !is_const(node->type)))
+    if (!is_typed(node) || (!is_integer(node->type) && node->type->kind != SOURCE_ENUM) ||
+        (node->category == LVALUE && !is_const(node->type)))
         return intern_type(sema, (SourceType){.kind = SOURCE_VALUE, .node = node});
-    return integer_constant(sema, node, "a template's argument", &value.integer) ? value_argument(sema, node->type->bare, value) : NULL;
+    return integer_constant(sema, node, "a template's argument", &value.integer)
+               ? value_argument(sema, node->type->bare, value)
+               : NULL;
 }
 
 /* The parser cannot always tell what a bare name is. */
@@ -41,7 +44,9 @@ const Path *bare_name(const Syntax *syntax)
     if (syntax->kind != SYNTAX_TYPE)
         return syntax->kind == SYNTAX_NAME ? syntax->path : NULL;
     const Declaration *declaration = syntax->declaration;
-    return declaration->specifiers.words || declaration->declarators.items[0]->derivations.count ? NULL : declaration->specifiers.path;
+    return declaration->specifiers.words || declaration->declarators.items[0]->derivations.count
+               ? NULL
+               : declaration->specifiers.path;
 }
 
 static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
@@ -80,7 +85,9 @@ const SourceType *check_template_arguments(Sema *sema, const SyntaxList *list)
             while (next_element(sema, &expander)) {
                 const SourceType *argument = is_valid ? check_argument(sema, syntax->first) : NULL;
                 is_valid = argument;
-                LIST_PUSH(sema->context, &arguments, argument && expander.is_open_ended ? derived_type(sema, SOURCE_EXPANSION, argument) : argument);
+                LIST_PUSH(sema->context, &arguments,
+                          argument && expander.is_open_ended ? derived_type(sema, SOURCE_EXPANSION, argument)
+                                                             : argument);
             }
             is_valid &= !expander.has_failed;
         } else {
@@ -94,18 +101,22 @@ const SourceType *check_template_arguments(Sema *sema, const SyntaxList *list)
 
 Bindings open_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters)
 {
-    return (Bindings){.template = template, .parameters = parameters, .slots = NEW_ARRAY(sema->context, const SourceType *, parameters->count)};
+    return (Bindings){.template = template,
+                      .parameters = parameters,
+                      .slots = NEW_ARRAY(sema->context, const SourceType *, parameters->count)};
 }
 
 bool give_arguments(Sema *sema, Bindings *bindings, const SourceType *list, Span use)
 {
     for (size_t index = 0; list && index < list->count; index++) {
         if (index == bindings->parameters->count) {
-            report(sema, DIAGNOSTIC_TYPE, use, "too many template arguments for '%s'", bindings->template->name);
+            report(sema, DIAGNOSTIC_TYPE, use, "too many template arguments for '%s'",
+                   bindings->template->name);
             return false;
         }
         if (is_pack_parameter(bindings->parameters->items[index])) {
-            bindings->given_elements = list_type(sema, &(SourceTypeList){(const SourceType **)list->items + index, list->count - index, 0});
+            bindings->given_elements = list_type(
+                sema, &(SourceTypeList){(const SourceType **)list->items + index, list->count - index, 0});
             break;
         }
         bindings->slots[bindings->given++] = list->items[index];
@@ -116,49 +127,67 @@ bool give_arguments(Sema *sema, Bindings *bindings, const SourceType *list, Span
 static const SourceType *value_parameter_type(Sema *sema, const Declaration *parameter, Node *value)
 {
     const Declarator *declarator = parameter->declarators.items[0];
-    const SourceType *type = has_placeholder(&parameter->specifiers) && value ? deduce_placeholder(sema, &parameter->specifiers, declarator, 0, NULL, value)
-                             : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_OPAQUE, NULL)
-                                                                       : resolve_declarator(sema, parameter, declarator);
+    const SourceType *type =
+        has_placeholder(&parameter->specifiers) && value
+            ? deduce_placeholder(sema, &parameter->specifiers, declarator, 0, NULL, value)
+        : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_OPAQUE, NULL)
+                                                  : resolve_declarator(sema, parameter, declarator);
     return type ? decayed_type(sema, type) : NULL;
 }
 
-/* C++17 [temp.arg.nontype]. A deduced value must have the parameter's very type, unless it is an array's size. */
-static const SourceType *convert_value(Sema *sema, const Declaration *parameter, const SourceType *argument, bool is_deduced, Span use)
+/* C++17 [temp.arg.nontype]. A deduced value must have the parameter's very type, unless it is an array's
+ * size. */
+static const SourceType *convert_value(Sema *sema, const Declaration *parameter, const SourceType *argument,
+                                       bool is_deduced, Span use)
 {
     if (argument->is_dependent)
         return argument;
     if (argument->kind != SOURCE_VALUE)
-        return REJECT(sema, TYPE, use, "expected a value as the template's argument, found '%s'", spell(sema, argument));
+        return REJECT(sema, TYPE, use, "expected a value as the template's argument, found '%s'",
+                      spell(sema, argument));
     const SourceType *given = argument->element ? argument->element : basic_type(sema, SOURCE_UNSIGNED_LONG);
-    Node *node = argument->node ? argument->node : named_function(given) ? leaf_node(sema, NODE_ZERO, given, PRVALUE, use) : constant_node(sema, given, (Scalar){.bits = argument->count}, use);
+    Node *node = argument->node          ? argument->node
+                 : named_function(given) ? leaf_node(sema, NODE_ZERO, given, PRVALUE, use)
+                                         : constant_node(sema, given, (Scalar){.bits = argument->count}, use);
     const SourceType *type = value_parameter_type(sema, parameter, node);
     if (!type || type->is_dependent || type == argument->element)
         return type ? argument : NULL;
     if (is_deduced && argument->element && forget_functions(sema, argument->element) != type)
-        return REJECT(sema, TYPE, use, "the deduced argument is '%s', but the parameter is '%s'", spell(sema, given), spell(sema, type));
+        return REJECT(sema, TYPE, use, "the deduced argument is '%s', but the parameter is '%s'",
+                      spell(sema, given), spell(sema, type));
     if (!(node = initialize_item(sema, type, node, COPY_INITIALIZATION)))
         return NULL;
-    if (named_function(node->type) || node->kind == NODE_ZERO || (node->kind == NODE_CONSTANT && !node->value.bits))
+    if (named_function(node->type) || node->kind == NODE_ZERO ||
+        (node->kind == NODE_CONSTANT && !node->value.bits))
         return value_argument(sema, node->type, (Scalar){0});
     if (!is_integer(type) && type->kind != SOURCE_ENUM)
-        return REJECT(sema, UNSUPPORTED, use, "a template's argument must be a type, an integer or a function");
+        return REJECT(sema, UNSUPPORTED, use,
+                      "a template's argument must be a type, an integer or a function");
     Scalar value;
-    return integer_constant(sema, node, "a template's argument", &value.integer) ? value_argument(sema, type, value) : NULL;
+    return integer_constant(sema, node, "a template's argument", &value.integer)
+               ? value_argument(sema, type, value)
+               : NULL;
 }
 
-static const SourceType *convert_argument(Sema *sema, const Declaration *parameter, const SourceType *argument, bool is_deduced, Span use)
+static const SourceType *convert_argument(Sema *sema, const Declaration *parameter,
+                                          const SourceType *argument, bool is_deduced, Span use)
 {
     if (parameter->kind != DECLARATION_TYPE_PARAMETER)
         return convert_value(sema, parameter, argument, is_deduced, use);
     if (!parameter->template_headers.count)
-        return argument->kind != SOURCE_VALUE && argument->kind != SOURCE_TEMPLATE ? argument : REJECT(sema, TYPE, use, "expected a type as the template's argument");
+        return argument->kind != SOURCE_VALUE && argument->kind != SOURCE_TEMPLATE
+                   ? argument
+                   : REJECT(sema, TYPE, use, "expected a type as the template's argument");
     Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
     if (injected)
         return template_argument(sema, injected);
-    return argument->kind == SOURCE_TEMPLATE || argument->is_dependent ? argument : REJECT(sema, TYPE, use, "expected the name of a template");
+    return argument->kind == SOURCE_TEMPLATE || argument->is_dependent
+               ? argument
+               : REJECT(sema, TYPE, use, "expected the name of a template");
 }
 
-static Symbol *argument_symbol(Sema *sema, const Declaration *parameter, SymbolKind kind, const SourceType *argument)
+static Symbol *argument_symbol(Sema *sema, const Declaration *parameter, SymbolKind kind,
+                               const SourceType *argument)
 {
     const Declarator *declarator = parameter->declarators.items[0];
     Symbol *symbol = new_symbol(sema, kind, declarator->path->name, declarator->span);
@@ -178,7 +207,8 @@ static void declare_argument(Sema *sema, const Declaration *parameter, const Sou
     bool is_pack = is_pack_parameter(parameter);
     Symbol *symbol = argument_symbol(sema, parameter, is_pack ? SYMBOL_PACK : SYMBOL_ARGUMENT, argument);
     for (size_t index = 0; is_pack && index < argument->count; index++) {
-        LIST_PUSH(sema->context, &symbol->elements, argument_symbol(sema, parameter, SYMBOL_ARGUMENT, argument->items[index]));
+        LIST_PUSH(sema->context, &symbol->elements,
+                  argument_symbol(sema, parameter, SYMBOL_ARGUMENT, argument->items[index]));
         LIST_LAST(&symbol->elements)->pack = symbol;
     }
     map_put(sema->context, &scope->names, symbol->name, symbol);
@@ -186,7 +216,9 @@ static void declare_argument(Sema *sema, const Declaration *parameter, const Sou
 
 static const Syntax *written_default(const DeclarationList *parameters, size_t index)
 {
-    return index < parameters->count && parameters->items[index]->declarators.count ? parameters->items[index]->declarators.items[0]->initializer : NULL;
+    return index < parameters->count && parameters->items[index]->declarators.count
+               ? parameters->items[index]->declarators.items[0]->initializer
+               : NULL;
 }
 
 /* A default may stand on any declaration of the template, where the parameters before it have other names. */
@@ -196,7 +228,8 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
     const DeclarationList *parameters = bindings->parameters;
     if (written_default(parameters, index))
         return check_argument(sema, written_default(parameters, index));
-    for (const Symbol *other = template->kind == SYMBOL_TEMPLATE ? template->next : NULL; other; other = other->next) {
+    for (const Symbol *other = template->kind == SYMBOL_TEMPLATE ? template->next : NULL; other;
+         other = other->next) {
         if (other->kind != SYMBOL_TEMPLATE || !written_default(other->generic->parameters, index))
             continue;
         Frame outer = enter_frame(sema, new_scope(sema, other->scope, SCOPE_OTHER));
@@ -206,14 +239,19 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
         sema->frame = outer;
         return argument;
     }
-    NOTE(sema, report(sema, DIAGNOSTIC_TYPE, use, "template argument %zu of '%s' is not given, and cannot be deduced", index + 1, template->name), parameters->items[index]->span, "the parameter is declared here");
+    NOTE(sema,
+         report(sema, DIAGNOSTIC_TYPE, use,
+                "template argument %zu of '%s' is not given, and cannot be deduced", index + 1,
+                template->name),
+         parameters->items[index]->span, "the parameter is declared here");
     return NULL;
 }
 
 static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t index, Span use)
 {
     const Declaration *parameter = bindings->parameters->items[index];
-    const SourceType *argument = bindings->slots[index], *given = index == bindings->given ? bindings->given_elements : NULL;
+    const SourceType *argument = bindings->slots[index],
+                     *given = index == bindings->given ? bindings->given_elements : NULL;
     bool is_deduced = argument && index >= bindings->given;
     if (parameter->kind == DECLARATION_BROKEN) {
         report_problem(sema, parameter->problem);
@@ -226,7 +264,8 @@ static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t
     argument = argument ? argument : given;
     SourceTypeList elements = {0};
     for (size_t element = 0; argument && element < argument->count; element++) {
-        LIST_PUSH(sema->context, &elements, convert_argument(sema, parameter, argument->items[element], is_deduced && !given, use));
+        LIST_PUSH(sema->context, &elements,
+                  convert_argument(sema, parameter, argument->items[element], is_deduced && !given, use));
         if (!LIST_LAST(&elements))
             return NULL;
     }
@@ -256,7 +295,8 @@ Bindings pattern_bindings(Sema *sema, const Symbol *template, const DeclarationL
     Bindings bindings = open_bindings(sema, template, parameters);
     for (size_t index = 0; index < parameters->count; index++) {
         bool is_pack = is_pack_parameter(parameters->items[index]);
-        const SourceType *itself = intern_type(sema, (SourceType){.kind = SOURCE_PARAMETER, .count = index, .flags = is_pack ? IS_PACK : 0});
+        const SourceType *itself = intern_type(
+            sema, (SourceType){.kind = SOURCE_PARAMETER, .count = index, .flags = is_pack ? IS_PACK : 0});
         itself = is_pack ? derived_type(sema, SOURCE_EXPANSION, itself) : itself;
         bindings.slots[index] = is_pack ? list_type(sema, &(SourceTypeList){&itself, 1, 1}) : itself;
     }
@@ -270,7 +310,8 @@ const SourceType *flatten_arguments(Sema *sema, const SourceType *arguments)
     for (size_t index = 0; index < arguments->count; index++) {
         const SourceType *argument = arguments->items[index];
         for (size_t element = 0; element < (argument->kind == SOURCE_LIST ? argument->count : 1); element++)
-            LIST_PUSH(sema->context, &flat, argument->kind == SOURCE_LIST ? argument->items[element] : argument);
+            LIST_PUSH(sema->context, &flat,
+                      argument->kind == SOURCE_LIST ? argument->items[element] : argument);
     }
     return list_type(sema, &flat);
 }

@@ -16,7 +16,8 @@ static void add_namespace(Association *association, Scope *scope)
     while (space->is_inline)
         space = space->parent;
     if (map_add(association->sema->context, &association->seen, space))
-        add_namespace_functions(association->sema, space, association->name, UINT32_MAX, &association->functions);
+        add_namespace_functions(association->sema, space, association->name, UINT32_MAX,
+                                &association->functions);
 }
 
 static void add_friends(Association *association, const Record *record)
@@ -50,7 +51,8 @@ static void add_class(Association *association, const Record *record)
 
 static void add_type(Association *association, const SourceType *type)
 {
-    if (!type || type->kind <= SOURCE_NULL || type->kind == SOURCE_VALUE || !map_add(association->sema->context, &association->seen, type->bare))
+    if (!type || type->kind <= SOURCE_NULL || type->kind == SOURCE_VALUE ||
+        !map_add(association->sema->context, &association->seen, type->bare))
         return;
     if (is_class(type)) {
         const Symbol *symbol = type->record->symbol;
@@ -69,8 +71,10 @@ static void add_type(Association *association, const SourceType *type)
     add_type(association, type->list);
 }
 
-/* What is declared after the call counts only if the call depends on a template's parameters, [temp.dep.candidate]. */
-void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call, SymbolList *functions)
+/* What is declared after the call counts only if the call depends on a template's parameters,
+ * [temp.dep.candidate]. */
+void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call,
+                              SymbolList *functions)
 {
     Association association = {.sema = sema, .name = name};
     for (size_t index = 0; index < arguments->count; index++)
@@ -83,7 +87,8 @@ void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, 
         size_t known = 0;
         while (known < ordinary && functions->items[known] != function)
             known++;
-        bool is_later = known == ordinary && function->position > sema->frame.position && !function->scope->record;
+        bool is_later =
+            known == ordinary && function->position > sema->frame.position && !function->scope->record;
         if (is_later && is_dependent == UNKNOWN)
             is_dependent = was_dependent(sema, call) ? YES : NO;
         if (known == ordinary && (!is_later || is_dependent == YES))

@@ -20,7 +20,8 @@ void emit_assumptions(Sema *sema)
             continue;
         map_add(sema->context, &sema->fitted_assumptions, assumptions->items[index]);
         Expression *condition = emit_value(sema, node);
-        emit(sema, ir_evaluate(sema->module, ir_builtin(sema->module, BUILTIN_ASSUME, type_scalar(TYPE_VOID), condition->span, 1, &condition)));
+        emit(sema, ir_evaluate(sema->module, ir_builtin(sema->module, BUILTIN_ASSUME, type_scalar(TYPE_VOID),
+                                                        condition->span, 1, &condition)));
     }
 }
 
@@ -33,7 +34,8 @@ void report_unfitted_assumptions(Sema *sema, const FunctionList *kernels)
         const Instance *kernel = map_get(&sema->instances, kernels->items[0]);
         Frame outer = enter_frame(sema, kernel->scope);
         if (check_assumption(sema, assumptions->items[index]))
-            report(sema, DIAGNOSTIC_UNDECLARED, NO_SPAN, "--assume='%s' can mention only a kernel's parameters", assumptions->items[index]);
+            report(sema, DIAGNOSTIC_UNDECLARED, NO_SPAN,
+                   "--assume='%s' can mention only a kernel's parameters", assumptions->items[index]);
         sema->frame = outer;
     }
 }

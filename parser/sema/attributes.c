@@ -29,13 +29,14 @@ void check_attributes(Sema *sema, const Declaration *declaration, const Declarat
         if (!attribute)
             continue;
         if (kind > ATTRIBUTE_PACKED)
-            report(sema, DIAGNOSTIC_UNSUPPORTED, attribute->span,
-                   "the attribute '%s' is not supported here", attribute->name);
+            report(sema, DIAGNOSTIC_UNSUPPORTED, attribute->span, "the attribute '%s' is not supported here",
+                   attribute->name);
         else
             report(sema, sema->rules->is_strict ? DIAGNOSTIC_DECLARATION : DIAGNOSTIC_IGNORED,
                    attribute->span, "'%s' applies only to %s", attribute->name,
                    kind == ATTRIBUTE_BINDING   ? "shared variables"
-                   : kind == ATTRIBUTE_ALIGNED ? "variables, fields and structs" : kind == ATTRIBUTE_PACKED ? "fields and structs"
+                   : kind == ATTRIBUTE_ALIGNED ? "variables, fields and structs"
+                   : kind == ATTRIBUTE_PACKED  ? "fields and structs"
                                                : "kernels");
     }
 }
@@ -56,7 +57,9 @@ static uint32_t alignment_of(Sema *sema, const Attribute *attribute)
     }
     if (argument->kind == SYNTAX_TYPE) {
         const SourceType *type = resolve_type_name(sema, argument);
-        return type && require_complete(sema, referent(type), argument->span) ? lower_type(sema, referent(type), argument->span)->align : 0;
+        return type && require_complete(sema, referent(type), argument->span)
+                   ? lower_type(sema, referent(type), argument->span)->align
+                   : 0;
     }
     int64_t align = 0;
     if (!check_integer_constant(sema, argument, "an alignment", &align))
@@ -118,8 +121,7 @@ void apply_kernel_attributes(Sema *sema, const Symbol *symbol, Function *kernel)
     if (block)
         read_block_size(sema, block, kernel);
     if (bounds && bounds->arguments.count &&
-        check_integer_constant(sema, bounds->arguments.items[0], "a launch bound", &threads) &&
-        threads > 0)
+        check_integer_constant(sema, bounds->arguments.items[0], "a launch bound", &threads) && threads > 0)
         kernel->maximum_threads = threads < LIMIT_BLOCK_THREADS ? (uint32_t)threads : LIMIT_BLOCK_THREADS;
 }
 

@@ -1,5 +1,6 @@
 /* The IR's function for an instance, and its body. A call only makes the Function. Its body is checked when a
- * kernel is known to reach it, so a chain of calls costs no stack, or else when a constant or a type needs it. */
+ * kernel is known to reach it, so a chain of calls costs no stack, or else when a constant or a type needs
+ * it. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/expressions.h"
@@ -12,7 +13,10 @@ static const char *function_name(Sema *sema, const Instance *instance)
     static const struct {
         char sign;
         const char *word;
-    } words[] = {{'+', "plus"}, {'-', "minus"}, {'*', "times"}, {'/', "divide"}, {'%', "modulo"}, {'=', "equal"}, {'<', "less"}, {'>', "greater"}, {'!', "not"}, {'&', "and"}, {'|', "or"}, {'^', "xor"}, {'~', "invert"}, {'[', "index"}, {'(', "call"}, {',', "comma"}};
+    } words[] = {{'+', "plus"},   {'-', "minus"}, {'*', "times"}, {'/', "divide"},
+                 {'%', "modulo"}, {'=', "equal"}, {'<', "less"},  {'>', "greater"},
+                 {'!', "not"},    {'&', "and"},   {'|', "or"},    {'^', "xor"},
+                 {'~', "invert"}, {'[', "index"}, {'(', "call"},  {',', "comma"}};
     Name name = instance->symbol->name;
     if (is_in_header(sema, instance->symbol->span))
         name += strspn(name, "_");
@@ -30,9 +34,11 @@ static const char *function_name(Sema *sema, const Instance *instance)
     return text_string(&text);
 }
 
-static Variable *add_parameter(Sema *sema, Instance *instance, const char *name, const SourceType *type, Span span)
+static Variable *add_parameter(Sema *sema, Instance *instance, const char *name, const SourceType *type,
+                               Span span)
 {
-    Variable *variable = ir_variable(sema->module, name, lower_type(sema, type, span), STORAGE_PARAMETER, span);
+    Variable *variable =
+        ir_variable(sema->module, name, lower_type(sema, type, span), STORAGE_PARAMETER, span);
     LIST_PUSH(sema->context, &instance->function->parameters, variable);
     return variable;
 }
@@ -44,7 +50,8 @@ void define_result(Sema *sema, Instance *instance)
     if (is_class(result) && !require_complete(sema, result, span))
         return;
     if (is_passed_indirectly(sema, result))
-        instance->result_address = add_parameter(sema, instance, "result", pointer_to(sema, result->bare), span);
+        instance->result_address =
+            add_parameter(sema, instance, "result", pointer_to(sema, result->bare), span);
     else
         instance->function->result = lower_type(sema, result, span);
 }
@@ -53,17 +60,25 @@ static void create_function(Sema *sema, Instance *instance)
 {
     const Symbol *symbol = instance->symbol;
     if (sema->functions.count >= LIMIT_FUNCTIONS)
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, symbol->span), "too many functions: the limit is %d", LIMIT_FUNCTIONS);
-    instance->function = ir_function(sema->module, function_name(sema, instance), type_scalar(TYPE_VOID), symbol->span);
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, symbol->span),
+                       "too many functions: the limit is %d", LIMIT_FUNCTIONS);
+    instance->function =
+        ir_function(sema->module, function_name(sema, instance), type_scalar(TYPE_VOID), symbol->span);
     instance->function->is_kernel = instance->is_kernel;
     map_put(sema->context, &sema->instances, instance->function, instance);
     LIST_PUSH(sema->context, &sema->functions, instance);
     if (instance->object)
-        add_parameter(sema, instance, "self", pointer_to(sema, add_qualifiers(sema, instance->object->type, instance->type->flags & QUALIFIERS_CV)), symbol->span);
+        add_parameter(sema, instance, "self",
+                      pointer_to(sema, add_qualifiers(sema, instance->object->type,
+                                                      instance->type->flags & QUALIFIERS_CV)),
+                      symbol->span);
     for (size_t index = 0; index < instance->parameters.count; index++) {
         Symbol *parameter = instance->parameters.items[index];
-        parameter->is_indirect = require_complete(sema, parameter->type, parameter->span) && !instance->is_kernel && is_passed_indirectly(sema, parameter->type);
-        add_parameter(sema, instance, "unused", parameter->is_indirect ? pointer_to(sema, parameter->type->bare) : parameter->type, parameter->span);
+        parameter->is_indirect = require_complete(sema, parameter->type, parameter->span) &&
+                                 !instance->is_kernel && is_passed_indirectly(sema, parameter->type);
+        add_parameter(sema, instance, "unused",
+                      parameter->is_indirect ? pointer_to(sema, parameter->type->bare) : parameter->type,
+                      parameter->span);
     }
     if (instance->result)
         define_result(sema, instance);
@@ -78,7 +93,8 @@ Instance *use_function(Sema *sema, Instance *instance, Span use)
     instance->first_use = user_span(sema, use);
     instance->depth = caller && (instance->arguments || instance->object) ? caller->depth + 1 : 0;
     if (instance->depth > LIMIT_NESTING)
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, instance->first_use, "templates are nested too deeply: the limit is %d", LIMIT_NESTING);
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, instance->first_use,
+                       "templates are nested too deeply: the limit is %d", LIMIT_NESTING);
     Definition outer = begin_definition(sema, instance->scope, use);
     create_function(sema, instance);
     repeat_failure(sema, instance->failure = end_definition(sema, &outer));
@@ -96,8 +112,10 @@ typedef struct {
 /* A const that served only in array sizes and the like, or an object with nothing in it. */
 static bool is_droppable(Sema *sema, const Statement *statement)
 {
-    const Expression *known = statement->kind == STATEMENT_DECLARE ? map_get(&sema->known_values, statement->variable) : NULL;
-    return known && (known->kind == EXPRESSION_CONSTANT || (known->kind == EXPRESSION_COMPOSE && sema->is_cplusplus));
+    const Expression *known =
+        statement->kind == STATEMENT_DECLARE ? map_get(&sema->known_values, statement->variable) : NULL;
+    return known &&
+           (known->kind == EXPRESSION_CONSTANT || (known->kind == EXPRESSION_COMPOSE && sema->is_cplusplus));
 }
 
 static void note_candidate(Statement *statement, void *data)
@@ -203,7 +221,9 @@ void check_needed_bodies(Sema *sema)
             report_problem(sema, instance->broken_definition->declaration->problem);
             continue;
         }
-        Diagnostic *error = report(sema, DIAGNOSTIC_UNDECLARED, instance->first_use, "'%s' is declared, but never defined", instance->symbol->name[0] == '(' ? instance->function->name : instance->symbol->name);
+        Diagnostic *error =
+            report(sema, DIAGNOSTIC_UNDECLARED, instance->first_use, "'%s' is declared, but never defined",
+                   instance->symbol->name[0] == '(' ? instance->function->name : instance->symbol->name);
         NOTE(sema, error, instance->symbol->span, "it is declared here");
     }
 }

@@ -21,8 +21,11 @@ static bool has_right_count(Sema *sema, const Instance *instance, const NodeList
     size_t given = arguments->count, wanted = instance->parameters.count;
     if ((given <= wanted || (instance->type->flags & IS_VARIADIC)) && given >= instance->required)
         return true;
-    Name name = instance->symbol->name == sema->names.constructor ? instance->object->symbol->name : instance->symbol->name;
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, given > wanted ? arguments->items[wanted]->span : span, "'%s' takes %zu argument%s, but %zu %s given", name, wanted, wanted == 1 ? "" : "s", given, given == 1 ? "is" : "are");
+    Name name = instance->symbol->name == sema->names.constructor ? instance->object->symbol->name
+                                                                  : instance->symbol->name;
+    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, given > wanted ? arguments->items[wanted]->span : span,
+                               "'%s' takes %zu argument%s, but %zu %s given", name, wanted,
+                               wanted == 1 ? "" : "s", given, given == 1 ? "is" : "are");
     NOTE(sema, error, instance->symbol->span, "'%s' is declared here", name);
     return false;
 }
@@ -32,7 +35,8 @@ static Node *object_address(Sema *sema, const Instance *method, Node *object, Sp
     if (!object || !is_reference_related(sema, method->object->type, object->type))
         return REJECT(sema, TYPE, span, "the method '%s' needs an object", method->symbol->name);
     if (is_const(object->type) && !(method->type->flags & QUALIFIER_CONST))
-        return REJECT(sema, TYPE, span, "'%s' is not a const method, but its object is const", method->symbol->name);
+        return REJECT(sema, TYPE, span, "'%s' is not a const method, but its object is const",
+                      method->symbol->name);
     return address_of(sema, to_base(sema, materialize(sema, object), method->object->type));
 }
 
@@ -40,20 +44,26 @@ static Node *pass_argument(Sema *sema, const Instance *instance, size_t index, N
 {
     /* With no va_list, what goes to `...` is only evaluated. */
     if (index >= instance->parameters.count)
-        return wrap_node(sema, NODE_CONVERT, basic_type(sema, SOURCE_VOID), PRVALUE, sema->frame.is_unevaluated && is_typed(argument) && is_class(argument->type) ? argument : to_value(sema, argument));
+        return wrap_node(sema, NODE_CONVERT, basic_type(sema, SOURCE_VOID), PRVALUE,
+                         sema->frame.is_unevaluated && is_typed(argument) && is_class(argument->type)
+                             ? argument
+                             : to_value(sema, argument));
     const Symbol *parameter = instance->parameters.items[index];
     Diagnostics *diagnostics = context_diagnostics(sema->context);
     size_t reported = diagnostics->list.count;
     Node *value = initialize(sema, parameter->type->bare, argument, COPY_INITIALIZATION);
     if (diagnostics->list.count > reported && parameter->declaration && !is_in_header(sema, parameter->span))
-        NOTE(sema, LIST_LAST(&diagnostics->list), parameter->declaration->span, "for this parameter of '%s'", instance->symbol->name);
+        NOTE(sema, LIST_LAST(&diagnostics->list), parameter->declaration->span, "for this parameter of '%s'",
+             instance->symbol->name);
     return value && is_passed_indirectly(sema, value->type) ? address_of(sema, value) : value;
 }
 
 static Instance *callable_copy(Sema *sema, Instance *kernel, Span span)
 {
     if (!sema->rules->has_kernel_calls) {
-        Diagnostic *error = report(sema, DIAGNOSTIC_UNSUPPORTED, span, "the kernel '%s' cannot be called; move its body into a helper", kernel->symbol->name);
+        Diagnostic *error =
+            report(sema, DIAGNOSTIC_UNSUPPORTED, span,
+                   "the kernel '%s' cannot be called; move its body into a helper", kernel->symbol->name);
         NOTE(sema, error, kernel->symbol->span, "'%s' is declared here", kernel->symbol->name);
         return NULL;
     }
@@ -63,12 +73,14 @@ static Instance *callable_copy(Sema *sema, Instance *kernel, Span span)
     return kernel->helper_copy;
 }
 
-/* A function that takes pointers to functions is compiled once for each choice of them, and then needs none. */
+/* A function that takes pointers to functions is compiled once for each choice of them, and then needs none.
+ */
 static Instance *variant_for(Sema *sema, Instance *instance, Node *const *arguments)
 {
     SourceTypeList types = {0};
     for (size_t index = 0; index < instance->parameters.count; index++)
-        if (named_function(arguments[index]->type) && !named_function(instance->parameters.items[index]->type))
+        if (named_function(arguments[index]->type) &&
+            !named_function(instance->parameters.items[index]->type))
             LIST_PUSH(sema->context, &types, arguments[index]->type);
     if (!types.count)
         return instance;
@@ -87,9 +99,14 @@ static bool is_callable(Sema *sema, Instance *instance, Span span)
 {
     examine_function(sema, instance);
     const Symbol *symbol = instance->symbol;
-    if (instance->is_deleted || (instance->arguments && find_definition(sema, instance)->symbol->declarator->is_deleted)) {
-        Name name = symbol->name == sema->names.constructor ? context_format(sema->context, "constructor of '%s'", spell(sema, instance->object->type)) : context_format(sema->context, "'%s'", symbol->name);
-        NOTE(sema, report(sema, DIAGNOSTIC_TYPE, span, "this %s is deleted", name), symbol->span, "it is declared here");
+    if (instance->is_deleted ||
+        (instance->arguments && find_definition(sema, instance)->symbol->declarator->is_deleted)) {
+        Name name =
+            symbol->name == sema->names.constructor
+                ? context_format(sema->context, "constructor of '%s'", spell(sema, instance->object->type))
+                : context_format(sema->context, "'%s'", symbol->name);
+        NOTE(sema, report(sema, DIAGNOSTIC_TYPE, span, "this %s is deleted", name), symbol->span,
+             "it is declared here");
         return false;
     }
     if (sema->frame.is_unevaluated || !is_host_only(sema, instance))
@@ -105,42 +122,59 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
     if (!instance || !has_right_count(sema, instance, arguments, span) || !is_callable(sema, instance, span))
         return NULL;
     size_t first = instance->object && instance->symbol->name != sema->names.constructor;
-    size_t count = arguments->count > instance->parameters.count ? arguments->count : instance->parameters.count;
+    size_t count =
+        arguments->count > instance->parameters.count ? arguments->count : instance->parameters.count;
     Node *call = new_node(sema, NODE_CALL, NULL, PRVALUE, span, first + count, NULL);
     bool is_valid = !first || (call->operands[0] = object_address(sema, instance, object, span));
     for (size_t index = 0; index < count; index++) {
-        Node *argument = index < arguments->count ? arguments->items[index] : default_argument(sema, instance, instance->parameters.items[index]);
+        Node *argument = index < arguments->count
+                             ? arguments->items[index]
+                             : default_argument(sema, instance, instance->parameters.items[index]);
         is_valid &= (call->operands[first + index] = pass_argument(sema, instance, index, argument)) != NULL;
     }
-    if (!is_valid || !(call->instance = count ? variant_for(sema, instance, call->operands + first) : instance) || !(call->type = result_type(sema, call->instance, span)))
+    if (!is_valid ||
+        !(call->instance = count ? variant_for(sema, instance, call->operands + first) : instance) ||
+        !(call->type = result_type(sema, call->instance, span)))
         return NULL;
     if (instance->is_trivial && first && count) {
         Node *target = call->operands[0]->operands[0];
-        return new_node(sema, NODE_ASSIGN, target->type, LVALUE, span, 2, (Node *[]){target, wrap_node(sema, NODE_LOAD, instance->object->type, PRVALUE, call->operands[1]->operands[0])});
+        return new_node(sema, NODE_ASSIGN, target->type, LVALUE, span, 2,
+                        (Node *[]){target, wrap_node(sema, NODE_LOAD, instance->object->type, PRVALUE,
+                                                     call->operands[1]->operands[0])});
     }
     if (is_reference(call->type))
         return dereference(sema, call, span);
     if (is_class(call->type) && !sema->frame.is_unevaluated && !require_complete(sema, call->type, span))
         return NULL;
-    call->needs_place = is_class(call->type) && call->type->record->progress == RESOLVED && is_passed_indirectly(sema, call->type);
+    call->needs_place = is_class(call->type) && call->type->record->progress == RESOLVED &&
+                        is_passed_indirectly(sema, call->type);
     return call;
 }
 
 static Node *call_found(Sema *sema, const Found *found, Node *object, const NodeList *arguments, Span span)
 {
-    Call call = {.span = span, .object = object, .arguments = *arguments, .template_arguments = found->arguments, .owner = found->owner};
+    Call call = {.span = span,
+                 .object = object,
+                 .arguments = *arguments,
+                 .template_arguments = found->arguments,
+                 .owner = found->owner};
     if (found->library)
-        return found->functions.count ? call_with_library(sema, found, &call) : call_library(sema, found->library, arguments, span);
-    if (!object && found->owner && (call.object = current_object(sema, span)) && !is_reference_related(sema, found->owner->type, call.object->type))
+        return found->functions.count ? call_with_library(sema, found, &call)
+                                      : call_library(sema, found->library, arguments, span);
+    if (!object && found->owner && (call.object = current_object(sema, span)) &&
+        !is_reference_related(sema, found->owner->type, call.object->type))
         call.object = NULL;
     Instance *instance = choose_overload(sema, &found->functions, &call);
     if (!instance || !check_access(sema, instance->symbol, found->naming, span))
         return NULL;
-    Node *self = instance->object && call.object && found->naming ? to_base(sema, materialize(sema, call.object), found->naming->type) : call.object;
+    Node *self = instance->object && call.object && found->naming
+                     ? to_base(sema, materialize(sema, call.object), found->naming->type)
+                     : call.object;
     if (call.object && !self)
         return NULL;
     Node *node = call_instance(sema, instance, self, arguments, span);
-    return object && !instance->object && object->kind != NODE_VARIABLE ? sequence_node(sema, object, node) : node;
+    return object && !instance->object && object->kind != NODE_VARIABLE ? sequence_node(sema, object, node)
+                                                                        : node;
 }
 
 /* Where only its type is asked for, a call needs no known function. */
@@ -149,7 +183,9 @@ static Node *call_unknown(Sema *sema, const SourceType *function, const NodeList
     for (size_t index = 0; index < arguments->count && index < function->list->count; index++)
         if (!initialize(sema, function->list->items[index], arguments->items[index], COPY_INITIALIZATION))
             return NULL;
-    return arguments->count == function->list->count ? stand_in(sema, function->element, span) : REJECT(sema, TYPE, span, "this call has the wrong number of arguments");
+    return arguments->count == function->list->count
+               ? stand_in(sema, function->element, span)
+               : REJECT(sema, TYPE, span, "this call has the wrong number of arguments");
 }
 
 Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
@@ -163,18 +199,23 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
     const SourceType *type = callee->type, *function = type->kind == SOURCE_POINTER ? type->element : type;
     if (named_function(type)) {
         Node *node = call_instance(sema, named_function(type), NULL, arguments, span);
-        return callee->kind == NODE_ZERO || callee->kind == NODE_VARIABLE ? node : sequence_node(sema, callee, node);
+        return callee->kind == NODE_ZERO || callee->kind == NODE_VARIABLE ? node
+                                                                          : sequence_node(sema, callee, node);
     }
     if (function->kind == SOURCE_FUNCTION && sema->frame.is_unevaluated)
         return call_unknown(sema, function, arguments, span);
     if (is_class(type) && !require_complete(sema, type, span))
         return NULL;
-    Found found = is_class(type) && sema->is_cplusplus ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY) : (Found){0};
+    Found found = is_class(type) && sema->is_cplusplus
+                      ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
+                      : (Found){0};
     if (found.functions.count || found.has_failed)
         return found.has_failed ? NULL : call_found(sema, &found, callee, arguments, span);
-    if (function->kind == SOURCE_FUNCTION || (is_class(type) && !sema->errors.is_substituting && conversion_functions(sema, type->record).count))
+    if (function->kind == SOURCE_FUNCTION ||
+        (is_class(type) && !sema->errors.is_substituting && conversion_functions(sema, type->record).count))
         return REJECT(sema, UNSUPPORTED, span, "function pointers are not supported");
-    return REJECT(sema, TYPE, callee->span, "'%s' is not a function: its type is '%s'", span_excerpt(sema->context, callee->span), spell(sema, type->bare));
+    return REJECT(sema, TYPE, callee->span, "'%s' is not a function: its type is '%s'",
+                  span_excerpt(sema->context, callee->span), spell(sema, type->bare));
 }
 
 Node *call_associated(Sema *sema, const char *name, const SourceType *template_arguments, Node *argument)
@@ -183,14 +224,16 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
     NodeList arguments = {&argument, 1, 1};
     add_associated_functions(sema, intern(sema, name), &arguments, NULL, &found.functions);
     if (!found.functions.count)
-        return REJECT(sema, TYPE, argument->span, "there is no '%s' for '%s'", name, spell(sema, argument->type));
+        return REJECT(sema, TYPE, argument->span, "there is no '%s' for '%s'", name,
+                      spell(sema, argument->type));
     return call_found(sema, &found, NULL, &arguments, argument->span);
 }
 
 /* [basic.lookup.argdep]: a method, or a prototype in a block, ends the search. */
 static bool searches_arguments(const Sema *sema, const Found *found, const Path *path)
 {
-    return sema->is_cplusplus && !path->qualifier && !path->is_absolute && !found->owner && !(found->symbol && found->symbol->scope->kind == SCOPE_BLOCK);
+    return sema->is_cplusplus && !path->qualifier && !path->is_absolute && !found->owner &&
+           !(found->symbol && found->symbol->scope->kind == SCOPE_BLOCK);
 }
 
 Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const SyntaxList *list)
@@ -198,8 +241,12 @@ Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const S
     Found found = find_path(sema, path, SEEK_ANY);
     if (found.has_failed)
         return NULL;
-    if (found.symbol ? found.symbol->kind == SYMBOL_TYPE || found.symbol->kind == SYMBOL_TEMPLATE || is_type_argument(found.symbol) : sema->is_cplusplus && predefined_type(sema, path->name))
-        return check_construction(sema, &(Syntax){.kind = SYNTAX_NAME, .span = path->span, .path = path}, &(Syntax){.kind = SYNTAX_ARGUMENTS, .span = call->span, .list = *list}, call->span);
+    if (found.symbol ? found.symbol->kind == SYMBOL_TYPE || found.symbol->kind == SYMBOL_TEMPLATE ||
+                           is_type_argument(found.symbol)
+                     : sema->is_cplusplus && predefined_type(sema, path->name))
+        return check_construction(sema, &(Syntax){.kind = SYNTAX_NAME, .span = path->span, .path = path},
+                                  &(Syntax){.kind = SYNTAX_ARGUMENTS, .span = call->span, .list = *list},
+                                  call->span);
     bool is_object = found.symbol && !found.functions.count;
     found.library = !is_object && sees_library(sema, &found, path) ? path : NULL;
     if (!found.symbol && !found.library && library_refusal(sema->library, path->name)) {
@@ -218,7 +265,8 @@ Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const S
         report_undeclared(sema, path, EXPECTING_FUNCTION);
     if (!are_valid || (!found.functions.count && !found.library))
         return NULL;
-    if (!found.symbol && path->has_arguments && found.functions.count && !(found.arguments = check_template_arguments(sema, &path->arguments)))
+    if (!found.symbol && path->has_arguments && found.functions.count &&
+        !(found.arguments = check_template_arguments(sema, &path->arguments)))
         return NULL;
     return call_found(sema, &found, NULL, &arguments, call->span);
 }
@@ -228,8 +276,11 @@ static Node *call_destructor(Sema *sema, const Syntax *member, Span span)
     Node *object = materialize(sema, check_object(sema, member));
     const SourceType *named = member->path->qualifier ? type_of_path(sema, member->path->qualifier) : NULL;
     object = named ? to_base(sema, object, named) : object;
-    Instance *destructor = object && is_class(object->type) && require_complete(sema, object->type, span) ? destructor_of(sema, object->type->record) : NULL;
-    if (destructor && (!is_callable(sema, destructor, span) || !check_access(sema, destructor->symbol, destructor->object, span)))
+    Instance *destructor = object && is_class(object->type) && require_complete(sema, object->type, span)
+                               ? destructor_of(sema, object->type->record)
+                               : NULL;
+    if (destructor && (!is_callable(sema, destructor, span) ||
+                       !check_access(sema, destructor->symbol, destructor->object, span)))
         return NULL;
     return wrap_node(sema, NODE_DESTROY, basic_type(sema, SOURCE_VOID), PRVALUE, object);
 }
@@ -239,9 +290,12 @@ Node *check_call(Sema *sema, const Syntax *syntax)
     const Syntax *callee = sema->is_cplusplus ? syntax->first : without_parentheses(syntax->first);
     if (callee->kind == SYNTAX_NAME)
         return check_named_call(sema, syntax, callee->path, &syntax->list);
-    if ((callee->kind == SYNTAX_MEMBER || callee->kind == SYNTAX_ARROW) && callee->path->name == sema->names.destructor)
+    if ((callee->kind == SYNTAX_MEMBER || callee->kind == SYNTAX_ARROW) &&
+        callee->path->name == sema->names.destructor)
         return call_destructor(sema, callee, syntax->span);
     Node *function = check_expression(sema, callee);
     NodeList arguments;
-    return function && check_list(sema, &syntax->list, &arguments) ? call_node(sema, function, &arguments, syntax->span) : NULL;
+    return function && check_list(sema, &syntax->list, &arguments)
+               ? call_node(sema, function, &arguments, syntax->span)
+               : NULL;
 }

@@ -13,39 +13,56 @@ static bool unify_values(Sema *sema, Node **left, Node **right)
         *left = REJECT(sema, UNSUPPORTED, (*left)->span, "a choice between functions is not supported");
         return true;
     }
-    return first->kind == SOURCE_POINTER || second->kind == SOURCE_POINTER || first->kind == SOURCE_NULL || second->kind == SOURCE_NULL ? unify_pointers(sema, left, right) : balance(sema, left, right);
+    return first->kind == SOURCE_POINTER || second->kind == SOURCE_POINTER || first->kind == SOURCE_NULL ||
+                   second->kind == SOURCE_NULL
+               ? unify_pointers(sema, left, right)
+               : balance(sema, left, right);
 }
 
 static Node *check_blend(Sema *sema, const Syntax *syntax, Node *mask, Node *chosen, Node *otherwise)
 {
     if (!(chosen = to_value(sema, chosen)) || !(otherwise = to_value(sema, otherwise)))
         return NULL;
-    if (!is_arithmetic(lane_of(chosen->type)) || !is_arithmetic(lane_of(otherwise->type)) || !unify_values(sema, &chosen, &otherwise))
+    if (!is_arithmetic(lane_of(chosen->type)) || !is_arithmetic(lane_of(otherwise->type)) ||
+        !unify_values(sema, &chosen, &otherwise))
         return reject_operands(sema, syntax, chosen, otherwise);
-    const SourceType *type = chosen->type->kind == SOURCE_VECTOR ? chosen->type : shaped_like(sema, type_after_promotion(sema, settle(sema, chosen)->type), mask->type);
+    const SourceType *type =
+        chosen->type->kind == SOURCE_VECTOR
+            ? chosen->type
+            : shaped_like(sema, type_after_promotion(sema, settle(sema, chosen)->type), mask->type);
     if (!is_integer(mask->type->element) || type->count != mask->type->count)
-        return REJECT(sema, TYPE, mask->span, "'%s' cannot choose between values of '%s'", spell(sema, mask->type), spell(sema, chosen->type));
-    return new_node(sema, NODE_BLEND, type, PRVALUE, syntax->span, 3, (Node *[]){mask, convert_number(sema, chosen, type), convert_number(sema, otherwise, type)});
+        return REJECT(sema, TYPE, mask->span, "'%s' cannot choose between values of '%s'",
+                      spell(sema, mask->type), spell(sema, chosen->type));
+    return new_node(
+        sema, NODE_BLEND, type, PRVALUE, syntax->span, 3,
+        (Node *[]){mask, convert_number(sema, chosen, type), convert_number(sema, otherwise, type)});
 }
 
 static bool binds_directly(Sema *sema, Node *arm, const SourceType *reference)
 {
     if (is_reference_related(sema, reference->element, arm->type))
-        return is_reference_compatible(sema, reference->element, arm->type) && (arm->category == LVALUE) == (reference->kind == SOURCE_LVALUE_REFERENCE);
+        return is_reference_compatible(sema, reference->element, arm->type) &&
+               (arm->category == LVALUE) == (reference->kind == SOURCE_LVALUE_REFERENCE);
     Choice choice = is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (Choice){0};
-    return choice.best && (category_of(choice.best->instance->result) == LVALUE) == (reference->kind == SOURCE_LVALUE_REFERENCE);
+    return choice.best && (category_of(choice.best->instance->result) == LVALUE) ==
+                              (reference->kind == SOURCE_LVALUE_REFERENCE);
 }
 
 /* The type that one arm can be converted to so as to match the other, or NULL. */
 static const SourceType *matching_type(Sema *sema, Node *arm, const Node *other)
 {
     const SourceType *from = arm->type, *to = other->type;
-    const SourceType *reference = other->category == PRVALUE ? NULL : reference_to(sema, to, other->category == LVALUE ? SOURCE_LVALUE_REFERENCE : SOURCE_RVALUE_REFERENCE);
+    const SourceType *reference =
+        other->category == PRVALUE
+            ? NULL
+            : reference_to(sema, to,
+                           other->category == LVALUE ? SOURCE_LVALUE_REFERENCE : SOURCE_RVALUE_REFERENCE);
     if (reference && binds_directly(sema, arm, reference))
         return reference;
     if (!is_class(from) && !is_class(to))
         return NULL;
-    if (is_class(from) && is_class(to) && (is_reference_related(sema, to, from) || is_base_of(sema, from, to)))
+    if (is_class(from) && is_class(to) &&
+        (is_reference_related(sema, to, from) || is_base_of(sema, from, to)))
         return is_reference_compatible(sema, to, from) ? to : NULL;
     to = is_class(to) ? to : decayed_type(sema, to);
     return implicit_conversion(sema, arm, to, true).rank != RANK_NONE ? to : NULL;
@@ -56,7 +73,8 @@ static Node *convert_arm(Sema *sema, Node *arm, const SourceType *type)
     if (!is_reference(type))
         return relabel(sema, initialize(sema, type, arm, COPY_INITIALIZATION), type, PRVALUE);
     if (is_reference_related(sema, type->element, arm->type))
-        return relabel(sema, to_base(sema, materialize(sema, arm), type->element), type->element, category_of(type));
+        return relabel(sema, to_base(sema, materialize(sema, arm), type->element), type->element,
+                       category_of(type));
     return dereference(sema, initialize(sema, type, arm, COPY_INITIALIZATION), arm->span);
 }
 
@@ -64,12 +82,15 @@ static Node *convert_arm(Sema *sema, Node *arm, const SourceType *type)
 static bool match_arms(Sema *sema, Node **left, Node **right)
 {
     const SourceType *first = (*left)->type, *second = (*right)->type;
-    bool differ_in_qualifiers = (*left)->category == (*right)->category && (*left)->category != PRVALUE && first->bare == second->bare;
+    bool differ_in_qualifiers = (*left)->category == (*right)->category && (*left)->category != PRVALUE &&
+                                first->bare == second->bare;
     if (first == second || (!is_class(first) && !is_class(second) && !differ_in_qualifiers))
         return true;
-    const SourceType *forwards = matching_type(sema, *left, *right), *backwards = matching_type(sema, *right, *left);
+    const SourceType *forwards = matching_type(sema, *left, *right),
+                     *backwards = matching_type(sema, *right, *left);
     /* A choice between a bfloat16 and a built-in number is one of numbers, as it is for a half. */
-    if (forwards && backwards && is_class(first) != is_class(second) && is_in_header(sema, (is_class(first) ? first : second)->record->symbol->span))
+    if (forwards && backwards && is_class(first) != is_class(second) &&
+        is_in_header(sema, (is_class(first) ? first : second)->record->symbol->span))
         return true;
     if (forwards && backwards)
         return false;
@@ -78,9 +99,11 @@ static bool match_arms(Sema *sema, Node **left, Node **right)
     return true;
 }
 
-static Node *choice_node(Sema *sema, const Syntax *syntax, Node *condition, Node *chosen, Node *otherwise, const SourceType *type)
+static Node *choice_node(Sema *sema, const Syntax *syntax, Node *condition, Node *chosen, Node *otherwise,
+                         const SourceType *type)
 {
-    Node *node = new_node(sema, NODE_CONDITIONAL, type, chosen->category, syntax->span, 3, (Node *[]){condition, chosen, otherwise});
+    Node *node = new_node(sema, NODE_CONDITIONAL, type, chosen->category, syntax->span, 3,
+                          (Node *[]){condition, chosen, otherwise});
     node->needs_place = chosen->needs_place || otherwise->needs_place;
     return node;
 }
@@ -89,35 +112,47 @@ static Node *choice_node(Sema *sema, const Syntax *syntax, Node *condition, Node
 static Node *check_arm(Sema *sema, const Syntax *syntax)
 {
     Node *arm = discard(sema, check_expression(sema, syntax));
-    return arm && sema->is_cplusplus ? relabel(sema, arm, canonical_type(sema, arm->type), arm->category) : arm;
+    return arm && sema->is_cplusplus ? relabel(sema, arm, canonical_type(sema, arm->type), arm->category)
+                                     : arm;
 }
 
 Node *check_conditional(Sema *sema, const Syntax *syntax)
 {
-    Node *test = check_expression(sema, syntax->first), *chosen = check_arm(sema, syntax->second), *otherwise = check_arm(sema, syntax->third);
+    Node *test = check_expression(sema, syntax->first), *chosen = check_arm(sema, syntax->second),
+         *otherwise = check_arm(sema, syntax->third);
     if (test && is_typed(test) && test->type->kind == SOURCE_VECTOR)
         return check_blend(sema, syntax, to_value(sema, test), chosen, otherwise);
     Node *condition = to_condition(sema, test);
     if (!condition || !chosen || !otherwise)
         return NULL;
     if (chosen->type->kind == SOURCE_VOID || otherwise->type->kind == SOURCE_VOID)
-        return sema->errors.is_substituting && chosen->type != otherwise->type ? reject_operands(sema, syntax, chosen, otherwise) : new_node(sema, NODE_CONDITIONAL, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span, 3, (Node *[]){condition, chosen, otherwise});
+        return sema->errors.is_substituting && chosen->type != otherwise->type
+                   ? reject_operands(sema, syntax, chosen, otherwise)
+                   : new_node(sema, NODE_CONDITIONAL, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span, 3,
+                              (Node *[]){condition, chosen, otherwise});
     if (sema->is_cplusplus) {
         if (!match_arms(sema, &chosen, &otherwise))
             return reject_operands(sema, syntax, chosen, otherwise);
         if (!chosen || !otherwise)
             return NULL;
-        if (chosen->category != PRVALUE && chosen->category == otherwise->category && chosen->type == otherwise->type && chosen->type->kind != SOURCE_FUNCTION && chosen->kind != NODE_LANES && otherwise->kind != NODE_LANES)
+        if (chosen->category != PRVALUE && chosen->category == otherwise->category &&
+            chosen->type == otherwise->type && chosen->type->kind != SOURCE_FUNCTION &&
+            chosen->kind != NODE_LANES && otherwise->kind != NODE_LANES)
             return choice_node(sema, syntax, condition, chosen, otherwise, chosen->type);
         if (chosen->type->bare != otherwise->type->bare) {
             chosen = to_builtin(sema, chosen);
             otherwise = to_builtin(sema, otherwise);
         }
     }
-    const SourceType *qualified = chosen && otherwise && is_class(chosen->type) && chosen->type == otherwise->type && sema->is_cplusplus ? chosen->type : NULL;
+    const SourceType *qualified =
+        chosen && otherwise && is_class(chosen->type) && chosen->type == otherwise->type && sema->is_cplusplus
+            ? chosen->type
+            : NULL;
     if (!(chosen = to_value(sema, chosen)) || !(otherwise = to_value(sema, otherwise)))
         return NULL;
     if (!qualified && !unify_values(sema, &chosen, &otherwise))
         return reject_operands(sema, syntax, chosen, otherwise);
-    return chosen && otherwise ? choice_node(sema, syntax, condition, chosen, otherwise, qualified ? qualified : chosen->type) : NULL;
+    return chosen && otherwise
+               ? choice_node(sema, syntax, condition, chosen, otherwise, qualified ? qualified : chosen->type)
+               : NULL;
 }

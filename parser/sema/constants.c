@@ -8,9 +8,8 @@
 static const Expression *known_part(Sema *sema, const Expression *place, bool *is_zero)
 {
     if (place->kind == EXPRESSION_VARIABLE)
-        return place->variable->storage == STORAGE_CONSTANT
-                   ? place->variable->initializer
-                   : map_get(&sema->known_values, place->variable);
+        return place->variable->storage == STORAGE_CONSTANT ? place->variable->initializer
+                                                            : map_get(&sema->known_values, place->variable);
     Scalar index = {.bits = place->member};
     if (place->kind == EXPRESSION_DEREFERENCE)
         return NULL;
@@ -67,7 +66,8 @@ bool fold_literal(Sema *sema, const Node *node, Scalar *value)
     return end_attempt(sema, errors) && !effects.count && fold_expression(lowered, NULL, value) == FOLD_OK;
 }
 
-/* Folds the parts in place, which keeps how each was written. Returns the first that is not constant, or NULL. */
+/* Folds the parts in place, which keeps how each was written. Returns the first that is not constant, or
+ * NULL. */
 static const Expression *fold_parts(Sema *sema, Expression **slot, FoldStatus *status)
 {
     Expression *value = *slot, *folded = NULL;
@@ -133,7 +133,10 @@ bool varies(Sema *sema, Node *value)
 
 void report_fold_fault(Sema *sema, FoldStatus status, Span span)
 {
-    report(sema, DIAGNOSTIC_CONSTANT, span, "%s in a constant expression", status == FOLD_DIVISION_BY_ZERO ? "division by zero" : status == FOLD_OVERFLOW ? "signed overflow" : "a value is out of range for its integer type");
+    report(sema, DIAGNOSTIC_CONSTANT, span, "%s in a constant expression",
+           status == FOLD_DIVISION_BY_ZERO ? "division by zero"
+           : status == FOLD_OVERFLOW       ? "signed overflow"
+                                           : "a value is out of range for its integer type");
 }
 
 bool integer_constant(Sema *sema, Node *node, const char *purpose, int64_t *value)
@@ -141,7 +144,8 @@ bool integer_constant(Sema *sema, Node *node, const char *purpose, int64_t *valu
     if (!(node = to_value(sema, to_builtin(sema, node))))
         return false;
     if (!is_integer(node->type) && node->type->kind != SOURCE_ENUM) {
-        report(sema, DIAGNOSTIC_TYPE, node->span, "%s must be an integer, not '%s'", purpose, spell(sema, node->type));
+        report(sema, DIAGNOSTIC_TYPE, node->span, "%s must be an integer, not '%s'", purpose,
+               spell(sema, node->type));
         return false;
     }
     const Expression *constant = node->kind == NODE_CONSTANT ? NULL : to_constant(sema, node, purpose);
@@ -158,7 +162,8 @@ bool check_integer_constant(Sema *sema, const Syntax *syntax, const char *purpos
 bool check_constant_condition(Sema *sema, const Syntax *syntax, const char *purpose, bool *holds)
 {
     int64_t value = 0;
-    bool is_known = integer_constant(sema, to_condition(sema, check_unevaluated(sema, syntax)), purpose, &value);
+    bool is_known =
+        integer_constant(sema, to_condition(sema, check_unevaluated(sema, syntax)), purpose, &value);
     *holds = value;
     return is_known;
 }
@@ -186,5 +191,6 @@ void check_static_assert(Sema *sema, const Declaration *declaration)
         text_append_quoted(sema->context, &text, string->string, string->string_length);
     else
         text_append(sema->context, &text, span_excerpt(sema->context, condition->span));
-    report(sema, DIAGNOSTIC_STATIC_ASSERT, condition->span, "static assertion failed: %s", text_string(&text));
+    report(sema, DIAGNOSTIC_STATIC_ASSERT, condition->span, "static assertion failed: %s",
+           text_string(&text));
 }

@@ -1,4 +1,5 @@
-/* What runs before a constructor's body and after a destructor's, C++17 [class.base.init] and [class.dtor]. */
+/* What runs before a constructor's body and after a destructor's, C++17 [class.base.init] and [class.dtor].
+ */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
@@ -41,7 +42,8 @@ Node *default_member_initializer(Sema *sema, const Symbol *field, Node *object, 
 static bool has_default(const Symbol *field)
 {
     const Record *inner = field->type->record;
-    return (field->declarator && field->declarator->initializer) || (inner && inner->holder == field && default_union_member(inner));
+    return (field->declarator && field->declarator->initializer) ||
+           (inner && inner->holder == field && default_union_member(inner));
 }
 
 Symbol *default_union_member(const Record *record)
@@ -84,7 +86,9 @@ static const void *initialized_part(Initializers *initializers, const Path *path
     }
     /* A parameter does not hide the name of a base. */
     Symbol *named = find_path(sema, path, SEEK_TYPE).symbol;
-    const SourceType *type = named ? (named->kind != SYMBOL_TEMPLATE && resolve_symbol(sema, named) ? named->type : NULL) : predefined_type(sema, path->name);
+    const SourceType *type =
+        named ? (named->kind != SYMBOL_TEMPLATE && resolve_symbol(sema, named) ? named->type : NULL)
+              : predefined_type(sema, path->name);
     if (type && type->record == record)
         return record;
     for (size_t index = 0; index < record->base_count; index++) {
@@ -92,7 +96,8 @@ static const void *initialized_part(Initializers *initializers, const Path *path
         if (type ? base == type->record : base->symbol->name == path->name)
             return record->parts.items[index];
     }
-    return REJECT(sema, UNDECLARED, path->span, "'%s' is neither a field nor a base of '%s'", path->name, spell(sema, record->type));
+    return REJECT(sema, UNDECLARED, path->span, "'%s' is neither a field nor a base of '%s'", path->name,
+                  spell(sema, record->type));
 }
 
 static void note_initializer(Initializers *initializers, const Syntax *syntax)
@@ -141,7 +146,9 @@ static void initialize_parts(Initializers *initializers, Node *object)
         if (part->type->record && part->type->record->holder == part)
             initialize_parts(initializers, select_part(sema, object, part));
         else
-            emit_into_part(sema, written ? check_written(sema, written, part->type) : default_part(sema, part, object), lower_place(sema, object), part);
+            emit_into_part(
+                sema, written ? check_written(sema, written, part->type) : default_part(sema, part, object),
+                lower_place(sema, object), part);
     }
 }
 
@@ -165,6 +172,8 @@ void schedule_member_destructors(Sema *sema, const Instance *destructor)
     for (size_t index = 0; index < record->parts.count && !record->is_union; index++) {
         const Symbol *part = record->parts.items[index];
         if (needs_destruction(sema, part->type))
-            schedule_cleanup(sema, &sema->frame.cleanups, part_place(sema, lower_place(sema, current_object(sema, part->span)), part), part->type);
+            schedule_cleanup(sema, &sema->frame.cleanups,
+                             part_place(sema, lower_place(sema, current_object(sema, part->span)), part),
+                             part->type);
     }
 }

@@ -13,7 +13,8 @@ static Node *refuse_overloads(Sema *sema, const Node *node)
         return REJECT(sema, TYPE, node->span, "'%s' is a function, and can only be called", name);
     if (sema->errors.is_substituting && found->symbol)
         return REJECT(sema, TYPE, node->span, "'%s' names no one function", name);
-    return REJECT(sema, UNSUPPORTED, node->span, "'%s' can only be called: function pointers are not supported", name);
+    return REJECT(sema, UNSUPPORTED, node->span,
+                  "'%s' can only be called: function pointers are not supported", name);
 }
 
 Node *to_value(Sema *sema, Node *node)
@@ -37,13 +38,16 @@ Node *to_value(Sema *sema, Node *node)
         return node;
     if (!require_complete(sema, type, node->span))
         return NULL;
-    return is_class(type) && !type->record->is_plain ? initialize(sema, type->bare, node, COPY_INITIALIZATION) : wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, node);
+    return is_class(type) && !type->record->is_plain ? initialize(sema, type->bare, node, COPY_INITIALIZATION)
+                                                     : wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, node);
 }
 
 Node *settle(Sema *sema, Node *node)
 {
     node = to_value(sema, node);
-    return node && node->type->kind == SOURCE_FLEXIBLE ? convert_number(sema, node, basic_type(sema, SOURCE_FLOAT)) : node;
+    return node && node->type->kind == SOURCE_FLEXIBLE
+               ? convert_number(sema, node, basic_type(sema, SOURCE_FLOAT))
+               : node;
 }
 
 Node *materialize(Sema *sema, Node *node)
@@ -52,7 +56,9 @@ Node *materialize(Sema *sema, Node *node)
         node = settle(sema, node);
     if (!node || node->category != PRVALUE)
         return node;
-    return require_complete(sema, node->type, node->span) ? wrap_node(sema, NODE_TEMPORARY, node->type, XVALUE, node) : NULL;
+    return require_complete(sema, node->type, node->span)
+               ? wrap_node(sema, NODE_TEMPORARY, node->type, XVALUE, node)
+               : NULL;
 }
 
 Node *convert_number(Sema *sema, Node *value, const SourceType *type)
@@ -63,7 +69,8 @@ Node *convert_number(Sema *sema, Node *value, const SourceType *type)
         return wrap_node(sema, NODE_CONVERT, type->bare, PRVALUE, value);
     /* A flexible value is a constant, or a choice between such, so no double reaches the target. */
     if (value->kind == NODE_CONDITIONAL || value->kind == NODE_COMMA) {
-        Node *whole = new_node(sema, value->kind, type->bare, PRVALUE, value->span, value->count, value->operands);
+        Node *whole =
+            new_node(sema, value->kind, type->bare, PRVALUE, value->span, value->count, value->operands);
         for (size_t index = value->kind == NODE_COMMA ? value->count - 1 : 1; index < value->count; index++)
             whole->operands[index] = convert_number(sema, value->operands[index], type);
         return whole;
@@ -80,7 +87,10 @@ const SourceType *promotion_of(Sema *sema, const Node *node)
     const SourceType *type = type_after_promotion(sema, node->type);
     if (!field || !is_integer(node->type) || field->placement->width > 32)
         return type;
-    return basic_type(sema, field->placement->width < 32 || type_is_signed(type_scalar(scalar_kind(sema, type->kind))) ? SOURCE_INT : SOURCE_UNSIGNED);
+    return basic_type(sema, field->placement->width < 32 ||
+                                    type_is_signed(type_scalar(scalar_kind(sema, type->kind)))
+                                ? SOURCE_INT
+                                : SOURCE_UNSIGNED);
 }
 
 Node *promote(Sema *sema, Node *node)
@@ -97,13 +107,16 @@ bool is_null_constant(Sema *sema, Node *node)
         return node->is_null_constant || node->type->kind == SOURCE_NULL;
     if (node->type->kind == SOURCE_POINTER)
         return node->kind == NODE_ZERO && node->type->element->kind == SOURCE_VOID;
-    const Expression *value = is_integer(node->type) && node->type->kind != SOURCE_BOOL ? to_constant(sema, to_value(sema, node), NULL) : NULL;
+    const Expression *value = is_integer(node->type) && node->type->kind != SOURCE_BOOL
+                                  ? to_constant(sema, to_value(sema, node), NULL)
+                                  : NULL;
     return value && !value->constant.bits;
 }
 
 bool are_similar(Sema *sema, const SourceType *left, const SourceType *right)
 {
-    while (left->kind == right->kind && left->count == right->count && (left->kind == SOURCE_POINTER || left->kind == SOURCE_ARRAY)) {
+    while (left->kind == right->kind && left->count == right->count &&
+           (left->kind == SOURCE_POINTER || left->kind == SOURCE_ARRAY)) {
         left = left->element;
         right = right->element;
     }
@@ -131,7 +144,8 @@ static bool way_to_base(Sema *sema, Record *derived, Record *base, SymbolList *w
 {
     if (find_base(sema, derived, base, way) == 1)
         return check_base_access(sema, derived, base, span);
-    report(sema, DIAGNOSTIC_TYPE, span, "'%s' is an ambiguous base of '%s'", spell(sema, base->type), spell(sema, derived->type));
+    report(sema, DIAGNOSTIC_TYPE, span, "'%s' is an ambiguous base of '%s'", spell(sema, base->type),
+           spell(sema, derived->type));
     return false;
 }
 
@@ -152,11 +166,15 @@ Node *convert_class_pointer(Sema *sema, Node *pointer, const SourceType *type)
     const SourceType *from = pointer->type->element, *to = type->element;
     bool goes_down = is_base_of(sema, from, to);
     SymbolList way = {0};
-    if (!way_to_base(sema, (goes_down ? to : from)->record, (goes_down ? from : to)->record, &way, pointer->span))
+    if (!way_to_base(sema, (goes_down ? to : from)->record, (goes_down ? from : to)->record, &way,
+                     pointer->span))
         return NULL;
     for (size_t step = 0; step < way.count; step++) {
         Symbol *base = way.items[goes_down ? way.count - 1 - step : step];
-        pointer = wrap_node(sema, NODE_BASE_POINTER, pointer_to(sema, add_qualifiers(sema, goes_down ? base->record->type : base->type, to->qualifiers)), PRVALUE, pointer);
+        pointer = wrap_node(sema, NODE_BASE_POINTER,
+                            pointer_to(sema, add_qualifiers(sema, goes_down ? base->record->type : base->type,
+                                                            to->qualifiers)),
+                            PRVALUE, pointer);
         pointer->symbol = base;
         pointer->is_explicit = goes_down;
     }
@@ -168,12 +186,19 @@ Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type)
     if (node->kind == NODE_OVERLOADS)
         return refuse_overloads(sema, node);
     const SourceType *from = decayed_type(sema, node->type);
-    if (!sema->errors.is_substituting && type->kind == SOURCE_POINTER && type->element->kind == SOURCE_FUNCTION && (named_function(from) || (from->record && from->record->closure)))
-        return REJECT(sema, UNSUPPORTED, node->span, "function pointers are not supported, unless each always points to one function");
+    if (!sema->errors.is_substituting && type->kind == SOURCE_POINTER &&
+        type->element->kind == SOURCE_FUNCTION &&
+        (named_function(from) || (from->record && from->record->closure)))
+        return REJECT(sema, UNSUPPORTED, node->span,
+                      "function pointers are not supported, unless each always points to one function");
     if (named_function(from) && !sema->errors.is_substituting)
-        return REJECT(sema, UNSUPPORTED, node->span, "'%s' is a function here, and function pointers are not supported", named_function(from)->symbol->name);
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, node->span, "cannot convert '%s' to '%s'", spell(sema, from), spell(sema, type));
-    if (from->kind == SOURCE_VECTOR && type->kind == SOURCE_VECTOR && from->count == type->count && sema->rules->has_vector_literals)
+        return REJECT(sema, UNSUPPORTED, node->span,
+                      "'%s' is a function here, and function pointers are not supported",
+                      named_function(from)->symbol->name);
+    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, node->span, "cannot convert '%s' to '%s'",
+                               spell(sema, from), spell(sema, type));
+    if (from->kind == SOURCE_VECTOR && type->kind == SOURCE_VECTOR && from->count == type->count &&
+        sema->rules->has_vector_literals)
         NOTE(sema, error, NO_SPAN, "convert_%s() converts each lane", spell(sema, type));
     else if (from->kind == SOURCE_POINTER && are_similar(sema, from->element, type))
         NOTE(sema, error, NO_SPAN, "to read what it points to, index it or put '*' before it");
@@ -187,7 +212,9 @@ bool keeps_space(Sema *sema, const Node *pointer, const SourceType *type)
     AddressSpace from = pointer->type->element->space, to = type->element->space;
     if (from == SPACE_UNKNOWN || to == SPACE_UNKNOWN || from == to)
         return true;
-    report(sema, DIAGNOSTIC_ADDRESS_SPACE, pointer->span, "cannot convert '%s' to '%s': a pointer cannot change its address space", spell(sema, pointer->type), spell(sema, type));
+    report(sema, DIAGNOSTIC_ADDRESS_SPACE, pointer->span,
+           "cannot convert '%s' to '%s': a pointer cannot change its address space",
+           spell(sema, pointer->type), spell(sema, type));
     return false;
 }
 
@@ -195,15 +222,20 @@ static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
 {
     const SourceType *from = value->type->element, *to = type->element;
     if (from->kind == SOURCE_FUNCTION || to->kind == SOURCE_FUNCTION)
-        return from == to || (!named_function(to) && forget_functions(sema, from) == to) ? value : refuse_conversion(sema, value, type);
+        return from == to || (!named_function(to) && forget_functions(sema, from) == to)
+                   ? value
+                   : refuse_conversion(sema, value, type);
     if (!keeps_space(sema, value, type))
         return NULL;
     unsigned dropped = from->qualifiers & ~to->qualifiers;
     bool is_upcast = is_base_of(sema, to, from);
     if (!is_upcast && !are_similar(sema, from, to) && from->kind != SOURCE_VOID && to->kind != SOURCE_VOID)
-        report(sema, sema->rules->is_strict || sema->is_cplusplus ? DIAGNOSTIC_TYPE : DIAGNOSTIC_CONVERSION, value->span, "converting '%s' to '%s' needs a cast", spell(sema, value->type), spell(sema, type));
+        report(sema, sema->rules->is_strict || sema->is_cplusplus ? DIAGNOSTIC_TYPE : DIAGNOSTIC_CONVERSION,
+               value->span, "converting '%s' to '%s' needs a cast", spell(sema, value->type),
+               spell(sema, type));
     else if (dropped && from->space != SPACE_CONSTANT)
-        report(sema, DIAGNOSTIC_CONVERSION, value->span, "converting '%s' to '%s' drops '%s'", spell(sema, value->type), spell(sema, type), dropped & QUALIFIER_CONST ? "const" : "volatile");
+        report(sema, DIAGNOSTIC_CONVERSION, value->span, "converting '%s' to '%s' drops '%s'",
+               spell(sema, value->type), spell(sema, type), dropped & QUALIFIER_CONST ? "const" : "volatile");
     return is_upcast ? convert_class_pointer(sema, value, type) : convert_number(sema, value, type);
 }
 
@@ -211,7 +243,9 @@ static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
 static Node *zero_after(Sema *sema, Node *node, const SourceType *type)
 {
     Node *zero = leaf_node(sema, NODE_ZERO, type, PRVALUE, node->span);
-    return node->kind == NODE_CONSTANT || node->kind == NODE_ZERO || node->type->kind != SOURCE_NULL ? zero : new_node(sema, NODE_COMMA, type, PRVALUE, node->span, 2, (Node *[]){node, zero});
+    return node->kind == NODE_CONSTANT || node->kind == NODE_ZERO || node->type->kind != SOURCE_NULL
+               ? zero
+               : new_node(sema, NODE_COMMA, type, PRVALUE, node->span, 2, (Node *[]){node, zero});
 }
 
 Node *convert_standard(Sema *sema, Node *node, const SourceType *type)
@@ -219,9 +253,11 @@ Node *convert_standard(Sema *sema, Node *node, const SourceType *type)
     if (!node)
         return NULL;
     type = type->bare;
-    if (node->kind == NODE_OVERLOADS && type->kind == SOURCE_POINTER && type->element->kind == SOURCE_FUNCTION) {
+    if (node->kind == NODE_OVERLOADS && type->kind == SOURCE_POINTER &&
+        type->element->kind == SOURCE_FUNCTION) {
         Instance *chosen = select_function(sema, node->found, forget_functions(sema, type->element));
-        node = chosen && !chosen->object ? function_node(sema, chosen, node->span) : refuse_overloads(sema, node);
+        node = chosen && !chosen->object ? function_node(sema, chosen, node->span)
+                                         : refuse_overloads(sema, node);
     }
     if (node && sema->errors.is_substituting && implicit_conversion(sema, node, type, true).rank == RANK_NONE)
         return refuse_conversion(sema, node, type);
@@ -238,9 +274,11 @@ Node *convert_standard(Sema *sema, Node *node, const SourceType *type)
     if (from == type)
         return value;
     if (type->kind == SOURCE_BOOL && (from->kind == SOURCE_POINTER || from->kind == SOURCE_NULL))
-        return named_function(from) ? integer_node(sema, SOURCE_BOOL, 1, value->span) : convert_number(sema, value, type);
+        return named_function(from) ? integer_node(sema, SOURCE_BOOL, 1, value->span)
+                                    : convert_number(sema, value, type);
     bool broadcasts = type->kind == SOURCE_VECTOR && sema->rules->has_vector_literals;
-    if ((is_arithmetic(from) || from->kind == SOURCE_ENUM) && (is_arithmetic(type) || type->kind == SOURCE_ENUM || broadcasts))
+    if ((is_arithmetic(from) || from->kind == SOURCE_ENUM) &&
+        (is_arithmetic(type) || type->kind == SOURCE_ENUM || broadcasts))
         return convert_number(sema, value, type);
     return refuse_conversion(sema, value, type);
 }
@@ -249,7 +287,8 @@ Node *convert_standard(Sema *sema, Node *node, const SourceType *type)
 Node *to_condition(Sema *sema, Node *node)
 {
     if (node && is_typed(node) && node->type->kind == SOURCE_VECTOR)
-        return REJECT(sema, TYPE, node->span, "a condition must be a scalar, not '%s'", spell(sema, node->type->bare));
+        return REJECT(sema, TYPE, node->span, "a condition must be a scalar, not '%s'",
+                      spell(sema, node->type->bare));
     return initialize(sema, basic_type(sema, SOURCE_BOOL), node, DIRECT_INITIALIZATION);
 }
 

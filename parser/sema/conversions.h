@@ -21,7 +21,8 @@ Node *to_base(Sema *sema, Node *object, const SourceType *base);
 /* Between pointers to a class and to its base, in either direction. */
 Node *convert_class_pointer(Sema *sema, Node *pointer, const SourceType *type);
 Node *to_condition(Sema *sema, Node *node);
-/* A class that converts itself to one built-in type, or else to an integer, as that type. Anything else is returned as it is. */
+/* A class that converts itself to one built-in type, or else to an integer, as that type. Anything else is
+ * returned as it is. */
 Node *to_builtin(Sema *sema, Node *node);
 bool is_null_constant(Sema *sema, Node *node);
 /* Equal, but for qualifiers and address spaces at any level. */
@@ -45,7 +46,7 @@ typedef struct {
     bool is_unqualified_object;  /* `this`, for a method with no ref-qualifier */
     bool is_ignored;             /* the object of a static method */
     bool makes_list;             /* a std::initializer_list */
-    const void *by;              /* the user's function, or the aggregate that braces fill; NULL if ambiguous */
+    const void *by; /* the user's function, or the aggregate that braces fill; NULL if ambiguous */
 } Conversion;
 
 Conversion implicit_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user);
@@ -96,7 +97,8 @@ Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call);
 /* NULL after an error. */
 Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call);
 Instance *choose_overload(Sema *sema, const SymbolList *functions, const Call *call);
-/* C++17 [over.over]: the function of this type, or with NULL the only one. NULL, and no error, if there is none. */
+/* C++17 [over.over]: the function of this type, or with NULL the only one. NULL, and no error, if there is
+ * none. */
 Instance *select_function(Sema *sema, const Found *found, const SourceType *type);
 
 /* library_calls.c: chooses between the functions that were found and those of the library. */
@@ -111,8 +113,9 @@ Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceT
 /* The types that an object can convert itself to, as values. */
 SourceTypeList converted_types(Sema *sema, const Node *node);
 
-/* initialization.c: C++17 [dcl.init]. Each gives a prvalue of the type, or NULL after an error. For a reference
- * that is an ADDRESS. An array of unknown size takes it from the initializer: see the result's type. */
+/* initialization.c: C++17 [dcl.init]. Each gives a prvalue of the type, or NULL after an error. For a
+ * reference that is an ADDRESS. An array of unknown size takes it from the initializer: see the result's
+ * type. */
 typedef enum { COPY_INITIALIZATION, DIRECT_INITIALIZATION } Form;
 Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form);
 /* From a list in parentheses. */
@@ -122,10 +125,12 @@ Node *check_initializer(Sema *sema, const SourceType *type, const Syntax *initia
 Form form_of(const Syntax *initializer);
 Node *default_initialize(Sema *sema, const SourceType *type, Span span);
 Node *value_initialize(Sema *sema, const SourceType *type, Span span);
-Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments, Span span);
+Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments,
+                Span span);
 /* An array from another, element by element, as a lambda or an implicit constructor copies one. */
 Node *copy_object(Sema *sema, const SourceType *type, Node *source);
-/* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does. */
+/* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does.
+ */
 void extend_lifetimes(Node *initializer);
 
 /* lists.c: C++17 [dcl.init.list] */

@@ -9,9 +9,11 @@
 static const SourceType *with_lanes(Sema *sema, const SourceType *type, const Attribute *vector)
 {
     int64_t lanes = 0;
-    if (vector->arguments.count != 1 || !check_integer_constant(sema, vector->arguments.items[0], "a number of lanes", &lanes))
+    if (vector->arguments.count != 1 ||
+        !check_integer_constant(sema, vector->arguments.items[0], "a number of lanes", &lanes))
         return type;
-    if (is_arithmetic(type) && type->kind != SOURCE_BOOL && (lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == MAXIMUM_LANES))
+    if (is_arithmetic(type) && type->kind != SOURCE_BOOL &&
+        (lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == MAXIMUM_LANES))
         return with_qualifiers(sema, vector_type(sema, type, (uint64_t)lanes), type->qualifiers, type->space);
     report(sema, DIAGNOSTIC_TYPE, vector->span, "a vector has 2, 3, 4, 8 or 16 lanes of a number type");
     return type;
@@ -33,7 +35,8 @@ static void define_typedef(Sema *sema, Symbol *symbol)
         type = intern_type(sema, aligned);
     }
     if (declarator->initializer)
-        report(sema, DIAGNOSTIC_DECLARATION, declarator->initializer->span, "a typedef cannot have an initializer");
+        report(sema, DIAGNOSTIC_DECLARATION, declarator->initializer->span,
+               "a typedef cannot have an initializer");
     symbol->type = type;
 }
 
@@ -52,7 +55,8 @@ bool resolve_symbol(Sema *sema, Symbol *symbol)
     if (symbol->kind == SYMBOL_ENUMERATOR)
         return symbol->type || (resolve_symbol(sema, symbol->enumeration) && symbol->type);
     if (symbol->progress == RESOLVING && !symbol->type) {
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "'%s' is used in its own definition", symbol->name);
+        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "'%s' is used in its own definition",
+               symbol->name);
         return false;
     }
     if (symbol->progress == UNRESOLVED) {
@@ -83,7 +87,8 @@ static void declare_broken(Sema *sema, const Declaration *declaration)
         report_problem(sema, declaration->problem);
     if (!declaration->is_function || !sema->is_cplusplus)
         note_lost_names(sema, declaration->problem);
-    bool is_for_host = sema->is_cplusplus && !sema->options->is_device_default && declaration->is_function && !(words & (WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR | WORD_TYPEDEF));
+    bool is_for_host = sema->is_cplusplus && !sema->options->is_device_default && declaration->is_function &&
+                       !(words & (WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR | WORD_TYPEDEF));
     if (!declaration->path || is_for_host) {
         if (words & WORD_KERNEL)
             report_problem(sema, declaration->problem);
@@ -113,7 +118,8 @@ static void declare_namespace(Sema *sema, const Declaration *declaration)
         symbol->members->is_inline = declaration->is_inline;
         add_symbol(sema, outer, symbol);
         if (declaration->is_inline || !declaration->path)
-            LIST_PUSH(sema->context, &outer->directives, (Directive){symbol->members, 0, declaration->is_inline});
+            LIST_PUSH(sema->context, &outer->directives,
+                      (Directive){symbol->members, 0, declaration->is_inline});
     }
     sema->frame.scope = symbol->members;
     for (size_t index = 0; index < declaration->members.count; index++)
@@ -139,14 +145,17 @@ Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator
     if (!declarator->path)
         return REJECT(sema, SYNTAX, declarator->span, "expected a name to declare");
     if (kind != SYMBOL_FUNCTION && declaration->body)
-        report(sema, DIAGNOSTIC_SYNTAX, declarator->span, "expected a parameter list after '%s'", declarator->path->name);
+        report(sema, DIAGNOSTIC_SYNTAX, declarator->span, "expected a parameter list after '%s'",
+               declarator->path->name);
     if (kind == SYMBOL_VARIABLE && scope->kind == SCOPE_BLOCK)
         return declare_local(sema, declaration, declarator, NULL);
     Symbol *symbol = symbol_for(sema, kind, declarator->path, declaration);
     symbol->declarator = declarator;
     symbol->is_static = scope->record && has_word(symbol, WORD_STATIC);
     take_template_header(sema, symbol);
-    if (kind == SYMBOL_VARIABLE && sema->options->is_device_default && sema->is_cplusplus && !sema->is_in_host_code && !is_in_header(sema, symbol->span) && (!scope->record || declarator->initializer) && !is_template(symbol))
+    if (kind == SYMBOL_VARIABLE && sema->options->is_device_default && sema->is_cplusplus &&
+        !sema->is_in_host_code && !is_in_header(sema, symbol->span) &&
+        (!scope->record || declarator->initializer) && !is_template(symbol))
         LIST_PUSH(sema->context, &sema->globals, symbol);
     if ((declarator->path->qualifier || declarator->path->is_absolute) && !has_word(symbol, WORD_FRIEND)) {
         declare_outside(sema, symbol, declarator->path);
@@ -207,7 +216,8 @@ static void declare_anonymous_union(Sema *sema, const Declaration *declaration)
 static void declare_ordinary(Sema *sema, const Declaration *declaration)
 {
     const Tag *tag = declaration->specifiers.tag;
-    if (!declaration->declarators.count && tag && tag->kind == TAG_UNION && !tag->path && sema->is_cplusplus && sema->frame.scope->kind == SCOPE_BLOCK) {
+    if (!declaration->declarators.count && tag && tag->kind == TAG_UNION && !tag->path &&
+        sema->is_cplusplus && sema->frame.scope->kind == SCOPE_BLOCK) {
         declare_anonymous_union(sema, declaration);
         return;
     }
@@ -246,7 +256,10 @@ static void declare_host_function(Sema *sema, const Declaration *declaration)
     symbol->is_host = true;
     symbol->home = sema->frame.scope;
     if (declaration->path->qualifier)
-        list_under(sema, &sema->outside_members, symbol->name == declaration->path->qualifier->name ? sema->names.constructor : symbol->name, symbol);
+        list_under(sema, &sema->outside_members,
+                   symbol->name == declaration->path->qualifier->name ? sema->names.constructor
+                                                                      : symbol->name,
+                   symbol);
     else
         add_symbol(sema, sema->frame.scope, symbol);
     LIST_PUSH(sema->context, &sema->host_functions, symbol);
@@ -261,7 +274,8 @@ void declare(Sema *sema, const Declaration *declaration)
     case DECLARATION_STATIC_ASSERT:
         /* It may need a member that is defined further down. */
         if (sema->is_cplusplus && sema->frame.scope->kind == SCOPE_NAMESPACE)
-            LIST_PUSH(sema->context, &sema->assertions, symbol_for(sema, SYMBOL_BROKEN, &(Path){0}, declaration));
+            LIST_PUSH(sema->context, &sema->assertions,
+                      symbol_for(sema, SYMBOL_BROKEN, &(Path){0}, declaration));
         else
             check_static_assert(sema, declaration);
         break;

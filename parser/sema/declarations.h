@@ -22,22 +22,27 @@ const SourceType *declared_type(Sema *sema, const Syntax *syntax, const Node *no
 const SourceType *resolve_specifiers(Sema *sema, const Specifiers *specifiers);
 const SourceType *qualify(Sema *sema, const SourceType *type, unsigned words, Span span);
 /* Applies the derivations but the innermost `skipped`. */
-const SourceType *apply_declarator(Sema *sema, const SourceType *base, const Declarator *declarator, size_t skipped);
-const SourceType *resolve_declarator(Sema *sema, const Declaration *declaration, const Declarator *declarator);
+const SourceType *apply_declarator(Sema *sema, const SourceType *base, const Declarator *declarator,
+                                   size_t skipped);
+const SourceType *resolve_declarator(Sema *sema, const Declaration *declaration,
+                                     const Declarator *declarator);
 const SourceType *resolve_type_name(Sema *sema, const Syntax *syntax);
 const SourceType *array_of(Sema *sema, const SourceType *element, uint64_t count, Span span);
 bool positive_size(Sema *sema, Node *size, int64_t *count);
 /* Declares the parameters in the current scope, with packs expanded. Returns false after an error. */
 bool resolve_parameters(Sema *sema, const Derivation *function, SymbolList *parameters);
-const SourceType *function_type(Sema *sema, const Derivation *function, const SymbolList *parameters, const SourceType *result);
+const SourceType *function_type(Sema *sema, const Derivation *function, const SymbolList *parameters,
+                                const SourceType *result);
 
 /* attributes.c */
 /* The first of that kind on either list, or NULL. */
-const Attribute *find_attribute(const Declaration *declaration, const Declarator *declarator, AttributeKind kind);
+const Attribute *find_attribute(const Declaration *declaration, const Declarator *declarator,
+                                AttributeKind kind);
 uint32_t requested_alignment(Sema *sema, const AttributeList *attributes);
 uint32_t declared_alignment(Sema *sema, const Declaration *declaration, const Declarator *declarator);
 /* `allowed` has a bit for each kind that means something here. */
-void check_attributes(Sema *sema, const Declaration *declaration, const Declarator *declarator, unsigned allowed);
+void check_attributes(Sema *sema, const Declaration *declaration, const Declarator *declarator,
+                      unsigned allowed);
 void apply_kernel_attributes(Sema *sema, const Symbol *symbol, Function *kernel);
 void apply_block_option(Sema *sema, Function *kernel);
 
@@ -58,7 +63,8 @@ void resolve_variable(Sema *sema, Symbol *symbol);
 /* The IR's variable for one that is not automatic; NULL after an error. */
 Variable *static_variable(Sema *sema, Symbol *symbol, Span use);
 
-/* Nothing runs before a kernel or after it, so a variable whose initializer or destructor would is an error. */
+/* Nothing runs before a kernel or after it, so a variable whose initializer or destructor would is an error.
+ */
 void refuse_start_up_code(Sema *sema, Symbol *symbol);
 
 /* bindings.c */

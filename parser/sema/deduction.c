@@ -15,12 +15,14 @@ typedef struct {
     size_t count; /* of the slots */
 } Deduction;
 
-static bool deduce(Deduction *deduction, const SourceType *pattern, const SourceType *actual, unsigned leeway);
+static bool deduce(Deduction *deduction, const SourceType *pattern, const SourceType *actual,
+                   unsigned leeway);
 
 static bool are_equal(Sema *sema, const SourceType *left, const SourceType *right)
 {
     if (left->kind == SOURCE_VALUE && right->kind == SOURCE_VALUE && !left->names_function)
-        return left->count == right->count && (!left->element || !right->element || left->element == right->element || left->node || right->node);
+        return left->count == right->count && (!left->element || !right->element ||
+                                               left->element == right->element || left->node || right->node);
     if (left->kind != SOURCE_LIST || right->kind != SOURCE_LIST || left->count != right->count)
         return forget_functions(sema, left) == forget_functions(sema, right);
     for (size_t index = 0; index < left->count; index++)
@@ -32,7 +34,8 @@ static bool are_equal(Sema *sema, const SourceType *left, const SourceType *righ
 static bool bind(Deduction *deduction, size_t index, const SourceType *argument)
 {
     const SourceType **slot = &deduction->bindings->slots[index];
-    if (*slot && index < deduction->bindings->given && (*slot)->kind == SOURCE_VALUE && argument->kind == SOURCE_VALUE)
+    if (*slot && index < deduction->bindings->given && (*slot)->kind == SOURCE_VALUE &&
+        argument->kind == SOURCE_VALUE)
         return (*slot)->node || (*slot)->count == argument->count;
     if (*slot && !are_equal(deduction->sema, *slot, argument))
         return false;
@@ -63,7 +66,8 @@ static bool mentions(const SourceType *pattern, size_t first, size_t last)
     for (size_t index = 0; pattern->kind == SOURCE_LIST && index < pattern->count; index++)
         if (mentions(pattern->items[index], first, last))
             return true;
-    return (pattern->kind == SOURCE_PARAMETER && pattern->count >= first && pattern->count <= last) || mentions(pattern->element, first, last) || mentions(pattern->list, first, last);
+    return (pattern->kind == SOURCE_PARAMETER && pattern->count >= first && pattern->count <= last) ||
+           mentions(pattern->element, first, last) || mentions(pattern->list, first, last);
 }
 
 /* The packs of one expansion, while their elements are deduced one at a time. */
@@ -78,9 +82,12 @@ typedef struct {
 static PackDeduction begin_packs(Deduction *deduction, const SourceType *pattern)
 {
     Context *context = deduction->sema->context;
-    PackDeduction packs = {deduction, save_slots(deduction), NEW_ARRAY(context, SourceTypeList, deduction->count), NEW_ARRAY(context, bool, deduction->count), 0};
+    PackDeduction packs = {deduction, save_slots(deduction),
+                           NEW_ARRAY(context, SourceTypeList, deduction->count),
+                           NEW_ARRAY(context, bool, deduction->count), 0};
     for (size_t index = 0; index < deduction->count; index++)
-        packs.is_expanded[index] = is_pack_parameter(deduction->bindings->parameters->items[index]) && mentions(pattern, index, index);
+        packs.is_expanded[index] = is_pack_parameter(deduction->bindings->parameters->items[index]) &&
+                                   mentions(pattern, index, index);
     return packs;
 }
 
@@ -106,7 +113,8 @@ static void end_element(PackDeduction *packs, bool is_open_ended)
     for (size_t index = 0; index < packs->deduction->count; index++) {
         const SourceType *element = packs->deduction->bindings->slots[index];
         if (packs->is_expanded[index] && element)
-            LIST_PUSH(sema->context, &packs->elements[index], is_open_ended ? derived_type(sema, SOURCE_EXPANSION, element) : element);
+            LIST_PUSH(sema->context, &packs->elements[index],
+                      is_open_ended ? derived_type(sema, SOURCE_EXPANSION, element) : element);
     }
     packs->count++;
 }
@@ -118,8 +126,10 @@ static bool end_packs(PackDeduction *packs)
         if (!packs->is_expanded[index])
             continue;
         bindings->slots[index] = packs->earlier[index];
-        bool is_short = bindings->given_elements && index == bindings->given && packs->count < bindings->given_elements->count;
-        if (!is_short && packs->elements[index].count == packs->count && !bind(packs->deduction, index, list_type(packs->deduction->sema, &packs->elements[index])))
+        bool is_short = bindings->given_elements && index == bindings->given &&
+                        packs->count < bindings->given_elements->count;
+        if (!is_short && packs->elements[index].count == packs->count &&
+            !bind(packs->deduction, index, list_type(packs->deduction->sema, &packs->elements[index])))
             return false;
     }
     return true;
@@ -133,11 +143,13 @@ static bool deduce_list(Deduction *deduction, const SourceType *patterns, const 
             return true;
     bool has_pack = patterns->count && patterns->items[patterns->count - 1]->kind == SOURCE_EXPANSION;
     size_t fixed = patterns->count - has_pack;
-    bool has_spare_pack = actuals->count == fixed + 1 && actuals->items[fixed]->kind == SOURCE_EXPANSION && deduction->bindings->ignores_spare_pack;
+    bool has_spare_pack = actuals->count == fixed + 1 && actuals->items[fixed]->kind == SOURCE_EXPANSION &&
+                          deduction->bindings->ignores_spare_pack;
     if (actuals->count < fixed || (!has_pack && actuals->count > fixed && !has_spare_pack))
         return false;
     for (size_t index = 0; index < fixed; index++)
-        if (actuals->items[index]->kind == SOURCE_EXPANSION || !deduce(deduction, patterns->items[index], actuals->items[index], 0))
+        if (actuals->items[index]->kind == SOURCE_EXPANSION ||
+            !deduce(deduction, patterns->items[index], actuals->items[index], 0))
             return false;
     if (!has_pack)
         return true;
@@ -156,11 +168,17 @@ static bool deduce_list(Deduction *deduction, const SourceType *patterns, const 
 static bool deduce_specialization(Deduction *deduction, const SourceType *pattern, const SourceType *actual)
 {
     if (actual->kind == SOURCE_SPECIALIZATION)
-        return deduce(deduction, pattern->element, actual->element, 0) && deduce_list(deduction, pattern->list, actual->list);
+        return deduce(deduction, pattern->element, actual->element, 0) &&
+               deduce_list(deduction, pattern->list, actual->list);
     const Generic *generic = actual->kind == SOURCE_RECORD ? actual->symbol->generic : NULL;
-    if (!generic || (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != generic->template))
+    if (!generic ||
+        (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != generic->template))
         return false;
-    return deduce(deduction, pattern->element, intern_type(deduction->sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = generic->template}), 0) && deduce_list(deduction, pattern->list, generic->arguments);
+    return deduce(deduction, pattern->element,
+                  intern_type(deduction->sema,
+                              (SourceType){.kind = SOURCE_TEMPLATE, .symbol = generic->template}),
+                  0) &&
+           deduce_list(deduction, pattern->list, generic->arguments);
 }
 
 typedef struct {
@@ -170,7 +188,8 @@ typedef struct {
 } BaseSearch;
 
 /* A base that matches hides its own bases (CWG 2303). */
-static void search_bases(Deduction *deduction, const SourceType *pattern, const Record *record, BaseSearch *search)
+static void search_bases(Deduction *deduction, const SourceType *pattern, const Record *record,
+                         BaseSearch *search)
 {
     for (size_t index = 0; index < record->base_count; index++) {
         Record *base = record->parts.items[index]->type->record;
@@ -199,10 +218,13 @@ static bool deduce_from_class(Deduction *deduction, const SourceType *pattern, c
     return search.match && !search.is_ambiguous;
 }
 
-static bool deduce_array(Deduction *deduction, const SourceType *pattern, const SourceType *actual, unsigned leeway)
+static bool deduce_array(Deduction *deduction, const SourceType *pattern, const SourceType *actual,
+                         unsigned leeway)
 {
-    const SourceType *size = actual->list ? actual->list : value_argument(deduction->sema, NULL, (Scalar){.bits = actual->count});
-    return (pattern->list ? !is_unsized(actual) && deduce(deduction, pattern->list, size, 0) : pattern->count == actual->count && !actual->list) &&
+    const SourceType *size =
+        actual->list ? actual->list : value_argument(deduction->sema, NULL, (Scalar){.bits = actual->count});
+    return (pattern->list ? !is_unsized(actual) && deduce(deduction, pattern->list, size, 0)
+                          : pattern->count == actual->count && !actual->list) &&
            deduce(deduction, pattern->element, actual->element, leeway & MAY_ADD_QUALIFIERS);
 }
 
@@ -213,11 +235,15 @@ static bool deduce(Deduction *deduction, const SourceType *pattern, const Source
     if (pattern->kind == SOURCE_OPAQUE)
         return true;
     if (pattern->kind == SOURCE_PARAMETER)
-        return (!(wanted & ~present) || (leeway & MAY_ADD_QUALIFIERS)) && pattern->count < deduction->count && bind(deduction, pattern->count, with_qualifiers(sema, actual, present & ~wanted, SPACE_UNKNOWN));
-    if (pattern->kind != SOURCE_ARRAY && (leeway & MAY_ADD_QUALIFIERS ? present & ~wanted : present != wanted))
+        return (!(wanted & ~present) || (leeway & MAY_ADD_QUALIFIERS)) && pattern->count < deduction->count &&
+               bind(deduction, pattern->count,
+                    with_qualifiers(sema, actual, present & ~wanted, SPACE_UNKNOWN));
+    if (pattern->kind != SOURCE_ARRAY &&
+        (leeway & MAY_ADD_QUALIFIERS ? present & ~wanted : present != wanted))
         return false;
     if (pattern->kind == SOURCE_SPECIALIZATION)
-        return leeway & MAY_BE_DERIVED ? deduce_from_class(deduction, pattern, actual) : deduce_specialization(deduction, pattern, actual);
+        return leeway & MAY_BE_DERIVED ? deduce_from_class(deduction, pattern, actual)
+                                       : deduce_specialization(deduction, pattern, actual);
     if (pattern->kind != actual->kind)
         return false;
     if (pattern->kind == SOURCE_LIST)
@@ -226,8 +252,14 @@ static bool deduce(Deduction *deduction, const SourceType *pattern, const Source
         return deduce_array(deduction, pattern, actual, leeway);
     if (!pattern->is_dependent)
         return are_equal(sema, pattern->bare, actual->bare);
-    unsigned inner = pattern->kind != SOURCE_POINTER || !(leeway & MAY_CONVERT_POINTER) ? 0 : MAY_ADD_QUALIFIERS | (pattern->element->kind == SOURCE_POINTER ? MAY_CONVERT_POINTER : leeway & MAY_BE_DERIVED);
-    return pattern->flags == actual->flags && (!pattern->list || deduce(deduction, pattern->list, actual->list, 0)) && deduce(deduction, pattern->element, actual->element, inner);
+    unsigned inner =
+        pattern->kind != SOURCE_POINTER || !(leeway & MAY_CONVERT_POINTER)
+            ? 0
+            : MAY_ADD_QUALIFIERS |
+                  (pattern->element->kind == SOURCE_POINTER ? MAY_CONVERT_POINTER : leeway & MAY_BE_DERIVED);
+    return pattern->flags == actual->flags &&
+           (!pattern->list || deduce(deduction, pattern->list, actual->list, 0)) &&
+           deduce(deduction, pattern->element, actual->element, inner);
 }
 
 bool deduce_exactly(Sema *sema, Bindings *bindings, const SourceType *pattern, const SourceType *actual)
@@ -238,25 +270,34 @@ bool deduce_exactly(Sema *sema, Bindings *bindings, const SourceType *pattern, c
 bool deduce_unless_given(Sema *sema, Bindings *bindings, const SourceType *pattern, const SourceType *actual)
 {
     if (pattern->kind != SOURCE_LIST)
-        return !mentions(pattern, bindings->given, SIZE_MAX) || deduce_exactly(sema, bindings, pattern, actual);
+        return !mentions(pattern, bindings->given, SIZE_MAX) ||
+               deduce_exactly(sema, bindings, pattern, actual);
     SourceTypeList open = {0};
     for (size_t index = 0; index < pattern->count; index++) {
         const SourceType *item = pattern->items[index];
-        LIST_PUSH(sema->context, &open, item->kind == SOURCE_EXPANSION || mentions(item, bindings->given, SIZE_MAX) ? item : derived_type(sema, SOURCE_OPAQUE, NULL));
+        LIST_PUSH(sema->context, &open,
+                  item->kind == SOURCE_EXPANSION || mentions(item, bindings->given, SIZE_MAX)
+                      ? item
+                      : derived_type(sema, SOURCE_OPAQUE, NULL));
     }
     return deduce_exactly(sema, bindings, list_type(sema, &open), actual);
 }
 
 /* ---- From the arguments of a call, [temp.deduct.call] ---- */
 
-static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, const SourceType *type, Category category)
+static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, const SourceType *type,
+                             Category category)
 {
     Sema *sema = deduction->sema;
-    const SourceType *actual = canonical_type(sema, type->kind == SOURCE_FLEXIBLE ? basic_type(sema, SOURCE_FLOAT) : type), *target = pattern->element;
+    const SourceType *actual = canonical_type(
+                         sema, type->kind == SOURCE_FLEXIBLE ? basic_type(sema, SOURCE_FLOAT) : type),
+                     *target = pattern->element;
     if (!is_reference(pattern))
-        return deduce(deduction, pattern->bare, canonical_type(sema, decayed_type(sema, actual)), MAY_BE_DERIVED | MAY_CONVERT_POINTER);
+        return deduce(deduction, pattern->bare, canonical_type(sema, decayed_type(sema, actual)),
+                      MAY_BE_DERIVED | MAY_CONVERT_POINTER);
     const Generic *generic = deduction->bindings->template ? deduction->bindings->template->generic : NULL;
-    bool forwards = pattern->kind == SOURCE_RVALUE_REFERENCE && target->kind == SOURCE_PARAMETER && !target->qualifiers && (!generic || target->count >= generic->class_parameters);
+    bool forwards = pattern->kind == SOURCE_RVALUE_REFERENCE && target->kind == SOURCE_PARAMETER &&
+                    !target->qualifiers && (!generic || target->count >= generic->class_parameters);
     if (forwards && category == LVALUE)
         actual = reference_to(sema, actual, SOURCE_LVALUE_REFERENCE);
     return deduce(deduction, target, actual, MAY_ADD_QUALIFIERS | MAY_BE_DERIVED | MAY_CONVERT_POINTER);
@@ -270,13 +311,18 @@ static bool deduce_from_overloads(Deduction *deduction, const SourceType *patter
     const SourceType **start = save_slots(deduction), **result = NULL;
     const Instance *match = NULL;
     for (size_t index = 0; index < found->functions.count && !found->library; index++) {
-        Found one = {.symbol = found->functions.items[index], .functions = {found->functions.items + index, 1, 1}, .arguments = found->arguments};
+        Found one = {.symbol = found->functions.items[index],
+                     .functions = {found->functions.items + index, 1, 1},
+                     .arguments = found->arguments};
         Instance *instance = select_function(sema, &one, NULL);
         const Node *function = instance ? function_node(sema, instance, node->span) : NULL;
         restore_slots(deduction, start);
         if (one.symbol->kind == SYMBOL_FUNCTION && is_template(one.symbol) && !found->arguments)
             return true;
-        if (!function || !deduce_from_type(deduction, pattern, node->is_explicit ? pointer_to(sema, function->type) : function->type, node->is_explicit ? PRVALUE : LVALUE))
+        if (!function ||
+            !deduce_from_type(deduction, pattern,
+                              node->is_explicit ? pointer_to(sema, function->type) : function->type,
+                              node->is_explicit ? PRVALUE : LVALUE))
             continue;
         if (match && !is_same_function(sema, match, instance)) {
             result = NULL;
@@ -298,15 +344,19 @@ static bool deduce_from_node(Deduction *deduction, const SourceType *pattern, co
     if (is_typed(node))
         return deduce_from_type(deduction, pattern, node->type, node->category);
     const SourceType *whole = referent(pattern)->bare;
-    const SourceType *element = whole->kind == SOURCE_ARRAY ? whole->element : initializer_list_element(deduction->sema, whole);
+    const SourceType *element =
+        whole->kind == SOURCE_ARRAY ? whole->element : initializer_list_element(deduction->sema, whole);
     for (size_t index = 0; element && node->kind == NODE_BRACES && index < node->count; index++)
         if (!deduce_from_node(deduction, element, node->operands[index]))
             return false;
-    return whole->kind != SOURCE_ARRAY || !whole->list || !node->count || deduce(deduction, whole->list, value_argument(deduction->sema, NULL, (Scalar){.bits = node->count}), 0);
+    return whole->kind != SOURCE_ARRAY || !whole->list || !node->count ||
+           deduce(deduction, whole->list,
+                  value_argument(deduction->sema, NULL, (Scalar){.bits = node->count}), 0);
 }
 
 /* Returns the argument that does not fit, or the count of them all. */
-static size_t deduce_from_rest(Deduction *deduction, const SourceType *pattern, const NodeList *arguments, size_t first)
+static size_t deduce_from_rest(Deduction *deduction, const SourceType *pattern, const NodeList *arguments,
+                               size_t first)
 {
     PackDeduction packs = begin_packs(deduction, pattern);
     for (size_t index = first; index < arguments->count; index++) {
@@ -331,13 +381,18 @@ bool deduce_from_call(Sema *sema, Bindings *bindings, const NodeList *arguments,
             misfit = deduce_from_rest(&deduction, pattern->element, arguments, next);
         else if (pattern->kind == SOURCE_EXPANSION)
             next += bindings->given_elements ? bindings->given_elements->count : 0;
-        else if (next++ < arguments->count && !deduce_from_node(&deduction, pattern, arguments->items[next - 1]))
+        else if (next++ < arguments->count &&
+                 !deduce_from_node(&deduction, pattern, arguments->items[next - 1]))
             misfit = next - 1;
     }
     if (misfit == SIZE_MAX)
         return true;
     const Node *argument = misfit < arguments->count ? arguments->items[misfit] : NULL;
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, argument ? argument->span : use, "'%s' does not fit the template '%s' here", argument && is_typed(argument) && !sema->errors.is_substituting ? spell(sema, argument->type) : "this list", template->name);
+    Diagnostic *error = report(
+        sema, DIAGNOSTIC_TYPE, argument ? argument->span : use, "'%s' does not fit the template '%s' here",
+        argument && is_typed(argument) && !sema->errors.is_substituting ? spell(sema, argument->type)
+                                                                        : "this list",
+        template->name);
     NOTE(sema, error, template->span, "the template is declared here");
     return false;
 }
@@ -351,8 +406,11 @@ bool deduce_where_possible(Sema *sema, Bindings *bindings, const NodeList *argum
     Frame outer = enter_frame(sema, new_scope(sema, scope, SCOPE_OTHER));
     for (size_t index = 0; fits && index < declared->count && index < arguments->count; index++) {
         SymbolList parameter = {0};
-        if (resolve_parameters(sema, &(Derivation){.parameters = {declared->items + index, 1, 0}}, &parameter) && parameter.count && !parameter.items[0]->pack)
-            fits = deduce_from_node(&(Deduction){sema, bindings, bindings->parameters->count}, parameter.items[0]->type, arguments->items[index]);
+        if (resolve_parameters(sema, &(Derivation){.parameters = {declared->items + index, 1, 0}},
+                               &parameter) &&
+            parameter.count && !parameter.items[0]->pack)
+            fits = deduce_from_node(&(Deduction){sema, bindings, bindings->parameters->count},
+                                    parameter.items[0]->type, arguments->items[index]);
     }
     sema->frame = outer;
     return fits;
@@ -374,19 +432,29 @@ bool deduce_from_conversion(Sema *sema, Bindings *bindings, const SourceType *ta
     if (deduce(&deduction, pattern, actual, 0))
         return true;
     restore_slots(&deduction, start);
-    return deduce(&deduction, pattern, actual->kind == SOURCE_POINTER ? pointer_to(sema, actual->element->bare) : actual->bare, 0);
+    return deduce(&deduction, pattern,
+                  actual->kind == SOURCE_POINTER ? pointer_to(sema, actual->element->bare) : actual->bare, 0);
 }
 
 /* C++17 [dcl.type.auto.deduct]: as for a call of a template whose one parameter has this declarator. */
-const SourceType *deduce_placeholder(Sema *sema, const Specifiers *specifiers, const Declarator *declarator, size_t skipped, const Syntax *syntax, Node *value)
+const SourceType *deduce_placeholder(Sema *sema, const Specifiers *specifiers, const Declarator *declarator,
+                                     size_t skipped, const Syntax *syntax, Node *value)
 {
     if (value && specifiers->keeps_reference)
         return declared_type(sema, syntax ? syntax : &(Syntax){.span = value->span}, value);
     const SourceType *itself = derived_type(sema, SOURCE_PARAMETER, NULL), *slot = NULL;
     Symbol *list = value && value->kind == NODE_BRACES ? find_standard(sema, "initializer_list") : NULL;
     if (list)
-        itself = instantiate_template(sema, list, list_type(sema, &(SourceTypeList){&itself, 1, 1}), value->span)->type;
-    const SourceType *pattern = value ? apply_declarator(sema, qualify(sema, itself, specifiers->words & WORDS_OF_QUALIFIER & ~(unsigned)WORD_RESTRICT, specifiers->span), declarator, skipped) : NULL;
+        itself =
+            instantiate_template(sema, list, list_type(sema, &(SourceTypeList){&itself, 1, 1}), value->span)
+                ->type;
+    const SourceType *pattern =
+        value ? apply_declarator(sema,
+                                 qualify(sema, itself,
+                                         specifiers->words & WORDS_OF_QUALIFIER & ~(unsigned)WORD_RESTRICT,
+                                         specifiers->span),
+                                 declarator, skipped)
+              : NULL;
     if (!pattern)
         return NULL;
     Declaration *parameter = &(Declaration){.kind = DECLARATION_TYPE_PARAMETER};
@@ -394,9 +462,12 @@ const SourceType *deduce_placeholder(Sema *sema, const Specifiers *specifiers, c
     if (!deduce_from_node(&(Deduction){sema, &bindings, 1}, pattern, value) || !slot) {
         if (value->kind == NODE_OVERLOADS && !to_value(sema, value))
             return NULL;
-        return REJECT(sema, TYPE, value->span, "'auto' cannot be deduced from '%s' here", is_typed(value) ? spell(sema, value->type) : "{...}");
+        return REJECT(sema, TYPE, value->span, "'auto' cannot be deduced from '%s' here",
+                      is_typed(value) ? spell(sema, value->type) : "{...}");
     }
     if (list)
-        slot = instantiate_template(sema, list, list_type(sema, &(SourceTypeList){&slot, 1, 1}), value->span)->type;
-    return apply_declarator(sema, qualify(sema, slot, specifiers->words, specifiers->span), declarator, skipped);
+        slot = instantiate_template(sema, list, list_type(sema, &(SourceTypeList){&slot, 1, 1}), value->span)
+                   ->type;
+    return apply_declarator(sema, qualify(sema, slot, specifiers->words, specifiers->span), declarator,
+                            skipped);
 }

@@ -25,7 +25,9 @@ struct Labels {
 static bool may_jump(Sema *sema, const Syntax *jump)
 {
     if (sema->frame.is_in_expression)
-        report(sema, DIAGNOSTIC_UNSUPPORTED, jump->span, "'%s' out of a statement expression is not supported", jump->kind == SYNTAX_GOTO || jump->kind == SYNTAX_LABEL ? "goto" : jump->token->text);
+        report(sema, DIAGNOSTIC_UNSUPPORTED, jump->span,
+               "'%s' out of a statement expression is not supported",
+               jump->kind == SYNTAX_GOTO || jump->kind == SYNTAX_LABEL ? "goto" : jump->token->text);
     return !sema->frame.is_in_expression;
 }
 
@@ -37,14 +39,17 @@ void check_jump(Sema *sema, const Syntax *syntax)
         emit_cleanups(sema, sema->frame.cleanups, exit.cleanups);
         emit(sema, ir_statement(sema->module, is_break ? STATEMENT_BREAK : STATEMENT_CONTINUE, syntax->span));
     } else if (may_jump(sema, syntax)) {
-        report(sema, DIAGNOSTIC_SYNTAX, syntax->span, is_break ? "'break' is not inside a loop or a switch" : "'continue' is not inside a loop");
+        report(sema, DIAGNOSTIC_SYNTAX, syntax->span,
+               is_break ? "'break' is not inside a loop or a switch" : "'continue' is not inside a loop");
     }
 }
 
 static Site new_site(Sema *sema, const Syntax *syntax)
 {
-    Block *destructors = syntax->kind == SYNTAX_GOTO && sema->frame.cleanups ? emit_block(sema, syntax->span) : NULL;
-    return (Site){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)), sema->frame.cleanups, destructors};
+    Block *destructors =
+        syntax->kind == SYNTAX_GOTO && sema->frame.cleanups ? emit_block(sema, syntax->span) : NULL;
+    return (Site){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
+                  sema->frame.cleanups, destructors};
 }
 
 void check_label(Sema *sema, const Syntax *syntax)
@@ -53,7 +58,10 @@ void check_label(Sema *sema, const Syntax *syntax)
     if (sema->frame.is_in_expression || !sema->frame.labels->has_goto)
         return;
     if (earlier) {
-        NOTE(sema, report(sema, DIAGNOSTIC_DECLARATION, syntax->span, "redefinition of the label '%s'", syntax->path->name), earlier->name->span, "the earlier one is here");
+        NOTE(sema,
+             report(sema, DIAGNOSTIC_DECLARATION, syntax->span, "redefinition of the label '%s'",
+                    syntax->path->name),
+             earlier->name->span, "the earlier one is here");
         return;
     }
     Site *label = NEW(sema->context, Site);
@@ -79,7 +87,10 @@ static void resolve_gotos(Sema *sema)
         while (label && kept && kept != label->cleanups)
             kept = kept->outer;
         if (!label || kept != label->cleanups) {
-            report(sema, label ? DIAGNOSTIC_DECLARATION : DIAGNOSTIC_UNDECLARED, site->name->span, label ? "the jump to '%s' passes a variable that has a destructor" : "there is no label '%s' in this function", site->name->name);
+            report(sema, label ? DIAGNOSTIC_DECLARATION : DIAGNOSTIC_UNDECLARED, site->name->span,
+                   label ? "the jump to '%s' passes a variable that has a destructor"
+                         : "there is no label '%s' in this function",
+                   site->name->name);
             continue;
         }
         Block *outer = divert(sema, site->destructors);
@@ -87,7 +98,8 @@ static void resolve_gotos(Sema *sema)
         divert(sema, outer);
         LIST_PUSH(sema->context, &jumps, (Jump){site->mark, label->mark});
     }
-    if (jumps.count && !sema->errors.count && !structure_jumps(sema->module, sema->frame.instance->function, &jumps))
+    if (jumps.count && !sema->errors.count &&
+        !structure_jumps(sema->module, sema->frame.instance->function, &jumps))
         count_error(sema);
 }
 
@@ -111,9 +123,12 @@ static void survey(const Syntax *syntax, Survey *found, bool counts)
         found->returns_other |= !name || (found->returned && found->returned != name);
         found->returned = name;
     }
-    for (size_t index = 0; counts && syntax->kind == SYNTAX_DECLARATION && syntax->declaration && index < syntax->declaration->declarators.count; index++) {
+    for (size_t index = 0; counts && syntax->kind == SYNTAX_DECLARATION && syntax->declaration &&
+                           index < syntax->declaration->declarators.count;
+         index++) {
         const Declarator *declarator = syntax->declaration->declarators.items[index];
-        found->declarations += (declarator->path && declarator->path->name == found->returned) + 2 * declarator->bindings.count;
+        found->declarations +=
+            (declarator->path && declarator->path->name == found->returned) + 2 * declarator->bindings.count;
     }
     const Syntax *parts[] = {syntax->first, syntax->second, syntax->third, syntax->fourth};
     for (size_t index = 0; index < COUNT_OF(parts); index++)
@@ -157,10 +172,13 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
 {
     const SourceType *type = instance->result;
     const Symbol *local = value->kind == NODE_VARIABLE && value->category == LVALUE ? value->symbol : NULL;
-    if (sema->is_cplusplus && local && local->is_automatic && local->owner == instance && !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) && !type->record->is_plain) {
+    if (sema->is_cplusplus && local && local->is_automatic && local->owner == instance &&
+        !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) &&
+        !type->record->is_plain) {
         Errors errors = begin_substitution(sema);
         Node *moved = initialize(sema, type, relabel(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
-        bool takes_rvalue = moved && (moved->kind != NODE_CONSTRUCT || moved->instance->type->list->items[0]->kind != SOURCE_LVALUE_REFERENCE);
+        bool takes_rvalue = moved && (moved->kind != NODE_CONSTRUCT ||
+                                      moved->instance->type->list->items[0]->kind != SOURCE_LVALUE_REFERENCE);
         if (end_attempt(sema, errors) && takes_rvalue)
             return moved;
     }
@@ -169,27 +187,40 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
 
 static Expression *emit_result(Sema *sema, Instance *instance, Node *value, Span span)
 {
-    if (value->kind == NODE_VARIABLE && instance->result_address && value->symbol->variable == instance->result_address)
+    if (value->kind == NODE_VARIABLE && instance->result_address &&
+        value->symbol->variable == instance->result_address)
         return NULL;
     const Node *result = initialize_result(sema, instance, value);
-    if (result && result->kind == NODE_ADDRESS && is_reference(result->type) && result->operands[0]->kind == NODE_TEMPORARY)
-        result = REJECT(sema, UNSUPPORTED, value->span, "a reference to this value cannot be returned; return it by value");
+    if (result && result->kind == NODE_ADDRESS && is_reference(result->type) &&
+        result->operands[0]->kind == NODE_TEMPORARY)
+        result = REJECT(sema, UNSUPPORTED, value->span,
+                        "a reference to this value cannot be returned; return it by value");
     if (!result || instance->result_address) {
-        emit_into(sema, result, instance->result_address ? follow_pointer(sema, ir_read(sema->module, instance->result_address, span)) : NULL);
+        emit_into(sema, result,
+                  instance->result_address
+                      ? follow_pointer(sema, ir_read(sema->module, instance->result_address, span))
+                      : NULL);
         return NULL;
     }
     Expression *lowered = fit_value(sema, emit_value(sema, result), instance->function->result);
-    return sema->frame.cleanups && lowered->kind != EXPRESSION_CONSTANT ? put_aside(sema, "result", reclaim_temporary(sema, lowered)) : lowered;
+    return sema->frame.cleanups && lowered->kind != EXPRESSION_CONSTANT
+               ? put_aside(sema, "result", reclaim_temporary(sema, lowered))
+               : lowered;
 }
 
 void check_return(Sema *sema, const Syntax *syntax)
 {
     Instance *instance = sema->frame.instance;
     const SourceType *none = basic_type(sema, SOURCE_VOID);
-    Node *value = !may_jump(sema, syntax) ? NULL : syntax->first ? check_expression(sema, syntax->first) : leaf_node(sema, NODE_ZERO, none, PRVALUE, syntax->span);
+    Node *value = !may_jump(sema, syntax) ? NULL
+                  : syntax->first         ? check_expression(sema, syntax->first)
+                                          : leaf_node(sema, NODE_ZERO, none, PRVALUE, syntax->span);
     if (value && !instance->result) {
         WrittenResult written = written_result(sema, instance->symbol);
-        const SourceType *deduced = value->type && value->type->kind == SOURCE_VOID ? none : deduce_placeholder(sema, written.specifiers, written.declarator, written.skipped, syntax->first, value);
+        const SourceType *deduced = value->type && value->type->kind == SOURCE_VOID
+                                        ? none
+                                        : deduce_placeholder(sema, written.specifiers, written.declarator,
+                                                             written.skipped, syntax->first, value);
         if (deduced)
             set_result(sema, instance, deduced);
     }
@@ -197,13 +228,15 @@ void check_return(Sema *sema, const Syntax *syntax)
         return;
     Statement *statement = ir_statement(sema->module, STATEMENT_RETURN, syntax->span);
     if (instance->result->kind != SOURCE_VOID && !syntax->first)
-        report(sema, DIAGNOSTIC_TYPE, syntax->span, "'%s' must return a value of type '%s'", instance->symbol->name, spell(sema, instance->result));
+        report(sema, DIAGNOSTIC_TYPE, syntax->span, "'%s' must return a value of type '%s'",
+               instance->symbol->name, spell(sema, instance->result));
     else if (instance->result->kind != SOURCE_VOID)
         statement->value = emit_result(sema, instance, value, syntax->span);
     else if (is_typed(value) && value->type->kind == SOURCE_VOID)
         emit_effect(sema, value);
     else
-        report(sema, DIAGNOSTIC_TYPE, value->span, "'%s' is %s, and cannot return a value", instance->symbol->name, instance->is_kernel ? "a kernel" : "void");
+        report(sema, DIAGNOSTIC_TYPE, value->span, "'%s' is %s, and cannot return a value",
+               instance->symbol->name, instance->is_kernel ? "a kernel" : "void");
     emit_cleanups(sema, sema->frame.cleanups, NULL);
     emit(sema, statement);
 }

@@ -1,4 +1,5 @@
-/* From the syntax of an expression to its typed tree. Each function accepts NULL for a node, and then gives NULL. */
+/* From the syntax of an expression to its typed tree. Each function accepts NULL for a node, and then gives
+ * NULL. */
 #ifndef KCC_PARSER_SEMA_EXPRESSIONS_H
 #define KCC_PARSER_SEMA_EXPRESSIONS_H
 
@@ -101,8 +102,8 @@ Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *
 void emit_library_wrapper(Sema *sema, const Instance *wrapper);
 
 /* constants.c */
-/* The value as a CONSTANT, or as a COMPOSE or SPLAT of such. NULL after an error that mentions `purpose`, or with
- * no error if that is NULL. */
+/* The value as a CONSTANT, or as a COMPOSE or SPLAT of such. NULL after an error that mentions `purpose`, or
+ * with no error if that is NULL. */
 Expression *to_constant(Sema *sema, Node *value, const char *purpose);
 bool integer_constant(Sema *sema, Node *node, const char *purpose, int64_t *value);
 bool check_integer_constant(Sema *sema, const Syntax *syntax, const char *purpose, int64_t *value);

@@ -38,8 +38,7 @@ void find_constant_faults(Sema *sema, const Block *block)
         find_in_expression(sema, statement->target);
         find_in_expression(sema, statement->value);
         Scalar holds;
-        bool is_decided =
-            statement->kind == STATEMENT_IF && fold(sema, statement->value, &holds) == FOLD_OK;
+        bool is_decided = statement->kind == STATEMENT_IF && fold(sema, statement->value, &holds) == FOLD_OK;
         const Block *inner;
         for (size_t part = 0; (inner = statement_block(statement, part)); part++)
             if (!is_decided || (inner == &statement->body) == (holds.bits != 0))

@@ -1,5 +1,5 @@
-/* From a function's declaration to its signature. Each declaration is a symbol of its own, and a prototype finds
- * its definition by signature. */
+/* From a function's declaration to its signature. Each declaration is a symbol of its own, and a prototype
+ * finds its definition by signature. */
 #include "parser/sema/functions.h"
 
 #include "parser/sema/classes.h"
@@ -20,12 +20,15 @@ Symbol *declare_this(Sema *sema, const Record *record, unsigned qualifiers, Span
 WrittenResult written_result(const Sema *sema, const Symbol *function)
 {
     const Path *path = function->declarator->path;
-    const Syntax *written = function->name == sema->names.conversion ? path->arguments.items[0] : declarator_function(function->declarator)->trailing_result;
+    const Syntax *written = function->name == sema->names.conversion
+                                ? path->arguments.items[0]
+                                : declarator_function(function->declarator)->trailing_result;
     if (!written)
         return (WrittenResult){&function->declaration->specifiers, function->declarator, 1, NULL};
     if (written->kind != SYNTAX_TYPE)
         return (WrittenResult){.name = written};
-    return (WrittenResult){&written->declaration->specifiers, written->declaration->declarators.items[0], 0, NULL};
+    return (WrittenResult){&written->declaration->specifiers, written->declaration->declarators.items[0], 0,
+                           NULL};
 }
 
 static bool resolve_result(Sema *sema, Instance *instance)
@@ -33,7 +36,10 @@ static bool resolve_result(Sema *sema, Instance *instance)
     WrittenResult written = written_result(sema, instance->symbol);
     if (!written.name && sema->is_cplusplus && has_placeholder(written.specifiers))
         return true;
-    const SourceType *result = written.name ? resolve_type_name(sema, written.name) : apply_declarator(sema, resolve_specifiers(sema, written.specifiers), written.declarator, written.skipped);
+    const SourceType *result = written.name
+                                   ? resolve_type_name(sema, written.name)
+                                   : apply_declarator(sema, resolve_specifiers(sema, written.specifiers),
+                                                      written.declarator, written.skipped);
     instance->result = result && !is_class(result) ? result->bare : result;
     return result;
 }
@@ -56,17 +62,23 @@ static bool resolve_signature(Sema *sema, Instance *instance)
     if (function->is_variadic && !sema->is_cplusplus)
         report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span, "variadic functions are not supported");
     else if (instance->is_kernel && result->kind != SOURCE_VOID && !result->is_dependent)
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "the kernel '%s' must return void; write results to a buffer", symbol->name);
+        report(sema, DIAGNOSTIC_DECLARATION, symbol->span,
+               "the kernel '%s' must return void; write results to a buffer", symbol->name);
     else
-        return sema->is_cplusplus || result->kind == SOURCE_VOID || require_complete(sema, result, symbol->span);
+        return sema->is_cplusplus || result->kind == SOURCE_VOID ||
+               require_complete(sema, result, symbol->span);
     return false;
 }
 
 Instance *new_instance(Sema *sema, Symbol *symbol, Scope *scope, const SourceType *arguments)
 {
     Instance *instance = NEW(sema->context, Instance);
-    *instance = (Instance){.symbol = symbol, .scope = new_scope(sema, scope, SCOPE_BLOCK), .arguments = arguments, .special = SPECIAL_NONE,
-                           .object = symbol->home && !symbol->is_static ? symbol->home->record : NULL, .is_kernel = has_word(symbol, WORD_KERNEL)};
+    *instance = (Instance){.symbol = symbol,
+                           .scope = new_scope(sema, scope, SCOPE_BLOCK),
+                           .arguments = arguments,
+                           .special = SPECIAL_NONE,
+                           .object = symbol->home && !symbol->is_static ? symbol->home->record : NULL,
+                           .is_kernel = has_word(symbol, WORD_KERNEL)};
     instance->scope->function = symbol;
     Frame outer = enter_frame(sema, instance->scope);
     sema->depth += 7;
@@ -106,34 +118,40 @@ Instance *plain_instance(Sema *sema, Symbol *symbol)
 bool is_same_function(Sema *sema, const Instance *left, const Instance *right)
 {
     Symbol *first = left->symbol, *second = right->symbol;
-    if (first->home != second->home || left->arguments != right->arguments || left->type->list != right->type->list || left->type->flags != right->type->flags)
+    if (first->home != second->home || left->arguments != right->arguments ||
+        left->type->list != right->type->list || left->type->flags != right->type->flags)
         return false;
     if (left->arguments) {
         const SourceType *pattern = function_pattern(sema, first), *other = function_pattern(sema, second);
-        return pattern && other && pattern->list == other->list && (!left->result || !right->result || left->result == right->result);
+        return pattern && other && pattern->list == other->list &&
+               (!left->result || !right->result || left->result == right->result);
     }
     return first->name != sema->names.conversion || left->result == right->result;
 }
 
 static bool is_defined(const Symbol *symbol)
 {
-    return !symbol->declarator || symbol->declaration->body || symbol->declarator->is_defaulted || symbol->declarator->is_deleted;
+    return !symbol->declarator || symbol->declaration->body || symbol->declarator->is_defaulted ||
+           symbol->declarator->is_deleted;
 }
 
 /* The same function as another declaration has it, or NULL. */
 static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *other)
 {
     Symbol *symbol = instance->symbol;
-    if (is_template(other) != is_template(symbol) || is_explicit_specialization(other) != is_explicit_specialization(symbol))
+    if (is_template(other) != is_template(symbol) ||
+        is_explicit_specialization(other) != is_explicit_specialization(symbol))
         return NULL;
     if (!is_template(other))
         return plain_instance(sema, other);
     const DeclarationList *parameters = other->generic->parameters;
-    const SourceType *pattern = parameters->count == instance->arguments->count ? function_pattern(sema, other) : NULL;
+    const SourceType *pattern =
+        parameters->count == instance->arguments->count ? function_pattern(sema, other) : NULL;
     if (!pattern || !function_pattern(sema, symbol) || pattern->list != symbol->generic->pattern->list)
         return NULL;
     Bindings bindings = open_bindings(sema, other, parameters);
-    memcpy((void *)bindings.slots, (const void *)instance->arguments->items, parameters->count * sizeof *bindings.slots);
+    memcpy((void *)bindings.slots, (const void *)instance->arguments->items,
+           parameters->count * sizeof *bindings.slots);
     return instantiate_function(sema, &bindings, other->span);
 }
 
@@ -141,12 +159,14 @@ static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *oth
 static SymbolList namesakes(Sema *sema, const Symbol *symbol)
 {
     SymbolList all = {0};
-    const SymbolList *outside = symbol->home->record ? outside_definitions(sema, symbol->home->record, symbol->name) : &all;
+    const SymbolList *outside =
+        symbol->home->record ? outside_definitions(sema, symbol->home->record, symbol->name) : &all;
     for (size_t index = 0; index < outside->count; index++)
         LIST_PUSH(sema->context, &all, outside->items[index]);
     for (Symbol *other = map_get(&symbol->home->names, symbol->name); other; other = other->next)
         LIST_PUSH(sema->context, &all, other);
-    const SymbolList *friends = symbol->home->record ? NULL : map_get(&symbol->home->definitions, symbol->name);
+    const SymbolList *friends =
+        symbol->home->record ? NULL : map_get(&symbol->home->definitions, symbol->name);
     for (size_t index = 0; friends && index < friends->count; index++)
         LIST_PUSH(sema->context, &all, friends->items[index]);
     return all;
@@ -160,11 +180,19 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
         const Path *path = other->declarator->path;
         Found templates = {0};
         for (size_t index = 0; index < all->count; index++)
-            if (all->items[index]->kind == SYMBOL_FUNCTION && is_template(all->items[index]) && all->items[index]->position < other->position)
+            if (all->items[index]->kind == SYMBOL_FUNCTION && is_template(all->items[index]) &&
+                all->items[index]->position < other->position)
                 LIST_PUSH(sema->context, &templates.functions, all->items[index]);
         Frame outer = enter_frame(sema, other->scope);
         templates.arguments = path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
-        other->generic->specialized = own && (templates.arguments || !path->has_arguments) ? select_function(sema, &templates, own->result ? own->type : intern_type(sema, (SourceType){.kind = SOURCE_FUNCTION, .list = own->type->list, .flags = own->type->flags})) : NULL;
+        other->generic->specialized =
+            own && (templates.arguments || !path->has_arguments)
+                ? select_function(sema, &templates,
+                                  own->result ? own->type
+                                              : intern_type(sema, (SourceType){.kind = SOURCE_FUNCTION,
+                                                                               .list = own->type->list,
+                                                                               .flags = own->type->flags}))
+                : NULL;
         sema->frame = outer;
     }
     return other->generic->specialized && is_same_function(sema, other->generic->specialized, instance);
@@ -177,14 +205,19 @@ static Instance *search_definition(Sema *sema, Instance *instance, const Symbol 
     for (size_t index = 0; index < all.count; index++) {
         Symbol *other = all.items[index];
         *broken = other->kind == SYMBOL_BROKEN ? other : *broken;
-        if (other == instance->symbol || (other->kind != SYMBOL_FUNCTION && (other->kind != SYMBOL_UNREAD || found || instance->symbol->is_host || !read_host_function(sema, other))) || !is_defined(other))
+        if (other == instance->symbol ||
+            (other->kind != SYMBOL_FUNCTION &&
+             (other->kind != SYMBOL_UNREAD || found || instance->symbol->is_host ||
+              !read_host_function(sema, other))) ||
+            !is_defined(other))
             continue;
         if (instance->arguments && is_explicit_specialization(other)) {
             if (specializes(sema, other, &all, instance))
                 return plain_instance(sema, other);
         } else if (!found || other->is_specific) {
             Instance *candidate = redeclared_as(sema, instance, other);
-            if (candidate && is_same_function(sema, instance, candidate) && !(found && found->symbol->is_specific))
+            if (candidate && is_same_function(sema, instance, candidate) &&
+                !(found && found->symbol->is_specific))
                 found = candidate;
         }
     }
@@ -196,7 +229,8 @@ Instance *find_definition(Sema *sema, Instance *instance)
     const Symbol *symbol = instance->symbol, *broken = NULL;
     if (instance->definition)
         return instance->definition;
-    if (!symbol->home || !symbol->declarator || (is_defined(symbol) && !instance->arguments && !map_get(&sema->outside_members, symbol->name)))
+    if (!symbol->home || !symbol->declarator ||
+        (is_defined(symbol) && !instance->arguments && !map_get(&sema->outside_members, symbol->name)))
         return instance;
     Errors errors = begin_attempt(sema);
     Instance *found = search_definition(sema, instance, &broken);
@@ -221,14 +255,16 @@ const SourceType *result_type(Sema *sema, Instance *instance, Span use)
     if (!repeat_failure(sema, definition->failure) && !definition->result)
         return NULL;
     if (!definition->result)
-        return REJECT(sema, TYPE, use, "'%s' is used before its result's type is known", instance->symbol->name);
+        return REJECT(sema, TYPE, use, "'%s' is used before its result's type is known",
+                      instance->symbol->name);
     instance->type = definition->type;
     return instance->result = definition->result;
 }
 
 bool is_marked_host(const Sema *sema, const Symbol *symbol)
 {
-    return sema->is_cplusplus && !symbol->declarator->is_defaulted && !has_word(symbol, WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR);
+    return sema->is_cplusplus && !symbol->declarator->is_defaulted &&
+           !has_word(symbol, WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR);
 }
 
 bool is_host_only(Sema *sema, Instance *instance)
@@ -238,13 +274,16 @@ bool is_host_only(Sema *sema, Instance *instance)
 
 void report_host_function(Sema *sema, const Symbol *function, Span use)
 {
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, use, "'%s' is a host function, which a kernel cannot call", function->name[0] == '(' ? span_excerpt(sema->context, function->span) : function->name);
+    Diagnostic *error =
+        report(sema, DIAGNOSTIC_TYPE, use, "'%s' is a host function, which a kernel cannot call",
+               function->name[0] == '(' ? span_excerpt(sema->context, function->span) : function->name);
     NOTE(sema, error, function->span, "it is defined here without '__device__'");
 }
 
 bool takes_object(const Sema *sema, const Symbol *function)
 {
-    return function->home && function->home->record && !function->is_static && function->name != sema->names.constructor;
+    return function->home && function->home->record && !function->is_static &&
+           function->name != sema->names.constructor;
 }
 
 bool is_constexpr(const Sema *sema, const Instance *instance)
@@ -254,7 +293,9 @@ bool is_constexpr(const Sema *sema, const Instance *instance)
 
 bool read_host_function(Sema *sema, Symbol *symbol)
 {
-    const Declaration *parsed = symbol->kind == SYMBOL_UNREAD && !symbol->is_used ? parse_host_function(sema->file, symbol->declaration) : NULL;
+    const Declaration *parsed = symbol->kind == SYMBOL_UNREAD && !symbol->is_used
+                                    ? parse_host_function(sema->file, symbol->declaration)
+                                    : NULL;
     symbol->is_used = true;
     if (parsed) {
         symbol->kind = SYMBOL_FUNCTION;
@@ -277,8 +318,12 @@ static void check_in_place(Sema *sema, Symbol *symbol)
         const Symbol *defined = earlier->definition ? earlier->definition->symbol : earlier->symbol;
         bool is_redefined = defined->declaration->body && symbol->declaration->body;
         if (is_redefined || earlier->type != instance->type || earlier->is_kernel != instance->is_kernel) {
-            Diagnostic *error = report(sema, DIAGNOSTIC_DECLARATION, symbol->span, is_redefined ? "redefinition of '%s'" : "'%s' is declared again with other types", symbol->name);
-            NOTE(sema, error, defined->span, "the earlier %s is here", is_redefined ? "definition" : "declaration");
+            Diagnostic *error =
+                report(sema, DIAGNOSTIC_DECLARATION, symbol->span,
+                       is_redefined ? "redefinition of '%s'" : "'%s' is declared again with other types",
+                       symbol->name);
+            NOTE(sema, error, defined->span, "the earlier %s is here",
+                 is_redefined ? "definition" : "declaration");
         } else if (symbol->declaration->body) {
             earlier->definition = instance;
             if ((instance->function = earlier->function))
@@ -292,7 +337,8 @@ static void check_in_place(Sema *sema, Symbol *symbol)
     check_body(sema, instance);
 }
 
-/* C++17 [namespace.memdef]: a friend belongs to the namespace, but only argument-dependent lookup finds it. */
+/* C++17 [namespace.memdef]: a friend belongs to the namespace, but only argument-dependent lookup finds it.
+ */
 static void declare_friend(Sema *sema, Symbol *symbol, Record *record)
 {
     const Path *path = symbol->declarator->path;
@@ -323,6 +369,8 @@ void declare_function(Sema *sema, Symbol *symbol)
         LIST_PUSH(sema->context, &sema->kernels, symbol);
     if (!sema->rules->is_strict)
         return;
-    check_attributes(sema, symbol->declaration, symbol->declarator, has_word(symbol, WORD_KERNEL) ? 1U << ATTRIBUTE_BLOCK | 1U << ATTRIBUTE_LAUNCH_BOUNDS : 0);
+    check_attributes(sema, symbol->declaration, symbol->declarator,
+                     has_word(symbol, WORD_KERNEL) ? 1U << ATTRIBUTE_BLOCK | 1U << ATTRIBUTE_LAUNCH_BOUNDS
+                                                   : 0);
     check_in_place(sema, symbol);
 }

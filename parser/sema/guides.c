@@ -1,5 +1,5 @@
-/* Class template argument deduction, C++17 [over.match.class.deduct]. Each constructor of the primary template
- * acts as a function template that has the class's parameters before its own. */
+/* Class template argument deduction, C++17 [over.match.class.deduct]. Each constructor of the primary
+ * template acts as a function template that has the class's parameters before its own. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
@@ -27,7 +27,10 @@ Symbol *deduced_template(Sema *sema, const Path *path)
 static Symbol *implicit_guide(Sema *sema, const Symbol *template, const Declaration *constructor)
 {
     DeclarationList *parameters = NEW(sema->context, DeclarationList);
-    const DeclarationList *lists[] = {template->generic->parameters, constructor->template_headers.count ? &LIST_LAST(&constructor->template_headers) : &(DeclarationList){0}};
+    const DeclarationList *lists[] = {template->generic->parameters,
+                                      constructor->template_headers.count
+                                          ? &LIST_LAST(&constructor->template_headers)
+                                          : &(DeclarationList){0}};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t index = 0; index < lists[list]->count; index++)
             LIST_PUSH(sema->context, parameters, lists[list]->items[index]);
@@ -44,9 +47,13 @@ static const SymbolList *guides_of(Sema *sema, Symbol *template)
 {
     SymbolList *guides = &template->generic->guides;
     for (Symbol *other = template; other; other = other->next) {
-        for (size_t index = 0; other->kind == SYMBOL_TEMPLATE && !other->is_used && index < other->tag->members.count; index++) {
+        for (size_t index = 0;
+             other->kind == SYMBOL_TEMPLATE && !other->is_used && index < other->tag->members.count;
+             index++) {
             const Declaration *member = other->tag->members.items[index];
-            const Path *name = member->kind == DECLARATION_ORDINARY && member->declarators.count ? member->declarators.items[0]->path : NULL;
+            const Path *name = member->kind == DECLARATION_ORDINARY && member->declarators.count
+                                   ? member->declarators.items[0]->path
+                                   : NULL;
             if (name && name->name == sema->names.constructor)
                 LIST_PUSH(sema->context, guides, implicit_guide(sema, other, member));
         }
@@ -59,8 +66,10 @@ static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *brac
 {
     SymbolList takers = {0};
     for (size_t index = 0; index < guides->count; index++) {
-        const SourceType *pattern = is_template(guides->items[index]) ? function_pattern(sema, guides->items[index]) : NULL;
-        if (pattern && pattern->list->count && initializer_list_element(sema, referent(pattern->list->items[0])))
+        const SourceType *pattern =
+            is_template(guides->items[index]) ? function_pattern(sema, guides->items[index]) : NULL;
+        if (pattern && pattern->list->count &&
+            initializer_list_element(sema, referent(pattern->list->items[0])))
             LIST_PUSH(sema->context, &takers, guides->items[index]);
     }
     return try_overloads(sema, &takers, &(Call){.span = braces->span, .arguments = {&braces, 1, 1}});
@@ -68,8 +77,13 @@ static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *brac
 
 const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initializer, Span span)
 {
-    Call call = {.span = span, .skips_explicit = initializer && initializer->kind != SYNTAX_BRACES && initializer->kind != SYNTAX_ARGUMENTS};
-    if (initializer && !check_list(sema, call.skips_explicit ? &(SyntaxList){(Syntax **)&initializer, 1, 1} : &initializer->list, &call.arguments))
+    Call call = {.span = span,
+                 .skips_explicit = initializer && initializer->kind != SYNTAX_BRACES &&
+                                   initializer->kind != SYNTAX_ARGUMENTS};
+    if (initializer &&
+        !check_list(sema,
+                    call.skips_explicit ? &(SyntaxList){(Syntax **)&initializer, 1, 1} : &initializer->list,
+                    &call.arguments))
         return NULL;
     const SourceType *only = call.arguments.count == 1 ? call.arguments.items[0]->type : NULL;
     if (only && only->kind == SOURCE_RECORD && as_template(only->symbol) == template)
@@ -77,14 +91,20 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
     const SymbolList *guides = guides_of(sema, template);
     Choice choice = {0};
     if (call.arguments.count && initializer->kind == SYNTAX_BRACES)
-        choice = choose_list_guide(sema, guides, new_node(sema, NODE_BRACES, NULL, PRVALUE, span, call.arguments.count, call.arguments.items));
+        choice = choose_list_guide(
+            sema, guides,
+            new_node(sema, NODE_BRACES, NULL, PRVALUE, span, call.arguments.count, call.arguments.items));
     choice = choice.best ? choice : try_overloads(sema, guides, &call);
     if (choice.rival || (!choice.best && call.arguments.count))
-        return REJECT(sema, UNSUPPORTED, span, "kcc cannot deduce the template arguments of '%s' here; write them out", template->name);
+        return REJECT(sema, UNSUPPORTED, span,
+                      "kcc cannot deduce the template arguments of '%s' here; write them out",
+                      template->name);
     const Instance *guide = choice.best ? choice.best->instance : NULL;
     if (guide && guide->symbol->declaration->kind == DECLARATION_GUIDE)
         return guide->result;
-    SourceTypeList arguments = {guide ? (const SourceType **)guide->arguments->items : NULL, guide ? guide->symbol->generic->class_parameters : 0, 0};
-    const Symbol *instance = instantiate_template(sema, template, flatten_arguments(sema, list_type(sema, &arguments)), span);
+    SourceTypeList arguments = {guide ? (const SourceType **)guide->arguments->items : NULL,
+                                guide ? guide->symbol->generic->class_parameters : 0, 0};
+    const Symbol *instance =
+        instantiate_template(sema, template, flatten_arguments(sema, list_type(sema, &arguments)), span);
     return instance ? instance->type : NULL;
 }

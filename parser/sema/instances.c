@@ -16,7 +16,9 @@ Symbol *as_template(Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_ARGUMENT)
         return symbol->type->kind == SOURCE_TEMPLATE ? symbol->type->symbol : NULL;
-    return symbol->kind == SYMBOL_TEMPLATE ? symbol : symbol->kind == SYMBOL_TYPE && symbol->generic ? symbol->generic->template : NULL;
+    return symbol->kind == SYMBOL_TEMPLATE                  ? symbol
+           : symbol->kind == SYMBOL_TYPE && symbol->generic ? symbol->generic->template
+                                                            : NULL;
 }
 
 static const Path *declared_path(const Symbol *symbol)
@@ -69,7 +71,12 @@ const SourceType *complete_arguments(Sema *sema, Symbol *template, const Path *p
 static Symbol *dependent_instance(Sema *sema, Symbol *template, const SourceType *arguments, Span use)
 {
     const SourceType *name = intern_type(sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template});
-    return symbol_of_type(sema, template->declarator ? derived_type(sema, SOURCE_OPAQUE, NULL) : intern_type(sema, (SourceType){.kind = SOURCE_SPECIALIZATION, .element = name, .list = arguments}), use);
+    return symbol_of_type(sema,
+                          template->declarator ? derived_type(sema, SOURCE_OPAQUE, NULL)
+                                               : intern_type(sema, (SourceType){.kind = SOURCE_SPECIALIZATION,
+                                                                                .element = name,
+                                                                                .list = arguments}),
+                          use);
 }
 
 /* An alias is replaced where it is used, so an error in it is still a failure of substitution. */
@@ -84,11 +91,14 @@ static Symbol *instantiate_alias(Sema *sema, const Symbol *template, const Bindi
     return type ? symbol_of_type(sema, type, use) : NULL;
 }
 
-static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Bindings *bindings, const SourceType *arguments, Span use)
+static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Bindings *bindings,
+                                     const SourceType *arguments, Span use)
 {
     if (++sema->template_count > LIMIT_FUNCTIONS * 10)
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, use), "too many instances of templates: the limit is %d", LIMIT_FUNCTIONS * 10);
-    Symbol *instance = new_symbol(sema, template->declarator ? SYMBOL_VARIABLE : SYMBOL_TYPE, template->name, template->span);
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, use),
+                       "too many instances of templates: the limit is %d", LIMIT_FUNCTIONS * 10);
+    Symbol *instance = new_symbol(sema, template->declarator ? SYMBOL_VARIABLE : SYMBOL_TYPE, template->name,
+                                  template->span);
     instance->scope = template->scope;
     instance->owner = NULL;
     instance->access = template->access;
@@ -96,7 +106,8 @@ static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Binding
     instance->declaration = template->declaration;
     instance->declarator = template->declarator;
     instance->generic = NEW(sema->context, Generic);
-    *instance->generic = (Generic){.template = template, .arguments = arguments, .bound = bindings->arguments};
+    *instance->generic =
+        (Generic){.template = template, .arguments = arguments, .bound = bindings->arguments};
     if (!template->declarator) {
         instance->tag = template->tag;
         instance->progress = RESOLVED;
@@ -125,8 +136,9 @@ Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *wri
     const SourceType *arguments = flatten_arguments(sema, bindings.arguments);
     if (!(instance = map_get(instances, arguments)))
         instance = has_word(template, WORD_TYPEDEF) ? instantiate_alias(sema, template, &bindings, use)
-                   : arguments->is_dependent ? dependent_instance(sema, template, arguments, use)
-                                             : new_class_or_variable(sema, template, &bindings, arguments, use);
+                   : arguments->is_dependent
+                       ? dependent_instance(sema, template, arguments, use)
+                       : new_class_or_variable(sema, template, &bindings, arguments, use);
     if (instance) {
         map_put(sema->context, instances, arguments, instance);
         map_put(sema->context, instances, written, instance);
@@ -143,12 +155,14 @@ const SourceType *specialization_pattern(Sema *sema, Symbol *template, const Sym
     Bindings bindings = pattern_bindings(sema, specialization, generic->parameters, specialization->scope);
     const Path *path = declared_path(specialization);
     if (bindings.scope)
-        generic->pattern = path->has_arguments ? complete_arguments(sema, template, path, bindings.scope) : flatten_arguments(sema, bindings.arguments);
+        generic->pattern = path->has_arguments ? complete_arguments(sema, template, path, bindings.scope)
+                                               : flatten_arguments(sema, bindings.arguments);
     end_attempt(sema, errors);
     return generic->pattern;
 }
 
-/* C++17 [temp.class.spec.match]: the deduced arguments are put back in, which checks what could not be deduced. */
+/* C++17 [temp.class.spec.match]: the deduced arguments are put back in, which checks what could not be
+ * deduced. */
 static Bindings match_specialization(Sema *sema, const Generic *instance, const Symbol *specialization)
 {
     Bindings bindings = open_bindings(sema, specialization, specialization->generic->parameters);
@@ -156,8 +170,11 @@ static Bindings match_specialization(Sema *sema, const Generic *instance, const 
     if (!pattern || !deduce_exactly(sema, &bindings, pattern, instance->arguments))
         return bindings;
     Errors errors = begin_substitution(sema);
-    bool matches = close_bindings(sema, &bindings, specialization->scope, specialization->span) &&
-                   forget_functions(sema, complete_arguments(sema, instance->template, declared_path(specialization), bindings.scope)) == forget_functions(sema, instance->arguments);
+    bool matches =
+        close_bindings(sema, &bindings, specialization->scope, specialization->span) &&
+        forget_functions(sema, complete_arguments(sema, instance->template, declared_path(specialization),
+                                                  bindings.scope)) ==
+            forget_functions(sema, instance->arguments);
     bindings.scope = end_substitution(sema, errors) && matches ? bindings.scope : NULL;
     return bindings;
 }
@@ -171,7 +188,8 @@ static bool has_definition(const Symbol *symbol)
 static SymbolList declarations_of(Sema *sema, Symbol *template)
 {
     SymbolList all = {0};
-    const SymbolList *outside = template->scope->record ? outside_definitions(sema, template->scope->record, template->name) : &all;
+    const SymbolList *outside =
+        template->scope->record ? outside_definitions(sema, template->scope->record, template->name) : &all;
     for (size_t index = 0; index < outside->count; index++)
         if (outside->items[index]->generic && outside->items[index]->kind != SYMBOL_FUNCTION)
             LIST_PUSH(sema->context, &all, outside->items[index]);
@@ -188,7 +206,9 @@ static bool is_preferred(Sema *sema, Symbol *template, const Symbol *candidate, 
     if (is_explicit_specialization(candidate) != is_explicit_specialization(best))
         return is_explicit_specialization(candidate);
     int order = order_specializations(sema, template, candidate, best);
-    return order ? order > 0 : !has_definition(best) || (is_in_header(sema, best->span) && !is_in_header(sema, candidate->span));
+    return order ? order > 0
+                 : !has_definition(best) ||
+                       (is_in_header(sema, best->span) && !is_in_header(sema, candidate->span));
 }
 
 bool choose_specialization(Sema *sema, Symbol *instance)
@@ -212,10 +232,12 @@ bool choose_specialization(Sema *sema, Symbol *instance)
     if (!best.scope) {
         best = open_bindings(sema, primary, primary->generic->parameters);
         if (best.parameters->count != generic->bound->count) {
-            report(sema, DIAGNOSTIC_DECLARATION, primary->span, "'%s' is declared again with other parameters", primary->name);
+            report(sema, DIAGNOSTIC_DECLARATION, primary->span,
+                   "'%s' is declared again with other parameters", primary->name);
             return false;
         }
-        memcpy((void *)best.slots, (const void *)generic->bound->items, best.parameters->count * sizeof *best.slots);
+        memcpy((void *)best.slots, (const void *)generic->bound->items,
+               best.parameters->count * sizeof *best.slots);
         if (!close_bindings(sema, &best, primary->scope, instance->span))
             return false;
     }
@@ -237,7 +259,8 @@ const SourceType *function_pattern(Sema *sema, Symbol *template)
         Errors errors = begin_attempt(sema);
         Definition outer = begin_definition(sema, template->scope, template->span);
         Bindings bindings = pattern_bindings(sema, template, template->generic->parameters, template->scope);
-        const Instance *instance = bindings.scope ? new_instance(sema, template, bindings.scope, bindings.arguments) : NULL;
+        const Instance *instance =
+            bindings.scope ? new_instance(sema, template, bindings.scope, bindings.arguments) : NULL;
         template->generic->pattern = instance ? instance->type : NULL;
         template->failure = end_definition(sema, &outer);
         end_attempt(sema, errors);

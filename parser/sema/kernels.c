@@ -23,7 +23,8 @@ static const char *argument_name(Sema *sema, const SourceType *argument)
     if (function || argument->kind == SOURCE_TEMPLATE)
         return function ? function->symbol->name : argument->symbol->name;
     if (argument->kind == SOURCE_VALUE)
-        return context_format(sema->context, "%s%llu", value < 0 ? "minus" : "", (unsigned long long)(value < 0 ? -argument->count : argument->count));
+        return context_format(sema->context, "%s%llu", value < 0 ? "minus" : "",
+                              (unsigned long long)(value < 0 ? -argument->count : argument->count));
     Errors errors = begin_attempt(sema);
     const Type *type = lower_type(sema, referent(argument), NO_SPAN);
     end_attempt(sema, errors);
@@ -68,17 +69,16 @@ static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
     }
     InstanceList instances = {0};
     if (kernel->generic)
- instances = find_instances(sema, kernel);
+        instances = find_instances(sema, kernel);
     else
-        LIST_PUSH(sema->context, &instances,
-                  plain_instance(sema, kernel));
+        LIST_PUSH(sema->context, &instances, plain_instance(sema, kernel));
     for (size_t index = 0; index < instances.count; index++)
         if (instances.items[index])
             LIST_PUSH(
                 sema->context, selections,
                 (Selection){instances.items[index],
-                         instances.count > 1 ? instance_name(sema, instances.items[index]) : kernel->name,
-                         NULL});
+                            instances.count > 1 ? instance_name(sema, instances.items[index]) : kernel->name,
+                            NULL});
 }
 
 static void choose_all(Sema *sema, SelectionList *selections)
@@ -91,7 +91,7 @@ static void choose_all(Sema *sema, SelectionList *selections)
             continue;
         add_instances(sema, kernel, selections);
         if (selections->count == count && kernel->kind == SYMBOL_FUNCTION && is_template(kernel))
- LIST_PUSH(sema->context, &unused, kernel);
+            LIST_PUSH(sema->context, &unused, kernel);
     }
     for (size_t index = 0; index < unused.count; index++)
         advise_instantiation(sema, unused.items[index],
@@ -117,9 +117,9 @@ static void report_unknown_kernel(Sema *sema, Name name)
         if (seen.count <= LIMIT_ERRORS)
             text_format(sema->context, &names, "%s%s", names.length ? ", " : "", kernel->name);
     }
-    Diagnostic *error = report(
-        sema, DIAGNOSTIC_NO_KERNEL, NO_SPAN, "there is no kernel named '%s'%s", name,
-        suggestion.best ? context_format(sema->context, "; did you mean '%s'?", suggestion.best) : "");
+    Diagnostic *error =
+        report(sema, DIAGNOSTIC_NO_KERNEL, NO_SPAN, "there is no kernel named '%s'%s", name,
+               suggestion.best ? context_format(sema->context, "; did you mean '%s'?", suggestion.best) : "");
     if (names.length)
         NOTE(sema, error, NO_SPAN, "the kernels are: %s", text_string(&names));
 }
@@ -152,7 +152,9 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
         } else if (is_template(kernel) && selections->count == count) {
             const SourceType *arguments = check_template_arguments(sema, &path->arguments);
             Bindings bindings = open_bindings(sema, kernel, kernel->generic->parameters);
-            Instance *instance = arguments && give_arguments(sema, &bindings, arguments, path->span) ? instantiate_function(sema, &bindings, path->span) : NULL;
+            Instance *instance = arguments && give_arguments(sema, &bindings, arguments, path->span)
+                                     ? instantiate_function(sema, &bindings, path->span)
+                                     : NULL;
             if (instance)
                 LIST_PUSH(sema->context, selections, (Selection){instance, kernel->name, NULL});
         }
@@ -172,12 +174,10 @@ static void choose_requested(Sema *sema, const char *request, SelectionList *sel
         length++;
     bool renames = length && request[length] == '=' && !isdigit((unsigned char)request[0]);
     const char *wanted = renames ? request + length + 1 : request;
-    const Syntax *syntax = sema->is_cplusplus && strpbrk(wanted, "<:")
-                               ? parse_option(sema->file, "--kernel", wanted)
-                               : NULL;
+    const Syntax *syntax =
+        sema->is_cplusplus && strpbrk(wanted, "<:") ? parse_option(sema->file, "--kernel", wanted) : NULL;
     choose_path(sema,
-                syntax && syntax->kind == SYNTAX_NAME ? syntax->path
-                                                      : &(Path){.name = intern(sema, wanted)},
+                syntax && syntax->kind == SYNTAX_NAME ? syntax->path : &(Path){.name = intern(sema, wanted)},
                 selections);
     if (renames && selections->count > count + 1)
         report(sema, DIAGNOSTIC_NO_KERNEL, NO_SPAN,
@@ -191,7 +191,7 @@ static Name unique_name(Sema *sema, const Selection *selection, Map *taken, cons
 {
     Name name = selection->renamed                   ? selection->renamed
                 : map_get(repeated, selection->name) ? instance_name(sema, selection->instance)
-                                                  : selection->name;
+                                                     : selection->name;
     if (map_get(taken, name) && (selection->renamed || !sema->is_cplusplus) &&
         !diagnostics_error_count(sema->context))
         report(sema, DIAGNOSTIC_DECLARATION, selection->instance->symbol->span, "two kernels are named '%s'",
@@ -253,4 +253,3 @@ FunctionList select_kernels(Sema *sema)
     }
     return kernels;
 }
-

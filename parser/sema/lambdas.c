@@ -1,7 +1,8 @@
 /* Lambdas, C++17 [expr.prim.lambda]. The closure is a class with an operator() and a field for each capture.
  *
  * The body is checked where it stands, and a variable is captured when the body is first lowered to use it. A
- * generic lambda's body must wait for its arguments, so there every variable that the body names is captured. */
+ * generic lambda's body must wait for its arguments, so there every variable that the body names is captured.
+ */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
@@ -15,18 +16,23 @@ static CaptureKind capture_kind(const Sema *sema, const Closure *closure, const 
     const Syntax *named = map_get(&closure->modes, variable);
     if (named)
         return named->capture;
-    return variable->name == sema->names.self && closure->lambda->capture ? CAPTURE_BY_REFERENCE : closure->lambda->capture;
+    return variable->name == sema->names.self && closure->lambda->capture ? CAPTURE_BY_REFERENCE
+                                                                          : closure->lambda->capture;
 }
 
 const SourceType *captured_type(Sema *sema, const Instance *user, const Symbol *variable)
 {
-    const Closure *closure = user && user->object && variable->is_automatic && variable->owner != user ? user->object->closure : NULL;
+    const Closure *closure = user && user->object && variable->is_automatic && variable->owner != user
+                                 ? user->object->closure
+                                 : NULL;
     if (!closure)
         return referent(variable->type);
     const SourceType *type = captured_type(sema, closure->enclosing, variable);
     if (capture_kind(sema, closure, variable) != CAPTURE_BY_COPY || closure->is_mutable)
         return type;
-    return variable->name == sema->names.self ? pointer_to(sema, add_qualifiers(sema, type->element, QUALIFIER_CONST)) : add_qualifiers(sema, type, QUALIFIER_CONST);
+    return variable->name == sema->names.self
+               ? pointer_to(sema, add_qualifiers(sema, type->element, QUALIFIER_CONST))
+               : add_qualifiers(sema, type, QUALIFIER_CONST);
 }
 
 static Symbol *add_capture(Sema *sema, Record *record, Capture capture, const SourceType *type)
@@ -39,8 +45,10 @@ static Symbol *add_capture(Sema *sema, Record *record, Capture capture, const So
             name = intern(sema, context_format(sema->context, "%s_%zu", name, closure->captures.count));
     Symbol *field = capture.field = add_field(sema, record, name, variable->span, type);
     field->placement->index = (uint32_t)record->lowered->fields.count;
-    if (!type_add_field(&sema->module->types, record->lowered, name, lower_type(sema, type, variable->span), field->placement->align, variable->span))
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, closure->lambda->span, "this lambda is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
+    if (!type_add_field(&sema->module->types, record->lowered, name, lower_type(sema, type, variable->span),
+                        field->placement->align, variable->span))
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, closure->lambda->span,
+                       "this lambda is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
     field->placement->offset = 8 * LIST_LAST(&record->lowered->fields).offset;
     LIST_PUSH(sema->context, &closure->captures, capture);
     return field;
@@ -51,7 +59,8 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     const Closure *closure = record->closure;
     CaptureKind kind = capture_kind(sema, closure, variable);
     for (size_t index = 0; index < closure->captures.count; index++)
-        if (closure->captures.items[index].variable == variable && (is_only_read || !closure->captures.items[index].is_value))
+        if (closure->captures.items[index].variable == variable &&
+            (is_only_read || !closure->captures.items[index].is_value))
             return closure->captures.items[index].field;
     if (!kind || record->progress == RESOLVED)
         return NULL;
@@ -61,12 +70,18 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     Node *source = use_variable(sema, variable, span);
     bool is_this = variable->name == sema->names.self;
     /* A copy of what cannot change is as good, and keeps the variable in sight of the analyses. */
-    bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read && variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
+    bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read &&
+                    variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
-    const SourceType *type = !source ? variable->type : kind == CAPTURE_BY_COPY || is_this || is_value ? canonical_type(sema, source->type) : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
+    const SourceType *type = !source ? variable->type
+                             : kind == CAPTURE_BY_COPY || is_this || is_value
+                                 ? canonical_type(sema, source->type)
+                                 : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
     Node *initializer = source ? copy_object(sema, type, source) : NULL;
     sema->frame = outer;
-    return add_capture(sema, record, (Capture){.variable = variable, .initializer = initializer, .is_value = is_value}, type);
+    return add_capture(sema, record,
+                       (Capture){.variable = variable, .initializer = initializer, .is_value = is_value},
+                       type);
 }
 
 /* An init-capture acts as a variable declared with `auto` just outside the lambda. */
@@ -76,15 +91,20 @@ static void declare_init_capture(Sema *sema, Record *record, const Syntax *synta
     bool is_direct = form_of(initializer) == DIRECT_INITIALIZATION && initializer->list.count == 1;
     Node *source = check_expression(sema, is_direct ? initializer->list.items[0] : initializer);
     Derivation reference = {.kind = DERIVE_REFERENCE, .span = syntax->span, .reference = REFERENCE_LVALUE};
-    Declarator declarator = {.span = syntax->span, .derivations = {&reference, syntax->capture == CAPTURE_BY_REFERENCE, 0}};
+    Declarator declarator = {.span = syntax->span,
+                             .derivations = {&reference, syntax->capture == CAPTURE_BY_REFERENCE, 0}};
     Symbol *variable = symbol_for(sema, SYMBOL_VARIABLE, syntax->path, NULL);
     variable->progress = RESOLVED;
     variable->is_automatic = true;
-    variable->type = deduce_placeholder(sema, &(Specifiers){.span = syntax->span, .words = WORD_AUTO}, &declarator, 0, NULL, source);
+    variable->type = deduce_placeholder(sema, &(Specifiers){.span = syntax->span, .words = WORD_AUTO},
+                                        &declarator, 0, NULL, source);
     map_put(sema->context, &scope->names, variable->name, variable);
     map_put(sema->context, &record->closure->modes, variable, syntax);
     if (variable->type && require_complete(sema, variable->type, syntax->span))
-        add_capture(sema, record, (Capture){.variable = variable, .initializer = initialize(sema, variable->type, source, form_of(initializer))}, variable->type);
+        add_capture(sema, record,
+                    (Capture){.variable = variable,
+                              .initializer = initialize(sema, variable->type, source, form_of(initializer))},
+                    variable->type);
 }
 
 /* The variable that must be captured for this name to be used, or NULL. */
@@ -100,7 +120,10 @@ static Symbol *variable_behind(Sema *sema, Symbol *symbol)
     } else if (symbol && symbol->kind == SYMBOL_BINDING) {
         symbol = symbol->whole;
     }
-    return symbol && symbol->kind == SYMBOL_VARIABLE && symbol->is_automatic && symbol->type && symbol->type->kind != SOURCE_FUNCTION ? symbol : NULL;
+    return symbol && symbol->kind == SYMBOL_VARIABLE && symbol->is_automatic && symbol->type &&
+                   symbol->type->kind != SOURCE_FUNCTION
+               ? symbol
+               : NULL;
 }
 
 static void read_capture(Sema *sema, Record *record, const Syntax *syntax, Scope *scope)
@@ -111,7 +134,8 @@ static void read_capture(Sema *sema, Record *record, const Syntax *syntax, Scope
     } else if (syntax->first) {
         declare_init_capture(sema, record, syntax, scope);
     } else {
-        Symbol *named = find_unqualified(sema, syntax->path->name, syntax->path->position, SEEK_ANY).symbol, *variable = variable_behind(sema, named);
+        Symbol *named = find_unqualified(sema, syntax->path->name, syntax->path->position, SEEK_ANY).symbol,
+               *variable = variable_behind(sema, named);
         if (!named)
             report_undeclared(sema, syntax->path, EXPECTING_VALUE);
         if (!variable)
@@ -130,7 +154,8 @@ typedef struct {
     const DeclarationList *parameters;
 } Scan;
 
-/* A name in the body may not be a use at all, so what the lambdas around this one cannot reach is left alone. */
+/* A name in the body may not be a use at all, so what the lambdas around this one cannot reach is left alone.
+ */
 static bool can_capture(Sema *sema, const Record *record, const Symbol *variable)
 {
     const Instance *enclosing = record->closure->enclosing;
@@ -138,7 +163,8 @@ static bool can_capture(Sema *sema, const Record *record, const Symbol *variable
         return false;
     if (variable->owner == enclosing)
         return true;
-    const Record *outer = enclosing && enclosing->object && enclosing->object->closure ? enclosing->object : NULL;
+    const Record *outer =
+        enclosing && enclosing->object && enclosing->object->closure ? enclosing->object : NULL;
     for (size_t index = 0; outer && index < outer->closure->captures.count; index++)
         if (outer->closure->captures.items[index].variable == variable)
             return true;
@@ -180,8 +206,10 @@ static const Declaration *as_template_declaration(Sema *sema, const Declaration 
             Path *name = NEW(context, Path);
             Declarator *declarator = NEW(context, Declarator);
             Declaration *type = NEW(context, Declaration), *copy = NEW(context, Declaration);
-            *name = (Path){.name = intern(sema, context_format(context, "auto %zu", index)), .span = parameter->span};
-            *declarator = (Declarator){.path = name, .span = name->span, .is_pack = is_pack_parameter(parameter)};
+            *name = (Path){.name = intern(sema, context_format(context, "auto %zu", index)),
+                           .span = parameter->span};
+            *declarator =
+                (Declarator){.path = name, .span = name->span, .is_pack = is_pack_parameter(parameter)};
             *type = (Declaration){.kind = DECLARATION_TYPE_PARAMETER, .span = name->span};
             LIST_PUSH(context, &type->declarators, declarator);
             LIST_PUSH(context, &invented, type);
@@ -212,7 +240,8 @@ static Node *close_closure(Sema *sema, Record *record, Span span)
     record->is_empty = !closure->captures.count;
     record->is_aggregate = false;
     if (record->is_empty)
-        type_add_field(&sema->module->types, record->lowered, intern(sema, "unused"), type_scalar(TYPE_CHAR), 0, span);
+        type_add_field(&sema->module->types, record->lowered, intern(sema, "unused"), type_scalar(TYPE_CHAR),
+                       0, span);
     type_close_struct(record->lowered, 0);
     record->data_size = record->lowered->size;
     record->progress = RESOLVED;
@@ -238,7 +267,8 @@ Node *check_lambda(Sema *sema, const Syntax *lambda)
     Record *record = new_record(sema, symbol, false);
     record->progress = RESOLVING;
     record->closure = NEW(sema->context, Closure);
-    *record->closure = (Closure){.lambda = lambda, .enclosing = sema->frame.instance, .is_mutable = !(signature->words & WORD_CONST)};
+    *record->closure = (Closure){
+        .lambda = lambda, .enclosing = sema->frame.instance, .is_mutable = !(signature->words & WORD_CONST)};
     for (size_t index = 0; index < lambda->list.count; index++)
         read_capture(sema, record, lambda->list.items[index], scope);
 
@@ -248,7 +278,8 @@ Node *check_lambda(Sema *sema, const Syntax *lambda)
     sema->frame.scope = call->scope = scope;
     Instance *instance = is_template(call) ? NULL : plain_instance(sema, call);
     if (is_template(call))
-        visit_names(lambda->first, &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters}, false});
+        visit_names(lambda->first,
+                    &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters}, false});
     if (instance) {
         check_body(sema, use_function(sema, instance, lambda->span));
         repeat_failure(sema, instance->failure);

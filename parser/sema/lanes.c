@@ -54,7 +54,8 @@ Node *select_lanes(Sema *sema, Node *vector, const Path *name)
     unsigned width = (unsigned)vector->type->count, count = parse_half(name->name, width, lanes);
     bool is_writable = count || are_distinct(lanes, count = parse_letters(name->name, width, lanes));
     if (!count)
-        return REJECT(sema, UNDECLARED, name->span, "'%s' has no lanes named '%s'", spell(sema, vector->type->bare), name->name);
+        return REJECT(sema, UNDECLARED, name->span, "'%s' has no lanes named '%s'",
+                      spell(sema, vector->type->bare), name->name);
     Category category = vector->category == LVALUE && is_writable ? LVALUE : PRVALUE;
     if (vector->kind == NODE_LANES) {
         for (unsigned index = 0; index < count; index++)
@@ -63,8 +64,13 @@ Node *select_lanes(Sema *sema, Node *vector, const Path *name)
     }
     if (count == 1 && category == LVALUE)
         return select_element(sema, vector, integer_node(sema, SOURCE_INT, lanes[0], name->span));
-    const SourceType *type = count == 1 ? vector->type->element : vector_type(sema, vector->type->element, count);
-    Node *node = wrap_node(sema, NODE_LANES, category == LVALUE ? with_qualifiers(sema, type, vector->type->qualifiers, vector->type->space) : type, category, vector);
+    const SourceType *type =
+        count == 1 ? vector->type->element : vector_type(sema, vector->type->element, count);
+    Node *node = wrap_node(sema, NODE_LANES,
+                           category == LVALUE
+                               ? with_qualifiers(sema, type, vector->type->qualifiers, vector->type->space)
+                               : type,
+                           category, vector);
     node->lanes = lanes;
     return node;
 }
@@ -78,12 +84,15 @@ Node *compose_vector(Sema *sema, const SourceType *type, const NodeList *parts, 
     size_t lanes = 0;
     for (size_t index = 0; index < parts->count; index++) {
         Node *part = parts->items[index];
-        bool is_vector = is_typed(part) && part->type->kind == SOURCE_VECTOR && part->type->element == type->element;
-        if (!(node->operands[index] = initialize(sema, is_vector ? part->type->bare : type->element, part, COPY_INITIALIZATION)))
+        bool is_vector =
+            is_typed(part) && part->type->kind == SOURCE_VECTOR && part->type->element == type->element;
+        if (!(node->operands[index] =
+                  initialize(sema, is_vector ? part->type->bare : type->element, part, COPY_INITIALIZATION)))
             return NULL;
         lanes += is_vector ? part->type->count : 1;
     }
     if (lanes == type->count || (may_be_short && lanes < type->count))
         return node;
-    return REJECT(sema, TYPE, span, "'%s' has %u lanes, but %zu are given", spell(sema, type), (unsigned)type->count, lanes);
+    return REJECT(sema, TYPE, span, "'%s' has %u lanes, but %zu are given", spell(sema, type),
+                  (unsigned)type->count, lanes);
 }

@@ -26,23 +26,30 @@ static void try_use(Search *search, const Path *path, const NodeList *arguments)
 {
     Sema *sema = search->sema;
     Symbol *template = search->template;
-    const SourceType *written = path && path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
+    const SourceType *written =
+        path && path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
     Bindings bindings = open_bindings(sema, template, template->generic->parameters);
-    if ((path && path->has_arguments && !written) || !give_arguments(sema, &bindings, written, template->span))
+    if ((path && path->has_arguments && !written) ||
+        !give_arguments(sema, &bindings, written, template->span))
         return;
     /* A host function's other parameters may be of types that kcc does not know. */
-    if (arguments && (function_pattern(sema, template) ? !deduce_from_call(sema, &bindings, arguments, template->span) : !deduce_where_possible(sema, &bindings, arguments)))
+    if (arguments &&
+        (function_pattern(sema, template) ? !deduce_from_call(sema, &bindings, arguments, template->span)
+                                          : !deduce_where_possible(sema, &bindings, arguments)))
         return;
-    if (close_bindings(sema, &bindings, template->scope, template->span) && map_add(sema->context, &search->keys, bindings.arguments))
+    if (close_bindings(sema, &bindings, template->scope, template->span) &&
+        map_add(sema->context, &search->keys, bindings.arguments))
         LIST_PUSH(sema->context, &search->found, bindings);
 }
 
 static bool may_take(const Symbol *function, size_t count)
 {
     const DeclarationList *parameters = &declarator_function(function->declarator)->parameters;
-    const Declarator *next = count < parameters->count ? parameters->items[count]->declarators.items[0] : NULL;
+    const Declarator *next =
+        count < parameters->count ? parameters->items[count]->declarators.items[0] : NULL;
     if (next)
-        return next->initializer || next->is_pack || (!count && parameters->items[0]->specifiers.words == WORD_VOID && !next->derivations.count);
+        return next->initializer || next->is_pack ||
+               (!count && parameters->items[0]->specifiers.words == WORD_VOID && !next->derivations.count);
     return count == parameters->count || (parameters->count && is_pack_parameter(LIST_LAST(parameters)));
 }
 
@@ -55,9 +62,14 @@ static void try_declaration(Search *search, const Symbol *declared)
     const DeclarationList *parameters = &declarator_function(declared->declarator)->parameters;
     NodeList arguments = {0};
     for (size_t index = 0; index < parameters->count; index++) {
-        const SourceType *type = resolve_declarator(sema, parameters->items[index], parameters->items[index]->declarators.items[0]);
+        const SourceType *type = resolve_declarator(sema, parameters->items[index],
+                                                    parameters->items[index]->declarators.items[0]);
         if (!type || type->kind != SOURCE_VOID)
-            LIST_PUSH(sema->context, &arguments, type ? given_node(sema, referent(type), type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL, declared->span) : NULL);
+            LIST_PUSH(sema->context, &arguments,
+                      type ? given_node(sema, referent(type),
+                                        type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
+                                        declared->span)
+                           : NULL);
     }
     if (may_take(search->template, arguments.count))
         try_use(search, declared->declarator->path, &arguments);
@@ -80,7 +92,8 @@ static void walk_declaration(Search *search, const Declaration *declaration)
 {
     if (!declaration || declaration->kind == DECLARATION_STATIC_ASSERT)
         return;
-    bool declares_function = declaration->declarators.count && declarator_function(declaration->declarators.items[0]);
+    bool declares_function =
+        declaration->declarators.count && declarator_function(declaration->declarators.items[0]);
     if (!declares_function)
         declare(search->sema, declaration);
     for (size_t index = 0; index < declaration->declarators.count; index++)
@@ -92,17 +105,21 @@ static void walk(Search *search, const Syntax *syntax)
     Sema *sema = search->sema;
     if (!syntax)
         return;
-    const Syntax *callee = syntax->kind != SYNTAX_CALL ? NULL : syntax->first->kind == SYNTAX_LAUNCH ? syntax->first->first : syntax->first;
+    const Syntax *callee = syntax->kind != SYNTAX_CALL            ? NULL
+                           : syntax->first->kind == SYNTAX_LAUNCH ? syntax->first->first
+                                                                  : syntax->first;
     bool holds;
     if (callee && callee->kind == SYNTAX_NAME && callee->path->name == search->template->name) {
         try_call(search, callee->path, &syntax->list);
-    } else if (syntax->kind == SYNTAX_NAME && syntax->path->name == search->template->name && syntax->path->has_arguments) {
+    } else if (syntax->kind == SYNTAX_NAME && syntax->path->name == search->template->name &&
+               syntax->path->has_arguments) {
         try_use(search, syntax->path, NULL);
     } else if (syntax->kind == SYNTAX_LAMBDA) {
         walk(search, syntax->first);
     } else if (syntax->kind == SYNTAX_DECLARATION) {
         walk_declaration(search, syntax->declaration);
-    } else if (syntax->kind == SYNTAX_STATIC_IF && check_constant_condition(sema, syntax->first, "a condition", &holds)) {
+    } else if (syntax->kind == SYNTAX_STATIC_IF &&
+               check_constant_condition(sema, syntax->first, "a condition", &holds)) {
         walk(search, holds ? syntax->second : syntax->third);
     } else {
         Scope *outer = sema->frame.scope;
@@ -125,7 +142,8 @@ static void walk_function(Search *search, const Symbol *function, Scope *scope)
     Frame outer = enter_frame(sema, new_scope(sema, scope, SCOPE_OTHER));
     const DeclarationList *parameters = &declarator_function(function->declarator)->parameters;
     for (size_t index = 0; index < parameters->count; index++)
-        resolve_parameters(sema, &(Derivation){.parameters = {parameters->items + index, 1, 0}}, &(SymbolList){0});
+        resolve_parameters(sema, &(Derivation){.parameters = {parameters->items + index, 1, 0}},
+                           &(SymbolList){0});
     walk(search, function->declaration->body);
     sema->frame = outer;
 }

@@ -1,8 +1,9 @@
-/* Where the parts of a record lie, by the Itanium C++ ABI (2.4) that nvcc follows, and the IR's struct that has
- * the same bytes.
+/* Where the parts of a record lie, by the Itanium C++ ABI (2.4) that nvcc follows, and the IR's struct that
+ * has the same bytes.
  *
  * The IR has no bit-fields, so each run of them becomes one field of plain integers. It has no overlapping
- * fields either, so an empty base has none, and a base whose padding is reused gives its own fields instead. */
+ * fields either, so an empty base has none, and a base whose padding is reused gives its own fields instead.
+ */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 
@@ -44,7 +45,8 @@ static bool collides(Layout *layout, const SourceType *type, uint64_t offset, bo
         return false;
     if (type->kind == SOURCE_ARRAY) {
         uint64_t stride = size_of(layout, type->element);
-        for (uint64_t index = 0; index < type->count && (!index || offset + index * stride <= layout->last_empty); index++)
+        for (uint64_t index = 0;
+             index < type->count && (!index || offset + index * stride <= layout->last_empty); index++)
             if (collides(layout, type->element, offset + index * stride, adds))
                 return true;
         return false;
@@ -106,23 +108,29 @@ static void append_field(Layout *layout, Name name, const Type *type, uint32_t a
 {
     Sema *sema = layout->sema;
     if (!type || !type_add_field(&sema->module->types, layout->record->lowered, name, type, align, span))
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span), "this struct is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span),
+                       "this struct is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
 }
 
 static Name numbered_name(const Layout *layout, const char *hint)
 {
-    return intern(layout->sema, context_format(layout->sema->context, "%s_%zu", hint, layout->record->lowered->fields.count));
+    return intern(layout->sema, context_format(layout->sema->context, "%s_%zu", hint,
+                                               layout->record->lowered->fields.count));
 }
 
 static void pad_to(Layout *layout, uint64_t offset, uint32_t align)
 {
     const Type *lowered = layout->record->lowered;
     if (align_up(lowered->size, align) < offset)
-        append_field(layout, numbered_name(layout, "padding"), type_array(&layout->sema->module->types, type_scalar(TYPE_UCHAR), offset - (lowered->is_union ? 0 : lowered->size)), 1, lowered->span);
+        append_field(layout, numbered_name(layout, "padding"),
+                     type_array(&layout->sema->module->types, type_scalar(TYPE_UCHAR),
+                                offset - (lowered->is_union ? 0 : lowered->size)),
+                     1, lowered->span);
 }
 
 /* Returns the field's index. */
-static uint32_t add_at(Layout *layout, Name name, const Type *type, uint64_t offset, uint32_t align, Span span)
+static uint32_t add_at(Layout *layout, Name name, const Type *type, uint64_t offset, uint32_t align,
+                       Span span)
 {
     pad_to(layout, offset, align);
     append_field(layout, name, type, align, span);
@@ -131,7 +139,8 @@ static uint32_t add_at(Layout *layout, Name name, const Type *type, uint64_t off
 
 static bool takes_room(const Symbol *part)
 {
-    return part->placement->is_bit_field ? part->placement->width : !part->placement->is_base || !part->type->record->is_empty;
+    return part->placement->is_bit_field ? part->placement->width
+                                         : !part->placement->is_base || !part->type->record->is_empty;
 }
 
 /* Where the next part that takes room begins, or the room ends. */
@@ -150,7 +159,9 @@ static size_t add_run(Layout *layout, size_t first)
     const SymbolList *parts = &layout->record->parts;
     size_t end = first;
     uint64_t unit = 1, start = parts->items[first]->placement->offset / 8, stop = 0;
-    for (; end < parts->count && parts->items[end]->placement->width && (end == first || !layout->record->is_union); end++) {
+    for (; end < parts->count && parts->items[end]->placement->width &&
+           (end == first || !layout->record->is_union);
+         end++) {
         unit = larger(unit, size_of(layout, parts->items[end]->type));
         stop = to_bytes(parts->items[end]->placement->offset + parts->items[end]->placement->width);
     }
@@ -158,7 +169,9 @@ static size_t add_run(Layout *layout, size_t first)
         unit /= 2;
     uint64_t count = (align_up(stop, unit) - start) / unit;
     const Type *type = type_integer(unit, false);
-    uint32_t field = add_at(layout, numbered_name(layout, "bits"), count > 1 ? type_array(&layout->sema->module->types, type, count) : type, start, (uint32_t)unit, parts->items[first]->span);
+    uint32_t field = add_at(layout, numbered_name(layout, "bits"),
+                            count > 1 ? type_array(&layout->sema->module->types, type, count) : type, start,
+                            (uint32_t)unit, parts->items[first]->span);
     for (size_t index = first; index < end; index++)
         parts->items[index]->placement->index = field;
     return end;
@@ -170,7 +183,8 @@ static void add_fields_of(Layout *layout, const Type *base, uint64_t offset, uin
     for (size_t index = 0; index < base->fields.count; index++) {
         const Field *field = &base->fields.items[index];
         if (field->offset + field->type->size <= size)
-            add_at(layout, numbered_name(layout, field->name), field->type, offset + field->offset, field->align < align ? field->align : align, field->span);
+            add_at(layout, numbered_name(layout, field->name), field->type, offset + field->offset,
+                   field->align < align ? field->align : align, field->span);
         else if (field->type->kind == TYPE_STRUCT && field->offset < size)
             add_fields_of(layout, field->type, offset + field->offset, size - field->offset, align);
     }

@@ -1,5 +1,5 @@
-/* Calls of the library's functions. The library works on IR, so it is asked twice: here with stand-ins for the
- * arguments, to learn the result's type, and again when the call is lowered. */
+/* Calls of the library's functions. The library works on IR, so it is asked twice: here with stand-ins for
+ * the arguments, to learn the result's type, and again when the call is lowered. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
@@ -22,18 +22,22 @@ static bool imports_library(Sema *sema, const Scope *scope, Name name)
     return imports;
 }
 
-/* The library's names are at file scope and in `std`. One in a nearer scope hides them, and in .k any does. */
+/* The library's names are at file scope and in `std`. One in a nearer scope hides them, and in .k any does.
+ */
 bool sees_library(Sema *sema, const Found *found, const Path *path)
 {
     if (!library_has_function(sema->library, path->name))
         return false;
     if (!found->symbol || found->owner || sema->rules->is_strict)
         return !found->symbol;
-    const Scope *scope = path->qualifier ? found->symbol->scope : path->is_absolute ? sema->file_scope : sema->frame.scope;
+    const Scope *scope = path->qualifier     ? found->symbol->scope
+                         : path->is_absolute ? sema->file_scope
+                                             : sema->frame.scope;
     while (scope->parent && !map_get(&scope->names, path->name))
         scope = scope->parent;
     const Symbol *nearest = map_get(&scope->names, path->name);
-    return scope == sema->file_scope || nearest->position > path->position || imports_library(sema, scope, path->name);
+    return scope == sema->file_scope || nearest->position > path->position ||
+           imports_library(sema, scope, path->name);
 }
 
 /* A class converts itself, unless the call stores it through its first argument. */
@@ -43,12 +47,15 @@ static Node *library_operand(Sema *sema, const NodeList *arguments, size_t index
     const SourceType *first = arguments->items[0]->type;
     if (operand->kind == NODE_STRING)
         return operand;
-    if (index == 1 && arguments->count == 2 && is_typed(operand) && first && first->kind == SOURCE_POINTER && first->element->bare == operand->type->bare)
+    if (index == 1 && arguments->count == 2 && is_typed(operand) && first && first->kind == SOURCE_POINTER &&
+        first->element->bare == operand->type->bare)
         return to_value(sema, operand);
     operand = to_value(sema, to_builtin(sema, operand));
     if (operand && operand->kind == NODE_LOAD && bit_field_of(operand->operands[0]))
         return promote(sema, operand);
-    return operand && operand->type->kind == SOURCE_FLEXIBLE && operand->kind != NODE_CONSTANT ? settle(sema, operand) : operand;
+    return operand && operand->type->kind == SOURCE_FLEXIBLE && operand->kind != NODE_CONSTANT
+               ? settle(sema, operand)
+               : operand;
 }
 
 /* Where C++ has two types for one of the IR's, the name or the arguments tell which the result has. */
@@ -58,17 +65,22 @@ static const SourceType *raise_result(Sema *sema, const Node *call, const Type *
     SourceKind kind = lane_of(type)->kind;
     Name name = call->path->name;
     LibrarySpelling spelling = library_spelling(name);
-    if (!strncmp(name, "make_", strlen("make_")) && (made = predefined_type(sema, intern(sema, name + strlen("make_")))))
+    if (!strncmp(name, "make_", strlen("make_")) &&
+        (made = predefined_type(sema, intern(sema, name + strlen("make_")))))
         return made;
     if (spelling == SPELLING_LONG_LONG && (kind == SOURCE_LONG || kind == SOURCE_UNSIGNED_LONG))
         return shaped_like(sema, basic_type(sema, kind + 2), type);
     for (size_t index = 0; index < call->count && sema->is_cplusplus; index++) {
-        const SourceType *given = call->operands[index]->type, *target = given->kind == SOURCE_POINTER ? given->element->bare : given;
-        if (target->kind == SOURCE_DOUBLE && kind == SOURCE_FLOAT && lowered == lower_type(sema, target, call->span) && name[strlen(name) - 1] != 'f')
+        const SourceType *given = call->operands[index]->type,
+                         *target = given->kind == SOURCE_POINTER ? given->element->bare : given;
+        if (target->kind == SOURCE_DOUBLE && kind == SOURCE_FLOAT &&
+            lowered == lower_type(sema, target, call->span) && name[strlen(name) - 1] != 'f')
             return target;
-        if (spelling != SPELLING_OF_ARGUMENTS || target->kind == SOURCE_VOID || target->kind == SOURCE_NULL || target->kind == SOURCE_FUNCTION)
+        if (spelling != SPELLING_OF_ARGUMENTS || target->kind == SOURCE_VOID || target->kind == SOURCE_NULL ||
+            target->kind == SOURCE_FUNCTION)
             continue;
-        if (target != type && (target->kind != SOURCE_ENUM || given != target) && lower_type(sema, target, call->span) == lowered)
+        if (target != type && (target->kind != SOURCE_ENUM || given != target) &&
+            lower_type(sema, target, call->span) == lowered)
             return target;
         if (target->kind == SOURCE_LONG_LONG && kind == SOURCE_UNSIGNED_LONG)
             return basic_type(sema, SOURCE_UNSIGNED_LONG_LONG);
@@ -87,7 +99,11 @@ static bool try_library(Sema *sema, const Node *call, bool are_real, Expression 
     Expression **values = NEW_ARRAY(sema->context, Expression *, call->count);
     for (size_t index = 0; index < call->count; index++) {
         const Node *operand = call->operands[index];
-        values[index] = operand->kind == NODE_STRING ? operand->expression : lower_value(sema, are_real || operand->kind == NODE_CONSTANT ? operand : stand_in(sema, operand->type, operand->span));
+        values[index] = operand->kind == NODE_STRING
+                            ? operand->expression
+                            : lower_value(sema, are_real || operand->kind == NODE_CONSTANT
+                                                    ? operand
+                                                    : stand_in(sema, operand->type, operand->span));
     }
     bool is_valid = sema->errors.count == errors && ask_library(sema, call, values, result);
     sema->frame = outer;
@@ -99,14 +115,18 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
     Node *call = new_node(sema, NODE_LIBRARY, NULL, PRVALUE, span, arguments->count, NULL);
     call->path = path;
     /* As in `max<float>(x, 1)`. */
-    const SourceType *stated = path->arguments.count ? resolve_type_name(sema, path->arguments.items[0]) : NULL;
+    const SourceType *stated =
+        path->arguments.count ? resolve_type_name(sema, path->arguments.items[0]) : NULL;
     for (size_t index = 0; index < arguments->count; index++) {
         Node *operand = library_operand(sema, arguments, index);
         if (stated && operand && is_arithmetic(operand->type))
             operand = initialize(sema, stated, operand, COPY_INITIALIZATION);
         if (!(call->operands[index] = operand))
             return NULL;
-        call->converted_classes |= index < 8 && is_typed(arguments->items[index]) && arguments->items[index]->type->kind == SOURCE_RECORD ? 1U << index : 0;
+        call->converted_classes |= index < 8 && is_typed(arguments->items[index]) &&
+                                           arguments->items[index]->type->kind == SOURCE_RECORD
+                                       ? 1U << index
+                                       : 0;
     }
     Expression *result = NULL;
     Errors errors = begin_attempt(sema);
@@ -119,14 +139,17 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
 
 /* ---- Beside the user's overloads ---- */
 
-/* The library's functions act as overloads that are no templates, and that take each built-in type exactly. */
+/* The library's functions act as overloads that are no templates, and that take each built-in type exactly.
+ */
 static bool prefers_library(const Sema *sema, Choice choice, const Call *call, const Node *library)
 {
     bool is_native = choice.best->instance->arguments && !call->template_arguments && call->arguments.count;
     for (size_t index = 0; index < call->arguments.count; index++) {
         const Node *argument = call->arguments.items[index];
         Rank rank = choice.best->conversions[index + 1].rank;
-        if (!sema->is_cplusplus || !is_typed(argument) || (argument->type->kind == SOURCE_RECORD && rank < RANK_USER) || (argument->type->kind == SOURCE_ENUM && rank == RANK_EXACT))
+        if (!sema->is_cplusplus || !is_typed(argument) ||
+            (argument->type->kind == SOURCE_RECORD && rank < RANK_USER) ||
+            (argument->type->kind == SOURCE_ENUM && rank == RANK_EXACT))
             return false;
         is_native &= argument->type->bare == library->type;
     }
@@ -137,24 +160,31 @@ static bool prefers_library(const Sema *sema, Choice choice, const Call *call, c
 static bool is_usable(Sema *sema, Instance *instance)
 {
     const Symbol *definition = find_definition(sema, instance)->symbol;
-    return (definition->declaration->body || definition->declarator->is_deleted) && !is_host_only(sema, instance);
+    return (definition->declaration->body || definition->declarator->is_deleted) &&
+           !is_host_only(sema, instance);
 }
 
 Node *call_with_library(Sema *sema, const Found *found, const Call *call)
 {
     Choice choice = try_overloads(sema, &found->functions, call);
-    const Instance *best = choice.best && is_usable(sema, choice.best->instance) ? choice.best->instance : NULL;
+    const Instance *best =
+        choice.best && is_usable(sema, choice.best->instance) ? choice.best->instance : NULL;
     Errors errors = begin_attempt(sema);
-    Node *library = best && choice.is_exact && !best->arguments ? NULL : call_library(sema, found->library, &call->arguments, call->span);
+    Node *library = best && choice.is_exact && !best->arguments
+                        ? NULL
+                        : call_library(sema, found->library, &call->arguments, call->span);
     end_attempt(sema, errors);
     if (library && (!best || prefers_library(sema, choice, call, library)))
         return library;
     bool may_be_users = best;
     for (size_t index = 0; index < found->functions.count; index++) {
         const Symbol *function = found->functions.items[index];
-        may_be_users |= !function->is_host && !is_in_header(sema, function->span) && (function->kind == SYMBOL_BROKEN || function->declaration->body);
+        may_be_users |= !function->is_host && !is_in_header(sema, function->span) &&
+                        (function->kind == SYMBOL_BROKEN || function->declaration->body);
     }
-    return may_be_users ? call_instance(sema, require_choice(sema, choice, &found->functions, call), NULL, &call->arguments, call->span) : call_library(sema, found->library, &call->arguments, call->span);
+    return may_be_users ? call_instance(sema, require_choice(sema, choice, &found->functions, call), NULL,
+                                        &call->arguments, call->span)
+                        : call_library(sema, found->library, &call->arguments, call->span);
 }
 
 /* ---- As an argument ---- */
@@ -170,13 +200,22 @@ static Node *wrapped_call(Sema *sema, const Instance *wrapper)
 
 Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *type)
 {
-    const void *key = intern_type(sema, (SourceType){.kind = SOURCE_VALUE, .element = type, .count = (uintptr_t)path->name});
+    const void *key = intern_type(
+        sema, (SourceType){.kind = SOURCE_VALUE, .element = type, .count = (uintptr_t)path->name});
     Instance *wrapper = map_get(&sema->library_wrappers, key);
     if (wrapper || !type->element)
         return wrapper;
     Frame outer = enter_frame(sema, new_scope(sema, sema->file_scope, SCOPE_BLOCK));
     wrapper = NEW(sema->context, Instance);
-    *wrapper = (Instance){.symbol = new_symbol(sema, SYMBOL_FUNCTION, intern(sema, context_format(sema->context, "call_%s", path->name)), path->span), .scope = sema->frame.scope, .type = type, .result = type->element, .required = type->list->count, .special = SPECIAL_NONE, .wrapped = path};
+    *wrapper = (Instance){
+        .symbol = new_symbol(sema, SYMBOL_FUNCTION,
+                             intern(sema, context_format(sema->context, "call_%s", path->name)), path->span),
+        .scope = sema->frame.scope,
+        .type = type,
+        .result = type->element,
+        .required = type->list->count,
+        .special = SPECIAL_NONE,
+        .wrapped = path};
     for (size_t index = 0; index < type->list->count; index++) {
         Symbol *parameter = new_symbol(sema, SYMBOL_VARIABLE, NULL, path->span);
         parameter->progress = RESOLVED;

@@ -8,7 +8,8 @@
 
 bool takes_string(const SourceType *type, const Node *node)
 {
-    return node->kind == NODE_STRING && type->kind == SOURCE_ARRAY && type->element->kind >= SOURCE_CHAR && type->element->kind <= SOURCE_UNSIGNED_CHAR;
+    return node->kind == NODE_STRING && type->kind == SOURCE_ARRAY && type->element->kind >= SOURCE_CHAR &&
+           type->element->kind <= SOURCE_UNSIGNED_CHAR;
 }
 
 Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *string)
@@ -17,12 +18,14 @@ Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *strin
     type = type->count ? type->bare : array_type(sema, type->element->bare, text->string_length + 1);
     if (text->string_length > type->count)
         return REJECT(sema, TYPE, string->span, "this string is too long for '%s'", spell(sema, type));
-    return given_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text), string->span);
+    return given_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
+                      string->span);
 }
 
 static const Type *number_type(Sema *sema, const SourceType *type)
 {
-    return type_scalar(scalar_kind(sema, (type->kind == SOURCE_ENUM ? type->symbol->underlying : type)->kind));
+    return type_scalar(
+        scalar_kind(sema, (type->kind == SOURCE_ENUM ? type->symbol->underlying : type)->kind));
 }
 
 static bool keeps_constant(Sema *sema, Node *value, const Type *from, const Type *to)
@@ -33,8 +36,10 @@ static bool keeps_constant(Sema *sema, Node *value, const Type *from, const Type
         return false;
     if (type_is_floating(from))
         return there.real - there.real == 0 || constant->constant.real - constant->constant.real != 0;
-    bool flips_sign = !type_is_floating(to) && type_is_signed(from) != type_is_signed(to) && constant->constant.integer < 0;
-    return !flips_sign && fold_conversion(to, from, there, &back) == FOLD_OK && back.bits == constant->constant.bits && (type_is_floating(to) || there.bits == back.bits);
+    bool flips_sign =
+        !type_is_floating(to) && type_is_signed(from) != type_is_signed(to) && constant->constant.integer < 0;
+    return !flips_sign && fold_conversion(to, from, there, &back) == FOLD_OK &&
+           back.bits == constant->constant.bits && (type_is_floating(to) || there.bits == back.bits);
 }
 
 static bool narrows(Sema *sema, Node *conversion)
@@ -47,8 +52,12 @@ static bool narrows(Sema *sema, Node *conversion)
         return false;
     const Type *from = number_type(sema, source), *to = number_type(sema, target);
     if (is_floating(source))
-        return !is_floating(target) || (target->kind < source->kind && !keeps_constant(sema, value, from, to));
-    bool holds_all = from->kind == TYPE_BOOL || (type_is_integer(to) && (type_is_signed(from) == type_is_signed(to) ? to->size >= from->size : type_is_signed(to) && to->size > from->size));
+        return !is_floating(target) ||
+               (target->kind < source->kind && !keeps_constant(sema, value, from, to));
+    bool holds_all = from->kind == TYPE_BOOL ||
+                     (type_is_integer(to) && (type_is_signed(from) == type_is_signed(to)
+                                                  ? to->size >= from->size
+                                                  : type_is_signed(to) && to->size > from->size));
     return !(holds_all && !is_floating(target)) && !keeps_constant(sema, value, from, to);
 }
 
@@ -57,7 +66,8 @@ static bool check_narrowing(Sema *sema, Node *node)
 {
     while (node && (node->kind == NODE_ADDRESS || node->kind == NODE_TEMPORARY))
         node = node->operands[0];
-    if (!node || !sema->errors.is_substituting || sema->allows_narrowing || node->kind != NODE_CONVERT || node->is_explicit || !narrows(sema, node))
+    if (!node || !sema->errors.is_substituting || sema->allows_narrowing || node->kind != NODE_CONVERT ||
+        node->is_explicit || !narrows(sema, node))
         return node;
     report(sema, DIAGNOSTIC_TYPE, node->span, "this conversion narrows");
     return false;
@@ -70,7 +80,8 @@ Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form)
 }
 
 /* The elements lie in an array, which lives as a temporary bound to a reference does. */
-static Node *make_initializer_list(Sema *sema, const SourceType *type, const SourceType *element, Node *braces)
+static Node *make_initializer_list(Sema *sema, const SourceType *type, const SourceType *element,
+                                   Node *braces)
 {
     Node *list = new_node(sema, NODE_AGGREGATE, type->bare, PRVALUE, braces->span, 2, NULL);
     if (!braces->count)
@@ -87,7 +98,9 @@ static bool takes_list(Sema *sema, Symbol *constructor)
 {
     if (constructor->kind != SYMBOL_FUNCTION)
         return false;
-    const SourceType *type = is_template(constructor) ? function_pattern(sema, constructor) : constructor->instance ? constructor->instance->type : NULL;
+    const SourceType *type = is_template(constructor) ? function_pattern(sema, constructor)
+                             : constructor->instance  ? constructor->instance->type
+                                                      : NULL;
     return type && type->list->count && initializer_list_element(sema, referent(type->list->items[0]));
 }
 
@@ -97,7 +110,9 @@ Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeLis
     for (size_t index = 0; index < constructors.count; index++)
         if (takes_list(sema, constructors.items[index]))
             LIST_PUSH(sema->context, &takers, constructors.items[index]);
-    Call items = {.span = braces->span, .arguments = node_operands(braces), .forbids_user_copy = braces->count == 1 && braces->operands[0]->kind == NODE_BRACES};
+    Call items = {.span = braces->span,
+                  .arguments = node_operands(braces),
+                  .forbids_user_copy = braces->count == 1 && braces->operands[0]->kind == NODE_BRACES};
     Choice choice = braces->count ? (Choice){0} : try_overloads(sema, &constructors, &items);
     *arguments = items.arguments;
     if (choice.best)
@@ -115,15 +130,20 @@ static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces,
     Choice choice = choose_list_constructor(sema, type->record, braces, &call.arguments);
     SymbolList constructors = constructors_of(sema, type->record);
     Instance *chosen = require_choice(sema, choice, &constructors, &call);
-    if (chosen && form == COPY_INITIALIZATION && has_word(chosen->symbol, WORD_EXPLICIT) && sema->errors.is_substituting)
+    if (chosen && form == COPY_INITIALIZATION && has_word(chosen->symbol, WORD_EXPLICIT) &&
+        sema->errors.is_substituting)
         return REJECT(sema, TYPE, braces->span, "this constructor is explicit");
     if (chosen && !call.arguments.count)
         return value_initialize(sema, type, braces->span);
     Node *only = braces->count == 1 ? braces->operands[0] : NULL;
-    if (chosen && only && call.arguments.items[0] == only && is_typed(only) && only->category == PRVALUE && only->type->record == type->record)
+    if (chosen && only && call.arguments.items[0] == only && is_typed(only) && only->category == PRVALUE &&
+        only->type->record == type->record)
         return only;
-    for (size_t index = 0; chosen && sema->errors.is_substituting && index < call.arguments.count && index < chosen->parameters.count; index++)
-        if (!initialize_item(sema, chosen->type->list->items[index], call.arguments.items[index], COPY_INITIALIZATION))
+    for (size_t index = 0; chosen && sema->errors.is_substituting && index < call.arguments.count &&
+                           index < chosen->parameters.count;
+         index++)
+        if (!initialize_item(sema, chosen->type->list->items[index], call.arguments.items[index],
+                             COPY_INITIALIZATION))
             return NULL;
     return construct(sema, type, chosen, &call.arguments, braces->span);
 }
@@ -133,10 +153,12 @@ static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces,
     if (!braces->count)
         return value_initialize(sema, type, braces->span);
     Node *only = braces->operands[braces->count - 1];
-    if (braces->count > 1 || only->kind == NODE_DESIGNATED || (only->kind == NODE_BRACES && sema->errors.is_substituting))
+    if (braces->count > 1 || only->kind == NODE_DESIGNATED ||
+        (only->kind == NODE_BRACES && sema->errors.is_substituting))
         return REJECT(sema, TYPE, only->span, "too many initializers for '%s'", spell(sema, type));
     const Tag *enumeration = type->kind == SOURCE_ENUM ? type->symbol->tag : NULL;
-    if (enumeration && (enumeration->underlying || enumeration->is_scoped) && form == DIRECT_INITIALIZATION && is_typed(only) && (is_arithmetic(only->type) || is_integral(only->type)))
+    if (enumeration && (enumeration->underlying || enumeration->is_scoped) && form == DIRECT_INITIALIZATION &&
+        is_typed(only) && (is_arithmetic(only->type) || is_integral(only->type)))
         return convert_number(sema, initialize_item(sema, type->symbol->underlying, only, form), type);
     return initialize_item(sema, type, only, form);
 }
@@ -150,16 +172,19 @@ static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces,
         return compose_vector(sema, type->bare, &parts, braces->span, true);
     }
     if (type->kind == SOURCE_ARRAY)
-        return only && takes_string(type, only) ? initialize_by_string(sema, type, only) : initialize_aggregate(sema, type, braces);
+        return only && takes_string(type, only) ? initialize_by_string(sema, type, only)
+                                                : initialize_aggregate(sema, type, braces);
     if (!is_class(type))
         return initialize_scalar(sema, type, braces, form);
     if (!require_complete(sema, type, braces->span))
         return NULL;
-    if (only && sema->is_cplusplus && (type->record->is_aggregate || element) && is_reference_related(sema, type, only->type))
+    if (only && sema->is_cplusplus && (type->record->is_aggregate || element) &&
+        is_reference_related(sema, type, only->type))
         return initialize(sema, type, only, form);
     if (element)
         return make_initializer_list(sema, type, element, braces);
-    return type->record->is_aggregate ? initialize_aggregate(sema, type, braces) : construct_by_list(sema, type, braces, form);
+    return type->record->is_aggregate ? initialize_aggregate(sema, type, braces)
+                                      : construct_by_list(sema, type, braces, form);
 }
 
 Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form)

@@ -9,7 +9,8 @@ static SourceKind integer_kind(const NumberLiteral *number)
         return SOURCE_INT;
     if (!number->long_suffixes && may_be_unsigned && number->integer <= UINT32_MAX)
         return SOURCE_UNSIGNED;
-    return (number->long_suffixes > 1 ? SOURCE_LONG_LONG : SOURCE_LONG) + (number->has_unsigned_suffix || number->integer > INT64_MAX);
+    return (number->long_suffixes > 1 ? SOURCE_LONG_LONG : SOURCE_LONG) +
+           (number->has_unsigned_suffix || number->integer > INT64_MAX);
 }
 
 static Node *check_number(Sema *sema, const Syntax *syntax)
@@ -18,19 +19,28 @@ static Node *check_number(Sema *sema, const Syntax *syntax)
     if (!literal_number(sema->context, syntax->token, &number))
         return NULL;
     if (!number.is_floating) {
-        Node *node = constant_node(sema, basic_type(sema, integer_kind(&number)), (Scalar){.bits = number.integer}, syntax->span);
+        Node *node = constant_node(sema, basic_type(sema, integer_kind(&number)),
+                                   (Scalar){.bits = number.integer}, syntax->span);
         node->is_hexadecimal = number.is_hexadecimal;
         node->is_null_constant = !number.integer;
         return node;
     }
-    SourceKind kind = number.has_float_suffix ? SOURCE_FLOAT : number.has_half_suffix ? SOURCE_HALF
-                      : number.long_suffixes ? (sema->is_cplusplus ? SOURCE_LONG_DOUBLE : SOURCE_DOUBLE) : sema->rules->has_flexible_literals ? SOURCE_FLEXIBLE : SOURCE_DOUBLE;
-    return constant_node(sema, basic_type(sema, kind), scalar_normalize(type_scalar(scalar_kind(sema, kind)), (Scalar){.real = number.real}), syntax->span);
+    SourceKind kind = number.has_float_suffix  ? SOURCE_FLOAT
+                      : number.has_half_suffix ? SOURCE_HALF
+                      : number.long_suffixes   ? (sema->is_cplusplus ? SOURCE_LONG_DOUBLE : SOURCE_DOUBLE)
+                      : sema->rules->has_flexible_literals ? SOURCE_FLEXIBLE
+                                                           : SOURCE_DOUBLE;
+    return constant_node(
+        sema, basic_type(sema, kind),
+        scalar_normalize(type_scalar(scalar_kind(sema, kind)), (Scalar){.real = number.real}), syntax->span);
 }
 
 static SourceKind character_kind(const char *text)
 {
-    return text[0] == 'L' ? SOURCE_WIDE_CHAR : text[0] == 'U' ? SOURCE_CHAR32 : text[0] == 'u' && text[1] != '8' ? SOURCE_CHAR16 : SOURCE_CHAR;
+    return text[0] == 'L'                     ? SOURCE_WIDE_CHAR
+           : text[0] == 'U'                   ? SOURCE_CHAR32
+           : text[0] == 'u' && text[1] != '8' ? SOURCE_CHAR16
+                                              : SOURCE_CHAR;
 }
 
 static Node *check_character(Sema *sema, const Syntax *syntax)
@@ -39,12 +49,15 @@ static Node *check_character(Sema *sema, const Syntax *syntax)
     if (!literal_character(sema->context, syntax->token, &value))
         return NULL;
     SourceKind kind = character_kind(syntax->token->text);
-    return integer_node(sema, !sema->is_cplusplus || (kind == SOURCE_CHAR && value != (int8_t)value) ? SOURCE_INT : kind, value, syntax->span);
+    return integer_node(
+        sema, !sema->is_cplusplus || (kind == SOURCE_CHAR && value != (int8_t)value) ? SOURCE_INT : kind,
+        value, syntax->span);
 }
 
 Node *string_node(Sema *sema, const char *bytes, size_t length, Span span)
 {
-    const SourceType *character = with_qualifiers(sema, basic_type(sema, SOURCE_CHAR), QUALIFIER_CONST, sema->is_cplusplus ? SPACE_UNKNOWN : SPACE_CONSTANT);
+    const SourceType *character = with_qualifiers(sema, basic_type(sema, SOURCE_CHAR), QUALIFIER_CONST,
+                                                  sema->is_cplusplus ? SPACE_UNKNOWN : SPACE_CONSTANT);
     Node *node = leaf_node(sema, NODE_STRING, array_type(sema, character, length + 1), LVALUE, span);
     node->expression = ir_string(sema->module, bytes, length, span);
     return node;
@@ -68,9 +81,14 @@ Node *check_literal(Sema *sema, const Syntax *syntax)
     if (syntax->kind == SYNTAX_BOOLEAN)
         return integer_node(sema, SOURCE_BOOL, syntax->is_true, syntax->span);
     if (syntax->kind == SYNTAX_NULL)
-        return leaf_node(sema, NODE_ZERO, sema->is_cplusplus ? basic_type(sema, SOURCE_NULL) : pointer_to(sema, basic_type(sema, SOURCE_VOID)), PRVALUE, syntax->span);
+        return leaf_node(sema, NODE_ZERO,
+                         sema->is_cplusplus ? basic_type(sema, SOURCE_NULL)
+                                            : pointer_to(sema, basic_type(sema, SOURCE_VOID)),
+                         PRVALUE, syntax->span);
     size_t errors = sema->errors.count;
-    Node *node = (syntax->kind == SYNTAX_NUMBER ? check_number : syntax->kind == SYNTAX_STRING ? check_string : check_character)(sema, syntax);
+    Node *node = (syntax->kind == SYNTAX_NUMBER   ? check_number
+                  : syntax->kind == SYNTAX_STRING ? check_string
+                                                  : check_character)(sema, syntax);
     if (!node && sema->errors.count == errors)
         count_error(sema);
     return node;

@@ -23,8 +23,9 @@ static bool is_wanted(const Search *search, const Symbol *symbol)
         return true;
     if (search->seeking == SEEK_TAG && !search->sema->is_cplusplus)
         return false;
-    return symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK || is_type_argument(symbol) ||
-           (symbol->kind == SYMBOL_BROKEN && !is_function_like(symbol)) || (symbol->kind == SYMBOL_NAMESPACE && search->seeking == SEEK_SCOPE);
+    return symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK ||
+           is_type_argument(symbol) || (symbol->kind == SYMBOL_BROKEN && !is_function_like(symbol)) ||
+           (symbol->kind == SYMBOL_NAMESPACE && search->seeking == SEEK_SCOPE);
 }
 
 static void add_found(Sema *sema, Found *found, Symbol *symbol)
@@ -44,7 +45,9 @@ static void follow_using(const Search *search, Symbol *alias, Found *found)
     alias->progress = RESOLVING;
     Frame outer = enter_frame(sema, alias->scope);
     Errors errors = begin_attempt(sema);
-    Found target = find_name(sema, alias->declaration->target, alias->declaration->kind == DECLARATION_NAMESPACE_ALIAS ? SEEK_SCOPE : search->seeking);
+    Found target =
+        find_name(sema, alias->declaration->target,
+                  alias->declaration->kind == DECLARATION_NAMESPACE_ALIAS ? SEEK_SCOPE : search->seeking);
     end_attempt(sema, errors);
     sema->frame = outer;
     alias->progress = UNRESOLVED;
@@ -65,8 +68,10 @@ static void search_scope(const Search *search, const Scope *scope, Found *found)
     Sema *sema = search->sema;
     size_t functions = found->functions.count;
     bool was_empty = !found->symbol;
-    Symbol *tag = sema->is_cplusplus || search->seeking == SEEK_TAG ? map_get(&scope->tags, search->name) : NULL;
-    for (Symbol *symbol = map_get(&scope->names, search->name); symbol && !(tag && search->seeking == SEEK_TAG); symbol = symbol->next) {
+    Symbol *tag =
+        sema->is_cplusplus || search->seeking == SEEK_TAG ? map_get(&scope->tags, search->name) : NULL;
+    for (Symbol *symbol = map_get(&scope->names, search->name);
+         symbol && !(tag && search->seeking == SEEK_TAG); symbol = symbol->next) {
         if (!is_visible(search, scope, symbol) || !is_wanted(search, symbol))
             continue;
         if (symbol->kind == SYMBOL_USING)
@@ -74,7 +79,8 @@ static void search_scope(const Search *search, const Scope *scope, Found *found)
         else
             add_found(sema, found, symbol);
     }
-    if (tag && was_empty && !found->symbol && found->functions.count == functions && is_visible(search, scope, tag))
+    if (tag && was_empty && !found->symbol && found->functions.count == functions &&
+        is_visible(search, scope, tag))
         found->symbol = tag;
 }
 
@@ -83,7 +89,8 @@ static bool is_same_entity(const Symbol *left, const Symbol *right)
     if (left == right)
         return true;
     /* The injected names of two instances both name the template. */
-    return left->kind == SYMBOL_TYPE && right->kind == SYMBOL_TYPE && ((left->type && left->type == right->type) ||
+    return left->kind == SYMBOL_TYPE && right->kind == SYMBOL_TYPE &&
+           ((left->type && left->type == right->type) ||
             (left->generic && right->generic && left->generic->template == right->generic->template));
 }
 
@@ -103,7 +110,8 @@ static Found search_class(const Search *search, Record *record, bool skips_depen
         if (inherited.has_failed)
             return inherited;
         if (inherited.symbol && found.symbol && !is_same_entity(inherited.symbol, found.symbol)) {
-            report(sema, DIAGNOSTIC_TYPE, search->span, "'%s' is ambiguous: two bases of '%s' have it", search->name, spell(sema, record->type));
+            report(sema, DIAGNOSTIC_TYPE, search->span, "'%s' is ambiguous: two bases of '%s' have it",
+                   search->name, spell(sema, record->type));
             return (Found){.has_failed = true};
         }
         found = inherited.symbol && !found.symbol ? inherited : found;
@@ -143,7 +151,8 @@ static void nominate(const Search *search, const Scope *scope, bool only_inline,
 {
     for (size_t index = 0; index < scope->directives.count; index++) {
         const Directive *directive = &scope->directives.items[index];
-        if (directive->position <= search->position && (directive->is_inline || !only_inline) && add_scope(search->sema, nominated, directive->scope))
+        if (directive->position <= search->position && (directive->is_inline || !only_inline) &&
+            add_scope(search->sema, nominated, directive->scope))
             nominate(search, directive->scope, only_inline, nominated);
     }
 }
@@ -174,7 +183,8 @@ static void search_namespace(const Search *search, const Scope *space, ScopeList
     }
 }
 
-void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position, SymbolList *functions)
+void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position,
+                             SymbolList *functions)
 {
     Found found = {.functions = *functions};
     search_inline_set(&(Search){sema, name, position, SEEK_ANY, NO_SPAN}, space, &found);
@@ -188,7 +198,8 @@ static Found search_outwards(const Search *search)
     Sema *sema = search->sema;
     Found found = {0};
     ScopeList nominated = {0};
-    for (const Scope *scope = sema->frame.scope; scope && !found.symbol && !found.has_failed; scope = scope->parent) {
+    for (const Scope *scope = sema->frame.scope; scope && !found.symbol && !found.has_failed;
+         scope = scope->parent) {
         if (scope->record) {
             if (sema->is_cplusplus && search->seeking != SEEK_NON_MEMBER) {
                 if (search->name == sema->names.assignment)
@@ -210,7 +221,8 @@ static Found search_outwards(const Search *search)
 
 Found find_unqualified(Sema *sema, Name name, TokenOrder position, Seeking seeking)
 {
-    return search_outwards(&(Search){sema, name, position ? position : sema->frame.position, seeking, sema->frame.user_span});
+    return search_outwards(
+        &(Search){sema, name, position ? position : sema->frame.position, seeking, sema->frame.user_span});
 }
 
 Symbol *find_standard(Sema *sema, const char *name)
@@ -218,7 +230,8 @@ Symbol *find_standard(Sema *sema, const char *name)
     const Symbol *space = map_get(&sema->file_scope->names, intern(sema, "std"));
     Found found = {0};
     if (space && space->kind == SYMBOL_NAMESPACE)
-        search_inline_set(&(Search){sema, intern(sema, name), UINT32_MAX, SEEK_SCOPE, NO_SPAN}, space->members, &found);
+        search_inline_set(&(Search){sema, intern(sema, name), UINT32_MAX, SEEK_SCOPE, NO_SPAN},
+                          space->members, &found);
     return found.symbol;
 }
 
@@ -228,7 +241,8 @@ void add_directive(Sema *sema, const Path *path)
     const Symbol *target = find_name(sema, path, SEEK_SCOPE).symbol;
     end_attempt(sema, errors);
     if (target && target->kind == SYMBOL_NAMESPACE)
-        LIST_PUSH(sema->context, &sema->frame.scope->directives, (Directive){target->members, path->position, false});
+        LIST_PUSH(sema->context, &sema->frame.scope->directives,
+                  (Directive){target->members, path->position, false});
 }
 
 /* The library has no namespaces of its own, and answers for the standard's and the toolkit's. */
@@ -261,7 +275,8 @@ static Found search_owner(const Search *search, Symbol *owner)
     if (owner->kind == SYMBOL_NAMESPACE)
         search_namespace(search, owner->members, &(ScopeList){0}, &found);
     else if (owner->kind == SYMBOL_TYPE || owner->kind == SYMBOL_ARGUMENT)
-        return resolve_symbol(search->sema, owner) ? search_type(search, owner->type) : (Found){.has_failed = true};
+        return resolve_symbol(search->sema, owner) ? search_type(search, owner->type)
+                                                   : (Found){.has_failed = true};
     return found;
 }
 
@@ -291,25 +306,32 @@ static Found find_qualified(const Search *search, const Path *path)
     if (found.symbol || found.has_failed)
         return found;
     /* A namespace may pass on one of the library's names, as in `using std::sqrt`. */
-    const Symbol *alias = owner->kind == SYMBOL_NAMESPACE ? map_get(&owner->members->names, path->name) : NULL;
+    const Symbol *alias =
+        owner->kind == SYMBOL_NAMESPACE ? map_get(&owner->members->names, path->name) : NULL;
     if (alias && alias->kind == SYMBOL_USING)
         return found;
-    if (owner->kind == SYMBOL_NAMESPACE && (is_in_header(sema, owner->span) || library_refusal(sema->library, path->name) || map_get(&sema->lost_names, path->name)))
+    if (owner->kind == SYMBOL_NAMESPACE &&
+        (is_in_header(sema, owner->span) || library_refusal(sema->library, path->name) ||
+         map_get(&sema->lost_names, path->name)))
         report_undeclared(sema, path, EXPECTING_VALUE);
     else
-        report(sema, DIAGNOSTIC_UNDECLARED, path->span, "'%s' has no member named '%s'", path->qualifier->name, path->name);
+        report(sema, DIAGNOSTIC_UNDECLARED, path->span, "'%s' has no member named '%s'",
+               path->qualifier->name, path->name);
     return (Found){.has_failed = true};
 }
 
 static bool is_library_name(Sema *sema, Name name)
 {
     Coordinate coordinate;
-    return library_has_function(sema->library, name) || predefined_type(sema, name) || library_coordinate(sema->library, name, &coordinate) || library_value(sema->library, name, NO_SPAN);
+    return library_has_function(sema->library, name) || predefined_type(sema, name) ||
+           library_coordinate(sema->library, name, &coordinate) ||
+           library_value(sema->library, name, NO_SPAN);
 }
 
 Found find_name(Sema *sema, const Path *path, Seeking seeking)
 {
-    Search search = {sema, path->name, path->position ? path->position : sema->frame.position, seeking, path->span};
+    Search search = {sema, path->name, path->position ? path->position : sema->frame.position, seeking,
+                     path->span};
     if (!is_in_header(sema, path->span))
         sema->frame.user_span = path->span;
     Found found = {0};
@@ -323,7 +345,8 @@ Found find_name(Sema *sema, const Path *path, Seeking seeking)
         search_namespace(&search, sema->file_scope, &(ScopeList){0}, &found);
     else
         found = search_outwards(&search);
-    if (!found.symbol && !found.has_failed && !path->qualifier && !sema->is_cplusplus && !is_library_name(sema, path->name)) {
+    if (!found.symbol && !found.has_failed && !path->qualifier && !sema->is_cplusplus &&
+        !is_library_name(sema, path->name)) {
         /* OpenCL's compilers once let a name be used ahead of its declaration. */
         search.position = UINT32_MAX;
         found = search_outwards(&search);
@@ -332,7 +355,8 @@ Found find_name(Sema *sema, const Path *path, Seeking seeking)
         report_problem(sema, found.symbol->declaration->problem);
         return (Found){.has_failed = true};
     }
-    if (found.symbol && found.naming && !found.functions.count && !check_access(sema, found.symbol, found.naming, path->span))
+    if (found.symbol && found.naming && !found.functions.count &&
+        !check_access(sema, found.symbol, found.naming, path->span))
         return (Found){.has_failed = true};
     return found;
 }
@@ -349,11 +373,16 @@ Found apply_arguments(Sema *sema, Found found, const Path *path)
         return found;
     }
     Symbol *template = as_template(found.symbol);
-    const SourceType *unknown = found.symbol->type && found.symbol->type->is_dependent ? found.symbol->type : NULL;
+    const SourceType *unknown =
+        found.symbol->type && found.symbol->type->is_dependent ? found.symbol->type : NULL;
     if (template)
         found.symbol = instantiate_template(sema, template, arguments, path->span);
     else if (unknown && unknown->kind == SOURCE_PARAMETER)
-        found.symbol = symbol_of_type(sema, intern_type(sema, (SourceType){.kind = SOURCE_SPECIALIZATION, .element = unknown, .list = arguments}), path->span);
+        found.symbol = symbol_of_type(
+            sema,
+            intern_type(sema,
+                        (SourceType){.kind = SOURCE_SPECIALIZATION, .element = unknown, .list = arguments}),
+            path->span);
     else if (!unknown)
         found.symbol = REJECT(sema, TYPE, path->span, "'%s' is not a template", path->name);
     found.has_failed = !found.symbol;

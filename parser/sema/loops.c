@@ -57,10 +57,12 @@ static void emit_step(Sema *sema, Statement *loop, const Node *step)
 }
 
 /* The step sees what the condition declares, so that is declared outside the loop. */
-static void hoist_condition(Sema *sema, Statement *loop, Block *outer, const Syntax *condition, const Cleanup *iteration)
+static void hoist_condition(Sema *sema, Statement *loop, Block *outer, const Syntax *condition,
+                            const Cleanup *iteration)
 {
     if (sema->frame.cleanups != iteration)
-        report(sema, DIAGNOSTIC_UNSUPPORTED, condition->span, "a variable with a destructor is not supported as the condition of a 'for' with a step");
+        report(sema, DIAGNOSTIC_UNSUPPORTED, condition->span,
+               "a variable with a destructor is not supported as the condition of a 'for' with a step");
     for (size_t index = 0; index < loop->body.count; index++) {
         Statement *statement = loop->body.items[index];
         if (statement->kind == STATEMENT_DECLARE)
@@ -117,8 +119,12 @@ static Node *use_hidden(Sema *sema, Symbol *variable)
 
 static Symbol *declare_bound(Sema *sema, Node *range, const char *name, bool is_member)
 {
-    Found found = is_member ? find_member(sema, range->type->record, intern(sema, name), range->span, SEEK_ANY) : (Found){0};
-    Node *bound = discard(sema, is_member ? call_node(sema, use_found(sema, &found, range, range->span), &(NodeList){0}, range->span) : call_associated(sema, name, NULL, range));
+    Found found = is_member
+                      ? find_member(sema, range->type->record, intern(sema, name), range->span, SEEK_ANY)
+                      : (Found){0};
+    Node *bound = discard(sema, is_member ? call_node(sema, use_found(sema, &found, range, range->span),
+                                                      &(NodeList){0}, range->span)
+                                          : call_associated(sema, name, NULL, range));
     return declare_hidden(sema, name, bound ? decayed_type(sema, bound->type) : NULL, bound);
 }
 
@@ -126,16 +132,23 @@ static void check_iterator_loop(Sema *sema, const Syntax *syntax, Statement *loo
 {
     Record *record = range->type->record;
     Span span = range->span;
-    bool has_members = record && find_member(sema, record, intern(sema, "begin"), span, SEEK_ANY).symbol && find_member(sema, record, intern(sema, "end"), span, SEEK_ANY).symbol;
-    Symbol *begin = declare_bound(sema, range, "begin", has_members), *end = begin->type ? declare_bound(sema, range, "end", has_members) : begin;
-    Node *differs = apply_operator(sema, implied_operator(sema, SYNTAX_BINARY, OPERATION_NOT_EQUAL, span), use_hidden(sema, begin), use_hidden(sema, end));
+    bool has_members = record && find_member(sema, record, intern(sema, "begin"), span, SEEK_ANY).symbol &&
+                       find_member(sema, record, intern(sema, "end"), span, SEEK_ANY).symbol;
+    Symbol *begin = declare_bound(sema, range, "begin", has_members),
+           *end = begin->type ? declare_bound(sema, range, "end", has_members) : begin;
+    Node *differs = apply_operator(sema, implied_operator(sema, SYNTAX_BINARY, OPERATION_NOT_EQUAL, span),
+                                   use_hidden(sema, begin), use_hidden(sema, end));
     if (!(differs = to_condition(sema, differs)))
         return;
     Block *outer = divert(sema, &loop->body);
     place_test(sema, loop, emit_value(sema, differs), sema->frame.cleanups);
     divert(sema, outer);
-    emit_step(sema, loop, apply_operator(sema, implied_operator(sema, SYNTAX_PREFIX, OPERATION_ADD, span), use_hidden(sema, begin), NULL));
-    check_range_body(sema, syntax, loop, apply_operator(sema, implied_operator(sema, SYNTAX_DEREFERENCE, OPERATION_ADD, span), use_hidden(sema, begin), NULL));
+    emit_step(sema, loop,
+              apply_operator(sema, implied_operator(sema, SYNTAX_PREFIX, OPERATION_ADD, span),
+                             use_hidden(sema, begin), NULL));
+    check_range_body(sema, syntax, loop,
+                     apply_operator(sema, implied_operator(sema, SYNTAX_DEREFERENCE, OPERATION_ADD, span),
+                                    use_hidden(sema, begin), NULL));
     emit(sema, loop);
 }
 
@@ -143,7 +156,9 @@ static void check_iterator_loop(Sema *sema, const Syntax *syntax, Statement *loo
 static Node *as_array(Sema *sema, Node *range)
 {
     const Record *record = range->type->record;
-    bool is_standard = record && is_in_header(sema, record->symbol->span) && !strcmp(record->symbol->name, "array") && record->parts.count == 1 && record->parts.items[0]->type->kind == SOURCE_ARRAY;
+    bool is_standard = record && is_in_header(sema, record->symbol->span) &&
+                       !strcmp(record->symbol->name, "array") && record->parts.count == 1 &&
+                       record->parts.items[0]->type->kind == SOURCE_ARRAY;
     return is_standard ? select_part(sema, range, record->parts.items[0]) : range;
 }
 
@@ -151,12 +166,20 @@ static void check_range_loop(Sema *sema, const Syntax *syntax, Statement *loop)
 {
     Node *range = check_expression(sema, syntax->first);
     bool is_named = range && range->kind == NODE_VARIABLE;
-    Enclosure outer = open_statement(sema, is_named && range->type->kind == SOURCE_ARRAY ? sema->frame.block : emit_block(sema, syntax->span));
+    Enclosure outer =
+        open_statement(sema, is_named && range->type->kind == SOURCE_ARRAY ? sema->frame.block
+                                                                           : emit_block(sema, syntax->span));
     Derivation forwarding = {.kind = DERIVE_REFERENCE, .span = syntax->span, .reference = REFERENCE_RVALUE};
     if (!is_named)
-        range = use_hidden(sema, declare_hidden(sema, "range", deduce_placeholder(sema, &(Specifiers){.words = WORD_AUTO}, &(Declarator){.derivations = {&forwarding, 1, 0}}, 0, NULL, range), range));
+        range = use_hidden(
+            sema, declare_hidden(sema, "range",
+                                 deduce_placeholder(sema, &(Specifiers){.words = WORD_AUTO},
+                                                    &(Declarator){.derivations = {&forwarding, 1, 0}}, 0,
+                                                    NULL, range),
+                                 range));
     if (range && is_unsized(range->type))
-        range = REJECT(sema, UNSUPPORTED, range->span, "range-based 'for' is supported only over an array of known size");
+        range = REJECT(sema, UNSUPPORTED, range->span,
+                       "range-based 'for' is supported only over an array of known size");
     range = range && require_complete(sema, range->type, range->span) ? as_array(sema, range) : NULL;
     if (range && range->type->kind == SOURCE_ARRAY) {
         Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, range->span);
@@ -179,7 +202,8 @@ static int unroll_count(Sema *sema, const Syntax *count)
     check_integer_constant(sema, count, "an unroll count", &value);
     if (end_attempt(sema, errors) && value >= 0 && value <= LARGEST_UNROLL)
         return value ? (int)value : 1;
-    report(sema, DIAGNOSTIC_IGNORED, count->span, "the unroll count is ignored: it is not a constant from 0 to %d", LARGEST_UNROLL);
+    report(sema, DIAGNOSTIC_IGNORED, count->span,
+           "the unroll count is ignored: it is not a constant from 0 to %d", LARGEST_UNROLL);
     return UNROLL_UNSPECIFIED;
 }
 

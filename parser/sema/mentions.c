@@ -1,5 +1,5 @@
-/* Which names does a piece of text mention? That tells which packs a pattern expands, what a generic lambda may
- * capture, and whether the text depends on a template's parameters. */
+/* Which names does a piece of text mention? That tells which packs a pattern expands, what a generic lambda
+ * may capture, and whether the text depends on a template's parameters. */
 #include "parser/sema/declarations.h"
 #include "parser/sema/templates.h"
 
@@ -64,7 +64,9 @@ void visit_names(const Syntax *syntax, const NameVisitor *visitor)
             visit_path(syntax->path, false, visitor);
         break;
     case SYNTAX_THIS:
-        visitor->name(&(Path){.name = syntax->token->text, .span = syntax->span, .position = syntax->position}, visitor->data);
+        visitor->name(
+            &(Path){.name = syntax->token->text, .span = syntax->span, .position = syntax->position},
+            visitor->data);
         break;
     case SYNTAX_NAME:
     case SYNTAX_CAPTURE:
@@ -96,7 +98,8 @@ typedef struct {
 static const Symbol *meaning(Sema *sema, const Path *path)
 {
     Errors errors = begin_attempt(sema);
-    const Symbol *symbol = path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
+    const Symbol *symbol =
+        path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
     end_attempt(sema, errors);
     return symbol;
 }
@@ -133,11 +136,13 @@ static void note_dependent(const Path *path, void *data)
     const Symbol *symbol = question->holds ? NULL : meaning(sema, path);
     if (!symbol || !is_in_instance(symbol->scope) || !map_add(sema->context, &question->seen, symbol))
         return;
-    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FIELD && (symbol->kind != SYMBOL_TYPE || symbol->tag)) {
+    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FIELD &&
+        (symbol->kind != SYMBOL_TYPE || symbol->tag)) {
         question->holds = true;
         return;
     }
-    if (!symbol->declaration || symbol->pack || (has_placeholder(&symbol->declaration->specifiers) && !symbol->declarator->initializer)) {
+    if (!symbol->declaration || symbol->pack ||
+        (has_placeholder(&symbol->declaration->specifiers) && !symbol->declarator->initializer)) {
         question->holds = true;
         return;
     }

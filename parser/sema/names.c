@@ -17,9 +17,11 @@ Node *function_node(Sema *sema, Instance *instance, Span span)
 
 Node *known_function(Sema *sema, Node *node, const SourceType *type)
 {
-    Node *function = leaf_node(sema, NODE_ZERO, type, type->kind == SOURCE_FUNCTION ? LVALUE : PRVALUE, node->span);
+    Node *function =
+        leaf_node(sema, NODE_ZERO, type, type->kind == SOURCE_FUNCTION ? LVALUE : PRVALUE, node->span);
     const Node *inner = node->kind == NODE_LOAD ? node->operands[0] : node;
-    return inner->kind == NODE_ZERO || inner->kind == NODE_VARIABLE ? function : sequence_node(sema, node, function);
+    return inner->kind == NODE_ZERO || inner->kind == NODE_VARIABLE ? function
+                                                                    : sequence_node(sema, node, function);
 }
 
 Node *use_variable(Sema *sema, Symbol *symbol, Span span)
@@ -32,9 +34,12 @@ Node *use_variable(Sema *sema, Symbol *symbol, Span span)
     if (symbol->is_automatic && !sema->is_cplusplus && !type->space)
         type = with_qualifiers(sema, type, type->qualifiers, SPACE_PRIVATE);
     symbol->is_used |= !sema->frame.is_unevaluated;
-    Node *node = leaf_node(sema, NODE_VARIABLE, type, symbol->name == sema->names.self ? PRVALUE : LVALUE, span);
+    Node *node =
+        leaf_node(sema, NODE_VARIABLE, type, symbol->name == sema->names.self ? PRVALUE : LVALUE, span);
     node->symbol = symbol;
-    return symbol->is_decayed ? to_value(sema, node) : type->kind == SOURCE_FUNCTION ? known_function(sema, node, type) : node;
+    return symbol->is_decayed              ? to_value(sema, node)
+           : type->kind == SOURCE_FUNCTION ? known_function(sema, node, type)
+                                           : node;
 }
 
 Node *current_object(Sema *sema, Span span)
@@ -51,13 +56,15 @@ static Node *use_field(Sema *sema, const Found *found, Node *object, Span span)
         owner = owner->holder->record;
     if (!object && owner->holder)
         object = use_variable(sema, owner->holder, span);
-    else if (!object && (object = current_object(sema, span)) && !is_reference_related(sema, owner->type, object->type))
+    else if (!object && (object = current_object(sema, span)) &&
+             !is_reference_related(sema, owner->type, object->type))
         object = NULL;
     if (!object && sema->frame.is_unevaluated)
         object = given_node(sema, owner->type, LVALUE, NULL, span);
     if (!object)
         return REJECT(sema, UNDECLARED, span, "the field '%s' needs an object", field->name);
-    return select_field(sema, found->naming ? to_base(sema, materialize(sema, object), found->naming->type) : object, field);
+    return select_field(
+        sema, found->naming ? to_base(sema, materialize(sema, object), found->naming->type) : object, field);
 }
 
 static Node *use_binding(Sema *sema, const Symbol *binding, Span span)
@@ -67,7 +74,9 @@ static Node *use_binding(Sema *sema, const Symbol *binding, Span span)
         return NULL;
     }
     Node *whole = use_variable(sema, binding->whole, span);
-    return binding->part ? select_field(sema, whole, binding->part) : select_element(sema, whole, integer_node(sema, SOURCE_INT, (int64_t)binding->element, span));
+    return binding->part
+               ? select_field(sema, whole, binding->part)
+               : select_element(sema, whole, integer_node(sema, SOURCE_INT, (int64_t)binding->element, span));
 }
 
 static Node *use_constant(Sema *sema, Symbol *symbol, Span span)
@@ -76,7 +85,9 @@ static Node *use_constant(Sema *sema, Symbol *symbol, Span span)
         return REJECT(sema, CONSTANT, span, "'%s' has no value yet", symbol->name);
     if (symbol->kind == SYMBOL_ARGUMENT) {
         const SourceType *type = symbol->type->element;
-        return is_integer(type) || type->kind == SOURCE_ENUM ? constant_node(sema, type, (Scalar){.bits = symbol->type->count}, span) : leaf_node(sema, NODE_ZERO, referent(type), category_of(type), span);
+        return is_integer(type) || type->kind == SOURCE_ENUM
+                   ? constant_node(sema, type, (Scalar){.bits = symbol->type->count}, span)
+                   : leaf_node(sema, NODE_ZERO, referent(type), category_of(type), span);
     }
     Node *node = constant_node(sema, symbol->type, symbol->value, span);
     node->enumerator = symbol->name;
@@ -91,7 +102,10 @@ static Node *use_symbol(Sema *sema, Symbol *symbol, Span span)
         return use_binding(sema, symbol, span);
     if (symbol->kind == SYMBOL_ENUMERATOR || is_value_argument(symbol))
         return use_constant(sema, symbol, span);
-    return REJECT(sema, TYPE, span, symbol->kind == SYMBOL_PACK ? "the pack '%s' needs a '...' to expand it" : "'%s' is not a value", symbol->name);
+    return REJECT(sema, TYPE, span,
+                  symbol->kind == SYMBOL_PACK ? "the pack '%s' needs a '...' to expand it"
+                                              : "'%s' is not a value",
+                  symbol->name);
 }
 
 Node *use_found(Sema *sema, const Found *found, Node *object, Span span)
@@ -114,18 +128,25 @@ static Node *whole_coordinate(Sema *sema, Coordinate coordinate, Span span)
 {
     bool is_size = coordinate == COORDINATE_BLOCK_SIZE || coordinate == COORDINATE_GRID_SIZE;
     Symbol *sizes = is_size ? map_get(&sema->file_scope->tags, intern(sema, "dim3")) : NULL;
-    const SourceType *type = sizes && is_in_header(sema, sizes->span) && resolve_symbol(sema, sizes) ? sizes->type : predefined_type(sema, intern(sema, "uint3"));
+    const SourceType *type = sizes && is_in_header(sema, sizes->span) && resolve_symbol(sema, sizes)
+                                 ? sizes->type
+                                 : predefined_type(sema, intern(sema, "uint3"));
     Node *node = new_node(sema, NODE_AGGREGATE, type, PRVALUE, span, 3, NULL);
     for (unsigned axis = 0; axis < node->count; axis++)
-        node->operands[axis] = given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE, ir_coordinate(sema->module, coordinate, axis, span), span);
+        node->operands[axis] = given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
+                                          ir_coordinate(sema->module, coordinate, axis, span), span);
     return require_complete(sema, type, span) ? node : NULL;
 }
 
 static Node *function_name(Sema *sema, Span span)
 {
     const Instance *function = sema->frame.instance;
-    Name name = !function ? "" : function->symbol->name[0] == '(' ? function->object->symbol->name : function->symbol->name;
-    name = function && function->symbol->name == sema->names.destructor ? context_format(sema->context, "~%s", name) : name;
+    Name name = !function                          ? ""
+                : function->symbol->name[0] == '(' ? function->object->symbol->name
+                                                   : function->symbol->name;
+    name = function && function->symbol->name == sema->names.destructor
+               ? context_format(sema->context, "~%s", name)
+               : name;
     return string_node(sema, name, strlen(name), span);
 }
 
@@ -142,7 +163,8 @@ Node *check_name(Sema *sema, const Path *path)
     if (library_coordinate(sema->library, path->name, &coordinate)) {
         if (sema->is_cplusplus)
             return whole_coordinate(sema, coordinate, path->span);
-        Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, path->span, "'%s' needs '.x', '.y' or '.z'", path->name);
+        Diagnostic *error =
+            report(sema, DIAGNOSTIC_TYPE, path->span, "'%s' needs '.x', '.y' or '.z'", path->name);
         diagnostic_fix(error, span_end(path->span), ".x");
         return NULL;
     }

@@ -1,13 +1,19 @@
 /* Constructors for the nodes of the typed tree, and small questions about them. */
 #include "parser/sema/sema.h"
 
-Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count, Node *const *operands)
+Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count,
+               Node *const *operands)
 {
     for (size_t index = 0; operands && index < count; index++)
         if (!operands[index])
             return NULL;
     Node *node = context_allocate(sema->context, 1, sizeof(Node) + count * sizeof(Node *));
-    *node = (Node){.kind = kind, .category = category, .count = (uint32_t)count, .span = span, .type = type, .operands = count ? (Node **)(node + 1) : NULL};
+    *node = (Node){.kind = kind,
+                   .category = category,
+                   .count = (uint32_t)count,
+                   .span = span,
+                   .type = type,
+                   .operands = count ? (Node **)(node + 1) : NULL};
     for (size_t index = 0; operands && index < count; index++)
         node->operands[index] = operands[index];
     return node;
@@ -57,7 +63,8 @@ Node *stand_in(Sema *sema, const SourceType *type, Span span)
 Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, uint64_t first, uint64_t end)
 {
     Span span = index->span;
-    Node *operands[] = {each, index, integer_node(sema, SOURCE_LONG, (int64_t)first, span), integer_node(sema, SOURCE_LONG, (int64_t)end, span), index};
+    Node *operands[] = {each, index, integer_node(sema, SOURCE_LONG, (int64_t)first, span),
+                        integer_node(sema, SOURCE_LONG, (int64_t)end, span), index};
     Node *node = new_node(sema, NODE_REPEAT, type, PRVALUE, span, COUNT_OF(operands), operands);
     if (node) {
         node->operands[4] = NULL;
@@ -89,7 +96,8 @@ const Symbol *bit_field_of(const Node *node)
     case NODE_CONDITIONAL:
         if (node->category == PRVALUE)
             return NULL;
-        return bit_field_of(node->operands[1]) ? bit_field_of(node->operands[1]) : bit_field_of(node->operands[2]);
+        return bit_field_of(node->operands[1]) ? bit_field_of(node->operands[1])
+                                               : bit_field_of(node->operands[2]);
     default:
         return NULL;
     }

@@ -18,14 +18,14 @@ typedef enum {
     NODE_OVERLOADS,  /* the functions `found`, with the object `first` if they are methods */
 
     /* Of any category. */
-    NODE_GIVEN,       /* a copy of `expression`, which a parent may set; with none, it only stands for its type */
-    NODE_RELABEL,     /* first, with another type or category but the same bits */
-    NODE_COMMA,       /* operands */
+    NODE_GIVEN,   /* a copy of `expression`, which a parent may set; with none, it only stands for its type */
+    NODE_RELABEL, /* first, with another type or category but the same bits */
+    NODE_COMMA,   /* operands */
     NODE_CONDITIONAL, /* first ? second : third */
     NODE_CALL,        /* `instance`(operands); a method's first operand is the object's address */
     NODE_ASSIGN,      /* first = second */
-    /* first = third, in which the GIVEN fourth is the old value and the GIVEN fifth is second. If `is_postfix`, the
-     * result is the old value. */
+    /* first = third, in which the GIVEN fourth is the old value and the GIVEN fifth is second. If
+     * `is_postfix`, the result is the old value. */
     NODE_UPDATE,
     NODE_LANES, /* the `lanes` of the vector first */
 
@@ -35,39 +35,39 @@ typedef enum {
     NODE_FIELD,       /* first.`symbol`, which may be a base */
     NODE_ELEMENT,     /* first[second], of an array or a vector */
     NODE_DEREFERENCE, /* *first */
-    NODE_TEMPORARY,   /* an object that `first` initializes; if `is_extended`, it lives as long as the block */
+    NODE_TEMPORARY, /* an object that `first` initializes; if `is_extended`, it lives as long as the block */
 
     /* Values. */
-    NODE_CONSTANT,   /* `value` */
-    NODE_ZERO,       /* of any type; also the name of a function, whose type says it all */
-    NODE_LOAD,       /* the contents of first */
-    NODE_DECAY,      /* the address of the first element of first */
-    NODE_ADDRESS,    /* &first; if the type is a reference, what that holds */
-    NODE_CONVERT,    /* first, between scalars, vectors or pointers; `is_explicit` for a cast */
-    NODE_OFFSET,     /* first + second, or first - second, as `operation` says */
-    NODE_DISTANCE,   /* first - second */
-    NODE_UNARY,      /* `operation` first */
-    NODE_BINARY,     /* first `operation` second */
-    NODE_LOGICAL,    /* first && second, or first || second */
-    NODE_MASK,       /* first `operation` second, lane by lane, into lanes of -1 and 0 */
-    NODE_BLEND,      /* first ? second : third, lane by lane */
-    NODE_VECTOR,     /* all the lanes of the operands */
-    NODE_LIBRARY,    /* the library's function `path`(operands) */
-    NODE_STATEMENTS, /* `block`, then first */
+    NODE_CONSTANT,     /* `value` */
+    NODE_ZERO,         /* of any type; also the name of a function, whose type says it all */
+    NODE_LOAD,         /* the contents of first */
+    NODE_DECAY,        /* the address of the first element of first */
+    NODE_ADDRESS,      /* &first; if the type is a reference, what that holds */
+    NODE_CONVERT,      /* first, between scalars, vectors or pointers; `is_explicit` for a cast */
+    NODE_OFFSET,       /* first + second, or first - second, as `operation` says */
+    NODE_DISTANCE,     /* first - second */
+    NODE_UNARY,        /* `operation` first */
+    NODE_BINARY,       /* first `operation` second */
+    NODE_LOGICAL,      /* first && second, or first || second */
+    NODE_MASK,         /* first `operation` second, lane by lane, into lanes of -1 and 0 */
+    NODE_BLEND,        /* first ? second : third, lane by lane */
+    NODE_VECTOR,       /* all the lanes of the operands */
+    NODE_LIBRARY,      /* the library's function `path`(operands) */
+    NODE_STATEMENTS,   /* `block`, then first */
     NODE_BASE_POINTER, /* first, moved by the offset of the base `symbol`; back from it if `is_explicit` */
-    NODE_SAVE,       /* each even operand is evaluated into the GIVEN node after it; the last is the result */
+    NODE_SAVE, /* each even operand is evaluated into the GIVEN node after it; the last is the result */
 
     /* Initializations, which need to know their object's place. */
     NODE_NOTHING,   /* leaves the object as it is */
     NODE_CONSTRUCT, /* the constructor `instance`(operands), after zeroing if `is_zeroed` */
     /* One operand for each part or element, NULL for zero; a union's is for the field `symbol`. */
     NODE_AGGREGATE,
-    /* first, once for each value of the GIVEN second, from the constant third up to the fourth. If the type is an
-     * array, first initializes that element, and a fifth operand may initialize those before. */
+    /* first, once for each value of the GIVEN second, from the constant third up to the fourth. If the type
+     * is an array, first initializes that element, and a fifth operand may initialize those before. */
     NODE_REPEAT,
     NODE_IN_PLACE, /* first, in which the GIVEN second is the object */
-    NODE_NEW,       /* the pointer first, after second initializes what it points to */
-    NODE_DESTROY,   /* first */
+    NODE_NEW,      /* the pointer first, after second initializes what it points to */
+    NODE_DESTROY,  /* first */
 } NodeKind;
 
 struct Node {
@@ -75,9 +75,9 @@ struct Node {
     Category category : 2;
     Operation operation : 5;
     bool is_explicit : 1, is_postfix : 1, is_extended : 1, is_zeroed : 1, is_hexadecimal : 1;
-    bool is_null_constant : 1; /* the literal 0 */
-    bool is_right_first : 1;   /* of two operands, the second is evaluated first */
-    bool needs_place : 1;      /* code that sees the object's address runs to initialize it */
+    bool is_null_constant : 1;      /* the literal 0 */
+    bool is_right_first : 1;        /* of two operands, the second is evaluated first */
+    bool needs_place : 1;           /* code that sees the object's address runs to initialize it */
     unsigned converted_classes : 8; /* a bit for each argument of the library that has converted itself */
     uint32_t count;
     Span span;
@@ -100,7 +100,8 @@ struct Node {
 };
 
 /* Returns NULL if an operand is NULL. */
-Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count, Node *const *operands);
+Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count,
+               Node *const *operands);
 /* With the operand's span. */
 Node *wrap_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Node *operand);
 Node *leaf_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span);

@@ -13,21 +13,27 @@ Syntax *implied_operator(Sema *sema, SyntaxKind kind, Operation operation, Span 
 
 const char *operator_sign(const Syntax *syntax)
 {
-    static const char *const signs[SYNTAX_RETURN + 1] = {[SYNTAX_INDEX] = "[]", [SYNTAX_ADDRESS] = "&", [SYNTAX_DEREFERENCE] = "*", [SYNTAX_ASSIGN] = "=", [SYNTAX_COMMA] = ",", [SYNTAX_CONDITIONAL] = "?:"};
+    static const char *const signs[SYNTAX_RETURN + 1] = {
+        [SYNTAX_INDEX] = "[]", [SYNTAX_ADDRESS] = "&", [SYNTAX_DEREFERENCE] = "*",
+        [SYNTAX_ASSIGN] = "=", [SYNTAX_COMMA] = ",",   [SYNTAX_CONDITIONAL] = "?:"};
     static const char *const updates[] = {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="};
     if (syntax->kind == SYNTAX_PREFIX || syntax->kind == SYNTAX_POSTFIX)
         return syntax->operation == OPERATION_ADD ? "++" : "--";
-    return signs[syntax->kind] ? signs[syntax->kind] : syntax->kind == SYNTAX_UPDATE ? updates[syntax->operation - OPERATION_ADD] : operation_spelling(syntax->operation);
+    return signs[syntax->kind]             ? signs[syntax->kind]
+           : syntax->kind == SYNTAX_UPDATE ? updates[syntax->operation - OPERATION_ADD]
+                                           : operation_spelling(syntax->operation);
 }
 
 static bool is_binary(const Syntax *syntax)
 {
-    return syntax->kind == SYNTAX_BINARY || syntax->kind == SYNTAX_INDEX || syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_COMMA;
+    return syntax->kind == SYNTAX_BINARY || syntax->kind == SYNTAX_INDEX || syntax->kind == SYNTAX_ASSIGN ||
+           syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_COMMA;
 }
 
 static bool modifies_left(const Syntax *syntax)
 {
-    return syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX || syntax->kind == SYNTAX_POSTFIX;
+    return syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX ||
+           syntax->kind == SYNTAX_POSTFIX;
 }
 
 static Node *apply_builtin(Sema *sema, const Syntax *syntax, Node *left, Node *right)
@@ -75,7 +81,8 @@ static SourceTypeList operand_types(Sema *sema, const Node *operand)
 }
 
 /* The type of the built-in operator's parameter, for an operand of `type` beside one of `other`. */
-static const SourceType *parameter_for(Sema *sema, const Syntax *syntax, const SourceType *type, const SourceType *other)
+static const SourceType *parameter_for(Sema *sema, const Syntax *syntax, const SourceType *type,
+                                       const SourceType *other)
 {
     bool compares = syntax->kind == SYNTAX_BINARY && operation_is_comparison(syntax->operation);
     if (!type || type->kind == SOURCE_HALF || (compares && type == other && type->kind == SOURCE_ENUM))
@@ -88,23 +95,29 @@ static const SourceType *parameter_for(Sema *sema, const Syntax *syntax, const S
 static bool is_valid_builtin(Sema *sema, const Syntax *syntax, const SourceType *const *types, Span span)
 {
     Errors errors = begin_substitution(sema);
-    apply_builtin(sema, syntax, stand_in(sema, types[0], span), types[1] ? stand_in(sema, types[1], span) : NULL);
+    apply_builtin(sema, syntax, stand_in(sema, types[0], span),
+                  types[1] ? stand_in(sema, types[1], span) : NULL);
     return end_attempt(sema, errors);
 }
 
-static void add_builtin(Sema *sema, Candidates *candidates, Node *const *operands, const SourceType *first, const SourceType *second)
+static void add_builtin(Sema *sema, Candidates *candidates, Node *const *operands, const SourceType *first,
+                        const SourceType *second)
 {
-    Candidate candidate = {.builtin = {first, second}, .conversions = NEW_ARRAY(sema->context, Conversion, 2)};
+    Candidate candidate = {.builtin = {first, second},
+                           .conversions = NEW_ARRAY(sema->context, Conversion, 2)};
     candidate.conversions[1].is_ignored = true;
     for (size_t index = 0; index < 2 && operands[index]; index++)
-        if ((candidate.conversions[index] = implicit_conversion(sema, operands[index], candidate.builtin[index], true)).rank == RANK_NONE)
+        if ((candidate.conversions[index] =
+                 implicit_conversion(sema, operands[index], candidate.builtin[index], true))
+                .rank == RANK_NONE)
             return;
     LIST_PUSH(sema->context, &candidates->viable, candidate);
 }
 
 static bool wants_bools(const Syntax *syntax)
 {
-    return syntax->kind == SYNTAX_BINARY ? syntax->operation >= OPERATION_AND : syntax->kind == SYNTAX_UNARY && syntax->operation == OPERATION_NOT;
+    return syntax->kind == SYNTAX_BINARY ? syntax->operation >= OPERATION_AND
+                                         : syntax->kind == SYNTAX_UNARY && syntax->operation == OPERATION_NOT;
 }
 
 static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *syntax, Node *const *operands)
@@ -115,10 +128,13 @@ static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *synta
     }
     SourceTypeList firsts = operand_types(sema, operands[0]), seconds = operand_types(sema, operands[1]);
     for (size_t index = 0; index < firsts.count * seconds.count; index++) {
-        const SourceType *first = firsts.items[index / seconds.count], *second = seconds.items[index % seconds.count];
-        const SourceType *types[] = {parameter_for(sema, syntax, first, second), parameter_for(sema, syntax, second, first)};
+        const SourceType *first = firsts.items[index / seconds.count],
+                         *second = seconds.items[index % seconds.count];
+        const SourceType *types[] = {parameter_for(sema, syntax, first, second),
+                                     parameter_for(sema, syntax, second, first)};
         if (modifies_left(syntax))
-            types[0] = reference_to(sema, is_record(operands[0]) ? first : operands[0]->type, SOURCE_LVALUE_REFERENCE);
+            types[0] = reference_to(sema, is_record(operands[0]) ? first : operands[0]->type,
+                                    SOURCE_LVALUE_REFERENCE);
         if (first->kind != SOURCE_VOID && is_valid_builtin(sema, syntax, types, operands[0]->span))
             add_builtin(sema, candidates, operands, types[0], types[1]);
     }
@@ -131,7 +147,8 @@ static Node *apply_chosen_builtin(Sema *sema, const Syntax *syntax, const Candid
         if (!is_record(operands[index]))
             continue;
         operands[index] = initialize(sema, type, operands[index], COPY_INITIALIZATION);
-        operands[index] = is_reference(type) ? dereference(sema, operands[index], syntax->span) : operands[index];
+        operands[index] =
+            is_reference(type) ? dereference(sema, operands[index], syntax->span) : operands[index];
     }
     return apply_builtin(sema, syntax, operands[0], operands[1]);
 }
@@ -142,18 +159,22 @@ static Node *apply_chosen_builtin(Sema *sema, const Syntax *syntax, const Candid
 static bool takes_an_enum(const Candidate *candidate, Node *const *operands)
 {
     for (size_t index = 0; index < 2 && index < candidate->instance->parameters.count; index++)
-        if (is_user_type(operands[index]) && referent(candidate->instance->type->list->items[index])->bare == operands[index]->type->bare)
+        if (is_user_type(operands[index]) &&
+            referent(candidate->instance->type->list->items[index])->bare == operands[index]->type->bare)
             return true;
     return false;
 }
 
-static void add_functions(Sema *sema, Candidates *candidates, const Syntax *syntax, Name name, Node *const *operands, const Call *call)
+static void add_functions(Sema *sema, Candidates *candidates, const Syntax *syntax, Name name,
+                          Node *const *operands, const Call *call)
 {
     SymbolList functions = find_unqualified(sema, name, 0, SEEK_NON_MEMBER).functions;
-    add_associated_functions(sema, name, &(NodeList){(Node **)operands, 1 + (operands[1] != NULL), 0}, syntax->first || syntax->list.count ? syntax : NULL, &functions);
+    add_associated_functions(sema, name, &(NodeList){(Node **)operands, 1 + (operands[1] != NULL), 0},
+                             syntax->first || syntax->list.count ? syntax : NULL, &functions);
     size_t first = candidates->viable.count, kept = first;
     add_candidates(sema, candidates, &functions, call);
-    bool has_class = (is_user_type(operands[0]) && is_class(operands[0]->type)) || (is_user_type(operands[1]) && is_class(operands[1]->type));
+    bool has_class = (is_user_type(operands[0]) && is_class(operands[0]->type)) ||
+                     (is_user_type(operands[1]) && is_class(operands[1]->type));
     for (size_t index = first; index < candidates->viable.count; index++)
         if (has_class || takes_an_enum(&candidates->viable.items[index], operands))
             candidates->viable.items[kept++] = candidates->viable.items[index];
@@ -171,7 +192,9 @@ static Node *call_operator(Sema *sema, const Syntax *syntax, Instance *function,
         return NULL;
     if (call->arguments.count)
         LIST_PUSH(sema->context, &arguments, call->arguments.items[0]);
-    Node *node = call_instance(sema, function, function->object ? call->object : NULL, &arguments, call->span), *inner = node;
+    Node *node =
+             call_instance(sema, function, function->object ? call->object : NULL, &arguments, call->span),
+         *inner = node;
     while (inner && (inner->kind == NODE_DEREFERENCE || inner->kind == NODE_RELABEL))
         inner = inner->operands[0];
     if (inner && (inner->kind == NODE_CALL || inner->kind == NODE_ASSIGN))
@@ -181,12 +204,16 @@ static Node *call_operator(Sema *sema, const Syntax *syntax, Instance *function,
 
 static bool is_plain_assignment(Sema *sema, const Syntax *syntax, const Node *left, const Node *right)
 {
-    return syntax->kind == SYNTAX_ASSIGN && (!is_class(left->type) || (left->type->record->is_plain && is_typed(right) && is_reference_related(sema, left->type, right->type) && !sema->errors.is_substituting));
+    return syntax->kind == SYNTAX_ASSIGN &&
+           (!is_class(left->type) ||
+            (left->type->record->is_plain && is_typed(right) &&
+             is_reference_related(sema, left->type, right->type) && !sema->errors.is_substituting));
 }
 
 Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
 {
-    if (!sema->is_cplusplus || !left || (is_binary(syntax) && !right) || (!is_user_type(left) && !is_user_type(right)) || !is_typed(left))
+    if (!sema->is_cplusplus || !left || (is_binary(syntax) && !right) ||
+        (!is_user_type(left) && !is_user_type(right)) || !is_typed(left))
         return apply_builtin(sema, syntax, left, right);
     Record *record = left->type->record;
     if (record && !complete_record(sema, record) && record->failure)
@@ -194,20 +221,27 @@ Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
     if (is_plain_assignment(sema, syntax, left, right))
         return apply_builtin(sema, syntax, left, right);
     Name name = intern(sema, context_format(sema->context, "operator%s", operator_sign(syntax)));
-    Node *operands[] = {left, right}, *second = syntax->kind == SYNTAX_POSTFIX ? integer_node(sema, SOURCE_INT, 0, syntax->span) : right;
+    Node *operands[] = {left, right},
+         *second = syntax->kind == SYNTAX_POSTFIX ? integer_node(sema, SOURCE_INT, 0, syntax->span) : right;
     Found methods = record ? find_member(sema, record, name, syntax->span, SEEK_ANY) : (Found){0};
     if (methods.has_failed)
         return NULL;
-    Call call = {.span = syntax->span, .object = left, .arguments = {&second, second != NULL, 0}, .owner = methods.owner, .is_operator = true};
+    Call call = {.span = syntax->span,
+                 .object = left,
+                 .arguments = {&second, second != NULL, 0},
+                 .owner = methods.owner,
+                 .is_operator = true};
     Candidates candidates = {0};
     add_candidates(sema, &candidates, &methods.functions, &call);
     if (syntax->kind != SYNTAX_ASSIGN && syntax->kind != SYNTAX_INDEX)
         add_functions(sema, &candidates, syntax, name, operands, &call);
-    if (syntax->kind != SYNTAX_ASSIGN && syntax->kind != SYNTAX_ADDRESS && syntax->kind != SYNTAX_COMMA && (candidates.viable.count || is_record(left) || is_record(right)))
+    if (syntax->kind != SYNTAX_ASSIGN && syntax->kind != SYNTAX_ADDRESS && syntax->kind != SYNTAX_COMMA &&
+        (candidates.viable.count || is_record(left) || is_record(right)))
         add_builtins(sema, &candidates, syntax, operands);
     Choice choice = choose_best(sema, &candidates);
     /* Where nvcc's headers have more overloads than kcc's, the built-in operator stands for them. */
-    if (choice.rival && !sema->errors.is_substituting && !choice.best->instance != !choice.rival->instance && is_in_header(sema, (choice.best->instance ? choice.best : choice.rival)->instance->symbol->span))
+    if (choice.rival && !sema->errors.is_substituting && !choice.best->instance != !choice.rival->instance &&
+        is_in_header(sema, (choice.best->instance ? choice.best : choice.rival)->instance->symbol->span))
         choice = (Choice){.best = choice.best->instance ? choice.rival : choice.best};
     if (choice.best && !choice.rival && !choice.best->instance)
         return apply_chosen_builtin(sema, syntax, choice.best, operands);
@@ -215,7 +249,10 @@ Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
         report_problem(sema, candidates.broken->declaration->problem);
         return NULL;
     }
-    if (!choice.best && (!methods.functions.count || syntax->kind == SYNTAX_ADDRESS || syntax->kind == SYNTAX_COMMA || wants_bools(syntax) || (syntax->kind == SYNTAX_ASSIGN && record->is_plain && !sema->errors.is_substituting)))
+    if (!choice.best &&
+        (!methods.functions.count || syntax->kind == SYNTAX_ADDRESS || syntax->kind == SYNTAX_COMMA ||
+         wants_bools(syntax) ||
+         (syntax->kind == SYNTAX_ASSIGN && record->is_plain && !sema->errors.is_substituting)))
         return apply_builtin(sema, syntax, left, right);
     return call_operator(sema, syntax, require_choice(sema, choice, &methods.functions, &call), &call);
 }

@@ -1,5 +1,5 @@
-/* Partial ordering, C++17 [temp.deduct.partial]: one template is at least as specialized as another if the other's
- * parameters can be deduced from its pattern. */
+/* Partial ordering, C++17 [temp.deduct.partial]: one template is at least as specialized as another if the
+ * other's parameters can be deduced from its pattern. */
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -13,7 +13,8 @@ static bool has_opaque_part(const SourceType *type)
     return type->kind == SOURCE_OPAQUE || has_opaque_part(type->element) || has_opaque_part(type->list);
 }
 
-static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, const SourceType *narrow, bool ignores_spare_pack)
+static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, const SourceType *narrow,
+                   bool ignores_spare_pack)
 {
     Bindings bindings = open_bindings(sema, wide, wide->generic->parameters);
     bindings.ignores_spare_pack = ignores_spare_pack;
@@ -27,10 +28,12 @@ static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, co
 }
 
 /* Positive if only the left is covered. If each covers the other, the one with no spare pack wins. */
-static int order_patterns(Sema *sema, const Symbol *left, const SourceType *first, const Symbol *right, const SourceType *second, bool *are_equivalent)
+static int order_patterns(Sema *sema, const Symbol *left, const SourceType *first, const Symbol *right,
+                          const SourceType *second, bool *are_equivalent)
 {
     for (int is_lenient = 0; is_lenient < 2; is_lenient++) {
-        bool is_narrower = covers(sema, right, second, first, is_lenient), is_wider = covers(sema, left, first, second, is_lenient);
+        bool is_narrower = covers(sema, right, second, first, is_lenient),
+             is_wider = covers(sema, left, first, second, is_lenient);
         *are_equivalent = is_narrower && is_wider;
         if (is_narrower || is_wider)
             return is_narrower - is_wider;
@@ -40,10 +43,12 @@ static int order_patterns(Sema *sema, const Symbol *left, const SourceType *firs
 
 int order_specializations(Sema *sema, Symbol *template, const Symbol *left, const Symbol *right)
 {
-    return order_patterns(sema, left, specialization_pattern(sema, template, left), right, specialization_pattern(sema, template, right), &(bool){false});
+    return order_patterns(sema, left, specialization_pattern(sema, template, left), right,
+                          specialization_pattern(sema, template, right), &(bool){false});
 }
 
-/* The types that the call has arguments for. Beside a method, an operator's first is its object, and is left out. */
+/* The types that the call has arguments for. Beside a method, an operator's first is its object, and is left
+ * out. */
 static SourceTypeList compared_types(Sema *sema, Symbol *function, const Symbol *other, size_t count)
 {
     const SourceType *pattern = function_pattern(sema, function);
@@ -69,7 +74,8 @@ static const SourceType *stripped(Sema *sema, const SourceTypeList *types, const
         const SourceType *type = types->items[index], *bare = referent(element_pattern(type))->bare;
         if (!type->is_dependent && index < others->count && !others->items[index]->is_dependent)
             bare = basic_type(sema, SOURCE_VOID);
-        LIST_PUSH(sema->context, &result, type->kind == SOURCE_EXPANSION ? derived_type(sema, SOURCE_EXPANSION, bare) : bare);
+        LIST_PUSH(sema->context, &result,
+                  type->kind == SOURCE_EXPANSION ? derived_type(sema, SOURCE_EXPANSION, bare) : bare);
     }
     return list_type(sema, &result);
 }
@@ -90,14 +96,19 @@ static bool ends_in_pack(Sema *sema, Symbol *function)
 
 int order_functions(Sema *sema, Symbol *left, Symbol *right, size_t count)
 {
-    SourceTypeList first = compared_types(sema, left, right, count), second = compared_types(sema, right, left, count);
+    SourceTypeList first = compared_types(sema, left, right, count),
+                   second = compared_types(sema, right, left, count);
     bool are_equivalent;
-    int order = order_patterns(sema, left, stripped(sema, &first, &second), right, stripped(sema, &second, &first), &are_equivalent);
+    int order = order_patterns(sema, left, stripped(sema, &first, &second), right,
+                               stripped(sema, &second, &first), &are_equivalent);
     bool left_wins = order > 0, right_wins = order < 0;
-    for (size_t index = 0; (order || are_equivalent) && index < first.count && index < second.count; index++) {
-        const SourceType *one = element_pattern(first.items[index]), *other = element_pattern(second.items[index]);
+    for (size_t index = 0; (order || are_equivalent) && index < first.count && index < second.count;
+         index++) {
+        const SourceType *one = element_pattern(first.items[index]),
+                         *other = element_pattern(second.items[index]);
         bool are_alike = false;
-        if (is_reference(one) && is_reference(other) && one->is_dependent && (first.items[index] == one) == (second.items[index] == other))
+        if (is_reference(one) && is_reference(other) && one->is_dependent &&
+            (first.items[index] == one) == (second.items[index] == other))
             order_patterns(sema, left, one->element->bare, right, other->element->bare, &are_alike);
         left_wins |= are_alike && order_references(one, other) > 0;
         right_wins |= are_alike && order_references(one, other) < 0;

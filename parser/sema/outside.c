@@ -1,5 +1,5 @@
-/* Declarations with a qualified name. One of a namespace's is simply put there. One of a class's waits under its
- * own name until some class asks for it, since `box<T>::get` belongs to every instance of `box`. */
+/* Declarations with a qualified name. One of a namespace's is simply put there. One of a class's waits under
+ * its own name until some class asks for it, since `box<T>::get` belongs to every instance of `box`. */
 #include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
@@ -11,11 +11,14 @@ static Scope *named_namespace(Sema *sema, const Path *path)
     for (const Path *part = path->qualifier; part; part = part->qualifier)
         if (part->has_arguments)
             return NULL;
-    Scope *outer = path->qualifier->qualifier || path->qualifier->is_absolute ? named_namespace(sema, path->qualifier) : sema->frame.scope;
+    Scope *outer = path->qualifier->qualifier || path->qualifier->is_absolute
+                       ? named_namespace(sema, path->qualifier)
+                       : sema->frame.scope;
     if (!outer)
         return NULL;
     Frame frame = enter_frame(sema, outer);
-    const Symbol *owner = find_unqualified(sema, path->qualifier->name, path->qualifier->position, SEEK_SCOPE).symbol;
+    const Symbol *owner =
+        find_unqualified(sema, path->qualifier->name, path->qualifier->position, SEEK_SCOPE).symbol;
     sema->frame = frame;
     return owner && owner->kind == SYMBOL_NAMESPACE ? owner->members : NULL;
 }
@@ -60,17 +63,24 @@ static bool match_arguments(Adoption *adoption, const Path *part, const Generic 
 {
     Sema *sema = adoption->sema;
     const Declaration *declaration = adoption->outside->declaration;
-    bool has_header = !is_explicit_specialization(generic->chosen) && adoption->headers < declaration->template_headers.count;
-    const DeclarationList *header = has_header ? &declaration->template_headers.items[adoption->headers++] : NULL;
+    bool has_header = !is_explicit_specialization(generic->chosen) &&
+                      adoption->headers < declaration->template_headers.count;
+    const DeclarationList *header =
+        has_header ? &declaration->template_headers.items[adoption->headers++] : NULL;
     if (!header || !header->count) {
         adoption->is_specific |= has_header;
-        return complete_arguments(sema, generic->template, part, adoption->outside->scope) == generic->arguments;
+        return complete_arguments(sema, generic->template, part, adoption->outside->scope) ==
+               generic->arguments;
     }
     Scope *patterns = pattern_bindings(sema, adoption->outside, header, adoption->outside->scope).scope;
-    if (!patterns || complete_arguments(sema, generic->template, part, patterns) != specialization_pattern(sema, generic->template, generic->chosen) || header->count != generic->bound->count)
+    if (!patterns ||
+        complete_arguments(sema, generic->template, part, patterns) !=
+            specialization_pattern(sema, generic->template, generic->chosen) ||
+        header->count != generic->bound->count)
         return false;
     Bindings bindings = open_bindings(sema, adoption->outside, header);
-    memcpy((void *)bindings.slots, (const void *)generic->bound->items, header->count * sizeof *bindings.slots);
+    memcpy((void *)bindings.slots, (const void *)generic->bound->items,
+           header->count * sizeof *bindings.slots);
     if (!close_bindings(sema, &bindings, adoption->scope, part->span))
         return false;
     adoption->scope = bindings.scope;
@@ -98,12 +108,15 @@ static bool match_qualifier(Adoption *adoption, const Path *part, const Record *
         if (!named || !generic || named != generic->template)
             return false;
     }
-    return generic && generic->template ? part->has_arguments && match_arguments(adoption, part, generic) : !part->has_arguments;
+    return generic && generic->template ? part->has_arguments && match_arguments(adoption, part, generic)
+                                        : !part->has_arguments;
 }
 
 static const Path *declared_path(const Symbol *symbol)
 {
-    return symbol->declarator ? symbol->declarator->path : symbol->kind == SYMBOL_TYPE ? symbol->tag->path : symbol->declaration->path;
+    return symbol->declarator            ? symbol->declarator->path
+           : symbol->kind == SYMBOL_TYPE ? symbol->tag->path
+                                         : symbol->declaration->path;
 }
 
 static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopted)
@@ -111,12 +124,15 @@ static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopt
     const Path *qualifier = declared_path(outside)->qualifier;
     if (outside->kind == SYMBOL_BROKEN && qualifier->name == record->symbol->name)
         LIST_PUSH(sema->context, adopted, outside);
-    if (outside->kind == SYMBOL_BROKEN || (outside->kind == SYMBOL_UNREAD && (qualifier->name != record->symbol->name || !read_host_function(sema, outside))))
+    if (outside->kind == SYMBOL_BROKEN ||
+        (outside->kind == SYMBOL_UNREAD &&
+         (qualifier->name != record->symbol->name || !read_host_function(sema, outside))))
         return;
     Adoption adoption = {.sema = sema, .outside = outside, .scope = record->members};
     Frame outer = enter_frame(sema, outside->scope);
     Errors errors = begin_attempt(sema);
-    bool matches = declared_path(outside)->qualifier && match_qualifier(&adoption, declared_path(outside)->qualifier, record);
+    bool matches = declared_path(outside)->qualifier &&
+                   match_qualifier(&adoption, declared_path(outside)->qualifier, record);
     end_attempt(sema, errors);
     sema->frame = outer;
     if (!matches)

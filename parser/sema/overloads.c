@@ -1,5 +1,5 @@
-/* Overload resolution, C++17 [over.match]: the viable function that fits every argument at least as well as any
- * other does. OpenCL's overloadable functions are chosen in the same way. */
+/* Overload resolution, C++17 [over.match]: the viable function that fits every argument at least as well as
+ * any other does. OpenCL's overloadable functions are chosen in the same way. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
@@ -24,16 +24,30 @@ static Conversion object_conversion(Sema *sema, const Instance *method, const Ca
     const Node *object = call->object;
     uint64_t flags = method->type->flags;
     const Record *owner = call->owner ? call->owner : method->object;
-    const SourceType *reference = reference_to(sema, add_qualifiers(sema, owner->type, flags & QUALIFIERS_CV), flags & FOR_RVALUES ? SOURCE_RVALUE_REFERENCE : SOURCE_LVALUE_REFERENCE);
-    bool binds = object->category == LVALUE ? !(flags & FOR_RVALUES) : !(flags & FOR_LVALUES) || binds_rvalues(reference);
-    Rank rank = !binds || (object->type->qualifiers & ~flags & QUALIFIERS_CV) ? RANK_NONE : object->type->record == owner ? RANK_EXACT : RANK_CONVERSION;
-    return (Conversion){.rank = rank, .standard = rank, .from = object->type->bare, .to = owner->type, .reference = reference, .is_unqualified_object = !(flags & (FOR_LVALUES | FOR_RVALUES))};
+    const SourceType *reference =
+        reference_to(sema, add_qualifiers(sema, owner->type, flags & QUALIFIERS_CV),
+                     flags & FOR_RVALUES ? SOURCE_RVALUE_REFERENCE : SOURCE_LVALUE_REFERENCE);
+    bool binds = object->category == LVALUE ? !(flags & FOR_RVALUES)
+                                            : !(flags & FOR_LVALUES) || binds_rvalues(reference);
+    Rank rank = !binds || (object->type->qualifiers & ~flags & QUALIFIERS_CV) ? RANK_NONE
+                : object->type->record == owner                               ? RANK_EXACT
+                                                                              : RANK_CONVERSION;
+    return (Conversion){.rank = rank,
+                        .standard = rank,
+                        .from = object->type->bare,
+                        .to = owner->type,
+                        .reference = reference,
+                        .is_unqualified_object = !(flags & (FOR_LVALUES | FOR_RVALUES))};
 }
 
-static Conversion argument_conversion(Sema *sema, const Symbol *function, const Call *call, Node *argument, size_t index, const SourceType *type)
+static Conversion argument_conversion(Sema *sema, const Symbol *function, const Call *call, Node *argument,
+                                      size_t index, const SourceType *type)
 {
-    bool copies = function->home && referent(type)->record && referent(type)->record == function->home->record;
-    return implicit_conversion(sema, argument, type, index || (!call->forbids_user_conversion && !(call->forbids_user_copy && copies)));
+    bool copies =
+        function->home && referent(type)->record && referent(type)->record == function->home->record;
+    return implicit_conversion(sema, argument, type,
+                               index ||
+                                   (!call->forbids_user_conversion && !(call->forbids_user_copy && copies)));
 }
 
 bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const Call *call)
@@ -41,24 +55,33 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
     const Symbol *symbol = instance->symbol;
     NodeList arguments = passed_arguments(sema, symbol, call);
     candidates->count = 1 + call->arguments.count;
-    if (arguments.count < instance->required || (arguments.count > instance->parameters.count && !(instance->type->flags & IS_VARIADIC)) || (call->skips_explicit && has_word(symbol, WORD_EXPLICIT)))
+    if (arguments.count < instance->required ||
+        (arguments.count > instance->parameters.count && !(instance->type->flags & IS_VARIADIC)) ||
+        (call->skips_explicit && has_word(symbol, WORD_EXPLICIT)))
         return false;
-    Conversion *conversions = NEW_ARRAY(sema->context, Conversion, candidates->count), *next = conversions + candidates->count - arguments.count;
-    conversions[0] = call->object && takes_object(sema, symbol) ? object_conversion(sema, instance, call) : (Conversion){.is_ignored = true};
+    Conversion *conversions = NEW_ARRAY(sema->context, Conversion, candidates->count),
+               *next = conversions + candidates->count - arguments.count;
+    conversions[0] = call->object && takes_object(sema, symbol) ? object_conversion(sema, instance, call)
+                                                                : (Conversion){.is_ignored = true};
     if (conversions[0].rank == RANK_NONE)
         return false;
     for (size_t index = 0; index < arguments.count; index++) {
-        next[index] = index < instance->parameters.count ? argument_conversion(sema, symbol, call, arguments.items[index], index, instance->type->list->items[index]) : (Conversion){.rank = RANK_ELLIPSIS};
+        next[index] = index < instance->parameters.count
+                          ? argument_conversion(sema, symbol, call, arguments.items[index], index,
+                                                instance->type->list->items[index])
+                          : (Conversion){.rank = RANK_ELLIPSIS};
         if (next[index].rank == RANK_NONE)
             return false;
     }
     /* [class.copy]: a move that is defaulted, but cannot be done, leaves the work to the copy. */
-    if (is_synthesized(instance) && (instance->special == SPECIAL_MOVE_CONSTRUCTOR || instance->special == SPECIAL_MOVE_ASSIGNMENT)) {
+    if (is_synthesized(instance) &&
+        (instance->special == SPECIAL_MOVE_CONSTRUCTOR || instance->special == SPECIAL_MOVE_ASSIGNMENT)) {
         examine_function(sema, instance);
         if (instance->is_deleted)
             return false;
     }
-    LIST_PUSH(sema->context, &candidates->viable, (Candidate){.instance = instance, .conversions = conversions});
+    LIST_PUSH(sema->context, &candidates->viable,
+              (Candidate){.instance = instance, .conversions = conversions});
     return true;
 }
 
@@ -75,10 +98,13 @@ static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const 
         fixed++;
     if (fixed == list->count && arguments->count > fixed && !(pattern->flags & IS_VARIADIC))
         return false;
-    if (arguments->count < fixed && declared->count == list->count && !declared->items[arguments->count]->declarators.items[0]->initializer)
+    if (arguments->count < fixed && declared->count == list->count &&
+        !declared->items[arguments->count]->declarators.items[0]->initializer)
         return false;
     for (size_t index = 0; index < fixed && index < arguments->count; index++)
-        if (!list->items[index]->is_dependent && argument_conversion(sema, template, call, arguments->items[index], index, list->items[index]).rank == RANK_NONE)
+        if (!list->items[index]->is_dependent &&
+            argument_conversion(sema, template, call, arguments->items[index], index, list->items[index])
+                    .rank == RANK_NONE)
             return false;
     return true;
 }
@@ -86,7 +112,8 @@ static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const 
 static Instance *deduce_instance(Sema *sema, Symbol *template, const Call *call, const NodeList *arguments)
 {
     Bindings bindings = open_bindings(sema, template, template->generic->parameters);
-    bool is_deduced = give_arguments(sema, &bindings, call->template_arguments, call->span) && deduce_from_call(sema, &bindings, arguments, call->span);
+    bool is_deduced = give_arguments(sema, &bindings, call->template_arguments, call->span) &&
+                      deduce_from_call(sema, &bindings, arguments, call->span);
     return is_deduced ? instantiate_function(sema, &bindings, call->span) : NULL;
 }
 
@@ -100,14 +127,17 @@ static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call
         return instance;
     }
     NodeList arguments = passed_arguments(sema, symbol, call);
-    if ((call->skips_explicit && has_word(symbol, WORD_EXPLICIT)) || !may_be_viable(sema, symbol, call, &arguments))
+    if ((call->skips_explicit && has_word(symbol, WORD_EXPLICIT)) ||
+        !may_be_viable(sema, symbol, call, &arguments))
         return NULL;
     Errors errors = begin_substitution(sema);
     Instance *instance = deduce_instance(sema, symbol, call, &arguments);
     if (!(symbol->is_host ? end_attempt : end_substitution)(sema, errors) || !instance)
         return NULL;
     /* [class.copy]: no constructor takes its own class by value. */
-    bool takes_itself = symbol->name == sema->names.constructor && arguments.count == 1 && instance->parameters.count && instance->type->list->items[0]->record == instance->object;
+    bool takes_itself = symbol->name == sema->names.constructor && arguments.count == 1 &&
+                        instance->parameters.count &&
+                        instance->type->list->items[0]->record == instance->object;
     return takes_itself ? NULL : instance;
 }
 
@@ -121,7 +151,9 @@ void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functi
             read_host_function(sema, symbol);
         if (symbol->kind == SYMBOL_BROKEN)
             candidates->broken = symbol;
-        Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol) ? candidate_instance(sema, symbol, call) : NULL;
+        Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol)
+                                 ? candidate_instance(sema, symbol, call)
+                                 : NULL;
         if (instance)
             add_instance(sema, candidates, instance, call);
     }
@@ -143,10 +175,12 @@ static const SourceType *class_of(const Instance *instance)
     return home && home->record ? home->record->type : NULL;
 }
 
-/* [namespace.udecl]: a class's own function hides one with the same parameters that `using` brings from a base. */
+/* [namespace.udecl]: a class's own function hides one with the same parameters that `using` brings from a
+ * base. */
 static bool hides(Sema *sema, const Instance *own, const Instance *other)
 {
-    bool are_alike = own->type->list == other->type->list && own->type->flags == other->type->flags && !own->arguments == !other->arguments;
+    bool are_alike = own->type->list == other->type->list && own->type->flags == other->type->flags &&
+                     !own->arguments == !other->arguments;
     return are_alike && class_of(own) && class_of(other) && is_base_of(sema, class_of(other), class_of(own));
 }
 
@@ -161,29 +195,37 @@ static int compare(Sema *sema, const Candidate *left, const Candidate *right, si
     }
     if (left_wins || right_wins)
         return prefer(left_wins, right_wins);
-    int order = left->result.to && right->result.to ? compare_conversions(sema, &left->result, &right->result) : 0;
+    int order =
+        left->result.to && right->result.to ? compare_conversions(sema, &left->result, &right->result) : 0;
     const Instance *first = left->instance, *second = right->instance;
     if (!order)
         order = prefer(!first || !first->arguments, !second || !second->arguments);
     if (order || !first || !second)
         return order ? order : prefer(first, second);
     if (first->arguments)
-        order = order_functions(sema, first->symbol, second->symbol, count - (left->conversions[0].is_ignored || takes_object(sema, first->symbol) || takes_object(sema, second->symbol)));
+        order =
+            order_functions(sema, first->symbol, second->symbol,
+                            count - (left->conversions[0].is_ignored || takes_object(sema, first->symbol) ||
+                                     takes_object(sema, second->symbol)));
     if (!order)
         order = prefer(is_guide(first), is_guide(second));
     if (!order)
         order = prefer(hides(sema, first, second), hides(sema, second, first));
     /* A program may define for itself what kcc's headers supply unasked. */
-    return order ? order : prefer(is_in_header(sema, second->symbol->span), is_in_header(sema, first->symbol->span));
+    return order ? order
+                 : prefer(is_in_header(sema, second->symbol->span), is_in_header(sema, first->symbol->span));
 }
 
 static bool is_same_candidate(Sema *sema, const Candidate *left, const Candidate *right)
 {
     const Instance *first = left->instance, *second = right->instance;
     if (!first || !second)
-        return !first && !second && left->builtin[0] == right->builtin[0] && left->builtin[1] == right->builtin[1];
-    bool are_both_defined = first->symbol->declaration && first->symbol->declaration->body && second->symbol->declaration && second->symbol->declaration->body;
-    return first == second || (is_same_function(sema, first, second) && (!are_both_defined || !first->arguments));
+        return !first && !second && left->builtin[0] == right->builtin[0] &&
+               left->builtin[1] == right->builtin[1];
+    bool are_both_defined = first->symbol->declaration && first->symbol->declaration->body &&
+                            second->symbol->declaration && second->symbol->declaration->body;
+    return first == second ||
+           (is_same_function(sema, first, second) && (!are_both_defined || !first->arguments));
 }
 
 static bool is_exact(const Candidate *candidate, size_t count)
@@ -199,7 +241,8 @@ static void drop_host_functions(Sema *sema, Candidates *candidates)
 {
     size_t kept = 0, count = candidates->viable.count;
     for (size_t index = 0; index < count; index++)
-        if (!candidates->viable.items[index].instance || !is_host_only(sema, candidates->viable.items[index].instance))
+        if (!candidates->viable.items[index].instance ||
+            !is_host_only(sema, candidates->viable.items[index].instance))
             candidates->viable.items[kept++] = candidates->viable.items[index];
     candidates->viable.count = kept ? kept : count;
 }
@@ -210,11 +253,13 @@ Choice choose_best(Sema *sema, Candidates *candidates)
     if (!sema->frame.is_unevaluated && candidates->viable.count > 1)
         drop_host_functions(sema, candidates);
     for (size_t index = 0; index < candidates->viable.count; index++)
-        if (!choice.best || compare(sema, &candidates->viable.items[index], choice.best, candidates->count) > 0)
+        if (!choice.best ||
+            compare(sema, &candidates->viable.items[index], choice.best, candidates->count) > 0)
             choice.best = &candidates->viable.items[index];
     for (size_t index = 0; index < candidates->viable.count && !choice.rival; index++) {
         const Candidate *other = &candidates->viable.items[index];
-        if (other != choice.best && compare(sema, choice.best, other, candidates->count) <= 0 && !is_same_candidate(sema, choice.best, other))
+        if (other != choice.best && compare(sema, choice.best, other, candidates->count) <= 0 &&
+            !is_same_candidate(sema, choice.best, other))
             choice.rival = other;
     }
     choice.is_exact = choice.best && is_exact(choice.best, candidates->count);
@@ -233,7 +278,9 @@ Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call)
 
 static const char *described(Sema *sema, const Symbol *function)
 {
-    return function->name == sema->names.constructor ? "constructor" : context_format(sema->context, "overload of '%s'", function->name);
+    return function->name == sema->names.constructor
+               ? "constructor"
+               : context_format(sema->context, "overload of '%s'", function->name);
 }
 
 static void report_no_overload(Sema *sema, const SymbolList *functions, const Call *call)
@@ -242,15 +289,20 @@ static void report_no_overload(Sema *sema, const SymbolList *functions, const Ca
     Text types = {0};
     for (size_t index = 0; index < call->arguments.count && !sema->errors.is_substituting; index++) {
         const Node *argument = call->arguments.items[index];
-        text_format(sema->context, &types, "%s%s", index ? ", " : "", is_typed(argument) ? spell(sema, canonical_type(sema, argument->type->bare)) : argument->kind == NODE_BRACES ? "{...}" : "a function");
+        text_format(sema->context, &types, "%s%s", index ? ", " : "",
+                    is_typed(argument)              ? spell(sema, canonical_type(sema, argument->type->bare))
+                    : argument->kind == NODE_BRACES ? "{...}"
+                                                    : "a function");
     }
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, call->span, "no %s takes (%s)", described(sema, functions->items[0]), text_string(&types));
+    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, call->span, "no %s takes (%s)",
+                               described(sema, functions->items[0]), text_string(&types));
     for (size_t index = 0; index < functions->count && index < MOST_NOTES; index++)
         if (functions->items[index]->declaration)
             NOTE(sema, error, functions->items[index]->span, "this one does not fit");
 }
 
-/* When nothing fits and one function was plainly meant, it is returned, so that the call says what is wrong. */
+/* When nothing fits and one function was plainly meant, it is returned, so that the call says what is wrong.
+ */
 static Instance *explain_failure(Sema *sema, const SymbolList *functions, const Call *call)
 {
     Symbol *meant = NULL, *unread = NULL;
@@ -269,10 +321,13 @@ static Instance *explain_failure(Sema *sema, const SymbolList *functions, const 
     }
     if (unread && !definitions)
         report_host_function(sema, unread, call->span);
-    else if (!meant || definitions > 1 || (prototypes > 1 && sema->is_cplusplus) || sema->errors.is_substituting || (call->skips_explicit && has_word(meant, WORD_EXPLICIT)) || (call->template_arguments && !is_template(meant)))
+    else if (!meant || definitions > 1 || (prototypes > 1 && sema->is_cplusplus) ||
+             sema->errors.is_substituting || (call->skips_explicit && has_word(meant, WORD_EXPLICIT)) ||
+             (call->template_arguments && !is_template(meant)))
         report_no_overload(sema, functions, call);
     else
-        return is_template(meant) ? deduce_instance(sema, meant, call, &call->arguments) : plain_instance(sema, meant);
+        return is_template(meant) ? deduce_instance(sema, meant, call, &call->arguments)
+                                  : plain_instance(sema, meant);
     return NULL;
 }
 
@@ -284,7 +339,9 @@ Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions,
         return choice.best->instance;
     const Instance *best = choice.best->instance, *rival = choice.rival->instance;
     Name name = (best ? best : rival) ? (best ? best : rival)->symbol->name : "this operator";
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, call->span, "this call of '%s' is ambiguous", name[0] == '(' ? context_format(sema->context, "%.*s", (int)strlen(name) - 2, name + 1) : name);
+    Diagnostic *error = report(
+        sema, DIAGNOSTIC_TYPE, call->span, "this call of '%s' is ambiguous",
+        name[0] == '(' ? context_format(sema->context, "%.*s", (int)strlen(name) - 2, name + 1) : name);
     if (best)
         NOTE(sema, error, best->symbol->span, "it could be this one");
     if (rival)
@@ -302,7 +359,8 @@ Instance *choose_overload(Sema *sema, const SymbolList *functions, const Call *c
 
 /* ---- A function that is named but not called, [over.over] ---- */
 
-static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *arguments, const SourceType *type)
+static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *arguments,
+                                  const SourceType *type)
 {
     Instance *instance = NULL;
     if (!is_template(symbol)) {
@@ -311,13 +369,18 @@ static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *
         const SourceType *pattern = symbol->generic->pattern;
         Bindings bindings = open_bindings(sema, symbol, symbol->generic->parameters);
         bool deduces_result = type && type->element && pattern->element->is_dependent;
-        if (give_arguments(sema, &bindings, arguments, symbol->span) && (!type || (deduce_unless_given(sema, &bindings, pattern->list, type->list) && (!deduces_result || deduce_unless_given(sema, &bindings, pattern->element, type->element)))))
+        if (give_arguments(sema, &bindings, arguments, symbol->span) &&
+            (!type ||
+             (deduce_unless_given(sema, &bindings, pattern->list, type->list) &&
+              (!deduces_result || deduce_unless_given(sema, &bindings, pattern->element, type->element)))))
             instance = instantiate_function(sema, &bindings, symbol->span);
     }
     if (!instance || !type)
         return instance;
     bool matches = instance->type->list == type->list && instance->type->flags == type->flags;
-    return matches && (!type->element || result_type(sema, instance, symbol->span) == type->element) ? instance : NULL;
+    return matches && (!type->element || result_type(sema, instance, symbol->span) == type->element)
+               ? instance
+               : NULL;
 }
 
 Instance *select_function(Sema *sema, const Found *found, const SourceType *type)
@@ -340,7 +403,11 @@ Instance *select_function(Sema *sema, const Found *found, const SourceType *type
     for (int is_verifying = 0; is_verifying < 2; is_verifying++) {
         for (size_t index = 0; index < candidates.viable.count; index++) {
             Instance *other = candidates.viable.items[index].instance;
-            int order = !best ? 1 : !type ? 0 : other->arguments && best->arguments ? order_functions(sema, other->symbol, best->symbol, SIZE_MAX) : prefer(!other->arguments, !best->arguments);
+            int order = !best   ? 1
+                        : !type ? 0
+                        : other->arguments && best->arguments
+                            ? order_functions(sema, other->symbol, best->symbol, SIZE_MAX)
+                            : prefer(!other->arguments, !best->arguments);
             if (is_verifying && order >= 0 && other != best && !is_same_function(sema, other, best))
                 return NULL;
             best = order > 0 ? other : best;

@@ -1,5 +1,5 @@
-/* Pack expansions, C++17 [temp.variadic]. The pattern is read once for each element, in a scope where the name of
- * each pack in it means that element. */
+/* Pack expansions, C++17 [temp.variadic]. The pattern is read once for each element, in a scope where the
+ * name of each pack in it means that element. */
 #include "parser/sema/expressions.h"
 #include "parser/sema/templates.h"
 
@@ -10,7 +10,8 @@ typedef struct {
 
 static Symbol *named_pack(Sema *sema, const Path *path)
 {
-    Symbol *symbol = path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
+    Symbol *symbol =
+        path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
     return !symbol ? NULL : symbol->kind == SYMBOL_PACK ? symbol : symbol->pack;
 }
 
@@ -24,11 +25,16 @@ static void collect_pack(const Path *path, void *data)
 
 static Expander expander_for(Sema *sema, const SymbolList *packs, Span span)
 {
-    Expander expander = {.packs = *packs, .outer = sema->frame.scope, .count = packs->count ? packs->items[0]->elements.count : 0, .has_failed = !packs->count};
+    Expander expander = {.packs = *packs,
+                         .outer = sema->frame.scope,
+                         .count = packs->count ? packs->items[0]->elements.count : 0,
+                         .has_failed = !packs->count};
     for (size_t index = 0; index < packs->count; index++)
         expander.has_failed |= packs->items[index]->elements.count != expander.count;
     if (expander.has_failed) {
-        report(sema, DIAGNOSTIC_TYPE, span, packs->count ? "the packs before this '...' differ in length" : "there is no pack before this '...'");
+        report(sema, DIAGNOSTIC_TYPE, span,
+               packs->count ? "the packs before this '...' differ in length"
+                            : "there is no pack before this '...'");
         expander.count = 0;
     }
     return expander;
@@ -67,7 +73,8 @@ bool next_element(Sema *sema, Expander *expander)
 Node *check_pack_size(Sema *sema, const Syntax *syntax)
 {
     const Symbol *pack = named_pack(sema, syntax->path);
-    return pack ? integer_node(sema, SOURCE_UNSIGNED_LONG, (int64_t)pack->elements.count, syntax->span) : REJECT(sema, TYPE, syntax->span, "'%s' is not a pack", syntax->path->name);
+    return pack ? integer_node(sema, SOURCE_UNSIGNED_LONG, (int64_t)pack->elements.count, syntax->span)
+                : REJECT(sema, TYPE, syntax->span, "'%s' is not a pack", syntax->path->name);
 }
 
 static bool has_pack(Sema *sema, const Syntax *syntax)
@@ -90,17 +97,23 @@ static Node *empty_fold(Sema *sema, const Syntax *sign, Span span)
 Node *check_fold(Sema *sema, const Syntax *syntax)
 {
     bool groups_right = syntax->first && (!syntax->second || has_pack(sema, syntax->first));
-    Syntax expansion = {.kind = SYNTAX_EXPANSION, .span = syntax->span, .first = groups_right ? syntax->first : syntax->second};
+    Syntax expansion = {.kind = SYNTAX_EXPANSION,
+                        .span = syntax->span,
+                        .first = groups_right ? syntax->first : syntax->second};
     Syntax *parts[] = {groups_right ? &expansion : syntax->first, groups_right ? syntax->second : &expansion};
     NodeList operands = {0};
-    if (!check_list(sema, &(SyntaxList){parts + !parts[0], (parts[0] != NULL) + (parts[1] != NULL), 0}, &operands))
+    if (!check_list(sema, &(SyntaxList){parts + !parts[0], (parts[0] != NULL) + (parts[1] != NULL), 0},
+                    &operands))
         return NULL;
     if (!operands.count)
         return empty_fold(sema, syntax->third, syntax->span);
     if (operands.count > LIMIT_TREE_DEPTH)
-        return REJECT(sema, LIMIT, syntax->span, "this fold is too long: the limit is %d operands", LIMIT_TREE_DEPTH);
+        return REJECT(sema, LIMIT, syntax->span, "this fold is too long: the limit is %d operands",
+                      LIMIT_TREE_DEPTH);
     Node *result = groups_right ? LIST_LAST(&operands) : operands.items[0];
     for (size_t step = 1; step < operands.count; step++)
-        result = groups_right ? apply_operator(sema, syntax->third, operands.items[operands.count - 1 - step], result) : apply_operator(sema, syntax->third, result, operands.items[step]);
+        result = groups_right
+                     ? apply_operator(sema, syntax->third, operands.items[operands.count - 1 - step], result)
+                     : apply_operator(sema, syntax->third, result, operands.items[step]);
     return result;
 }

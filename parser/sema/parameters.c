@@ -41,7 +41,8 @@ static Variable *declare_shared_parameter(Sema *sema, Symbol *symbol, const Synt
     Module *module = sema->module;
     const Type *pointer = symbol->variable->type;
     bool is_untyped = pointer->element->kind == TYPE_VOID;
-    const SourceType *type = array_of(sema, is_untyped ? basic_type(sema, SOURCE_UNSIGNED_CHAR) : symbol->type->element, 0, symbol->span);
+    const SourceType *type = array_of(
+        sema, is_untyped ? basic_type(sema, SOURCE_UNSIGNED_CHAR) : symbol->type->element, 0, symbol->span);
     if (!type)
         return symbol->variable;
     Variable *array = new_shared_variable(sema, symbol, lower_type(sema, type, symbol->span));
@@ -82,7 +83,8 @@ static Variable *adapt_to_kernel(Sema *sema, const Instance *kernel, Symbol *sym
         return declare_shared_parameter(sema, symbol, kernel->symbol->declaration->body);
     check_attributes(sema, symbol->declaration, symbol->declarator, 1U << ATTRIBUTE_ALIGNED);
     if (type->kind == TYPE_POINTER && type->space == SPACE_PRIVATE)
-        report(sema, DIAGNOSTIC_ADDRESS_SPACE, symbol->span, "a kernel's parameter cannot point to private memory");
+        report(sema, DIAGNOSTIC_ADDRESS_SPACE, symbol->span,
+               "a kernel's parameter cannot point to private memory");
     if (type->kind == TYPE_POINTER && type->space == SPACE_UNKNOWN)
         variable->type = type_pointer(&sema->module->types, type->element, SPACE_GLOBAL, type->qualifiers);
     return variable;
@@ -91,7 +93,8 @@ static Variable *adapt_to_kernel(Sema *sema, const Instance *kernel, Symbol *sym
 static void apply_declared_attributes(Sema *sema, const Instance *kernel)
 {
     const Symbol *symbol = kernel->symbol;
-    for (const Symbol *other = map_get(&symbol->home->names, symbol->name); other && !sema->is_cplusplus; other = other->next)
+    for (const Symbol *other = map_get(&symbol->home->names, symbol->name); other && !sema->is_cplusplus;
+         other = other->next)
         if (other->kind == SYMBOL_FUNCTION && !other->declaration->body)
             apply_kernel_attributes(sema, other, kernel->function);
     apply_kernel_attributes(sema, symbol, kernel->function);
@@ -117,9 +120,14 @@ void define_parameters(Sema *sema, Instance *instance)
         const Record *record = symbol->type->record;
         Variable *variable = symbol->variable = variables[index];
         symbol->owner = instance;
-        variable->name = symbol->name && !symbol->pack ? symbol->name : intern(sema, context_format(sema->context, "%s_%zu", symbol->name ? symbol->name : "parameter", index + 1));
+        variable->name =
+            symbol->name && !symbol->pack
+                ? symbol->name
+                : intern(sema, context_format(sema->context, "%s_%zu",
+                                              symbol->name ? symbol->name : "parameter", index + 1));
         variable->span = symbol->span;
-        variable->qualifiers = symbol->is_indirect || (record && record->has_mutable) ? 0 : symbol->type->qualifiers;
+        variable->qualifiers =
+            symbol->is_indirect || (record && record->has_mutable) ? 0 : symbol->type->qualifiers;
         symbol->name = symbol->name ? symbol->name : variable->name;
         if (instance->is_kernel)
             variables[index] = adapt_to_kernel(sema, instance, symbol);

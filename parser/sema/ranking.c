@@ -1,5 +1,6 @@
-/* Implicit conversion sequences and their ranking, C++17 [over.best.ics] and [over.ics.rank]. Nothing is built
- * or reported here: once a function is chosen, its parameters are initialized like any other variables. */
+/* Implicit conversion sequences and their ranking, C++17 [over.best.ics] and [over.ics.rank]. Nothing is
+ * built or reported here: once a function is chosen, its parameters are initialized like any other variables.
+ */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 
@@ -17,12 +18,14 @@ bool is_reference_related(Sema *sema, const SourceType *to, const SourceType *fr
 
 bool is_reference_compatible(Sema *sema, const SourceType *to, const SourceType *from)
 {
-    return can_add_qualifiers(sema, from, to) || (is_base_of(sema, to, from) && !(from->qualifiers & ~to->qualifiers & QUALIFIERS_CV));
+    return can_add_qualifiers(sema, from, to) ||
+           (is_base_of(sema, to, from) && !(from->qualifiers & ~to->qualifiers & QUALIFIERS_CV));
 }
 
 bool binds_rvalues(const SourceType *reference)
 {
-    return reference->kind == SOURCE_RVALUE_REFERENCE || (reference->element->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
+    return reference->kind == SOURCE_RVALUE_REFERENCE ||
+           (reference->element->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
 }
 
 static Conversion pointer_conversion(Sema *sema, const SourceType *from, const SourceType *to)
@@ -31,17 +34,23 @@ static Conversion pointer_conversion(Sema *sema, const SourceType *from, const S
     if (source->space && target->space && source->space != target->space)
         return impossible;
     bool is_exact = can_add_qualifiers(sema, source, target);
-    if (!is_exact && ((source->qualifiers & ~target->qualifiers) || (!is_base_of(sema, target, source) && (target->kind != SOURCE_VOID || source->kind == SOURCE_FUNCTION))))
+    if (!is_exact && ((source->qualifiers & ~target->qualifiers) ||
+                      (!is_base_of(sema, target, source) &&
+                       (target->kind != SOURCE_VOID || source->kind == SOURCE_FUNCTION))))
         return impossible;
     Conversion conversion = standard(is_exact ? RANK_EXACT : RANK_CONVERSION, from, to);
-    conversion.adds_qualifiers = is_exact ? !can_add_qualifiers(sema, target, source) : source->qualifiers != target->qualifiers;
+    conversion.adds_qualifiers =
+        is_exact ? !can_add_qualifiers(sema, target, source) : source->qualifiers != target->qualifiers;
     return conversion;
 }
 
 /* CUDA's half is a class that converts to and from float. */
 static Conversion half_conversion(Sema *sema, const SourceType *from, const SourceType *to, bool allows_user)
 {
-    Conversion conversion = standard(to->kind == SOURCE_HALF || to->kind == SOURCE_FLOAT ? RANK_EXACT : to->kind == SOURCE_DOUBLE ? RANK_PROMOTION : RANK_CONVERSION, from, to);
+    Conversion conversion = standard(to->kind == SOURCE_HALF || to->kind == SOURCE_FLOAT ? RANK_EXACT
+                                     : to->kind == SOURCE_DOUBLE                         ? RANK_PROMOTION
+                                                                                         : RANK_CONVERSION,
+                                     from, to);
     conversion.rank = RANK_USER;
     conversion.by = basic_type(sema, SOURCE_HALF);
     return allows_user ? conversion : impossible;
@@ -58,15 +67,19 @@ static Conversion standard_conversion(Sema *sema, Node *node, const SourceType *
         return is_null_constant(sema, node) ? standard(RANK_CONVERSION, from, to) : impossible;
     if (from->kind == SOURCE_POINTER)
         return to->kind == SOURCE_BOOL ? standard(RANK_CONVERSION, from, to) : impossible;
-    if ((!is_arithmetic(from) && !is_integral(from)) || (!is_arithmetic(to) && (to->kind != SOURCE_VECTOR || !sema->rules->has_vector_literals)))
+    if ((!is_arithmetic(from) && !is_integral(from)) ||
+        (!is_arithmetic(to) && (to->kind != SOURCE_VECTOR || !sema->rules->has_vector_literals)))
         return impossible;
     if (from->kind == SOURCE_HALF || to->kind == SOURCE_HALF)
         return half_conversion(sema, from, to, allows_user);
-    bool is_promotion = to == promotion_of(sema, node) || (from->kind == SOURCE_FLOAT && to->kind == SOURCE_DOUBLE) || (from->kind == SOURCE_ENUM && from->symbol->tag->underlying && to == from->symbol->underlying);
+    bool is_promotion =
+        to == promotion_of(sema, node) || (from->kind == SOURCE_FLOAT && to->kind == SOURCE_DOUBLE) ||
+        (from->kind == SOURCE_ENUM && from->symbol->tag->underlying && to == from->symbol->underlying);
     return standard(is_promotion ? RANK_PROMOTION : RANK_CONVERSION, from, to);
 }
 
-/* An ambiguous conversion still counts as one, which is neither better nor worse than any other by the user. */
+/* An ambiguous conversion still counts as one, which is neither better nor worse than any other by the user.
+ */
 static Conversion by_user(Choice choice, const SourceType *to)
 {
     if (!choice.best)
@@ -81,11 +94,14 @@ static Conversion by_user(Choice choice, const SourceType *to)
 static Conversion reference_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user)
 {
     const SourceType *target = type->element, *from = node->type;
-    bool is_lvalue = node->category == LVALUE && (from->kind != SOURCE_FUNCTION || type->kind == SOURCE_LVALUE_REFERENCE);
+    bool is_lvalue =
+        node->category == LVALUE && (from->kind != SOURCE_FUNCTION || type->kind == SOURCE_LVALUE_REFERENCE);
     Conversion conversion = impossible;
     if (is_reference_related(sema, target, from)) {
-        if (is_reference_compatible(sema, target, from) && (is_lvalue ? type->kind == SOURCE_LVALUE_REFERENCE : binds_rvalues(type)))
-            conversion = standard(is_base_of(sema, target, from) ? RANK_CONVERSION : RANK_EXACT, from->bare, target->bare);
+        if (is_reference_compatible(sema, target, from) &&
+            (is_lvalue ? type->kind == SOURCE_LVALUE_REFERENCE : binds_rvalues(type)))
+            conversion = standard(is_base_of(sema, target, from) ? RANK_CONVERSION : RANK_EXACT, from->bare,
+                                  target->bare);
         conversion.adds_qualifiers = target->kind == SOURCE_POINTER && from->bare != target->bare;
     } else {
         if (is_class(from) && allows_user)
@@ -144,11 +160,17 @@ static Conversion list_conversion(Sema *sema, Node *braces, const SourceType *ty
             conversion = worst_of(sema, braces, target->element, allows_user);
         conversion.to = target;
     } else if (!is_class(target)) {
-        conversion = !braces->count ? standard(RANK_EXACT, target, target) : braces->count == 1 && braces->operands[0]->kind != NODE_BRACES && braces->operands[0]->kind != NODE_DESIGNATED ? implicit_conversion(sema, braces->operands[0], target, allows_user) : impossible;
+        conversion = !braces->count ? standard(RANK_EXACT, target, target)
+                     : braces->count == 1 && braces->operands[0]->kind != NODE_BRACES &&
+                             braces->operands[0]->kind != NODE_DESIGNATED
+                         ? implicit_conversion(sema, braces->operands[0], target, allows_user)
+                         : impossible;
     } else if (is_complete_class(sema, target) && is_related && target->record->is_aggregate) {
         conversion = implicit_conversion(sema, only, target, allows_user);
     } else if (allows_user && target->record->progress == RESOLVED && target->record->is_aggregate) {
-        conversion = fills_aggregate(sema, braces, target) ? (Conversion){.rank = RANK_USER, .from = target, .to = target, .by = target} : impossible;
+        conversion = fills_aggregate(sema, braces, target)
+                         ? (Conversion){.rank = RANK_USER, .from = target, .to = target, .by = target}
+                         : impossible;
     } else if (allows_user && target->record->progress == RESOLVED) {
         conversion = by_user(choose_list_constructor(sema, target->record, braces, &(NodeList){0}), target);
     }
@@ -161,10 +183,17 @@ static Conversion overloads_conversion(Sema *sema, const Node *node, const Sourc
     const SourceType *target = referent(type);
     const SourceType *function = target->kind == SOURCE_POINTER ? target->element : target;
     if (is_class(target))
-        return allows_user && is_complete_class(sema, target) ? by_user(choose_user_conversion(sema, (Node *)node, target->bare, false), target->bare) : impossible;
+        return allows_user && is_complete_class(sema, target)
+                   ? by_user(choose_user_conversion(sema, (Node *)node, target->bare, false), target->bare)
+                   : impossible;
     if (target->kind == SOURCE_BOOL)
-        return select_function(sema, node->found, NULL) ? standard(RANK_CONVERSION, pointer_to(sema, target), target) : impossible;
-    return function->kind == SOURCE_FUNCTION && select_function(sema, node->found, forget_functions(sema, function)) ? standard(RANK_EXACT, target->bare, target->bare) : impossible;
+        return select_function(sema, node->found, NULL)
+                   ? standard(RANK_CONVERSION, pointer_to(sema, target), target)
+                   : impossible;
+    return function->kind == SOURCE_FUNCTION &&
+                   select_function(sema, node->found, forget_functions(sema, function))
+               ? standard(RANK_EXACT, target->bare, target->bare)
+               : impossible;
 }
 
 Conversion implicit_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user)
@@ -180,7 +209,8 @@ Conversion implicit_conversion(Sema *sema, Node *node, const SourceType *type, b
     else if (is_reference(type))
         conversion = reference_conversion(sema, node, type, allows_user);
     else if (is_class(type) && is_reference_related(sema, type, node->type))
-        conversion = standard(type->record == node->type->record ? RANK_EXACT : RANK_CONVERSION, node->type->bare, type->bare);
+        conversion = standard(type->record == node->type->record ? RANK_EXACT : RANK_CONVERSION,
+                              node->type->bare, type->bare);
     else if (!is_class(type) && !is_class(node->type))
         conversion = standard_conversion(sema, node, type->bare, allows_user);
     else if (allows_user && sema->is_cplusplus && (!is_class(type) || is_complete_class(sema, type)))
@@ -214,7 +244,8 @@ static const SourceType *class_part(const SourceType *type)
 /* The nearer base wins, and any base wins over void. */
 static bool is_nearer(Sema *sema, const Conversion *left, const Conversion *right)
 {
-    const SourceType *from = class_part(left->from), *to = class_part(left->to), *other_from = class_part(right->from), *other_to = class_part(right->to);
+    const SourceType *from = class_part(left->from), *to = class_part(left->to),
+                     *other_from = class_part(right->from), *other_to = class_part(right->to);
     if (!is_class(from) || !is_class(other_from))
         return false;
     if (from->bare == other_from->bare)
@@ -240,13 +271,17 @@ static int compare_standard(Sema *sema, const Conversion *left, const Conversion
         order = sign_of(is_nearer(sema, left, right), is_nearer(sema, right, left));
     bool are_references = left->reference && right->reference;
     if (!order && are_references && !left->is_unqualified_object && !right->is_unqualified_object) {
-        SourceKind preferred = left->reference->element->kind == SOURCE_FUNCTION ? SOURCE_LVALUE_REFERENCE : SOURCE_RVALUE_REFERENCE;
+        SourceKind preferred = left->reference->element->kind == SOURCE_FUNCTION ? SOURCE_LVALUE_REFERENCE
+                                                                                 : SOURCE_RVALUE_REFERENCE;
         order = sign_of(left->reference->kind == preferred, right->reference->kind == preferred);
     }
-    if (!order && left->from->kind == SOURCE_POINTER && left->to->kind == SOURCE_POINTER && right->to->kind == SOURCE_POINTER)
-        order = sign_of(has_fewer_qualifiers(sema, left->to->element, right->to->element), has_fewer_qualifiers(sema, right->to->element, left->to->element));
+    if (!order && left->from->kind == SOURCE_POINTER && left->to->kind == SOURCE_POINTER &&
+        right->to->kind == SOURCE_POINTER)
+        order = sign_of(has_fewer_qualifiers(sema, left->to->element, right->to->element),
+                        has_fewer_qualifiers(sema, right->to->element, left->to->element));
     if (!order && are_references && left->reference->element->bare == right->reference->element->bare)
-        order = sign_of(has_fewer_qualifiers(sema, left->reference->element, right->reference->element), has_fewer_qualifiers(sema, right->reference->element, left->reference->element));
+        order = sign_of(has_fewer_qualifiers(sema, left->reference->element, right->reference->element),
+                        has_fewer_qualifiers(sema, right->reference->element, left->reference->element));
     return order;
 }
 
@@ -256,9 +291,13 @@ int compare_conversions(Sema *sema, const Conversion *left, const Conversion *ri
         return 0;
     if (left->makes_list != right->makes_list)
         return sign_of(left->makes_list, right->makes_list);
-    if (left->rank == RANK_ELLIPSIS || right->rank == RANK_ELLIPSIS || (left->rank == RANK_USER) != (right->rank == RANK_USER))
+    if (left->rank == RANK_ELLIPSIS || right->rank == RANK_ELLIPSIS ||
+        (left->rank == RANK_USER) != (right->rank == RANK_USER))
         return sign_of(left->rank < right->rank, right->rank < left->rank);
-    if (left->to->kind == SOURCE_ARRAY && right->to->kind == SOURCE_ARRAY && left->to->element == right->to->element && left->to->count != right->to->count)
+    if (left->to->kind == SOURCE_ARRAY && right->to->kind == SOURCE_ARRAY &&
+        left->to->element == right->to->element && left->to->count != right->to->count)
         return sign_of(left->to->count < right->to->count, right->to->count < left->to->count);
-    return left->rank != RANK_USER || (left->by && left->by == right->by) ? compare_standard(sema, left, right) : 0;
+    return left->rank != RANK_USER || (left->by && left->by == right->by)
+               ? compare_standard(sema, left, right)
+               : 0;
 }

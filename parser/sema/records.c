@@ -1,5 +1,5 @@
-/* The bodies of structs, unions and classes. A record exists from its first mention, and is completed when its
- * size or its members are first needed. That is also when a class template is instantiated. */
+/* The bodies of structs, unions and classes. A record exists from its first mention, and is completed when
+ * its size or its members are first needed. That is also when a class template is instantiated. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/declarations.h"
@@ -12,8 +12,15 @@ Record *new_record(Sema *sema, Symbol *symbol, bool is_union)
     if (!symbol->type)
         symbol->type = intern_type(sema, (SourceType){.kind = SOURCE_RECORD, .symbol = symbol});
     ((SourceType *)symbol->type)->record = record;
-    *record = (Record){.type = symbol->type, .symbol = symbol, .members = new_scope(sema, symbol->scope, SCOPE_CLASS), .is_union = is_union, .is_aggregate = true, .is_plain_data = true, .is_plain = true,
-                       .lowered = type_open_struct(&sema->module->types, symbol->name, is_union, symbol->span)};
+    *record =
+        (Record){.type = symbol->type,
+                 .symbol = symbol,
+                 .members = new_scope(sema, symbol->scope, SCOPE_CLASS),
+                 .is_union = is_union,
+                 .is_aggregate = true,
+                 .is_plain_data = true,
+                 .is_plain = true,
+                 .lowered = type_open_struct(&sema->module->types, symbol->name, is_union, symbol->span)};
     record->members->record = record;
     record->members->is_pattern = false;
     return record;
@@ -36,8 +43,10 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
     record->weight += 1 + (inner ? inner->weight : 0);
     if (inner && inner->depth >= record->depth)
         record->depth = inner->depth + 1;
-    if (record->depth > (sema->is_cplusplus && inner && inner->is_empty ? LIMIT_NESTING : LIMIT_CALL_DEPTH) || record->weight > LIMIT_INLINED_NODES)
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span), "structs are nested too deeply here");
+    if (record->depth > (sema->is_cplusplus && inner && inner->is_empty ? LIMIT_NESTING : LIMIT_CALL_DEPTH) ||
+        record->weight > LIMIT_INLINED_NODES)
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span),
+                       "structs are nested too deeply here");
     if (inner) {
         record->is_plain &= inner->is_plain;
         record->is_plain_data &= inner->is_plain_data;
@@ -65,8 +74,10 @@ Record *library_record(Sema *sema, Symbol *symbol, const SourceType *lane, const
     map_put(sema->context, &record->members->tags, symbol->name, symbol);
     if (lowered->kind == TYPE_STRUCT)
         map_put(sema->context, &sema->predefined_types, lowered, record->type);
-    for (uint32_t index = 0; index < (lowered->kind == TYPE_STRUCT ? lowered->fields.count : lowered->count); index++) {
-        Symbol *field = add_field(sema, record, name_intern_range(sema->context, &"xyzw"[index], 1), NO_SPAN, lane);
+    for (uint32_t index = 0; index < (lowered->kind == TYPE_STRUCT ? lowered->fields.count : lowered->count);
+         index++) {
+        Symbol *field =
+            add_field(sema, record, name_intern_range(sema->context, &"xyzw"[index], 1), NO_SPAN, lane);
         field->placement->index = index;
         field->placement->offset = 8 * index * type_part(lowered, 0)->size;
         add_symbol(sema, record->members, field);
@@ -104,14 +115,17 @@ static bool has_attribute(const AttributeList *attributes, AttributeKind kind)
     return false;
 }
 
-/* As GCC has it: `packed` lowers the type's alignment, `aligned` raises that, and #pragma pack bounds both. */
+/* As GCC has it: `packed` lowers the type's alignment, `aligned` raises that, and #pragma pack bounds both.
+ */
 static void align_part(Sema *sema, Record *record, Symbol *part)
 {
     const Tag *tag = record->symbol->tag;
     Placement *placement = part->placement;
     const Record *inner = innermost(part->type)->record;
-    bool is_packed = (has_attribute(&tag->attributes, ATTRIBUTE_PACKED) && !placement->is_base && (!inner || inner->is_plain_data)) ||
-                     (part->declarator && find_attribute(part->declaration, part->declarator, ATTRIBUTE_PACKED));
+    bool is_packed =
+        (has_attribute(&tag->attributes, ATTRIBUTE_PACKED) && !placement->is_base &&
+         (!inner || inner->is_plain_data)) ||
+        (part->declarator && find_attribute(part->declaration, part->declarator, ATTRIBUTE_PACKED));
     uint32_t requested = part->declarator ? declared_alignment(sema, part->declaration, part->declarator) : 0;
     placement->is_packed = is_packed || tag->packing;
     placement->align = is_packed ? 1 : placement->align;
@@ -125,21 +139,25 @@ static void define_width(Sema *sema, Record *record, Symbol *field)
     const Syntax *syntax = field->declarator->bit_width;
     int64_t width = 0;
     if (!is_integer(field->type) && field->type->kind != SOURCE_ENUM) {
-        report(sema, DIAGNOSTIC_TYPE, field->span, "a bit-field must be an integer, not '%s'", spell(sema, field->type));
+        report(sema, DIAGNOSTIC_TYPE, field->span, "a bit-field must be an integer, not '%s'",
+               spell(sema, field->type));
         return;
     }
     if (!check_integer_constant(sema, syntax, "a bit-field's width", &width))
         return;
     int64_t widest = 8 * (int64_t)lower_type(sema, field->type, field->span)->size;
     if (width < (field->declarator->path != NULL) || width > widest) {
-        report(sema, width > widest && sema->is_cplusplus ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_DECLARATION, syntax->span, "a bit-field of '%s' has from 1 to %lld bits", spell(sema, field->type), (long long)widest);
+        report(sema, width > widest && sema->is_cplusplus ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_DECLARATION,
+               syntax->span, "a bit-field of '%s' has from 1 to %lld bits", spell(sema, field->type),
+               (long long)widest);
         return;
     }
     field->placement->is_bit_field = record->has_bit_fields = record->is_irregular = true;
     field->placement->width = (uint32_t)width;
 }
 
-static void define_field(Sema *sema, Record *record, const Declaration *declaration, const Declarator *declarator)
+static void define_field(Sema *sema, Record *record, const Declaration *declaration,
+                         const Declarator *declarator)
 {
     if (declarator->bindings.count || (!declarator->path && !declarator->bit_width)) {
         report(sema, DIAGNOSTIC_DECLARATION, declarator->span, "a field needs one name");
@@ -148,14 +166,19 @@ static void define_field(Sema *sema, Record *record, const Declaration *declarat
     check_attributes(sema, declaration, declarator, 1U << ATTRIBUTE_ALIGNED | 1U << ATTRIBUTE_PACKED);
     const SourceType *type = resolve_declarator(sema, declaration, declarator);
     if (type && sema->is_cplusplus && (is_unsized(type) || type->kind == SOURCE_FUNCTION))
-        type = REJECT(sema, UNSUPPORTED, declarator->span, "%s are not supported", is_unsized(type) ? "flexible array members" : "methods declared through a typedef");
+        type = REJECT(sema, UNSUPPORTED, declarator->span, "%s are not supported",
+                      is_unsized(type) ? "flexible array members" : "methods declared through a typedef");
     if (!type || !require_complete(sema, type, declarator->span))
         return;
     if (type->space != SPACE_UNKNOWN)
-        report(sema, DIAGNOSTIC_ADDRESS_SPACE, declarator->span, "a field cannot have an address space of its own");
+        report(sema, DIAGNOSTIC_ADDRESS_SPACE, declarator->span,
+               "a field cannot have an address space of its own");
     if (declarator->initializer && !sema->is_cplusplus)
-        report(sema, DIAGNOSTIC_DECLARATION, declarator->initializer->span, "a field cannot have an initializer");
-    Symbol *field = add_field(sema, record, declarator->path ? declarator->path->name : numbered(sema, "unnamed", record), declarator->span, type);
+        report(sema, DIAGNOSTIC_DECLARATION, declarator->initializer->span,
+               "a field cannot have an initializer");
+    Symbol *field =
+        add_field(sema, record, declarator->path ? declarator->path->name : numbered(sema, "unnamed", record),
+                  declarator->span, type);
     field->declaration = declaration;
     field->declarator = declarator;
     field->access = declaration->access;
@@ -203,7 +226,8 @@ static void note_method(Sema *sema, Record *record, const Symbol *method)
     bool is_constructor = method->name == sema->names.constructor;
     if (!is_constructor && method->name != sema->names.destructor && method->name != sema->names.assignment)
         return;
-    bool is_provided = !method->declarator || (!method->declarator->is_defaulted && !method->declarator->is_deleted);
+    bool is_provided =
+        !method->declarator || (!method->declarator->is_defaulted && !method->declarator->is_deleted);
     record->is_plain = false;
     record->is_aggregate &= !is_constructor || (!is_provided && !has_word(method, WORD_EXPLICIT));
     record->is_plain_data &= !is_provided || method->name == sema->names.assignment;
@@ -212,7 +236,8 @@ static void note_method(Sema *sema, Record *record, const Symbol *method)
 static void define_member(Sema *sema, Record *record, const Declaration *member)
 {
     /* A method that does not parse matters only to its callers. */
-    if (member->kind == DECLARATION_BROKEN && (!member->is_function || !sema->is_cplusplus || member->problem->span.offset == member->span.offset)) {
+    if (member->kind == DECLARATION_BROKEN && (!member->is_function || !sema->is_cplusplus ||
+                                               member->problem->span.offset == member->span.offset)) {
         report_problem(sema, member->problem);
         return;
     }
@@ -222,7 +247,8 @@ static void define_member(Sema *sema, Record *record, const Declaration *member)
         Name name = !path ? NULL : path->name == record->symbol->name ? sema->names.constructor : path->name;
         note_method(sema, record, &(Symbol){.name = name});
         if (member->kind == DECLARATION_BROKEN && path && name != path->name)
-            add_symbol(sema, record->members, symbol_for(sema, SYMBOL_BROKEN, &(Path){.name = name, .span = path->span}, member));
+            add_symbol(sema, record->members,
+                       symbol_for(sema, SYMBOL_BROKEN, &(Path){.name = name, .span = path->span}, member));
         return;
     }
     const Tag *tag = member->specifiers.tag;
@@ -303,7 +329,9 @@ static bool find_body(Sema *sema, Symbol *symbol)
 {
     if (symbol->generic)
         return choose_specialization(sema, symbol) && symbol->tag->has_body;
-    const SymbolList *outside = symbol->scope->record && symbol->name ? outside_definitions(sema, symbol->scope->record, symbol->name) : NULL;
+    const SymbolList *outside = symbol->scope->record && symbol->name
+                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+                                    : NULL;
     if (outside && outside->count && outside->items[0]->kind == SYMBOL_TYPE && outside->items[0]->tag) {
         symbol->tag = outside->items[0]->tag;
         symbol->scope = outside->items[0]->scope;
@@ -329,11 +357,13 @@ bool complete_record(Sema *sema, Record *record)
 bool require_complete(Sema *sema, const SourceType *type, Span span)
 {
     const SourceType *inner = innermost(type);
-    if (inner->kind != SOURCE_VOID && inner->kind != SOURCE_FUNCTION && !is_unsized(type) && (!inner->record || complete_record(sema, inner->record)))
+    if (inner->kind != SOURCE_VOID && inner->kind != SOURCE_FUNCTION && !is_unsized(type) &&
+        (!inner->record || complete_record(sema, inner->record)))
         return true;
     if (inner->record && inner->record->failure)
         return false;
-    Diagnostic *error = report(sema, DIAGNOSTIC_TYPE, span, "the size of '%s' is not known", spell(sema, type));
+    Diagnostic *error =
+        report(sema, DIAGNOSTIC_TYPE, span, "the size of '%s' is not known", spell(sema, type));
     if (type->record)
         NOTE(sema, error, type->record->symbol->span, "it is declared here, but not yet defined");
     return false;
@@ -372,7 +402,9 @@ bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived)
 const SourceType *initializer_list_element(Sema *sema, const SourceType *type)
 {
     const Generic *generic = type->kind == SOURCE_RECORD ? type->symbol->generic : NULL;
-    const Symbol *template = generic ? generic->template : type->kind == SOURCE_SPECIALIZATION ? type->element->symbol : NULL;
+    const Symbol *template = generic                               ? generic->template
+                             : type->kind == SOURCE_SPECIALIZATION ? type->element->symbol
+                                                                   : NULL;
     if (!template || !is_in_header(sema, template->span) || strcmp(template->name, "initializer_list") != 0)
         return NULL;
     return (generic ? generic->arguments : type->list)->items[0];

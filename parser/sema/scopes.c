@@ -57,7 +57,8 @@ void list_under(Sema *sema, Map *lists, const void *key, Symbol *symbol)
 
 static bool is_external(const Symbol *symbol)
 {
-    return symbol->kind == SYMBOL_VARIABLE && has_word(symbol, WORD_EXTERN) && !symbol->declarator->initializer;
+    return symbol->kind == SYMBOL_VARIABLE && has_word(symbol, WORD_EXTERN) &&
+           !symbol->declarator->initializer;
 }
 
 static bool may_be_repeated(const Symbol *symbol)
@@ -74,7 +75,8 @@ static bool repeats_typedef(Sema *sema, const Symbol *old, const Symbol *symbol)
            (old->type->bare == symbol->type->bare && old->type->qualifiers == symbol->type->qualifiers);
 }
 
-/* The chain of one name keeps the order of the file. Its first symbol's entry under its own address is its last. */
+/* The chain of one name keeps the order of the file. Its first symbol's entry under its own address is its
+ * last. */
 static void append_to_chain(Sema *sema, Scope *scope, Symbol *first, Symbol *symbol)
 {
     Symbol *last = map_get(&scope->names, first);
@@ -87,16 +89,19 @@ void add_symbol(Sema *sema, Scope *scope, Symbol *symbol)
     Symbol *old = map_get(&scope->names, symbol->name);
     if (old && may_be_repeated(old) && may_be_repeated(symbol)) {
         append_to_chain(sema, scope, old, symbol);
-    } else if (!old || is_external(old) || old->kind == SYMBOL_USING || old->kind == SYMBOL_UNREAD || (old->kind == SYMBOL_BROKEN && !may_be_repeated(old))) {
+    } else if (!old || is_external(old) || old->kind == SYMBOL_USING || old->kind == SYMBOL_UNREAD ||
+               (old->kind == SYMBOL_BROKEN && !may_be_repeated(old))) {
         symbol->position = old ? old->position : symbol->position;
         map_put(sema->context, &scope->names, symbol->name, symbol);
         if (symbol->scope == scope) {
             *(scope->last_symbol ? &scope->last_symbol->later : &scope->first_symbol) = symbol;
             scope->last_symbol = symbol;
         }
-    } else if (symbol->kind != SYMBOL_USING && !is_external(symbol) && symbol->kind != SYMBOL_BROKEN && old->kind != SYMBOL_BROKEN && !repeats_typedef(sema, old, symbol) &&
+    } else if (symbol->kind != SYMBOL_USING && !is_external(symbol) && symbol->kind != SYMBOL_BROKEN &&
+               old->kind != SYMBOL_BROKEN && !repeats_typedef(sema, old, symbol) &&
                (scope->kind == SCOPE_BLOCK || scope->record || !sema->is_cplusplus)) {
-        Diagnostic *error = report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "redefinition of '%s'", symbol->name);
+        Diagnostic *error =
+            report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "redefinition of '%s'", symbol->name);
         NOTE(sema, error, old->span, "the earlier definition is here");
     }
 }

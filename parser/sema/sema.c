@@ -4,7 +4,8 @@
 static void record_failure(Sema *sema, DiagnosticKind kind, Span span, const char *message)
 {
     Errors *errors = &sema->errors;
-    bool is_hard = errors->is_quiet && !errors->hard && (kind == DIAGNOSTIC_UNSUPPORTED || kind == DIAGNOSTIC_LIMIT);
+    bool is_hard =
+        errors->is_quiet && !errors->hard && (kind == DIAGNOSTIC_UNSUPPORTED || kind == DIAGNOSTIC_LIMIT);
     errors->count++;
     if (errors->first && !is_hard)
         return;
@@ -30,8 +31,10 @@ Diagnostic *report(Sema *sema, DiagnosticKind kind, Span span, const char *forma
         return NULL;
     Diagnostic *diagnostic = diagnose(sema->context, kind, span, "%s", message);
     const Instance *instance = sema->frame.instance;
-    if (is_error && instance && instance->arguments && instance->first_use.file && !is_in_header(sema, instance->symbol->span))
-        NOTE(sema, diagnostic, instance->first_use, "in the instance of '%s' that is needed here", instance->symbol->name);
+    if (is_error && instance && instance->arguments && instance->first_use.file &&
+        !is_in_header(sema, instance->symbol->span))
+        NOTE(sema, diagnostic, instance->first_use, "in the instance of '%s' that is needed here",
+             instance->symbol->name);
     return diagnostic;
 }
 
@@ -47,7 +50,8 @@ void report_problem(Sema *sema, const Problem *problem)
         count_error(sema);
         return;
     }
-    Diagnostic *error = problem->stray ? report(sema, DIAGNOSTIC_ENCODING, problem->stray->span, "this character has no meaning here")
+    Diagnostic *error = problem->stray ? report(sema, DIAGNOSTIC_ENCODING, problem->stray->span,
+                                                "this character has no meaning here")
                                        : report(sema, problem->kind, problem->span, "%s", problem->message);
     if (problem->fix)
         diagnostic_fix(error, problem->span, problem->fix);
@@ -122,15 +126,21 @@ Frame enter_frame(Sema *sema, Scope *scope)
 {
     Frame outer = sema->frame;
     Block *scratch = NEW(sema->context, Block);
-    sema->frame = (Frame){.scope = scope, .position = UINT32_MAX, .user_span = outer.user_span, .block = scratch, .root = scratch};
+    sema->frame = (Frame){.scope = scope,
+                          .position = UINT32_MAX,
+                          .user_span = outer.user_span,
+                          .block = scratch,
+                          .root = scratch};
     return outer;
 }
 
-/* One tree is at most LIMIT_TREE_DEPTH deep, but checking it may lead into the trees of other declarations. */
+/* One tree is at most LIMIT_TREE_DEPTH deep, but checking it may lead into the trees of other declarations.
+ */
 void descend(Sema *sema, Span span)
 {
     if (++sema->depth > 3 * LIMIT_TREE_DEPTH)
-        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span), "this is nested too deeply in declarations that depend on each other");
+        diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, user_span(sema, span),
+                       "this is nested too deeply in declarations that depend on each other");
 }
 
 void ascend(Sema *sema)

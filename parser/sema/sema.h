@@ -96,7 +96,7 @@ struct Sema {
 
     SymbolList kernels; /* every declaration of one, in source order */
     SymbolList instantiations, host_functions, assertions;
-    SymbolList globals; /* under --default-device, the variables outside functions */
+    SymbolList globals;           /* under --default-device, the variables outside functions */
     InstanceList functions;       /* every instance that has a Function */
     InstanceList needed;          /* those that a kernel reaches; in .k, all */
     VariableList variables;       /* those that a module lists */

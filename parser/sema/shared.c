@@ -91,13 +91,15 @@ static Expression *check_formula(Sema *sema, Node *size)
 
 /* The outermost dimension of a .k array may be a formula, which is then put in `*formula`. */
 static const SourceType *shared_array(Sema *sema, const SourceType *element, const Derivation *dimension,
-                                Expression **formula)
+                                      Expression **formula)
 {
     int64_t count = 0;
     if (dimension->size) {
         Node *size = check_unevaluated(sema, dimension->size);
-        if (size && sema->rules->has_shared_extensions && is_typed(size) && is_integer(size->type) && varies(sema, size) ? !(*formula = check_formula(sema, size))
-                                                            : !positive_size(sema, size, &count))
+        if (size && sema->rules->has_shared_extensions && is_typed(size) && is_integer(size->type) &&
+                    varies(sema, size)
+                ? !(*formula = check_formula(sema, size))
+                : !positive_size(sema, size, &count))
             return NULL;
     }
     return array_of(sema, element, (uint64_t)count, dimension->span);

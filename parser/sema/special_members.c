@@ -1,5 +1,6 @@
-/* The constructors, assignments and destructor that a class has without writing them, C++17 [special]. Each does
- * to the bases and fields what it does to the whole. So whether it is deleted or trivial is found by trying that. */
+/* The constructors, assignments and destructor that a class has without writing them, C++17 [special]. Each
+ * does to the bases and fields what it does to the whole. So whether it is deleted or trivial is found by
+ * trying that. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
@@ -18,7 +19,9 @@ Special classify_function(const Sema *sema, const Instance *instance)
     bool takes_own = first && referent(first)->record == instance->object && instance->required <= 1;
     bool moves = takes_own && first->kind == SOURCE_RVALUE_REFERENCE;
     if (name == sema->names.constructor)
-        return takes_own ? SPECIAL_COPY_CONSTRUCTOR + moves : instance->required ? SPECIAL_NONE : SPECIAL_DEFAULT_CONSTRUCTOR;
+        return takes_own            ? SPECIAL_COPY_CONSTRUCTOR + moves
+               : instance->required ? SPECIAL_NONE
+                                    : SPECIAL_DEFAULT_CONSTRUCTOR;
     return name == sema->names.assignment && takes_own ? SPECIAL_COPY_ASSIGNMENT + moves : SPECIAL_NONE;
 }
 
@@ -40,8 +43,10 @@ static bool note_declared(Sema *sema, Record *record, Name name)
         Errors errors = begin_attempt(sema);
         const Instance *instance = plain_instance(sema, symbol);
         end_attempt(sema, errors);
-        Symbol **slot = instance && instance->special != SPECIAL_NONE ? &record->specials[instance->special] : NULL;
-        if (slot && (!*slot || (instance->parameters.count && is_const(referent(instance->parameters.items[0]->type)))))
+        Symbol **slot =
+            instance && instance->special != SPECIAL_NONE ? &record->specials[instance->special] : NULL;
+        if (slot && (!*slot ||
+                     (instance->parameters.count && is_const(referent(instance->parameters.items[0]->type)))))
             *slot = symbol;
     }
     return is_declared;
@@ -76,7 +81,11 @@ static void declare_implicit(Sema *sema, Record *record, Special special, bool i
     bool assigns = special == SPECIAL_COPY_ASSIGNMENT || special == SPECIAL_MOVE_ASSIGNMENT;
     Span span = record->symbol->span;
     Frame outer = enter_frame(sema, record->members);
-    Symbol *symbol = new_symbol(sema, SYMBOL_FUNCTION, assigns ? sema->names.assignment : special == SPECIAL_DESTRUCTOR ? sema->names.destructor : sema->names.constructor, span);
+    Symbol *symbol = new_symbol(sema, SYMBOL_FUNCTION,
+                                assigns                         ? sema->names.assignment
+                                : special == SPECIAL_DESTRUCTOR ? sema->names.destructor
+                                                                : sema->names.constructor,
+                                span);
     symbol->home = record->members;
     symbol->progress = RESOLVED;
     add_symbol(sema, record->members, symbol);
@@ -84,8 +93,14 @@ static void declare_implicit(Sema *sema, Record *record, Special special, bool i
 
     open_block_scope(sema);
     Instance *instance = symbol->instance = NEW(sema->context, Instance);
-    *instance = (Instance){.symbol = symbol, .scope = sema->frame.scope, .object = record, .special = special, .is_examined = is_deleted, .is_deleted = is_deleted,
-                           .result = assigns ? reference_to(sema, record->type, SOURCE_LVALUE_REFERENCE) : basic_type(sema, SOURCE_VOID)};
+    *instance = (Instance){.symbol = symbol,
+                           .scope = sema->frame.scope,
+                           .object = record,
+                           .special = special,
+                           .is_examined = is_deleted,
+                           .is_deleted = is_deleted,
+                           .result = assigns ? reference_to(sema, record->type, SOURCE_LVALUE_REFERENCE)
+                                             : basic_type(sema, SOURCE_VOID)};
     declare_this(sema, record, 0, span);
     SourceTypeList types = {0};
     if (special != SPECIAL_DEFAULT_CONSTRUCTOR && special != SPECIAL_DESTRUCTOR) {
@@ -96,7 +111,9 @@ static void declare_implicit(Sema *sema, Record *record, Special special, bool i
         LIST_PUSH(sema->context, &instance->parameters, other);
         instance->required = 1;
     }
-    instance->type = intern_type(sema, (SourceType){.kind = SOURCE_FUNCTION, .element = instance->result, .list = list_type(sema, &types)});
+    instance->type = intern_type(
+        sema,
+        (SourceType){.kind = SOURCE_FUNCTION, .element = instance->result, .list = list_type(sema, &types)});
     sema->frame = outer;
 }
 
@@ -110,11 +127,13 @@ void declare_special_members(Sema *sema, Record *record)
     note_declared(sema, record, sema->names.destructor);
     Symbol *const *specials = record->specials;
     bool declares_move = specials[SPECIAL_MOVE_CONSTRUCTOR] || specials[SPECIAL_MOVE_ASSIGNMENT];
-    bool gets_move = !declares_move && !specials[SPECIAL_COPY_CONSTRUCTOR] && !specials[SPECIAL_COPY_ASSIGNMENT] && !specials[SPECIAL_DESTRUCTOR];
+    bool gets_move = !declares_move && !specials[SPECIAL_COPY_CONSTRUCTOR] &&
+                     !specials[SPECIAL_COPY_ASSIGNMENT] && !specials[SPECIAL_DESTRUCTOR];
     for (Special special = 0; special < SPECIAL_NONE; special++) {
         bool is_move = special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT;
         bool is_copy = special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_COPY_ASSIGNMENT;
-        if (!specials[special] && (is_move ? gets_move : special != SPECIAL_DEFAULT_CONSTRUCTOR || !has_constructor))
+        if (!specials[special] &&
+            (is_move ? gets_move : special != SPECIAL_DEFAULT_CONSTRUCTOR || !has_constructor))
             declare_implicit(sema, record, special, is_copy && declares_move);
     }
 }
@@ -129,7 +148,8 @@ static void add_inherited(Sema *sema, const Symbol *alias, SymbolList *construct
     SymbolList inherited = constructors_of(sema, named->type->record);
     for (size_t index = 0; index < inherited.count; index++) {
         Symbol *symbol = inherited.items[index];
-        Special special = symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
+        Special special =
+            symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
         if (special != SPECIAL_COPY_CONSTRUCTOR && special != SPECIAL_MOVE_CONSTRUCTOR)
             LIST_PUSH(sema->context, constructors, symbol);
     }
@@ -139,7 +159,8 @@ SymbolList constructors_of(Sema *sema, Record *record)
 {
     declare_special_members(sema, record);
     SymbolList constructors = {0};
-    for (Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol; symbol = symbol->next) {
+    for (Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol;
+         symbol = symbol->next) {
         if (symbol->kind == SYMBOL_USING)
             add_inherited(sema, symbol, &constructors);
         else
@@ -159,9 +180,11 @@ static Node *assign_elements(Sema *sema, Node *target, Node *source)
     if (type->kind != SOURCE_ARRAY)
         return apply_operator(sema, assignment, target, source);
     Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, target->span);
-    Node *each = assign_elements(sema, select_element(sema, target, index), select_element(sema, source, index));
+    Node *each =
+        assign_elements(sema, select_element(sema, target, index), select_element(sema, source, index));
     if (each && each->kind == NODE_ASSIGN)
-        return new_node(sema, NODE_ASSIGN, type, LVALUE, target->span, 2, (Node *[]){target, wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)});
+        return new_node(sema, NODE_ASSIGN, type, LVALUE, target->span, 2,
+                        (Node *[]){target, wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)});
     return repeat_node(sema, basic_type(sema, SOURCE_VOID), each, index, 0, type->count);
 }
 
@@ -187,7 +210,8 @@ static bool is_unnamed_bit_field(const Symbol *part)
 
 static bool is_provided(const Symbol *symbol)
 {
-    return symbol && (symbol->kind == SYMBOL_BROKEN || (!is_synthesized(symbol->instance) && !symbol->declarator->is_deleted));
+    return symbol && (symbol->kind == SYMBOL_BROKEN ||
+                      (!is_synthesized(symbol->instance) && !symbol->declarator->is_deleted));
 }
 
 static void examine_parts(Sema *sema, Instance *instance)
@@ -197,7 +221,8 @@ static void examine_parts(Sema *sema, Instance *instance)
     Frame outer = enter_frame(sema, instance->scope);
     sema->frame.is_unevaluated = true;
     Node *object = given_node(sema, record->type, LVALUE, NULL, span);
-    Node *other = instance->parameters.count ? stand_in(sema, instance->parameters.items[0]->type, span) : NULL;
+    Node *other =
+        instance->parameters.count ? stand_in(sema, instance->parameters.items[0]->type, span) : NULL;
     const Symbol *initialized = record->is_union && !other ? default_union_member(record) : NULL;
     Errors errors = begin_substitution(sema);
     for (size_t index = 0; index < record->parts.count; index++) {
@@ -209,7 +234,8 @@ static void examine_parts(Sema *sema, Instance *instance)
             continue;
         }
         const Node *node = treat_part(sema, instance, part, object, other);
-        if (node && node->kind != NODE_NOTHING && node->kind != NODE_LOAD && node->kind != NODE_ASSIGN && node->kind != NODE_ZERO) {
+        if (node && node->kind != NODE_NOTHING && node->kind != NODE_LOAD && node->kind != NODE_ASSIGN &&
+            node->kind != NODE_ZERO) {
             instance->is_trivial = false;
             instance->is_deleted |= record->is_union && !initialized;
         }
@@ -226,7 +252,8 @@ void examine_function(Sema *sema, Instance *instance)
     instance->is_deleted = instance->symbol->declarator && instance->symbol->declarator->is_deleted;
     if (!is_synthesized(instance) || instance->special == SPECIAL_NONE)
         return;
-    instance->is_trivial = instance->special != SPECIAL_DESTRUCTOR || !needs_destruction(sema, instance->object->type);
+    instance->is_trivial =
+        instance->special != SPECIAL_DESTRUCTOR || !needs_destruction(sema, instance->object->type);
     if (!instance->object->is_plain && instance->special != SPECIAL_DESTRUCTOR)
         examine_parts(sema, instance);
 }
@@ -252,7 +279,8 @@ void emit_synthesized_body(Sema *sema, Instance *instance)
             emit_into_part(sema, node, lower_place(sema, object), part);
     }
     if (assigns)
-        emit(sema, ir_statement(sema->module, STATEMENT_RETURN, span))->value = ir_read(sema->module, instance->self, span);
+        emit(sema, ir_statement(sema->module, STATEMENT_RETURN, span))->value =
+            ir_read(sema->module, instance->self, span);
 }
 
 /* ---- What follows for objects ---- */
@@ -273,9 +301,13 @@ static void examine_class(Sema *sema, Record *record)
     record->is_examined = true;
     declare_special_members(sema, record);
     record->needs_destruction = has_destructor_to_run(record);
-    for (const Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol; symbol = symbol->next) {
-        Special special = symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
-        record->is_passed_indirectly |= (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) && !is_synthesized(symbol->instance);
+    for (const Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol;
+         symbol = symbol->next) {
+        Special special =
+            symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
+        record->is_passed_indirectly |=
+            (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) &&
+            !is_synthesized(symbol->instance);
     }
     for (size_t index = 0; index < record->parts.count; index++) {
         const SourceType *type = innermost(record->parts.items[index]->type);

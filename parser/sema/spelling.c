@@ -18,16 +18,22 @@ static void append_list(Sema *sema, Text *text, const SourceType *list, const ch
 
 static void append_derived(Sema *sema, Text *text, const SourceType *type)
 {
-    static const char *const signs[] = {[SOURCE_POINTER] = "*", [SOURCE_LVALUE_REFERENCE] = "&", [SOURCE_RVALUE_REFERENCE] = "&&", [SOURCE_MEMBER_POINTER] = "::*", [SOURCE_EXPANSION] = "..."};
+    static const char *const signs[] = {[SOURCE_POINTER] = "*",
+                                        [SOURCE_LVALUE_REFERENCE] = "&",
+                                        [SOURCE_RVALUE_REFERENCE] = "&&",
+                                        [SOURCE_MEMBER_POINTER] = "::*",
+                                        [SOURCE_EXPANSION] = "..."};
     append_type(sema, text, type->element);
-    text_format(sema->context, text, "%s%s%s", type->element->kind == SOURCE_POINTER ? "" : " ", signs[type->kind], is_const(type) ? "const" : "");
+    text_format(sema->context, text, "%s%s%s", type->element->kind == SOURCE_POINTER ? "" : " ",
+                signs[type->kind], is_const(type) ? "const" : "");
 }
 
 static void append_type(Sema *sema, Text *text, const SourceType *type)
 {
     Context *context = sema->context;
     if (type->kind != SOURCE_POINTER && type->kind != SOURCE_ARRAY)
-        text_format(context, text, "%s%s", is_const(type) ? "const " : "", type->qualifiers & QUALIFIER_VOLATILE ? "volatile " : "");
+        text_format(context, text, "%s%s", is_const(type) ? "const " : "",
+                    type->qualifiers & QUALIFIER_VOLATILE ? "volatile " : "");
     switch (type->kind) {
     case SOURCE_ENUM:
     case SOURCE_RECORD:
@@ -42,7 +48,9 @@ static void append_type(Sema *sema, Text *text, const SourceType *type)
     case SOURCE_ARRAY:
         append_type(sema, text, innermost(type));
         for (; type->kind == SOURCE_ARRAY; type = type->element)
-            text_append(context, text, type->count ? context_format(context, "[%llu]", (unsigned long long)type->count) : "[]");
+            text_append(context, text,
+                        type->count ? context_format(context, "[%llu]", (unsigned long long)type->count)
+                                    : "[]");
         break;
     case SOURCE_FUNCTION:
     case SOURCE_SPECIALIZATION:

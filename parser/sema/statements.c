@@ -66,8 +66,10 @@ static void check_block(Sema *sema, const Syntax *syntax)
 static void warn_of_empty_body(Sema *sema, const Syntax *syntax)
 {
     const Syntax *body = syntax->second;
-    if (body->kind == SYNTAX_EXPRESSION && !body->first && !syntax->third && !body->span.expansion && body->position > syntax->first->position && !body->token->starts_line && !body->token->follows_space &&
-        !body->token[-1].span.expansion && body->token[-1].span.offset + 1 == body->span.offset)
+    if (body->kind == SYNTAX_EXPRESSION && !body->first && !syntax->third && !body->span.expansion &&
+        body->position > syntax->first->position && !body->token->starts_line &&
+        !body->token->follows_space && !body->token[-1].span.expansion &&
+        body->token[-1].span.offset + 1 == body->span.offset)
         report(sema, DIAGNOSTIC_SUSPICIOUS, body->span, "this ';' is the whole body of the 'if'");
 }
 
@@ -86,8 +88,11 @@ static void check_static_if(Sema *sema, const Syntax *syntax)
 {
     static const char purpose[] = "the condition of 'if constexpr'";
     int64_t holds = 0;
-    Node *test = syntax->first->kind == SYNTAX_DECLARATION ? check_selector(sema, syntax->first) : check_unevaluated(sema, syntax->first);
-    const Syntax *chosen = !integer_constant(sema, to_condition(sema, test), purpose, &holds) ? NULL : holds ? syntax->second : syntax->third;
+    Node *test = syntax->first->kind == SYNTAX_DECLARATION ? check_selector(sema, syntax->first)
+                                                           : check_unevaluated(sema, syntax->first);
+    const Syntax *chosen = !integer_constant(sema, to_condition(sema, test), purpose, &holds) ? NULL
+                           : holds                                                            ? syntax->second
+                                                                                              : syntax->third;
     if (chosen)
         check_block(sema, chosen);
 }
@@ -95,7 +100,9 @@ static void check_static_if(Sema *sema, const Syntax *syntax)
 /* A variable that the condition declares lives until the end of the statement. */
 static void check_selection(Sema *sema, const Syntax *syntax)
 {
-    void (*check)(Sema *, const Syntax *) = syntax->kind == SYNTAX_IF ? check_if : syntax->kind == SYNTAX_SWITCH ? check_switch : check_static_if;
+    void (*check)(Sema *, const Syntax *) = syntax->kind == SYNTAX_IF       ? check_if
+                                            : syntax->kind == SYNTAX_SWITCH ? check_switch
+                                                                            : check_static_if;
     if (syntax->first->kind != SYNTAX_DECLARATION) {
         check(sema, syntax);
         return;
@@ -114,7 +121,8 @@ static void check_other(Sema *sema, const Syntax *syntax)
         report_problem(sema, syntax->problem);
         note_lost_names(sema, syntax->problem);
     } else if (syntax->kind == SYNTAX_CASE) {
-        report(sema, DIAGNOSTIC_UNSUPPORTED, syntax->span, "a '%s' label must stand directly in the block of a switch", syntax->token->text);
+        report(sema, DIAGNOSTIC_UNSUPPORTED, syntax->span,
+               "a '%s' label must stand directly in the block of a switch", syntax->token->text);
     } else if (syntax->first) {
         const Node *node = discard(sema, check_expression(sema, syntax->first));
         emit_effect(sema, node);
@@ -126,9 +134,20 @@ static void check_other(Sema *sema, const Syntax *syntax)
 void check_statement(Sema *sema, const Syntax *syntax)
 {
     static void (*const checks[SYNTAX_RETURN + 1])(Sema *, const Syntax *) = {
-        [SYNTAX_BLOCK] = check_block, [SYNTAX_IF] = check_selection, [SYNTAX_STATIC_IF] = check_selection, [SYNTAX_SWITCH] = check_selection,
-        [SYNTAX_WHILE] = check_loop, [SYNTAX_DO] = check_loop, [SYNTAX_FOR] = check_loop, [SYNTAX_FOR_EACH] = check_loop, [SYNTAX_UNROLL] = check_loop,
-        [SYNTAX_LABEL] = check_label, [SYNTAX_GOTO] = check_goto, [SYNTAX_BREAK] = check_jump, [SYNTAX_CONTINUE] = check_jump, [SYNTAX_RETURN] = check_return,
+        [SYNTAX_BLOCK] = check_block,
+        [SYNTAX_IF] = check_selection,
+        [SYNTAX_STATIC_IF] = check_selection,
+        [SYNTAX_SWITCH] = check_selection,
+        [SYNTAX_WHILE] = check_loop,
+        [SYNTAX_DO] = check_loop,
+        [SYNTAX_FOR] = check_loop,
+        [SYNTAX_FOR_EACH] = check_loop,
+        [SYNTAX_UNROLL] = check_loop,
+        [SYNTAX_LABEL] = check_label,
+        [SYNTAX_GOTO] = check_goto,
+        [SYNTAX_BREAK] = check_jump,
+        [SYNTAX_CONTINUE] = check_jump,
+        [SYNTAX_RETURN] = check_return,
     };
     descend(sema, syntax->span);
     (checks[syntax->kind] ? checks[syntax->kind] : check_other)(sema, syntax);
@@ -141,7 +160,9 @@ Node *check_statement_expression(Sema *sema, const Syntax *syntax)
     if (!sema->frame.instance)
         return REJECT(sema, SYNTAX, syntax->span, "statements can stand only in a function");
     SyntaxList statements = syntax->first->list;
-    const Syntax *last = statements.count && LIST_LAST(&statements)->kind == SYNTAX_EXPRESSION ? LIST_LAST(&statements)->first : NULL;
+    const Syntax *last = statements.count && LIST_LAST(&statements)->kind == SYNTAX_EXPRESSION
+                             ? LIST_LAST(&statements)->first
+                             : NULL;
     statements.count -= last != NULL;
     Frame frame = sema->frame;
     sema->frame.break_exit = sema->frame.continue_exit = (Exit){0};
@@ -149,10 +170,12 @@ Node *check_statement_expression(Sema *sema, const Syntax *syntax)
     Block *block = NEW(sema->context, Block);
     Enclosure outer = open_statement(sema, block);
     check_statements(sema, &statements);
-    Node *value = last ? discard(sema, check_expression(sema, last)) : leaf_node(sema, NODE_ZERO, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span);
+    Node *value = last ? discard(sema, check_expression(sema, last))
+                       : leaf_node(sema, NODE_ZERO, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span);
     value = value && value->type->kind != SOURCE_VOID ? settle(sema, value) : value;
     if (value && sema->frame.cleanups != outer.cleanups)
-        value = REJECT(sema, UNSUPPORTED, syntax->span, "a variable with a destructor is not supported in a statement expression");
+        value = REJECT(sema, UNSUPPORTED, syntax->span,
+                       "a variable with a destructor is not supported in a statement expression");
     sema->frame = frame;
     Node *node = value ? wrap_node(sema, NODE_STATEMENTS, value->type, PRVALUE, value) : NULL;
     if (node) {

@@ -24,8 +24,7 @@ static void add_label(Sema *sema, Statement *selection, Map *seen, const Syntax 
     }
     const Syntax *earlier = map_get(seen, key = intern(sema, key));
     if (earlier)
-        NOTE(sema,
-             report(sema, DIAGNOSTIC_DECLARATION, label->span, "this switch already has '%s'", key),
+        NOTE(sema, report(sema, DIAGNOSTIC_DECLARATION, label->span, "this switch already has '%s'", key),
              earlier->span, "the earlier one is here");
     map_put(sema->context, seen, key, label);
 }
@@ -77,8 +76,10 @@ static Expression *selected_value(Sema *sema, const Syntax *syntax)
     if (value && value->type->kind == SOURCE_ENUM)
         value = convert_number(sema, value, value->type->symbol->underlying);
     if (value && !is_integer(value->type))
-        value = REJECT(sema, TYPE, syntax->span, "a switch needs an integer, not '%s'", spell(sema, value->type));
-    return value ? emit_value(sema, promote(sema, value)) : ir_zero(sema->module, type_scalar(TYPE_LONG), syntax->span);
+        value =
+            REJECT(sema, TYPE, syntax->span, "a switch needs an integer, not '%s'", spell(sema, value->type));
+    return value ? emit_value(sema, promote(sema, value))
+                 : ir_zero(sema->module, type_scalar(TYPE_LONG), syntax->span);
 }
 
 void check_switch(Sema *sema, const Syntax *syntax)

@@ -73,11 +73,11 @@ struct Symbol {
     bool is_indirect : 1;  /* `variable` holds the object's address */
     bool is_decayed : 1;   /* `variable` is the array behind a `shared T *` parameter */
     bool is_used : 1;
-    bool is_specific : 1; /* a member that is defined anew for one instance of its class */
-    bool is_expansion : 1; /* in a pattern, an element of a pack that stands for any number of them */
-    bool is_initialized : 1; /* `node` is its initialization, which gave an array its size */
+    bool is_specific : 1;      /* a member that is defined anew for one instance of its class */
+    bool is_expansion : 1;     /* in a pattern, an element of a pack that stands for any number of them */
+    bool is_initialized : 1;   /* `node` is its initialization, which gave an array its size */
     bool has_static_value : 1; /* its initializer has been evaluated, or is being */
-    TokenOrder position;   /* from where on it is visible */
+    TokenOrder position;       /* from where on it is visible */
     Name name;
     Span span;
     Scope *scope; /* in which its declaration is read */
@@ -93,9 +93,11 @@ struct Symbol {
     union {
         struct { /* a variable */
             Variable *variable;
-            Node *node; /* what `this` is where no parameter holds it; a checked initializer, until it is needed */
+            Node *node; /* what `this` is where no parameter holds it; a checked initializer, until it is
+                           needed */
             const Failure *value_failure;
-            const SourceType *binding_type; /* what `decltype` gives, if this is a binding to a tuple's element */
+            const SourceType
+                *binding_type; /* what `decltype` gives, if this is a binding to a tuple's element */
         };
         struct { /* an enumerator */
             Symbol *enumeration;
@@ -109,7 +111,7 @@ struct Symbol {
             Record *record;
             Placement *placement;
         };
-        struct { /* a function */
+        struct {                /* a function */
             Instance *instance; /* unless it is a template */
             Scope *home;        /* the class or namespace that it is a member of */
         };
@@ -205,23 +207,23 @@ struct Instance {
     Progress progress; /* of the body */
     const Failure *failure;
     Variable *self, *result_address;
-    Name returned_name;     /* of the local variable that is built where the result goes */
-    const Path *wrapped;    /* the library's function that this one calls, so that it can be passed on */
-    Map variants;           /* by the functions that its pointer parameters are known to point to */
-    Instance *helper_copy;  /* of a kernel that is called */
-    unsigned depth;         /* of the chain of calls that first needed it */
+    Name returned_name;    /* of the local variable that is built where the result goes */
+    const Path *wrapped;   /* the library's function that this one calls, so that it can be passed on */
+    Map variants;          /* by the functions that its pointer parameters are known to point to */
+    Instance *helper_copy; /* of a kernel that is called */
+    unsigned depth;        /* of the chain of calls that first needed it */
     Span first_use;
 };
 
 /* What a name means. */
 typedef struct {
-    Symbol *symbol;       /* NULL if nothing was found */
-    SymbolList functions; /* all the overloads, if it is a function */
-    Record *owner;        /* the class in whose scope it was found */
-    Record *naming;       /* the class in which the search began */
+    Symbol *symbol;              /* NULL if nothing was found */
+    SymbolList functions;        /* all the overloads, if it is a function */
+    Record *owner;               /* the class in whose scope it was found */
+    Record *naming;              /* the class in which the search began */
     const SourceType *arguments; /* the template arguments that follow a function's name */
-    const Path *library;  /* the name, if the library has functions of it too */
-    bool has_failed;      /* an error has been reported */
+    const Path *library;         /* the name, if the library has functions of it too */
+    bool has_failed;             /* an error has been reported */
 } Found;
 
 /* scopes.c */
@@ -260,8 +262,8 @@ typedef enum { SEEK_ANY, SEEK_TYPE, SEEK_SCOPE, SEEK_TAG, SEEK_NON_MEMBER } Seek
 /* A `position` of 0 means that of the expression being checked. */
 Found find_unqualified(Sema *sema, Name name, TokenOrder position, Seeking seeking);
 Found find_member(Sema *sema, Record *record, Name name, Span span, Seeking seeking);
-/* Without the last part's template arguments. If nothing is found and nothing has failed, the library may have
- * the name. */
+/* Without the last part's template arguments. If nothing is found and nothing has failed, the library may
+ * have the name. */
 Found find_name(Sema *sema, const Path *path, Seeking seeking);
 /* With them: a class, alias or variable template is instantiated. */
 Found find_path(Sema *sema, const Path *path, Seeking seeking);
@@ -270,10 +272,12 @@ Found apply_arguments(Sema *sema, Found found, const Path *path);
 Symbol *find_standard(Sema *sema, const char *name);
 void add_directive(Sema *sema, const Path *path);
 /* Adds the functions of this name that are declared in the namespace itself. */
-void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position, SymbolList *functions);
+void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position,
+                             SymbolList *functions);
 
 /* associated.c: argument-dependent lookup. `call` is the text that the arguments stand in, or NULL. */
-void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call, SymbolList *functions);
+void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call,
+                              SymbolList *functions);
 
 /* access_control.c. A violation is an error only where a template could tell. */
 bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span);

@@ -30,9 +30,12 @@ static Symbol *add_tag(Sema *sema, const Tag *tag, Name name)
 {
     Scope *scope = sema->frame.scope;
     Symbol *symbol = tag->path ? map_get(&scope->tags, name) : NULL;
-    if (symbol && (symbol->tag->kind != tag->kind || (symbol->tag->has_body && tag->has_body && (tag->kind != TAG_ENUM || symbol->tag->enumerators.count)))) {
+    if (symbol &&
+        (symbol->tag->kind != tag->kind || (symbol->tag->has_body && tag->has_body &&
+                                            (tag->kind != TAG_ENUM || symbol->tag->enumerators.count)))) {
         if (resolves_at_once(sema) || !sema->is_cplusplus)
-            NOTE(sema, report(sema, DIAGNOSTIC_DECLARATION, tag->span, "redefinition of '%s'", name), symbol->span, "the earlier definition is here");
+            NOTE(sema, report(sema, DIAGNOSTIC_DECLARATION, tag->span, "redefinition of '%s'", name),
+                 symbol->span, "the earlier definition is here");
         symbol = NULL;
     }
     if (symbol && !tag->has_body) {
@@ -67,7 +70,8 @@ Symbol *declare_tag(Sema *sema, const Tag *tag, Name fallback_name)
     return symbol;
 }
 
-/* C++17 [basic.scope.pdecl]: a class that is first named inside a declaration belongs to the namespace or the block. */
+/* C++17 [basic.scope.pdecl]: a class that is first named inside a declaration belongs to the namespace or the
+ * block. */
 static Symbol *declare_in_passing(Sema *sema, const Tag *tag)
 {
     Scope *outer = sema->frame.scope, *scope = outer;
@@ -85,8 +89,10 @@ const SourceType *resolve_tag(Sema *sema, const Tag *tag)
     if (tag->has_body && !(tag->path && (tag->path->qualifier || tag->path->has_arguments))) {
         symbol = declare_tag(sema, tag, NULL);
     } else {
-        Found found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG) : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
-        const SourceType *known = found.symbol || !sema->is_cplusplus ? NULL : predefined_type(sema, tag->path->name);
+        Found found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG)
+                                         : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
+        const SourceType *known =
+            found.symbol || !sema->is_cplusplus ? NULL : predefined_type(sema, tag->path->name);
         if (found.has_failed || known)
             return known;
         if (!found.symbol && (tag->path->qualifier || map_get(&sema->lost_names, tag->path->name))) {
@@ -119,8 +125,9 @@ static void widen(Bounds *bounds, Scalar value, bool is_unsigned)
 static const SourceType *holding_type(Sema *sema, Bounds bounds)
 {
     return basic_type(sema, bounds.least >= INT32_MIN && bounds.greatest <= INT32_MAX ? SOURCE_INT
-                            : !bounds.least && bounds.greatest <= UINT32_MAX ? SOURCE_UNSIGNED
-                            : bounds.greatest <= INT64_MAX ? SOURCE_LONG : SOURCE_UNSIGNED_LONG);
+                            : !bounds.least && bounds.greatest <= UINT32_MAX          ? SOURCE_UNSIGNED
+                            : bounds.greatest <= INT64_MAX                            ? SOURCE_LONG
+                                                                                      : SOURCE_UNSIGNED_LONG);
 }
 
 static bool is_unsigned(const Sema *sema, const SourceType *type)
@@ -136,8 +143,10 @@ static const SourceType *stated_type(Sema *sema, const Tag *tag)
     return stated ? stated->bare : tag->is_scoped ? basic_type(sema, SOURCE_INT) : NULL;
 }
 
-/* C++17 [dcl.enum]: until the closing brace, an enumerator has the type of its value. In C it is an int if it fits. */
-static void define_enumerator(Sema *sema, Symbol *constant, const Syntax *written, const Symbol *previous, const SourceType *stated)
+/* C++17 [dcl.enum]: until the closing brace, an enumerator has the type of its value. In C it is an int if it
+ * fits. */
+static void define_enumerator(Sema *sema, Symbol *constant, const Syntax *written, const Symbol *previous,
+                              const SourceType *stated)
 {
     const SourceType *type = previous ? previous->type : basic_type(sema, SOURCE_INT);
     Scalar value = {.bits = previous ? previous->value.bits + 1 : 0};
@@ -146,7 +155,8 @@ static void define_enumerator(Sema *sema, Symbol *constant, const Syntax *writte
         type = node->type->kind == SOURCE_ENUM ? node->type->symbol->underlying : node->type->bare;
     Bounds own = {0};
     widen(&own, value, is_unsigned(sema, type) && (sema->is_cplusplus || type->kind != SOURCE_UNSIGNED_LONG));
-    if (!sema->is_cplusplus || scalar_normalize(type_scalar(scalar_kind(sema, type->kind)), value).bits != value.bits)
+    if (!sema->is_cplusplus ||
+        scalar_normalize(type_scalar(scalar_kind(sema, type->kind)), value).bits != value.bits)
         type = holding_type(sema, own);
     constant->type = stated ? stated : type;
     constant->value = scalar_normalize(type_scalar(scalar_kind(sema, constant->type->kind)), value);
@@ -176,7 +186,8 @@ static void define_enum(Sema *sema, Symbol *symbol)
     if (!tag->has_body && !sema->is_cplusplus)
         report(sema, DIAGNOSTIC_UNDECLARED, tag->span, "'enum %s' is not defined", symbol->name);
     symbol->underlying = stated ? stated : basic_type(sema, SOURCE_INT);
-    symbol->type = sema->is_cplusplus ? intern_type(sema, (SourceType){.kind = SOURCE_ENUM, .symbol = symbol}) : symbol->underlying;
+    symbol->type = sema->is_cplusplus ? intern_type(sema, (SourceType){.kind = SOURCE_ENUM, .symbol = symbol})
+                                      : symbol->underlying;
     sema->frame.scope = symbol->members;
     Bounds bounds = {0};
     for (size_t index = 0; index < tag->enumerators.count; index++) {
@@ -184,7 +195,8 @@ static void define_enum(Sema *sema, Symbol *symbol)
         /* In `a = a + 1`, the second is an outer name. */
         TokenOrder position = constant->position;
         constant->position = UINT32_MAX;
-        define_enumerator(sema, constant, tag->enumerators.items[index]->first, index ? enumerator_at(symbol, index - 1) : NULL, stated);
+        define_enumerator(sema, constant, tag->enumerators.items[index]->first,
+                          index ? enumerator_at(symbol, index - 1) : NULL, stated);
         constant->position = position;
         widen(&bounds, constant->value, is_unsigned(sema, constant->type));
     }
@@ -199,7 +211,8 @@ static void define_enum(Sema *sema, Symbol *symbol)
 const SourceType *underlying_type(Sema *sema, const SourceType *type)
 {
     const Symbol *symbol = type->symbol;
-    bool keeps_sign = symbol->tag->underlying || symbol->tag->is_scoped || is_unsigned(sema, symbol->underlying);
+    bool keeps_sign =
+        symbol->tag->underlying || symbol->tag->is_scoped || is_unsigned(sema, symbol->underlying);
     for (size_t index = 0; index < symbol->tag->enumerators.count; index++)
         keeps_sign |= enumerator_at(symbol, index)->value.integer < 0;
     return keeps_sign ? symbol->underlying : basic_type(sema, symbol->underlying->kind + 1);

@@ -1,5 +1,5 @@
-/* Templates. An instance is the template's own syntax, read in a scope that binds its parameters. Read with each
- * parameter standing for itself, the same syntax gives the pattern that deduction matches. */
+/* Templates. An instance is the template's own syntax, read in a scope that binds its parameters. Read with
+ * each parameter standing for itself, the same syntax gives the pattern that deduction matches. */
 #ifndef KCC_PARSER_SEMA_TEMPLATES_H
 #define KCC_PARSER_SEMA_TEMPLATES_H
 
@@ -12,7 +12,7 @@ typedef struct {
     const SourceType **slots; /* one for each parameter, NULL while it is unknown; a pack's is a LIST */
     size_t given;             /* how many were written out, and so are not deduced */
     const SourceType *given_elements; /* the start of the next one, if that is a pack */
-    bool ignores_spare_pack;          /* in partial ordering, a pack that no part of the pattern is left for */
+    bool ignores_spare_pack; /* in partial ordering, a pack that no part of the pattern is left for */
     /* These two are set once all are known. */
     Scope *scope;
     const SourceType *arguments;
@@ -25,7 +25,8 @@ bool give_arguments(Sema *sema, Bindings *bindings, const SourceType *list, Span
 /* Fills in the defaults, converts the values, and declares all in a scope inside `outer`. */
 bool close_bindings(Sema *sema, Bindings *bindings, Scope *outer, Span use);
 /* Binds each parameter to itself. */
-Bindings pattern_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters, Scope *outer);
+Bindings pattern_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters,
+                          Scope *outer);
 /* With the packs written out. */
 const SourceType *flatten_arguments(Sema *sema, const SourceType *arguments);
 /* The name, if the type or the expression is nothing more. */
@@ -59,9 +60,11 @@ bool deduce_from_call(Sema *sema, Bindings *bindings, const NodeList *arguments,
 bool deduce_where_possible(Sema *sema, Bindings *bindings, const NodeList *arguments);
 bool deduce_from_conversion(Sema *sema, Bindings *bindings, const SourceType *target);
 /* The type that the declarator gives, with its `auto` deduced from the value. NULL after an error. */
-const SourceType *deduce_placeholder(Sema *sema, const Specifiers *specifiers, const Declarator *declarator, size_t skipped, const Syntax *syntax, Node *value);
+const SourceType *deduce_placeholder(Sema *sema, const Specifiers *specifiers, const Declarator *declarator,
+                                     size_t skipped, const Syntax *syntax, Node *value);
 
-/* ordering.c: partial ordering. Each is positive if the left is more specialized, and negative if the right is. */
+/* ordering.c: partial ordering. Each is positive if the left is more specialized, and negative if the right
+ * is. */
 /* `count` arguments are compared. If it is SIZE_MAX, the whole types are. */
 int order_functions(Sema *sema, Symbol *left, Symbol *right, size_t count);
 int order_specializations(Sema *sema, Symbol *template, const Symbol *left, const Symbol *right);

@@ -57,7 +57,8 @@ static bool is_same(const Query *query)
 static bool is_a_base(const Query *query)
 {
     const SourceType *base = query->types[0], *derived = query->types[1];
-    return is_class(base) && !base->record->is_union && (base->bare == derived->bare || is_base_of(query->sema, base, derived));
+    return is_class(base) && !base->record->is_union &&
+           (base->bare == derived->bare || is_base_of(query->sema, base, derived));
 }
 
 static bool has_trivial_destructor(const Query *query)
@@ -71,9 +72,11 @@ static bool copies_trivially(Sema *sema, Record *record)
     declare_special_members(sema, record);
     Name names[] = {sema->names.constructor, sema->names.assignment};
     for (size_t index = 0; index < COUNT_OF(names); index++) {
-        for (const Symbol *symbol = map_get(&record->members->names, names[index]); symbol; symbol = symbol->next) {
+        for (const Symbol *symbol = map_get(&record->members->names, names[index]); symbol;
+             symbol = symbol->next) {
             Instance *instance = symbol->kind == SYMBOL_FUNCTION ? symbol->instance : NULL;
-            if (!instance || instance->special == SPECIAL_NONE || instance->special == SPECIAL_DEFAULT_CONSTRUCTOR)
+            if (!instance || instance->special == SPECIAL_NONE ||
+                instance->special == SPECIAL_DEFAULT_CONSTRUCTOR)
                 continue;
             examine_function(sema, instance);
             if (!instance->is_trivial && !instance->is_deleted)
@@ -86,7 +89,8 @@ static bool copies_trivially(Sema *sema, Record *record)
 static bool is_trivially_copyable(const Query *query)
 {
     Record *record = class_of(query);
-    return is_object(query->types[0]) && (!record || (has_trivial_destructor(query) && copies_trivially(query->sema, record)));
+    return is_object(query->types[0]) &&
+           (!record || (has_trivial_destructor(query) && copies_trivially(query->sema, record)));
 }
 
 static bool is_trivial(const Query *query)
@@ -100,7 +104,8 @@ static bool is_trivial(const Query *query)
     return constructor && constructor->instance->is_trivial;
 }
 
-/* C++17 [class]: all the fields are in one class, with one access, and no base shares the first one's type. */
+/* C++17 [class]: all the fields are in one class, with one access, and no base shares the first one's type.
+ */
 static bool has_standard_layout(Sema *sema, const SourceType *type)
 {
     Record *record = innermost(type)->record;
@@ -109,7 +114,9 @@ static bool has_standard_layout(Sema *sema, const SourceType *type)
         const Symbol *part = record->parts.items[index];
         bool is_base = index < record->base_count;
         with_fields += is_base && !part->type->record->is_empty;
-        if (!has_standard_layout(sema, part->type) || (index <= record->base_count && part->placement->offset) || (!is_base && part->access != record->parts.items[record->base_count]->access))
+        if (!has_standard_layout(sema, part->type) ||
+            (index <= record->base_count && part->placement->offset) ||
+            (!is_base && part->access != record->parts.items[record->base_count]->access))
             return false;
     }
     return !is_reference(type) && with_fields <= 1;
@@ -124,7 +131,10 @@ static bool is_standard_layout(const Query *query)
 static Node *declared_value(const Query *query, size_t index)
 {
     const SourceType *type = query->types[index];
-    return stand_in(query->sema, type->kind == SOURCE_VOID ? type : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE), query->span);
+    return stand_in(query->sema,
+                    type->kind == SOURCE_VOID ? type
+                                              : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
+                    query->span);
 }
 
 static bool runs_no_code(const Node *node)
@@ -146,10 +156,14 @@ static const Node *try_operation(const Query *query, bool assigns)
     Frame outer = enter_frame(sema, sema->file_scope);
     sema->frame.is_unevaluated = true;
     Errors errors = begin_substitution(sema);
-    const Node *node = assigns ? apply_operator(sema, implied_operator(sema, SYNTAX_ASSIGN, OPERATION_ADD, query->span), declared_value(query, 0), arguments.items[0])
-                       : is_object(type) || is_reference(type) ? initialize_from(sema, type, &arguments, query->span) : NULL;
+    const Node *node =
+        assigns ? apply_operator(sema, implied_operator(sema, SYNTAX_ASSIGN, OPERATION_ADD, query->span),
+                                 declared_value(query, 0), arguments.items[0])
+        : is_object(type) || is_reference(type) ? initialize_from(sema, type, &arguments, query->span)
+                                                : NULL;
     Instance *destructor = node && !assigns && class_of(query) ? destructor_of(sema, class_of(query)) : NULL;
-    if (destructor && ((destructor->symbol->declarator && destructor->symbol->declarator->is_deleted) || !check_access(sema, destructor->symbol, destructor->object, query->span)))
+    if (destructor && ((destructor->symbol->declarator && destructor->symbol->declarator->is_deleted) ||
+                       !check_access(sema, destructor->symbol, destructor->object, query->span)))
         node = NULL;
     node = end_substitution(sema, errors) ? node : NULL;
     sema->frame = outer;
@@ -209,6 +223,8 @@ Node *check_trait(Sema *sema, const Syntax *syntax)
         are_types &= types->items[index]->kind < SOURCE_VALUE;
     for (size_t index = 0; index < COUNT_OF(traits) && are_types; index++)
         if (token_is(syntax->token, traits[index].name) && types->count >= traits[index].count)
-            return integer_node(sema, SOURCE_BOOL, traits[index].holds(&(Query){sema, types->items, types->count, syntax->span}), syntax->span);
+            return integer_node(sema, SOURCE_BOOL,
+                                traits[index].holds(&(Query){sema, types->items, types->count, syntax->span}),
+                                syntax->span);
     return REJECT(sema, TYPE, syntax->span, "these are not the types that '%s' takes", syntax->token->text);
 }

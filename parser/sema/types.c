@@ -33,7 +33,8 @@ static const struct {
 
 TypeKind scalar_kind(const Sema *sema, SourceKind kind)
 {
-    return kind == SOURCE_DOUBLE && sema->module->settings->double_as_float ? TYPE_FLOAT : basics[kind].lowered;
+    return kind == SOURCE_DOUBLE && sema->module->settings->double_as_float ? TYPE_FLOAT
+                                                                            : basics[kind].lowered;
 }
 
 const char *basic_name(SourceKind kind)
@@ -49,7 +50,13 @@ static size_t item_count(const SourceType *type)
 static uintptr_t hash_type(const SourceType *type)
 {
     const uintptr_t multiplier = 0x9e3779b97f4a7c15;
-    uintptr_t words[] = {type->kind | type->qualifiers << 8 | type->space << 12 | (uintptr_t)type->align << 16, type->flags, type->count, (uintptr_t)type->element, (uintptr_t)type->list, (uintptr_t)type->symbol};
+    uintptr_t words[] = {type->kind | type->qualifiers << 8 | type->space << 12 |
+                             (uintptr_t)type->align << 16,
+                         type->flags,
+                         type->count,
+                         (uintptr_t)type->element,
+                         (uintptr_t)type->list,
+                         (uintptr_t)type->symbol};
     uintptr_t hash = 0;
     for (size_t index = 0; index < COUNT_OF(words); index++)
         hash = (hash ^ hash >> 29 ^ words[index]) * multiplier;
@@ -61,7 +68,8 @@ static uintptr_t hash_type(const SourceType *type)
 static bool are_alike(const SourceType *left, const SourceType *right)
 {
     return !memcmp(left, right, offsetof(SourceType, items)) &&
-           (!item_count(left) || !memcmp((const void *)left->items, (const void *)right->items, left->count * sizeof *left->items));
+           (!item_count(left) || !memcmp((const void *)left->items, (const void *)right->items,
+                                         left->count * sizeof *left->items));
 }
 
 static void inherit_facts(SourceType *type, const SourceType *part)
@@ -94,7 +102,8 @@ const SourceType *intern_type(Sema *sema, SourceType model)
     type->next_alike = map_get(&sema->types, key);
     map_put(sema->context, &sema->types, key, type);
 
-    bool is_bare = !type->qualifiers && !type->space && !type->align && (type->kind != SOURCE_ARRAY || type->element->bare == type->element);
+    bool is_bare = !type->qualifiers && !type->space && !type->align &&
+                   (type->kind != SOURCE_ARRAY || type->element->bare == type->element);
     model.qualifiers = model.space = model.align = 0;
     model.element = type->kind == SOURCE_ARRAY ? type->element->bare : type->element;
     type->bare = is_bare ? type : intern_type(sema, model);
@@ -106,9 +115,10 @@ const SourceType *basic_type(Sema *sema, SourceKind kind)
 {
     /* C has always had one type here for each of the IR's, and pointers to either spelling mix freely. */
     if (!sema->is_cplusplus)
-        kind = kind == SOURCE_SIGNED_CHAR ? SOURCE_CHAR
-               : kind == SOURCE_LONG_LONG || kind == SOURCE_UNSIGNED_LONG_LONG ? kind - 2
-               : kind == SOURCE_DOUBLE && sema->module->settings->double_as_float ? SOURCE_FLOAT : kind;
+        kind = kind == SOURCE_SIGNED_CHAR                                         ? SOURCE_CHAR
+               : kind == SOURCE_LONG_LONG || kind == SOURCE_UNSIGNED_LONG_LONG    ? kind - 2
+               : kind == SOURCE_DOUBLE && sema->module->settings->double_as_float ? SOURCE_FLOAT
+                                                                                  : kind;
     if (!sema->basic_types[kind])
         sema->basic_types[kind] = intern_type(sema, (SourceType){.kind = kind});
     return sema->basic_types[kind];
@@ -122,7 +132,9 @@ const SourceType *derived_type(Sema *sema, SourceKind kind, const SourceType *el
 /* What is pointed to keeps neither `restrict` nor a typedef's alignment. */
 static const SourceType *as_target(Sema *sema, const SourceType *type)
 {
-    return type->bare == type ? type : with_qualifiers(sema, type->bare, type->qualifiers & QUALIFIERS_CV, type->space);
+    return type->bare == type
+               ? type
+               : with_qualifiers(sema, type->bare, type->qualifiers & QUALIFIERS_CV, type->space);
 }
 
 const SourceType *pointer_to(Sema *sema, const SourceType *element)
@@ -138,15 +150,23 @@ const SourceType *reference_to(Sema *sema, const SourceType *element, SourceKind
 
 const SourceType *array_type(Sema *sema, const SourceType *element, uint64_t count)
 {
-    return intern_type(sema, (SourceType){.kind = SOURCE_ARRAY, .element = element, .count = count, .qualifiers = element->qualifiers, .space = element->space, .align = element->align});
+    return intern_type(sema, (SourceType){.kind = SOURCE_ARRAY,
+                                          .element = element,
+                                          .count = count,
+                                          .qualifiers = element->qualifiers,
+                                          .space = element->space,
+                                          .align = element->align});
 }
 
 const SourceType *vector_type(Sema *sema, const SourceType *lane, uint64_t count)
 {
-    const SourceType *type = intern_type(sema, (SourceType){.kind = SOURCE_VECTOR, .element = lane->bare, .count = count});
+    const SourceType *type =
+        intern_type(sema, (SourceType){.kind = SOURCE_VECTOR, .element = lane->bare, .count = count});
     if (sema->is_cplusplus && !type->record && count <= 4) {
-        const Type *lowered = type_vector(&sema->module->types, type_scalar(scalar_kind(sema, lane->kind)), count);
-        Symbol *symbol = new_symbol(sema, SYMBOL_TYPE, intern(sema, type_spelling(sema->context, lowered)), NO_SPAN);
+        const Type *lowered =
+            type_vector(&sema->module->types, type_scalar(scalar_kind(sema, lane->kind)), count);
+        Symbol *symbol =
+            new_symbol(sema, SYMBOL_TYPE, intern(sema, type_spelling(sema->context, lowered)), NO_SPAN);
         symbol->type = type;
         library_record(sema, symbol, lane->bare, lowered);
     }
@@ -170,7 +190,8 @@ const SourceType *value_argument(Sema *sema, const SourceType *type, Scalar valu
 
 const SourceType *with_qualifiers(Sema *sema, const SourceType *type, unsigned qualifiers, AddressSpace space)
 {
-    if ((type->qualifiers == qualifiers && type->space == space) || is_reference(type) || type->kind == SOURCE_FUNCTION)
+    if ((type->qualifiers == qualifiers && type->space == space) || is_reference(type) ||
+        type->kind == SOURCE_FUNCTION)
         return type;
     SourceType model = *type;
     model.qualifiers = qualifiers;
@@ -210,7 +231,9 @@ const SourceType *forget_functions(Sema *sema, const SourceType *type)
 
 const SourceType *decayed_type(Sema *sema, const SourceType *type)
 {
-    return type->kind == SOURCE_ARRAY ? pointer_to(sema, type->element) : type->kind == SOURCE_FUNCTION ? pointer_to(sema, type) : type->bare;
+    return type->kind == SOURCE_ARRAY      ? pointer_to(sema, type->element)
+           : type->kind == SOURCE_FUNCTION ? pointer_to(sema, type)
+                                           : type->bare;
 }
 
 bool is_integral(const SourceType *type)
@@ -231,12 +254,19 @@ const SourceType *type_after_promotion(Sema *sema, const SourceType *type)
 
 const SourceType *raise_type(Sema *sema, const Type *type)
 {
-    static const SourceKind kinds[] = {SOURCE_VOID, SOURCE_BOOL, SOURCE_CHAR, SOURCE_UNSIGNED_CHAR, SOURCE_SHORT, SOURCE_UNSIGNED_SHORT, SOURCE_INT, SOURCE_UNSIGNED, SOURCE_LONG, SOURCE_UNSIGNED_LONG, SOURCE_HALF, SOURCE_FLOAT, SOURCE_DOUBLE};
+    static const SourceKind kinds[] = {SOURCE_VOID,  SOURCE_BOOL,           SOURCE_CHAR, SOURCE_UNSIGNED_CHAR,
+                                       SOURCE_SHORT, SOURCE_UNSIGNED_SHORT, SOURCE_INT,  SOURCE_UNSIGNED,
+                                       SOURCE_LONG,  SOURCE_UNSIGNED_LONG,  SOURCE_HALF, SOURCE_FLOAT,
+                                       SOURCE_DOUBLE};
     switch (type->kind) {
     case TYPE_VECTOR:
-        return vector_type(sema, type->element->kind == TYPE_CHAR ? basic_type(sema, SOURCE_SIGNED_CHAR) : raise_type(sema, type->element), type->count);
+        return vector_type(sema,
+                           type->element->kind == TYPE_CHAR ? basic_type(sema, SOURCE_SIGNED_CHAR)
+                                                            : raise_type(sema, type->element),
+                           type->count);
     case TYPE_POINTER:
-        return pointer_to(sema, with_qualifiers(sema, raise_type(sema, type->element), type->qualifiers, sema->is_cplusplus ? SPACE_UNKNOWN : type->space));
+        return pointer_to(sema, with_qualifiers(sema, raise_type(sema, type->element), type->qualifiers,
+                                                sema->is_cplusplus ? SPACE_UNKNOWN : type->space));
     case TYPE_ARRAY:
         return array_type(sema, raise_type(sema, type->element), type->count);
     case TYPE_STRUCT: {
@@ -255,7 +285,8 @@ static const SourceType *lane_named(Sema *sema, Name name, const Type *lane)
         return basic_type(sema, SOURCE_SIGNED_CHAR);
     if (strstr(name, "longlong"))
         return basic_type(sema, lane->kind == TYPE_LONG ? SOURCE_LONG_LONG : SOURCE_UNSIGNED_LONG_LONG);
-    return strncmp(name, "double", strlen("double")) ? raise_type(sema, lane) : basic_type(sema, SOURCE_DOUBLE);
+    return strncmp(name, "double", strlen("double")) ? raise_type(sema, lane)
+                                                     : basic_type(sema, SOURCE_DOUBLE);
 }
 
 const SourceType *predefined_type(Sema *sema, Name name)
@@ -271,7 +302,8 @@ const SourceType *predefined_type(Sema *sema, Name name)
         return NULL;
     if (lowered->kind == TYPE_STRUCT) {
         Symbol *symbol = new_symbol(sema, SYMBOL_TYPE, name, NO_SPAN);
-        type = library_record(sema, symbol, lane_named(sema, name, lowered->fields.items[0].type), lowered)->type;
+        type = library_record(sema, symbol, lane_named(sema, name, lowered->fields.items[0].type), lowered)
+                   ->type;
     } else {
         type = lane_named(sema, name, type_lane(lowered));
         type = lowered->kind == TYPE_VECTOR ? vector_type(sema, type, lowered->count) : type;

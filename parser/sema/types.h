@@ -109,7 +109,8 @@ const SourceType *list_type(Sema *sema, const SourceTypeList *items);
 const SourceType *value_argument(Sema *sema, const SourceType *type, Scalar value);
 
 /* References and functions take no qualifiers, and are returned as they are. */
-const SourceType *with_qualifiers(Sema *sema, const SourceType *type, unsigned qualifiers, AddressSpace space);
+const SourceType *with_qualifiers(Sema *sema, const SourceType *type, unsigned qualifiers,
+                                  AddressSpace space);
 const SourceType *add_qualifiers(Sema *sema, const SourceType *type, unsigned qualifiers);
 /* What a template's argument keeps of a type: no `restrict`, address space or alignment. */
 const SourceType *canonical_type(Sema *sema, const SourceType *type);
@@ -131,15 +132,42 @@ const char *basic_name(SourceKind kind);
 const char *spell(Sema *sema, const SourceType *type);
 
 /* bool counts as an integer, as it does in C++. */
-static inline bool is_integer(const SourceType *type) { return type->kind >= SOURCE_BOOL && type->kind < SOURCE_HALF; }
-static inline bool is_floating(const SourceType *type) { return type->kind >= SOURCE_HALF && type->kind <= SOURCE_LONG_DOUBLE; }
-static inline bool is_arithmetic(const SourceType *type) { return is_integer(type) || is_floating(type); }
-static inline bool is_class(const SourceType *type) { return type->record; }
-static inline bool is_reference(const SourceType *type) { return type->kind == SOURCE_LVALUE_REFERENCE || type->kind == SOURCE_RVALUE_REFERENCE; }
-static inline bool is_unsized(const SourceType *type) { return type->kind == SOURCE_ARRAY && !type->count && !type->list; }
-static inline bool is_const(const SourceType *type) { return type->qualifiers & QUALIFIER_CONST; }
-static inline const SourceType *referent(const SourceType *type) { return is_reference(type) ? type->element : type; }
-static inline const SourceType *lane_of(const SourceType *type) { return type->kind == SOURCE_VECTOR ? type->element : type; }
+static inline bool is_integer(const SourceType *type)
+{
+    return type->kind >= SOURCE_BOOL && type->kind < SOURCE_HALF;
+}
+static inline bool is_floating(const SourceType *type)
+{
+    return type->kind >= SOURCE_HALF && type->kind <= SOURCE_LONG_DOUBLE;
+}
+static inline bool is_arithmetic(const SourceType *type)
+{
+    return is_integer(type) || is_floating(type);
+}
+static inline bool is_class(const SourceType *type)
+{
+    return type->record;
+}
+static inline bool is_reference(const SourceType *type)
+{
+    return type->kind == SOURCE_LVALUE_REFERENCE || type->kind == SOURCE_RVALUE_REFERENCE;
+}
+static inline bool is_unsized(const SourceType *type)
+{
+    return type->kind == SOURCE_ARRAY && !type->count && !type->list;
+}
+static inline bool is_const(const SourceType *type)
+{
+    return type->qualifiers & QUALIFIER_CONST;
+}
+static inline const SourceType *referent(const SourceType *type)
+{
+    return is_reference(type) ? type->element : type;
+}
+static inline const SourceType *lane_of(const SourceType *type)
+{
+    return type->kind == SOURCE_VECTOR ? type->element : type;
+}
 static inline const SourceType *innermost(const SourceType *type)
 {
     while (type->kind == SOURCE_ARRAY)

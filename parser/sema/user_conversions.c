@@ -10,8 +10,13 @@
 static const SourceType *converted_type(Sema *sema, Symbol *function)
 {
     Errors errors = begin_attempt(sema);
-    Instance *instance = function->kind == SYMBOL_FUNCTION && !is_template(function) ? plain_instance(sema, function) : NULL;
-    const SourceType *type = instance ? result_type(sema, instance, function->span) : function->kind == SYMBOL_FUNCTION && is_template(function) && function_pattern(sema, function) ? function->generic->pattern->element : NULL;
+    Instance *instance =
+        function->kind == SYMBOL_FUNCTION && !is_template(function) ? plain_instance(sema, function) : NULL;
+    const SourceType *type =
+        instance ? result_type(sema, instance, function->span)
+        : function->kind == SYMBOL_FUNCTION && is_template(function) && function_pattern(sema, function)
+            ? function->generic->pattern->element
+            : NULL;
     end_attempt(sema, errors);
     return type;
 }
@@ -20,7 +25,8 @@ static const SourceType *converted_type(Sema *sema, Symbol *function)
 SymbolList conversion_functions(Sema *sema, Record *record)
 {
     SymbolList functions = {0};
-    for (Symbol *symbol = map_get(&record->members->names, sema->names.conversion); symbol; symbol = symbol->next)
+    for (Symbol *symbol = map_get(&record->members->names, sema->names.conversion); symbol;
+         symbol = symbol->next)
         if (symbol->kind != SYMBOL_USING && !is_explicit_specialization(symbol))
             LIST_PUSH(sema->context, &functions, symbol);
     size_t own = functions.count;
@@ -28,7 +34,8 @@ SymbolList conversion_functions(Sema *sema, Record *record)
         SymbolList inherited = conversion_functions(sema, record->parts.items[base]->type->record);
         for (size_t index = 0; index < inherited.count; index++) {
             size_t hider = 0;
-            while (hider < own && converted_type(sema, functions.items[hider]) != converted_type(sema, inherited.items[index]))
+            while (hider < own && converted_type(sema, functions.items[hider]) !=
+                                      converted_type(sema, inherited.items[index]))
                 hider++;
             if (hider == own)
                 LIST_PUSH(sema->context, &functions, inherited.items[index]);
@@ -53,16 +60,19 @@ static Instance *conversion_instance(Sema *sema, Symbol *function, const SourceT
         return function->instance;
     Bindings bindings = open_bindings(sema, function, function->generic->parameters);
     Errors errors = begin_substitution(sema);
-    Instance *instance = deduce_from_conversion(sema, &bindings, type) ? instantiate_function(sema, &bindings, span) : NULL;
+    Instance *instance =
+        deduce_from_conversion(sema, &bindings, type) ? instantiate_function(sema, &bindings, span) : NULL;
     return end_substitution(sema, errors) ? instance : NULL;
 }
 
 /* From the function's result to what is wanted. A reference must bind directly: to an lvalue, or else not. */
-static Conversion result_conversion(Sema *sema, const Instance *function, const SourceType *type, bool wants_lvalue, Span span)
+static Conversion result_conversion(Sema *sema, const Instance *function, const SourceType *type,
+                                    bool wants_lvalue, Span span)
 {
     Node *result = stand_in(sema, function->result, span);
     bool is_related = is_reference_related(sema, referent(type), result->type);
-    if (is_reference(type) ? !is_related || (result->category == LVALUE) != wants_lvalue : is_class(type) && !is_related)
+    if (is_reference(type) ? !is_related || (result->category == LVALUE) != wants_lvalue
+                           : is_class(type) && !is_related)
         return (Conversion){.rank = RANK_NONE};
     Conversion conversion = implicit_conversion(sema, result, type, false);
     if (has_word(function->symbol, WORD_EXPLICIT) && conversion.rank != RANK_EXACT)
@@ -70,14 +80,19 @@ static Conversion result_conversion(Sema *sema, const Instance *function, const 
     return conversion;
 }
 
-static void add_conversion_functions(Sema *sema, Candidates *candidates, const Call *call, const SourceType *type, bool wants_lvalue)
+static void add_conversion_functions(Sema *sema, Candidates *candidates, const Call *call,
+                                     const SourceType *type, bool wants_lvalue)
 {
     SymbolList functions = conversions_of(sema, call->object);
     for (size_t index = 0; index < functions.count; index++) {
         Symbol *symbol = functions.items[index];
         candidates->broken = symbol->kind == SYMBOL_BROKEN ? symbol : candidates->broken;
-        Instance *instance = call->skips_explicit && has_word(symbol, WORD_EXPLICIT) ? NULL : conversion_instance(sema, symbol, type, call->span);
-        Conversion result = instance && instance->result ? result_conversion(sema, instance, type, wants_lvalue, call->span) : (Conversion){.rank = RANK_NONE};
+        Instance *instance = call->skips_explicit && has_word(symbol, WORD_EXPLICIT)
+                                 ? NULL
+                                 : conversion_instance(sema, symbol, type, call->span);
+        Conversion result = instance && instance->result
+                                ? result_conversion(sema, instance, type, wants_lvalue, call->span)
+                                : (Conversion){.rank = RANK_NONE};
         if (result.rank != RANK_NONE && add_instance(sema, candidates, instance, call))
             LIST_LAST(&candidates->viable).result = result;
     }
@@ -85,7 +100,12 @@ static void add_conversion_functions(Sema *sema, Candidates *candidates, const C
 
 Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct)
 {
-    Call call = {.span = node->span, .object = node, .owner = is_typed(node) ? node->type->record : NULL, .is_operator = true, .forbids_user_conversion = true, .skips_explicit = !is_direct};
+    Call call = {.span = node->span,
+                 .object = node,
+                 .owner = is_typed(node) ? node->type->record : NULL,
+                 .is_operator = true,
+                 .forbids_user_conversion = true,
+                 .skips_explicit = !is_direct};
     Candidates *candidates = NEW(sema->context, Candidates);
     candidates->count = 1;
     if (is_class(type) && !type->record->is_plain) {
@@ -106,7 +126,9 @@ Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceT
     Instance *chosen = choice.best->instance;
     if (chosen->symbol->name == sema->names.constructor)
         return construct(sema, type, chosen, &(NodeList){&node, 1, 1}, node->span);
-    return check_access(sema, chosen->symbol, node->type->record, node->span) ? call_instance(sema, chosen, node, &(NodeList){0}, node->span) : NULL;
+    return check_access(sema, chosen->symbol, node->type->record, node->span)
+               ? call_instance(sema, chosen, node, &(NodeList){0}, node->span)
+               : NULL;
 }
 
 SourceTypeList converted_types(Sema *sema, const Node *node)
@@ -114,7 +136,9 @@ SourceTypeList converted_types(Sema *sema, const Node *node)
     SymbolList functions = conversions_of(sema, node);
     SourceTypeList types = {0};
     for (size_t index = 0; index < functions.count; index++) {
-        const SourceType *type = has_word(functions.items[index], WORD_EXPLICIT) ? NULL : converted_type(sema, functions.items[index]);
+        const SourceType *type = has_word(functions.items[index], WORD_EXPLICIT)
+                                     ? NULL
+                                     : converted_type(sema, functions.items[index]);
         if (!type || type->is_dependent || (type = decayed_type(sema, referent(type)))->kind == SOURCE_RECORD)
             continue;
         size_t known = 0;

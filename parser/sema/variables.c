@@ -10,9 +10,12 @@ static Variable *new_variable(Sema *sema, Symbol *symbol, Storage storage)
 {
     const SourceType *type = symbol->type;
     const Record *record = innermost(type)->record;
-    Variable *variable = ir_variable(sema->module, symbol->name, lower_type(sema, type, symbol->span), storage, symbol->span);
-    variable->qualifiers = record && record->has_mutable ? type->qualifiers & ~(unsigned)QUALIFIER_CONST : type->qualifiers;
-    uint32_t align = symbol->declaration ? declared_alignment(sema, symbol->declaration, symbol->declarator) : 0;
+    Variable *variable =
+        ir_variable(sema->module, symbol->name, lower_type(sema, type, symbol->span), storage, symbol->span);
+    variable->qualifiers =
+        record && record->has_mutable ? type->qualifiers & ~(unsigned)QUALIFIER_CONST : type->qualifiers;
+    uint32_t align =
+        symbol->declaration ? declared_alignment(sema, symbol->declaration, symbol->declarator) : 0;
     align = type->align > align ? type->align : align;
     variable->align = align > variable->align ? align : variable->align;
     return symbol->variable = variable;
@@ -35,14 +38,16 @@ static Node *deducing_value(Sema *sema, const Syntax *initializer, const Syntax 
     return values.items[0];
 }
 
-/* Sets the type, and `node` if the initializer had to be checked for that. A shared variable is defined outright. */
+/* Sets the type, and `node` if the initializer had to be checked for that. A shared variable is defined
+ * outright. */
 static void resolve_type(Sema *sema, Symbol *symbol)
 {
     const Specifiers *specifiers = &symbol->declaration->specifiers;
     const Declarator *declarator = symbol->declarator;
     const Syntax *initializer = declarator->initializer, *syntax = NULL;
     if (declarator->bit_width) {
-        report(sema, DIAGNOSTIC_SYNTAX, declarator->bit_width->span, "expected ';' after '%s', found ':'", symbol->name);
+        report(sema, DIAGNOSTIC_SYNTAX, declarator->bit_width->span, "expected ';' after '%s', found ':'",
+               symbol->name);
         return;
     }
     if (has_word(symbol, WORD_KERNEL))
@@ -53,22 +58,27 @@ static void resolve_type(Sema *sema, Symbol *symbol)
         symbol->node = symbol->node ? symbol->node : deducing_value(sema, initializer, &syntax);
         type = deduce_placeholder(sema, specifiers, declarator, 0, syntax, symbol->node);
     } else if (template) {
-        type = qualify(sema, deduce_class(sema, template, initializer, symbol->span), specifiers->words, specifiers->span);
+        type = qualify(sema, deduce_class(sema, template, initializer, symbol->span), specifiers->words,
+                       specifiers->span);
     } else if ((type = resolve_specifiers(sema, specifiers))) {
         if (declares_shared(symbol, type)) {
             define_shared(sema, symbol, type);
             return;
         }
         /* Of an array in host code whose size kcc cannot tell, only the element type matters. */
-        bool decays = sema->is_in_host_code && declarator->derivations.count && declarator->derivations.items[0].size;
+        bool decays =
+            sema->is_in_host_code && declarator->derivations.count && declarator->derivations.items[0].size;
         const SourceType *base = type;
-        if (!(type = apply_declarator(sema, base, declarator, 0)) && decays && (type = apply_declarator(sema, base, declarator, 1)))
+        if (!(type = apply_declarator(sema, base, declarator, 0)) && decays &&
+            (type = apply_declarator(sema, base, declarator, 1)))
             type = pointer_to(sema, type);
     }
     check_attributes(sema, symbol->declaration, declarator, 1U << ATTRIBUTE_ALIGNED);
     if (type && type->kind == SOURCE_FUNCTION)
-        type = REJECT(sema, UNSUPPORTED, symbol->span, "declaring a function through a typedef is not supported");
-    symbol->type = type && has_word(symbol, WORD_CONSTEXPR) ? add_qualifiers(sema, type, QUALIFIER_CONST) : type;
+        type = REJECT(sema, UNSUPPORTED, symbol->span,
+                      "declaring a function through a typedef is not supported");
+    symbol->type =
+        type && has_word(symbol, WORD_CONSTEXPR) ? add_qualifiers(sema, type, QUALIFIER_CONST) : type;
 }
 
 /* Gives an array of unknown size its size. */
@@ -81,13 +91,18 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
     if (!is_unsized(type) && !require_complete(sema, type, symbol->span))
         return NULL;
     if (source)
-        value = source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY ? copy_object(sema, type, source) : initialize(sema, type, source, initializer ? form_of(initializer) : COPY_INITIALIZATION);
+        value =
+            source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY
+                ? copy_object(sema, type, source)
+                : initialize(sema, type, source, initializer ? form_of(initializer) : COPY_INITIALIZATION);
     else if (initializer)
         value = check_initializer(sema, type, initializer);
     else if (is_reference(type))
-        value = REJECT(sema, DECLARATION, symbol->span, "the reference '%s' needs an initializer", symbol->name);
+        value =
+            REJECT(sema, DECLARATION, symbol->span, "the reference '%s' needs an initializer", symbol->name);
     else
-        value = require_complete(sema, type, symbol->span) ? default_initialize(sema, type, symbol->span) : NULL;
+        value =
+            require_complete(sema, type, symbol->span) ? default_initialize(sema, type, symbol->span) : NULL;
     if (value && named_function(value->type))
         symbol->type = add_qualifiers(sema, value->type, type->qualifiers);
     if (value && is_unsized(type))
@@ -100,7 +115,9 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
 static void remember_value(Sema *sema, const Symbol *symbol, const Expression *value)
 {
     const Record *record = symbol->type->record;
-    if ((symbol->variable->qualifiers != QUALIFIER_CONST && !is_reference(symbol->type) && !(record && record->is_empty)) || expression_is_action(value))
+    if ((symbol->variable->qualifiers != QUALIFIER_CONST && !is_reference(symbol->type) &&
+         !(record && record->is_empty)) ||
+        expression_is_action(value))
         return;
     Scalar folded;
     if (fold(sema, value, &folded) == FOLD_OK)
@@ -115,8 +132,11 @@ static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
     const Cleanup *cleanups = sema->frame.cleanups;
     Expression *value = emit_value(sema, node);
     FoldStatus status;
-    bool may_be_constant = sema->is_cplusplus && effects.count && cleanups == sema->frame.cleanups && is_const(symbol->type) && (is_integer(symbol->type) || symbol->type->kind == SOURCE_ENUM);
-    Expression *constant = may_be_constant ? evaluate(sema, &effects, value, &sema->folding_steps, &status) : NULL;
+    bool may_be_constant = sema->is_cplusplus && effects.count && cleanups == sema->frame.cleanups &&
+                           is_const(symbol->type) &&
+                           (is_integer(symbol->type) || symbol->type->kind == SOURCE_ENUM);
+    Expression *constant =
+        may_be_constant ? evaluate(sema, &effects, value, &sema->folding_steps, &status) : NULL;
     divert(sema, outer);
     if (!constant)
         ir_append_block(sema->module, outer, &effects);
@@ -129,7 +149,8 @@ static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
 static bool is_returned(const Symbol *symbol)
 {
     const Instance *owner = symbol->owner;
-    return owner->result_address && owner->returned_name == symbol->name && symbol->scope == owner->scope && symbol->type->bare == owner->result->bare && !(symbol->type->qualifiers & QUALIFIER_VOLATILE);
+    return owner->result_address && owner->returned_name == symbol->name && symbol->scope == owner->scope &&
+           symbol->type->bare == owner->result->bare && !(symbol->type->qualifiers & QUALIFIER_VOLATILE);
 }
 
 static void define_automatic(Sema *sema, Symbol *symbol)
@@ -137,7 +158,12 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     symbol->is_automatic = true;
     Node *value = initial_value(sema, symbol);
     if (!value) {
-        symbol->type = is_unsized(symbol->type) || (innermost(symbol->type)->record && innermost(symbol->type)->record->failure) || symbol->type->kind == SOURCE_VOID ? NULL : symbol->type;
+        symbol->type =
+            is_unsized(symbol->type) ||
+                    (innermost(symbol->type)->record && innermost(symbol->type)->record->failure) ||
+                    symbol->type->kind == SOURCE_VOID
+                ? NULL
+                : symbol->type;
         if (symbol->type)
             new_variable(sema, symbol, STORAGE_LOCAL);
         return;
@@ -151,12 +177,17 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     }
     Variable *variable = new_variable(sema, symbol, STORAGE_LOCAL);
     const Record *record = symbol->type->record;
-    Expression *constant = has_word(symbol, WORD_CONSTEXPR) && !symbol->is_used ? to_constant(sema, value, NULL) : NULL;
+    Expression *constant =
+        has_word(symbol, WORD_CONSTEXPR) && !symbol->is_used ? to_constant(sema, value, NULL) : NULL;
     if (constant || (value->kind == NODE_NOTHING && record && record->is_empty))
-        value = given_node(sema, symbol->type->bare, PRVALUE, constant ? constant : ir_zero(sema->module, variable->type, symbol->span), symbol->span);
+        value = given_node(sema, symbol->type->bare, PRVALUE,
+                           constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
+                           symbol->span);
     /* A variable is in scope in its own initializer, and must then be declared before it is computed. */
-    if (symbol->is_used && (is_arithmetic(symbol->type) || (value->kind == NODE_LOAD && value->operands[0]->kind == NODE_VARIABLE)))
-        report(sema, DIAGNOSTIC_SUSPICIOUS, symbol->span, "'%s' is used in its own initializer", symbol->name);
+    if (symbol->is_used && (is_arithmetic(symbol->type) ||
+                            (value->kind == NODE_LOAD && value->operands[0]->kind == NODE_VARIABLE)))
+        report(sema, DIAGNOSTIC_SUSPICIOUS, symbol->span, "'%s' is used in its own initializer",
+               symbol->name);
     value->needs_place |= symbol->is_used;
     if (needs_place(sema, value)) {
         declare_storage(sema, sema->frame.block, variable, symbol->type);
@@ -164,7 +195,8 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     } else {
         declare_with_value(sema, symbol, value);
     }
-    schedule_cleanup(sema, &sema->frame.cleanups, ir_place(sema->module, variable, symbol->span), symbol->type);
+    schedule_cleanup(sema, &sema->frame.cleanups, ir_place(sema->module, variable, symbol->span),
+                     symbol->type);
 }
 
 Symbol *declare_hidden(Sema *sema, const char *hint, const SourceType *type, Node *source)
@@ -189,7 +221,8 @@ Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarat
     if (!type || symbol->variable)
         return symbol;
     bool is_constant = has_word(symbol, WORD_CONSTEXPR) && (is_arithmetic(type) || type->kind == SOURCE_ENUM);
-    if (has_word(symbol, WORD_STATIC | WORD_EXTERN | WORD_IN_CONSTANT | WORD_ON_DEVICE) || type->space == SPACE_CONSTANT || type->space == SPACE_GLOBAL || is_constant)
+    if (has_word(symbol, WORD_STATIC | WORD_EXTERN | WORD_IN_CONSTANT | WORD_ON_DEVICE) ||
+        type->space == SPACE_CONSTANT || type->space == SPACE_GLOBAL || is_constant)
         static_variable(sema, symbol, symbol->span);
     else
         define_automatic(sema, symbol);
@@ -202,13 +235,16 @@ void resolve_variable(Sema *sema, Symbol *symbol)
 {
     if (symbol->generic && !choose_specialization(sema, symbol))
         return;
-    const SymbolList *outside = symbol->is_static && !symbol->generic ? outside_definitions(sema, symbol->scope->record, symbol->name) : NULL;
+    const SymbolList *outside = symbol->is_static && !symbol->generic
+                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+                                    : NULL;
     const Symbol *definition = outside && outside->count ? outside->items[0] : NULL;
     if (definition && definition->kind == SYMBOL_BROKEN && !symbol->declarator->initializer) {
         report_problem(sema, definition->declaration->problem);
         return;
     }
-    if (definition && definition->kind == SYMBOL_VARIABLE && (definition->declarator->initializer || !symbol->declarator->initializer)) {
+    if (definition && definition->kind == SYMBOL_VARIABLE &&
+        (definition->declarator->initializer || !symbol->declarator->initializer)) {
         symbol->scope = definition->scope;
         symbol->declaration = definition->declaration;
         symbol->declarator = definition->declarator;
@@ -224,11 +260,16 @@ void resolve_variable(Sema *sema, Symbol *symbol)
 static void refuse_mutable(Sema *sema, const Symbol *symbol)
 {
     if (symbol->scope->kind == SCOPE_BLOCK)
-        report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span, "static and extern variables in a function are not supported, unless they are const");
+        report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span,
+               "static and extern variables in a function are not supported, unless they are const");
     else if (sema->is_cplusplus)
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "'%s' is a host variable, which a kernel cannot use", symbol->name);
+        report(sema, DIAGNOSTIC_DECLARATION, symbol->span,
+               "'%s' is a host variable, which a kernel cannot use", symbol->name);
     else
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "'%s' is at file scope, so it must be 'constant'%s; pass data that changes as a kernel parameter", symbol->name, sema->rules->has_shared_extensions ? " or 'shared'" : "");
+        report(
+            sema, DIAGNOSTIC_DECLARATION, symbol->span,
+            "'%s' is at file scope, so it must be 'constant'%s; pass data that changes as a kernel parameter",
+            symbol->name, sema->rules->has_shared_extensions ? " or 'shared'" : "");
 }
 
 /* Returns false after an error. */
@@ -237,16 +278,24 @@ static bool choose_storage(Sema *sema, const Symbol *symbol, Storage *storage)
     const SourceType *type = symbol->type;
     const Record *record = innermost(type)->record;
     bool has_value = symbol->declarator->initializer;
-    bool is_fixed = ((is_const(type) && !(record && record->has_mutable)) || type->space == SPACE_CONSTANT || is_reference(type));
-    bool is_on_device = has_word(symbol, WORD_IN_CONSTANT | WORD_ON_DEVICE) || (sema->options->is_device_default && sema->is_cplusplus && !is_fixed && symbol->scope->kind != SCOPE_BLOCK);
-    bool is_filled = has_value ? !is_fixed && (!has_word(symbol, WORD_IN_CONSTANT) || map_get(&sema->file->host_names, symbol->name)) : !has_word(symbol, WORD_CONSTEXPR);
+    bool is_fixed = ((is_const(type) && !(record && record->has_mutable)) || type->space == SPACE_CONSTANT ||
+                     is_reference(type));
+    bool is_on_device = has_word(symbol, WORD_IN_CONSTANT | WORD_ON_DEVICE) ||
+                        (sema->options->is_device_default && sema->is_cplusplus && !is_fixed &&
+                         symbol->scope->kind != SCOPE_BLOCK);
+    bool is_filled = has_value ? !is_fixed && (!has_word(symbol, WORD_IN_CONSTANT) ||
+                                               map_get(&sema->file->host_names, symbol->name))
+                               : !has_word(symbol, WORD_CONSTEXPR);
     *storage = is_on_device && is_filled ? STORAGE_HOST : STORAGE_CONSTANT;
     if (!is_on_device && type->space == SPACE_GLOBAL)
-        report(sema, DIAGNOSTIC_ADDRESS_SPACE, symbol->span, "a variable cannot be in global memory; pass a buffer as a kernel parameter");
+        report(sema, DIAGNOSTIC_ADDRESS_SPACE, symbol->span,
+               "a variable cannot be in global memory; pass a buffer as a kernel parameter");
     else if (!is_on_device && !is_fixed)
         refuse_mutable(sema, symbol);
-    else if (*storage == STORAGE_CONSTANT && !has_value && (!record || !sema->is_cplusplus || has_word(symbol, WORD_EXTERN)))
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "the table '%s' needs an initializer", symbol->name);
+    else if (*storage == STORAGE_CONSTANT && !has_value &&
+             (!record || !sema->is_cplusplus || has_word(symbol, WORD_EXTERN)))
+        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "the table '%s' needs an initializer",
+               symbol->name);
     else
         return true;
     return false;
@@ -258,7 +307,9 @@ static bool is_fixed_address(const Node *node)
     case NODE_VARIABLE:
         return !node->symbol->is_automatic;
     case NODE_LOAD:
-        return node->operands[0]->kind == NODE_VARIABLE && (is_const(node->operands[0]->type) || is_reference(node->type)) && is_fixed_address(node->operands[0]);
+        return node->operands[0]->kind == NODE_VARIABLE &&
+               (is_const(node->operands[0]->type) || is_reference(node->type)) &&
+               is_fixed_address(node->operands[0]);
     case NODE_OFFSET:
     case NODE_ELEMENT:
         return node->operands[1]->kind == NODE_CONSTANT && is_fixed_address(node->operands[0]);
@@ -281,20 +332,26 @@ static void define_static(Sema *sema, Symbol *symbol)
     if (!choose_storage(sema, symbol, &storage))
         return;
     Expression *constant = NULL;
-    bool is_default = sema->options->is_device_default && !has_word(symbol, WORD_EXTERN | WORD_ON_DEVICE | WORD_IN_CONSTANT);
+    bool is_default = sema->options->is_device_default &&
+                      !has_word(symbol, WORD_EXTERN | WORD_ON_DEVICE | WORD_IN_CONSTANT);
     if (symbol->declarator->initializer || storage == STORAGE_CONSTANT || is_default) {
         Node *value = symbol->is_initialized ? symbol->node : initial_value(sema, symbol);
         symbol->node = NULL;
         /* A table cannot hold an address, so each use computes this one again. */
-        if (value && storage == STORAGE_CONSTANT && (is_reference(symbol->type) || symbol->type->kind == SOURCE_POINTER) && is_fixed_address(value)) {
+        if (value && storage == STORAGE_CONSTANT &&
+            (is_reference(symbol->type) || symbol->type->kind == SOURCE_POINTER) && is_fixed_address(value)) {
             symbol->node = value;
             return;
         }
         if (value && is_reference(symbol->type))
-            value = REJECT(sema, UNSUPPORTED, symbol->span, "a reference outside a function is supported only to a variable");
+            value = REJECT(sema, UNSUPPORTED, symbol->span,
+                           "a reference outside a function is supported only to a variable");
         /* C++ would run such an initializer before the kernel, or keep an address in the table. */
-        if (value && sema->is_cplusplus && !(constant = to_constant(sema, value, NULL)) && (!has_word(symbol, WORD_CONSTEXPR) || type_contains(lower_type(sema, symbol->type, symbol->span), TYPE_POINTER)))
-            value = REJECT(sema, UNSUPPORTED, value->span, "the initializer of a table must be a constant expression, with no address in it");
+        if (value && sema->is_cplusplus && !(constant = to_constant(sema, value, NULL)) &&
+            (!has_word(symbol, WORD_CONSTEXPR) ||
+             type_contains(lower_type(sema, symbol->type, symbol->span), TYPE_POINTER)))
+            value = REJECT(sema, UNSUPPORTED, value->span,
+                           "the initializer of a table must be a constant expression, with no address in it");
         if (!constant && !(constant = to_constant(sema, value, "the initializer of a table")))
             return;
     }
@@ -318,7 +375,8 @@ Variable *static_variable(Sema *sema, Symbol *symbol, Span use)
         define_static(sema, symbol);
         symbol->value_failure = end_definition(sema, &outer);
     } else if (!symbol->variable && !symbol->node && !symbol->value_failure) {
-        report(sema, sema->is_cplusplus ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_DECLARATION, use, "'%s' is used in its own definition", symbol->name);
+        report(sema, sema->is_cplusplus ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_DECLARATION, use,
+               "'%s' is used in its own definition", symbol->name);
     }
     repeat_failure(sema, symbol->value_failure);
     return symbol->variable;
@@ -332,10 +390,12 @@ void refuse_start_up_code(Sema *sema, Symbol *symbol)
         symbol = find_path(sema, path, SEEK_ANY).symbol;
         sema->frame = outer;
     }
-    if (!symbol || symbol->kind != SYMBOL_VARIABLE || (has_word(symbol, WORD_EXTERN) && !symbol->declarator->initializer) || !resolve_symbol(sema, symbol))
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE ||
+        (has_word(symbol, WORD_EXTERN) && !symbol->declarator->initializer) || !resolve_symbol(sema, symbol))
         return;
     if (needs_destruction(sema, symbol->type))
-        report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span, "a variable outside a function cannot have a destructor");
+        report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span,
+               "a variable outside a function cannot have a destructor");
     else if (symbol->declarator->initializer || innermost(symbol->type)->record)
         static_variable(sema, symbol, symbol->span);
 }

@@ -133,7 +133,8 @@ void warn_of_constant_conversion(Sema *sema, const Expression *value, const Type
     if (converted.bits != value->constant.bits &&
         scalar_normalize(twin, value->constant).bits != value->constant.bits)
         report(sema, DIAGNOSTIC_CONVERSION, value->span, "converting to '%s' changes %lld to %lld",
-               type_spelling(sema->context, type), (long long)value->constant.integer, (long long)converted.integer);
+               type_spelling(sema->context, type), (long long)value->constant.integer,
+               (long long)converted.integer);
 }
 
 void warn_of_index(Sema *sema, const Type *array, const Expression *index)

@@ -43,7 +43,7 @@ typedef struct Path {
     TokenOrder position;
     bool is_absolute, has_arguments;
     SyntaxList arguments; /* each an expression, a SYNTAX_TYPE, or an EXPANSION of either */
-    Syntax *type;         /* the SYNTAX_TYPE of a first part that is `decltype(...)`, whose name is "decltype" */
+    Syntax *type; /* the SYNTAX_TYPE of a first part that is `decltype(...)`, whose name is "decltype" */
 } Path;
 
 /* The names of the members that have none of their own. A conversion's type is its path's one argument. */
@@ -110,16 +110,16 @@ typedef enum {
     /* if (first) second else third. The condition of an if, a switch, a while or a for may be a DECLARATION.
      * An if or a switch with a first clause is a BLOCK of that clause and the rest. */
     SYNTAX_IF,
-    SYNTAX_STATIC_IF,   /* if constexpr */
-    SYNTAX_SWITCH,      /* switch (first) second */
-    SYNTAX_CASE,        /* case first:, or default: without one */
-    SYNTAX_WHILE,       /* while (first) second */
-    SYNTAX_DO,          /* do second while (first) */
-    SYNTAX_FOR,         /* for (fourth; first; third) second */
-    SYNTAX_FOR_EACH,    /* for (fourth : first) second */
-    SYNTAX_UNROLL,      /* #pragma unroll first, before the loop second */
-    SYNTAX_LABEL,       /* path: as an item of a block; in any other place, a BLOCK holds it and its statement */
-    SYNTAX_GOTO,        /* goto path */
+    SYNTAX_STATIC_IF, /* if constexpr */
+    SYNTAX_SWITCH,    /* switch (first) second */
+    SYNTAX_CASE,      /* case first:, or default: without one */
+    SYNTAX_WHILE,     /* while (first) second */
+    SYNTAX_DO,        /* do second while (first) */
+    SYNTAX_FOR,       /* for (fourth; first; third) second */
+    SYNTAX_FOR_EACH,  /* for (fourth : first) second */
+    SYNTAX_UNROLL,    /* #pragma unroll first, before the loop second */
+    SYNTAX_LABEL, /* path: as an item of a block; in any other place, a BLOCK holds it and its statement */
+    SYNTAX_GOTO,  /* goto path */
     SYNTAX_BREAK,
     SYNTAX_CONTINUE,
     SYNTAX_RETURN, /* return first */
