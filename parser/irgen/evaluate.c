@@ -163,7 +163,7 @@ static bool call(Machine *machine, const Expression *expression, unsigned char *
 {
     Sema *sema = machine->sema;
     Instance *callee = map_get(&sema->instances, expression->callee);
-    if (!is_constexpr(sema, callee) || machine->depth >= DEEPEST_CALL || !take_steps(machine, 1))
+    if (!callee || !is_constexpr(sema, callee) || machine->depth >= DEEPEST_CALL || !take_steps(machine, 1))
         return false;
     unsigned char **arguments =
         (unsigned char **)allocate(machine, (expression->operand_count + 1) * sizeof *arguments);

@@ -204,8 +204,9 @@ void need_function(Sema *sema, Instance *instance)
 static void need_callee(Expression *expression, void *data)
 {
     Sema *sema = data;
-    if (expression->kind == EXPRESSION_CALL)
-        need_function(sema, map_get(&sema->instances, expression->callee));
+    Instance *callee = expression->kind == EXPRESSION_CALL ? map_get(&sema->instances, expression->callee) : NULL;
+    if (callee)
+        need_function(sema, callee);
 }
 
 void check_needed_bodies(Sema *sema)

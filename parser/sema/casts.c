@@ -43,7 +43,7 @@ static Node *cast_pointer_to(Sema *sema, CastKind kind, Node *value, const Sourc
     if (!permits(sema, kind, from, to))
         return refuse_conversion(sema, value, type);
     if (kind == CAST_REINTERPRET || !is_in_hierarchy(sema, from, to))
-        return keeps_space(sema, value, type) ? explicit_conversion(sema, value, type) : NULL;
+        return explicit_conversion(sema, value, type);
     /* C's notation may reach a private base. */
     bool was_substituting = sema->errors.is_substituting;
     sema->errors.is_substituting &= kind != CAST_PLAIN;

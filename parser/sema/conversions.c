@@ -207,17 +207,6 @@ Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type)
     return NULL;
 }
 
-bool keeps_space(Sema *sema, const Node *pointer, const SourceType *type)
-{
-    AddressSpace from = pointer->type->element->space, to = type->element->space;
-    if (from == SPACE_UNKNOWN || to == SPACE_UNKNOWN || from == to)
-        return true;
-    report(sema, DIAGNOSTIC_ADDRESS_SPACE, pointer->span,
-           "cannot convert '%s' to '%s': a pointer cannot change its address space",
-           spell(sema, pointer->type), spell(sema, type));
-    return false;
-}
-
 static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
 {
     const SourceType *from = value->type->element, *to = type->element;
@@ -225,8 +214,7 @@ static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
         return from == to || (!named_function(to) && forget_functions(sema, from) == to)
                    ? value
                    : refuse_conversion(sema, value, type);
-    if (!keeps_space(sema, value, type))
-        return NULL;
+    
     unsigned dropped = from->qualifiers & ~to->qualifiers;
     bool is_upcast = is_base_of(sema, to, from);
     if (!is_upcast && !are_similar(sema, from, to) && from->kind != SOURCE_VOID && to->kind != SOURCE_VOID)

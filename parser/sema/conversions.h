@@ -29,8 +29,7 @@ bool is_null_constant(Sema *sema, Node *node);
 bool are_similar(Sema *sema, const SourceType *left, const SourceType *right);
 /* C++17 [conv.qual], for the types that two pointers point to. */
 bool can_add_qualifiers(Sema *sema, const SourceType *from, const SourceType *to);
-/* Reports a pointer that would change its address space. */
-bool keeps_space(Sema *sema, const Node *pointer, const SourceType *type);
+
 Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type);
 
 /* ranking.c: implicit conversion sequences, C++17 [over.best.ics] */

@@ -27,8 +27,10 @@ const SourceType *captured_type(Sema *sema, const Instance *user, const Symbol *
                                  : NULL;
     if (!closure)
         return referent(variable->type);
-    const SourceType *type = captured_type(sema, closure->enclosing, variable);
-    if (capture_kind(sema, closure, variable) != CAPTURE_BY_COPY || closure->is_mutable)
+    if (capture_kind(sema, closure, variable) != CAPTURE_BY_COPY)
+        return captured_type(sema, closure->enclosing, variable);
+    const SourceType *type = referent(variable->type);
+    if (closure->is_mutable)
         return type;
     return variable->name == sema->names.self
                ? pointer_to(sema, add_qualifiers(sema, type->element, QUALIFIER_CONST))
@@ -73,10 +75,7 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read &&
                     variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
-    const SourceType *type = !source ? variable->type
-                             : kind == CAPTURE_BY_COPY || is_this || is_value
-                                 ? canonical_type(sema, source->type)
-                                 : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
+    const SourceType *type = kind == CAPTURE_BY_COPY || !source ? canonical_type(sema, is_this ? variable->type->element : referent(variable->type)) : is_this || is_value ? canonical_type(sema, source->type) : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
     Node *initializer = source ? copy_object(sema, type, source) : NULL;
     sema->frame = outer;
     return add_capture(sema, record,

@@ -61,6 +61,15 @@ static Node *library_operand(Sema *sema, const NodeList *arguments, size_t index
 /* Where C++ has two types for one of the IR's, the name or the arguments tell which the result has. */
 static const SourceType *raise_result(Sema *sema, const Node *call, const Type *lowered)
 {
+    /* A struct of the user's can only have come from an argument. */
+    for (size_t index = 0; index < call->count && (lowered->kind == TYPE_STRUCT || lowered->kind == TYPE_POINTER); index++) {
+        const SourceType *given = call->operands[index]->type;
+        if (given->kind == SOURCE_POINTER && lowered->kind == TYPE_POINTER && lower_type(sema, given, call->span)->element == lowered->element)
+            return pointer_to(sema, with_qualifiers(sema, given->element, lowered->qualifiers, given->element->space));
+        given = given->kind == SOURCE_POINTER ? given->element->bare : given;
+        if (is_class(given) && given->record->lowered == lowered)
+            return given;
+    }
     const SourceType *type = raise_type(sema, lowered), *made = NULL;
     SourceKind kind = lane_of(type)->kind;
     Name name = call->path->name;

@@ -104,7 +104,7 @@ TOO_DEEP_IN_CUDA = {
     + " >" * 150
     + " a; }",
     "constants": chain(
-        5000, "const int c{0} = c{1};", "const int c0 = 1;", "__global__ void k() {{ c{0}; }}"
+        5000, "const int c{0} = c{1};", "const int c0 = 1;", "__global__ void k(int *o) {{ *o = c{0}; }}"
     ),
 }
 

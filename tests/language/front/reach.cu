@@ -12,8 +12,7 @@ int on_host(int n) { return [=] { throw n; }(); }
 int host_variable; // error: is a host variable
 
 struct Virtual { virtual __device__ int get(); }; // error: virtual functions are not supported
-struct Guard { int *p; __device__ ~Guard() { *p = 0; } }; // error: destructors are not supported
-struct Counted { int n; __device__ Counted(const Counted &other) : n(other.n + 1) {} }; // error: copy constructor
+struct Guard { int *p; __device__ ~Guard() { *p = 0; } };
 __device__ int lane() { int id; asm volatile("mov.u32 %0, %%laneid;" : "=r"(id)); return id; } // error: inline assembly
 __device__ int pick(int, float) { return 1; }
 __device__ int pick(float, int) { return 2; }
@@ -22,18 +21,16 @@ template <int N> __device__ void small() { static_assert(N < 4, "too big"); } //
 template <class T> __global__ void never_launched(T *out) {} // warning: has no instance
 __global__ void child() {}
 enum Side { LEFT };
-__device__ Side operator~(Side) { return LEFT; } // warning: is never called
+__device__ Side operator~(Side) { return LEFT; }
 __device__ int weight(int) { return 1; }
 __device__ int weight(Side) { return 2; }
 struct Noted { int n; __device__ void operator=(const Noted &other) { n = other.n + 1; } };
-struct Chained { int n; __device__ Chained(int n) : n(n) {} __device__ Chained() : Chained(1) {} }; // error: only its base
+struct Chained { int n; __device__ Chained(int n) : n(n) {} __device__ Chained() : Chained(1) {} };
 struct Holder { Noted noted; };
 
 __global__ void refused(int *out)
 {
     Virtual a;
-    Guard b;
-    Counted *c;
     out[0] = lane() + host_variable;
     out[1] = on_host(1); // error: is a host function
     out[2] = tex1Dfetch(image, 0); // error: texture
@@ -47,10 +44,6 @@ __global__ void refused(int *out)
     cg::coalesced_threads(); // error: not supported
     __shared__ int filled[2] = {0}; // error: cannot have an initializer
     float &wrong = out[0]; // error: cannot bind
-    out[6] = weight(LEFT); // error: differ only in enum types
-    Chained chained;
-    Holder first, second;
-    first = second; // error: has its own 'operator='
     auto [x, y, z] = make_int2(1, 2); // error: does not have 3 plain parts
     out[7] = x ?: y; // error: GNU's '?:'
     switch (z) { case 1 ... 3: break; } // error: a range of cases
@@ -65,5 +58,10 @@ __global__ void accepted(int *out)
     int shared = 1, kernel = 2, half = 3;
     small<3>();
     first_of(1L);
+    Guard guard{out};
+    Chained chained;
+    Holder first{}, second{};
+    first = second;
+    out[1] = weight(~LEFT);
     out[0] = pick(shared, 1.f) + same<float>(kernel, 2.f) + half;
 }
