@@ -8,6 +8,9 @@ libstages_la_SOURCES += \
 	parser/irgen/inlining.c \
 	parser/irgen/invocations.c \
 	parser/irgen/irgen.h \
+	parser/irgen/jump_lowering.c \
+	parser/irgen/jump_opening.c \
+	parser/irgen/jump_ordering.c \
 	parser/irgen/jumps.c \
 	parser/irgen/jumps.h \
 	parser/irgen/objects.c \
@@ -15,6 +18,7 @@ libstages_la_SOURCES += \
 	parser/irgen/representation.c \
 	parser/irgen/sequence.c \
 	parser/irgen/stores.c \
+	parser/irgen/structurer.h \
 	parser/irgen/values.c \
 	parser/parser.c \
 	parser/parser.h \
