@@ -7,9 +7,9 @@ enum {
     LIMIT_FILE_BYTES = 32 << 20,
     LIMIT_INCLUDE_DEPTH = 200,
     LIMIT_TOKENS = 4 << 20,       /* read or made by macros, in one compilation */
-    LIMIT_NESTING = 1000,         /* of statements, and of macro calls in arguments */
+    LIMIT_NESTING = 1000,         /* of statements, macro calls in arguments, and function templates */
     LIMIT_TREE_DEPTH = 5000,      /* of any syntax or IR tree; a long sum is a deep one */
-    LIMIT_CALL_DEPTH = 100,       /* helpers calling helpers, and templates instantiating templates */
+    LIMIT_CALL_DEPTH = 100,       /* helpers calling helpers, and types within types */
     LIMIT_FUNCTIONS = 20000,      /* after cloning and instantiation */
     LIMIT_INLINED_NODES = 500000, /* one kernel with every call expanded */
     LIMIT_INLINED_NESTING = 2 * LIMIT_NESTING,

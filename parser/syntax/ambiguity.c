@@ -19,7 +19,7 @@ static bool opens_condition(const Parser *parser, uint32_t opener)
            before == T_MODIFIER;
 }
 
-/* An undeclared name is taken for a type where no value could stand, so that the checker can name it. */
+/* An undeclared name is taken for a type where no value could stand, so that sema/ can name it. */
 static bool looks_like_type(const Parser *parser, uint32_t index, const NameExtent *name, uint32_t end)
 {
     int before = index ? symbol_at(parser, index - 1) : ';', next = symbol_before(parser, name->end, end);

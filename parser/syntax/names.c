@@ -1,7 +1,7 @@
 /* Names, as far as parsing needs them: is this one a type, and does a `<` after it open arguments?
  *
  * The scopes are C++'s, but nothing is instantiated. So a template's specializations count as one class, and
- * the members of a type that only the checker can work out are guessed from those of every other class.
+ * the members of a type that only sema/ can work out are guessed from those of every other class.
  */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
@@ -141,7 +141,7 @@ static bool is_inside(const Parser *parser, const NameScope *members)
     return false;
 }
 
-/* Only the checker can choose among a template's specializations, so only what they agree on is known. */
+/* Only sema/ can choose among a template's specializations, so only what they agree on is known. */
 static Meaning compare_specializations(Parser *parser, const NameScope *primary, Name name, Meaning meaning)
 {
     for (const Relative *relative = primary->relatives; relative; relative = relative->next) {

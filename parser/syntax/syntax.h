@@ -1,4 +1,4 @@
-/* The syntax tree: what was written, with no meaning attached. The checker may read one tree many times,
+/* The syntax tree: what was written, with no meaning attached. sema/ may read one tree many times,
  * once for each instance of a template, and never changes it.
  *
  * Text that does not parse stays in the tree as a BROKEN node with its Problem, which is reported when the

@@ -1,4 +1,4 @@
-/* <initializer_list>. The checker fills the two fields, and knows them by their order. */
+/* <initializer_list>. sema/ fills the two fields, and knows them by their order. */
 namespace std
 {
 
