@@ -104,9 +104,11 @@ static Symbol *declare_whole(Sema *sema, const Declaration *declaration, const D
                                             : initializer);
     if (!source)
         return NULL;
-    if (is_typed(source) && source->type->kind == SOURCE_ARRAY && !declarator->derivations.count)
-        return declare_hidden(sema, path->name,
-                              qualify(sema, source->type, declaration->specifiers.words, path->span), source);
+    if (is_typed(source) && source->type->kind == SOURCE_ARRAY && !declarator->derivations.count) {
+        const SourceType *type = qualify(sema, source->type, declaration->specifiers.words, path->span);
+        Form form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
+        return declare_hidden(sema, path->name, type, type ? copy_object(sema, type, source, form) : NULL);
+    }
     open_block_scope(sema);
     Symbol *whole = declare_local(sema, declaration, hidden, source);
     close_scope(sema);

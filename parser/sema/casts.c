@@ -107,6 +107,11 @@ static Node *cast_node(Sema *sema, CastKind kind, Node *operand, const SourceTyp
 {
     if (!operand || !type)
         return NULL;
+    bool is_class_cast = is_class(type) || (is_typed(operand) && is_class(operand->type));
+    if (sema->errors.is_substituting && !is_reference(type) &&
+        (kind == CAST_CONST ? is_class_cast || type->kind != SOURCE_POINTER
+                            : kind == CAST_REINTERPRET && (is_class_cast || type->kind == SOURCE_VOID)))
+        return refuse_conversion(sema, operand, type);
     if (type->kind == SOURCE_VOID)
         return wrap_node(sema, NODE_CONVERT, type->bare, PRVALUE, discard(sema, operand));
     if (is_reference(type))

@@ -42,7 +42,7 @@ static bool binds_directly(Sema *sema, Node *arm, const SourceType *reference)
 {
     if (is_reference_related(sema, reference->element, arm->type))
         return is_reference_compatible(sema, reference->element, arm->type) &&
-               (arm->category == LVALUE) == (reference->kind == SOURCE_LVALUE_REFERENCE);
+               arm->category == category_of(reference);
     Choice choice = is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (Choice){0};
     return choice.best && (category_of(choice.best->instance->result) == LVALUE) ==
                               (reference->kind == SOURCE_LVALUE_REFERENCE);

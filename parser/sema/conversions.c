@@ -191,6 +191,8 @@ Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type)
         (named_function(from) || (from->record && from->record->closure)))
         return REJECT(sema, UNSUPPORTED, node->span,
                       "function pointers are not supported, unless each always points to one function");
+    if (from->kind == SOURCE_MEMBER_POINTER || type->kind == SOURCE_MEMBER_POINTER)
+        return REJECT(sema, UNSUPPORTED, node->span, "pointers to members are not supported");
     if (named_function(from) && !sema->errors.is_substituting)
         return REJECT(sema, UNSUPPORTED, node->span,
                       "'%s' is a function here, and function pointers are not supported",

@@ -105,6 +105,8 @@ Node *call_with_library(Sema *sema, const Found *found, const Call *call);
 
 /* user_conversions.c */
 SymbolList conversion_functions(Sema *sema, Record *record);
+/* Narrows what was found for `operator T` to the functions that convert to T. */
+Found find_conversion(Sema *sema, Found found, const Path *path);
 /* By a constructor or a conversion function, to an object or to what a reference can bind to directly. */
 Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct);
 /* The call that was chosen; the second standard conversion is yet to be made. */
@@ -127,7 +129,7 @@ Node *value_initialize(Sema *sema, const SourceType *type, Span span);
 Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments,
                 Span span);
 /* An array from another, element by element, as a lambda or an implicit constructor copies one. */
-Node *copy_object(Sema *sema, const SourceType *type, Node *source);
+Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form);
 /* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does.
  */
 void extend_lifetimes(Node *initializer);

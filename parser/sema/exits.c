@@ -167,6 +167,19 @@ void finish_exits(Sema *sema)
     resolve_gotos(sema);
 }
 
+/* The move stands if a constructor takes an rvalue, or if a conversion function makes the result itself. */
+static bool keeps_move(Sema *sema, Node *value, const SourceType *type, const Node *moved)
+{
+    const Instance *chosen = moved->kind == NODE_CONSTRUCT ? moved->instance : NULL;
+    if (!is_reference_related(sema, type, value->type)) {
+        Choice choice = choose_user_conversion(sema, relabel(sema, value, value->type, XVALUE), type, false);
+        chosen = choice.best ? choice.best->instance : chosen;
+    }
+    if (chosen && chosen->symbol->name == sema->names.conversion)
+        return referent(chosen->result)->record == type->record;
+    return !chosen || chosen->type->list->items[0]->kind != SOURCE_LVALUE_REFERENCE;
+}
+
 /* C++17 [class.copy.elision]: a local variable is first tried as an rvalue. */
 static Node *initialize_result(Sema *sema, const Instance *instance, Node *value)
 {
@@ -174,11 +187,10 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
     const Symbol *local = value->kind == NODE_VARIABLE && value->category == LVALUE ? value->symbol : NULL;
     if (sema->is_cplusplus && local && local->is_automatic && local->owner == instance &&
         !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) &&
-        !type->record->is_plain) {
+        (!type->record->is_plain || (is_class(local->type) && local->type->record != type->record))) {
         Errors errors = begin_substitution(sema);
         Node *moved = initialize(sema, type, relabel(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
-        bool takes_rvalue = moved && (moved->kind != NODE_CONSTRUCT ||
-                                      moved->instance->type->list->items[0]->kind != SOURCE_LVALUE_REFERENCE);
+        bool takes_rvalue = moved && keeps_move(sema, value, type, moved);
         if (end_attempt(sema, errors) && takes_rvalue)
             return moved;
     }

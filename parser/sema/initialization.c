@@ -310,14 +310,14 @@ Node *value_initialize(Sema *sema, const SourceType *type, Span span)
     return node;
 }
 
-Node *copy_object(Sema *sema, const SourceType *type, Node *source)
+Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form)
 {
     if (type->kind != SOURCE_ARRAY)
-        return initialize(sema, type, source, DIRECT_INITIALIZATION);
+        return initialize(sema, type, source, form);
     if (source->category == PRVALUE)
         return source;
     Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, source->span);
-    Node *each = copy_object(sema, type->element, select_element(sema, source, index));
+    Node *each = copy_object(sema, type->element, select_element(sema, source, index), form);
     return each && each->kind == NODE_LOAD ? wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)
                                            : repeat_node(sema, type->bare, each, index, 0, type->count);
 }

@@ -76,7 +76,7 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
                     variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
     const SourceType *type = kind == CAPTURE_BY_COPY || !source ? canonical_type(sema, is_this ? variable->type->element : referent(variable->type)) : is_this || is_value ? canonical_type(sema, source->type) : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
-    Node *initializer = source ? copy_object(sema, type, source) : NULL;
+    Node *initializer = source ? copy_object(sema, type, source, DIRECT_INITIALIZATION) : NULL;
     sema->frame = outer;
     return add_capture(sema, record,
                        (Capture){.variable = variable, .initializer = initializer, .is_value = is_value},

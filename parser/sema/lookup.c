@@ -3,6 +3,7 @@
  * Outside .k the whole file is declared before anything is checked. So each symbol and each use of a name has
  * a position, and a use sees only what stands before it. That also gives templates their first phase. */
 #include "parser/sema/classes.h"
+#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/templates.h"
 
@@ -363,6 +364,8 @@ Found find_name(Sema *sema, const Path *path, Seeking seeking)
 
 Found apply_arguments(Sema *sema, Found found, const Path *path)
 {
+    if (path->name == sema->names.conversion && found.naming && !found.has_failed)
+        return find_conversion(sema, found, path);
     if (!path->has_arguments || found.has_failed || !found.symbol)
         return found;
     const SourceType *arguments = check_template_arguments(sema, &path->arguments);

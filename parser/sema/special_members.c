@@ -197,7 +197,7 @@ static Node *treat_part(Sema *sema, const Instance *instance, Symbol *part, Node
     if (instance->special >= SPECIAL_COPY_ASSIGNMENT)
         return assign_elements(sema, select_part(sema, object, part), source);
     if (!is_reference(part->type))
-        return copy_object(sema, part->type, source);
+        return copy_object(sema, part->type, source, DIRECT_INITIALIZATION);
     if (part->type->kind == SOURCE_RVALUE_REFERENCE && instance->special == SPECIAL_COPY_CONSTRUCTOR)
         return REJECT(sema, TYPE, part->span, "an rvalue reference cannot be copied");
     return wrap_node(sema, NODE_LOAD, part->type, PRVALUE, source);

@@ -63,7 +63,8 @@ static bool is_a_base(const Query *query)
 
 static bool has_trivial_destructor(const Query *query)
 {
-    return !needs_destruction(query->sema, query->types[0]);
+    return query->types[0]->kind != SOURCE_VOID && query->types[0]->kind != SOURCE_FUNCTION &&
+           (is_reference(query->types[0]) || !needs_destruction(query->sema, query->types[0]));
 }
 
 /* Whether each of the class's copies and moves is trivial or deleted. */

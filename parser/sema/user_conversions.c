@@ -2,6 +2,7 @@
  * [over.match.conv] and [over.match.ref]. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
+#include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
@@ -63,6 +64,23 @@ static Instance *conversion_instance(Sema *sema, Symbol *function, const SourceT
     Instance *instance =
         deduce_from_conversion(sema, &bindings, type) ? instantiate_function(sema, &bindings, span) : NULL;
     return end_substitution(sema, errors) ? instance : NULL;
+}
+
+Found find_conversion(Sema *sema, Found found, const Path *path)
+{
+    const SourceType *type = resolve_type_name(sema, path->arguments.items[0]);
+    SymbolList functions = type ? conversion_functions(sema, found.naming) : (SymbolList){0};
+    found.functions = (SymbolList){0};
+    for (size_t index = 0; index < functions.count; index++)
+        if (converted_type(sema, functions.items[index]) == canonical_type(sema, type))
+            LIST_PUSH(sema->context, &found.functions, functions.items[index]);
+    if (type && !found.functions.count)
+        report(sema, DIAGNOSTIC_UNSUPPORTED, path->span,
+               "a conversion function can be called by name only if it is declared for '%s' and is no template",
+               spell(sema, type));
+    found.symbol = found.functions.count ? found.functions.items[0] : NULL;
+    found.has_failed = !found.symbol;
+    return found;
 }
 
 /* From the function's result to what is wanted. A reference must bind directly: to an lvalue, or else not. */

@@ -90,11 +90,11 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
     symbol->node = NULL;
     if (!is_unsized(type) && !require_complete(sema, type, symbol->span))
         return NULL;
+    Form form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
     if (source)
-        value =
-            source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY
-                ? copy_object(sema, type, source)
-                : initialize(sema, type, source, initializer ? form_of(initializer) : COPY_INITIALIZATION);
+        value = source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY
+                    ? copy_object(sema, type, source, form)
+                    : initialize(sema, type, source, form);
     else if (initializer)
         value = check_initializer(sema, type, initializer);
     else if (is_reference(type))
