@@ -21,6 +21,8 @@ Expression *fit_value(Sema *sema, Expression *value, const Type *type);
 Expression *lower_value(Sema *sema, const Node *node);
 /* A value or a place, as the node's category says; NULL for void. */
 Expression *lower_operand(Sema *sema, const Node *node);
+/* Keeps what a value does, though nothing uses it. */
+void drop_result(Sema *sema, Expression *result);
 void lower_effect(Sema *sema, const Node *node);
 /* Of a node that only passes on its last operand: lowers what comes before that, and returns it. */
 const Node *lower_prelude(Sema *sema, const Node *node);
@@ -70,6 +72,8 @@ void lower_into(Sema *sema, const Node *node, const Expression *place);
 void lower_into_part(Sema *sema, const Node *node, const Expression *object, const Symbol *part);
 /* Whether a prvalue must be built where it will live, rather than computed and copied. */
 bool needs_place(Sema *sema, const Node *node);
+/* For an object that its own initializer can name: each element is stored before the next is computed. */
+Node *build_in_order(Node *node);
 Expression *lower_aggregate(Sema *sema, const Node *node);
 Expression *string_elements(Sema *sema, const Type *array, const Expression *string);
 /* An object that is gone once it has been read. */

@@ -24,6 +24,31 @@ bool needs_place(Sema *sema, const Node *node)
            (node->kind == NODE_AGGREGATE && is_class(node->type) && node->type->record->is_irregular);
 }
 
+static bool may_read_object(const Node *node)
+{
+    if (!node || node->kind == NODE_CONSTANT || node->kind == NODE_ZERO)
+        return false;
+    if (node->kind == NODE_VARIABLE)
+        return !is_arithmetic(node->symbol->type);
+    for (size_t index = 0; index < node->count; index++)
+        if (may_read_object(node->operands[index]))
+            return true;
+    return !node->count || node->kind == NODE_CALL || node->kind == NODE_STATEMENTS;
+}
+
+Node *build_in_order(Node *node)
+{
+    if (!node || node->category != PRVALUE)
+        return node;
+    if (node->kind == NODE_AGGREGATE)
+        node->needs_place |= may_read_object(node);
+    else if (node->kind != NODE_RELABEL && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL)
+        return node;
+    for (size_t index = 0; index < node->count; index++)
+        build_in_order(node->operands[index]);
+    return node;
+}
+
 static const Symbol *part_at(const Node *aggregate, size_t index)
 {
     const Record *record = aggregate->type->record;
@@ -67,7 +92,7 @@ void lower_into_part(Sema *sema, const Node *node, const Expression *object, con
     if (part->placement->is_bit_field)
         store_bits(sema, copy(sema, object), part, lower_value(sema, node));
     else if (part->placement->has_no_field && part->type->record->is_empty && !needs_place(sema, node))
-        lower_effect(sema, node->kind == NODE_LOAD ? node->operands[0] : node);
+        drop_result(sema, lower_value(sema, node));
     else
         lower_into(sema, node, part_place(sema, copy(sema, object), part));
 }
@@ -83,7 +108,9 @@ static void build_aggregate(Sema *sema, const Node *node, const Expression *plac
     if (has_gaps)
         store_zero(sema, place, node->type, node->span);
     for (size_t index = 0; index < node->count; index++) {
-        if (node->operands[index] && record)
+        if (node->operands[index] && node->is_constructor && !part_at(node, index)->placement->is_base)
+            emit_into_part(sema, node->operands[index], place, part_at(node, index));
+        else if (node->operands[index] && record)
             lower_into_part(sema, node->operands[index], place, part_at(node, index));
         else if (node->operands[index])
             lower_into(sema, node->operands[index], element_place(sema, copy(sema, place), index));
@@ -152,7 +179,11 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         lower_into(sema, lower_prelude(sema, node), place);
         break;
     default:
-        emit_assignment(sema, copy(sema, place), lower_value(sema, node), node->span);
+        /* The one byte of an empty base belongs to its neighbour. */
+        if (sema->is_cplusplus && is_class(node->type) && node->type->record->is_empty)
+            drop_result(sema, lower_value(sema, node));
+        else
+            emit_assignment(sema, copy(sema, place), lower_value(sema, node), node->span);
     }
     ascend(sema);
 }

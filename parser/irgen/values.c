@@ -224,7 +224,7 @@ Expression *lower_operand(Sema *sema, const Node *node)
     return NULL;
 }
 
-static void drop_result(Sema *sema, Expression *result)
+void drop_result(Sema *sema, Expression *result)
 {
     result = result ? reclaim_temporary(sema, result) : NULL;
     if (expression_is_action(result))
@@ -281,6 +281,12 @@ void lower_effect(Sema *sema, const Node *node)
     case NODE_LANES:
     case NODE_DEREFERENCE:
         lower_effect(sema, lower_prelude(sema, node));
+        break;
+    case NODE_VARIABLE:
+        /* A lambda captures it all the same, which shows if a constructor copies it. */
+        if (node->symbol->is_automatic && !has_word(node->symbol, WORD_CONSTEXPR) &&
+            is_passed_indirectly(sema, node->type))
+            symbol_place(sema, node->symbol, node->span);
         break;
     default:
         if (node->count)

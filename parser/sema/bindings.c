@@ -39,6 +39,17 @@ static Symbol *standard_member(Sema *sema, const char *name, const SourceTypeLis
     return find_member(sema, instance->type->record, intern(sema, member), span, SEEK_ANY).symbol;
 }
 
+static bool takes_an_index(const SymbolList *functions)
+{
+    for (size_t index = 0; index < functions->count; index++) {
+        const DeclarationList *parameters =
+            is_template(functions->items[index]) ? functions->items[index]->generic->parameters : NULL;
+        if (parameters && parameters->count && parameters->items[0]->kind == DECLARATION_ORDINARY)
+            return true;
+    }
+    return false;
+}
+
 static void bind_tuple_element(Sema *sema, Symbol *binding, Symbol *whole, uint64_t index)
 {
     const SourceType *type = referent(whole->type),
@@ -58,7 +69,7 @@ static void bind_tuple_element(Sema *sema, Symbol *binding, Symbol *whole, uint6
     Found get = find_member(sema, type->record, intern(sema, "get"), binding->span, SEEK_ANY);
     get.arguments = arguments;
     Node *value =
-        get.functions.count && is_template(get.symbol)
+        takes_an_index(&get.functions)
             ? call_node(sema, use_found(sema, &get, object, binding->span), &(NodeList){0}, binding->span)
             : call_associated(sema, "get", arguments, object);
     if (!value)

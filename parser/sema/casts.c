@@ -1,6 +1,7 @@
 /* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A cast in C's notation is the
  * first of the named ones that would do. A named one is held to its own limits only where a template could
  * tell. */
+#include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
@@ -61,6 +62,9 @@ static bool can_initialize(Sema *sema, const SourceType *type, Node *operand)
 
 static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const SourceType *type, Span span)
 {
+    if (type->kind == SOURCE_RVALUE_REFERENCE && kind != CAST_REINTERPRET && is_typed(operand) &&
+        lacks_address(operand) && !(operand = to_value(sema, operand)))
+        return NULL;
     const SourceType *from = operand->type, *to = type->element;
     bool is_object =
         is_typed(operand) && !lacks_address(operand) && from->kind != SOURCE_FUNCTION &&
@@ -235,5 +239,5 @@ Node *check_new(Sema *sema, const Syntax *syntax)
     Node *value = syntax->second ? check_initializer(sema, type, syntax->second)
                                  : default_initialize(sema, type, syntax->span);
     place = explicit_conversion(sema, place, pointer_to(sema, type));
-    return new_node(sema, NODE_NEW, place->type, PRVALUE, syntax->span, 2, (Node *[]){place, value});
+    return new_node(sema, NODE_NEW, place->type, PRVALUE, syntax->span, 2, (Node *[]){place, build_in_order(value)});
 }

@@ -36,7 +36,7 @@ Node *default_member_initializer(Sema *sema, const Symbol *field, Node *object, 
     sema->frame.position = position;
     sema->errors.is_substituting = was_substituting;
     *uses_object |= self->is_used;
-    return value;
+    return self->is_used ? build_in_order(value) : value;
 }
 
 static bool has_default(const Symbol *field)
@@ -125,7 +125,7 @@ static Node *check_written(Sema *sema, const Written *written, const SourceType 
     sema->frame.scope = outer;
     if (value && is_reference(type) && value->kind == NODE_ADDRESS && value->operands[0]->kind == NODE_TEMPORARY)
         return REJECT(sema, UNSUPPORTED, value->span, "a constructor cannot bind a member to a temporary");
-    return value;
+    return build_in_order(value);
 }
 
 static bool is_named(const Initializers *initializers, const Symbol *part)

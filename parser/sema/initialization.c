@@ -68,8 +68,13 @@ static void extend_object(Node *node)
         break;
     case NODE_DEREFERENCE:
         /* A cast to a reference type names the same object. */
-        if (node->is_explicit)
-            extend_lifetimes(node->operands[0]);
+        for (Node *pointer = node; node->is_explicit && pointer;) {
+            pointer = pointer->operands[0];
+            if (pointer->kind == NODE_ADDRESS)
+                extend_object(pointer->operands[0]);
+            if (pointer->kind != NODE_BASE_POINTER && pointer->kind != NODE_CONVERT && pointer->kind != NODE_RELABEL)
+                break;
+        }
         break;
     case NODE_FIELD:
     case NODE_ELEMENT:
@@ -85,6 +90,8 @@ void extend_lifetimes(Node *node)
 {
     if (!node)
         return;
+    if (node->category == PRVALUE && node->kind == NODE_RELABEL)
+ extend_lifetimes(node->operands[0]);
     if ((node->kind == NODE_ADDRESS && is_reference(node->type)) ||
         (node->kind == NODE_DECAY && node->is_extended))
         extend_object(node->operands[0]);
@@ -104,7 +111,7 @@ static Node *construct_inherited(Sema *sema, Record *record, Instance *construct
 {
     Node *object = given_node(sema, record->type, LVALUE, NULL, span);
     Node *whole = new_node(sema, NODE_AGGREGATE, record->type, PRVALUE, span, record->parts.count, NULL);
-    whole->needs_place = true;
+    whole->needs_place = whole->is_constructor = true;
     for (size_t index = 0; index < record->parts.count; index++) {
         Symbol *part = record->parts.items[index];
         bool inherits =

@@ -151,6 +151,7 @@ typedef struct {
     Sema *sema;
     Record *record;
     const DeclarationList *parameters;
+    const Syntax *body;
 } Scan;
 
 /* A name in the body may not be a use at all, so what the lambdas around this one cannot reach is left alone.
@@ -179,6 +180,20 @@ static void capture_symbol(const Scan *scan, Symbol *symbol, Span span)
         capture_variable(scan->sema, scan->record, variable, false, span);
 }
 
+static bool declares(const Syntax *syntax, Name name)
+{
+    if (!syntax)
+        return false;
+    bool does = false;
+    const Declaration *declaration = syntax->kind == SYNTAX_DECLARATION ? syntax->declaration : NULL;
+    for (size_t index = 0; declaration && index < declaration->declarators.count; index++)
+        does |= declaration->declarators.items[index]->path && declaration->declarators.items[index]->path->name == name;
+    for (size_t index = 0; index < syntax->list.count; index++)
+        does |= declares(syntax->list.items[index], name);
+    return does || declares(syntax->first, name) || declares(syntax->second, name) || declares(syntax->third, name) ||
+           declares(syntax->fourth, name);
+}
+
 static void capture_name(const Path *path, void *data)
 {
     const Scan *scan = data;
@@ -190,6 +205,11 @@ static void capture_name(const Path *path, void *data)
     Errors errors = begin_attempt(scan->sema);
     Symbol *symbol = find_unqualified(scan->sema, path->name, path->position, SEEK_ANY).symbol;
     end_attempt(scan->sema, errors);
+    const Symbol *variable = variable_behind(scan->sema, symbol);
+    if (variable && declares(scan->body, path->name) && is_passed_indirectly(scan->sema, referent(variable->type)) &&
+        capture_kind(scan->sema, scan->record->closure, variable) == CAPTURE_BY_COPY)
+        report(scan->sema, DIAGNOSTIC_UNSUPPORTED, path->span,
+               "a generic lambda that copies variables cannot declare '%s' again; rename one of the two", path->name);
     capture_symbol(scan, symbol, path->span);
 }
 
@@ -278,7 +298,7 @@ Node *check_lambda(Sema *sema, const Syntax *lambda)
     Instance *instance = is_template(call) ? NULL : plain_instance(sema, call);
     if (is_template(call))
         visit_names(lambda->first,
-                    &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters}, false});
+                    &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters, lambda->first}, false});
     if (instance) {
         check_body(sema, use_function(sema, instance, lambda->span));
         repeat_failure(sema, instance->failure);

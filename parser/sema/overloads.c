@@ -142,6 +142,22 @@ static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call
 }
 
 /* An explicit specialization is no candidate: it stands in for the instance that is chosen. */
+/* [over.match.funcs]: an inherited constructor does not copy the class that inherits it, or one in between. */
+static bool is_inherited_copy(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
+{
+    if (instance->symbol->name != sema->names.constructor || call->arguments.count != 1 ||
+        !instance->parameters.count || !is_reference(instance->type->list->items[0]))
+        return false;
+    const SourceType *copied = instance->type->list->items[0]->element;
+    for (size_t index = 0; index < functions->count; index++) {
+        const Record *heir = functions->items[index]->home->record;
+        if (heir && heir != instance->object && is_reference_related(sema, instance->object->type, copied) &&
+            is_reference_related(sema, copied, heir->type))
+            return true;
+    }
+    return false;
+}
+
 void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call)
 {
     candidates->count = 1 + call->arguments.count;
@@ -154,7 +170,7 @@ void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functi
         Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol)
                                  ? candidate_instance(sema, symbol, call)
                                  : NULL;
-        if (instance)
+        if (instance && !is_inherited_copy(sema, instance, functions, call))
             add_instance(sema, candidates, instance, call);
     }
 }

@@ -309,6 +309,10 @@ static void examine_class(Sema *sema, Record *record)
             (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) &&
             !is_synthesized(symbol->instance);
     }
+    /* [class.temporary]: nor may a class that cannot be copied or moved pass through a temporary. */
+    const Symbol *copier = record->specials[SPECIAL_COPY_CONSTRUCTOR];
+    record->is_passed_indirectly |= !record->specials[SPECIAL_MOVE_CONSTRUCTOR] && copier &&
+                                    copier->instance && copier->instance->is_deleted;
     for (size_t index = 0; index < record->parts.count; index++) {
         const SourceType *type = innermost(record->parts.items[index]->type);
         record->needs_destruction |= !record->is_union && needs_destruction(sema, type);

@@ -188,7 +188,8 @@ static void define_automatic(Sema *sema, Symbol *symbol)
                             (value->kind == NODE_LOAD && value->operands[0]->kind == NODE_VARIABLE)))
         report(sema, DIAGNOSTIC_SUSPICIOUS, symbol->span, "'%s' is used in its own initializer",
                symbol->name);
-    value->needs_place |= symbol->is_used;
+    if (symbol->is_used)
+        build_in_order(value)->needs_place = true;
     if (needs_place(sema, value)) {
         declare_storage(sema, sema->frame.block, variable, symbol->type);
         emit_into(sema, value, ir_place(sema->module, variable, symbol->span));

@@ -146,8 +146,10 @@ int read_enum_base(Parser *parser, GRAMMAR_STYPE *value)
 static Syntax *read_capture_initializer(Parser *parser, Range range)
 {
     if (symbol_at(parser, range.first) != '(') {
-        range.first += symbol_at(parser, range.first) == '=';
-        return parse_range(parser, T_START_EXPRESSION, range);
+        bool is_copy = symbol_at(parser, range.first) == '=';
+        Syntax *value = parse_range(parser, T_START_EXPRESSION, (Range){range.first + is_copy, range.end});
+        value->is_true |= !is_copy;
+        return value;
     }
     bool expands = symbol_at(parser, range.end - 2) == T_ELLIPSIS;
     Syntax *value =
