@@ -87,7 +87,7 @@ static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOpti
     sema->names.conversion = intern(sema, CONVERSION_NAME);
     sema->names.assignment = intern(sema, "operator=");
     sema->names.call = intern(sema, "operator()");
-    sema->names.self = intern(sema, "this");
+    sema->names.self = intern(sema, sema->is_cplusplus ? "this" : "(this)");
     sema->file_scope = new_scope(sema, NULL, SCOPE_NAMESPACE);
     enter_frame(sema, sema->file_scope);
     if (input->defines_ndebug)

@@ -225,7 +225,7 @@ static int compare(Sema *sema, const Candidate *left, const Candidate *right, si
                                      takes_object(sema, second->symbol)));
     if (!order)
         order = prefer(is_guide(first), is_guide(second));
-    if (!order)
+    if (!order && first->symbol->name != sema->names.conversion)
         order = prefer(hides(sema, first, second), hides(sema, second, first));
     /* A program may define for itself what kcc's headers supply unasked. */
     return order ? order

@@ -27,6 +27,10 @@ static const struct {
     {"no_unique_address", ATTRIBUTE_REFUSED},
     {"ms_struct", ATTRIBUTE_REFUSED},
     {"scalar_storage_order", ATTRIBUTE_REFUSED},
+    {"alias", ATTRIBUTE_LINKER},
+    {"constructor", ATTRIBUTE_LINKER},
+    {"destructor", ATTRIBUTE_LINKER},
+    {"ifunc", ATTRIBUTE_LINKER},
     {"opencl_unroll_hint", ATTRIBUTE_UNROLL},
     {"always_inline", ATTRIBUTE_HARMLESS},
     {"const", ATTRIBUTE_HARMLESS},
@@ -120,7 +124,10 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
         const Token *token = &parser->tokens[name];
         Attribute attribute = {
             .kind = attribute_kind(parser, token), .name = token->text, .span = token->span};
-        if (attribute.kind == ATTRIBUTE_HARMLESS)
+        if (attribute.kind == ATTRIBUTE_LINKER && (parser->is_device_default || !parser->rules->is_cplusplus))
+            diagnose(parser->context, parser->is_device_default ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_IGNORED,
+                     token->span, "the attribute '%s' is not supported", token->text);
+        if (attribute.kind == ATTRIBUTE_HARMLESS || attribute.kind == ATTRIBUTE_LINKER)
             continue;
         if (symbol_at(parser, name + 1) == '(')
             attribute.arguments = parse_list(parser, (Range){name + 2, skip_token(parser, name + 1) - 1});

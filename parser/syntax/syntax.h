@@ -201,6 +201,7 @@ typedef enum {
     ATTRIBUTE_VECTOR,
     ATTRIBUTE_REFUSED,
     ATTRIBUTE_UNROLL, /* this one and the next never reach the tree */
+    ATTRIBUTE_LINKER, /* acts even on what no kernel uses, but in CUDA that is the host's */
     ATTRIBUTE_HARMLESS,
 } AttributeKind;
 

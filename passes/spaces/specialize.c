@@ -286,6 +286,20 @@ static void widen(Instance *instance, const Expression *original, Expression *po
     convert_to_space(module, pointer, space_of_set(to));
 }
 
+/* A union makes a pointer from an integer as a cast does, and it too is taken to be global. */
+static bool may_read_an_integer(const Expression *load)
+{
+    const Expression *member = load->kind == EXPRESSION_LOAD ? load->operands[0] : NULL;
+    if (!member || member->kind != EXPRESSION_MEMBER || load->type->kind != TYPE_POINTER ||
+        load->type->space != SPACE_GLOBAL)
+        return false;
+    const Type *whole = member->operands[0]->type;
+    for (size_t i = 0; whole->is_union && i < whole->fields.count; i++)
+        if (type_is_integer(whole->fields.items[i].type) && whole->fields.items[i].type->size == load->type->size)
+            return true;
+    return false;
+}
+
 static void retype_expression(Instance *instance, const Expression *original, Expression *expression)
 {
     for (uint32_t i = 0; i < original->operand_count; i++)
@@ -298,6 +312,8 @@ static void retype_expression(Instance *instance, const Expression *original, Ex
         expression->callee = specialize_callee(instance, original);
     else if (original->kind == EXPRESSION_CONVERT)
         finish_conversion(instance, original, expression);
+    else if (may_read_an_integer(expression))
+        instance->specializer->opaque_cast = expression;
     else if (expression_has_effect(original, EFFECT_ATOMIC))
         check_atomic(instance, original);
     else if (original->kind == EXPRESSION_ADDRESS && type_is_mixed(expression->type->element))
