@@ -180,7 +180,7 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         break;
     default:
         /* The one byte of an empty base belongs to its neighbour. */
-        if (sema->is_cplusplus && is_class(node->type) && node->type->record->is_empty)
+        if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
         else
             emit_assignment(sema, copy(sema, place), lower_value(sema, node), node->span);

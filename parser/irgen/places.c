@@ -237,11 +237,9 @@ Expression *lower_place(Sema *sema, const Node *node)
     ascend(sema);
     if (!place)
         return unknown_place(sema, node->type, node->span);
-    if (is_unsized(node->type) && place->type->kind != TYPE_ARRAY) {
-        report(sema, DIAGNOSTIC_UNSUPPORTED, node->span,
-               "a pointer or reference to an array of unknown size is not supported");
+    /* A pointer to such an array has been refused. */
+    if (is_unsized(node->type) && !place->type)
         return unknown_place(sema, array_type(sema, node->type->element, 1), node->span);
-    }
     if (node->kind != NODE_RELABEL)
         place->span = node->span;
     if ((node->type->qualifiers & QUALIFIER_VOLATILE) && !(place_qualifiers(place) & QUALIFIER_VOLATILE) &&

@@ -71,6 +71,9 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
         (operand->category == LVALUE ||
          (operand->category == XVALUE && (binds_rvalues(type) || !sema->errors.is_substituting)) ||
          (is_class(from) && type->kind == SOURCE_RVALUE_REFERENCE));
+    if (kind == CAST_CONST && sema->errors.is_substituting &&
+        (!is_object || (operand->category != LVALUE && type->kind == SOURCE_LVALUE_REFERENCE)))
+        return refuse_conversion(sema, operand, type);
     if (is_object && from->bare == to->bare && permits(sema, kind, from, to))
         return relabel(sema, materialize(sema, operand), to, category_of(type));
     if (is_object && kind != CAST_REINTERPRET && is_base_of(sema, to, from) &&
