@@ -37,7 +37,7 @@ constexpr pair<const T &, const T &> minmax(const T &a, const T &b, Order preced
 template <class Iterator> constexpr Iterator min_element(Iterator first, Iterator last)
 {
     Iterator best = first;
-    for (; first != last; ++first)
+    while (first != last && ++first != last)
         if (*first < *best)
             best = first;
     return best;
@@ -46,7 +46,7 @@ template <class Iterator, class Order>
 constexpr Iterator min_element(Iterator first, Iterator last, Order precedes)
 {
     Iterator best = first;
-    for (; first != last; ++first)
+    while (first != last && ++first != last)
         if (precedes(*first, *best))
             best = first;
     return best;
@@ -55,7 +55,7 @@ constexpr Iterator min_element(Iterator first, Iterator last, Order precedes)
 template <class Iterator> constexpr Iterator max_element(Iterator first, Iterator last)
 {
     Iterator best = first;
-    for (; first != last; ++first)
+    while (first != last && ++first != last)
         if (*best < *first)
             best = first;
     return best;
@@ -64,35 +64,42 @@ template <class Iterator, class Order>
 constexpr Iterator max_element(Iterator first, Iterator last, Order precedes)
 {
     Iterator best = first;
-    for (; first != last; ++first)
+    while (first != last && ++first != last)
         if (precedes(*best, *first))
             best = first;
     return best;
 }
 
-/* Of equal elements, the first is the least and the last is the greatest. */
-template <class Iterator> constexpr pair<Iterator, Iterator> minmax_element(Iterator first, Iterator last)
-{
-    Iterator least = first, greatest = first;
-    for (; first != last; ++first) {
-        if (*first < *least)
-            least = first;
-        else if (!(*first < *greatest))
-            greatest = first;
-    }
-    return pair<Iterator, Iterator>(least, greatest);
-}
+/* Of equal elements, the first is the least and the last is the greatest. Taking them two at a time keeps to
+ * the standard's three comparisons for each two. */
 template <class Iterator, class Order>
 constexpr pair<Iterator, Iterator> minmax_element(Iterator first, Iterator last, Order precedes)
 {
     Iterator least = first, greatest = first;
-    for (; first != last; ++first) {
+    if (first != last && ++first != last) {
         if (precedes(*first, *least))
             least = first;
-        else if (!(precedes(*first, *greatest)))
+        else
             greatest = first;
     }
+    while (first != last && ++first != last) {
+        Iterator low = first, high = first;
+        bool is_single = ++first == last;
+        if (!is_single && precedes(*first, *low))
+            low = first;
+        else if (!is_single)
+            high = first;
+        bool is_least = precedes(*low, *least);
+        if (is_least)
+            least = low;
+        if (!(is_single && is_least) && !precedes(*high, *greatest))
+            greatest = high;
+    }
     return pair<Iterator, Iterator>(least, greatest);
+}
+template <class Iterator> constexpr pair<Iterator, Iterator> minmax_element(Iterator first, Iterator last)
+{
+    return std::minmax_element(first, last, [](auto &&a, auto &&b) { return a < b; });
 }
 
 /* ---- Searches ---- */

@@ -38,19 +38,25 @@ template <class T, size_t Size> struct array {
     static constexpr bool empty() { return Size == 0; }
     constexpr void fill(const T &value)
     {
-        for (T &element : _elements)
-            element = value;
+        for (size_t index = 0; index < Size; index++)
+            _elements[index] = value;
     }
     constexpr void swap(array &other)
     {
-        array kept = other;
-        other = *this;
-        *this = kept;
+        using std::swap;
+        for (size_t index = 0; index < Size; index++)
+            swap(_elements[index], other._elements[index]);
     }
 };
 template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 /* ---- With array ---- */
+
+template <class T, size_t Size> constexpr void swap(array<T, Size> &a, array<T, Size> &b)
+{
+    for (size_t index = 0; index < Size; index++)
+        swap(a[index], b[index]);
+}
 
 template <class T, size_t Size> constexpr bool operator==(const array<T, Size> &a, const array<T, Size> &b)
 {
@@ -104,6 +110,10 @@ template <size_t Index, class T, size_t Size> constexpr const T &get(const array
 template <size_t Index, class T, size_t Size> constexpr T &&get(array<T, Size> &&whole)
 {
     return static_cast<T &&>(whole._elements[Index]);
+}
+template <size_t Index, class T, size_t Size> constexpr const T &&get(const array<T, Size> &&whole)
+{
+    return static_cast<const T &&>(whole._elements[Index]);
 }
 
 } // namespace std

@@ -7,6 +7,8 @@ struct _From_values {
 };
 struct _From_elements {
 };
+struct _From_moved {
+};
 
 template <class... T> struct _Elements;
 template <class Last> struct _Elements<Last> {
@@ -17,6 +19,11 @@ template <class Last> struct _Elements<Last> {
     template <class U> constexpr _Elements(_From_values, U &&value) : _value(static_cast<U &&>(value)) {}
     template <class Other> constexpr _Elements(_From_elements, const Other &other) : _value(other._value) {}
     template <class Other> constexpr void _assign(const Other &other) { _value = other._value; }
+    template <class U>
+    constexpr _Elements(_From_moved, _Elements<U> &other) : _value(static_cast<U &&>(other._value))
+    {
+    }
+    template <class U> constexpr void _take(_Elements<U> &other) { _value = static_cast<U &&>(other._value); }
 };
 template <class First, class Second, class... Rest>
 struct _Elements<First, Second, Rest...> : _Elements<Second, Rest...> {
@@ -40,50 +47,126 @@ struct _Elements<First, Second, Rest...> : _Elements<Second, Rest...> {
         _value = other._value;
         _Later::_assign(static_cast<const typename Other::_Later &>(other));
     }
+    template <class U, class... Others>
+    constexpr _Elements(_From_moved tag, _Elements<U, Others...> &other)
+        : _Later(tag, static_cast<_Elements<Others...> &>(other)), _value(static_cast<U &&>(other._value))
+    {
+    }
+    template <class U, class... Others> constexpr void _take(_Elements<U, Others...> &other)
+    {
+        _value = static_cast<U &&>(other._value);
+        _Later::_take(static_cast<_Elements<Others...> &>(other));
+    }
 };
 
-template <bool HasSameCount, class Elements, class... U> struct _Can_fill : false_type {
+template <bool Applies, class Elements, class... U> struct _Filling {
+};
+template <class... T, class... U> struct _Filling<true, _Elements<T...>, U...> {
+    static constexpr bool constructs = (__is_constructible(T, U) && ...);
+    static constexpr bool converts = (_Converts<U, T>::value && ...);
+};
+template <bool Applies, class Elements, class... U> struct _Can_assign : false_type {
 };
 template <class... T, class... U>
-struct _Can_fill<true, _Elements<T...>, U...> : bool_constant<(is_constructible<T, U>::value && ...)> {
+struct _Can_assign<true, _Elements<T...>, U...> : bool_constant<(__is_assignable(T &, U) && ...)> {
 };
 
 template <class... T> struct tuple : _Elements<T...> {
     using _All = _Elements<T...>;
+    /* A tuple of this very type is copied, even if the only element could be made from it. */
     template <class... U>
-    using _If_filled = enable_if_t<_Can_fill<sizeof...(U) == sizeof...(T), _All, U...>::value>;
+    using _Fill = _Filling<sizeof...(U) == sizeof...(T) &&
+                               (sizeof...(U) > 1 || !(__is_same(remove_cvref_t<U>, tuple) && ...)),
+                           _All, U...>;
+    template <bool IsImplicit, class... U>
+    using _If_made = enable_if_t<_Fill<U...>::constructs && _Fill<U...>::converts == IsImplicit, int>;
+    template <class... U>
+    using _If_assigned = enable_if_t<_Can_assign<sizeof...(U) == sizeof...(T), _All, U...>::value, int>;
 
-    constexpr tuple() : _All() {}
-    constexpr tuple(const T &...values) : _All(_From_values(), values...) {}
-    template <class... U, class = _If_filled<U...>>
+    template <bool Holds = true,
+              enable_if_t<(Holds && ... && __is_constructible(conditional_t<Holds, T, void>)), int> = 0>
+    constexpr tuple() : _All()
+    {
+    }
+    template <bool IsImplicit = true, _If_made<IsImplicit, conditional_t<IsImplicit, const T &, void>...> = 0>
+    constexpr tuple(const T &...values) : _All(_From_values(), values...)
+    {
+    }
+    template <class... U, _If_made<true, U...> = 0>
     constexpr tuple(U &&...values) : _All(_From_values(), static_cast<U &&>(values)...)
     {
     }
-    template <class... U, class = _If_filled<const U &...>>
+    template <class... U, _If_made<false, U...> = 0>
+    explicit constexpr tuple(U &&...values) : _All(_From_values(), static_cast<U &&>(values)...)
+    {
+    }
+    template <class... U, _If_made<true, const U &...> = 0>
     constexpr tuple(const tuple<U...> &other) : _All(_From_elements(), other)
     {
     }
-    template <class A, class B, class = _If_filled<const A &, const B &>>
+    template <class... U, _If_made<false, const U &...> = 0>
+    explicit constexpr tuple(const tuple<U...> &other) : _All(_From_elements(), other)
+    {
+    }
+    template <class... U, _If_made<true, U...> = 0>
+    constexpr tuple(tuple<U...> &&other) : _All(_From_moved(), static_cast<_Elements<U...> &>(other))
+    {
+    }
+    template <class... U, _If_made<false, U...> = 0>
+    explicit constexpr tuple(tuple<U...> &&other) : _All(_From_moved(), static_cast<_Elements<U...> &>(other))
+    {
+    }
+    template <class A, class B, _If_made<true, const A &, const B &> = 0>
     constexpr tuple(const pair<A, B> &other) : _All(_From_values(), other.first, other.second)
+    {
+    }
+    template <class A, class B, _If_made<false, const A &, const B &> = 0>
+    explicit constexpr tuple(const pair<A, B> &other) : _All(_From_values(), other.first, other.second)
+    {
+    }
+    template <class A, class B, _If_made<true, A, B> = 0>
+    constexpr tuple(pair<A, B> &&other)
+        : _All(_From_values(), static_cast<A &&>(other.first), static_cast<B &&>(other.second))
+    {
+    }
+    template <class A, class B, _If_made<false, A, B> = 0>
+    explicit constexpr tuple(pair<A, B> &&other)
+        : _All(_From_values(), static_cast<A &&>(other.first), static_cast<B &&>(other.second))
     {
     }
     tuple(const tuple &) = default;
     tuple(tuple &&) = default;
 
-    constexpr tuple &operator=(const tuple &other)
+    constexpr tuple &operator=(
+        conditional_t<_Can_assign<true, _All, const T &...>::value, const tuple &, const _Unmatched &> other)
     {
         this->_assign(other);
         return *this;
     }
-    template <class... U, class = enable_if_t<sizeof...(U) == sizeof...(T)>>
-    constexpr tuple &operator=(const tuple<U...> &other)
+    constexpr tuple &
+    operator=(conditional_t<_Can_assign<true, _All, T...>::value, tuple &&, _Unmatched &&> other)
+    {
+        this->_take(static_cast<_All &>(other));
+        return *this;
+    }
+    template <class... U, _If_assigned<const U &...> = 0> constexpr tuple &operator=(const tuple<U...> &other)
     {
         this->_assign(other);
         return *this;
     }
-    template <class A, class B> constexpr tuple &operator=(const pair<A, B> &other)
+    template <class... U, _If_assigned<U...> = 0> constexpr tuple &operator=(tuple<U...> &&other)
+    {
+        this->_take(static_cast<_Elements<U...> &>(other));
+        return *this;
+    }
+    template <class A, class B, _If_assigned<const A &, const B &> = 0>
+    constexpr tuple &operator=(const pair<A, B> &other)
     {
         return *this = tuple<const A &, const B &>(other.first, other.second);
+    }
+    template <class A, class B, _If_assigned<A, B> = 0> constexpr tuple &operator=(pair<A, B> &&other)
+    {
+        return *this = tuple<A &&, B &&>(static_cast<A &&>(other.first), static_cast<B &&>(other.second));
     }
 };
 template <> struct tuple<> {
@@ -146,6 +229,11 @@ template <size_t Index, class... T> constexpr tuple_element_t<Index, tuple<T...>
     return static_cast<tuple_element_t<Index, tuple<T...>> &&>(
         static_cast<_Holder_of<Index, T...> &>(whole)._value);
 }
+template <size_t Index, class... T>
+constexpr const tuple_element_t<Index, tuple<T...>> &&get(const tuple<T...> &&whole)
+{
+    return static_cast<const tuple_element_t<Index, tuple<T...>> &&>(std::get<Index>(whole));
+}
 template <class Wanted, class... T> constexpr Wanted &get(tuple<T...> &whole)
 {
     return std::get<std::_Index_of<Wanted, T...>()>(whole);
@@ -157,6 +245,10 @@ template <class Wanted, class... T> constexpr const Wanted &get(const tuple<T...
 template <class Wanted, class... T> constexpr Wanted &&get(tuple<T...> &&whole)
 {
     return static_cast<Wanted &&>(std::get<std::_Index_of<Wanted, T...>()>(whole));
+}
+template <class Wanted, class... T> constexpr const Wanted &&get(const tuple<T...> &&whole)
+{
+    return static_cast<const Wanted &&>(std::get<Wanted>(whole));
 }
 
 /* Swapping whole tuples of references would not keep the first value anywhere. */

@@ -200,6 +200,12 @@ template <class T> struct _Decayed<T[]> {
 template <class T, size_t Size> struct _Decayed<T[Size]> {
     using type = T *;
 };
+template <class Result, class... Parameters> struct _Decayed<Result(Parameters...)> {
+    using type = Result (*)(Parameters...);
+};
+template <class Result, class... Parameters> struct _Decayed<Result(Parameters..., ...)> {
+    using type = Result (*)(Parameters..., ...);
+};
 
 template <class T> struct decay {
     using type = typename _Decayed<remove_reference_t<T>>::type;
@@ -581,7 +587,8 @@ template <class T, class U, class = void>
 struct _Converts : bool_constant<is_void<T>::value && is_void<U>::value> {
 };
 template <class T, class U>
-struct _Converts<T, U, decltype(std::_Accept<U>(std::declval<T>()))> : bool_constant<!is_array<U>::value> {
+struct _Converts<T, U, decltype(std::_Accept<U>(std::declval<T>()))>
+    : bool_constant<!is_array<U>::value && !is_function<U>::value> {
 };
 
 template <class T, class U> struct is_convertible : bool_constant<_Converts<T, U>::value> {

@@ -81,21 +81,84 @@ template <size_t Index> __device__ void get();
 
 /* ---- Pairs ---- */
 
+/* A constructor is explicit unless each element converts implicitly, so it is written once for each case. */
+template <bool IsImplicit, class A, class B, class C, class D>
+using _If_pair_made = enable_if_t<__is_constructible(A, C) && __is_constructible(B, D) &&
+                                      IsImplicit == (_Converts<C, A>::value && _Converts<D, B>::value),
+                                  int>;
+
+/* A parameter of this type takes an assignment that the elements do not allow out of the overloads. */
+struct _Unmatched {
+    explicit _Unmatched() = delete;
+};
+
 template <class A, class B> struct pair {
     A first;
     B second;
 
-    constexpr pair() : first(), second() {}
-    constexpr pair(const A &a, const B &b) : first(a), second(b) {}
-    template <class C = A, class D = B,
-              class = enable_if_t<__is_constructible(A, C) && __is_constructible(B, D)>>
+    template <class C = A, enable_if_t<__is_constructible(C) && __is_constructible(B), int> = 0>
+    constexpr pair() : first(), second()
+    {
+    }
+    template <class C = A,
+              enable_if_t<__is_constructible(C, const C &) && __is_constructible(B, const B &), int> = 0>
+    constexpr pair(const A &a, const B &b) : first(a), second(b)
+    {
+    }
+    template <class C = A, class D = B, _If_pair_made<true, A, B, C, D> = 0>
     constexpr pair(C &&a, D &&b) : first(static_cast<C &&>(a)), second(static_cast<D &&>(b))
     {
     }
-    template <class C, class D,
-              class = enable_if_t<__is_constructible(A, const C &) && __is_constructible(B, const D &)>>
+    template <class C = A, class D = B, _If_pair_made<false, A, B, C, D> = 0>
+    explicit constexpr pair(C &&a, D &&b) : first(static_cast<C &&>(a)), second(static_cast<D &&>(b))
+    {
+    }
+    template <class C, class D, _If_pair_made<true, A, B, const C &, const D &> = 0>
     constexpr pair(const pair<C, D> &other) : first(other.first), second(other.second)
     {
+    }
+    template <class C, class D, _If_pair_made<false, A, B, const C &, const D &> = 0>
+    explicit constexpr pair(const pair<C, D> &other) : first(other.first), second(other.second)
+    {
+    }
+    template <class C, class D, _If_pair_made<true, A, B, C, D> = 0>
+    constexpr pair(pair<C, D> &&other)
+        : first(static_cast<C &&>(other.first)), second(static_cast<D &&>(other.second))
+    {
+    }
+    template <class C, class D, _If_pair_made<false, A, B, C, D> = 0>
+    explicit constexpr pair(pair<C, D> &&other)
+        : first(static_cast<C &&>(other.first)), second(static_cast<D &&>(other.second))
+    {
+    }
+    pair(const pair &) = default;
+    pair(pair &&) = default;
+
+    /* The implicit copy would not assign through references. The template below does the moves. */
+    constexpr pair &
+    operator=(conditional_t<__is_assignable(A &, const A &) && __is_assignable(B &, const B &), const pair &,
+                            const _Unmatched &>
+                  other)
+    {
+        first = other.first;
+        second = other.second;
+        return *this;
+    }
+    template <class C, class D,
+              enable_if_t<__is_assignable(A &, const C &) && __is_assignable(B &, const D &), int> = 0>
+    constexpr pair &operator=(const pair<C, D> &other)
+    {
+        first = other.first;
+        second = other.second;
+        return *this;
+    }
+    template <class C = A, class D = B,
+              enable_if_t<__is_assignable(A &, C) && __is_assignable(B &, D), int> = 0>
+    constexpr pair &operator=(pair<C, D> &&other)
+    {
+        first = static_cast<C &&>(other.first);
+        second = static_cast<D &&>(other.second);
+        return *this;
     }
 
     /* Read only if named: */
@@ -103,9 +166,9 @@ template <class A, class B> struct pair {
     using second_type = B;
     constexpr void swap(pair &other)
     {
-        pair kept = static_cast<pair &&>(other);
-        other = static_cast<pair &&>(*this);
-        *this = static_cast<pair &&>(kept);
+        using std::swap;
+        swap(first, other.first);
+        swap(second, other.second);
     }
 };
 template <class A, class B> pair(A, B) -> pair<A, B>;
@@ -116,6 +179,12 @@ template <class A, class B> constexpr pair<decay_t<A>, decay_t<B>> make_pair(A &
 }
 
 /* ---- With pair ---- */
+
+template <class A, class B> constexpr void swap(pair<A, B> &a, pair<A, B> &b)
+{
+    swap(a.first, b.first);
+    swap(a.second, b.second);
+}
 
 template <class A, class B> constexpr bool operator==(const pair<A, B> &a, const pair<A, B> &b)
 {
@@ -171,6 +240,19 @@ template <size_t Index, class A, class B>
 constexpr tuple_element_t<Index, pair<A, B>> &&get(pair<A, B> &&whole)
 {
     return static_cast<tuple_element_t<Index, pair<A, B>> &&>(std::_Half_of<Index>(whole));
+}
+template <size_t Index, class A, class B>
+constexpr const tuple_element_t<Index, pair<A, B>> &&get(const pair<A, B> &&whole)
+{
+    return static_cast<const tuple_element_t<Index, pair<A, B>> &&>(std::_Half_of<Index>(whole));
+}
+
+template <class Wanted, class B> __device__ integral_constant<size_t, 0> _Half_index(const pair<Wanted, B> &);
+template <class Wanted, class A> __device__ integral_constant<size_t, 1> _Half_index(const pair<A, Wanted> &);
+template <class Wanted, class Pair, class Index = decltype(std::_Half_index<Wanted>(std::declval<Pair>()))>
+constexpr decltype(auto) get(Pair &&whole)
+{
+    return std::get<Index::value>(static_cast<Pair &&>(whole));
 }
 
 } // namespace std
