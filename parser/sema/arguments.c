@@ -169,6 +169,46 @@ static const SourceType *convert_value(Sema *sema, const Declaration *parameter,
                : NULL;
 }
 
+static const Syntax *written_default(const DeclarationList *parameters, size_t index)
+{
+    return index < parameters->count && parameters->items[index]->declarators.count
+               ? parameters->items[index]->declarators.items[0]->initializer
+               : NULL;
+}
+
+static bool has_default(const Symbol *template, size_t index)
+{
+    for (const Symbol *other = template; other; other = other->next)
+        if (other->kind == SYMBOL_TEMPLATE && written_default(other->generic->parameters, index))
+            return true;
+    return false;
+}
+
+static bool are_of_one_kind(const Declaration *left, const Declaration *right)
+{
+    return left->kind == DECLARATION_BROKEN || right->kind == DECLARATION_BROKEN ||
+           (left->kind == right->kind && !left->template_headers.count == !right->template_headers.count);
+}
+
+/* C++17 [temp.arg.template]: the template must take the arguments that the parameter's own list promises. */
+static bool takes_arguments_of(const Symbol *template, const DeclarationList *promised)
+{
+    const DeclarationList *own = template->generic->parameters;
+    bool has_pack = own->count && is_pack_parameter(LIST_LAST(own));
+    bool promises_pack = promised->count && is_pack_parameter(LIST_LAST(promised));
+    if (!own->count || (!has_pack && promised->count - promises_pack > own->count))
+        return !own->count;
+    for (size_t index = 0; index < own->count; index++) {
+        bool is_promised = index < promised->count - promises_pack;
+        if (!is_promised && (is_pack_parameter(own->items[index]) || has_default(template, index)))
+            continue;
+        if ((!is_promised && !promises_pack) ||
+            !are_of_one_kind(own->items[index], is_promised ? promised->items[index] : LIST_LAST(promised)))
+            return false;
+    }
+    return true;
+}
+
 static const SourceType *convert_argument(Sema *sema, const Declaration *parameter,
                                           const SourceType *argument, bool is_deduced, Span use)
 {
@@ -180,7 +220,10 @@ static const SourceType *convert_argument(Sema *sema, const Declaration *paramet
                    : REJECT(sema, TYPE, use, "expected a type as the template's argument");
     Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
     if (injected)
-        return template_argument(sema, injected);
+        argument = template_argument(sema, injected);
+    if (argument->kind == SOURCE_TEMPLATE && sema->errors.is_substituting &&
+        !takes_arguments_of(argument->symbol, &LIST_LAST(&parameter->template_headers)))
+        return REJECT(sema, TYPE, use, "the template '%s' has other parameters", argument->symbol->name);
     return argument->kind == SOURCE_TEMPLATE || argument->is_dependent
                ? argument
                : REJECT(sema, TYPE, use, "expected the name of a template");
@@ -214,13 +257,6 @@ static void declare_argument(Sema *sema, const Declaration *parameter, const Sou
     map_put(sema->context, &scope->names, symbol->name, symbol);
 }
 
-static const Syntax *written_default(const DeclarationList *parameters, size_t index)
-{
-    return index < parameters->count && parameters->items[index]->declarators.count
-               ? parameters->items[index]->declarators.items[0]->initializer
-               : NULL;
-}
-
 /* A default may stand on any declaration of the template, where the parameters before it have other names. */
 static const SourceType *default_argument(Sema *sema, const Bindings *bindings, size_t index, Span use)
 {
@@ -247,6 +283,24 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
     return NULL;
 }
 
+/* C++17 [temp.deduct.type]: in `template <class T, T Value>`, the value that is deduced gives T as well. */
+static const SourceType *type_of_deduced_value(Sema *sema, const Bindings *bindings, size_t index)
+{
+    const Declaration *parameter = bindings->parameters->items[index];
+    const Path *name = parameter->declarators.items[0]->path;
+    for (size_t later = index + 1; name && later < bindings->parameters->count; later++) {
+        const Declaration *other = bindings->parameters->items[later];
+        const SourceType *value = bindings->slots[later];
+        if (value && value->kind == SOURCE_LIST)
+            value = value->count ? value->items[0] : NULL;
+        const Path *type = other->specifiers.path;
+        if (value && value->kind == SOURCE_VALUE && type && type->name == name->name && !type->qualifier &&
+            !other->declarators.items[0]->derivations.count)
+            return value->element ? value->element : basic_type(sema, SOURCE_UNSIGNED_LONG);
+    }
+    return NULL;
+}
+
 static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t index, Span use)
 {
     const Declaration *parameter = bindings->parameters->items[index];
@@ -258,6 +312,7 @@ static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t
         return NULL;
     }
     if (!is_pack_parameter(parameter)) {
+        argument = argument ? argument : type_of_deduced_value(sema, bindings, index);
         argument = argument ? argument : default_argument(sema, bindings, index, use);
         return argument ? convert_argument(sema, parameter, argument, is_deduced, use) : NULL;
     }

@@ -88,6 +88,27 @@ static const Expression *fold_parts(Sema *sema, Expression **slot, FoldStatus *s
     return folded ? NULL : value;
 }
 
+/* The IR gives every shift a value, but in C++ one by the width or more is no constant. */
+static bool shifts_too_far(Sema *sema, const Expression *expression)
+{
+    Scalar value;
+    bool is_binary = expression->kind == EXPRESSION_BINARY;
+    bool is_logical = is_binary && expression->operation >= OPERATION_AND;
+    bool chooses = is_logical || expression->kind == EXPRESSION_SELECT;
+    for (size_t index = 0; index < (chooses ? 1 : expression->operand_count); index++)
+        if (shifts_too_far(sema, expression->operands[index]))
+            return true;
+    if (chooses)
+        return fold(sema, expression->operands[0], &value) == FOLD_OK &&
+               (!is_logical || (value.bits != 0) == (expression->operation == OPERATION_AND)) &&
+               shifts_too_far(sema, expression->operands[is_logical || value.bits ? 1 : 2]);
+    return is_binary &&
+           (expression->operation == OPERATION_SHIFT_LEFT ||
+            expression->operation == OPERATION_SHIFT_RIGHT) &&
+           fold(sema, expression->operands[1], &value) == FOLD_OK &&
+           value.bits >= 8 * (uint64_t)expression->type->size;
+}
+
 static Expression *try_constant(Sema *sema, const Node *node, FoldStatus *status, Span *span)
 {
     Block effects = {0};
@@ -97,6 +118,10 @@ static Expression *try_constant(Sema *sema, const Node *node, FoldStatus *status
     *span = node->span;
     if (sema->errors.count != errors)
         return NULL;
+    if (sema->errors.is_substituting && shifts_too_far(sema, value)) {
+        *status = FOLD_OUT_OF_RANGE;
+        return NULL;
+    }
     if (effects.count)
         return evaluate(sema, &effects, value, &sema->evaluation_steps, status);
     const Expression *culprit = fold_parts(sema, &value, status);

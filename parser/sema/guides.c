@@ -75,6 +75,39 @@ static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *brac
     return try_overloads(sema, &takers, &(Call){.span = braces->span, .arguments = {&braces, 1, 1}});
 }
 
+/* A copy keeps its type, unless a written guide takes the class itself, and so is as specialized. */
+static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const Call *call)
+{
+    SymbolList takers = {0};
+    for (size_t index = 0; index < template->generic->guides.count; index++) {
+        Symbol *guide = template->generic->guides.items[index];
+        if (guide->declaration->kind != DECLARATION_GUIDE)
+            continue;
+        const SourceType *pattern = is_template(guide) ? function_pattern(sema, guide) : NULL;
+        const SourceType *first = pattern && pattern->list->count ? referent(pattern->list->items[0]) : NULL;
+        if (!is_template(guide) ||
+            (first && first->kind == SOURCE_SPECIALIZATION && first->element->symbol == template))
+            LIST_PUSH(sema->context, &takers, guide);
+    }
+    Choice choice = try_overloads(sema, &takers, call);
+    return choice.is_exact ? choice.best->instance->result : call->arguments.items[0]->type->bare;
+}
+
+/* An implicit guide is read outside the class, so it cannot be read if it names one of the members. */
+static bool may_miss_guide(Sema *sema, const SymbolList *guides, size_t count)
+{
+    for (size_t index = 0; index < guides->count; index++) {
+        Symbol *guide = guides->items[index];
+        if (!is_template(guide) || function_pattern(sema, guide))
+            continue;
+        const DeclarationList *declared = &declarator_function(guide->declarator)->parameters;
+        if (count == declared->count ||
+            (count < declared->count && declared->items[count]->declarators.items[0]->initializer))
+            return true;
+    }
+    return false;
+}
+
 const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initializer, Span span)
 {
     Call call = {.span = span,
@@ -87,7 +120,7 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
         return NULL;
     const SourceType *only = call.arguments.count == 1 ? call.arguments.items[0]->type : NULL;
     if (only && only->kind == SOURCE_RECORD && as_template(only->symbol) == template)
-        return only->bare;
+        return deduce_copy(sema, template, &call);
     const SymbolList *guides = guides_of(sema, template);
     Choice choice = {0};
     if (call.arguments.count && initializer->kind == SYNTAX_BRACES)
@@ -95,7 +128,8 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
             sema, guides,
             new_node(sema, NODE_BRACES, NULL, PRVALUE, span, call.arguments.count, call.arguments.items));
     choice = choice.best ? choice : try_overloads(sema, guides, &call);
-    if (choice.rival || (!choice.best && call.arguments.count))
+    if (choice.rival || (!choice.best && call.arguments.count) ||
+        (choice.best && !choice.is_exact && may_miss_guide(sema, guides, call.arguments.count)))
         return REJECT(sema, UNSUPPORTED, span,
                       "kcc cannot deduce the template arguments of '%s' here; write them out",
                       template->name);

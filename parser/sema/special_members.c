@@ -244,6 +244,29 @@ static void examine_parts(Sema *sema, Instance *instance)
     sema->frame = outer;
 }
 
+/* C++17 [class.dtor]: a union cannot know which member to destroy. */
+static bool can_destroy_parts(Sema *sema, const Instance *instance)
+{
+    const Record *record = instance->object;
+    bool can_destroy = true;
+    Frame outer = enter_frame(sema, instance->scope);
+    Errors errors = begin_substitution(sema);
+    for (size_t index = 0; index < record->parts.count && can_destroy; index++) {
+        const SourceType *type = innermost(record->parts.items[index]->type);
+        Instance *destructor = is_class(type) ? destructor_of(sema, type->record) : NULL;
+        if (!destructor)
+            continue;
+        examine_function(sema, destructor);
+        can_destroy = !destructor->is_deleted && !(record->is_union && needs_destruction(sema, type)) &&
+                      check_access(sema, destructor->symbol,
+                                   index < record->base_count ? instance->object : type->record,
+                                   instance->symbol->span);
+    }
+    can_destroy &= end_substitution(sema, errors);
+    sema->frame = outer;
+    return can_destroy;
+}
+
 void examine_function(Sema *sema, Instance *instance)
 {
     if (instance->is_examined)
@@ -254,7 +277,9 @@ void examine_function(Sema *sema, Instance *instance)
         return;
     instance->is_trivial =
         instance->special != SPECIAL_DESTRUCTOR || !needs_destruction(sema, instance->object->type);
-    if (!instance->object->is_plain && instance->special != SPECIAL_DESTRUCTOR)
+    if (instance->special == SPECIAL_DESTRUCTOR)
+        instance->is_deleted = !can_destroy_parts(sema, instance);
+    else if (!instance->object->is_plain)
         examine_parts(sema, instance);
 }
 

@@ -163,8 +163,10 @@ static const Node *try_operation(const Query *query, bool assigns)
         : is_object(type) || is_reference(type) ? initialize_from(sema, type, &arguments, query->span)
                                                 : NULL;
     Instance *destructor = node && !assigns && class_of(query) ? destructor_of(sema, class_of(query)) : NULL;
-    if (destructor && ((destructor->symbol->declarator && destructor->symbol->declarator->is_deleted) ||
-                       !check_access(sema, destructor->symbol, destructor->object, query->span)))
+    if (destructor)
+        examine_function(sema, destructor);
+    if (destructor &&
+        (destructor->is_deleted || !check_access(sema, destructor->symbol, destructor->object, query->span)))
         node = NULL;
     node = end_substitution(sema, errors) ? node : NULL;
     sema->frame = outer;
