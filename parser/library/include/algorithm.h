@@ -165,6 +165,19 @@ template <class Iterator, class Other> constexpr bool equal(Iterator first, Iter
             return false;
     return true;
 }
+template <class Iterator, class Other, class Test>
+constexpr bool equal(Iterator first, Iterator last, Other other, Test test)
+{
+    for (; first != last; ++first, ++other)
+        if (!test(*first, *other))
+            return false;
+    return true;
+}
+template <class Iterator, class Other>
+constexpr bool equal(Iterator first, Iterator last, Other other, Other other_last)
+{
+    return last - first == other_last - other && std::equal(first, last, other);
+}
 
 template <class Iterator, class T>
 constexpr Iterator lower_bound(Iterator first, Iterator last, const T &value)

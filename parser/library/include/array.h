@@ -2,8 +2,13 @@
 namespace std
 {
 
+/* An empty array constructs no element. */
+template <class T> struct _No_elements {
+    constexpr operator T *() const { return nullptr; }
+};
+
 template <class T, size_t Size> struct array {
-    T _elements[Size ? Size : 1];
+    conditional_t<Size == 0, _No_elements<T>, T[Size ? Size : 1]> _elements;
 
     constexpr T &operator[](size_t index) { return _elements[index]; }
     constexpr const T &operator[](size_t index) const { return _elements[index]; }
