@@ -4,6 +4,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
 bool has_placeholder(const Specifiers *specifiers)
@@ -101,10 +102,26 @@ static const Symbol *named_entity(Sema *sema, const Syntax *syntax, const Node *
     return node->kind == NODE_FIELD || node->kind == NODE_VARIABLE ? node->symbol : NULL;
 }
 
+/* A function's name, or its address. `noexcept` would be part of the type, and no type here holds it. */
+static const Node *only_function(Sema *sema, const Node *name)
+{
+    Instance *only = select_function(sema, name->found, NULL);
+    if (!only || only->object)
+        return to_value(sema, (Node *)name);
+    const Derivation *written =
+        only->symbol->declarator ? declarator_function(only->symbol->declarator) : NULL;
+    if (written && written->has_exception_specification)
+        return REJECT(sema, UNSUPPORTED, name->span, "the type of a 'noexcept' function is not supported");
+    Node *function = function_node(sema, only, name->span);
+    return name->is_explicit ? to_value(sema, function) : function;
+}
+
 /* C++17 [dcl.type.simple]: a name's declared type, and for anything else a reference unless it is a prvalue.
  */
 const SourceType *declared_type(Sema *sema, const Syntax *syntax, const Node *node)
 {
+    if (node && node->kind == NODE_OVERLOADS && sema->is_cplusplus)
+        node = only_function(sema, node);
     if (!node || !is_typed(node))
         return node ? REJECT(sema, TYPE, syntax->span, "this has no one type") : NULL;
     const Symbol *entity = named_entity(sema, syntax, node);

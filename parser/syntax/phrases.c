@@ -40,6 +40,7 @@ static void read_function_words(Parser *parser, Declarator *piece)
             append_attributes(parser, &piece->attributes, value.T_ATTRIBUTES);
         if (symbol == T_QUALIFIER || symbol == T_MODIFIER)
             function->words |= word_at(parser, index);
+        function->has_exception_specification |= symbol == T_NOEXCEPT;
         if (symbol == '&' || symbol == T_AND)
             function->reference = symbol == '&' ? REFERENCE_LVALUE : REFERENCE_RVALUE;
     }

@@ -263,7 +263,7 @@ typedef struct {
     unsigned words;
     Syntax *size;
     DeclarationList parameters;
-    bool is_variadic;
+    bool is_variadic, has_exception_specification;
     ReferenceKind reference; /* of a reference, or a method's ref-qualifier */
     Syntax *trailing_result;
     const Path *owner; /* the class of a pointer to a member */
