@@ -87,6 +87,12 @@ static void store_zero(Sema *sema, const Expression *place, const SourceType *ty
 
 void lower_into_part(Sema *sema, const Node *node, const Expression *object, const Symbol *part)
 {
+    /* No constructor sets the byte of an empty member, yet a copy of the whole reads it. */
+    if (is_class(part->type) && part->type->record->is_empty && !part->placement->is_base &&
+        !part->placement->has_no_field && needs_place(sema, node)) {
+        Expression *member = part_place(sema, copy(sema, object), part);
+        emit_assignment(sema, member, ir_zero(sema->module, member->type, node->span), node->span);
+    }
     if (node->kind == NODE_NOTHING)
         return;
     if (part->placement->is_bit_field)

@@ -144,6 +144,9 @@ Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const
         source->operands[0]->instance->symbol->name == sema->names.conversion &&
         source != arguments->items[0])
         return relabel(sema, source->operands[0], type->bare, PRVALUE);
+    /* So does a list in parentheses, as in g++ and clang. */
+    if (source && source->kind == NODE_TEMPORARY && arguments->items[0]->kind == NODE_BRACES)
+        return relabel(sema, source->operands[0], type->bare, PRVALUE);
     if (constructor->is_trivial)
         return source ? wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)
                       : leaf_node(sema, NODE_NOTHING, type->bare, PRVALUE, span);
