@@ -1,12 +1,14 @@
 /* Argument-dependent lookup, C++17 [basic.lookup.argdep]: a call also sees the functions of its arguments'
  * namespaces, and the friends of their classes. */
 #include "parser/sema/classes.h"
+#include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
     Sema *sema;
     Name name;
     SymbolList functions;
+    SymbolList earlier; /* those that their namespaces have at the call already */
     Map seen;
 } Association;
 
@@ -15,9 +17,13 @@ static void add_namespace(Association *association, Scope *scope)
     Scope *space = enclosing_namespace(scope);
     while (space->is_inline)
         space = space->parent;
-    if (map_add(association->sema->context, &association->seen, space))
-        add_namespace_functions(association->sema, space, association->name, UINT32_MAX,
-                                &association->functions);
+    Sema *sema = association->sema;
+    if (!map_add(sema->context, &association->seen, space))
+        return;
+    size_t count = association->functions.count;
+    add_namespace_functions(sema, space, association->name, UINT32_MAX, &association->functions);
+    if (association->functions.count > count)
+        add_namespace_functions(sema, space, association->name, sema->frame.position, &association->earlier);
 }
 
 static void add_friends(Association *association, const Record *record)
@@ -71,6 +77,28 @@ static void add_type(Association *association, const SourceType *type)
     add_type(association, type->list);
 }
 
+static void add_overloads(Association *association, const Found *found)
+{
+    Errors errors = begin_attempt(association->sema);
+    add_type(association, found->arguments);
+    for (size_t index = 0; index < found->functions.count; index++) {
+        Symbol *function = found->functions.items[index];
+        const Instance *instance = function->kind == SYMBOL_FUNCTION && !is_template(function)
+                                       ? plain_instance(association->sema, function)
+                                       : NULL;
+        add_type(association, instance ? instance->type : NULL);
+    }
+    end_attempt(association->sema, errors);
+}
+
+static bool is_among(const Symbol *function, const SymbolList *list)
+{
+    for (size_t index = 0; index < list->count; index++)
+        if (list->items[index] == function)
+            return true;
+    return false;
+}
+
 /* What is declared after the call counts only if the call depends on a template's parameters,
  * [temp.dep.candidate]. */
 void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call,
@@ -80,18 +108,18 @@ void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, 
     for (size_t index = 0; index < arguments->count; index++)
         if (is_typed(arguments->items[index]))
             add_type(&association, arguments->items[index]->type);
+        else if (arguments->items[index]->kind == NODE_OVERLOADS)
+            add_overloads(&association, arguments->items[index]->found);
     enum { UNKNOWN, NO, YES } is_dependent = call ? UNKNOWN : YES;
-    size_t ordinary = functions->count;
+    SymbolList ordinary = *functions;
     for (size_t index = 0; index < association.functions.count; index++) {
         Symbol *function = association.functions.items[index];
-        size_t known = 0;
-        while (known < ordinary && functions->items[known] != function)
-            known++;
-        bool is_later =
-            known == ordinary && function->position > sema->frame.position && !function->scope->record;
+        if (is_among(function, &ordinary))
+            continue;
+        bool is_later = !function->scope->record && !is_among(function, &association.earlier);
         if (is_later && is_dependent == UNKNOWN)
             is_dependent = was_dependent(sema, call) ? YES : NO;
-        if (known == ordinary && (!is_later || is_dependent == YES))
+        if (!is_later || is_dependent == YES)
             LIST_PUSH(sema->context, functions, function);
     }
 }

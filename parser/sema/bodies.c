@@ -204,15 +204,39 @@ void need_function(Sema *sema, Instance *instance)
 static void need_callee(Expression *expression, void *data)
 {
     Sema *sema = data;
-    Instance *callee = expression->kind == EXPRESSION_CALL ? map_get(&sema->instances, expression->callee) : NULL;
+    Instance *callee =
+        expression->kind == EXPRESSION_CALL ? map_get(&sema->instances, expression->callee) : NULL;
     if (callee)
         need_function(sema, callee);
+}
+
+/* A friend is defined once its class is complete, which may be after the first call. A copy of the definition
+ * then takes over the Function that the calls have. */
+static Instance *late_definition(Sema *sema, Instance *instance)
+{
+    Instance *definition = instance->progress == UNRESOLVED && !instance->failure && sema->is_cplusplus &&
+                                   instance->symbol->declaration && !instance->symbol->declaration->body
+                               ? find_definition(sema, instance)
+                               : instance;
+    Instance *copy = definition != instance ? copy_instance(sema, definition) : NULL;
+    if (!copy)
+        return instance;
+    copy->function = instance->function;
+    copy->result_address = instance->result_address;
+    copy->first_use = instance->first_use;
+    copy->depth = instance->depth;
+    copy->is_needed = true;
+    for (size_t index = 0; index < copy->parameters.count; index++)
+        copy->parameters.items[index]->is_indirect = instance->parameters.items[index]->is_indirect;
+    map_put(sema->context, &sema->instances, copy->function, copy);
+    return copy;
 }
 
 void check_needed_bodies(Sema *sema)
 {
     for (size_t index = 0; index < sema->needed.count; index++) {
-        Instance *instance = sema->needed.items[index];
+        Instance *instance = late_definition(sema, sema->needed.items[index]);
+        sema->needed.items[index] = instance;
         check_body(sema, instance);
         repeat_failure(sema, instance->failure);
         visit_block(&instance->function->body, &(Visitor){.expression = need_callee, .data = sema});

@@ -7,11 +7,11 @@
 #include "parser/sema/templates.h"
 
 /* A default argument is checked where the function is declared, anew for each call. */
-static Node *default_argument(Sema *sema, const Instance *instance, const Symbol *parameter)
+static Node *default_argument(Sema *sema, const Instance *instance, size_t index)
 {
     Frame outer = sema->frame;
     sema->frame.scope = instance->scope;
-    Node *value = check_expression(sema, parameter->declarator->initializer);
+    Node *value = check_expression(sema, instance->parameters.items[index]->declarator->initializer);
     sema->frame = outer;
     return value;
 }
@@ -19,7 +19,8 @@ static Node *default_argument(Sema *sema, const Instance *instance, const Symbol
 static bool has_right_count(Sema *sema, const Instance *instance, const NodeList *arguments, Span span)
 {
     size_t given = arguments->count, wanted = instance->parameters.count;
-    if ((given <= wanted || (instance->type->flags & IS_VARIADIC)) && given >= instance->required)
+    if ((given <= wanted || (instance->type->flags & IS_VARIADIC)) &&
+        has_enough_arguments(sema, instance, given))
         return true;
     Name name = instance->symbol->name == sema->names.constructor ? instance->object->symbol->name
                                                                   : instance->symbol->name;
@@ -125,11 +126,13 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
     size_t count =
         arguments->count > instance->parameters.count ? arguments->count : instance->parameters.count;
     Node *call = new_node(sema, NODE_CALL, NULL, PRVALUE, span, first + count, NULL);
+    TokenOrder position = sema->frame.position;
     bool is_valid = !first || (call->operands[0] = object_address(sema, instance, object, span));
     for (size_t index = 0; index < count; index++) {
+        sema->frame.position = index < arguments->count ? sema->frame.position : position;
         Node *argument = index < arguments->count
                              ? arguments->items[index]
-                             : default_argument(sema, instance, instance->parameters.items[index]);
+                             : default_argument(sema, default_giver(sema, instance, index), index);
         is_valid &= (call->operands[first + index] = pass_argument(sema, instance, index, argument)) != NULL;
     }
     if (!is_valid ||
@@ -232,8 +235,10 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
 /* [basic.lookup.argdep]: a method, or a prototype in a block, ends the search. */
 static bool searches_arguments(const Sema *sema, const Found *found, const Path *path)
 {
-    return sema->is_cplusplus && !path->qualifier && !path->is_absolute && !found->owner &&
-           !(found->symbol && found->symbol->scope->kind == SCOPE_BLOCK);
+    for (size_t index = 0; index < found->functions.count; index++)
+        if (found->functions.items[index]->scope->kind == SCOPE_BLOCK)
+            return false;
+    return sema->is_cplusplus && !path->qualifier && !path->is_absolute && !found->owner;
 }
 
 Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const SyntaxList *list)

@@ -213,12 +213,37 @@ static void declare_anonymous_union(Sema *sema, const Declaration *declaration)
         expose_fields(sema, scope, holder);
 }
 
+/* Each member is refused where it is used, since the union may be for the host alone. */
+static void refuse_union_members(Sema *sema, const Tag *tag)
+{
+    for (size_t index = 0; index < tag->members.count; index++) {
+        const Declaration *member = tag->members.items[index];
+        if (!member->declarators.count && member->specifiers.tag && !member->specifiers.tag->path)
+            refuse_union_members(sema, member->specifiers.tag);
+        for (size_t place = 0; place < member->declarators.count; place++) {
+            const Path *path = member->declarators.items[place]->path;
+            if (!path)
+                continue;
+            Problem *problem = NEW(sema->context, Problem);
+            *problem = (Problem){.kind = DIAGNOSTIC_UNSUPPORTED,
+                                 .span = path->span,
+                                 .message = "an anonymous union is supported only in a class or a function"};
+            Declaration *broken = NEW(sema->context, Declaration);
+            *broken = (Declaration){.kind = DECLARATION_BROKEN, .span = path->span, .problem = problem};
+            add_symbol(sema, sema->frame.scope, symbol_for(sema, SYMBOL_BROKEN, path, broken));
+        }
+    }
+}
+
 static void declare_ordinary(Sema *sema, const Declaration *declaration)
 {
     const Tag *tag = declaration->specifiers.tag;
     if (!declaration->declarators.count && tag && tag->kind == TAG_UNION && !tag->path &&
-        sema->is_cplusplus && sema->frame.scope->kind == SCOPE_BLOCK) {
-        declare_anonymous_union(sema, declaration);
+        sema->is_cplusplus && !sema->frame.scope->record) {
+        if (sema->frame.scope->kind == SCOPE_BLOCK)
+            declare_anonymous_union(sema, declaration);
+        else
+            refuse_union_members(sema, tag);
         return;
     }
     declare_specifiers(sema, declaration);

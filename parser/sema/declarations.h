@@ -78,6 +78,8 @@ void merge_external_arrays(Sema *sema, const FunctionList *kernels);
 
 /* outside.c: members that are defined outside their class */
 void declare_outside(Sema *sema, Symbol *symbol, const Path *path);
+/* Resolves the specifiers before the symbol's name, which do not see into its qualifier. */
+const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol);
 /* Those of this name and class, each in a scope that binds the class's template arguments. */
 const SymbolList *outside_definitions(Sema *sema, Record *record, Name name);
 

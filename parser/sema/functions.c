@@ -36,10 +36,11 @@ static bool resolve_result(Sema *sema, Instance *instance)
     WrittenResult written = written_result(sema, instance->symbol);
     if (!written.name && sema->is_cplusplus && has_placeholder(written.specifiers))
         return true;
-    const SourceType *result = written.name
-                                   ? resolve_type_name(sema, written.name)
-                                   : apply_declarator(sema, resolve_specifiers(sema, written.specifiers),
-                                                      written.declarator, written.skipped);
+    const SourceType *result = written.name      ? resolve_type_name(sema, written.name)
+                               : written.skipped ? resolve_leading_specifiers(sema, instance->symbol)
+                                                 : resolve_specifiers(sema, written.specifiers);
+    if (!written.name)
+        result = apply_declarator(sema, result, written.declarator, written.skipped);
     instance->result = result && !is_class(result) ? result->bare : result;
     return result;
 }
@@ -155,7 +156,8 @@ static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *oth
     return instantiate_function(sema, &bindings, other->span);
 }
 
-/* Every declaration of this name in the function's class or namespace. */
+/* Every declaration of this name in the function's class or namespace, and in the namespaces that have it
+ * inline, which may specialize it. */
 static SymbolList namesakes(Sema *sema, const Symbol *symbol)
 {
     SymbolList all = {0};
@@ -163,13 +165,71 @@ static SymbolList namesakes(Sema *sema, const Symbol *symbol)
         symbol->home->record ? outside_definitions(sema, symbol->home->record, symbol->name) : &all;
     for (size_t index = 0; index < outside->count; index++)
         LIST_PUSH(sema->context, &all, outside->items[index]);
-    for (Symbol *other = map_get(&symbol->home->names, symbol->name); other; other = other->next)
-        LIST_PUSH(sema->context, &all, other);
+    for (const Scope *home = symbol->home; home; home = home->is_inline ? home->parent : NULL)
+        for (Symbol *other = map_get(&home->names, symbol->name); other; other = other->next)
+            LIST_PUSH(sema->context, &all, other);
     const SymbolList *friends =
         symbol->home->record ? NULL : map_get(&symbol->home->definitions, symbol->name);
     for (size_t index = 0; friends && index < friends->count; index++)
         LIST_PUSH(sema->context, &all, friends->items[index]);
     return all;
+}
+
+static bool gives_defaults(const Symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_FUNCTION || !symbol->declarator || is_template(symbol))
+        return false;
+    const DeclarationList *parameters = &declarator_function(symbol->declarator)->parameters;
+    for (size_t index = 0; index < parameters->count; index++)
+        if (parameters->items[index]->declarators.count &&
+            parameters->items[index]->declarators.items[0]->initializer)
+            return true;
+    return false;
+}
+
+/* Most names have no such declaration, and this tells without resolving any. */
+static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
+{
+    const SymbolList *outside = symbol->home->record ? map_get(&sema->outside_members, symbol->name) : NULL;
+    for (size_t index = 0; outside && index < outside->count; index++)
+        if (gives_defaults(outside->items[index]))
+            return true;
+    for (const Symbol *other = symbol->home->record ? NULL : map_get(&symbol->scope->names, symbol->name);
+         other; other = other->next)
+        if (other != symbol && gives_defaults(other))
+            return true;
+    return false;
+}
+
+/* C++17 [dcl.fct.default]: the declarations so far in one scope add up their defaults. */
+const Instance *default_giver(Sema *sema, const Instance *instance, size_t index)
+{
+    const Symbol *symbol = instance->symbol;
+    if (index >= instance->required)
+        return instance;
+    if (instance->arguments || !symbol->home || !symbol->declarator || !may_gain_defaults(sema, symbol))
+        return NULL;
+    SymbolList all = namesakes(sema, symbol);
+    const Instance *giver = NULL;
+    Errors errors = begin_attempt(sema);
+    for (size_t place = 0; place < all.count && !giver; place++) {
+        Symbol *other = all.items[place];
+        const Instance *same = gives_defaults(other) && other->position <= sema->frame.position
+                                   ? plain_instance(sema, other)
+                                   : NULL;
+        if (same && is_same_function(sema, instance, same) &&
+            same->parameters.items[index]->declarator->initializer)
+            giver = same;
+    }
+    end_attempt(sema, errors);
+    return giver;
+}
+
+bool has_enough_arguments(Sema *sema, const Instance *instance, size_t count)
+{
+    while (count < instance->required && default_giver(sema, instance, count))
+        count++;
+    return count >= instance->required;
 }
 
 /* C++17 [temp.expl.spec]: an explicit specialization replaces the instance that its own type would select. */

@@ -19,6 +19,9 @@ static bool imports_library(Sema *sema, const Scope *scope, Name name)
         imports = end_attempt(sema, errors) && (!found.symbol || found.symbol->scope == sema->file_scope);
         sema->frame = outer;
     }
+    for (size_t index = 0; index < scope->directives.count && !imports; index++)
+        imports = scope->directives.items[index].scope->parent == scope &&
+                  imports_library(sema, scope->directives.items[index].scope, name);
     return imports;
 }
 
@@ -30,14 +33,20 @@ bool sees_library(Sema *sema, const Found *found, const Path *path)
         return false;
     if (!found->symbol || found->owner || sema->rules->is_strict)
         return !found->symbol;
-    const Scope *scope = path->qualifier     ? found->symbol->scope
-                         : path->is_absolute ? sema->file_scope
-                                             : sema->frame.scope;
-    while (scope->parent && !map_get(&scope->names, path->name))
-        scope = scope->parent;
-    const Symbol *nearest = map_get(&scope->names, path->name);
-    return scope == sema->file_scope || nearest->position > path->position ||
-           imports_library(sema, scope, path->name);
+    const Scope *last = path->qualifier ? found->symbol->scope : found->scope;
+    if (!last || last == sema->file_scope)
+        return true;
+    /* A `using` of the library's name does not end the search, since it finds no symbol. */
+    for (const Scope *scope = path->qualifier ? last : sema->frame.scope; scope != last->parent;
+         scope = scope->parent)
+        if (imports_library(sema, scope, path->name))
+            return true;
+    for (size_t index = 0; index < found->functions.count && !path->qualifier; index++) {
+        const Scope *scope = found->functions.items[index]->scope;
+        if (scope != last && imports_library(sema, scope, path->name))
+            return true;
+    }
+    return false;
 }
 
 /* A class converts itself, unless the call stores it through its first argument. */
@@ -62,10 +71,13 @@ static Node *library_operand(Sema *sema, const NodeList *arguments, size_t index
 static const SourceType *raise_result(Sema *sema, const Node *call, const Type *lowered)
 {
     /* A struct of the user's can only have come from an argument. */
-    for (size_t index = 0; index < call->count && (lowered->kind == TYPE_STRUCT || lowered->kind == TYPE_POINTER); index++) {
+    for (size_t index = 0;
+         index < call->count && (lowered->kind == TYPE_STRUCT || lowered->kind == TYPE_POINTER); index++) {
         const SourceType *given = call->operands[index]->type;
-        if (given->kind == SOURCE_POINTER && lowered->kind == TYPE_POINTER && lower_type(sema, given, call->span)->element == lowered->element)
-            return pointer_to(sema, with_qualifiers(sema, given->element, lowered->qualifiers, given->element->space));
+        if (given->kind == SOURCE_POINTER && lowered->kind == TYPE_POINTER &&
+            lower_type(sema, given, call->span)->element == lowered->element)
+            return pointer_to(
+                sema, with_qualifiers(sema, given->element, lowered->qualifiers, given->element->space));
         given = given->kind == SOURCE_POINTER ? given->element->bare : given;
         if (is_class(given) && given->record->lowered == lowered)
             return given;

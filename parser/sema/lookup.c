@@ -192,6 +192,20 @@ void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrd
     *functions = found.functions;
 }
 
+/* C++17 [temp.local]: outside its class, a member still hides the class's template parameters. */
+static Found search_class_header(const Search *search, const Scope *header)
+{
+    Found found = {0};
+    search_scope(search, header, &found);
+    if (!found.symbol || search->seeking == SEEK_NON_MEMBER)
+        return found;
+    while (!header->record)
+        header = header->parent;
+    Found member = search_class(search, header->record, true);
+    member.naming = header->record;
+    return member.symbol ? member : found;
+}
+
 /* C++17 [namespace.udir]: a nominated name counts as declared in the nearest namespace that holds both the
  * directive and the name. */
 static Found search_outwards(const Search *search)
@@ -199,18 +213,29 @@ static Found search_outwards(const Search *search)
     Sema *sema = search->sema;
     Found found = {0};
     ScopeList nominated = {0};
+    const Scope *written_in = NULL;
+    bool is_specialized = false; /* no base is dependent in a member that is defined for one instance */
     for (const Scope *scope = sema->frame.scope; scope && !found.symbol && !found.has_failed;
          scope = scope->parent) {
+        written_in = written_in ? written_in : scope->written_in;
+        if (written_in && scope->kind != SCOPE_OTHER && !encloses(scope, written_in))
+            continue;
+        is_specialized |= scope->function && scope->function->is_specific;
+        if (scope->is_class_header && !written_in) {
+            is_specialized = false;
+            found = search_class_header(search, scope);
+            continue;
+        }
         if (scope->record) {
             if (sema->is_cplusplus && search->seeking != SEEK_NON_MEMBER) {
                 if (search->name == sema->names.assignment)
                     declare_special_members(sema, scope->record);
-                found = search_class(search, scope->record, true);
+                found = search_class(search, scope->record, !is_specialized);
                 found.naming = scope->record;
             }
             continue;
         }
-        found = (Found){0};
+        found = (Found){.scope = scope};
         search_scope(search, scope, &found);
         nominate(search, scope, false, &nominated);
         for (size_t index = 0; scope->kind == SCOPE_NAMESPACE && index < nominated.count; index++)
@@ -296,9 +321,12 @@ static Symbol *find_owner(Sema *sema, const Path *qualifier)
 static Found find_qualified(const Search *search, const Path *path)
 {
     Sema *sema = search->sema;
-    if (is_library_qualifier(path->qualifier)) {
-        Symbol *own = find_unqualified(sema, path->qualifier->name, search->position, SEEK_SCOPE).symbol;
-        Found found = own && own->kind == SYMBOL_NAMESPACE ? search_owner(search, own) : (Found){0};
+    bool is_library = is_library_qualifier(path->qualifier);
+    Span user_span = sema->frame.user_span;
+    Symbol *own = is_library ? find_name(sema, path->qualifier, SEEK_SCOPE).symbol : NULL;
+    sema->frame.user_span = user_span;
+    if (is_library && (!own || own->kind == SYMBOL_NAMESPACE)) {
+        Found found = own ? search_owner(search, own) : (Found){0};
         Symbol *standard = map_get(&sema->file_scope->names, intern(sema, "std"));
         return found.symbol || !standard ? found : search_owner(search, standard);
     }

@@ -26,10 +26,17 @@ static Scope *named_namespace(Sema *sema, const Path *path)
 void declare_outside(Sema *sema, Symbol *symbol, const Path *path)
 {
     Scope *space = named_namespace(sema, path);
+    symbol->written_in = sema->frame.scope;
     if (!space) {
         list_under(sema, &sema->outside_members, symbol->name, symbol);
         return;
     }
+    /* The function may belong to an inline namespace of the one that is named. */
+    SymbolList declared = {0};
+    if (symbol->kind == SYMBOL_FUNCTION && !map_get(&space->names, symbol->name))
+        add_namespace_functions(sema, space, symbol->name, symbol->position, &declared);
+    if (declared.count && declared.items[0]->scope->is_inline)
+        space = declared.items[0]->scope;
     Frame outer = enter_frame(sema, symbol->scope = space);
     if (symbol->kind == SYMBOL_FUNCTION)
         declare_function(sema, symbol);
@@ -40,6 +47,18 @@ void declare_outside(Sema *sema, Symbol *symbol, const Path *path)
     else
         add_symbol(sema, space, symbol);
     sema->frame = outer;
+}
+
+const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol)
+{
+    Scope *outer = sema->frame.scope;
+    if (symbol->written_in) {
+        sema->frame.scope = new_scope(sema, outer, SCOPE_OTHER);
+        sema->frame.scope->written_in = symbol->written_in;
+    }
+    const SourceType *type = resolve_specifiers(sema, &symbol->declaration->specifiers);
+    sema->frame.scope = outer;
+    return type;
 }
 
 /* The walk along a qualifier, from its first class to its last. */
@@ -84,6 +103,7 @@ static bool match_arguments(Adoption *adoption, const Path *part, const Generic 
     if (!close_bindings(sema, &bindings, adoption->scope, part->span))
         return false;
     adoption->scope = bindings.scope;
+    adoption->scope->is_class_header = true;
     return true;
 }
 

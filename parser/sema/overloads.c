@@ -55,7 +55,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
     const Symbol *symbol = instance->symbol;
     NodeList arguments = passed_arguments(sema, symbol, call);
     candidates->count = 1 + call->arguments.count;
-    if (arguments.count < instance->required ||
+    if (!has_enough_arguments(sema, instance, arguments.count) ||
         (arguments.count > instance->parameters.count && !(instance->type->flags & IS_VARIADIC)) ||
         (call->skips_explicit && has_word(symbol, WORD_EXPLICIT)))
         return false;
@@ -141,9 +141,10 @@ static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call
     return takes_itself ? NULL : instance;
 }
 
-/* An explicit specialization is no candidate: it stands in for the instance that is chosen. */
-/* [over.match.funcs]: an inherited constructor does not copy the class that inherits it, or one in between. */
-static bool is_inherited_copy(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
+/* [over.match.funcs]: an inherited constructor does not copy the class that inherits it, or one in between.
+ */
+static bool is_inherited_copy(Sema *sema, const Instance *instance, const SymbolList *functions,
+                              const Call *call)
 {
     if (instance->symbol->name != sema->names.constructor || call->arguments.count != 1 ||
         !instance->parameters.count || !is_reference(instance->type->list->items[0]))
@@ -156,33 +157,6 @@ static bool is_inherited_copy(Sema *sema, const Instance *instance, const Symbol
             return true;
     }
     return false;
-}
-
-void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call)
-{
-    candidates->count = 1 + call->arguments.count;
-    for (size_t index = 0; index < functions->count; index++) {
-        Symbol *symbol = functions->items[index];
-        if (symbol->kind == SYMBOL_UNREAD && sema->frame.is_unevaluated && !sema->is_in_host_code)
-            read_host_function(sema, symbol);
-        if (symbol->kind == SYMBOL_BROKEN)
-            candidates->broken = symbol;
-        Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol)
-                                 ? candidate_instance(sema, symbol, call)
-                                 : NULL;
-        if (instance && !is_inherited_copy(sema, instance, functions, call))
-            add_instance(sema, candidates, instance, call);
-    }
-}
-
-static int prefer(bool is_left, bool is_right)
-{
-    return is_left - is_right;
-}
-
-static bool is_guide(const Instance *instance)
-{
-    return instance->symbol->declaration && instance->symbol->declaration->kind == DECLARATION_GUIDE;
 }
 
 static const SourceType *class_of(const Instance *instance)
@@ -198,6 +172,53 @@ static bool hides(Sema *sema, const Instance *own, const Instance *other)
     bool are_alike = own->type->list == other->type->list && own->type->flags == other->type->flags &&
                      !own->arguments == !other->arguments;
     return are_alike && class_of(own) && class_of(other) && is_base_of(sema, class_of(other), class_of(own));
+}
+
+/* Where the hiding function is viable too, `compare` prefers it. It need not be if the call leaves arguments
+ * to the defaults. */
+static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
+{
+    if (!class_of(instance) || call->arguments.count >= instance->parameters.count)
+        return false;
+    for (size_t index = 0; index < functions->count; index++) {
+        Symbol *other = functions->items[index];
+        const Instance *own =
+            other->kind == SYMBOL_FUNCTION && other->home != instance->symbol->home && !other->generic
+                ? candidate_instance(sema, other, call)
+                : NULL;
+        if (own && hides(sema, own, instance))
+            return true;
+    }
+    return false;
+}
+
+/* An explicit specialization is no candidate: it stands in for the instance that is chosen. */
+void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call)
+{
+    candidates->count = 1 + call->arguments.count;
+    for (size_t index = 0; index < functions->count; index++) {
+        Symbol *symbol = functions->items[index];
+        if (symbol->kind == SYMBOL_UNREAD && sema->frame.is_unevaluated && !sema->is_in_host_code)
+            read_host_function(sema, symbol);
+        if (symbol->kind == SYMBOL_BROKEN)
+            candidates->broken = symbol;
+        Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol)
+                                 ? candidate_instance(sema, symbol, call)
+                                 : NULL;
+        if (instance && !is_hidden(sema, instance, functions, call) &&
+            !is_inherited_copy(sema, instance, functions, call))
+            add_instance(sema, candidates, instance, call);
+    }
+}
+
+static int prefer(bool is_left, bool is_right)
+{
+    return is_left - is_right;
+}
+
+static bool is_guide(const Instance *instance)
+{
+    return instance->symbol->declaration && instance->symbol->declaration->kind == DECLARATION_GUIDE;
 }
 
 /* [over.match.best]. Positive if the left is better, negative if the right is, else 0. */

@@ -80,7 +80,8 @@ struct Symbol {
     TokenOrder position;       /* from where on it is visible */
     Name name;
     Span span;
-    Scope *scope; /* in which its declaration is read */
+    Scope *scope;      /* in which its declaration is read */
+    Scope *written_in; /* where the text stands, if the declared name is qualified */
     const Declaration *declaration;
     const Declarator *declarator;
     Symbol *next;  /* of the same name in its scope */
@@ -138,6 +139,8 @@ struct Scope {
     bool is_pattern;  /* a template's parameters stand for themselves here */
     bool is_instance; /* they stand for arguments */
     bool is_inline;
+    bool is_class_header;    /* binds a class's parameters for a member that is defined outside it */
+    const Scope *written_in; /* if this is for the specifiers before a qualified name: where they stand */
     Map names, tags;
     Map definitions; /* what has been worked out once here: a Tag's Symbol, the type of Specifiers */
     Symbol *first_symbol, *last_symbol;
@@ -220,6 +223,7 @@ typedef struct {
     Symbol *symbol;              /* NULL if nothing was found */
     SymbolList functions;        /* all the overloads, if it is a function */
     Record *owner;               /* the class in whose scope it was found */
+    const Scope *scope;          /* at which the search for an unqualified name ended */
     Record *naming;              /* the class in which the search began */
     const SourceType *arguments; /* the template arguments that follow a function's name */
     const Path *library;         /* the name, if the library has functions of it too */

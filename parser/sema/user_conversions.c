@@ -22,6 +22,23 @@ static const SourceType *converted_type(Sema *sema, Symbol *function)
     return type;
 }
 
+/* As in `using base::operator int`. */
+static bool uses_conversion(Sema *sema, const Record *record, const SourceType *type)
+{
+    bool uses = false;
+    for (const Symbol *alias = map_get(&record->members->names, sema->names.conversion); alias && !uses;
+         alias = alias->next) {
+        if (alias->kind != SYMBOL_USING)
+            continue;
+        Frame outer = enter_frame(sema, alias->scope);
+        Errors errors = begin_attempt(sema);
+        const SourceType *named = resolve_type_name(sema, alias->declaration->target->arguments.items[0]);
+        uses = end_attempt(sema, errors) && named && canonical_type(sema, named) == type;
+        sema->frame = outer;
+    }
+    return uses;
+}
+
 /* A conversion function hides those of the bases that convert to the same type. */
 SymbolList conversion_functions(Sema *sema, Record *record)
 {
@@ -38,7 +55,7 @@ SymbolList conversion_functions(Sema *sema, Record *record)
             while (hider < own && converted_type(sema, functions.items[hider]) !=
                                       converted_type(sema, inherited.items[index]))
                 hider++;
-            if (hider == own)
+            if (hider == own || uses_conversion(sema, record, converted_type(sema, inherited.items[index])))
                 LIST_PUSH(sema->context, &functions, inherited.items[index]);
         }
     }
@@ -75,9 +92,10 @@ Found find_conversion(Sema *sema, Found found, const Path *path)
         if (converted_type(sema, functions.items[index]) == canonical_type(sema, type))
             LIST_PUSH(sema->context, &found.functions, functions.items[index]);
     if (type && !found.functions.count)
-        report(sema, DIAGNOSTIC_UNSUPPORTED, path->span,
-               "a conversion function can be called by name only if it is declared for '%s' and is no template",
-               spell(sema, type));
+        report(
+            sema, DIAGNOSTIC_UNSUPPORTED, path->span,
+            "a conversion function can be called by name only if it is declared for '%s' and is no template",
+            spell(sema, type));
     found.symbol = found.functions.count ? found.functions.items[0] : NULL;
     found.has_failed = !found.symbol;
     return found;

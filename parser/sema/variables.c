@@ -60,7 +60,7 @@ static void resolve_type(Sema *sema, Symbol *symbol)
     } else if (template) {
         type = qualify(sema, deduce_class(sema, template, initializer, symbol->span), specifiers->words,
                        specifiers->span);
-    } else if ((type = resolve_specifiers(sema, specifiers))) {
+    } else if ((type = resolve_leading_specifiers(sema, symbol))) {
         if (declares_shared(symbol, type)) {
             define_shared(sema, symbol, type);
             return;
@@ -210,6 +210,21 @@ Symbol *declare_hidden(Sema *sema, const char *hint, const SourceType *type, Nod
     return symbol;
 }
 
+/* C++17 [basic.link]: in a block, `extern` names a variable of the namespace. */
+static bool names_outer_variable(Sema *sema, const Symbol *symbol)
+{
+    Symbol *outer = map_get(&enclosing_namespace(symbol->scope)->names, symbol->name);
+    if (!sema->is_cplusplus || !has_word(symbol, WORD_EXTERN) || !outer || outer->kind != SYMBOL_VARIABLE)
+        return false;
+    if (outer->position > symbol->position)
+        report(
+            sema, DIAGNOSTIC_UNSUPPORTED, symbol->span,
+            "an extern variable in a function is supported only if it is declared before the function too");
+    else
+        map_put(sema->context, &symbol->scope->names, symbol->name, outer);
+    return true;
+}
+
 Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarator *declarator, Node *source)
 {
     Symbol *symbol = symbol_for(sema, SYMBOL_VARIABLE, declarator->path, declaration);
@@ -219,7 +234,7 @@ Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarat
     resolve_type(sema, symbol);
     add_symbol(sema, sema->frame.scope, symbol);
     const SourceType *type = symbol->type;
-    if (!type || symbol->variable)
+    if (!type || symbol->variable || names_outer_variable(sema, symbol))
         return symbol;
     bool is_constant = has_word(symbol, WORD_CONSTEXPR) && (is_arithmetic(type) || type->kind == SOURCE_ENUM);
     if (has_word(symbol, WORD_STATIC | WORD_EXTERN | WORD_IN_CONSTANT | WORD_ON_DEVICE) ||
@@ -247,6 +262,7 @@ void resolve_variable(Sema *sema, Symbol *symbol)
     if (definition && definition->kind == SYMBOL_VARIABLE &&
         (definition->declarator->initializer || !symbol->declarator->initializer)) {
         symbol->scope = definition->scope;
+        symbol->written_in = definition->written_in;
         symbol->declaration = definition->declaration;
         symbol->declarator = definition->declarator;
     }
