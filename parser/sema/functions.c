@@ -116,11 +116,29 @@ Instance *plain_instance(Sema *sema, Symbol *symbol)
     return symbol->instance;
 }
 
+/* C++17 [dcl.link]: `extern "C"` declarations of one name mean one function, whatever their namespaces. */
+static bool has_c_linkage(Sema *sema, const Instance *instance)
+{
+    const SymbolList *declared =
+        instance->arguments ? NULL : map_get(&sema->c_functions, instance->symbol->name);
+    for (size_t index = 0; declared && index < declared->count; index++) {
+        if (declared->items[index]->home != instance->symbol->home)
+            continue;
+        Errors errors = begin_attempt(sema);
+        const Instance *other = plain_instance(sema, declared->items[index]);
+        end_attempt(sema, errors);
+        if (other && other->type->list == instance->type->list)
+            return true;
+    }
+    return false;
+}
+
 bool is_same_function(Sema *sema, const Instance *left, const Instance *right)
 {
     Symbol *first = left->symbol, *second = right->symbol;
-    if (first->home != second->home || left->arguments != right->arguments ||
-        left->type->list != right->type->list || left->type->flags != right->type->flags)
+    if ((first->home != second->home && !(has_c_linkage(sema, left) && has_c_linkage(sema, right))) ||
+        left->arguments != right->arguments || left->type->list != right->type->list ||
+        left->type->flags != right->type->flags)
         return false;
     if (left->arguments) {
         const SourceType *pattern = function_pattern(sema, first), *other = function_pattern(sema, second);
@@ -167,6 +185,11 @@ static SymbolList namesakes(Sema *sema, const Symbol *symbol)
         LIST_PUSH(sema->context, &all, outside->items[index]);
     for (const Scope *home = symbol->home; home; home = home->is_inline ? home->parent : NULL)
         for (Symbol *other = map_get(&home->names, symbol->name); other; other = other->next)
+            LIST_PUSH(sema->context, &all, other);
+    const SymbolList *linked = symbol->home->record ? NULL : map_get(&sema->c_functions, symbol->name);
+    for (size_t index = 0; linked && index < linked->count; index++)
+        for (Symbol *other = map_get(&linked->items[index]->home->names, symbol->name);
+             other && linked->items[index]->home != symbol->home; other = other->next)
             LIST_PUSH(sema->context, &all, other);
     const SymbolList *friends =
         symbol->home->record ? NULL : map_get(&symbol->home->definitions, symbol->name);
@@ -422,6 +445,8 @@ void declare_function(Sema *sema, Symbol *symbol)
     /* A prototype in a block declares a function of the namespace. */
     symbol->home = scope->record ? scope : enclosing_namespace(scope);
     add_symbol(sema, sema->is_cplusplus ? scope : symbol->home, symbol);
+    if (symbol->declaration->has_c_linkage && !symbol->generic && !has_word(symbol, WORD_STATIC))
+        list_under(sema, &sema->c_functions, symbol->name, symbol);
     /* Its own trailing result does not see it. */
     if (symbol->declaration->body && declarator_function(symbol->declarator)->trailing_result)
         symbol->position = symbol->declaration->body->position;

@@ -88,6 +88,7 @@ struct Sema {
     Map reported_names;  /* an undeclared name -> the instance in which it was last reported */
     Map lost_names;      /* name -> the Problem of some text that held it and did not parse */
     Map outside_members; /* a member's name -> the SymbolList of its definitions outside a class */
+    Map c_functions;     /* SymbolLists of those declared `extern "C"`, by name */
     Map instances;       /* Function -> Instance */
     Map known_values;    /* const Variable -> its initializer */
     Map assigned;        /* the parameters that have been assigned to so far */

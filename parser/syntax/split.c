@@ -219,6 +219,20 @@ static DeclarationList *add_namespace(Parser *parser, DeclarationList *list, uin
     return &space->members;
 }
 
+static void give_c_linkage(DeclarationList *list, size_t first)
+{
+    for (size_t index = first; index < list->count; index++) {
+        list->items[index]->has_c_linkage = true;
+        give_c_linkage(&list->items[index]->members, 0);
+    }
+}
+
+static bool is_extern_c(const Parser *parser, uint32_t first)
+{
+    return spells(parser, first, "extern") && symbol_at(parser, first + 1) == T_STRING &&
+           !strcmp(parser->tokens[first + 1].text, "\"C\"");
+}
+
 /* `namespace a::b {`, `namespace {` or `extern "C" {`. Returns the end, or 0 if none starts at `first`. */
 static uint32_t parse_group(Parser *parser, uint32_t first, DeclarationList *list, int depth)
 {
@@ -247,7 +261,10 @@ static uint32_t parse_group(Parser *parser, uint32_t first, DeclarationList *lis
     }
     if (depth > LIMIT_CALL_DEPTH)
         nesting_too_deep(parser, parser->tokens[brace].span);
+    size_t count = list->count;
     parse_declarations(parser, (Range){brace + 1, end - 1}, list, depth + 1);
+    if (is_extern_c(parser, first))
+        give_c_linkage(list, count);
     parser->scope = outer;
     return end;
 }
@@ -277,6 +294,7 @@ static void parse_declarations(Parser *parser, Range range, DeclarationList *lis
             LIST_PUSH(parser->context, &parser->file->errors, declaration->problem);
         if (declaration) {
             declaration->range = (Range){first, end};
+            declaration->has_c_linkage = is_extern_c(parser, first);
             append_declaration(parser, list, declaration);
         }
     }

@@ -304,7 +304,7 @@ struct Declaration {
     /* Each `template <...>` before it, outermost first. A TYPE_PARAMETER that has one takes a template. */
     LIST_OF(DeclarationList) template_headers;
     Access access; /* of a member */
-    bool is_inline, is_pack;
+    bool is_inline, is_pack, has_c_linkage;
     const Path *path, *target;
     bool is_function; /* a guess, for BROKEN */
     DeclarationList members;
