@@ -138,9 +138,10 @@ static bool may_change_object(const Node *node)
 {
     if (!node)
         return false;
-    bool may_change = node->kind == NODE_CALL || node->kind == NODE_STATEMENTS ||
-                      ((node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) &&
-                       (node->operands[0]->kind != NODE_VARIABLE || !is_arithmetic(node->operands[0]->symbol->type)));
+    bool may_change =
+        node->kind == NODE_CALL || node->kind == NODE_STATEMENTS ||
+        ((node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) &&
+         (node->operands[0]->kind != NODE_VARIABLE || !is_arithmetic(node->operands[0]->symbol->type)));
     for (size_t index = 0; index < node->count && !may_change; index++)
         may_change = may_change_object(node->operands[index]);
     return may_change;
@@ -154,9 +155,10 @@ static Destination lower_sides(Sema *sema, const Node *node, Expression **source
         *source = lower_after(sema, &target.place, right);
         return target;
     }
-    bool reads_late = right->kind == NODE_LOAD && is_class(right->type) && !right->type->record->is_empty &&
-                      (right->operands[0]->kind != NODE_CONDITIONAL || may_change_object(node->operands[0])) &&
-                      right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
+    bool reads_late =
+        right->kind == NODE_LOAD && is_class(right->type) && !right->type->record->is_empty &&
+        (right->operands[0]->kind != NODE_CONDITIONAL || may_change_object(node->operands[0])) &&
+        right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
     *source = lower_operand(sema, reads_late ? right->operands[0] : right);
     Block effects = {0}, *outer = divert(sema, &effects);
     Destination target = lower_target(sema, node->operands[0]);

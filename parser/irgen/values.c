@@ -20,7 +20,9 @@ static Expression *lower_conversion(Sema *sema, const Node *node, const Type *ty
         return ir_zero(module, type, node->span);
     /* A kernel's pointer parameter is in global memory without saying so. */
     if (from->kind == TYPE_POINTER && from->space && type->space && from->space != type->space)
-        report(sema, DIAGNOSTIC_ADDRESS_SPACE, node->span, "cannot convert '%s' to '%s': a pointer cannot change its address space", type_spelling(sema->context, from), type_spelling(sema->context, type));
+        report(sema, DIAGNOSTIC_ADDRESS_SPACE, node->span,
+               "cannot convert '%s' to '%s': a pointer cannot change its address space",
+               type_spelling(sema->context, from), type_spelling(sema->context, type));
     if (from->kind == TYPE_POINTER && type->kind == TYPE_POINTER)
         return node->is_explicit
                    ? ir_convert(module, value,

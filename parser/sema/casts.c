@@ -242,5 +242,6 @@ Node *check_new(Sema *sema, const Syntax *syntax)
     Node *value = syntax->second ? check_initializer(sema, type, syntax->second)
                                  : default_initialize(sema, type, syntax->span);
     place = explicit_conversion(sema, place, pointer_to(sema, type));
-    return new_node(sema, NODE_NEW, place->type, PRVALUE, syntax->span, 2, (Node *[]){place, build_in_order(value)});
+    return new_node(sema, NODE_NEW, place->type, PRVALUE, syntax->span, 2,
+                    (Node *[]){place, build_in_order(value)});
 }

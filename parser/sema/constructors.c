@@ -123,7 +123,8 @@ static Node *check_written(Sema *sema, const Written *written, const SourceType 
     sema->frame.scope = written->scope;
     Node *value = check_initializer(sema, type, written->syntax);
     sema->frame.scope = outer;
-    if (value && is_reference(type) && value->kind == NODE_ADDRESS && value->operands[0]->kind == NODE_TEMPORARY)
+    if (value && is_reference(type) && value->kind == NODE_ADDRESS &&
+        value->operands[0]->kind == NODE_TEMPORARY)
         return REJECT(sema, UNSUPPORTED, value->span, "a constructor cannot bind a member to a temporary");
     return build_in_order(value);
 }

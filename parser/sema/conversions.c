@@ -216,7 +216,7 @@ static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
         return from == to || (!named_function(to) && forget_functions(sema, from) == to)
                    ? value
                    : refuse_conversion(sema, value, type);
-    
+
     unsigned dropped = from->qualifiers & ~to->qualifiers;
     bool is_upcast = is_base_of(sema, to, from);
     if (!is_upcast && !are_similar(sema, from, to) && from->kind != SOURCE_VOID && to->kind != SOURCE_VOID)

@@ -72,7 +72,8 @@ static void extend_object(Node *node)
             pointer = pointer->operands[0];
             if (pointer->kind == NODE_ADDRESS)
                 extend_object(pointer->operands[0]);
-            if (pointer->kind != NODE_BASE_POINTER && pointer->kind != NODE_CONVERT && pointer->kind != NODE_RELABEL)
+            if (pointer->kind != NODE_BASE_POINTER && pointer->kind != NODE_CONVERT &&
+                pointer->kind != NODE_RELABEL)
                 break;
         }
         break;
@@ -91,7 +92,7 @@ void extend_lifetimes(Node *node)
     if (!node)
         return;
     if (node->category == PRVALUE && node->kind == NODE_RELABEL)
- extend_lifetimes(node->operands[0]);
+        extend_lifetimes(node->operands[0]);
     if ((node->kind == NODE_ADDRESS && is_reference(node->type)) ||
         (node->kind == NODE_DECAY && node->is_extended))
         extend_object(node->operands[0]);

@@ -75,7 +75,11 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read &&
                     variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
-    const SourceType *type = kind == CAPTURE_BY_COPY || !source ? canonical_type(sema, is_this ? variable->type->element : referent(variable->type)) : is_this || is_value ? canonical_type(sema, source->type) : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
+    const SourceType *type =
+        kind == CAPTURE_BY_COPY || !source
+            ? canonical_type(sema, is_this ? variable->type->element : referent(variable->type))
+        : is_this || is_value ? canonical_type(sema, source->type)
+                              : reference_to(sema, source->type, SOURCE_LVALUE_REFERENCE);
     Node *initializer = source ? copy_object(sema, type, source, DIRECT_INITIALIZATION) : NULL;
     sema->frame = outer;
     return add_capture(sema, record,
@@ -187,11 +191,12 @@ static bool declares(const Syntax *syntax, Name name)
     bool does = false;
     const Declaration *declaration = syntax->kind == SYNTAX_DECLARATION ? syntax->declaration : NULL;
     for (size_t index = 0; declaration && index < declaration->declarators.count; index++)
-        does |= declaration->declarators.items[index]->path && declaration->declarators.items[index]->path->name == name;
+        does |= declaration->declarators.items[index]->path &&
+                declaration->declarators.items[index]->path->name == name;
     for (size_t index = 0; index < syntax->list.count; index++)
         does |= declares(syntax->list.items[index], name);
-    return does || declares(syntax->first, name) || declares(syntax->second, name) || declares(syntax->third, name) ||
-           declares(syntax->fourth, name);
+    return does || declares(syntax->first, name) || declares(syntax->second, name) ||
+           declares(syntax->third, name) || declares(syntax->fourth, name);
 }
 
 static void capture_name(const Path *path, void *data)
@@ -206,10 +211,12 @@ static void capture_name(const Path *path, void *data)
     Symbol *symbol = find_unqualified(scan->sema, path->name, path->position, SEEK_ANY).symbol;
     end_attempt(scan->sema, errors);
     const Symbol *variable = variable_behind(scan->sema, symbol);
-    if (variable && declares(scan->body, path->name) && is_passed_indirectly(scan->sema, referent(variable->type)) &&
+    if (variable && declares(scan->body, path->name) &&
+        is_passed_indirectly(scan->sema, referent(variable->type)) &&
         capture_kind(scan->sema, scan->record->closure, variable) == CAPTURE_BY_COPY)
         report(scan->sema, DIAGNOSTIC_UNSUPPORTED, path->span,
-               "a generic lambda that copies variables cannot declare '%s' again; rename one of the two", path->name);
+               "a generic lambda that copies variables cannot declare '%s' again; rename one of the two",
+               path->name);
     capture_symbol(scan, symbol, path->span);
 }
 
@@ -298,7 +305,8 @@ Node *check_lambda(Sema *sema, const Syntax *lambda)
     Instance *instance = is_template(call) ? NULL : plain_instance(sema, call);
     if (is_template(call))
         visit_names(lambda->first,
-                    &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters, lambda->first}, false});
+                    &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters, lambda->first},
+                                   false});
     if (instance) {
         check_body(sema, use_function(sema, instance, lambda->span));
         repeat_failure(sema, instance->failure);

@@ -83,7 +83,8 @@ static void try_call(Search *search, const Path *path, const SyntaxList *list)
     sema->frame.is_unevaluated = true;
     check_list(sema, list, &arguments);
     for (size_t index = 0; index < arguments.count; index++)
-        if (arguments.items[index] && arguments.items[index]->kind == NODE_ZERO && arguments.items[index]->type->kind == SOURCE_NULL)
+        if (arguments.items[index] && arguments.items[index]->kind == NODE_ZERO &&
+            arguments.items[index]->type->kind == SOURCE_NULL)
             arguments.items[index] = NULL;
     if (may_take(search->template, arguments.count))
         try_use(search, path, &arguments);

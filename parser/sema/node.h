@@ -77,7 +77,7 @@ struct Node {
     bool is_explicit : 1, is_postfix : 1, is_extended : 1, is_zeroed : 1, is_hexadecimal : 1;
     bool is_null_constant : 1;      /* the literal 0 */
     bool is_right_first : 1;        /* of two operands, the second is evaluated first */
-    bool is_constructor : 1; /* an aggregate that does the work of an inherited constructor */
+    bool is_constructor : 1;        /* an aggregate that does the work of an inherited constructor */
     bool needs_place : 1;           /* code that sees the object's address runs to initialize it */
     unsigned converted_classes : 8; /* a bit for each argument of the library that has converted itself */
     uint32_t count;

@@ -295,7 +295,8 @@ static bool may_read_an_integer(const Expression *load)
         return false;
     const Type *whole = member->operands[0]->type;
     for (size_t i = 0; whole->is_union && i < whole->fields.count; i++)
-        if (type_is_integer(whole->fields.items[i].type) && whole->fields.items[i].type->size == load->type->size)
+        if (type_is_integer(whole->fields.items[i].type) &&
+            whole->fields.items[i].type->size == load->type->size)
             return true;
     return false;
 }
