@@ -157,7 +157,8 @@ static Destination lower_sides(Sema *sema, const Node *node, Expression **source
     }
     bool reads_late =
         right->kind == NODE_LOAD && is_class(right->type) && !right->type->record->is_empty &&
-        (right->operands[0]->kind != NODE_CONDITIONAL || may_change_object(node->operands[0])) &&
+        ((right->operands[0]->kind != NODE_CONDITIONAL && right->operands[0]->kind != NODE_ASSIGN) ||
+         may_change_object(node->operands[0])) &&
         right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
     *source = lower_operand(sema, reads_late ? right->operands[0] : right);
     Block effects = {0}, *outer = divert(sema, &effects);

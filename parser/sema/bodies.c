@@ -163,6 +163,9 @@ static void emit_body(Sema *sema, Instance *instance, const Syntax *body)
         check_statements(sema, &body->list);
     else if (instance->wrapped)
         emit_library_wrapper(sema, instance);
+    else if (instance->special == SPECIAL_NONE || !instance->object)
+        report(sema, DIAGNOSTIC_UNSUPPORTED, instance->symbol->span,
+               "'= default' is supported only for constructors, assignments and destructors");
     else
         emit_synthesized_body(sema, instance);
     finish_exits(sema);

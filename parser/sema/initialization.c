@@ -232,6 +232,10 @@ Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form)
         return initialize_class(sema, type, source, form);
     if (is_typed(source) && is_class(source->type) && sema->is_cplusplus) {
         Choice choice = choose_user_conversion(sema, source, type->bare, form == DIRECT_INITIALIZATION);
+        /* CUDA's half is a class, whose constructor takes a float. */
+        if (!choice.best && type->kind == SOURCE_HALF && form == DIRECT_INITIALIZATION)
+            return convert_standard(
+                sema, initialize(sema, basic_type(sema, SOURCE_FLOAT), source, COPY_INITIALIZATION), type);
         source = choice.best ? apply_user_conversion(sema, choice, source, type)
                              : refuse_conversion(sema, source, type->bare);
     }

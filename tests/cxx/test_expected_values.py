@@ -56,5 +56,7 @@ def test_a_real_compiler_gives_what_the_case_expects(case, tmp_path):
         dialect = ["-DIS_OPENCL"] if case.suffix == ".cl" else []
         compiler = ["clang++-19" if "g++ 12 does not" in source else "g++", *GXX[1:]]
         require(compiler[0])
-        run(*compiler, *dialect, "-", "-o", tmp_path / "case", stdin=source + launcher(source, words, printed))
+        run(
+            *compiler, *dialect, "-", "-o", tmp_path / "case", stdin=source + launcher(source, words, printed)
+        )
         assert run(tmp_path / "case").split() == expected.split()

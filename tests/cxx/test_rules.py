@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import KCC, require
+from harness import kcc, require
 
 PROGRAM = re.compile(r"^//// (\w+)( refused)?\n(.*?)(?=^////|\Z)", re.DOTALL | re.MULTILINE)
 PROGRAMS = {
@@ -17,7 +17,9 @@ PROGRAMS = {
     for path in sorted(Path(__file__).with_name("rules").iterdir())
     for name, refused, source in PROGRAM.findall(path.read_text())
 }
-NAMES = "algorithm array cmath cstddef cstdint cstring functional initializer_list iterator limits new numeric"
+NAMES = (
+    "algorithm array cmath cstddef cstdint cstring functional initializer_list iterator limits new numeric"
+)
 HEADERS = "".join(f"#include <{name}>\n" for name in [*NAMES.split(), "tuple", "type_traits", "utility"])
 
 
@@ -26,7 +28,9 @@ def value_under_gxx(source, folder):
     main = '\nint main() { __builtin_printf("%d", test(0)); }'
     for headers in ("", HEADERS)["std::" in source :]:
         command = ["g++", "-std=c++17", "-w", "-x", "c++", "-", "-o", folder / "host"]
-        built = subprocess.run(command, input=headers + source + main, capture_output=True, text=True, check=False)
+        built = subprocess.run(
+            command, input=headers + source + main, capture_output=True, text=True, check=False
+        )
         if built.returncode == 0:
             return subprocess.run([folder / "host"], capture_output=True, text=True, check=True).stdout
     pytest.fail(built.stderr)
@@ -39,10 +43,9 @@ def test_kcc_computes_what_gxx_does_or_refuses(name, tmp_path):
     expected = value_under_gxx(source, tmp_path)
     path = tmp_path / "rule.cu"
     path.write_text(HEADERS + source + "\n__global__ void launch_test(int *o, int z) { *o = test(z); }\n")
-    command = [KCC, "run", path, "-w", "--default-device", "--grid=1", "--block=1", "o=zeros:1", "z=0", "--print=o"]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    launch = ["--grid=1", "--block=1", "o=zeros:1", "z=0", "--print=o"]
+    result = kcc("run", path, "-w", "--default-device", *launch, status=int(is_refused))
     if is_refused:
-        assert result.returncode == 1
         assert "[unsupported]" in result.stderr
     else:
         assert result.stdout.split() == ["o", "=", expected], result.stderr
