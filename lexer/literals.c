@@ -243,8 +243,11 @@ bool literal_character(Context *context, const Token *token, int64_t *value)
     Text bytes = {0};
     if (!read_quoted(context, token, &bytes))
         return false;
-    if (bytes.length != 1)
-        return refuse(context, token, "must hold exactly one byte; a string takes double quotes");
+    if (bytes.length != 1) {
+        diagnose(context, bytes.length ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_SYNTAX, token->span,
+                 "%.40s must hold exactly one byte; a string takes double quotes", token->text);
+        return false;
+    }
     unsigned char byte = (unsigned char)bytes.bytes[0];
     *value = byte <= INT8_MAX ? byte : byte - 256;
     return true;

@@ -27,6 +27,7 @@ struct Scanner {
     uint32_t file;
     bool is_cplusplus;
     char *copy;
+    const char *source;
     LIST_OF(Splice) splices;
     size_t start, end;    /* of the latest token, in the copy */
     const char *spelling; /* of that token, where it differs from the text */
@@ -182,6 +183,7 @@ Scanner *scanner_create(Context *context, uint32_t file, const char *text, size_
     enum { TERMINATORS = 2 }; /* flex scans in place a buffer that ends in two NULs */
     Scanner *scanner = NEW(context, Scanner);
     *scanner = (Scanner){.context = context, .file = file, .is_cplusplus = is_cplusplus, .starts_line = true};
+    scanner->source = text;
     scanner->copy = NEW_ARRAY(context, char, length + TERMINATORS);
     yylex_init_extra(scanner, &scanner->flex);
     yy_scan_buffer(scanner->copy, copy_without_splices(scanner, text, length) + TERMINATORS, scanner->flex);
@@ -200,6 +202,10 @@ Token scanner_next(Scanner *scanner)
     token.span = (Span){.file = scanner->file, .offset = source_offset(scanner, scanner->start)};
     if (length > 0)
         token.span.length = source_offset(scanner, scanner->end - 1) + 1 - token.span.offset;
+    /* C++17 [lex.pptoken]: a raw string keeps its splices. */
+    const char *quote = token.kind == TOKEN_STRING ? strchr(token.text, '"') : NULL;
+    if (quote && quote > token.text && quote[-1] == 'R')
+        token.text = name_intern_range(scanner->context, scanner->source + token.span.offset, token.span.length);
     token.starts_line = scanner->starts_line;
     token.follows_space = scanner->follows_space;
     scanner->starts_line = scanner->follows_space = false;

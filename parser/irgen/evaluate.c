@@ -135,7 +135,7 @@ static unsigned char *bytes_at(Machine *machine, uint64_t address, uint64_t size
 
 static bool locate(Machine *machine, const Expression *place, uint64_t *address)
 {
-    Scalar value;
+    Scalar value = {0};
     if (place->kind == EXPRESSION_VARIABLE) {
         *address = address_of_variable(machine, place->variable);
         return true;
@@ -222,7 +222,7 @@ static bool compute_lane(Machine *machine, const Expression *expression, unsigne
 static bool compute_operation(Machine *machine, const Expression *expression, unsigned char *result)
 {
     unsigned char *operands[3];
-    if (expression->operand_count > COUNT_OF(operands))
+    if (!expression->operand_count || expression->operand_count > COUNT_OF(operands))
         return false;
     for (size_t index = 0; index < expression->operand_count; index++)
         if (!compute(machine, expression->operands[index],

@@ -97,7 +97,8 @@ void lower_into_part(Sema *sema, const Node *node, const Expression *object, con
         return;
     if (part->placement->is_bit_field)
         store_bits(sema, copy(sema, object), part, lower_value(sema, node));
-    else if (part->placement->has_no_field && part->type->record->is_empty && !needs_place(sema, node))
+    else if (part->placement->has_no_field && is_class(part->type) && part->type->record->is_empty &&
+             !needs_place(sema, node))
         drop_result(sema, lower_value(sema, node));
     else
         lower_into(sema, node, part_place(sema, copy(sema, object), part));

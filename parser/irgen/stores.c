@@ -124,7 +124,7 @@ static void store_target(Sema *sema, Destination target, Expression *value, Span
         store_lanes(sema, target, value, span);
     else if (record && record->is_empty && sema->is_cplusplus)
         return;
-    else if (may_share_padding(target.node))
+    else if (record && may_share_padding(target.node))
         store_data(sema, pin_place(sema, target.place),
                    put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0], record->data_size,
                    span);

@@ -271,7 +271,7 @@ static Node *finish_record(Builder *builder, const Part *part, const SourceType 
     bool uses_object = false;
     for (size_t index = 0; index < record->parts.count; index++) {
         const Symbol *field = record->parts.items[index];
-        if (record->is_union && field != active)
+        if (!field || (record->is_union && field != active))
             continue;
         const Part *given = values.count < part->parts.count ? part->parts.items[values.count] : NULL;
         bool has_default = !given && field->declarator && field->declarator->initializer && object;

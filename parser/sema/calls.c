@@ -176,8 +176,7 @@ static Node *call_found(Sema *sema, const Found *found, Node *object, const Node
     if (call.object && !self)
         return NULL;
     Node *node = call_instance(sema, instance, self, arguments, span);
-    return object && !instance->object && object->kind != NODE_VARIABLE ? sequence_node(sema, object, node)
-                                                                        : node;
+    return instance->object ? node : after_object(sema, object, node);
 }
 
 /* Where only its type is asked for, a call needs no known function. */
@@ -253,8 +252,9 @@ Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const S
                                   &(Syntax){.kind = SYNTAX_ARGUMENTS, .span = call->span, .list = *list},
                                   call->span);
     bool is_object = found.symbol && !found.functions.count;
-    found.library = !is_object && sees_library(sema, &found, path) ? path : NULL;
-    if (!found.symbol && !found.library && library_refusal(sema->library, path->name)) {
+    bool is_in_library = !is_object && sees_library(sema, &found, path);
+    found.library = is_in_library ? path : NULL;
+    if (!found.symbol && !is_in_library && library_refusal(sema->library, path->name)) {
         report_undeclared(sema, path, EXPECTING_FUNCTION);
         return NULL;
     }

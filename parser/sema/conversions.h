@@ -132,7 +132,7 @@ Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const
 Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form);
 /* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does.
  */
-void extend_lifetimes(Node *initializer);
+void extend_lifetimes(Node *node);
 
 /* lists.c: C++17 [dcl.init.list] */
 Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form);

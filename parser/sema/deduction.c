@@ -381,9 +381,10 @@ bool deduce_from_call(Sema *sema, Bindings *bindings, const NodeList *arguments,
             misfit = deduce_from_rest(&deduction, pattern->element, arguments, next);
         else if (pattern->kind == SOURCE_EXPANSION)
             next += bindings->given_elements ? bindings->given_elements->count : 0;
-        else if (next++ < arguments->count &&
-                 !deduce_from_node(&deduction, pattern, arguments->items[next - 1]))
-            misfit = next - 1;
+        else if (next < arguments->count && !deduce_from_node(&deduction, pattern, arguments->items[next]))
+            misfit = next++;
+        else
+            next++;
     }
     if (misfit == SIZE_MAX)
         return true;

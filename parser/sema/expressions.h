@@ -12,6 +12,8 @@ Node *check_unevaluated(Sema *sema, const Syntax *syntax);
 bool check_list(Sema *sema, const SyntaxList *list, NodeList *nodes);
 /* `first`, and then `second`, which gives the result. */
 Node *sequence_node(Sema *sema, Node *first, Node *second);
+/* The object before a static member is still evaluated, and a lambda captures it. */
+Node *after_object(Sema *sema, Node *object, Node *member);
 /* For an expression whose value is dropped. */
 Node *discard(Sema *sema, Node *node);
 const Syntax *without_parentheses(const Syntax *syntax);

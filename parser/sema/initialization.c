@@ -113,13 +113,20 @@ static Node *construct_inherited(Sema *sema, Record *record, Instance *construct
     Node *object = given_node(sema, record->type, LVALUE, NULL, span);
     Node *whole = new_node(sema, NODE_AGGREGATE, record->type, PRVALUE, span, record->parts.count, NULL);
     whole->needs_place = whole->is_constructor = true;
+    bool has_run_code = false;
     for (size_t index = 0; index < record->parts.count; index++) {
         Symbol *part = record->parts.items[index];
         bool inherits =
             part->placement->is_base && find_base(sema, part->type->record, constructor->object, NULL);
+        /* The arguments would have to be evaluated before that base is built. */
+        if (inherits && arguments->count && has_run_code)
+            return REJECT(sema, UNSUPPORTED, span,
+                          "an inherited constructor is not supported after another base's constructor");
         if (!(whole->operands[index] = inherits ? construct(sema, part->type, constructor, arguments, span)
                                                 : default_part(sema, part, object)))
             return NULL;
+        has_run_code |= whole->operands[index]->kind == NODE_CONSTRUCT &&
+                        !is_synthesized(whole->operands[index]->instance);
     }
     Node *node = new_node(sema, NODE_IN_PLACE, record->type, PRVALUE, span, 2, (Node *[]){whole, object});
     node->needs_place = true;
@@ -140,13 +147,14 @@ Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const
         constructor->special == SPECIAL_COPY_CONSTRUCTOR || constructor->special == SPECIAL_MOVE_CONSTRUCTOR;
     Node *source = copies ? node->operands[0]->operands[0] : NULL;
     /* What a conversion function returns initializes the object itself (CWG 2327). */
-    if (source && source->kind == NODE_TEMPORARY && source->operands[0]->kind == NODE_CALL &&
+    bool is_temporary = source && source->kind == NODE_TEMPORARY && arguments->count;
+    if (is_temporary && source->operands[0]->kind == NODE_CALL &&
         source->operands[0] != arguments->items[0] &&
         source->operands[0]->instance->symbol->name == sema->names.conversion &&
         source != arguments->items[0])
         return relabel(sema, source->operands[0], type->bare, PRVALUE);
     /* So does a list in parentheses, as in g++ and clang. */
-    if (source && source->kind == NODE_TEMPORARY && arguments->items[0]->kind == NODE_BRACES)
+    if (is_temporary && arguments->items[0]->kind == NODE_BRACES)
         return relabel(sema, source->operands[0], type->bare, PRVALUE);
     if (constructor->is_trivial)
         return source ? wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)

@@ -230,6 +230,7 @@ bool choose_specialization(Sema *sema, Symbol *instance)
             best = candidate;
     }
     if (!best.scope) {
+        primary = primary ? primary : generic->template;
         best = open_bindings(sema, primary, primary->generic->parameters);
         if (best.parameters->count != generic->bound->count) {
             report(sema, DIAGNOSTIC_DECLARATION, primary->span,

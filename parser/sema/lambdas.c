@@ -306,7 +306,7 @@ Node *check_lambda(Sema *sema, const Syntax *lambda)
     if (is_template(call))
         visit_names(lambda->first,
                     &(NameVisitor){capture_name, &(Scan){sema, record, &signature->parameters, lambda->first},
-                                   false});
+                                   false, true});
     if (instance) {
         check_body(sema, use_function(sema, instance, lambda->span));
         repeat_failure(sema, instance->failure);

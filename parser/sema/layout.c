@@ -20,6 +20,7 @@ typedef struct {
     uint32_t align;
     LIST_OF(Subobject) empties; /* among the bases so far */
     uint64_t last_empty;
+    uint64_t widest_empty; /* the size of the largest empty base, which is first tried at offset 0 */
 } Layout;
 
 static uint64_t to_bytes(uint64_t bits)
@@ -45,8 +46,8 @@ static bool collides(Layout *layout, const SourceType *type, uint64_t offset, bo
         return false;
     if (type->kind == SOURCE_ARRAY) {
         uint64_t stride = size_of(layout, type->element);
-        for (uint64_t index = 0;
-             index < type->count && (!index || offset + index * stride <= layout->last_empty); index++)
+        uint64_t end = adds ? layout->widest_empty : layout->last_empty;
+        for (uint64_t index = 0; index < type->count && (!index || offset + index * stride <= end); index++)
             if (collides(layout, type->element, offset + index * stride, adds))
                 return true;
         return false;
@@ -165,7 +166,8 @@ static size_t add_run(Layout *layout, size_t first)
         unit = larger(unit, size_of(layout, parts->items[end]->type));
         stop = to_bytes(parts->items[end]->placement->offset + parts->items[end]->placement->width);
     }
-    while (unit > layout->align || start % unit || align_up(stop, unit) > limit_before(layout, end))
+    while (unit > 1 &&
+           (unit > layout->align || start % unit || align_up(stop, unit) > limit_before(layout, end)))
         unit /= 2;
     uint64_t count = (align_up(stop, unit) - start) / unit;
     const Type *type = type_integer(unit, false);
@@ -210,6 +212,10 @@ static void add_object(Layout *layout, size_t position)
 void lay_out(Sema *sema, Record *record, uint32_t align)
 {
     Layout layout = {.sema = sema, .record = record, .align = align ? align : 1};
+    for (size_t index = 0; index < record->base_count; index++)
+        if (record->parts.items[index]->type->record->is_empty)
+            layout.widest_empty =
+                larger(layout.widest_empty, size_of(&layout, record->parts.items[index]->type));
     record->is_empty = true;
     for (size_t index = 0; index < record->parts.count; index++) {
         const Symbol *part = record->parts.items[index];

@@ -43,7 +43,7 @@ void visit_declared_names(const Declaration *declaration, const NameVisitor *vis
 {
     const Specifiers *specifiers = &declaration->specifiers;
     visit_path(specifiers->tag ? specifiers->tag->path : specifiers->path, false, visitor);
-    visit_names(specifiers->type_of, visitor);
+    visit_names(visitor->skips_unevaluated ? NULL : specifiers->type_of, visitor);
     for (size_t index = 0; index < declaration->declarators.count; index++)
         visit_declarator(declaration->declarators.items[index], visitor);
     if (declaration->kind == DECLARATION_STATIC_ASSERT)
@@ -62,6 +62,11 @@ void visit_names(const Syntax *syntax, const NameVisitor *visitor)
             return;
         if (syntax->kind == SYNTAX_PACK_SIZE)
             visit_path(syntax->path, false, visitor);
+        break;
+    case SYNTAX_SIZEOF:
+    case SYNTAX_ALIGNOF:
+        if (visitor->skips_unevaluated)
+            return;
         break;
     case SYNTAX_THIS:
         visitor->name(
@@ -117,7 +122,7 @@ bool is_unknown_yet(Sema *sema, const Syntax *syntax)
 {
     Question question = {.sema = sema};
     if (sema->frame.scope->is_pattern)
-        visit_names(syntax, &(NameVisitor){note_unknown, &question, false});
+        visit_names(syntax, &(NameVisitor){note_unknown, &question, false, false});
     return question.holds;
 }
 
@@ -151,8 +156,8 @@ static void note_dependent(const Path *path, void *data)
     Declarator declarator = *symbol->declarator;
     if (!has_placeholder(&own.specifiers) && !has_word(symbol, WORD_CONST | WORD_CONSTEXPR))
         declarator.initializer = NULL;
-    visit_declared_names(&own, &(NameVisitor){note_dependent, question, false});
-    visit_declarator(&declarator, &(NameVisitor){note_dependent, question, false});
+    visit_declared_names(&own, &(NameVisitor){note_dependent, question, false, false});
+    visit_declarator(&declarator, &(NameVisitor){note_dependent, question, false, false});
     sema->frame = outer;
 }
 
@@ -160,6 +165,6 @@ bool was_dependent(Sema *sema, const Syntax *syntax)
 {
     Question question = {.sema = sema};
     if (is_in_instance(sema->frame.scope))
-        visit_names(syntax, &(NameVisitor){note_dependent, &question, false});
+        visit_names(syntax, &(NameVisitor){note_dependent, &question, false, false});
     return question.holds;
 }

@@ -108,6 +108,15 @@ static Node *use_symbol(Sema *sema, Symbol *symbol, Span span)
                   symbol->name);
 }
 
+Node *after_object(Sema *sema, Node *object, Node *member)
+{
+    bool may_be_copied = object && object->kind == NODE_VARIABLE && object->symbol->is_automatic &&
+                         object->symbol->owner != sema->frame.instance &&
+                         is_passed_indirectly(sema, object->type);
+    return object && (object->kind != NODE_VARIABLE || may_be_copied) ? sequence_node(sema, object, member)
+                                                                      : member;
+}
+
 Node *use_found(Sema *sema, const Found *found, Node *object, Span span)
 {
     if (found->functions.count || found->library) {
@@ -119,9 +128,7 @@ Node *use_found(Sema *sema, const Found *found, Node *object, Span span)
     }
     if (found->symbol->kind == SYMBOL_FIELD)
         return use_field(sema, found, object, span);
-    /* The object before a static member is still evaluated. */
-    Node *node = use_symbol(sema, found->symbol, span);
-    return object && object->kind != NODE_VARIABLE ? sequence_node(sema, object, node) : node;
+    return after_object(sema, object, use_symbol(sema, found->symbol, span));
 }
 
 static Node *whole_coordinate(Sema *sema, Coordinate coordinate, Span span)
@@ -155,9 +162,9 @@ Node *check_name(Sema *sema, const Path *path)
     Found found = find_path(sema, path, SEEK_ANY);
     if (found.has_failed)
         return NULL;
-    if ((!found.symbol || found.functions.count) && sees_library(sema, &found, path))
-        found.library = path;
-    if (found.symbol || found.library)
+    bool is_in_library = (!found.symbol || found.functions.count) && sees_library(sema, &found, path);
+    found.library = is_in_library ? path : NULL;
+    if (found.symbol || is_in_library)
         return use_found(sema, &found, NULL, path->span);
     Coordinate coordinate;
     if (library_coordinate(sema->library, path->name, &coordinate)) {

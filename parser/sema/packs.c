@@ -43,14 +43,14 @@ static Expander expander_for(Sema *sema, const SymbolList *packs, Span span)
 Expander expand_syntax(Sema *sema, const Syntax *pattern)
 {
     Collector collector = {.sema = sema};
-    visit_names(pattern, &(NameVisitor){collect_pack, &collector, true});
+    visit_names(pattern, &(NameVisitor){collect_pack, &collector, true, false});
     return expander_for(sema, &collector.packs, pattern->span);
 }
 
 Expander expand_declaration(Sema *sema, const Declaration *pattern)
 {
     Collector collector = {.sema = sema};
-    visit_declared_names(pattern, &(NameVisitor){collect_pack, &collector, true});
+    visit_declared_names(pattern, &(NameVisitor){collect_pack, &collector, true, false});
     return expander_for(sema, &collector.packs, pattern->span);
 }
 
@@ -80,7 +80,7 @@ Node *check_pack_size(Sema *sema, const Syntax *syntax)
 static bool has_pack(Sema *sema, const Syntax *syntax)
 {
     Collector collector = {.sema = sema};
-    visit_names(syntax, &(NameVisitor){collect_pack, &collector, true});
+    visit_names(syntax, &(NameVisitor){collect_pack, &collector, true, false});
     return collector.packs.count;
 }
 

@@ -336,8 +336,12 @@ static void examine_class(Sema *sema, Record *record)
     }
     /* [class.temporary]: nor may a class that cannot be copied or moved pass through a temporary. */
     const Symbol *copier = record->specials[SPECIAL_COPY_CONSTRUCTOR];
+    bool holds_rvalue_reference = false;
+    for (size_t index = 0; index < record->parts.count; index++)
+        holds_rvalue_reference |= record->parts.items[index]->type->kind == SOURCE_RVALUE_REFERENCE;
     record->is_passed_indirectly |= !record->specials[SPECIAL_MOVE_CONSTRUCTOR] && copier &&
-                                    copier->instance && copier->instance->is_deleted;
+                                    copier->instance &&
+                                    (copier->instance->is_deleted || holds_rvalue_reference);
     for (size_t index = 0; index < record->parts.count; index++) {
         const SourceType *type = innermost(record->parts.items[index]->type);
         record->needs_destruction |= !record->is_union && needs_destruction(sema, type);

@@ -151,7 +151,7 @@ static void define_enumerator(Sema *sema, Symbol *constant, const Syntax *writte
     const SourceType *type = previous ? previous->type : basic_type(sema, SOURCE_INT);
     Scalar value = {.bits = previous ? previous->value.bits + 1 : 0};
     Node *node = written ? to_builtin(sema, check_unevaluated(sema, written)) : NULL;
-    if (integer_constant(sema, node, "an enumerator's value", &value.integer))
+    if (node && integer_constant(sema, node, "an enumerator's value", &value.integer))
         type = node->type->kind == SOURCE_ENUM ? node->type->symbol->underlying : node->type->bare;
     Bounds own = {0};
     widen(&own, value, is_unsigned(sema, type) && (sema->is_cplusplus || type->kind != SOURCE_UNSIGNED_LONG));

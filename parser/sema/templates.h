@@ -39,7 +39,7 @@ bool is_value_argument(const Symbol *argument);
 /* The template that the symbol is, or is an argument for, or is the injected name of; else NULL. */
 Symbol *as_template(Symbol *symbol);
 void declare_template(Sema *sema, Symbol *symbol, const Path *path);
-Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *arguments, Span use);
+Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *written, Span use);
 /* Chooses the specialization whose text the instance has. Returns false after an error. */
 bool choose_specialization(Sema *sema, Symbol *instance);
 /* The arguments in `path`, written in `scope`, as a complete list for the template. */
@@ -95,7 +95,7 @@ Node *check_fold(Sema *sema, const Syntax *syntax);
 typedef struct {
     void (*name)(const Path *first_part, void *data);
     void *data;
-    bool skips_expansions;
+    bool skips_expansions, skips_unevaluated;
 } NameVisitor;
 void visit_names(const Syntax *syntax, const NameVisitor *visitor);
 void visit_declared_names(const Declaration *declaration, const NameVisitor *visitor);

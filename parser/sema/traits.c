@@ -159,7 +159,7 @@ static const Node *try_operation(const Query *query, bool assigns)
     Errors errors = begin_substitution(sema);
     const Node *node =
         assigns ? apply_operator(sema, implied_operator(sema, SYNTAX_ASSIGN, OPERATION_ADD, query->span),
-                                 declared_value(query, 0), arguments.items[0])
+                                 declared_value(query, 0), declared_value(query, 1))
         : is_object(type) || is_reference(type) ? initialize_from(sema, type, &arguments, query->span)
                                                 : NULL;
     Instance *destructor = node && !assigns && class_of(query) ? destructor_of(sema, class_of(query)) : NULL;
