@@ -257,10 +257,15 @@ template <class Iterator, class T> constexpr void fill(Iterator first, Iterator 
         *first = value;
 }
 
+/* A count is converted to an integer first. An `int` stays one, because 64 bits cost more on a GPU. */
+template <class Count>
+using _Counter = conditional_t<is_floating_point<decltype(+std::declval<Count &>())>::value, long long,
+                               decltype(+std::declval<Count &>())>;
+
 template <class Iterator, class Count, class T>
 constexpr Iterator fill_n(Iterator first, Count total, const T &value)
 {
-    for (; total > 0; --total, ++first)
+    for (_Counter<Count> left = total; left > 0; --left, ++first)
         *first = value;
     return first;
 }
@@ -275,7 +280,7 @@ template <class Iterator, class Output> constexpr Output copy(Iterator first, It
 template <class Iterator, class Count, class Output>
 constexpr Output copy_n(Iterator first, Count total, Output output)
 {
-    for (; total > 0; --total, ++first, ++output)
+    for (_Counter<Count> left = total; left > 0; --left, ++first, ++output)
         *output = *first;
     return output;
 }

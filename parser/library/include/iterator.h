@@ -58,4 +58,9 @@ template <class Iterator, class Count> constexpr void advance(Iterator &place, C
     place += count;
 }
 
+/* ---- With initializer_list ---- */
+
+template <class T> constexpr const T *data(initializer_list<T> values) { return values.begin(); }
+template <class T> constexpr bool empty(initializer_list<T> values) { return values.size() == 0; }
+
 } // namespace std

@@ -71,6 +71,16 @@ template <class... T, class... U>
 struct _Can_assign<true, _Elements<T...>, U...> : bool_constant<(__is_assignable(T &, U) && ...)> {
 };
 
+/* A tuple of one is not taken apart if the only element can be made from the whole of it. */
+template <class Elements, class Others, class Whole> struct _Takes_apart : true_type {
+};
+template <class T, class U, class Whole>
+struct _Takes_apart<_Elements<T>, _Elements<U>, Whole>
+    : bool_constant<!__is_constructible(T, Whole) && !_Converts<Whole, T>::value> {
+};
+template <class T, class Whole> struct _Takes_apart<_Elements<T>, _Elements<T>, Whole> : false_type {
+};
+
 template <class... T> struct tuple : _Elements<T...> {
     using _All = _Elements<T...>;
     /* A tuple of this very type is copied, even if the only element could be made from it. */
@@ -80,16 +90,27 @@ template <class... T> struct tuple : _Elements<T...> {
                            _All, U...>;
     template <bool IsImplicit, class... U>
     using _If_made = enable_if_t<_Fill<U...>::constructs && _Fill<U...>::converts == IsImplicit, int>;
+    template <class Whole, class... U>
+    using _If_apart = enable_if_t<_Takes_apart<_All, _Elements<U...>, Whole>::value, int>;
     template <class... U>
     using _If_assigned = enable_if_t<_Can_assign<sizeof...(U) == sizeof...(T), _All, U...>::value, int>;
 
-    template <bool Holds = true,
-              enable_if_t<(Holds && ... && __is_constructible(conditional_t<Holds, T, void>)), int> = 0>
+    template <bool IsImplicit = false,
+              _If_default_made<IsImplicit, conditional_t<IsImplicit, void, T>...> = 0>
+    explicit constexpr tuple() : _All()
+    {
+    }
+    template <bool IsImplicit = true, _If_default_made<IsImplicit, conditional_t<IsImplicit, T, void>...> = 0>
     constexpr tuple() : _All()
     {
     }
     template <bool IsImplicit = true, _If_made<IsImplicit, conditional_t<IsImplicit, const T &, void>...> = 0>
     constexpr tuple(const T &...values) : _All(_From_values(), values...)
+    {
+    }
+    template <bool IsImplicit = false,
+              _If_made<IsImplicit, conditional_t<IsImplicit, void, const T &>...> = 0>
+    explicit constexpr tuple(const T &...values) : _All(_From_values(), values...)
     {
     }
     template <class... U, _If_made<true, U...> = 0>
@@ -100,19 +121,19 @@ template <class... T> struct tuple : _Elements<T...> {
     explicit constexpr tuple(U &&...values) : _All(_From_values(), static_cast<U &&>(values)...)
     {
     }
-    template <class... U, _If_made<true, const U &...> = 0>
+    template <class... U, _If_apart<const tuple<U...> &, U...> = 0, _If_made<true, const U &...> = 0>
     constexpr tuple(const tuple<U...> &other) : _All(_From_elements(), other)
     {
     }
-    template <class... U, _If_made<false, const U &...> = 0>
+    template <class... U, _If_apart<const tuple<U...> &, U...> = 0, _If_made<false, const U &...> = 0>
     explicit constexpr tuple(const tuple<U...> &other) : _All(_From_elements(), other)
     {
     }
-    template <class... U, _If_made<true, U...> = 0>
+    template <class... U, _If_apart<tuple<U...> &&, U...> = 0, _If_made<true, U...> = 0>
     constexpr tuple(tuple<U...> &&other) : _All(_From_moved(), static_cast<_Elements<U...> &>(other))
     {
     }
-    template <class... U, _If_made<false, U...> = 0>
+    template <class... U, _If_apart<tuple<U...> &&, U...> = 0, _If_made<false, U...> = 0>
     explicit constexpr tuple(tuple<U...> &&other) : _All(_From_moved(), static_cast<_Elements<U...> &>(other))
     {
     }

@@ -10,7 +10,8 @@ template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return 
 template <class T> constexpr T &&forward(remove_reference_t<T> &&value) { return static_cast<T &&>(value); }
 template <class T> constexpr const T &as_const(T &value) { return value; }
 
-template <class T> constexpr void swap(T &a, T &b)
+template <class T>
+constexpr enable_if_t<__is_constructible(T, T &&) && __is_assignable(T &, T &&)> swap(T &a, T &b)
 {
     T kept = static_cast<T &&>(a);
     a = static_cast<T &&>(b);
@@ -87,6 +88,15 @@ using _If_pair_made = enable_if_t<__is_constructible(A, C) && __is_constructible
                                       IsImplicit == (_Converts<C, A>::value && _Converts<D, B>::value),
                                   int>;
 
+template <class T, class = void> struct _Converts_from_braces : false_type {
+};
+template <class T> struct _Converts_from_braces<T, decltype(std::_Accept<const T &>({}))> : true_type {
+};
+template <bool IsImplicit, class... T>
+using _If_default_made =
+    enable_if_t<(__is_constructible(T) && ...) && IsImplicit == (_Converts_from_braces<T>::value && ...),
+                int>;
+
 /* A parameter of this type takes an assignment that the elements do not allow out of the overloads. */
 struct _Unmatched {
     explicit _Unmatched() = delete;
@@ -96,12 +106,13 @@ template <class A, class B> struct pair {
     A first;
     B second;
 
-    template <class C = A, enable_if_t<__is_constructible(C) && __is_constructible(B), int> = 0>
-    constexpr pair() : first(), second()
+    template <class C = A, _If_default_made<false, C, B> = 0> explicit constexpr pair() : first(), second() {}
+    template <class C = A, _If_default_made<true, C, B> = 0> constexpr pair() : first(), second() {}
+    template <class C = A, _If_pair_made<false, A, B, const C &, const B &> = 0>
+    explicit constexpr pair(const A &a, const B &b) : first(a), second(b)
     {
     }
-    template <class C = A,
-              enable_if_t<__is_constructible(C, const C &) && __is_constructible(B, const B &), int> = 0>
+    template <class C = A, _If_pair_made<true, A, B, const C &, const B &> = 0>
     constexpr pair(const A &a, const B &b) : first(a), second(b)
     {
     }
