@@ -212,7 +212,12 @@ static bool compute_lane(Machine *machine, const Expression *expression, unsigne
     scalar.operands = parts;
     scalar.type = scalar_type(type_lane(expression->type));
     Scalar value;
-    FoldStatus status = fold_expression(&scalar, NULL, &value);
+    /* The IR gives every shift a value, but in C++ one by the width or more is no constant. */
+    bool shifts_too_far =
+        machine->sema->errors.is_substituting && scalar.kind == EXPRESSION_BINARY &&
+        (scalar.operation == OPERATION_SHIFT_LEFT || scalar.operation == OPERATION_SHIFT_RIGHT) &&
+        scalar.operand_count == 2 && constants[1].constant.bits >= 8 * (uint64_t)scalar.type->size;
+    FoldStatus status = shifts_too_far ? FOLD_OUT_OF_RANGE : fold_expression(&scalar, NULL, &value);
     if (status == FOLD_OK)
         scalar_store(scalar.type, value, result + lane * scalar.type->size);
     machine->status = status == FOLD_OK ? machine->status : status;

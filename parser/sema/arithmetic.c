@@ -151,6 +151,11 @@ static Node *apply_to_pointers(Sema *sema, const Syntax *syntax, Node *left, Nod
             sequence_node(sema, right,
                           integer_node(sema, SOURCE_BOOL, (first == second) == (operation == OPERATION_EQUAL),
                                        syntax->span)));
+    /* A null pointer constant can be equal to a pointer, but has no order. */
+    if (sema->errors.is_substituting && operation != OPERATION_EQUAL && operation != OPERATION_NOT_EQUAL &&
+        operation_is_comparison(operation) &&
+        (left->type->kind != SOURCE_POINTER || right->type->kind != SOURCE_POINTER))
+        return reject_operands(sema, syntax, left, right);
     if (operation_is_comparison(operation))
         return unify_pointers(sema, &left, &right)
                    ? binary_node(sema, NODE_BINARY, basic_type(sema, SOURCE_BOOL), syntax, left, right)

@@ -253,7 +253,8 @@ static bool deduce(Deduction *deduction, const SourceType *pattern, const Source
     if (!pattern->is_dependent)
         return are_equal(sema, pattern->bare, actual->bare);
     unsigned inner =
-        pattern->kind != SOURCE_POINTER || !(leeway & MAY_CONVERT_POINTER)
+        pattern->kind != SOURCE_POINTER || !(leeway & MAY_CONVERT_POINTER) ||
+                actual->element->kind == SOURCE_FUNCTION
             ? 0
             : MAY_ADD_QUALIFIERS |
                   (pattern->element->kind == SOURCE_POINTER ? MAY_CONVERT_POINTER : leeway & MAY_BE_DERIVED);

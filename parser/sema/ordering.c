@@ -1,5 +1,6 @@
 /* Partial ordering, C++17 [temp.deduct.partial]: one template is at least as specialized as another if the
  * other's parameters can be deduced from its pattern. */
+#include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -41,10 +42,28 @@ static int order_patterns(Sema *sema, const Symbol *left, const SourceType *firs
     return 0;
 }
 
+/* Patterns do not show the types of value parameters. Where they tie, `int` is narrower than `auto`. */
+static int count_placeholders(const Symbol *template)
+{
+    const DeclarationList *parameters = template->generic->parameters;
+    int count = 0;
+    for (size_t index = 0; index < parameters->count; index++)
+        count += has_placeholder(&parameters->items[index]->specifiers);
+    return count;
+}
+
+static int order_placeholders(const Symbol *left, const Symbol *right)
+{
+    int first = count_placeholders(left), second = count_placeholders(right);
+    return (first < second) - (first > second);
+}
+
 int order_specializations(Sema *sema, Symbol *template, const Symbol *left, const Symbol *right)
 {
-    return order_patterns(sema, left, specialization_pattern(sema, template, left), right,
-                          specialization_pattern(sema, template, right), &(bool){false});
+    bool are_equivalent;
+    int order = order_patterns(sema, left, specialization_pattern(sema, template, left), right,
+                               specialization_pattern(sema, template, right), &are_equivalent);
+    return are_equivalent ? order_placeholders(left, right) : order;
 }
 
 /* The types that the call has arguments for. Beside a method, an operator's first is its object, and is left
@@ -113,7 +132,8 @@ int order_functions(Sema *sema, Symbol *left, Symbol *right, size_t count)
         left_wins |= are_alike && order_references(one, other) > 0;
         right_wins |= are_alike && order_references(one, other) < 0;
     }
-    if (are_equivalent && !left_wins && !right_wins)
-        return ends_in_pack(sema, right) - ends_in_pack(sema, left);
-    return left_wins - right_wins;
+    if (!are_equivalent || left_wins || right_wins)
+        return left_wins - right_wins;
+    order = order_placeholders(left, right);
+    return order ? order : ends_in_pack(sema, right) - ends_in_pack(sema, left);
 }
