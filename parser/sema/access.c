@@ -99,7 +99,7 @@ Node *select_field(Sema *sema, Node *object, Symbol *field)
     const Record *owner = field->record;
     if (object && object->type->record != owner)
         object = owner->holder ? select_field(sema, object, owner->holder)
-                               : to_base(sema, materialize(sema, object), owner->type);
+                               : to_member_base(sema, materialize(sema, object), owner);
     if (object && object->type->record != owner)
         return REJECT(sema, TYPE, object->span, "'%s' is not a member of '%s'", field->name,
                       spell(sema, object->type));
@@ -170,6 +170,9 @@ Node *select_member(Sema *sema, Node *object, const Path *name, Span span)
         report_no_member(sema, record, name);
     if (!found.symbol ||
         (!found.functions.count && !check_access(sema, found.symbol, found.naming, name->span)))
+        return NULL;
+    if (found.symbol->kind == SYMBOL_FIELD &&
+        !check_object_access(sema, found.symbol, found.naming, record, name->span))
         return NULL;
     found = apply_arguments(sema, found, name);
     return found.has_failed ? NULL : use_found(sema, &found, object, span);

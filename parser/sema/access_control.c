@@ -2,13 +2,51 @@
  * valid program only where a template asks whether an expression is well-formed. kcc applies it there. */
 #include "parser/sema/classes.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
 static bool names_class(const Symbol *friend, const Record *record)
 {
     if (friend->kind != SYMBOL_TYPE)
         return false;
-    return friend->type ? friend->type->record == record : friend->name == record->symbol->name;
+    if (friend->type || friend->name != record->symbol->name)
+        return friend->type && friend->type->record == record;
+    const Generic *generic = record->symbol->generic;
+    const Scope *home =
+        enclosing_namespace((generic && generic->template ? generic->template : record->symbol)->scope);
+    return home == friend->members || home == enclosing_namespace(friend->scope);
+}
+
+/* NULL if it has not been worked out. */
+static const SourceType *known_signature(const Symbol *function)
+{
+    return is_template(function) ? function->generic->pattern
+           : function->instance  ? function->instance->type
+                                 : NULL;
+}
+
+/* Parameters that depend on a template's are taken to agree. */
+static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
+{
+    if (friend->kind != SYMBOL_FUNCTION || friend->name != function->name)
+        return false;
+    const Path *path = friend->declarator->path;
+    if (path->qualifier || path->is_absolute || path->has_arguments || !known_signature(function))
+        return true;
+    Errors errors = begin_attempt(sema);
+    if (is_template(friend))
+        function_pattern(sema, friend);
+    else
+        plain_instance(sema, friend);
+    end_attempt(sema, errors);
+    if (!known_signature(friend) || is_explicit_specialization(function))
+        return true;
+    const SourceType *left = known_signature(friend)->list, *right = known_signature(function)->list;
+    for (size_t index = 0; index < left->count && index < right->count; index++)
+        if (left->items[index] != right->items[index] && !left->items[index]->is_dependent &&
+            !right->items[index]->is_dependent)
+            return false;
+    return left->count == right->count;
 }
 
 /* Whether the text being checked belongs to the class, or to one of its friends. */
@@ -17,11 +55,15 @@ static bool is_insider(Sema *sema, const Record *record)
     for (const Scope *scope = sema->frame.scope; scope; scope = scope->parent) {
         if (scope->record == record)
             return true;
+        /* This comes first, so that no friend's signature is asked for while it is being read. */
+        for (size_t index = 0; index < record->friends.count; index++)
+            if (record->friends.items[index] == scope->function)
+                return true;
         for (size_t index = 0; index < record->friends.count; index++) {
-            const Symbol *friend = record->friends.items[index];
+            Symbol *friend = record->friends.items[index];
             const Symbol *function = scope->function;
             if (scope->record ? names_class(friend, scope->record)
-                              : function && friend->kind == SYMBOL_FUNCTION && friend->name == function->name)
+                              : function && names_function(sema, friend, function))
                 return true;
         }
     }
@@ -71,6 +113,25 @@ static Record *declaring_class(const Symbol *member)
     return scope->record;
 }
 
+/* Several using-declarations of one name may each bring other functions. */
+static bool brings(Sema *sema, const Symbol *alias, const Symbol *member)
+{
+    if (member->kind != SYMBOL_FUNCTION)
+        return true;
+    Frame outer = enter_frame(sema, alias->scope);
+    Errors errors = begin_attempt(sema);
+    SymbolList functions = find_path(sema, alias->declaration->target, SEEK_ANY).functions;
+    end_attempt(sema, errors);
+    sema->frame = outer;
+    for (size_t index = 0; index < functions.count; index++) {
+        const Symbol *function = functions.items[index];
+        if (function == member || (function->kind == SYMBOL_FUNCTION && function->home == member->home &&
+                                   member->name != sema->names.conversion))
+            return true;
+    }
+    return !functions.count;
+}
+
 /* A using-declaration gives the member a new access, in the class that holds the declaration. */
 static const Symbol *redeclaration(Sema *sema, Record *naming, const Symbol *member, const Record *owner)
 {
@@ -79,23 +140,52 @@ static const Symbol *redeclaration(Sema *sema, Record *naming, const Symbol *mem
     for (size_t index = 0; index < way.count; index++)
         for (const Symbol *alias = map_get(&way.items[index]->record->members->names, member->name); alias;
              alias = alias->next)
-            if (alias->kind == SYMBOL_USING)
+            if (alias->kind == SYMBOL_USING && brings(sema, alias, member))
                 return alias;
     return member;
 }
 
 bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span)
 {
-    if (!sema->errors.is_substituting || !naming || !declaring_class(member) || member == naming->symbol)
+    if (!sema->errors.is_substituting || !naming || member == naming->symbol)
+        return true;
+    /* [class.access.spec]: the injected name of a base is a public member of that base. */
+    Record *named = member->kind == SYMBOL_TYPE && member->type ? member->type->record : NULL;
+    if (named && named->symbol == member && find_base(sema, naming, named, NULL))
+        return check_base_access(sema, naming, named, span);
+    if (!declaring_class(member))
         return true;
     while (member->kind == SYMBOL_FIELD && member->record != naming && member->record->holder &&
            member->record->holder->kind == SYMBOL_FIELD)
         member = member->record->holder;
     member = redeclaration(sema, naming, member, declaring_class(member));
     const Record *owner = declaring_class(member);
-    if (permits(sema, owner, member->access) && reaches_base(sema, naming, owner))
+    Access access = (member->kind == SYMBOL_ENUMERATOR ? member->enumeration : member)->access;
+    if (permits(sema, owner, access) && reaches_base(sema, naming, owner))
         return true;
-    if (member->access == ACCESS_PROTECTED && is_insider(sema, naming) && reaches_base(sema, naming, owner))
+    if (access == ACCESS_PROTECTED && is_insider(sema, naming) && reaches_base(sema, naming, owner))
+        return true;
+    report(sema, DIAGNOSTIC_TYPE, span, "'%s' is not accessible here", member->name);
+    return false;
+}
+
+static bool is_insider_between(Sema *sema, Record *derived, const Record *base)
+{
+    if (derived != base && !find_base(sema, derived, base, NULL))
+        return false;
+    for (size_t index = 0; index < derived->base_count; index++)
+        if (is_insider_between(sema, derived->parts.items[index]->type->record, base))
+            return true;
+    return is_insider(sema, derived);
+}
+
+/* [class.protected]: a derived class reaches a protected member only in objects of its own kind. */
+bool check_object_access(Sema *sema, const Symbol *member, Record *naming, Record *object, Span span)
+{
+    if (!sema->errors.is_substituting || !naming || !object || !declaring_class(member))
+        return true;
+    member = redeclaration(sema, naming, member, declaring_class(member));
+    if (member->access != ACCESS_PROTECTED || is_insider_between(sema, object, declaring_class(member)))
         return true;
     report(sema, DIAGNOSTIC_TYPE, span, "'%s' is not accessible here", member->name);
     return false;

@@ -38,7 +38,7 @@ static Node *object_address(Sema *sema, const Instance *method, Node *object, Sp
     if (is_const(object->type) && !(method->type->flags & QUALIFIER_CONST))
         return REJECT(sema, TYPE, span, "'%s' is not a const method, but its object is const",
                       method->symbol->name);
-    return address_of(sema, to_base(sema, materialize(sema, object), method->object->type));
+    return address_of(sema, to_member_base(sema, materialize(sema, object), method->object));
 }
 
 static Node *pass_argument(Sema *sema, const Instance *instance, size_t index, Node *argument)
@@ -168,7 +168,9 @@ static Node *call_found(Sema *sema, const Found *found, Node *object, const Node
         !is_reference_related(sema, found->owner->type, call.object->type))
         call.object = NULL;
     Instance *instance = choose_overload(sema, &found->functions, &call);
-    if (!instance || !check_access(sema, instance->symbol, found->naming, span))
+    if (!instance || !check_access(sema, instance->symbol, found->naming, span) ||
+        (object && instance->object &&
+         !check_object_access(sema, instance->symbol, found->naming, object->type->record, span)))
         return NULL;
     Node *self = instance->object && call.object && found->naming
                      ? to_base(sema, materialize(sema, call.object), found->naming->type)
@@ -188,6 +190,39 @@ static Node *call_unknown(Sema *sema, const SourceType *function, const NodeList
     return arguments->count == function->list->count
                ? stand_in(sema, function->element, span)
                : REJECT(sema, TYPE, span, "this call has the wrong number of arguments");
+}
+
+/* [over.call.object]: whether the object converts to a pointer to a function that takes these arguments. */
+static bool has_viable_surrogate(Sema *sema, const Node *object, const NodeList *arguments)
+{
+    SourceTypeList types = converted_types(sema, object);
+    for (size_t index = 0; index < types.count; index++) {
+        const SourceType *function = types.items[index]->element;
+        if (types.items[index]->kind != SOURCE_POINTER || function->kind != SOURCE_FUNCTION)
+            continue;
+        size_t count = function->list->count;
+        bool fits =
+            arguments->count == count || (arguments->count > count && (function->flags & IS_VARIADIC));
+        for (size_t place = 0; fits && place < count; place++)
+            fits =
+                implicit_conversion(sema, arguments->items[place], function->list->items[place], true).rank !=
+                RANK_NONE;
+        if (fits)
+            return true;
+    }
+    return false;
+}
+
+/* A surrogate never beats a viable operator(), but it may make the call ambiguous, which a template can tell.
+ */
+static bool depends_on_surrogate(Sema *sema, const Found *found, Node *object, const NodeList *arguments,
+                                 Span span)
+{
+    if (!has_viable_surrogate(sema, object, arguments))
+        return false;
+    Call call = {.span = span, .object = object, .arguments = *arguments, .owner = found->owner};
+    Choice choice = try_overloads(sema, &found->functions, &call);
+    return !choice.best || (sema->errors.is_substituting && !choice.is_exact);
 }
 
 Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
@@ -211,6 +246,9 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
     Found found = is_class(type) && sema->is_cplusplus
                       ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
                       : (Found){0};
+    if (is_class(type) && !found.has_failed && depends_on_surrogate(sema, &found, callee, arguments, span))
+        return REJECT(sema, UNSUPPORTED, span,
+                      "a call through a conversion to a function pointer is not supported");
     if (found.functions.count || found.has_failed)
         return found.has_failed ? NULL : call_found(sema, &found, callee, arguments, span);
     if (function->kind == SOURCE_FUNCTION ||

@@ -149,6 +149,16 @@ static bool way_to_base(Sema *sema, Record *derived, Record *base, SymbolList *w
     return false;
 }
 
+Node *to_member_base(Sema *sema, Node *object, const Record *base)
+{
+    SymbolList way = {0};
+    if (!object || !is_class(object->type) || find_base(sema, object->type->record, base, &way) != 1)
+        return to_base(sema, object, base->type);
+    for (size_t index = 0; index < way.count; index++)
+        object = select_part(sema, object, way.items[index]);
+    return object;
+}
+
 Node *to_base(Sema *sema, Node *object, const SourceType *base)
 {
     SymbolList way = {0};

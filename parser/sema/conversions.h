@@ -18,6 +18,8 @@ Node *convert_number(Sema *sema, Node *value, const SourceType *type);
 Node *convert_standard(Sema *sema, Node *node, const SourceType *type);
 /* The base class of an object. */
 Node *to_base(Sema *sema, Node *object, const SourceType *base);
+/* For a member whose access has been checked: a using-declaration may reach into a private base. */
+Node *to_member_base(Sema *sema, Node *object, const Record *base);
 /* Between pointers to a class and to its base, in either direction. */
 Node *convert_class_pointer(Sema *sema, Node *pointer, const SourceType *type);
 Node *to_condition(Sema *sema, Node *node);

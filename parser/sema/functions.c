@@ -41,6 +41,7 @@ static bool resolve_result(Sema *sema, Instance *instance)
                                                  : resolve_specifiers(sema, written.specifiers);
     if (!written.name)
         result = apply_declarator(sema, result, written.declarator, written.skipped);
+    instance->result_qualifiers = result ? result->qualifiers & QUALIFIERS_CV : 0;
     instance->result = result && !is_class(result) ? result->bare : result;
     return result;
 }

@@ -101,16 +101,22 @@ static bool is_valid_builtin(Sema *sema, const Syntax *syntax, const SourceType 
 }
 
 static void add_builtin(Sema *sema, Candidates *candidates, Node *const *operands, const SourceType *first,
-                        const SourceType *second)
+                        const SourceType *second, bool is_contextual)
 {
     Candidate candidate = {.builtin = {first, second},
                            .conversions = NEW_ARRAY(sema->context, Conversion, 2)};
     candidate.conversions[1].is_ignored = true;
-    for (size_t index = 0; index < 2 && operands[index]; index++)
-        if ((candidate.conversions[index] =
-                 implicit_conversion(sema, operands[index], candidate.builtin[index], true))
-                .rank == RANK_NONE)
+    for (size_t index = 0; index < 2 && operands[index]; index++) {
+        const SourceType *type = candidate.builtin[index];
+        Conversion *conversion = &candidate.conversions[index];
+        *conversion = implicit_conversion(sema, operands[index], type, true);
+        /* [conv]: the operands of `!`, `&&` and `||` may use an explicit conversion function. */
+        if (conversion->rank == RANK_NONE && is_contextual && is_record(operands[index]) &&
+            choose_user_conversion(sema, operands[index], type, true).best)
+            *conversion = (Conversion){.rank = RANK_USER, .standard = RANK_EXACT, .from = type, .to = type};
+        if (conversion->rank == RANK_NONE)
             return;
+    }
     LIST_PUSH(sema->context, &candidates->viable, candidate);
 }
 
@@ -123,7 +129,8 @@ static bool wants_bools(const Syntax *syntax)
 static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *syntax, Node *const *operands)
 {
     if (wants_bools(syntax)) {
-        add_builtin(sema, candidates, operands, basic_type(sema, SOURCE_BOOL), basic_type(sema, SOURCE_BOOL));
+        add_builtin(sema, candidates, operands, basic_type(sema, SOURCE_BOOL), basic_type(sema, SOURCE_BOOL),
+                    true);
         return;
     }
     SourceTypeList firsts = operand_types(sema, operands[0]), seconds = operand_types(sema, operands[1]);
@@ -136,7 +143,7 @@ static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *synta
             types[0] = reference_to(sema, is_record(operands[0]) ? first : operands[0]->type,
                                     SOURCE_LVALUE_REFERENCE);
         if (first->kind != SOURCE_VOID && is_valid_builtin(sema, syntax, types, operands[0]->span))
-            add_builtin(sema, candidates, operands, types[0], types[1]);
+            add_builtin(sema, candidates, operands, types[0], types[1], false);
     }
 }
 

@@ -174,6 +174,16 @@ static bool hides(Sema *sema, const Instance *own, const Instance *other)
     return are_alike && class_of(own) && class_of(other) && is_base_of(sema, class_of(other), class_of(own));
 }
 
+static bool hides_template(Sema *sema, Symbol *own, const Instance *other)
+{
+    if (own->kind != SYMBOL_FUNCTION || !is_template(own) || !is_template(other->symbol) || !own->home ||
+        !own->home->record || !is_base_of(sema, class_of(other), own->home->record->type))
+        return false;
+    const SourceType *pattern = function_pattern(sema, own);
+    return pattern && pattern == function_pattern(sema, other->symbol) &&
+           own->generic->parameters->count == other->symbol->generic->parameters->count;
+}
+
 /* Where the hiding function is viable too, `compare` prefers it. It need not be if the call leaves arguments
  * to the defaults. */
 static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
@@ -186,10 +196,33 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
             other->kind == SYMBOL_FUNCTION && other->home != instance->symbol->home && !other->generic
                 ? candidate_instance(sema, other, call)
                 : NULL;
-        if (own && hides(sema, own, instance))
+        if (own ? hides(sema, own, instance) : hides_template(sema, other, instance))
             return true;
     }
     return false;
+}
+
+static bool takes_noexcept_function(const Symbol *function)
+{
+    const Derivation *own = function->declarator ? declarator_function(function->declarator) : NULL;
+    for (size_t index = 0; own && index < own->parameters.count; index++) {
+        const Declarator *parameter = own->parameters.items[index]->declarators.items[0];
+        for (size_t step = 0; step < parameter->derivations.count; step++)
+            if (parameter->derivations.items[step].has_exception_specification)
+                return true;
+    }
+    return false;
+}
+
+/* Whether it can be told that a function was not viable. A prototype beside its definition is no alternative.
+ */
+static bool has_alternatives(const Sema *sema, const SymbolList *functions)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < functions->count; index++)
+        count += sema->frame.is_unevaluated ||
+                 (functions->items[index]->declaration && functions->items[index]->declaration->body);
+    return count > 1 || sema->errors.is_substituting;
 }
 
 /* An explicit specialization is no candidate: it stands in for the instance that is chosen. */
@@ -206,8 +239,11 @@ void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functi
                                  ? candidate_instance(sema, symbol, call)
                                  : NULL;
         if (instance && !is_hidden(sema, instance, functions, call) &&
-            !is_inherited_copy(sema, instance, functions, call))
-            add_instance(sema, candidates, instance, call);
+            !is_inherited_copy(sema, instance, functions, call) &&
+            add_instance(sema, candidates, instance, call) && takes_noexcept_function(symbol) &&
+            has_alternatives(sema, functions))
+            report(sema, DIAGNOSTIC_UNSUPPORTED, call->span,
+                   "overloading on the type of a 'noexcept' function is not supported");
     }
 }
 
@@ -219,6 +255,19 @@ static int prefer(bool is_left, bool is_right)
 static bool is_guide(const Instance *instance)
 {
     return instance->symbol->declaration && instance->symbol->declaration->kind == DECLARATION_GUIDE;
+}
+
+/* CWG 2273: a class's own constructor beats an inherited one that takes the arguments as the same types. */
+static bool beats_inherited(Sema *sema, const Instance *own, const Instance *other, size_t count)
+{
+    if (own->symbol->name != sema->names.constructor || other->symbol->name != sema->names.constructor ||
+        !class_of(own) || !class_of(other) || !is_base_of(sema, class_of(other), class_of(own)))
+        return false;
+    const SourceType *left = own->type->list, *right = other->type->list;
+    for (size_t index = 0; index < count && index < left->count && index < right->count; index++)
+        if (left->items[index] != right->items[index])
+            return false;
+    return true;
 }
 
 /* [over.match.best]. Positive if the left is better, negative if the right is, else 0. */
@@ -244,6 +293,10 @@ static int compare(Sema *sema, const Candidate *left, const Candidate *right, si
             order_functions(sema, first->symbol, second->symbol,
                             count - (left->conversions[0].is_ignored || takes_object(sema, first->symbol) ||
                                      takes_object(sema, second->symbol)));
+    size_t passed = count > 1 ? count - 1 : count && !left->conversions[0].is_ignored;
+    if (!order)
+        order = prefer(beats_inherited(sema, first, second, passed),
+                       beats_inherited(sema, second, first, passed));
     if (!order)
         order = prefer(is_guide(first), is_guide(second));
     if (!order && first->symbol->name != sema->names.conversion)

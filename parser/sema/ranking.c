@@ -90,6 +90,15 @@ static Conversion by_user(Choice choice, const SourceType *to)
     return conversion;
 }
 
+/* [dcl.init.ref]: an rvalue reference does not bind the lvalue that a conversion function returns. */
+static bool converts_to_lvalue(Sema *sema, Node *node, const SourceType *target)
+{
+    Choice choice = choose_user_conversion(sema, node, target->bare, false);
+    const SourceType *result = choice.best && !choice.rival ? choice.best->instance->result : NULL;
+    return result && result->kind == SOURCE_LVALUE_REFERENCE && result->element->kind != SOURCE_FUNCTION &&
+           is_reference_related(sema, target, result->element);
+}
+
 /* [over.ics.ref] */
 static Conversion reference_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user)
 {
@@ -106,8 +115,12 @@ static Conversion reference_conversion(Sema *sema, Node *node, const SourceType 
     } else {
         if (is_class(from) && allows_user)
             conversion = by_user(choose_user_conversion(sema, node, type, false), target->bare);
-        if (conversion.rank == RANK_NONE && binds_rvalues(type))
+        if (conversion.rank == RANK_NONE && binds_rvalues(type)) {
             conversion = implicit_conversion(sema, node, target->bare, allows_user);
+            if (conversion.rank == RANK_USER && type->kind == SOURCE_RVALUE_REFERENCE && is_class(from) &&
+                converts_to_lvalue(sema, node, target))
+                conversion = impossible;
+        }
     }
     conversion.reference = type;
     return conversion;
@@ -165,7 +178,7 @@ static Conversion list_conversion(Sema *sema, Node *braces, const SourceType *ty
                              braces->operands[0]->kind != NODE_DESIGNATED
                          ? implicit_conversion(sema, braces->operands[0], target, allows_user)
                          : impossible;
-    } else if (is_complete_class(sema, target) && is_related && target->record->is_aggregate) {
+    } else if (is_complete_class(sema, target) && is_related) {
         conversion = implicit_conversion(sema, only, target, allows_user);
     } else if (allows_user && target->record->progress == RESOLVED && target->record->is_aggregate) {
         conversion = fills_aggregate(sema, braces, target)

@@ -216,6 +216,8 @@ static void befriend_class(Sema *sema, Record *record, const Declaration *member
     Symbol *friend = symbol_for(sema, SYMBOL_TYPE, path, member);
     Errors errors = begin_attempt(sema);
     friend->type = member->template_headers.count ? NULL : resolve_specifiers(sema, &member->specifiers);
+    const Symbol *named = friend->type ? NULL : find_name(sema, path, SEEK_TYPE).symbol;
+    friend->members = named && named->scope ? enclosing_namespace(named->scope) : NULL;
     end_attempt(sema, errors);
     LIST_PUSH(sema->context, &record->friends, friend);
 }

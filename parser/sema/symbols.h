@@ -118,7 +118,7 @@ struct Symbol {
         };
         struct { /* a type, a template or a namespace */
             const Tag *tag;
-            Scope *members;               /* of a namespace or an enum */
+            Scope *members; /* of a namespace or an enum; of a friend, the namespace that has it */
             const SourceType *underlying; /* of an enum: the type that holds it in the IR */
         };
         SymbolList elements; /* of a pack */
@@ -195,7 +195,8 @@ struct Instance {
     Scope *scope;                /* declares its parameters */
     const SourceType *arguments; /* one for each of the template's parameters; NULL if it is no template */
     const SourceType *type;
-    const SourceType *result; /* NULL until a placeholder is deduced */
+    const SourceType *result;   /* NULL until a placeholder is deduced */
+    unsigned result_qualifiers; /* as declared: a result that is no class loses them */
     SymbolList parameters;
     size_t required; /* how many of them have no default */
     Record *object;  /* of a method, whose first IR parameter is `this` */
@@ -285,6 +286,8 @@ void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, 
 
 /* access_control.c. A violation is an error only where a template could tell. */
 bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span);
+/* What a member that needs an object requires beyond that. */
+bool check_object_access(Sema *sema, const Symbol *member, Record *naming, Record *object, Span span);
 bool check_base_access(Sema *sema, Record *derived, Record *base, Span span);
 
 /* undeclared.c */

@@ -39,6 +39,20 @@ static bool uses_conversion(Sema *sema, const Record *record, const SourceType *
     return uses;
 }
 
+/* `operator const int` does not hide `operator int`. */
+static unsigned declared_qualifiers(const Symbol *function)
+{
+    const Instance *instance =
+        function->kind == SYMBOL_FUNCTION && !is_template(function) ? function->instance : NULL;
+    return instance ? instance->result_qualifiers : 0;
+}
+
+static bool converts_alike(Sema *sema, Symbol *left, Symbol *right)
+{
+    return converted_type(sema, left) == converted_type(sema, right) &&
+           declared_qualifiers(left) == declared_qualifiers(right);
+}
+
 /* A conversion function hides those of the bases that convert to the same type. */
 SymbolList conversion_functions(Sema *sema, Record *record)
 {
@@ -52,8 +66,7 @@ SymbolList conversion_functions(Sema *sema, Record *record)
         SymbolList inherited = conversion_functions(sema, record->parts.items[base]->type->record);
         for (size_t index = 0; index < inherited.count; index++) {
             size_t hider = 0;
-            while (hider < own && converted_type(sema, functions.items[hider]) !=
-                                      converted_type(sema, inherited.items[index]))
+            while (hider < own && !converts_alike(sema, functions.items[hider], inherited.items[index]))
                 hider++;
             if (hider == own || uses_conversion(sema, record, converted_type(sema, inherited.items[index])))
                 LIST_PUSH(sema->context, &functions, inherited.items[index]);
