@@ -57,7 +57,7 @@ static bool paste(const Substitution *substitution, Token *left, const Token *ri
     Context *context = substitution->preprocessor->context;
     const char *text = context_format(context, "%s%s", left->text, right->text);
     TokenRange scanned = scan_fragment(substitution->preprocessor, text, span);
-    if (scanned.count != 1 || scanned.items[0].kind == TOKEN_OTHER) {
+    if (scanned.count != 1 || scanned.items[0].kind == TOKEN_OTHER || right->kind == TOKEN_OTHER) {
         diagnose(context, DIAGNOSTIC_PREPROCESSOR, span, "pasting '%s' and '%s' does not give one token",
                  left->text, right->text);
         return false;

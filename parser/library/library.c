@@ -187,8 +187,9 @@ Expression *refuse_argument(Call *call, size_t index, const char *wanted)
     Context *context = call->module->context;
     const Expression *value = settled_value(call->module, &call->arguments[index]);
     if (!call->has_failed)
-        diagnose(context, DIAGNOSTIC_TYPE, value->span, "argument %zu of '%s' must be %s, not '%s'",
-                 index + 1, call->name, wanted, type_spelling(context, value->type));
+        diagnose(context, value->kind == EXPRESSION_STRING ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE,
+                 value->span, "argument %zu of '%s' must be %s, not '%s'", index + 1, call->name, wanted,
+                 type_spelling(context, value->type));
     call->has_failed = true;
     return NULL;
 }

@@ -54,7 +54,8 @@ static const char *spelling(const Printer *printer, const Specifier *specifier)
 static void report_mismatch(Printer *printer, const Specifier *specifier, const Expression *value,
                             const char *wanted, bool is_error)
 {
-    diagnose(printer->context, is_error ? DIAGNOSTIC_TYPE : DIAGNOSTIC_CONVERSION, value->span,
+    DiagnosticKind error = value->type->kind == TYPE_POINTER ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE;
+    diagnose(printer->context, is_error ? error : DIAGNOSTIC_CONVERSION, value->span,
              "'%s' prints %s, but this has type '%s'", spelling(printer, specifier), wanted,
              type_spelling(printer->context, value->type));
     printer->call->has_failed |= is_error;

@@ -8,6 +8,8 @@
 void declare(Sema *sema, const Declaration *declaration);
 /* The two halves of an ordinary declaration. */
 void declare_specifiers(Sema *sema, const Declaration *declaration);
+/* Whether the text of an expression holds an assignment or an increment. */
+bool may_act(const Syntax *syntax);
 Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator *declarator);
 /* Returns whether the symbol has a type. */
 bool resolve_symbol(Sema *sema, Symbol *symbol);

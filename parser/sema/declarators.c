@@ -226,11 +226,15 @@ static const SourceType *derive_array(Sema *sema, const SourceType *element, con
     return array_of(sema, element, (uint64_t)count, derivation->span);
 }
 
-static bool may_act(const Syntax *syntax)
+bool may_act(const Syntax *syntax)
 {
-    return syntax && (syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE ||
-                      syntax->kind == SYNTAX_PREFIX || syntax->kind == SYNTAX_POSTFIX ||
-                      may_act(syntax->first) || may_act(syntax->second) || may_act(syntax->third));
+    for (size_t index = 0; syntax && index < syntax->list.count; index++)
+        if (may_act(syntax->list.items[index]))
+            return true;
+    return syntax && syntax->kind != SYNTAX_LAMBDA &&
+           (syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX ||
+            syntax->kind == SYNTAX_POSTFIX || may_act(syntax->first) || may_act(syntax->second) ||
+            may_act(syntax->third));
 }
 
 /* C++17 [dcl.fct]: an array parameter is a pointer, whatever size it states, and so is a function. */
@@ -248,10 +252,6 @@ static const SourceType *parameter_type(Sema *sema, const Declaration *parameter
     if (is_array && outermost->size && may_act(outermost->size))
         report(sema, DIAGNOSTIC_UNSUPPORTED, outermost->size->span,
                "a side effect in the size of an array parameter is not supported");
-    if (sema->is_cplusplus && is_reference(type) && is_unsized(type->element) && !type->is_dependent &&
-        !sema->errors.is_quiet)
-        report(sema, DIAGNOSTIC_UNSUPPORTED, parameter->span,
-               "a reference to an array of unknown size is not supported as a parameter");
     if (is_array)
         return qualify(sema, pointer_to(sema, type), outermost->words, declarator->span);
     if (type->kind == SOURCE_ARRAY || type->kind == SOURCE_FUNCTION)

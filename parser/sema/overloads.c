@@ -202,6 +202,15 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
     return false;
 }
 
+static bool takes_unsized_array(const Instance *function)
+{
+    const SourceType *parameters = function->type->list;
+    for (size_t index = 0; index < parameters->count; index++)
+        if (is_reference(parameters->items[index]) && is_unsized(parameters->items[index]->element))
+            return true;
+    return false;
+}
+
 static bool takes_noexcept_function(const Symbol *function)
 {
     const Derivation *own = function->declarator ? declarator_function(function->declarator) : NULL;
@@ -238,6 +247,9 @@ void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functi
         Instance *instance = symbol->kind == SYMBOL_FUNCTION && !is_explicit_specialization(symbol)
                                  ? candidate_instance(sema, symbol, call)
                                  : NULL;
+        if (instance && !is_template(symbol) && takes_unsized_array(instance))
+            report(sema, DIAGNOSTIC_UNSUPPORTED, call->span,
+                   "a reference to an array of unknown size is not supported as a parameter");
         if (instance && !is_hidden(sema, instance, functions, call) &&
             !is_inherited_copy(sema, instance, functions, call) &&
             add_instance(sema, candidates, instance, call) && takes_noexcept_function(symbol) &&
