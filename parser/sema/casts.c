@@ -79,10 +79,12 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
     if (is_object && kind != CAST_REINTERPRET && is_base_of(sema, to, from) &&
         permits(sema, kind, from, to) && (kind != CAST_PLAIN || !sema->errors.is_substituting))
         return relabel(sema, to_base(sema, materialize(sema, operand), to), to, category_of(type));
+    bool builds_derived =
+        kind == CAST_STATIC && type->kind == SOURCE_LVALUE_REFERENCE && operand->category != LVALUE;
     bool reinterprets =
         (kind == CAST_REINTERPRET && is_typed(operand)) ||
         (is_object &&
-         (kind == CAST_CONST || is_in_hierarchy(sema, from, to) ||
+         (kind == CAST_CONST || (is_in_hierarchy(sema, from, to) && !builds_derived) ||
           (kind == CAST_PLAIN && (are_similar(sema, from, to) || !can_initialize(sema, type, operand)))));
     if (reinterprets && !is_object && (sema->errors.is_substituting || lacks_address(operand)))
         return REJECT(sema, TYPE, span, "only an object can be seen as another type");

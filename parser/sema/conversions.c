@@ -83,7 +83,12 @@ Node *convert_number(Sema *sema, Node *value, const SourceType *type)
 /* C++17 [conv.prom]: a bit-field whose values all fit in an int becomes one. */
 const SourceType *promotion_of(Sema *sema, const Node *node)
 {
-    const Symbol *field = bit_field_of(node->kind == NODE_LOAD ? node->operands[0] : node);
+    const Node *object = node->kind == NODE_LOAD ? node->operands[0] : node;
+    const Symbol *field = bit_field_of(object);
+    /* A choice between bit-fields has no one width. */
+    for (; field && object->kind != NODE_FIELD;
+         object = object->operands[object->kind == NODE_COMMA ? object->count - 1 : 0])
+        field = object->kind == NODE_CONDITIONAL ? NULL : field;
     const SourceType *type = type_after_promotion(sema, node->type);
     if (!field || !is_integer(node->type) || field->placement->width > 32)
         return type;

@@ -184,15 +184,27 @@ static void capture_symbol(const Scan *scan, Symbol *symbol, Span span)
         capture_variable(scan->sema, scan->record, variable, false, span);
 }
 
+static bool introduces(const Declarator *declarator, Name name)
+{
+    for (size_t index = 0; index < declarator->bindings.count; index++)
+        if (declarator->bindings.items[index]->name == name)
+            return true;
+    return declarator->path && declarator->path->name == name;
+}
+
 static bool declares(const Syntax *syntax, Name name)
 {
     if (!syntax)
         return false;
-    bool does = false;
+    bool does = syntax->kind == SYNTAX_CAPTURE && syntax->first && syntax->path->name == name;
     const Declaration *declaration = syntax->kind == SYNTAX_DECLARATION ? syntax->declaration : NULL;
     for (size_t index = 0; declaration && index < declaration->declarators.count; index++)
-        does |= declaration->declarators.items[index]->path &&
-                declaration->declarators.items[index]->path->name == name;
+        does |= introduces(declaration->declarators.items[index], name) ||
+                declares(declaration->declarators.items[index]->initializer, name);
+    const Derivation *signature =
+        syntax->kind == SYNTAX_LAMBDA ? declarator_function(syntax->declaration->declarators.items[0]) : NULL;
+    for (size_t index = 0; signature && index < signature->parameters.count; index++)
+        does |= introduces(signature->parameters.items[index]->declarators.items[0], name);
     for (size_t index = 0; index < syntax->list.count; index++)
         does |= declares(syntax->list.items[index], name);
     return does || declares(syntax->first, name) || declares(syntax->second, name) ||
