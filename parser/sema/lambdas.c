@@ -201,8 +201,9 @@ static bool declares(const Syntax *syntax, Name name)
     for (size_t index = 0; declaration && index < declaration->declarators.count; index++)
         does |= introduces(declaration->declarators.items[index], name) ||
                 declares(declaration->declarators.items[index]->initializer, name);
-    const Derivation *signature =
-        syntax->kind == SYNTAX_LAMBDA ? declarator_function(syntax->declaration->declarators.items[0]) : NULL;
+    const Derivation *signature = syntax->kind == SYNTAX_LAMBDA
+                                      ? declarator_function(syntax->second->declaration->declarators.items[0])
+                                      : NULL;
     for (size_t index = 0; signature && index < signature->parameters.count; index++)
         does |= introduces(signature->parameters.items[index]->declarators.items[0], name);
     for (size_t index = 0; index < syntax->list.count; index++)

@@ -134,10 +134,27 @@ static bool is_in_instance(const Scope *scope)
 }
 
 /* What a template declares is dependent if it is a class or an enum, or if its declaration is. */
+/* Whether a class template's `using` names it, in a base that depends on the parameters. */
+static bool is_brought_into_instance(Sema *sema, const Path *path)
+{
+    Errors errors = begin_attempt(sema);
+    const Record *record = find_unqualified(sema, path->name, path->position, SEEK_ANY).naming;
+    end_attempt(sema, errors);
+    const Symbol *alias =
+        record && is_in_instance(record->members) ? map_get(&record->members->names, path->name) : NULL;
+    if (!alias || alias->kind != SYMBOL_USING)
+        return false;
+    Frame outer = enter_frame(sema, alias->scope);
+    bool holds = was_dependent(sema, &(Syntax){.kind = SYNTAX_NAME, .path = alias->declaration->target});
+    sema->frame = outer;
+    return holds;
+}
+
 static void note_dependent(const Path *path, void *data)
 {
     Question *question = data;
     Sema *sema = question->sema;
+    question->holds = question->holds || is_brought_into_instance(sema, path);
     const Symbol *symbol = question->holds ? NULL : meaning(sema, path);
     if (!symbol || !is_in_instance(symbol->scope) || !map_add(sema->context, &question->seen, symbol))
         return;

@@ -184,11 +184,20 @@ static bool hides_template(Sema *sema, Symbol *own, const Instance *other)
            own->generic->parameters->count == other->symbol->generic->parameters->count;
 }
 
+static bool is_template_of_types(const Symbol *function)
+{
+    for (size_t index = 0; is_template(function) && index < function->generic->parameters->count; index++)
+        if (function->generic->parameters->items[index]->kind != DECLARATION_TYPE_PARAMETER)
+            return false;
+    return is_template(function);
+}
+
 /* Where the hiding function is viable too, `compare` prefers it. It need not be if the call leaves arguments
- * to the defaults. */
+ * to the defaults, or if its substitution fails. */
 static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
 {
-    if (!class_of(instance) || call->arguments.count >= instance->parameters.count)
+    bool uses_defaults = call->arguments.count < instance->parameters.count;
+    if (!class_of(instance) || !(uses_defaults || is_template_of_types(instance->symbol)))
         return false;
     for (size_t index = 0; index < functions->count; index++) {
         Symbol *other = functions->items[index];
@@ -196,7 +205,8 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
             other->kind == SYMBOL_FUNCTION && other->home != instance->symbol->home && !other->generic
                 ? candidate_instance(sema, other, call)
                 : NULL;
-        if (own ? hides(sema, own, instance) : hides_template(sema, other, instance))
+        if (own ? hides(sema, own, instance)
+                : (uses_defaults || is_template_of_types(other)) && hides_template(sema, other, instance))
             return true;
     }
     return false;
