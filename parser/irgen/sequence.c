@@ -14,12 +14,14 @@ typedef struct {
     bool writes_memory, writes_escaped, is_affected;
 } Effects;
 
-/* In a loop, a pointer may come from later text. */
+/* In a loop, a pointer may come from later text, where in C++ any use of a name may bind a reference. */
 static bool has_escaped(const Sema *sema, const Variable *variable)
 {
     return !variable_is_private(variable) || map_get(&sema->addressed, variable) ||
            (sema->frame.loop_depth && !variable->is_temporary &&
-            (type_is_aggregate(variable->type) || map_get(&sema->file->addressed_names, variable->name)));
+            (type_is_aggregate(variable->type) ||
+             (sema->is_cplusplus && !(variable->qualifiers & QUALIFIER_CONST)) ||
+             map_get(&sema->file->addressed_names, variable->name)));
 }
 
 static void note_effect(Statement *statement, void *data)

@@ -56,6 +56,8 @@ Node *builtin_index(Sema *sema, const Syntax *syntax, Node *base, Node *index)
 {
     if (!(base = discard(sema, base)) || !(index = discard(sema, index)))
         return NULL;
+    if (base->kind == NODE_CONSTANT && is_integral(base->type) && index->type->kind == SOURCE_ARRAY)
+        return builtin_index(sema, syntax, index, base);
     if (is_integral(base->type) &&
         (index->type->kind == SOURCE_POINTER || index->type->kind == SOURCE_ARRAY)) {
         Node *sum = offset_pointer(sema, to_value(sema, index), base, OPERATION_ADD);
