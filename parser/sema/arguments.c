@@ -58,6 +58,8 @@ static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
         return NULL;
     if (symbol && symbol->kind == SYMBOL_TEMPLATE)
         return template_argument(sema, symbol);
+    if (symbol && symbol->kind == SYMBOL_TYPE && symbol->generic && !path->has_arguments)
+        symbol->generic->was_named_bare = true;
     if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ARGUMENT))
         return resolve_symbol(sema, symbol) ? canonical_type(sema, symbol->type) : NULL;
     if (!symbol && (syntax->kind == SYNTAX_TYPE || (path && predefined_type(sema, path->name)))) {
@@ -145,6 +147,9 @@ static const SourceType *convert_value(Sema *sema, const Declaration *parameter,
     if (argument->kind != SOURCE_VALUE)
         return REJECT(sema, TYPE, use, "expected a value as the template's argument, found '%s'",
                       spell(sema, argument));
+    if (parameter->specifiers.keeps_reference)
+        return REJECT(sema, UNSUPPORTED, use,
+                      "a template's parameter cannot be 'decltype(auto)'; write 'auto'");
     const SourceType *given = argument->element ? argument->element : basic_type(sema, SOURCE_UNSIGNED_LONG);
     Node *node = argument->node          ? argument->node
                  : named_function(given) ? leaf_node(sema, NODE_ZERO, given, PRVALUE, use)
@@ -157,8 +162,9 @@ static const SourceType *convert_value(Sema *sema, const Declaration *parameter,
                       spell(sema, given), spell(sema, type));
     if (!(node = initialize_item(sema, type, node, COPY_INITIALIZATION)))
         return NULL;
-    if (named_function(node->type) || node->kind == NODE_ZERO ||
-        (node->kind == NODE_CONSTANT && !node->value.bits))
+    bool is_zero = node->kind == NODE_ZERO || (node->kind == NODE_CONSTANT && !node->value.bits);
+    if (named_function(node->type) ||
+        (is_zero && !is_class(type) && (is_integer(type) || !is_arithmetic(type))))
         return value_argument(sema, node->type, (Scalar){0});
     if (!is_integer(type) && type->kind != SOURCE_ENUM)
         return REJECT(sema, UNSUPPORTED, use,
@@ -219,7 +225,7 @@ static const SourceType *convert_argument(Sema *sema, const Declaration *paramet
                    ? argument
                    : REJECT(sema, TYPE, use, "expected a type as the template's argument");
     Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
-    if (injected)
+    if (injected && (argument->symbol->generic->was_named_bare || !sema->errors.is_substituting))
         argument = template_argument(sema, injected);
     if (argument->kind == SOURCE_TEMPLATE && sema->errors.is_substituting &&
         !takes_arguments_of(argument->symbol, &LIST_LAST(&parameter->template_headers)))
@@ -317,6 +323,8 @@ static const SourceType *close_slot(Sema *sema, const Bindings *bindings, size_t
         return argument ? convert_argument(sema, parameter, argument, is_deduced, use) : NULL;
     }
     argument = argument ? argument : given;
+    if (argument && parameter->kind != DECLARATION_TYPE_PARAMETER && declares_with_pack(sema, parameter))
+        return REJECT(sema, UNSUPPORTED, use, "a template's parameters cannot take their types from a pack");
     SourceTypeList elements = {0};
     for (size_t element = 0; argument && element < argument->count; element++) {
         LIST_PUSH(sema->context, &elements,

@@ -166,6 +166,11 @@ void report_fold_fault(Sema *sema, FoldStatus status, Span span)
 
 bool integer_constant(Sema *sema, Node *node, const char *purpose, int64_t *value)
 {
+    if (sema->errors.is_substituting && node && is_typed(node) && node->category == LVALUE &&
+        !is_class(node->type) && node->type->qualifiers & QUALIFIER_VOLATILE) {
+        report(sema, DIAGNOSTIC_CONSTANT, node->span, "%s cannot be volatile", purpose);
+        return false;
+    }
     if (!(node = to_value(sema, to_builtin(sema, node))))
         return false;
     if (!is_integer(node->type) && node->type->kind != SOURCE_ENUM) {

@@ -75,6 +75,29 @@ static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *brac
     return try_overloads(sema, &takers, &(Call){.span = braces->span, .arguments = {&braces, 1, 1}});
 }
 
+/* A constructor that takes only some instances of its own class is more specialized than the copy. */
+static bool may_outrank_copy(Sema *sema, Symbol *template, const Call *call)
+{
+    const SymbolList *guides = guides_of(sema, template);
+    SymbolList takers = {0};
+    for (size_t index = 0; index < guides->count; index++) {
+        Symbol *guide = guides->items[index];
+        const SourceType *pattern =
+            guide->declaration->kind != DECLARATION_GUIDE ? function_pattern(sema, guide) : NULL;
+        const SourceType *first = pattern && pattern->list->count ? referent(pattern->list->items[0]) : NULL;
+        if (!first || first->kind != SOURCE_SPECIALIZATION || first->element->symbol != template)
+            continue;
+        const SourceType *arguments = flatten_arguments(sema, first->list);
+        bool is_narrower = false;
+        for (size_t place = 0; place < arguments->count; place++)
+            is_narrower |= arguments->items[place]->kind != SOURCE_PARAMETER &&
+                           arguments->items[place]->kind != SOURCE_EXPANSION;
+        if (is_narrower)
+            LIST_PUSH(sema->context, &takers, guide);
+    }
+    return try_overloads(sema, &takers, call).is_exact;
+}
+
 /* A copy keeps its type, unless a written guide takes the class itself, and so is as specialized. */
 static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const Call *call)
 {
@@ -108,6 +131,52 @@ static bool may_miss_guide(Sema *sema, const SymbolList *guides, size_t count)
     return false;
 }
 
+typedef struct {
+    const DeclarationList *members;
+    bool is_found;
+} MemberSearch;
+
+static void note_member(const Path *path, void *data)
+{
+    MemberSearch *search = data;
+    for (size_t index = 0; index < search->members->count && !path->is_absolute; index++) {
+        const Declaration *member = search->members->items[index];
+        const Path *tag = member->specifiers.tag ? member->specifiers.tag->path : NULL;
+        search->is_found |= tag && tag->name == path->name && !member->declarators.count;
+        for (size_t place = 0; place < member->declarators.count; place++) {
+            const Path *name = member->declarators.items[place]->path;
+            search->is_found |= name && name->name == path->name;
+        }
+    }
+}
+
+/* If such a guide can be read all the same, a name outside the class has stood in for the member. */
+static bool may_misread_guide(Sema *sema, const Symbol *template, size_t count)
+{
+    const SymbolList *guides = &template->generic->guides;
+    for (const Symbol *other = template; other; other = other->next) {
+        for (size_t index = 0; other->kind == SYMBOL_TEMPLATE && index < guides->count; index++) {
+            Symbol *guide = guides->items[index];
+            if (guide->declaration->kind == DECLARATION_GUIDE || !function_pattern(sema, guide))
+                continue;
+            const DeclarationList *declared = &declarator_function(guide->declarator)->parameters;
+            MemberSearch search = {&other->tag->members, false};
+            for (size_t place = 0; place < count && place < declared->count; place++)
+                visit_declared_names(&(Declaration){.specifiers = declared->items[place]->specifiers},
+                                     &(NameVisitor){note_member, &search, false, true});
+            if (search.is_found)
+                return true;
+        }
+    }
+    return false;
+}
+
+static const SourceType *refuse_deduction(Sema *sema, const Symbol *template, Span span)
+{
+    return REJECT(sema, UNSUPPORTED, span,
+                  "kcc cannot deduce the template arguments of '%s' here; write them out", template->name);
+}
+
 const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initializer, Span span)
 {
     Call call = {.span = span,
@@ -120,7 +189,8 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
         return NULL;
     const SourceType *only = call.arguments.count == 1 ? call.arguments.items[0]->type : NULL;
     if (only && only->kind == SOURCE_RECORD && as_template(only->symbol) == template)
-        return deduce_copy(sema, template, &call);
+        return may_outrank_copy(sema, template, &call) ? refuse_deduction(sema, template, span)
+                                                       : deduce_copy(sema, template, &call);
     const SymbolList *guides = guides_of(sema, template);
     Choice choice = {0};
     if (call.arguments.count && initializer->kind == SYNTAX_BRACES)
@@ -128,11 +198,12 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
             sema, guides,
             new_node(sema, NODE_BRACES, NULL, PRVALUE, span, call.arguments.count, call.arguments.items));
     choice = choice.best ? choice : try_overloads(sema, guides, &call);
-    if (choice.rival || (!choice.best && call.arguments.count) ||
+    bool is_settled = choice.best && choice.is_exact &&
+                      choice.best->instance->symbol->declaration->kind == DECLARATION_GUIDE;
+    if (choice.rival || (!is_settled && may_misread_guide(sema, template, call.arguments.count)) ||
+        (!choice.best && call.arguments.count) ||
         (choice.best && !choice.is_exact && may_miss_guide(sema, guides, call.arguments.count)))
-        return REJECT(sema, UNSUPPORTED, span,
-                      "kcc cannot deduce the template arguments of '%s' here; write them out",
-                      template->name);
+        return refuse_deduction(sema, template, span);
     const Instance *guide = choice.best ? choice.best->instance : NULL;
     if (guide && guide->symbol->declaration->kind == DECLARATION_GUIDE)
         return guide->result;

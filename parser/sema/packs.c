@@ -54,6 +54,13 @@ Expander expand_declaration(Sema *sema, const Declaration *pattern)
     return expander_for(sema, &collector.packs, pattern->span);
 }
 
+bool declares_with_pack(Sema *sema, const Declaration *declaration)
+{
+    Collector collector = {.sema = sema};
+    visit_declared_names(declaration, &(NameVisitor){collect_pack, &collector, true, false});
+    return collector.packs.count;
+}
+
 bool next_element(Sema *sema, Expander *expander)
 {
     sema->frame.scope = expander->outer;

@@ -59,8 +59,9 @@ typedef struct {
     const SourceType *arguments; /* of the instance, with packs written out */
     const SourceType *bound;     /* one argument for each parameter of `chosen` */
     size_t class_parameters;     /* of a deduction guide: how many of its parameters are the class's */
-    Instance *specialized;       /* the instance that an explicit specialization of a function replaces */
-    Map instances;               /* by their arguments */
+    bool was_named_bare;   /* an instance was an argument by its injected name, which may mean the template */
+    Instance *specialized; /* the instance that an explicit specialization of a function replaces */
+    Map instances;         /* by their arguments */
 } Generic;
 
 struct Symbol {

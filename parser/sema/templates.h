@@ -87,6 +87,7 @@ typedef struct {
 } Expander;
 Expander expand_syntax(Sema *sema, const Syntax *pattern);
 Expander expand_declaration(Sema *sema, const Declaration *pattern);
+bool declares_with_pack(Sema *sema, const Declaration *declaration);
 bool next_element(Sema *sema, Expander *expander);
 Node *check_pack_size(Sema *sema, const Syntax *syntax);
 Node *check_fold(Sema *sema, const Syntax *syntax);

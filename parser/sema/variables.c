@@ -311,8 +311,8 @@ static bool choose_storage(Sema *sema, const Symbol *symbol, Storage *storage)
         refuse_mutable(sema, symbol);
     else if (*storage == STORAGE_CONSTANT && !has_value &&
              (!record || !sema->is_cplusplus || has_word(symbol, WORD_EXTERN)))
-        report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "the table '%s' needs an initializer",
-               symbol->name);
+        report(sema, symbol->is_static ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_DECLARATION, symbol->span,
+               "the table '%s' needs an initializer", symbol->name);
     else
         return true;
     return false;

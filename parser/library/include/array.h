@@ -24,6 +24,14 @@ template <class T, size_t Size> struct array {
     using iterator = T *;
     using const_iterator = const T *;
 
+    /* kcc has no reverse iterators. These make a use an error even where a template only tests for them. */
+    using reverse_iterator = std::reverse_iterator<T *>;
+    using const_reverse_iterator = std::reverse_iterator<const T *>;
+    constexpr auto rbegin() const { return reverse_iterator(); }
+    constexpr auto rend() const { return reverse_iterator(); }
+    constexpr auto crbegin() const { return const_reverse_iterator(); }
+    constexpr auto crend() const { return const_reverse_iterator(); }
+
     constexpr T &at(size_t index) { return _elements[index]; }
     constexpr const T &at(size_t index) const { return _elements[index]; }
     constexpr T &front() { return _elements[0]; }

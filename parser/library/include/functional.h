@@ -4,8 +4,11 @@ namespace std
 
 template <class T = void> struct plus {
     constexpr T operator()(const T &a, const T &b) const { return a + b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct plus<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) + static_cast<B &&>(b))
     {
@@ -15,8 +18,11 @@ template <> struct plus<void> {
 
 template <class T = void> struct minus {
     constexpr T operator()(const T &a, const T &b) const { return a - b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct minus<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) - static_cast<B &&>(b))
     {
@@ -26,8 +32,11 @@ template <> struct minus<void> {
 
 template <class T = void> struct multiplies {
     constexpr T operator()(const T &a, const T &b) const { return a * b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct multiplies<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) * static_cast<B &&>(b))
     {
@@ -37,8 +46,11 @@ template <> struct multiplies<void> {
 
 template <class T = void> struct divides {
     constexpr T operator()(const T &a, const T &b) const { return a / b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct divides<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) / static_cast<B &&>(b))
     {
@@ -48,8 +60,11 @@ template <> struct divides<void> {
 
 template <class T = void> struct modulus {
     constexpr T operator()(const T &a, const T &b) const { return a % b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct modulus<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) % static_cast<B &&>(b))
     {
@@ -59,8 +74,11 @@ template <> struct modulus<void> {
 
 template <class T = void> struct bit_and {
     constexpr T operator()(const T &a, const T &b) const { return a & b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct bit_and<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) & static_cast<B &&>(b))
     {
@@ -70,8 +88,11 @@ template <> struct bit_and<void> {
 
 template <class T = void> struct bit_or {
     constexpr T operator()(const T &a, const T &b) const { return a | b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct bit_or<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) | static_cast<B &&>(b))
     {
@@ -81,8 +102,11 @@ template <> struct bit_or<void> {
 
 template <class T = void> struct bit_xor {
     constexpr T operator()(const T &a, const T &b) const { return a ^ b; }
+    typedef T result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct bit_xor<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) ^ static_cast<B &&>(b))
     {
@@ -92,8 +116,11 @@ template <> struct bit_xor<void> {
 
 template <class T = void> struct equal_to {
     constexpr bool operator()(const T &a, const T &b) const { return a == b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct equal_to<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) == static_cast<B &&>(b))
     {
@@ -103,8 +130,11 @@ template <> struct equal_to<void> {
 
 template <class T = void> struct not_equal_to {
     constexpr bool operator()(const T &a, const T &b) const { return a != b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct not_equal_to<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) != static_cast<B &&>(b))
     {
@@ -114,8 +144,11 @@ template <> struct not_equal_to<void> {
 
 template <class T = void> struct less {
     constexpr bool operator()(const T &a, const T &b) const { return a < b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct less<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) < static_cast<B &&>(b))
     {
@@ -125,8 +158,11 @@ template <> struct less<void> {
 
 template <class T = void> struct greater {
     constexpr bool operator()(const T &a, const T &b) const { return a > b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct greater<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) > static_cast<B &&>(b))
     {
@@ -136,8 +172,11 @@ template <> struct greater<void> {
 
 template <class T = void> struct less_equal {
     constexpr bool operator()(const T &a, const T &b) const { return a <= b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct less_equal<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) <= static_cast<B &&>(b))
     {
@@ -147,8 +186,11 @@ template <> struct less_equal<void> {
 
 template <class T = void> struct greater_equal {
     constexpr bool operator()(const T &a, const T &b) const { return a >= b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct greater_equal<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) >= static_cast<B &&>(b))
     {
@@ -158,8 +200,11 @@ template <> struct greater_equal<void> {
 
 template <class T = void> struct logical_and {
     constexpr bool operator()(const T &a, const T &b) const { return a && b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct logical_and<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) && static_cast<B &&>(b))
     {
@@ -169,8 +214,11 @@ template <> struct logical_and<void> {
 
 template <class T = void> struct logical_or {
     constexpr bool operator()(const T &a, const T &b) const { return a || b; }
+    typedef bool result_type;
+    typedef T first_argument_type, second_argument_type;
 };
 template <> struct logical_or<void> {
+    using is_transparent = void;
     template <class A, class B>
     constexpr auto operator()(A &&a, B &&b) const -> decltype(static_cast<A &&>(a) || static_cast<B &&>(b))
     {
@@ -180,8 +228,11 @@ template <> struct logical_or<void> {
 
 template <class T = void> struct negate {
     constexpr T operator()(const T &a) const { return -a; }
+    typedef T result_type;
+    typedef T argument_type;
 };
 template <> struct negate<void> {
+    using is_transparent = void;
     template <class A> constexpr auto operator()(A &&a) const -> decltype(-static_cast<A &&>(a))
     {
         return -static_cast<A &&>(a);
@@ -190,8 +241,11 @@ template <> struct negate<void> {
 
 template <class T = void> struct bit_not {
     constexpr T operator()(const T &a) const { return ~a; }
+    typedef T result_type;
+    typedef T argument_type;
 };
 template <> struct bit_not<void> {
+    using is_transparent = void;
     template <class A> constexpr auto operator()(A &&a) const -> decltype(~static_cast<A &&>(a))
     {
         return ~static_cast<A &&>(a);
@@ -200,8 +254,11 @@ template <> struct bit_not<void> {
 
 template <class T = void> struct logical_not {
     constexpr bool operator()(const T &a) const { return !a; }
+    typedef bool result_type;
+    typedef T argument_type;
 };
 template <> struct logical_not<void> {
+    using is_transparent = void;
     template <class A> constexpr auto operator()(A &&a) const -> decltype(!static_cast<A &&>(a))
     {
         return !static_cast<A &&>(a);

@@ -189,8 +189,12 @@ template <class... T> struct tuple : _Elements<T...> {
     {
         return *this = tuple<A &&, B &&>(static_cast<A &&>(other.first), static_cast<B &&>(other.second));
     }
+
+    /* Read only if named: */
+    constexpr void swap(tuple &other) { _Swap_each(*this, other, index_sequence_for<T...>()); }
 };
 template <> struct tuple<> {
+    constexpr void swap(tuple &) {}
 };
 template <class... T> tuple(T...) -> tuple<T...>;
 template <class A, class B> tuple(pair<A, B>) -> tuple<A, B>;
