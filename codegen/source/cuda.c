@@ -16,12 +16,15 @@ static const Support lane = {INLINE "unsigned kcc_lane()\n"
                                     "}\n",
                              NULL};
 
-#define HALF_CONVERSION(name, instruction, output, input)                                            \
-    SUPPORT(INLINE "$R " name "($T value)\n"                                                         \
-                   "{\n"                                                                             \
-                   "    $R result;\n"                                                                \
-                   "    asm(\"" instruction " %0, %1;\" : " output "(result) : " input "(value));\n" \
-                   "    return result;\n"                                                            \
+/* Without the move, ptxas 13.0 takes a store of the result's low byte for a conversion to an integer. */
+#define TO_HALF(type) "{.reg .f16 rounded; cvt.rn.f16." type " rounded, %1; mov.b16 %0, rounded;}"
+
+#define HALF_CONVERSION(name, instruction, output, input)                                    \
+    SUPPORT(INLINE "$R " name "($T value)\n"                                                 \
+                   "{\n"                                                                     \
+                   "    $R result;\n"                                                        \
+                   "    asm(\"" instruction "\" : " output "(result) : " input "(value));\n" \
+                   "    return result;\n"                                                    \
                    "}\n")
 
 static const Support bitcast = {"template <typename To, typename From> " INLINE "To kcc_bitcast(From from)\n"
@@ -89,11 +92,11 @@ static const Recipe recipes[] = {
     {RECIPE_UNFUSED_MULTIPLY, ON_FLOAT, .call = "__fmul_rn"},
     {RECIPE_UNFUSED_MULTIPLY, ON_DOUBLE, .call = "__dmul_rn"},
     {RECIPE_CONVERT, ON_HALF, "kcc_half_to_float",
-     HALF_CONVERSION("kcc_half_to_float", "cvt.f32.f16", "\"=f\"", "\"h\""), .is_scalar_only = true},
+     HALF_CONVERSION("kcc_half_to_float", "cvt.f32.f16 %0, %1;", "\"=f\"", "\"h\""), .is_scalar_only = true},
     {RECIPE_CONVERT, ON_FLOAT, "kcc_float_to_half",
-     HALF_CONVERSION("kcc_float_to_half", "cvt.rn.f16.f32", "\"=h\"", "\"f\""), .is_scalar_only = true},
+     HALF_CONVERSION("kcc_float_to_half", TO_HALF("f32"), "\"=h\"", "\"f\""), .is_scalar_only = true},
     {RECIPE_CONVERT, ON_DOUBLE, "kcc_double_to_half",
-     HALF_CONVERSION("kcc_double_to_half", "cvt.rn.f16.f64", "\"=h\"", "\"d\""), .is_scalar_only = true},
+     HALF_CONVERSION("kcc_double_to_half", TO_HALF("f64"), "\"=h\"", "\"d\""), .is_scalar_only = true},
     {RECIPE_BITCAST, ON_FLOAT, "__float_as_$M", .is_scalar_only = true},
     {RECIPE_BITCAST, ON_WORDS, "__$N_as_float", .is_scalar_only = true},
     {RECIPE_BITCAST, ON_DOUBLE, "__double_as_longlong", .needs_cast = true, .is_scalar_only = true},

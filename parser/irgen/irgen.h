@@ -72,6 +72,9 @@ void lower_into(Sema *sema, const Node *node, const Expression *place);
 void lower_into_part(Sema *sema, const Node *node, const Expression *object, const Symbol *part);
 /* Whether a prvalue must be built where it will live, rather than computed and copied. */
 bool needs_place(Sema *sema, const Node *node);
+/* Whether a derived class may keep a field in the padding at the end of this one. */
+bool lends_padding(const SourceType *type);
+void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span);
 /* For an object that its own initializer can name: each element is stored before the next is computed. */
 Node *build_in_order(Node *node);
 Expression *lower_aggregate(Sema *sema, const Node *node);

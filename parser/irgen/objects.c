@@ -42,7 +42,8 @@ Node *build_in_order(Node *node)
         return node;
     if (node->kind == NODE_AGGREGATE)
         node->needs_place |= may_read_object(node);
-    else if (node->kind != NODE_RELABEL && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL)
+    else if (node->kind != NODE_RELABEL && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL &&
+             node->kind != NODE_REPEAT && node->kind != NODE_IN_PLACE && node->kind != NODE_SAVE)
         return node;
     for (size_t index = 0; index < node->count; index++)
         build_in_order(node->operands[index]);
@@ -189,6 +190,9 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         /* The one byte of an empty base belongs to its neighbour. */
         if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
+        else if (place->kind == EXPRESSION_DEREFERENCE && lends_padding(node->type))
+            store_without_padding(sema, copy(sema, place), lower_value(sema, node), node->type->record,
+                                  node->span);
         else
             emit_assignment(sema, copy(sema, place), lower_value(sema, node), node->span);
     }

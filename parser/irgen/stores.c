@@ -105,14 +105,26 @@ static void store_data(Sema *sema, const Expression *place, const Expression *so
     }
 }
 
+bool lends_padding(const SourceType *type)
+{
+    const Record *record = type->record;
+    return record && !record->is_union && record->data_size < record->lowered->size;
+}
+
+void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span)
+{
+    pin_place(sema, place);
+    store_data(sema, place, put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0],
+               record->data_size, span);
+}
+
 /* An object that may be a base shares its last padding with the class derived from it. */
 static bool may_share_padding(const Node *target)
 {
-    const Record *record = target->type->record;
     bool is_complete = target->kind == NODE_ELEMENT ||
                        (target->kind == NODE_FIELD && !target->symbol->placement->is_base) ||
                        (target->kind == NODE_VARIABLE && !is_reference(target->symbol->type));
-    return record && !record->is_union && record->data_size < record->lowered->size && !is_complete;
+    return lends_padding(target->type) && !is_complete;
 }
 
 static void store_target(Sema *sema, Destination target, Expression *value, Span span)
@@ -125,9 +137,7 @@ static void store_target(Sema *sema, Destination target, Expression *value, Span
     else if (record && record->is_empty && sema->is_cplusplus)
         return;
     else if (record && may_share_padding(target.node))
-        store_data(sema, pin_place(sema, target.place),
-                   put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0], record->data_size,
-                   span);
+        store_without_padding(sema, target.place, value, record, span);
     else
         emit_assignment(sema, copy(sema, target.place), value, span);
 }

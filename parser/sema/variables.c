@@ -146,11 +146,13 @@ static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
 }
 
 /* The named return value optimization, where GCC and nvcc make it. */
-static bool is_returned(const Symbol *symbol)
+static bool is_returned(Sema *sema, const Symbol *symbol)
 {
     const Instance *owner = symbol->owner;
     return owner->result_address && owner->returned_name == symbol->name && symbol->scope == owner->scope &&
-           symbol->type->bare == owner->result->bare && !(symbol->type->qualifiers & QUALIFIER_VOLATILE);
+           symbol->type->bare == owner->result->bare && !(symbol->type->qualifiers & QUALIFIER_VOLATILE) &&
+           !symbol->type->align &&
+           !(symbol->declarator && declared_alignment(sema, symbol->declaration, symbol->declarator));
 }
 
 static void define_automatic(Sema *sema, Symbol *symbol)
@@ -169,7 +171,7 @@ static void define_automatic(Sema *sema, Symbol *symbol)
         return;
     }
     extend_lifetimes(value);
-    if (is_returned(symbol)) {
+    if (is_returned(sema, symbol)) {
         symbol->variable = symbol->owner->result_address;
         symbol->is_indirect = true;
         emit_into(sema, value, symbol_place(sema, symbol, symbol->span));

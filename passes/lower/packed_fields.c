@@ -42,6 +42,18 @@ static Expression *byte_address(Module *module, Expression *place)
     return ir_offset(module, byte_address(module, whole), distance);
 }
 
+/* A field is declared as bytes, so `&field` alone would have the wrong type. */
+static Expression *typed_address(Module *module, Expression *place, const Type *pointer)
+{
+    if (place->kind != EXPRESSION_MEMBER)
+        return ir_convert(module, byte_address(module, place), pointer);
+    Expression *whole = place->operands[0],
+               *distance = uint_constant(module, whole->type->fields.items[place->member].offset);
+    Expression *start = place_packing(whole) ? byte_address(module, whole)
+                                             : address_as(module, whole, type_scalar(TYPE_UCHAR));
+    return ir_convert(module, ir_offset(module, start, distance), pointer);
+}
+
 /* Appends a copy between the private `value` and the bytes that the variable `bytes` points at. */
 static void add_byte_copy(Module *module, Block *block, Variable *bytes, Variable *value, bool is_store)
 {
@@ -200,7 +212,7 @@ static void lower_value(Expression *value, void *data)
     else if (value->kind == EXPRESSION_LOAD && place_packing(value->operands[0]))
         replace_expression(value, load(lowering, value->operands[0]));
     else if (value->kind == EXPRESSION_ADDRESS && place_packing(value->operands[0]))
-        replace_expression(value, ir_convert(module, byte_address(module, value->operands[0]), value->type));
+        replace_expression(value, typed_address(module, value->operands[0], value->type));
 }
 
 static void lower_statement(Statement *statement, Block *output, void *data)
