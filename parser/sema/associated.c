@@ -65,7 +65,8 @@ static void add_type(Association *association, const SourceType *type)
         Errors errors = begin_attempt(association->sema);
         complete_record(association->sema, type->record);
         end_attempt(association->sema, errors);
-        add_class(association, type->record);
+        if (!is_defined_later(association->sema, type->record))
+            add_class(association, type->record);
         add_declaration(association, symbol);
         add_type(association, symbol->generic ? symbol->generic->arguments : NULL);
     } else if (type->kind == SOURCE_ENUM || type->kind == SOURCE_TEMPLATE) {

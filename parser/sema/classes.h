@@ -14,6 +14,9 @@ Symbol *add_field(Sema *sema, Record *record, Name name, Span span, const Source
 void expose_fields(Sema *sema, Scope *scope, Symbol *holder);
 /* Reads the body if there is one, or instantiates it. Returns whether the record is complete. */
 bool complete_record(Sema *sema, Record *record);
+/* Whether the expression being checked stands between the declaration of the class and its body. It then sees
+ * no bases, friends or conversions. */
+bool is_defined_later(const Sema *sema, const Record *record);
 bool require_complete(Sema *sema, const SourceType *type, Span span);
 /* Appends the bases that lead from one class to the other, and returns the number of such ways. */
 size_t find_base(Sema *sema, Record *derived, const Record *base, SymbolList *way);

@@ -233,7 +233,11 @@ const Instance *default_giver(Sema *sema, const Instance *instance, size_t index
         return instance;
     if (instance->arguments || !symbol->home || !symbol->declarator || !may_gain_defaults(sema, symbol))
         return NULL;
-    SymbolList all = namesakes(sema, symbol);
+    bool is_in_block = symbol->scope->kind == SCOPE_BLOCK;
+    SymbolList all = is_in_block ? (SymbolList){0} : namesakes(sema, symbol);
+    for (Symbol *other = is_in_block ? map_get(&symbol->scope->names, symbol->name) : NULL; other;
+         other = other->next)
+        LIST_PUSH(sema->context, &all, other);
     const Instance *giver = NULL;
     Errors errors = begin_attempt(sema);
     for (size_t place = 0; place < all.count && !giver; place++) {

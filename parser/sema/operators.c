@@ -126,6 +126,11 @@ static bool wants_bools(const Syntax *syntax)
                                          : syntax->kind == SYNTAX_UNARY && syntax->operation == OPERATION_NOT;
 }
 
+static bool is_one_pointer(const SourceTypeList *types)
+{
+    return types->count == 1 && types->items[0] && types->items[0]->kind == SOURCE_POINTER;
+}
+
 static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *syntax, Node *const *operands)
 {
     if (wants_bools(syntax)) {
@@ -134,6 +139,13 @@ static void add_builtins(Sema *sema, Candidates *candidates, const Syntax *synta
         return;
     }
     SourceTypeList firsts = operand_types(sema, operands[0]), seconds = operand_types(sema, operands[1]);
+    /* A conversion template names no type, but may give that of the pointer it is compared with. */
+    if (syntax->kind == SYNTAX_BINARY && operation_is_comparison(syntax->operation)) {
+        if (is_record(operands[0]) && !firsts.count && is_one_pointer(&seconds))
+            firsts = seconds;
+        else if (is_record(operands[1]) && !seconds.count && is_one_pointer(&firsts))
+            seconds = firsts;
+    }
     for (size_t index = 0; index < firsts.count * seconds.count; index++) {
         const SourceType *first = firsts.items[index / seconds.count],
                          *second = seconds.items[index % seconds.count];

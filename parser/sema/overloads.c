@@ -192,6 +192,17 @@ static bool is_template_of_types(const Symbol *function)
     return is_template(function);
 }
 
+/* Only a using-declaration in its own class brings what a function can hide. */
+static bool stands_beside_using(const Sema *sema, const Symbol *function)
+{
+    if (function->kind != SYMBOL_FUNCTION || !function->home)
+        return false;
+    const Symbol *other = map_get(&function->home->names, function->name);
+    while (other && other->kind != SYMBOL_USING)
+        other = other->next;
+    return other || function->name == sema->names.constructor || function->name == sema->names.conversion;
+}
+
 /* Where the hiding function is viable too, `compare` prefers it. It need not be if the call leaves arguments
  * to the defaults, or if its substitution fails. */
 static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *functions, const Call *call)
@@ -201,10 +212,9 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
         return false;
     for (size_t index = 0; index < functions->count; index++) {
         Symbol *other = functions->items[index];
-        const Instance *own =
-            other->kind == SYMBOL_FUNCTION && other->home != instance->symbol->home && !other->generic
-                ? candidate_instance(sema, other, call)
-                : NULL;
+        if (!stands_beside_using(sema, other) || other->home == instance->symbol->home)
+            continue;
+        const Instance *own = !other->generic ? candidate_instance(sema, other, call) : NULL;
         if (own ? hides(sema, own, instance)
                 : (uses_defaults || is_template_of_types(other)) && hides_template(sema, other, instance))
             return true;

@@ -389,9 +389,24 @@ size_t find_base(Sema *sema, Record *derived, const Record *base, SymbolList *wa
     return ways;
 }
 
+bool is_defined_later(const Sema *sema, const Record *record)
+{
+    const Symbol *symbol = record->symbol;
+    TokenOrder use = sema->frame.position;
+    if (symbol->generic || !symbol->tag || !symbol->tag->path || use < symbol->position ||
+        use >= symbol->tag->path->position || enclosing_namespace(symbol->scope) != symbol->scope)
+        return false;
+    /* A template may be instantiated as late as the end of the file. */
+    for (const Scope *scope = sema->frame.scope; scope; scope = scope->parent)
+        if (scope->is_instance || scope->is_pattern)
+            return false;
+    return true;
+}
+
 bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived)
 {
-    if (!base->record || !derived->record || base->record == derived->record || !sema->is_cplusplus)
+    if (!base->record || !derived->record || base->record == derived->record || !sema->is_cplusplus ||
+        is_defined_later(sema, derived->record))
         return false;
     if (derived->record->progress == UNRESOLVED) {
         Errors errors = begin_attempt(sema);

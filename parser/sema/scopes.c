@@ -91,7 +91,13 @@ void add_symbol(Sema *sema, Scope *scope, Symbol *symbol)
         append_to_chain(sema, scope, old, symbol);
     } else if (!old || is_external(old) || old->kind == SYMBOL_USING || old->kind == SYMBOL_UNREAD ||
                (old->kind == SYMBOL_BROKEN && !may_be_repeated(old))) {
-        symbol->position = old ? old->position : symbol->position;
+        /* A variable or an enumerator hides a class that `using` brought, but `struct name` still finds it.
+         */
+        if (old && old->kind == SYMBOL_USING && !scope->record &&
+            (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_ENUMERATOR))
+            symbol->next = old;
+        else if (old)
+            symbol->position = old->position;
         map_put(sema->context, &scope->names, symbol->name, symbol);
         if (symbol->scope == scope) {
             *(scope->last_symbol ? &scope->last_symbol->later : &scope->first_symbol) = symbol;

@@ -78,7 +78,9 @@ SymbolList conversion_functions(Sema *sema, Record *record)
 static SymbolList conversions_of(Sema *sema, const Node *node)
 {
     Errors errors = begin_attempt(sema);
-    bool is_complete = is_typed(node) && is_class(node->type) && complete_record(sema, node->type->record);
+    bool is_complete = is_typed(node) && is_class(node->type) &&
+                       !is_defined_later(sema, node->type->record) &&
+                       complete_record(sema, node->type->record);
     end_attempt(sema, errors);
     return is_complete ? conversion_functions(sema, node->type->record) : (SymbolList){0};
 }

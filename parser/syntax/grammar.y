@@ -76,7 +76,7 @@ static void grammar_error(const Range *where, Parser *parser, const char *messag
 %nterm <Syntax *> primary postfix unary cast binary conditional assignment expression optional_expression
 %nterm <Syntax *> strings arguments optional_arguments type_name argument element direct_initializer
 %nterm <Syntax *> initializer braces initializers initializer_list designated designators designator
-%nterm <Syntax *> statement substatement block items item label labels clause condition optional_condition
+%nterm <Syntax *> statement substatement inner_statement block items item label labels clause condition optional_condition
 %nterm <Syntax *> if_word if_head switch_word switch_head selection member_initializers member_initializer
 %nterm <Syntax *> enumerator enumerator_value lambda_head
 %nterm <Specifiers *> specifiers prefix optional_prefix worded named qualifiers tag_attributes
@@ -534,12 +534,17 @@ labels
 
 substatement: statement | labels statement { $$ = add_block_item(parser, $1, $2); } ;
 
+/* Its names end before the `else` or the `while` that follows. Any other substatement ends with its parent. */
+inner_statement: inner_start substatement { close_names(parser); $$ = $2; @$ = @2; } ;
+
+inner_start: %empty { open_names(parser, NAMES_OF_BLOCK); } ;
+
 statement
     : block
     | clause
     | selection { close_names(parser); $$ = hoist_clause(parser, $1); }
     | while_head condition ')' substatement { close_names(parser); $$ = NODE(WHILE, @1, $2, $4); }
-    | DO substatement WHILE '(' expression ')' ';' { $$ = NODE(DO, @1, $5, $2); }
+    | DO inner_statement WHILE '(' expression ')' ';' { $$ = NODE(DO, @1, $5, $2); }
     | for_head clause optional_condition ';' optional_expression ')' substatement
         { close_names(parser); $$ = set_later_parts(parser, NODE(FOR, @1, $3, $7), $5, $2); }
     | for_head declared RANGE_COLON initializer ')' substatement
@@ -554,8 +559,8 @@ statement
 
 /* A first clause waits in `fourth` for hoist_clause(). */
 selection
-    : if_head condition ')' substatement NO_ELSE { $$ = finish_selection(parser, $1, $2, $4, NULL); }
-    | if_head condition ')' substatement ELSE substatement { $$ = finish_selection(parser, $1, $2, $4, $6); }
+    : if_head condition ')' inner_statement NO_ELSE { $$ = finish_selection(parser, $1, $2, $4, NULL); }
+    | if_head condition ')' inner_statement ELSE substatement { $$ = finish_selection(parser, $1, $2, $4, $6); }
     | switch_head condition ')' substatement { $$ = finish_selection(parser, $1, $2, as_block(parser, $4), NULL); }
     ;
 
