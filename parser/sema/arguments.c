@@ -289,6 +289,21 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
     return NULL;
 }
 
+static bool is_alias_of_parameter(Sema *sema, const Bindings *bindings, const Declaration *value,
+                                  size_t index)
+{
+    Errors errors = begin_attempt(sema);
+    Bindings pattern =
+        pattern_bindings(sema, bindings->template, bindings->parameters, bindings->template->scope);
+    const SourceType *type = NULL;
+    if (pattern.scope) {
+        Frame outer = enter_frame(sema, pattern.scope);
+        type = resolve_specifiers(sema, &value->specifiers);
+        sema->frame = outer;
+    }
+    return end_attempt(sema, errors) && type && type->bare == pattern.slots[index];
+}
+
 /* C++17 [temp.deduct.type]: in `template <class T, T Value>`, the value that is deduced gives T as well. */
 static const SourceType *type_of_deduced_value(Sema *sema, const Bindings *bindings, size_t index)
 {
@@ -300,8 +315,9 @@ static const SourceType *type_of_deduced_value(Sema *sema, const Bindings *bindi
         if (value && value->kind == SOURCE_LIST)
             value = value->count ? value->items[0] : NULL;
         const Path *type = other->specifiers.path;
-        if (value && value->kind == SOURCE_VALUE && type && type->name == name->name && !type->qualifier &&
-            !other->declarators.items[0]->derivations.count)
+        if (value && value->kind == SOURCE_VALUE && type && !other->declarators.items[0]->derivations.count &&
+            ((type->name == name->name && !type->qualifier) ||
+             (type->arguments.count && is_alias_of_parameter(sema, bindings, other, index))))
             return value->element ? value->element : basic_type(sema, SOURCE_UNSIGNED_LONG);
     }
     return NULL;

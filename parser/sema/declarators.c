@@ -381,6 +381,11 @@ static const SourceType *derive_type(Sema *sema, const SourceType *type, const D
 {
     if (derivation->kind == DERIVE_FUNCTION)
         return derive_function(sema, type, derivation);
+    if (sema->errors.is_substituting && type->kind == SOURCE_FUNCTION &&
+        derivation->kind != DERIVE_MEMBER_POINTER &&
+        type->flags & (QUALIFIERS_CV | FOR_LVALUES | FOR_RVALUES))
+        return REJECT(sema, TYPE, derivation->span, "only a member function can have the type '%s'",
+                      spell(sema, type));
     if (derivation->kind == DERIVE_REFERENCE) {
         if (!sema->is_cplusplus)
             return REJECT(sema, UNSUPPORTED, derivation->span, "references are C++; use a pointer");

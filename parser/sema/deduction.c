@@ -34,9 +34,13 @@ static bool are_equal(Sema *sema, const SourceType *left, const SourceType *righ
 static bool bind(Deduction *deduction, size_t index, const SourceType *argument)
 {
     const SourceType **slot = &deduction->bindings->slots[index];
-    if (*slot && index < deduction->bindings->given && (*slot)->kind == SOURCE_VALUE &&
-        argument->kind == SOURCE_VALUE)
+    bool are_values = *slot && (*slot)->kind == SOURCE_VALUE && argument->kind == SOURCE_VALUE;
+    if (are_values && index < deduction->bindings->given)
         return (*slot)->node || (*slot)->count == argument->count;
+    /* An element that was written out is converted to the pack's type later. */
+    if (are_values && index == deduction->bindings->given && deduction->bindings->given_elements &&
+        !(*slot)->names_function)
+        return (*slot)->count == argument->count;
     if (*slot && !are_equal(deduction->sema, *slot, argument))
         return false;
     if (!*slot || (!(*slot)->element && (*slot)->kind == SOURCE_VALUE))

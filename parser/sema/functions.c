@@ -52,7 +52,11 @@ static bool resolve_signature(Sema *sema, Instance *instance)
     const Derivation *function = declarator_function(symbol->declarator);
     if (instance->object && !instance->object->closure)
         declare_this(sema, instance->object, function->words & QUALIFIERS_CV, symbol->span);
-    if (!resolve_parameters(sema, function, &instance->parameters) || !resolve_result(sema, instance))
+    /* C++17 [temp.deduct]: substitution goes in lexical order, and stops at the first failure. */
+    bool result_leads = sema->errors.is_substituting && !function->trailing_result;
+    if ((result_leads && !resolve_result(sema, instance)) ||
+        !resolve_parameters(sema, function, &instance->parameters) ||
+        (!result_leads && !resolve_result(sema, instance)))
         return false;
     const SourceType *result = instance->result ? instance->result : basic_type(sema, SOURCE_VOID);
     if (!(instance->type = function_type(sema, function, &instance->parameters, result)))

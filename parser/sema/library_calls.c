@@ -131,6 +131,17 @@ static bool try_library(Sema *sema, const Node *call, bool are_real, Expression 
     return is_valid;
 }
 
+/* The library takes any integer, but no overload of <cmath> takes a scoped enum, and `std::abs` is ambiguous
+ * for what does not promote to a signed type. */
+static bool lacks_overload(const Path *path, const SourceType *type)
+{
+    if (type->kind == SOURCE_ENUM)
+        return type->symbol->tag->is_scoped && strcmp(path->name, "printf") != 0;
+    return path->qualifier && !strcmp(path->name, "abs") &&
+           (type->kind == SOURCE_UNSIGNED || type->kind == SOURCE_UNSIGNED_LONG ||
+            type->kind == SOURCE_UNSIGNED_LONG_LONG);
+}
+
 Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span span)
 {
     Node *call = new_node(sema, NODE_LIBRARY, NULL, PRVALUE, span, arguments->count, NULL);
@@ -144,6 +155,11 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
             operand = initialize(sema, stated, operand, COPY_INITIALIZATION);
         if (!(call->operands[index] = operand))
             return NULL;
+        if (sema->errors.is_substituting && !stated && call->operands[0]->type &&
+            call->operands[0]->type->kind != SOURCE_POINTER && is_typed(arguments->items[index]) &&
+            lacks_overload(path, arguments->items[index]->type))
+            return REJECT(sema, TYPE, span, "no overload of '%s' takes '%s'", path->name,
+                          spell(sema, arguments->items[index]->type));
         call->converted_classes |= index < 8 && is_typed(arguments->items[index]) &&
                                            arguments->items[index]->type->kind == SOURCE_RECORD
                                        ? 1U << index

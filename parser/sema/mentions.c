@@ -50,6 +50,34 @@ void visit_declared_names(const Declaration *declaration, const NameVisitor *vis
         visit_names(declaration->body, visitor);
 }
 
+typedef struct {
+    const NameVisitor *visitor;
+    const DeclarationList *parameters;
+} LambdaBody;
+
+static void visit_unless_parameter(const Path *path, void *data)
+{
+    const LambdaBody *body = data;
+    for (size_t index = 0; index < body->parameters->count && !path->is_absolute; index++) {
+        const Declaration *parameter = body->parameters->items[index];
+        const Path *declared = parameter->declarators.count ? parameter->declarators.items[0]->path : NULL;
+        if (declared && declared->name == path->name)
+            return;
+    }
+    body->visitor->name(path, body->visitor->data);
+}
+
+/* In its body, a lambda's parameters hide the names outside. */
+static void visit_lambda(const Syntax *lambda, const NameVisitor *visitor)
+{
+    const Derivation *function = declarator_function(lambda->second->declaration->declarators.items[0]);
+    LambdaBody body = {visitor, &function->parameters};
+    visit_names(lambda->first, &(NameVisitor){visit_unless_parameter, &body, visitor->skips_expansions,
+                                              visitor->skips_unevaluated});
+    visit_names(lambda->second, visitor);
+    visit_list(&lambda->list, visitor);
+}
+
 void visit_names(const Syntax *syntax, const NameVisitor *visitor)
 {
     if (!syntax)
@@ -68,6 +96,9 @@ void visit_names(const Syntax *syntax, const NameVisitor *visitor)
         if (visitor->skips_unevaluated)
             return;
         break;
+    case SYNTAX_LAMBDA:
+        visit_lambda(syntax, visitor);
+        return;
     case SYNTAX_THIS:
         visitor->name(
             &(Path){.name = syntax->token->text, .span = syntax->span, .position = syntax->position},

@@ -44,7 +44,19 @@ template <class Range> constexpr auto empty(const Range &range) -> decltype(rang
 }
 template <class T, size_t Size> constexpr bool empty(const T (&)[Size]) { return false; }
 
-template <class Iterator> constexpr auto distance(Iterator first, Iterator last) { return last - first; }
+template <class Iterator>
+constexpr typename Iterator::difference_type _Distance(int, Iterator &first, Iterator &last)
+{
+    return last - first;
+}
+template <class Iterator> constexpr auto _Distance(long, Iterator &first, Iterator &last)
+{
+    return last - first;
+}
+template <class Iterator> constexpr auto distance(Iterator first, Iterator last)
+{
+    return std::_Distance(0, first, last);
+}
 template <class Iterator> constexpr Iterator next(Iterator place, ptrdiff_t count = 1)
 {
     return place + count;

@@ -143,8 +143,14 @@ template <class T> struct remove_pointer<T *const volatile> {
 };
 template <class T> using remove_pointer_t = typename remove_pointer<T>::type;
 
+template <class T, class = void> struct _Pointer_to {
+    using type = T;
+};
+template <class T> struct _Pointer_to<T, void_t<T *>> {
+    using type = T *;
+};
 template <class T> struct add_pointer {
-    using type = remove_reference_t<T> *;
+    using type = typename _Pointer_to<remove_reference_t<T>>::type;
 };
 template <class T> using add_pointer_t = typename add_pointer<T>::type;
 
@@ -624,10 +630,10 @@ template <class... Types> using common_type_t = typename common_type<Types...>::
 template <class T, class... Arguments>
 using _Result = decltype(std::declval<T>()(std::declval<Arguments>()...));
 template <class Void, class T, class... Arguments> struct _Call {
-    static constexpr bool is_valid = false;
+    static constexpr bool _Is_valid = false;
 };
 template <class T, class... Arguments> struct _Call<void_t<_Result<T, Arguments...>>, T, Arguments...> {
-    static constexpr bool is_valid = true;
+    static constexpr bool _Is_valid = true;
     using type = _Result<T, Arguments...>;
 };
 
@@ -636,12 +642,12 @@ template <class T, class... Arguments> struct invoke_result : _Call<void, T, Arg
 template <class T, class... Arguments> using invoke_result_t = typename invoke_result<T, Arguments...>::type;
 
 template <class T, class... Arguments>
-struct is_invocable : bool_constant<_Call<void, T, Arguments...>::is_valid> {
+struct is_invocable : bool_constant<_Call<void, T, Arguments...>::_Is_valid> {
 };
 template <class T, class... Arguments>
 inline constexpr bool is_invocable_v = is_invocable<T, Arguments...>::value;
 
-template <class Call, class Result, bool = Call::is_valid> struct _Gives : false_type {
+template <class Call, class Result, bool = Call::_Is_valid> struct _Gives : false_type {
 };
 template <class Call, class Result>
 struct _Gives<Call, Result, true>

@@ -69,11 +69,21 @@ struct _Size_of_const<T, void_t<decltype(tuple_size<T>::value)>>
 };
 template <class T> struct tuple_size<const T> : _Size_of_const<T> {
 };
+template <class T> struct tuple_size<volatile T> : _Size_of_const<T> {
+};
+template <class T> struct tuple_size<const volatile T> : _Size_of_const<T> {
+};
 template <class T> inline constexpr size_t tuple_size_v = tuple_size<T>::value;
 
 template <size_t Index, class T> struct tuple_element;
 template <size_t Index, class T> struct tuple_element<Index, const T> {
     using type = const typename tuple_element<Index, T>::type;
+};
+template <size_t Index, class T> struct tuple_element<Index, volatile T> {
+    using type = volatile typename tuple_element<Index, T>::type;
+};
+template <size_t Index, class T> struct tuple_element<Index, const volatile T> {
+    using type = const volatile typename tuple_element<Index, T>::type;
 };
 template <size_t Index, class T> using tuple_element_t = typename tuple_element<Index, T>::type;
 
