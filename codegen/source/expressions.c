@@ -218,7 +218,13 @@ static const Expression *subtracted_index(Printer *printer, const Expression *in
     if (constant_fits_int(index) && index->constant.integer < 0)
         return ir_integer(printer->module, index->type, -index->constant.integer, index->span);
     bool is_negation = index->kind == EXPRESSION_UNARY && index->operation == OPERATION_NEGATE;
-    return is_negation && type_is_signed(index->type) ? index->operands[0] : NULL;
+    /* nvcc 13.0 negates the `c` of `p - c` in its own type, which overflows for a char or a short. */
+    const Expression *operand = is_negation ? index->operands[0] : NULL;
+    while (operand && operand->kind == EXPRESSION_CONVERT)
+        operand = operand->operands[0];
+    return operand && operand->type->size >= sizeof(int32_t) && type_is_signed(index->type)
+               ? index->operands[0]
+               : NULL;
 }
 
 static void print_offset(Printer *printer, const Expression *offset, Precedence needed)

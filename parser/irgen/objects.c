@@ -190,7 +190,8 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         /* The one byte of an empty base belongs to its neighbour. */
         if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
-        else if (place->kind == EXPRESSION_DEREFERENCE && lends_padding(node->type))
+        else if ((place->kind == EXPRESSION_DEREFERENCE || place->kind == EXPRESSION_MEMBER) &&
+                 lends_padding(node->type))
             store_without_padding(sema, copy(sema, place), lower_value(sema, node), node->type->record,
                                   node->span);
         else

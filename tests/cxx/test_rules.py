@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import kcc, require
+from harness import is_available, kcc, require
 
 PROGRAM = re.compile(r"^//// (\w+)( refused)?\n(.*?)(?=^////|\Z)", re.DOTALL | re.MULTILINE)
 PROGRAMS = {
@@ -49,3 +49,7 @@ def test_kcc_computes_what_gxx_does_or_refuses(name, tmp_path):
         assert "[unsupported]" in result.stderr
     else:
         assert result.stdout.split() == ["o", "=", expected], result.stderr
+        if is_available("cuda"):
+            assert (
+                kcc("run", path, "-w", "--default-device", "--device=cuda", *launch).stdout == result.stdout
+            )

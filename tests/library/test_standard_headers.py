@@ -52,7 +52,11 @@ def test_program_is_right(program, tmp_path):
 )
 def test_headers_are_plain_cplusplus(program, tmp_path):
     standard = [name for name in HEADERS if "\nnamespace std" in (ROOT / name).read_text()]
-    prelude = BUILT_IN + "namespace std { template <class> struct reverse_iterator; }\n" + "".join(f'#include "{ROOT / name}"\n' for name in standard)
+    prelude = (
+        BUILT_IN
+        + "namespace std { template <class> struct reverse_iterator; }\n"
+        + "".join(f'#include "{ROOT / name}"\n' for name in standard)
+    )
     assert failed_line_under_gcc(tmp_path, prelude, program, "-nostdinc++") == 0
 
 

@@ -11,7 +11,7 @@ template <class T> constexpr T &&forward(remove_reference_t<T> &&value) { return
 template <class T> constexpr const T &as_const(T &value) { return value; }
 
 template <class T>
-constexpr enable_if_t<__is_constructible(T, T &&) && __is_assignable(T &, T &&)> swap(T &a, T &b)
+constexpr enable_if_t<is_move_constructible<T>::value && is_move_assignable<T>::value> swap(T &a, T &b)
 {
     T kept = static_cast<T &&>(a);
     a = static_cast<T &&>(b);
