@@ -65,6 +65,12 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind != CAST_REINTERPRET && is_typed(operand) &&
         lacks_address(operand) && !(operand = to_value(sema, operand)))
         return NULL;
+    /* A pointer that gains qualifiers is a new value. */
+    if (type->kind == SOURCE_RVALUE_REFERENCE && kind == CAST_STATIC && is_typed(operand) &&
+        operand->type->kind == SOURCE_POINTER && operand->type->bare != type->element->bare &&
+        type->element->kind == SOURCE_POINTER &&
+        !(operand = initialize(sema, type->element->bare, operand, COPY_INITIALIZATION)))
+        return NULL;
     const SourceType *from = operand->type, *to = type->element;
     bool is_object =
         is_typed(operand) && !lacks_address(operand) && from->kind != SOURCE_FUNCTION &&

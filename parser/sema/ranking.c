@@ -288,7 +288,8 @@ static int compare_standard(Sema *sema, const Conversion *left, const Conversion
                                                                                  : SOURCE_RVALUE_REFERENCE;
         order = sign_of(left->reference->kind == preferred, right->reference->kind == preferred);
     }
-    if (!order && left->from->kind == SOURCE_POINTER && left->to->kind == SOURCE_POINTER &&
+    if (!order && left->from->kind == SOURCE_POINTER &&
+        (left->from != left->to || right->from != right->to) && left->to->kind == SOURCE_POINTER &&
         right->to->kind == SOURCE_POINTER)
         order = sign_of(has_fewer_qualifiers(sema, left->to->element, right->to->element),
                         has_fewer_qualifiers(sema, right->to->element, left->to->element));
