@@ -159,7 +159,7 @@ Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator
         LIST_PUSH(sema->context, &sema->globals, symbol);
     else if (kind == SYMBOL_VARIABLE && sema->options->is_device_default && !sema->is_in_host_code &&
              is_template(symbol) && may_act(declarator->initializer))
-        report(sema, DIAGNOSTIC_UNSUPPORTED, declarator->initializer->span,
+        report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span,
                "a side effect in the initializer of a variable outside a function is not supported");
     if ((declarator->path->qualifier || declarator->path->is_absolute) && !has_word(symbol, WORD_FRIEND)) {
         declare_outside(sema, symbol, declarator->path);
