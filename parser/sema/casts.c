@@ -69,6 +69,7 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind == CAST_STATIC && is_typed(operand) &&
         operand->type->kind == SOURCE_POINTER && operand->type->bare != type->element->bare &&
         type->element->kind == SOURCE_POINTER &&
+        (operand->category == PRVALUE || (type->element->qualifiers & QUALIFIER_CONST)) &&
         !(operand = initialize(sema, type->element->bare, operand, COPY_INITIALIZATION)))
         return NULL;
     const SourceType *from = operand->type, *to = type->element;
