@@ -131,19 +131,19 @@ typedef struct {
     Map seen;
 } Question;
 
-static const Symbol *meaning(Sema *sema, const Path *path)
+static Found meaning(Sema *sema, const Path *path)
 {
     Errors errors = begin_attempt(sema);
-    const Symbol *symbol =
-        path->is_absolute ? NULL : find_unqualified(sema, path->name, path->position, SEEK_ANY).symbol;
+    Found found =
+        path->is_absolute ? (Found){0} : find_unqualified(sema, path->name, path->position, SEEK_ANY);
     end_attempt(sema, errors);
-    return symbol;
+    return found;
 }
 
 static void note_unknown(const Path *path, void *data)
 {
     Question *question = data;
-    const Symbol *symbol = meaning(question->sema, path);
+    const Symbol *symbol = meaning(question->sema, path).symbol;
     question->holds |= symbol && symbol->type && symbol->type->is_dependent;
     for (size_t index = 0; symbol && symbol->kind == SYMBOL_PACK && index < symbol->elements.count; index++)
         question->holds |= symbol->elements.items[index]->type->is_dependent;
@@ -166,13 +166,10 @@ static bool is_in_instance(const Scope *scope)
 
 /* What a template declares is dependent if it is a class or an enum, or if its declaration is. */
 /* Whether a class template's `using` names it, in a base that depends on the parameters. */
-static bool is_brought_into_instance(Sema *sema, const Path *path)
+static bool is_brought_into_instance(Sema *sema, const Record *record, Name name)
 {
-    Errors errors = begin_attempt(sema);
-    const Record *record = find_unqualified(sema, path->name, path->position, SEEK_ANY).naming;
-    end_attempt(sema, errors);
     const Symbol *alias =
-        record && is_in_instance(record->members) ? map_get(&record->members->names, path->name) : NULL;
+        record && is_in_instance(record->members) ? map_get(&record->members->names, name) : NULL;
     if (!alias || alias->kind != SYMBOL_USING)
         return false;
     Frame outer = enter_frame(sema, alias->scope);
@@ -185,9 +182,13 @@ static void note_dependent(const Path *path, void *data)
 {
     Question *question = data;
     Sema *sema = question->sema;
-    question->holds = question->holds || is_brought_into_instance(sema, path);
-    const Symbol *symbol = question->holds ? NULL : meaning(sema, path);
-    if (!symbol || !is_in_instance(symbol->scope) || !map_add(sema->context, &question->seen, symbol))
+    if (question->holds)
+        return;
+    Found found = meaning(sema, path);
+    const Symbol *symbol = found.symbol;
+    question->holds = is_brought_into_instance(sema, found.naming, path->name);
+    if (question->holds || !symbol || !is_in_instance(symbol->scope) ||
+        !map_add(sema->context, &question->seen, symbol))
         return;
     if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FIELD &&
         (symbol->kind != SYMBOL_TYPE || symbol->tag)) {

@@ -5,16 +5,6 @@
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 
-static bool modifies(const Syntax *syntax, Name name);
-
-static bool any_modifies(const SyntaxList *list, Name name)
-{
-    for (size_t index = 0; index < list->count; index++)
-        if (modifies(list->items[index], name))
-            return true;
-    return false;
-}
-
 /* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
 static bool modifies(const Syntax *syntax, Name name)
 {
@@ -31,8 +21,11 @@ static bool modifies(const Syntax *syntax, Name name)
          index++)
         if (modifies(syntax->declaration->declarators.items[index]->initializer, name))
             return true;
+    for (size_t index = 0; index < syntax->list.count; index++)
+        if (modifies(syntax->list.items[index], name))
+            return true;
     return modifies(syntax->first, name) || modifies(syntax->second, name) || modifies(syntax->third, name) ||
-           modifies(syntax->fourth, name) || any_modifies(&syntax->list, name);
+           modifies(syntax->fourth, name);
 }
 
 /* Returns the array. The name stands for its address, or for a copy of that if the body changes it. */
