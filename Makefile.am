@@ -29,12 +29,12 @@ include lexer/local.mk
 include parser/local.mk
 include parser/library/local.mk
 include passes/local.mk
-include passes/dependence/local.mk
+include passes/uniformity/local.mk
 include passes/spaces/local.mk
 include passes/lower/local.mk
 include passes/metadata/local.mk
 include codegen/source/local.mk
-include codegen/llvm/local.mk
+include codegen/cpu/local.mk
 include codegen/host/local.mk
 include checker/local.mk
 include checker/interpreter/local.mk

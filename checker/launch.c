@@ -3,8 +3,8 @@
 #include "checker/launch.h"
 
 #include "ir/query.h"
-#include "passes/metadata/formula.h"
-#include "runtime/formula.h"
+#include "passes/metadata/pack_formula.h"
+#include "runtime/format/formula.h"
 #include "support/diagnostics.h"
 #include "support/limits.h"
 

@@ -5,6 +5,8 @@
 
 #include "ir/ir.h"
 
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } AccessKind;
+
 typedef struct {
     unsigned char *bytes; /* a value, or a buffer's contents; NULL for a shared parameter */
     uint64_t size;

@@ -7,7 +7,7 @@
 #define KCC_DRIVER_COMPILATION_H
 
 #include "parser/parser.h"
-#include "runtime/image.h"
+#include "runtime/format/image.h"
 #include "support/render.h"
 
 typedef struct {

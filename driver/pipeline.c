@@ -1,14 +1,14 @@
 /* The pipeline, from text to a module that a back end can take. It stops after the first stage that fails. */
 #include "driver/compilation.h"
 
-#include "codegen/llvm/cpu.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/source/source.h"
 #include "ir/build.h"
 #include "ir/print.h"
 #include "ir/validate.h"
 #include "parser/library/library.h"
-#include "passes/dependence/repair.h"
 #include "passes/passes.h"
+#include "passes/uniformity/repair.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,11 +5,11 @@
  */
 #include "driver/compilation.h"
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/host/header.h"
-#include "codegen/llvm/cpu.h"
 #include "codegen/source/source.h"
 #include "config.h"
-#include "passes/metadata/json.h"
+#include "passes/metadata/dump.h"
 #include "passes/metadata/pack.h"
 #include "support/json.h"
 

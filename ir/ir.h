@@ -139,6 +139,9 @@ typedef enum {
     COORDINATE_LANE,       /* laneIdx, with an axis of 0 */
 } Coordinate;
 
+/* Sets of axes are bit masks. */
+enum { AXIS_X = 1, AXIS_Y = 2, AXIS_Z = 4, AXIS_ALL = 7 };
+
 /* An integer or bool is held extended to 64 bits by its own sign; a float or half as the equal double. */
 typedef union {
     uint64_t bits;

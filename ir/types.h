@@ -9,7 +9,7 @@
 #define KCC_IR_TYPES_H
 
 #include "support/map.h"
-#include "support/source.h"
+#include "support/spans.h"
 
 /* The scalar kinds come in the order of C's conversion ranks. */
 typedef enum {

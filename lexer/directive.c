@@ -18,7 +18,7 @@ typedef struct {
 
 /* ---- Reading lines ---- */
 
-static Token take_token(Preprocessor *preprocessor, Input *input)
+static Token take_token(Preprocessor *preprocessor, OpenFile *input)
 {
     Token token = input->next;
     if (token.kind == TOKEN_END)
@@ -30,7 +30,7 @@ static Token take_token(Preprocessor *preprocessor, Input *input)
     return token;
 }
 
-static TokenRange take_line(Preprocessor *preprocessor, Input *input)
+static TokenRange take_line(Preprocessor *preprocessor, OpenFile *input)
 {
     TokenList line = {0};
     while (!input->next.starts_line)
@@ -96,7 +96,7 @@ static void obey_line(Preprocessor *preprocessor, const Token *directive, TokenR
                  "#line takes a line number up to 2147483647, and perhaps a file name in quotes");
         return;
     }
-    const Input *input = LIST_LAST(&preprocessor->inputs);
+    const OpenFile *input = LIST_LAST(&preprocessor->inputs);
     Text path = {0};
     LineMark mark = {.offset = scanner_line_end(input->scanner), .line = (uint32_t)number};
     mark.path = line.count > 1 && literal_string(context, &line.items[1], &path)
@@ -165,7 +165,7 @@ static void pass_pragma_on(Preprocessor *preprocessor, const Token *directive, T
         tokens.items[index].is_unexpandable = true;
         tokens.items[index].starts_line = index == 0;
     }
-    push_frame(preprocessor, (Frame){.rest = range_of(&tokens)}, directive->span);
+    push_frame(preprocessor, (ExpansionFrame){.rest = range_of(&tokens)}, directive->span);
 }
 
 void obey_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange line)
@@ -221,7 +221,7 @@ static const DirectiveRow *find_directive(TokenRange line)
 /* ---- Conditionals ---- */
 
 /* Returns the line of the #elif, #else or #endif that ends the group, or an empty one at the file's end. */
-static TokenRange skip_group(Preprocessor *preprocessor, Input *input)
+static TokenRange skip_group(Preprocessor *preprocessor, OpenFile *input)
 {
     size_t depth = 0;
     while (input->next.kind != TOKEN_END) {
@@ -240,7 +240,7 @@ static TokenRange skip_group(Preprocessor *preprocessor, Input *input)
 }
 
 /* Returns whether the text after the directive is live. */
-static bool obey_conditional(Preprocessor *preprocessor, Input *input, const DirectiveRow *row,
+static bool obey_conditional(Preprocessor *preprocessor, OpenFile *input, const DirectiveRow *row,
                              TokenRange line)
 {
     Context *context = preprocessor->context;
@@ -284,7 +284,7 @@ static void refuse_directive(Preprocessor *preprocessor, const Token *directive)
         diagnostic_fix(error, directive->span, suggestion.best);
 }
 
-static void obey_directive(Preprocessor *preprocessor, Input *input, const Token *hash)
+static void obey_directive(Preprocessor *preprocessor, OpenFile *input, const Token *hash)
 {
     TokenRange line = take_line(preprocessor, input);
     if (line.count == 0)
@@ -308,7 +308,7 @@ static void obey_directive(Preprocessor *preprocessor, Input *input, const Token
 
 bool read_file_token(Preprocessor *preprocessor, Token *token)
 {
-    Input *input = LIST_LAST(&preprocessor->inputs);
+    OpenFile *input = LIST_LAST(&preprocessor->inputs);
     *token = take_token(preprocessor, input);
     if (!starts_directive(token))
         return true;
@@ -318,7 +318,7 @@ bool read_file_token(Preprocessor *preprocessor, Token *token)
 
 void close_input(Preprocessor *preprocessor)
 {
-    const Input *input = preprocessor->inputs.items[--preprocessor->inputs.count];
+    const OpenFile *input = preprocessor->inputs.items[--preprocessor->inputs.count];
     if (input->conditionals.count > 0)
         diagnose_fatal(preprocessor->context, DIAGNOSTIC_PREPROCESSOR, LIST_LAST(&input->conditionals).span,
                        "this conditional has no #endif");

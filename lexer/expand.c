@@ -7,7 +7,7 @@
 #include "lexer/preprocessor.h"
 #include "support/limits.h"
 
-void push_frame(Preprocessor *preprocessor, Frame frame, Span span)
+void push_frame(Preprocessor *preprocessor, ExpansionFrame frame, Span span)
 {
     Context *context = preprocessor->context;
     if (preprocessor->frames.count >= LIMIT_NESTING)
@@ -19,10 +19,10 @@ void push_frame(Preprocessor *preprocessor, Frame frame, Span span)
 }
 
 /* Pops the frames that are used up. Returns the one to read from, or NULL if that is the file. */
-static Frame *current_frame(Preprocessor *preprocessor)
+static ExpansionFrame *current_frame(Preprocessor *preprocessor)
 {
     for (; preprocessor->frames.count > 0; preprocessor->frames.count--) {
-        Frame *frame = &LIST_LAST(&preprocessor->frames);
+        ExpansionFrame *frame = &LIST_LAST(&preprocessor->frames);
         if (frame->rest.count > 0 || frame->is_isolated)
             return frame;
         if (frame->macro)
@@ -34,7 +34,7 @@ static Frame *current_frame(Preprocessor *preprocessor)
 static Token next_token(Preprocessor *preprocessor)
 {
     Token token;
-    Frame *frame = NULL;
+    ExpansionFrame *frame = NULL;
     while (!(frame = current_frame(preprocessor)))
         if (read_file_token(preprocessor, &token))
             return token;
@@ -50,7 +50,7 @@ static Token next_token(Preprocessor *preprocessor)
 
 static bool accept_open_bracket(Preprocessor *preprocessor)
 {
-    const Frame *frame = current_frame(preprocessor);
+    const ExpansionFrame *frame = current_frame(preprocessor);
     bool is_next =
         frame ? range_has(frame->rest, 0, "(") : token_is(&LIST_LAST(&preprocessor->inputs)->next, "(");
     if (is_next)
@@ -127,7 +127,7 @@ static bool expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
             return false;
     }
     TokenRange body = substitute_body(preprocessor, macro, arguments, use);
-    push_frame(preprocessor, (Frame){.rest = body, .macro = macro}, use);
+    push_frame(preprocessor, (ExpansionFrame){.rest = body, .macro = macro}, use);
     preprocessor->owes_line = name->starts_line;
     preprocessor->owes_space = name->follows_space;
     return true;
@@ -198,7 +198,7 @@ TokenRange expand_range(Preprocessor *preprocessor, TokenRange tokens)
 {
     if (tokens.count == 0)
         return tokens;
-    push_frame(preprocessor, (Frame){.rest = tokens, .is_isolated = true}, tokens.items[0].span);
+    push_frame(preprocessor, (ExpansionFrame){.rest = tokens, .is_isolated = true}, tokens.items[0].span);
     TokenList expanded = {NEW_ARRAY(preprocessor->context, Token, tokens.count), 0, tokens.count};
     for (Token token; (token = next_expanded_token(preprocessor)).kind != TOKEN_END;)
         LIST_PUSH(preprocessor->context, &expanded, token);

@@ -28,7 +28,7 @@ static void spend_bytes(Preprocessor *preprocessor, size_t bytes, Span span)
                        "the included files pass the limit of %d MiB in all", TOTAL_BYTES >> 20);
 }
 
-Input *open_text(Preprocessor *preprocessor, const char *path, const char *text, size_t length, Span from)
+OpenFile *open_text(Preprocessor *preprocessor, const char *path, const char *text, size_t length, Span from)
 {
     Context *context = preprocessor->context;
     if (length > LIMIT_FILE_BYTES)
@@ -43,7 +43,7 @@ Input *open_text(Preprocessor *preprocessor, const char *path, const char *text,
         diagnose_fatal(context, DIAGNOSTIC_ENCODING, (Span){.file = file, .offset = (uint32_t)length},
                        "this is not a text file: it holds a NUL character");
 
-    Input *input = NEW(context, Input);
+    OpenFile *input = NEW(context, OpenFile);
     input->scanner = scanner_create(context, file, text, length, preprocessor->options->is_cplusplus);
     input->next = scanner_next(input->scanner);
     input->first_offset = input->next.span.offset;
@@ -53,7 +53,7 @@ Input *open_text(Preprocessor *preprocessor, const char *path, const char *text,
     return input;
 }
 
-static Input *open_file(Preprocessor *preprocessor, const char *path, const char *label, Span from)
+static OpenFile *open_file(Preprocessor *preprocessor, const char *path, const char *label, Span from)
 {
     Text bytes = {0};
     int error = text_read_file(preprocessor->context, &bytes, path, LIMIT_FILE_BYTES);
@@ -82,8 +82,8 @@ void open_main_file(Preprocessor *preprocessor)
     const PreprocessOptions *options = preprocessor->options;
     bool is_standard_input = strcmp(options->path, "-") == 0;
     const char *label = is_standard_input ? "<stdin>" : options->path;
-    Input *input = options->text ? open_text(preprocessor, label, options->text, options->length, NO_SPAN)
-                                 : open_file(preprocessor, options->path, label, NO_SPAN);
+    OpenFile *input = options->text ? open_text(preprocessor, label, options->text, options->length, NO_SPAN)
+                                    : open_file(preprocessor, options->path, label, NO_SPAN);
     struct stat status;
     if (!is_standard_input && stat(options->path, &status) == 0)
         input->header = header_of(preprocessor, options->path, &status);

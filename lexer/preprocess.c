@@ -72,7 +72,7 @@ Preprocessed preprocess(Context *context, const PreprocessOptions *options)
     Preprocessor preprocessor = {.context = context, .options = options};
     /* The main file is opened first, to lead the dependencies, and is set aside until its turn. */
     open_main_file(&preprocessor);
-    Input *main_input = preprocessor.inputs.items[--preprocessor.inputs.count];
+    OpenFile *main_input = preprocessor.inputs.items[--preprocessor.inputs.count];
 
     predefine_macros(&preprocessor);
     for (size_t index = 0; index < options->macros.count; index++)

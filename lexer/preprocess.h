@@ -5,7 +5,7 @@
 #ifndef KCC_LEXER_PREPROCESS_H
 #define KCC_LEXER_PREPROCESS_H
 
-#include "support/source.h"
+#include "support/spans.h"
 #include "support/text.h"
 
 #include <string.h>

@@ -63,7 +63,7 @@ typedef struct {
     TokenRange rest;
     Macro *macro;     /* whose body this is, or NULL */
     bool is_isolated; /* reading stops at its end */
-} Frame;
+} ExpansionFrame;
 
 typedef struct {
     Span span;
@@ -84,7 +84,7 @@ typedef struct {
     uint32_t first_offset; /* of the first token */
     Name guard;            /* for as long as the file may turn out to be guarded */
     LIST_OF(Conditional) conditionals;
-} Input;
+} OpenFile;
 
 typedef struct {
     Context *context;
@@ -93,8 +93,8 @@ typedef struct {
     Map macros;        /* name -> Macro */
     Map pushed_macros; /* name -> what #pragma push_macro saved */
     Map headers;       /* device and inode -> Header */
-    LIST_OF(Input *) inputs;
-    LIST_OF(Frame) frames;
+    LIST_OF(OpenFile *) inputs;
+    LIST_OF(ExpansionFrame) frames;
     size_t tokens_spent, bytes_spent;
     unsigned counter;
     bool is_in_condition;
@@ -105,7 +105,7 @@ typedef struct {
 void preprocessor_spend(Preprocessor *preprocessor, size_t tokens, Span span);
 
 /* include.c */
-Input *open_text(Preprocessor *preprocessor, const char *path, const char *text, size_t length, Span from);
+OpenFile *open_text(Preprocessor *preprocessor, const char *path, const char *text, size_t length, Span from);
 void open_main_file(Preprocessor *preprocessor);
 void open_forced_include(Preprocessor *preprocessor, const char *name);
 void include_header(Preprocessor *preprocessor, const Token *directive, TokenRange line);
@@ -128,7 +128,7 @@ void read_predefined_macro(Context *context, Macro *macro);
 void define_macro(Preprocessor *preprocessor, TokenRange line);
 
 /* expand.c */
-void push_frame(Preprocessor *preprocessor, Frame frame, Span span);
+void push_frame(Preprocessor *preprocessor, ExpansionFrame frame, Span span);
 Token next_expanded_token(Preprocessor *preprocessor);
 /* Expands the tokens as if nothing followed them. */
 TokenRange expand_range(Preprocessor *preprocessor, TokenRange tokens);

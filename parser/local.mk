@@ -25,7 +25,7 @@ libstages_la_SOURCES += \
 	parser/sema/access.c \
 	parser/sema/access_control.c \
 	parser/sema/aggregates.c \
-	parser/sema/arguments.c \
+	parser/sema/template_arguments.c \
 	parser/sema/arithmetic.c \
 	parser/sema/assignments.c \
 	parser/sema/associated.c \
@@ -97,12 +97,12 @@ libstages_la_SOURCES += \
 	parser/sema/user_conversions.c \
 	parser/sema/variables.c \
 	parser/sema/warnings.c \
-	parser/syntax/actions.c \
+	parser/syntax/grammar_actions.c \
 	parser/syntax/ambiguity.c \
 	parser/syntax/attributes.c \
 	parser/syntax/feed.c \
 	parser/syntax/keywords.c \
-	parser/syntax/names.c \
+	parser/syntax/name_kinds.c \
 	parser/syntax/paths.c \
 	parser/syntax/phrases.c \
 	parser/syntax/reader.h \

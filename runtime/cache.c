@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/checksum.h"
+#include "runtime/format/checksum.h"
 
 enum { KEY_PARTS = 3 };
 

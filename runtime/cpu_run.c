@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/crowding.h"
-#include "runtime/print.h"
+#include "runtime/format/kernel_printf.h"
+#include "runtime/oversubscription.h"
 #include "runtime/workers.h"
 
 enum {
@@ -33,7 +33,7 @@ typedef struct {
 /* After the shares, each worker has its shared area and its scratch, on pages of its own. */
 struct Workspace {
     size_t bytes;
-    Crowding crowding;
+    Oversubscription oversubscription;
     Share shares[];
 };
 
@@ -59,7 +59,7 @@ static void fail_for_kernel(const kcc_cpu_launch *launch, const char *message)
     atomic_compare_exchange_strong(&((Job *)launch)->failed_assertion, &none, message);
 }
 
-static kcc_status reserve_workspace(Job *job, const Plan *plan, Workspace **workspace)
+static kcc_status reserve_workspace(Job *job, const LaunchPlan *plan, Workspace **workspace)
 {
     job->areas_offset = round_up(sizeof(Workspace) + job->workers * sizeof(Share), PAGE_BYTES);
     job->scratch_offset = MARGIN_BYTES + round_up(plan->shared_end, PAGE_BYTES) + MARGIN_BYTES;
@@ -147,7 +147,8 @@ static float run_together(Job *job, uint64_t first, uint64_t end)
         latest = share->end_time > latest ? share->end_time : latest;
         busiest = share->blocks_run > busiest->blocks_run ? share : busiest;
     }
-    crowding_note(&job->workspace->crowding, job->workers, latest - earliest, now - start, now);
+    oversubscription_note(&job->workspace->oversubscription, job->workers, latest - earliest, now - start,
+                          now);
     return nanoseconds_each(busiest->end_time - busiest->start_time, busiest->blocks_run);
 }
 
@@ -166,7 +167,7 @@ static uint64_t run_while_small(Job *job, uint64_t blocks, uint64_t start)
 static void run_job(Job *job, uint64_t blocks, _Atomic float *block_nanoseconds)
 {
     uint64_t start = clock_nanoseconds();
-    job->workers = crowding_team(&job->workspace->crowding, job->workers, start);
+    job->workers = oversubscription_team(&job->workspace->oversubscription, job->workers, start);
     float cost = atomic_load_explicit(block_nanoseconds, memory_order_relaxed);
     bool seems_small = cost > 0 && cost * (float)blocks < SMALL_LAUNCH_NANOSECONDS;
     uint64_t done = seems_small ? run_while_small(job, blocks, start) : 0;
@@ -180,7 +181,8 @@ static void run_job(Job *job, uint64_t blocks, _Atomic float *block_nanoseconds)
     atomic_store_explicit(block_nanoseconds, cost, memory_order_relaxed);
 }
 
-kcc_status cpu_run(const kcc_cpu_kernel *code, const Plan *plan, uint64_t cache_bytes, Workspace **workspace)
+kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t cache_bytes,
+                   Workspace **workspace)
 {
     Job job = {
         .launch = {.grid = {plan->grid[0], plan->grid[1], plan->grid[2]},

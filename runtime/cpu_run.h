@@ -8,6 +8,7 @@
 typedef struct Workspace Workspace;
 
 /* `*workspace` starts as NULL, and is replaced when too small. The caller frees the last one. */
-kcc_status cpu_run(const kcc_cpu_kernel *code, const Plan *plan, uint64_t cache_bytes, Workspace **workspace);
+kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t cache_bytes,
+                   Workspace **workspace);
 
 #endif

@@ -186,7 +186,7 @@ void device_release(kcc_device *device)
     if (atomic_fetch_sub(&device->holders, 1) != 1)
         return;
     device->latest = NULL;
-    for (Program *program = device->programs, *next; program; program = next) {
+    for (LoadedImage *program = device->programs, *next; program; program = next) {
         next = program->next;
         program_destroy(device, program);
     }

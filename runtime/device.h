@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "runtime/error.h"
-#include "runtime/image.h"
-#include "runtime/metadata.h"
+#include "runtime/format/image.h"
+#include "runtime/format/metadata.h"
 
 typedef struct Backend Backend;
 
@@ -25,18 +25,18 @@ typedef struct {
 } Entry;
 
 /* An image as one device has it. */
-typedef struct Program {
-    struct Program *next;
+typedef struct LoadedImage {
+    struct LoadedImage *next;
     const kcc_image *image;
     uint64_t fingerprint;
     Metadata *metadata;
     void *handle;
     Entry entries[]; /* by name */
-} Program;
+} LoadedImage;
 
 /* A launch that has passed every check. */
 typedef struct {
-    const Program *program;
+    const LoadedImage *program;
     Entry *entry;
     uint32_t grid[3], block[3];
     const void **values;        /* for each parameter, the address of what the kernel is to get */
@@ -45,7 +45,7 @@ typedef struct {
     uint64_t buffer_bytes;      /* of all its buffers */
     uint64_t written_only;      /* a bit for each of the first 64 parameters */
     double *milliseconds;
-} Plan;
+} LaunchPlan;
 
 /* Each backend's device starts with one of these. */
 struct kcc_device {
@@ -56,7 +56,7 @@ struct kcc_device {
     uint32_t max_grid[3], max_block[3];
     unsigned generation;
     atomic_size_t holders; /* its buffers, and its opener */
-    Program *programs;
+    LoadedImage *programs;
     const Entry *_Atomic latest; /* what to blame for a fault that shows later */
 };
 
@@ -92,9 +92,9 @@ struct Backend {
     /* What holds the image's metadata for this device; empty if the image has no code for it. */
     ByteRange (*payload)(const kcc_image *image);
     /* Sets the handles. discard() follows even a failure. */
-    kcc_status (*build)(kcc_device *device, Program *program);
-    void (*discard)(kcc_device *device, Program *program);
-    kcc_status (*launch)(kcc_device *device, const Plan *plan);
+    kcc_status (*build)(kcc_device *device, LoadedImage *program);
+    void (*discard)(kcc_device *device, LoadedImage *program);
+    kcc_status (*launch)(kcc_device *device, const LaunchPlan *plan);
 };
 
 extern const Backend cpu_backend, cuda_backend, opencl_backend;
@@ -108,9 +108,9 @@ kcc_status device_blame(kcc_device *device, kcc_status status);
 void device_release(kcc_device *device);
 
 /* Builds the program on first use. */
-kcc_status program_obtain(kcc_device *device, const kcc_image *image, Program **program);
-Entry *program_find_entry(Program *program, const char *name);
-void program_destroy(kcc_device *device, Program *program);
+kcc_status program_obtain(kcc_device *device, const kcc_image *image, LoadedImage **program);
+Entry *program_find_entry(LoadedImage *program, const char *name);
+void program_destroy(kcc_device *device, LoadedImage *program);
 
 static inline ByteRange source_range(const char *source)
 {

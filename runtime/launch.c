@@ -5,20 +5,20 @@
 #include <string.h>
 
 #include "runtime/device.h"
-#include "runtime/formula.h"
+#include "runtime/format/formula.h"
 
 enum { WARP_THREADS = 32, USUAL_MOST_ITEMS = 32 };
 #define MOST_THREADS_ALONG_AXIS (UINT64_C(1) << 31)
 #define COUNT_NOT_GIVEN UINT32_MAX
 
-static uint64_t block_threads(const Plan *plan)
+static uint64_t block_threads(const LaunchPlan *plan)
 {
     return (uint64_t)plan->block[0] * plan->block[1] * plan->block[2];
 }
 
 /* ---- Shape ---- */
 
-static kcc_status choose_block(Plan *plan, const uint32_t asked[3])
+static kcc_status choose_block(LaunchPlan *plan, const uint32_t asked[3])
 {
     const uint32_t *declared = plan->entry->record->block;
     if ((asked[0] | asked[1] | asked[2]) == 0 && declared[0])
@@ -35,7 +35,7 @@ static kcc_status choose_block(Plan *plan, const uint32_t asked[3])
     return KCC_OK;
 }
 
-static kcc_status check_block(const kcc_device *device, const Plan *plan)
+static kcc_status check_block(const kcc_device *device, const LaunchPlan *plan)
 {
     for (int axis = 0; axis < 3; axis++)
         if (plan->block[axis] > device->max_block[axis])
@@ -59,7 +59,7 @@ static kcc_status check_block(const kcc_device *device, const Plan *plan)
     return KCC_OK;
 }
 
-static kcc_status choose_grid(const kcc_device *device, Plan *plan, const uint32_t asked[3])
+static kcc_status choose_grid(const kcc_device *device, LaunchPlan *plan, const uint32_t asked[3])
 {
     if (asked[0] == 0)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the grid has no blocks along x");
@@ -82,7 +82,8 @@ static kcc_status choose_grid(const kcc_device *device, Plan *plan, const uint32
 
 /* ---- Arguments ---- */
 
-static kcc_status bind_buffer(const kcc_device *device, Plan *plan, uint32_t index, const kcc_buffer *buffer)
+static kcc_status bind_buffer(const kcc_device *device, LaunchPlan *plan, uint32_t index,
+                              const kcc_buffer *buffer)
 {
     const ParameterRecord *parameter = &plan->entry->record->parameters[index];
     if (!buffer)
@@ -102,7 +103,7 @@ static kcc_status bind_buffer(const kcc_device *device, Plan *plan, uint32_t ind
     return KCC_OK;
 }
 
-static kcc_status bind_count(Plan *plan, uint32_t array, size_t count)
+static kcc_status bind_count(LaunchPlan *plan, uint32_t array, size_t count)
 {
     if (count == KCC_ONE_PER_THREAD)
         count = block_threads(plan);
@@ -113,7 +114,7 @@ static kcc_status bind_count(Plan *plan, uint32_t array, size_t count)
     return KCC_OK;
 }
 
-static kcc_status bind_argument(const kcc_device *device, Plan *plan, uint32_t index,
+static kcc_status bind_argument(const kcc_device *device, LaunchPlan *plan, uint32_t index,
                                 const kcc_argument *argument)
 {
     static const struct {
@@ -140,7 +141,7 @@ static kcc_status bind_argument(const kcc_device *device, Plan *plan, uint32_t i
     return KCC_OK;
 }
 
-static kcc_status bind_named_count(Plan *plan, const kcc_argument *argument)
+static kcc_status bind_named_count(LaunchPlan *plan, const kcc_argument *argument)
 {
     const KernelRecord *kernel = plan->entry->record;
     const char *name = argument->data, *obstacle = "it has no such shared array";
@@ -164,7 +165,7 @@ static bool is_given_by_caller(const ParameterRecord *parameter)
            !(parameter->kind == PARAMETER_SHARED && (parameter->flags & PARAMETER_IS_IMPLICIT));
 }
 
-static kcc_status bind_arguments(const kcc_device *device, Plan *plan, const kcc_argument *arguments,
+static kcc_status bind_arguments(const kcc_device *device, LaunchPlan *plan, const kcc_argument *arguments,
                                  size_t count)
 {
     const KernelRecord *kernel = plan->entry->record;
@@ -191,7 +192,7 @@ static kcc_status bind_arguments(const kcc_device *device, Plan *plan, const kcc
 
 /* ---- Shared memory ---- */
 
-static kcc_status resolve_count(Plan *plan, uint32_t index)
+static kcc_status resolve_count(LaunchPlan *plan, uint32_t index)
 {
     const KernelRecord *kernel = plan->entry->record;
     const ArrayRecord *array = &kernel->arrays[index];
@@ -205,7 +206,7 @@ static kcc_status resolve_count(Plan *plan, uint32_t index)
     return bind_count(plan, index, count);
 }
 
-static kcc_status refuse_shared(const kcc_device *device, const Plan *plan, uint64_t total)
+static kcc_status refuse_shared(const kcc_device *device, const LaunchPlan *plan, uint64_t total)
 {
     const KernelRecord *kernel = plan->entry->record;
     runtime_fail(KCC_ERROR_LIMIT,
@@ -226,7 +227,7 @@ static uint64_t saturating_sum(uint64_t left, uint64_t right)
 }
 
 /* The CPU has one area for all the arrays. A GPU's driver places the static ones itself. */
-static kcc_status lay_out_shared(const kcc_device *device, Plan *plan)
+static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
 {
     const KernelRecord *kernel = plan->entry->record;
     bool has_one_area = device->backend == &cpu_backend;
@@ -248,7 +249,7 @@ static kcc_status lay_out_shared(const kcc_device *device, Plan *plan)
 
 /* ---- The launch ---- */
 
-static kcc_status plan_and_launch(kcc_device *device, Plan *plan, const kcc_launch *launch,
+static kcc_status plan_and_launch(kcc_device *device, LaunchPlan *plan, const kcc_launch *launch,
                                   const kcc_argument *arguments, size_t argument_count)
 {
     for (uint32_t index = 0; index < plan->entry->record->array_count; index++)
@@ -265,7 +266,7 @@ static kcc_status plan_and_launch(kcc_device *device, Plan *plan, const kcc_laun
 static kcc_status launch_named(kcc_device *device, const kcc_image *image, const char *name,
                                const kcc_launch *launch, const kcc_argument *arguments, size_t argument_count)
 {
-    Program *program;
+    LoadedImage *program;
     TRY(program_obtain(device, image, &program));
     Entry *entry = program_find_entry(program, name);
     if (!entry)
@@ -282,12 +283,12 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
     if (!values)
         return runtime_out_of_memory();
     uint32_t *numbers = is_usual ? usual_numbers : (uint32_t *)(values + parameter_count);
-    Plan plan = {.program = program,
-                 .entry = entry,
-                 .values = values,
-                 .counts = numbers,
-                 .offsets = numbers + array_count,
-                 .milliseconds = launch->milliseconds};
+    LaunchPlan plan = {.program = program,
+                       .entry = entry,
+                       .values = values,
+                       .counts = numbers,
+                       .offsets = numbers + array_count,
+                       .milliseconds = launch->milliseconds};
     kcc_status status = plan_and_launch(device, &plan, launch, arguments, argument_count);
     if (!is_usual)
         free(values);

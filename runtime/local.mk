@@ -1,21 +1,21 @@
 ## What the compiler shares with the runtime. Each library has its own private copy.
 runtime_common = \
-	runtime/checksum.h runtime/image.h \
-	runtime/formula.c runtime/formula.h \
-	runtime/metadata.c runtime/metadata_search.c runtime/metadata.h \
-	runtime/print.c runtime/print.h
+	runtime/format/checksum.h runtime/format/image.h \
+	runtime/format/formula.c runtime/format/formula.h \
+	runtime/format/metadata.c runtime/format/metadata_search.c runtime/format/metadata.h \
+	runtime/format/kernel_printf.c runtime/format/kernel_printf.h
 
 libstages_la_SOURCES += $(runtime_common)
 
 libruntime_la_SOURCES += $(runtime_common) \
-	runtime/buffer.c runtime/launch.c runtime/program.c \
+	runtime/buffer.c runtime/launch.c runtime/loaded_image.c \
 	runtime/cache.c runtime/cache.h \
-	runtime/cpu.c runtime/cpu_run.c runtime/cpu_run.h \
-	runtime/crowding.c runtime/crowding.h \
-	runtime/cuda.c runtime/cuda_api.h runtime/nvrtc.c runtime/nvrtc.h \
+	runtime/cpu_device.c runtime/cpu_run.c runtime/cpu_run.h \
+	runtime/oversubscription.c runtime/oversubscription.h \
+	runtime/cuda_device.c runtime/cuda_api.h runtime/nvrtc.c runtime/nvrtc.h \
 	runtime/device.c runtime/device.h \
 	runtime/error.c runtime/error.h \
-	runtime/opencl.c runtime/opencl_api.h \
+	runtime/opencl_device.c runtime/opencl_api.h \
 	runtime/process.c runtime/process.h \
 	runtime/workers.c runtime/workers.h
 libruntime_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
@@ -23,4 +23,4 @@ libruntime_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 libruntime_la_LDFLAGS = $(OPENMP_CFLAGS)
 libruntime_la_LIBADD = -ldl
 
-unit_SOURCES += tests/unit/crowding_test.c
+unit_SOURCES += tests/unit/oversubscription_test.c

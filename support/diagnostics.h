@@ -7,7 +7,7 @@
 #define KCC_SUPPORT_DIAGNOSTICS_H
 
 #include "support/map.h"
-#include "support/source.h"
+#include "support/spans.h"
 
 typedef enum {
 #define DIAGNOSTIC(id, name, level, summary) DIAGNOSTIC_##id,

@@ -16,7 +16,7 @@ libstages_la_SOURCES += \
 	support/render.h \
 	support/render_json.c \
 	support/render_text.c \
-	support/source.c \
-	support/source.h \
+	support/spans.c \
+	support/spans.h \
 	support/text.c \
 	support/text.h

@@ -28,7 +28,7 @@ static void pass_barrier(Machine *machine, const Expression *call, Value *result
     ordering_pass_barrier(machine);
     if (machine->profile)
         profile_count_barrier(machine, call);
-    *result = value_uniform(result->words, call->builtin == BUILTIN_BARRIER_COUNT ? votes
+    *result = value_for_all(result->words, call->builtin == BUILTIN_BARRIER_COUNT ? votes
                                            : call->builtin == BUILTIN_BARRIER_ANY ? votes > 0
                                                                                   : votes == threads.count);
 }

@@ -60,7 +60,7 @@ static void check_subscripts(Machine *machine, const Expression *element, Value 
 static Value locate(Machine *machine, const Expression *place, bool is_accessed, Word *room, Threads threads)
 {
     if (place->kind == EXPRESSION_VARIABLE)
-        return value_uniform(room, machine->bindings[place->variable->serial].object->pointer);
+        return value_for_all(room, machine->bindings[place->variable->serial].object->pointer);
     const Expression *outer = place->operands[0];
     if (place->kind == EXPRESSION_DEREFERENCE)
         return evaluate_into(machine, outer, room, threads);
@@ -130,11 +130,11 @@ static Value evaluate_coordinate(Machine *machine, const Expression *expression,
     case COORDINATE_LANE:
         return machine->lane_index;
     case COORDINATE_BLOCK:
-        return value_uniform(room, machine->block_index[axis]);
+        return value_for_all(room, machine->block_index[axis]);
     case COORDINATE_BLOCK_SIZE:
-        return value_uniform(room, machine->launch->block[axis]);
+        return value_for_all(room, machine->launch->block[axis]);
     case COORDINATE_GRID_SIZE:
-        return value_uniform(room, machine->launch->grid[axis]);
+        return value_for_all(room, machine->launch->grid[axis]);
     default:
         break;
     }
@@ -151,7 +151,7 @@ static Value evaluate_count(const Machine *machine, const Expression *expression
     size_t slot = 0;
     while (footprint->slots.items[slot].variable != expression->variable)
         slot++;
-    return value_uniform(room, machine->launch->shared_counts[slot]);
+    return value_for_all(room, machine->launch->shared_counts[slot]);
 }
 
 /* A pointer operand as the number that comparisons and differences go by. */
@@ -186,7 +186,7 @@ static Value choose(Machine *machine, const Expression *expression, const Expres
         const Expression *arm = truth ? if_true : if_false;
         Threads choosing = threads_where(&machine->scratch, threads, condition, truth);
         if (choosing.count == threads.count)
-            return arm ? evaluate_into(machine, arm, room, threads) : value_uniform(room, truth);
+            return arm ? evaluate_into(machine, arm, room, threads) : value_for_all(room, truth);
         if (choosing.count > 0)
             value_copy(&machine->scratch, expression->type,
                        arm ? machine_evaluate(machine, arm, choosing) : condition, result, choosing);
@@ -386,7 +386,7 @@ static Value evaluate_into(Machine *machine, const Expression *expression, Word 
     const Type *type = expression->type;
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
-        return value_uniform(room, type_is_floating(type) ? real_word(type, expression->constant.real)
+        return value_for_all(room, type_is_floating(type) ? real_word(type, expression->constant.real)
                                                           : expression->constant.bits);
     case EXPRESSION_COORDINATE:
         return evaluate_coordinate(machine, expression, room, threads);
@@ -421,7 +421,7 @@ static Value evaluate_into(Machine *machine, const Expression *expression, Word 
     case EXPRESSION_BUILTIN:
         return evaluate_builtin(machine, expression, room, threads);
     default: /* a string, which printf and assert take from the tree */
-        return value_uniform(room, 0);
+        return value_for_all(room, 0);
     }
 }
 

@@ -151,10 +151,10 @@ static Value *add_arguments(Machine *machine, bool casts_away_const)
             continue;
         Word *room = context_allocate(machine->context, 2, type->size + sizeof(Word));
         if (type->kind == TYPE_POINTER)
-            values[index] = value_uniform(room, add_buffer(machine, parameter, argument, casts_away_const));
+            values[index] = value_for_all(room, add_buffer(machine, parameter, argument, casts_away_const));
         else if (type_is_scalar(type))
             values[index] =
-                value_uniform(room, word_wrap(word_read(argument.bytes, type->size), width_of(type)));
+                value_for_all(room, word_wrap(word_read(argument.bytes, type->size), width_of(type)));
         else
             values[index] = (Value){memcpy(room, argument.bytes, type->size), UNIFORM, true};
     }

@@ -10,8 +10,6 @@
 #include "checker/interpreter/interpreter.h"
 #include "checker/interpreter/value.h"
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } AccessKind;
-
 /* A variable in memory, or a buffer. */
 typedef struct {
     const Variable *variable;

@@ -43,7 +43,7 @@ static inline unsigned char *value_bytes(Value value, uint64_t size, uint32_t th
 {
     return (unsigned char *)value.words + (thread & value.spread) * size * 2;
 }
-static inline Value value_uniform(Word *room, Word word)
+static inline Value value_for_all(Word *room, Word word)
 {
     room[0] = word;
     return (Value){room, UNIFORM, false};

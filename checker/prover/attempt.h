@@ -21,7 +21,7 @@ typedef struct {
     double deadline;
     bool is_wanted[PROPERTY_COUNT];
     Terms terms;
-    Machine machine;
+    Executor executor;
     Surveyor surveyor;
     Map symbols, conditions; /* what relevance.c has worked out */
 
@@ -36,13 +36,13 @@ typedef struct {
 /* A way in which a property might be broken: `formula` says that `first` does it, in a race with the mirror
  * of one of `rivals`. */
 typedef struct {
-    const Access *access;
+    const SharedAccess *access;
     Term *formula;
 } Rival;
 
 typedef struct {
     Property property;
-    const Access *first;
+    const SharedAccess *first;
     LIST_OF(Rival) rivals;
     Term *formula;
 } Suspicion;
@@ -50,7 +50,7 @@ typedef struct {
 /* ---- relevance.c ---- */
 
 /* When the access happens, less what has no bearing on it. */
-Term *access_condition(Attempt *attempt, const Access *access);
+Term *access_condition(Attempt *attempt, const SharedAccess *access);
 
 /* ---- bounds.c, races.c ---- */
 

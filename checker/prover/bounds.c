@@ -8,71 +8,71 @@
 
 enum { SMALL_ARGUMENT = 1 << 9, TINY_ARGUMENT = 8 };
 
-static uint64_t element_size(const Object *array)
+static uint64_t element_size(const SymbolicObject *array)
 {
     return array->variable->type->element->size;
 }
 
 /* Whether each integer argument is below `limit`: all of them, or only those without a sign. */
-static Term *arguments_are_below(const Machine *machine, int64_t limit, bool with_signed)
+static Term *arguments_are_below(const Executor *executor, int64_t limit, bool with_signed)
 {
-    Term *conjunction = machine->terms->yes;
-    for (size_t i = 0; i < machine->kernel->parameters.count; i++) {
-        const Type *type = machine->kernel->parameters.items[i]->type;
+    Term *conjunction = executor->terms->yes;
+    for (size_t i = 0; i < executor->kernel->parameters.count; i++) {
+        const Type *type = executor->kernel->parameters.items[i]->type;
         if (type_is_integer(type) && (with_signed || !type_is_signed(type)) && type->size >= sizeof(uint32_t))
             conjunction =
-                term_and(machine->terms, conjunction,
-                         term_with(machine->terms, TERM_LESS, machine->arguments[i].parts[0], limit));
+                term_and(executor->terms, conjunction,
+                         term_with(executor->terms, TERM_LESS, executor->arguments[i].parts[0], limit));
     }
     return conjunction;
 }
 
 /* No count that the host could give helps an index that is negative, or has wrapped round from there. */
-static Term *has_wrapped(const Machine *machine, const Access *access, uint64_t stride)
+static Term *has_wrapped(const Executor *executor, const SharedAccess *access, uint64_t stride)
 {
-    return term_not(machine->terms, term_with(machine->terms, TERM_LESS, access->offset,
-                                              LEAST_WRAPPED_INDEX * (int64_t)stride));
+    return term_not(executor->terms, term_with(executor->terms, TERM_LESS, access->offset,
+                                               LEAST_WRAPPED_INDEX * (int64_t)stride));
 }
 
 /* A huge argument is an absurd size, rather than a negative number in disguise. After a cast, the index may
  * count either in the array's elements or in those accessed; the smaller unit is suspected only for small
  * arguments. */
-static Term *is_beyond_any_count(const Machine *machine, const Access *access)
+static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     uint64_t element = element_size(access->object), larger = element > access->size ? element : access->size;
-    Term *is_beyond = term_and(terms, has_wrapped(machine, access, larger),
-                               arguments_are_below(machine, LEAST_WRAPPED_INDEX / 2, false));
+    Term *is_beyond = term_and(terms, has_wrapped(executor, access, larger),
+                               arguments_are_below(executor, LEAST_WRAPPED_INDEX / 2, false));
     if (element == access->size)
         return is_beyond;
     return term_or(terms, is_beyond,
-                   term_and(terms, has_wrapped(machine, access, element + access->size - larger),
-                            arguments_are_below(machine, SMALL_ARGUMENT, true)));
+                   term_and(terms, has_wrapped(executor, access, element + access->size - larger),
+                            arguments_are_below(executor, SMALL_ARGUMENT, true)));
 }
 
 /* Nor does any count help an index that grows with the grid, as the thread's global index does. */
-static Term *outgrows_any_count(const Machine *machine, const Access *access)
+static Term *outgrows_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = machine->terms;
-    if (access->offset->newest >= machine->first_run_serial ||
-        path_condition(machine, access->path)->newest >= machine->first_run_serial)
+    Terms *terms = executor->terms;
+    if (access->offset->newest >= executor->first_run_serial ||
+        path_condition(executor, access->path)->newest >= executor->first_run_serial)
         return terms->no;
     return term_and(terms, term_not(terms, term_with(terms, TERM_LESS, access->offset, LARGEST_SHARED_BYTES)),
-                    arguments_are_below(machine, TINY_ARGUMENT, true));
+                    arguments_are_below(executor, TINY_ARGUMENT, true));
 }
 
-static Term *is_outside(const Machine *machine, const Access *access)
+static Term *is_outside(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = machine->terms;
-    const Object *object = access->object;
+    Terms *terms = executor->terms;
+    const SymbolicObject *object = access->object;
     if (object->is_sized_by_host)
-        return term_or(terms, is_beyond_any_count(machine, access), outgrows_any_count(machine, access));
+        return term_or(terms, is_beyond_any_count(executor, access), outgrows_any_count(executor, access));
     Term *last = term_with(terms, TERM_ADD, object->bytes, -(int64_t)access->size);
     return term_or(terms, term_with(terms, TERM_LESS_SIGNED, access->offset, 0),
                    term_binary(terms, TERM_LESS_SIGNED, last, access->offset));
 }
 
-static bool coverage_is_inside(Attempt *attempt, const Access *access)
+static bool coverage_is_inside(Attempt *attempt, const SharedAccess *access)
 {
     const Coverage *coverage = coverage_of(&attempt->surveyor, access);
     return coverage && coverage->keeps_to_rows &&
@@ -82,13 +82,13 @@ static bool coverage_is_inside(Attempt *attempt, const Access *access)
 
 void check_bounds(Attempt *attempt)
 {
-    const Machine *machine = &attempt->machine;
-    Terms *terms = machine->terms;
-    for (size_t i = 0; i < machine->accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
-        const Access *access = &machine->accesses.items[i];
+    const Executor *executor = &attempt->executor;
+    Terms *terms = executor->terms;
+    for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
+        const SharedAccess *access = &executor->accesses.items[i];
         Term *fault = terms->yes;
         if (access->object) {
-            fault = term_or(terms, is_outside(machine, access), term_not(terms, access->keeps_to_rows));
+            fault = term_or(terms, is_outside(executor, access), term_not(terms, access->keeps_to_rows));
             if (fault == terms->no || coverage_is_inside(attempt, access))
                 continue;
         }
@@ -102,11 +102,11 @@ void check_bounds(Attempt *attempt)
 /* ---- What the host must give ---- */
 
 /* The bytes that the array's accesses reach, or more than any array has. */
-static int64_t reach_of(Attempt *attempt, const Object *array)
+static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 {
     int64_t reach = 0;
-    for (size_t i = 0; i < attempt->machine.accesses.count && reach < LARGEST_SHARED_BYTES; i++) {
-        const Access *access = &attempt->machine.accesses.items[i];
+    for (size_t i = 0; i < attempt->executor.accesses.count && reach < LARGEST_SHARED_BYTES; i++) {
+        const SharedAccess *access = &attempt->executor.accesses.items[i];
         int64_t highest = access->offset->range.high;
         if (access->object != array || highest <= reach - (int64_t)access->size)
             continue;
@@ -121,35 +121,35 @@ static int64_t reach_of(Attempt *attempt, const Object *array)
     return reach;
 }
 
-static bool count_is_enough(Attempt *attempt, const Object *array, Term *count)
+static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term *count)
 {
-    Machine *machine = &attempt->machine;
-    Terms *terms = machine->terms;
+    Executor *executor = &attempt->executor;
+    Terms *terms = executor->terms;
     Term *bytes =
         term_with(terms, TERM_MULTIPLY, term_resize(terms, count, 64, false), (int64_t)element_size(array));
     Term *overruns = terms->no;
-    for (size_t i = 0; i < machine->accesses.count; i++) {
-        const Access *access = &machine->accesses.items[i];
+    for (size_t i = 0; i < executor->accesses.count; i++) {
+        const SharedAccess *access = &executor->accesses.items[i];
         if (access->object != array)
             continue;
         Term *is_past = term_binary(terms, TERM_LESS, bytes,
                                     term_with(terms, TERM_ADD, access->offset, (int64_t)access->size));
         overruns = term_or(terms, overruns, term_and(terms, access_condition(attempt, access), is_past));
     }
-    return solver_check(machine->solver, overruns, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE;
+    return solver_check(executor->solver, overruns, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE;
 }
 
-static const char *describe_need(Attempt *attempt, const Object *array)
+static const char *describe_need(Attempt *attempt, const SymbolicObject *array)
 {
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     int64_t reach = reach_of(attempt, array), stride = (int64_t)element_size(array);
-    Term *count = term_constant(machine->terms, 32, (reach + stride - 1) / stride);
+    Term *count = term_constant(executor->terms, 32, (reach + stride - 1) / stride);
     bool is_fixed = reach < LARGEST_SHARED_BYTES;
-    bool may_be_fewer = !is_fixed || !term_is_constant(machine->thread_total);
-    if (may_be_fewer && count_is_enough(attempt, array, machine->thread_total)) {
-        if (!term_is_constant(machine->thread_total))
+    bool may_be_fewer = !is_fixed || !term_is_constant(executor->thread_total);
+    if (may_be_fewer && count_is_enough(attempt, array, executor->thread_total)) {
+        if (!term_is_constant(executor->thread_total))
             return "at least one element for each thread";
-        count = machine->thread_total;
+        count = executor->thread_total;
     } else if (!is_fixed) {
         return "enough elements";
     }
@@ -161,8 +161,8 @@ static const char *describe_need(Attempt *attempt, const Object *array)
 void state_needed_counts(Attempt *attempt)
 {
     Context *context = attempt->context;
-    for (size_t i = 0; i < attempt->machine.objects.count; i++) {
-        const Object *array = attempt->machine.objects.items[i];
+    for (size_t i = 0; i < attempt->executor.objects.count; i++) {
+        const SymbolicObject *array = attempt->executor.objects.items[i];
         if (array->is_sized_by_host)
             LIST_PUSH(context, &attempt->assumptions,
                       context_format(context, "the launch gives '%s' %s",

@@ -14,14 +14,14 @@
 enum { MOST_ELEMENTS = 1 << 14, MOST_BOUNDED_ATOMICS = 256 };
 
 struct Contents {
-    Range range;       /* of every value stored since the first of `is_stored` */
-    const Path *guard; /* the sure stores are made in those blocks that meet it */
+    Range range;                /* of every value stored since the first of `is_stored` */
+    const PathCondition *guard; /* the sure stores are made in those blocks that meet it */
     bool *is_stored;
     uint64_t missing; /* elements */
 };
 
 /* Whether the access is to one whole element of a fixed array of integers. */
-static bool is_element(const Object *object, const Type *type, const Term *offset)
+static bool is_element(const SymbolicObject *object, const Type *type, const Term *offset)
 {
     const Type *element = type_innermost(object->variable->type);
     return type_is_integer(element) && type_is_integer(type) && type_width(element) == type_width(type) &&
@@ -29,41 +29,43 @@ static bool is_element(const Object *object, const Type *type, const Term *offse
            (uint64_t)object->bytes->bits / type->size <= MOST_ELEMENTS;
 }
 
-static bool is_known_here(Machine *machine, const Contents *contents)
+static bool is_known_here(Executor *executor, const Contents *contents)
 {
-    const Path *path = machine->state.path;
+    const PathCondition *path = executor->state.path;
     if (!contents || contents->missing)
         return false;
-    symbolic_spend(machine, path ? path->depth / 8 : 0);
+    symbolic_spend(executor, path ? path->depth / 8 : 0);
     while (path && path != contents->guard)
         path = path->parent;
     return path == contents->guard;
 }
 
-const Range *contents_range(Machine *machine, const Object *object, const Type *type, const Term *offset)
+const Range *contents_range(Executor *executor, const SymbolicObject *object, const Type *type,
+                            const Term *offset)
 {
-    return is_known_here(machine, object->contents) && is_element(object, type, offset)
+    return is_known_here(executor, object->contents) && is_element(object, type, offset)
                ? &object->contents->range
                : NULL;
 }
 
-static void note_sure_store(Machine *machine, Object *object, const Access *access, Range range)
+static void note_sure_store(Executor *executor, SymbolicObject *object, const SharedAccess *access,
+                            Range range)
 {
-    const Path *guard;
-    const Coverage *coverage = coverage_if_sure(machine->surveyor, access, &guard);
+    const PathCondition *guard;
+    const Coverage *coverage = coverage_if_sure(executor->surveyor, access, &guard);
     uint64_t count = (uint64_t)object->bytes->bits / access->size;
     if (!coverage)
         return;
     if (!object->filling || object->filling->guard != guard) {
-        object->filling = NEW(machine->context, Contents);
-        *object->filling = (Contents){range, guard, NEW_ARRAY(machine->context, bool, count), count};
-        symbolic_spend(machine, count / sizeof(Term *));
+        object->filling = NEW(executor->context, Contents);
+        *object->filling = (Contents){range, guard, NEW_ARRAY(executor->context, bool, count), count};
+        symbolic_spend(executor, count / sizeof(Term *));
     }
     Contents *filling = object->filling;
     for (size_t i = 0; i < coverage->touches.count; i++) {
         Touch touch = coverage->touches.items[i];
         uint64_t element = (uint64_t)touch.offset / access->size;
-        bool thread_exists = touch.thread == 0 || term_is_constant(machine->thread_total);
+        bool thread_exists = touch.thread == 0 || term_is_constant(executor->thread_total);
         if (element < count && thread_exists && !filling->is_stored[element]) {
             filling->is_stored[element] = true;
             filling->missing--;
@@ -76,11 +78,11 @@ static void note_sure_store(Machine *machine, Object *object, const Access *acce
 }
 
 /* Every thread that may make the addition may make it to one element. */
-static bool note_addition(Machine *machine, Object *object, const Access *access)
+static bool note_addition(Executor *executor, SymbolicObject *object, const SharedAccess *access)
 {
-    if (!access->increment || access->increment->width > 32 || !is_known_here(machine, object->contents))
+    if (!access->increment || access->increment->width > 32 || !is_known_here(executor, object->contents))
         return false;
-    const Coverage *coverage = coverage_of(machine->surveyor, access);
+    const Coverage *coverage = coverage_of(executor->surveyor, access);
     int64_t threads = coverage && coverage->touches.count < LIMIT_BLOCK_THREADS
                           ? (int64_t)coverage->touches.count
                           : LIMIT_BLOCK_THREADS;
@@ -89,16 +91,17 @@ static bool note_addition(Machine *machine, Object *object, const Access *access
     return range_within(*range, range_of_width(access->increment->width));
 }
 
-void contents_store(Machine *machine, Object *object, Access *access, const Type *type, Value value)
+void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *access, const Type *type,
+                    SymbolicValue value)
 {
     /* In a loop without barriers, the other threads may have made any number of stores. */
     bool is_followed =
-        !machine->is_rehearsing && !machine->round->is_varying && is_element(object, type, access->offset);
+        !executor->is_rehearsing && !executor->round->is_varying && is_element(object, type, access->offset);
     if (!is_followed) {
         object->contents = object->filling = NULL;
     } else if (access->kind == ACCESS_ATOMIC) {
         object->filling = NULL;
-        access->is_counted = note_addition(machine, object, access);
+        access->is_counted = note_addition(executor, object, access);
         if (access->is_counted)
             access->counts = object->contents->range;
         else
@@ -109,26 +112,26 @@ void contents_store(Machine *machine, Object *object, Access *access, const Type
             object->contents->range = range_join(object->contents->range, range);
         if (object->filling)
             object->filling->range = range_join(object->filling->range, range);
-        note_sure_store(machine, object, access, range);
+        note_sure_store(executor, object, access, range);
     }
 }
 
-static bool may_be_concurrent(const Access *first, const Access *second)
+static bool may_be_concurrent(const SharedAccess *first, const SharedAccess *second)
 {
     return first->object == second->object &&
            (first->interval == second->interval || !term_is_constant(first->interval) ||
             !term_is_constant(second->interval));
 }
 
-void contents_bound_tickets(Machine *machine)
+void contents_bound_tickets(Executor *executor)
 {
-    Terms *terms = machine->terms;
-    LIST_OF(const Access *) atomics = {0};
-    for (size_t i = 0; i < machine->accesses.count; i++)
-        if (machine->accesses.items[i].kind == ACCESS_ATOMIC)
-            LIST_PUSH(machine->context, &atomics, &machine->accesses.items[i]);
+    Terms *terms = executor->terms;
+    LIST_OF(const SharedAccess *) atomics = {0};
+    for (size_t i = 0; i < executor->accesses.count; i++)
+        if (executor->accesses.items[i].kind == ACCESS_ATOMIC)
+            LIST_PUSH(executor->context, &atomics, &executor->accesses.items[i]);
     for (size_t i = 0; i < atomics.count && atomics.count <= MOST_BOUNDED_ATOMICS; i++) {
-        const Access *addition = atomics.items[i];
+        const SharedAccess *addition = atomics.items[i];
         Range counts = addition->counts;
         bool is_counted = addition->is_counted;
         for (size_t other = 0; other < atomics.count && is_counted; other++)
@@ -141,7 +144,7 @@ void contents_bound_tickets(Machine *machine)
         Term *sum = term_binary(terms, TERM_ADD, addition->ticket, addition->increment);
         Term *is_within = term_and(terms, term_in_range(terms, addition->ticket, counts),
                                    term_in_range(terms, sum, counts));
-        LIST_PUSH(machine->context, &machine->facts,
-                  term_or(terms, term_not(terms, path_condition(machine, addition->path)), is_within));
+        LIST_PUSH(executor->context, &executor->facts,
+                  term_or(terms, term_not(terms, path_condition(executor, addition->path)), is_within));
     }
 }

@@ -76,7 +76,7 @@ static bool try_term(Program *program, Term *term, bool may_choose)
 
 static bool add_threads(Program *program)
 {
-    Term *const *indices = program->surveyor->machine->thread;
+    Term *const *indices = program->surveyor->executor->thread;
     uint64_t count =
         range_size(indices[0]->range) * range_size(indices[1]->range) * range_size(indices[2]->range);
     if (count > LIMIT_BLOCK_THREADS)
@@ -90,7 +90,7 @@ static bool add_threads(Program *program)
 
 static void fill_threads(const Program *program)
 {
-    Term *const *indices = program->surveyor->machine->thread;
+    Term *const *indices = program->surveyor->executor->thread;
     uint64_t stride = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         const Term *index = indices[axis];
@@ -121,7 +121,8 @@ static void run_program(const Program *program, uint64_t choice)
 }
 
 /* Returns false at an offset that no shared memory has. */
-static bool collect(const Program *program, const Access *access, const Term *condition, Coverage *coverage)
+static bool collect(const Program *program, const SharedAccess *access, const Term *condition,
+                    Coverage *coverage)
 {
     const int64_t *offsets = access->offset->note, *is_active = condition->note;
     bool knows_rows = access->keeps_to_rows->stamp == program->terms->stamp;
@@ -141,23 +142,23 @@ static bool collect(const Program *program, const Access *access, const Term *co
 
 /* Why a coverage may hold too much. */
 typedef struct {
-    bool is_loose;     /* it has made choices, or left out a condition on which threads may differ */
-    const Path *guard; /* the latest condition left out on which they agree */
+    bool is_loose;              /* it has made choices, or left out a condition on which threads may differ */
+    const PathCondition *guard; /* the latest condition left out on which they agree */
 } Slack;
 
-static const Coverage *survey(Surveyor *surveyor, const Access *access, Slack *slack)
+static const Coverage *survey(Surveyor *surveyor, const SharedAccess *access, Slack *slack)
 {
-    Machine *machine = surveyor->machine;
-    Terms *terms = machine->terms;
+    Executor *executor = surveyor->executor;
+    Terms *terms = executor->terms;
     if (!surveyor->columns)
-        surveyor->columns = NEW_ARRAY(machine->context, int64_t, (size_t)MOST_STEPS *LIMIT_BLOCK_THREADS);
+        surveyor->columns = NEW_ARRAY(executor->context, int64_t, (size_t)MOST_STEPS *LIMIT_BLOCK_THREADS);
     Program program = {.surveyor = surveyor, .terms = terms, .choices = 1};
     terms->stamp++;
     if (!add_threads(&program) || !try_term(&program, access->offset, true))
         return NULL;
     try_term(&program, access->keeps_to_rows, false);
     Term *condition = terms->yes;
-    const Path *path = access->path;
+    const PathCondition *path = access->path;
     for (unsigned looked = 0; path && looked < MOST_CONDITIONS && program.count < MOST_STEPS / 2;
          path = path->parent, looked++) {
         if (try_term(&program, path->condition, false))
@@ -177,7 +178,7 @@ static const Coverage *survey(Surveyor *surveyor, const Access *access, Slack *s
     Coverage *coverage = map_get(&surveyor->known, key);
     if (coverage)
         return coverage;
-    coverage = NEW(machine->context, Coverage);
+    coverage = NEW(executor->context, Coverage);
     coverage->keeps_to_rows = true;
     fill_threads(&program);
     for (uint64_t choice = 0; choice < program.choices; choice++) {
@@ -185,17 +186,17 @@ static const Coverage *survey(Surveyor *surveyor, const Access *access, Slack *s
         if (!collect(&program, access, condition, coverage))
             return NULL;
     }
-    symbolic_spend(machine, coverage->touches.count + program.count);
-    map_put(machine->context, &surveyor->known, key, coverage);
+    symbolic_spend(executor, coverage->touches.count + program.count);
+    map_put(executor->context, &surveyor->known, key, coverage);
     return coverage;
 }
 
-const Coverage *coverage_of(Surveyor *surveyor, const Access *access)
+const Coverage *coverage_of(Surveyor *surveyor, const SharedAccess *access)
 {
     return survey(surveyor, access, &(Slack){0});
 }
 
-const Coverage *coverage_if_sure(Surveyor *surveyor, const Access *access, const Path **guard)
+const Coverage *coverage_if_sure(Surveyor *surveyor, const SharedAccess *access, const PathCondition **guard)
 {
     Slack slack = {0};
     const Coverage *coverage = survey(surveyor, access, &slack);
@@ -211,7 +212,7 @@ typedef struct Owners {
     int16_t threads[ACCESS_ATOMIC + 1];
 } Owners;
 
-static void paint(Surveyor *surveyor, const Access *access, const Coverage *coverage, unsigned shift)
+static void paint(Surveyor *surveyor, const SharedAccess *access, const Coverage *coverage, unsigned shift)
 {
     for (size_t i = 0; i < coverage->touches.count; i++) {
         Touch touch = coverage->touches.items[i];
@@ -225,7 +226,7 @@ static void paint(Surveyor *surveyor, const Access *access, const Coverage *cove
     }
 }
 
-static bool meets_nobody(const Surveyor *surveyor, const Access *access, const Coverage *coverage,
+static bool meets_nobody(const Surveyor *surveyor, const SharedAccess *access, const Coverage *coverage,
                          unsigned shift)
 {
     for (size_t i = 0; i < coverage->touches.count; i++) {
@@ -241,8 +242,8 @@ static bool meets_nobody(const Surveyor *surveyor, const Access *access, const C
     return true;
 }
 
-void coverage_compare(Surveyor *surveyor, const Access *const *accesses, const Coverage *const *coverages,
-                      size_t count, bool *is_clear)
+void coverage_compare(Surveyor *surveyor, const SharedAccess *const *accesses,
+                      const Coverage *const *coverages, size_t count, bool *is_clear)
 {
     unsigned shift = 4;
     uint64_t end = 0;
@@ -260,12 +261,12 @@ void coverage_compare(Surveyor *surveyor, const Access *const *accesses, const C
         return;
     if (end >> shift > surveyor->owner_count) {
         surveyor->owner_count = 2 * (end >> shift);
-        surveyor->owners = NEW_ARRAY(surveyor->machine->context, Owners, surveyor->owner_count);
+        surveyor->owners = NEW_ARRAY(surveyor->executor->context, Owners, surveyor->owner_count);
     }
     surveyor->painting++;
     for (size_t i = 0; i < count; i++)
         if (coverages[i]) {
-            symbolic_spend(surveyor->machine,
+            symbolic_spend(surveyor->executor,
                            coverages[i]->touches.count * (accesses[i]->size >> shift) / 64);
             paint(surveyor, accesses[i], coverages[i], shift);
         }

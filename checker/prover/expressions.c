@@ -1,6 +1,6 @@
 /* The symbolic value of an expression. Integers are exact, bit for bit. Of floating arithmetic only this
  * is known: equal operands give equal results. */
-#include "checker/prover/machine.h"
+#include "checker/prover/executor.h"
 #include "ir/fold.h"
 #include "ir/query.h"
 
@@ -17,19 +17,19 @@ static int64_t tag_of(const Expression *expression)
            type_lane(expression->type)->kind;
 }
 
-static Term *opaque(Machine *machine, const Expression *expression, Term *first, Term *second)
+static Term *opaque(Executor *executor, const Expression *expression, Term *first, Term *second)
 {
-    return term_opaque(machine->terms, type_width(type_lane(expression->type)), tag_of(expression), first,
+    return term_opaque(executor->terms, type_width(type_lane(expression->type)), tag_of(expression), first,
                        second);
 }
 
-static Term *constant_term(Machine *machine, const Type *type, Scalar scalar)
+static Term *constant_term(Executor *executor, const Type *type, Scalar scalar)
 {
     unsigned char bytes[sizeof(int64_t)] = {0};
     int64_t bits;
     scalar_store(type, scalar, bytes);
     memcpy(&bits, bytes, sizeof bits);
-    return term_constant(machine->terms, type_width(type), bits);
+    return term_constant(executor->terms, type_width(type), bits);
 }
 
 static Scalar constant_scalar(const Type *type, const Term *term)
@@ -37,19 +37,19 @@ static Scalar constant_scalar(const Type *type, const Term *term)
     return scalar_load(type, &term->bits);
 }
 
-static Value zero_value(Machine *machine, const Type *type)
+static SymbolicValue zero_value(Executor *executor, const Type *type)
 {
-    Value value = value_unknown(machine, type, false);
+    SymbolicValue value = value_unknown(executor, type, false);
     for (size_t i = 0; i < value.count; i++)
-        value.parts[i] = term_constant(machine->terms, value.parts[i]->width, 0);
+        value.parts[i] = term_constant(executor->terms, value.parts[i]->width, 0);
     return value;
 }
 
 /* ---- Addresses ---- */
 
-Term *evaluate_index(Machine *machine, const Expression *index)
+Term *evaluate_index(Executor *executor, const Expression *index)
 {
-    return term_resize(machine->terms, evaluate_scalar(machine, index), 64, type_is_signed(index->type));
+    return term_resize(executor->terms, evaluate_scalar(executor, index), 64, type_is_signed(index->type));
 }
 
 static Term *advance(Terms *terms, Term *offset, Term *index, const Type *element)
@@ -58,26 +58,26 @@ static Term *advance(Terms *terms, Term *offset, Term *index, const Type *elemen
                        term_with(terms, TERM_MULTIPLY, index, (int64_t)element->size));
 }
 
-Address evaluate_pointer(Machine *machine, const Expression *pointer)
+Address evaluate_pointer(Executor *executor, const Expression *pointer)
 {
-    Value value = evaluate_value(machine, pointer);
+    SymbolicValue value = evaluate_value(executor, pointer);
     return (Address){value.parts[0], value.parts[1], pointer->type->space, NULL};
 }
 
-static Value pointer_value(Machine *machine, Address address)
+static SymbolicValue pointer_value(Executor *executor, Address address)
 {
-    Value value = value_new(machine, 2);
+    SymbolicValue value = value_new(executor, 2);
     value.parts[0] = address.offset;
     value.parts[1] = address.object;
     return value;
 }
 
-static Address evaluate_element(Machine *machine, const Expression *element, bool is_accessed)
+static Address evaluate_element(Executor *executor, const Expression *element, bool is_accessed)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     const Expression *array = element->operands[0];
-    Address address = evaluate_place(machine, array, is_accessed);
-    Term *index = evaluate_index(machine, element->operands[1]);
+    Address address = evaluate_place(executor, array, is_accessed);
+    Term *index = evaluate_index(executor, element->operands[1]);
     address.offset = advance(terms, address.offset, index, element->type);
     if (is_accessed && address.space == SPACE_SHARED && array->type->count) {
         Term *is_inside = term_with(terms, TERM_LESS, index, (int64_t)array->type->count);
@@ -87,24 +87,24 @@ static Address evaluate_element(Machine *machine, const Expression *element, boo
     return address;
 }
 
-Address evaluate_place(Machine *machine, const Expression *place, bool is_accessed)
+Address evaluate_place(Executor *executor, const Expression *place, bool is_accessed)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     if (place->kind == EXPRESSION_VARIABLE) {
-        const Object *object = symbolic_object(machine, place->variable);
+        const SymbolicObject *object = symbolic_object(executor, place->variable);
         return (Address){term_constant(terms, 64, 0), term_constant(terms, OBJECT_WIDTH, object->number),
                          object->space, NULL};
     }
     const Expression *whole = place->operands[0];
     if (place->kind == EXPRESSION_DEREFERENCE)
-        return evaluate_pointer(machine, whole);
+        return evaluate_pointer(executor, whole);
     if (place->kind == EXPRESSION_ELEMENT)
-        return evaluate_element(machine, place, is_accessed);
-    Address address = evaluate_place(machine, whole, is_accessed);
+        return evaluate_element(executor, place, is_accessed);
+    Address address = evaluate_place(executor, whole, is_accessed);
     address.offset =
         term_with(terms, TERM_ADD, address.offset, (int64_t)whole->type->fields.items[place->member].offset);
     if (!is_accessed && address.space == SPACE_SHARED && place->type->kind == TYPE_ARRAY)
-        return address_narrow(machine, address, place->type->size);
+        return address_narrow(executor, address, place->type->size);
     return address;
 }
 
@@ -133,7 +133,7 @@ static Term *compare(Terms *terms, Operation operation, const Type *type, Term *
     }
 }
 
-static Term *integer_binary(Machine *machine, const Expression *expression, Term *left, Term *right)
+static Term *integer_binary(Executor *executor, const Expression *expression, Term *left, Term *right)
 {
     /* Without a sign, then with one. */
     static const TermKind kinds[][2] = {
@@ -148,7 +148,7 @@ static Term *integer_binary(Machine *machine, const Expression *expression, Term
         [OPERATION_SHIFT_LEFT] = {TERM_SHIFT_LEFT, TERM_SHIFT_LEFT},
         [OPERATION_SHIFT_RIGHT] = {TERM_SHIFT_RIGHT, TERM_SHIFT_RIGHT_SIGNED},
     };
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     Operation operation = expression->operation;
     const Type *type = type_lane(expression->operands[0]->type);
     if (operation_is_comparison(operation))
@@ -163,7 +163,7 @@ static Term *integer_binary(Machine *machine, const Expression *expression, Term
         is_undefined = term_or(terms, is_undefined,
                                term_and(terms, term_with(terms, TERM_EQUAL, right, -1),
                                         term_with(terms, TERM_EQUAL, left, range_of_width(left->width).low)));
-    return term_select(terms, is_undefined, opaque(machine, expression, left, right), result);
+    return term_select(terms, is_undefined, opaque(executor, expression, left, right), result);
 }
 
 static Term *extremum(Terms *terms, const Type *type, bool is_minimum, Term *left, Term *right)
@@ -216,31 +216,31 @@ static Term *integer_builtin(Terms *terms, Builtin builtin, const Type *type, Te
 
 /* ---- Operations that work lane by lane ---- */
 
-static Term *convert_lane(Machine *machine, const Expression *conversion, Term *operand)
+static Term *convert_lane(Executor *executor, const Expression *conversion, Term *operand)
 {
     const Type *from = type_lane(conversion->operands[0]->type), *to = type_lane(conversion->type);
     Scalar folded;
     if (!type_is_floating(from) && to->kind == TYPE_BOOL)
-        return term_not(machine->terms, term_with(machine->terms, TERM_EQUAL, operand, 0));
+        return term_not(executor->terms, term_with(executor->terms, TERM_EQUAL, operand, 0));
     if (!type_is_floating(from) && !type_is_floating(to))
-        return term_resize(machine->terms, operand, type_width(to), type_is_signed(from));
+        return term_resize(executor->terms, operand, type_width(to), type_is_signed(from));
     if (term_is_constant(operand) &&
         fold_conversion(from, to, constant_scalar(from, operand), &folded) == FOLD_OK)
-        return constant_term(machine, to, folded);
-    return opaque(machine, conversion, operand, NULL);
+        return constant_term(executor, to, folded);
+    return opaque(executor, conversion, operand, NULL);
 }
 
-static Term *compute_lane(Machine *machine, const Expression *expression, Term *const *operands)
+static Term *compute_lane(Executor *executor, const Expression *expression, Term *const *operands)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     const Type *type = type_lane(expression->operands[0]->type);
     Term *result = NULL;
     if (expression->kind == EXPRESSION_CONVERT)
-        return convert_lane(machine, expression, operands[0]);
+        return convert_lane(executor, expression, operands[0]);
     if (type_is_floating(type))
         result = NULL;
     else if (expression->kind == EXPRESSION_BINARY)
-        result = integer_binary(machine, expression, operands[0], operands[1]);
+        result = integer_binary(executor, expression, operands[0], operands[1]);
     else if (expression->kind == EXPRESSION_BUILTIN)
         result = integer_builtin(terms, expression->builtin, type, operands);
     else if (expression->operation == OPERATION_NEGATE)
@@ -248,72 +248,73 @@ static Term *compute_lane(Machine *machine, const Expression *expression, Term *
     else
         result = term_with(terms, TERM_XOR, operands[0], -1);
     if (!result)
-        result = opaque(machine, expression, operands[0], operands[1]);
+        result = opaque(executor, expression, operands[0], operands[1]);
     if (type_is_floating(type) && operands[2])
-        result = opaque(machine, expression, term_opaque(terms, 64, -1, result, NULL), operands[2]);
+        result = opaque(executor, expression, term_opaque(terms, 64, -1, result, NULL), operands[2]);
     return result;
 }
 
 /* Some value that depends on all the parts of `input`, and on nothing else. */
-static Value scrambled(Machine *machine, const Expression *expression, const Value *inputs)
+static SymbolicValue scrambled(Executor *executor, const Expression *expression, const SymbolicValue *inputs)
 {
-    Term *all = machine->terms->no;
+    Term *all = executor->terms->no;
     for (uint32_t i = 0; i < expression->operand_count; i++)
         for (size_t part = 0; part < inputs[i].count; part++)
-            all = term_opaque(machine->terms, 64, tag_of(expression), all, inputs[i].parts[part]);
-    Value value = zero_value(machine, expression->type);
+            all = term_opaque(executor->terms, 64, tag_of(expression), all, inputs[i].parts[part]);
+    SymbolicValue value = zero_value(executor, expression->type);
     for (size_t i = 0; i < value.count; i++)
-        value.parts[i] = term_opaque(machine->terms, value.parts[i]->width, -2 - (int64_t)i, all, NULL);
+        value.parts[i] = term_opaque(executor->terms, value.parts[i]->width, -2 - (int64_t)i, all, NULL);
     return value;
 }
 
-static Value evaluate_lanes(Machine *machine, const Expression *expression)
+static SymbolicValue evaluate_lanes(Executor *executor, const Expression *expression)
 {
-    Value inputs[3] = {0};
+    SymbolicValue inputs[3] = {0};
     for (uint32_t i = 0; i < expression->operand_count; i++)
-        inputs[i] = evaluate_value(machine, expression->operands[i]);
+        inputs[i] = evaluate_value(executor, expression->operands[i]);
     if (inputs[0].count != type_lane_count(expression->type))
-        return scrambled(machine, expression, inputs);
+        return scrambled(executor, expression, inputs);
     if (expression->kind == EXPRESSION_BITCAST)
         return inputs[0];
-    Value value = value_new(machine, inputs[0].count);
+    SymbolicValue value = value_new(executor, inputs[0].count);
     for (size_t lane = 0; lane < value.count; lane++) {
         Term *operands[COUNT_OF(inputs)] = {0};
         for (uint32_t i = 0; i < expression->operand_count; i++)
             operands[i] = inputs[i].parts[lane];
-        value.parts[lane] = compute_lane(machine, expression, operands);
+        value.parts[lane] = compute_lane(executor, expression, operands);
     }
     return value;
 }
 
 /* ---- The rest ---- */
 
-static Value evaluate_if(Machine *machine, Term *condition, const Expression *expression)
+static SymbolicValue evaluate_if(Executor *executor, Term *condition, const Expression *expression)
 {
-    if (condition == machine->terms->no)
-        return zero_value(machine, expression->type);
-    State before = machine->state;
-    machine->state.path = path_extend(machine, before.path, condition, false);
-    Value value = evaluate_value(machine, expression);
-    machine->state = before;
+    if (condition == executor->terms->no)
+        return zero_value(executor, expression->type);
+    SymbolicState before = executor->state;
+    executor->state.path = path_extend(executor, before.path, condition, false);
+    SymbolicValue value = evaluate_value(executor, expression);
+    executor->state = before;
     return value;
 }
 
-static Value evaluate_selection(Machine *machine, const Expression *selection)
+static SymbolicValue evaluate_selection(Executor *executor, const Expression *selection)
 {
-    Term *condition = evaluate_scalar(machine, selection->operands[0]);
-    Value chosen = evaluate_if(machine, condition, selection->operands[1]);
-    Value otherwise = evaluate_if(machine, term_not(machine->terms, condition), selection->operands[2]);
-    return value_select(machine, condition, chosen, otherwise);
+    Term *condition = evaluate_scalar(executor, selection->operands[0]);
+    SymbolicValue chosen = evaluate_if(executor, condition, selection->operands[1]);
+    SymbolicValue otherwise =
+        evaluate_if(executor, term_not(executor->terms, condition), selection->operands[2]);
+    return value_select(executor, condition, chosen, otherwise);
 }
 
-static Term *evaluate_logic(Machine *machine, const Expression *expression)
+static Term *evaluate_logic(Executor *executor, const Expression *expression)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     bool is_and = expression->operation == OPERATION_AND;
-    Term *left = evaluate_scalar(machine, expression->operands[0]);
+    Term *left = evaluate_scalar(executor, expression->operands[0]);
     Term *right =
-        evaluate_if(machine, is_and ? left : term_not(terms, left), expression->operands[1]).parts[0];
+        evaluate_if(executor, is_and ? left : term_not(terms, left), expression->operands[1]).parts[0];
     return is_and ? term_and(terms, left, right) : term_or(terms, left, right);
 }
 
@@ -324,11 +325,11 @@ static bool is_made_by_kernel(AddressSpace space)
 }
 
 /* A comparison or a distance, which is known only within one object. */
-static Term *relate_pointers(Machine *machine, const Expression *expression)
+static Term *relate_pointers(Executor *executor, const Expression *expression)
 {
-    Terms *terms = machine->terms;
-    Address left = evaluate_pointer(machine, expression->operands[0]);
-    Address right = evaluate_pointer(machine, expression->operands[1]);
+    Terms *terms = executor->terms;
+    Address left = evaluate_pointer(executor, expression->operands[0]);
+    Address right = evaluate_pointer(executor, expression->operands[1]);
     Term *within, *apart = term_unknown(terms, type_width(expression->type), true);
     if (expression->kind == EXPRESSION_DISTANCE) {
         within =
@@ -344,142 +345,143 @@ static Term *relate_pointers(Machine *machine, const Expression *expression)
     return term_select(terms, term_binary(terms, TERM_EQUAL, left.object, right.object), within, apart);
 }
 
-static Value convert_pointer(Machine *machine, const Expression *conversion)
+static SymbolicValue convert_pointer(Executor *executor, const Expression *conversion)
 {
-    Value value = evaluate_value(machine, conversion->operands[0]);
+    SymbolicValue value = evaluate_value(executor, conversion->operands[0]);
     const Type *from = conversion->operands[0]->type;
     if (from->kind == conversion->type->kind)
         return value;
     if (conversion->type->kind == TYPE_BOOL && is_made_by_kernel(from->space))
         return value_of_term(
-            machine, term_not(machine->terms, term_with(machine->terms, TERM_EQUAL, value.parts[1], 0)));
-    return from->space == SPACE_PRIVATE ? value_unknown(machine, conversion->type, true)
-                                        : scrambled(machine, conversion, &value);
+            executor, term_not(executor->terms, term_with(executor->terms, TERM_EQUAL, value.parts[1], 0)));
+    return from->space == SPACE_PRIVATE ? value_unknown(executor, conversion->type, true)
+                                        : scrambled(executor, conversion, &value);
 }
 
-static Value evaluate_composition(Machine *machine, const Expression *composition)
+static SymbolicValue evaluate_composition(Executor *executor, const Expression *composition)
 {
     bool is_other_field = composition->type->is_union && composition->member;
-    Value value = is_other_field ? value_unknown(machine, composition->type, true)
-                                 : zero_value(machine, composition->type);
+    SymbolicValue value = is_other_field ? value_unknown(executor, composition->type, true)
+                                         : zero_value(executor, composition->type);
     size_t next = 0;
     for (uint32_t i = 0; i < composition->operand_count; i++) {
-        Value part = evaluate_value(machine, composition->operands[i]);
+        SymbolicValue part = evaluate_value(executor, composition->operands[i]);
         for (size_t leaf = 0; leaf < part.count && next < value.count && !is_other_field; leaf++)
             value.parts[next++] = part.parts[leaf];
     }
     return value;
 }
 
-static Value rearrange_lanes(Machine *machine, const Expression *expression)
+static SymbolicValue rearrange_lanes(Executor *executor, const Expression *expression)
 {
-    Value source = evaluate_value(machine, expression->operands[0]);
-    Value value = value_new(machine, type_lane_count(expression->type));
+    SymbolicValue source = evaluate_value(executor, expression->operands[0]);
+    SymbolicValue value = value_new(executor, type_lane_count(expression->type));
     for (size_t i = 0; i < value.count; i++)
         value.parts[i] = source.parts[expression->kind == EXPRESSION_SPLAT ? 0 : expression->lanes[i]];
     return value;
 }
 
-static Value promise_uniform(Machine *machine, const Expression *promise)
+static SymbolicValue promise_uniform(Executor *executor, const Expression *promise)
 {
-    Value value = evaluate_value(machine, promise->operands[0]);
-    machine->has_promises = true;
+    SymbolicValue value = evaluate_value(executor, promise->operands[0]);
+    executor->has_promises = true;
     for (size_t i = 0; i < value.count; i++) {
         Term *part = value.parts[i];
         if (!part->is_varying)
             continue;
-        value.parts[i] = symbolic_uniform(machine, part->width, part->range);
-        state_require(machine, &machine->state, term_binary(machine->terms, TERM_EQUAL, value.parts[i], part),
-                      true);
+        value.parts[i] = symbolic_uniform(executor, part->width, part->range);
+        state_require(executor, &executor->state,
+                      term_binary(executor->terms, TERM_EQUAL, value.parts[i], part), true);
     }
     return value;
 }
 
-static Term *coordinate_term(Machine *machine, Coordinate coordinate, unsigned axis)
+static Term *coordinate_term(Executor *executor, Coordinate coordinate, unsigned axis)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     switch (coordinate) {
     case COORDINATE_THREAD:
-        return machine->thread[axis];
+        return executor->thread[axis];
     case COORDINATE_BLOCK:
-        return machine->block[axis];
+        return executor->block[axis];
     case COORDINATE_BLOCK_SIZE:
-        return machine->block_size[axis];
+        return executor->block_size[axis];
     case COORDINATE_GRID_SIZE:
-        return machine->grid_size[axis];
+        return executor->grid_size[axis];
     case COORDINATE_GLOBAL:
-        return term_binary(terms, TERM_ADD,
-                           term_binary(terms, TERM_MULTIPLY, machine->block[axis], machine->block_size[axis]),
-                           machine->thread[axis]);
+        return term_binary(
+            terms, TERM_ADD,
+            term_binary(terms, TERM_MULTIPLY, executor->block[axis], executor->block_size[axis]),
+            executor->thread[axis]);
     default:
-        return term_with(terms, TERM_REMAINDER, machine->thread_number, WARP_SIZE);
+        return term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
     }
 }
 
-static Value evaluate_binary(Machine *machine, const Expression *expression)
+static SymbolicValue evaluate_binary(Executor *executor, const Expression *expression)
 {
     if (expression->operands[0]->type->kind == TYPE_POINTER)
-        return value_of_term(machine, relate_pointers(machine, expression));
+        return value_of_term(executor, relate_pointers(executor, expression));
     if (expression->operation == OPERATION_AND || expression->operation == OPERATION_OR)
-        return value_of_term(machine, evaluate_logic(machine, expression));
-    return evaluate_lanes(machine, expression);
+        return value_of_term(executor, evaluate_logic(executor, expression));
+    return evaluate_lanes(executor, expression);
 }
 
-static Value evaluate_offset(Machine *machine, const Expression *expression)
+static SymbolicValue evaluate_offset(Executor *executor, const Expression *expression)
 {
-    Address address = evaluate_pointer(machine, expression->operands[0]);
-    address.offset = advance(machine->terms, address.offset, evaluate_index(machine, expression->operands[1]),
-                             expression->type->element);
-    return pointer_value(machine, address);
+    Address address = evaluate_pointer(executor, expression->operands[0]);
+    address.offset = advance(executor->terms, address.offset,
+                             evaluate_index(executor, expression->operands[1]), expression->type->element);
+    return pointer_value(executor, address);
 }
 
-Value evaluate_value(Machine *machine, const Expression *expression)
+SymbolicValue evaluate_value(Executor *executor, const Expression *expression)
 {
     Expression *const *operands = expression->operands;
     if (expression_is_action(expression))
-        return execute_action(machine, expression);
+        return execute_action(executor, expression);
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
         return expression->type->kind == TYPE_POINTER
-                   ? zero_value(machine, expression->type)
-                   : value_of_term(machine, constant_term(machine, expression->type, expression->constant));
+                   ? zero_value(executor, expression->type)
+                   : value_of_term(executor, constant_term(executor, expression->type, expression->constant));
     case EXPRESSION_COORDINATE:
-        return value_of_term(machine, coordinate_term(machine, expression->coordinate, expression->axis));
+        return value_of_term(executor, coordinate_term(executor, expression->coordinate, expression->axis));
     case EXPRESSION_COUNT:
-        return value_of_term(machine, symbolic_object(machine, expression->variable)->count);
+        return value_of_term(executor, symbolic_object(executor, expression->variable)->count);
     case EXPRESSION_LOAD:
-        return load_value(machine, evaluate_place(machine, operands[0], true), expression->type,
+        return load_value(executor, evaluate_place(executor, operands[0], true), expression->type,
                           place_qualifiers(operands[0]) & QUALIFIER_VOLATILE, operands[0]->span);
     case EXPRESSION_ADDRESS:
-        return pointer_value(machine, evaluate_place(machine, operands[0], false));
+        return pointer_value(executor, evaluate_place(executor, operands[0], false));
     case EXPRESSION_OFFSET:
-        return evaluate_offset(machine, expression);
+        return evaluate_offset(executor, expression);
     case EXPRESSION_DISTANCE:
     case EXPRESSION_BINARY:
-        return evaluate_binary(machine, expression);
+        return evaluate_binary(executor, expression);
     case EXPRESSION_SELECT:
-        return evaluate_selection(machine, expression);
+        return evaluate_selection(executor, expression);
     case EXPRESSION_CONVERT:
         return expression->type->kind == TYPE_POINTER || operands[0]->type->kind == TYPE_POINTER
-                   ? convert_pointer(machine, expression)
-                   : evaluate_lanes(machine, expression);
+                   ? convert_pointer(executor, expression)
+                   : evaluate_lanes(executor, expression);
     case EXPRESSION_BUILTIN:
-        return expression->builtin == BUILTIN_ASSUME_UNIFORM ? promise_uniform(machine, expression)
-                                                             : evaluate_lanes(machine, expression);
+        return expression->builtin == BUILTIN_ASSUME_UNIFORM ? promise_uniform(executor, expression)
+                                                             : evaluate_lanes(executor, expression);
     case EXPRESSION_UNARY:
     case EXPRESSION_BITCAST:
-        return evaluate_lanes(machine, expression);
+        return evaluate_lanes(executor, expression);
     case EXPRESSION_SPLAT:
     case EXPRESSION_SWIZZLE:
-        return rearrange_lanes(machine, expression);
+        return rearrange_lanes(executor, expression);
     case EXPRESSION_COMPOSE:
-        return evaluate_composition(machine, expression);
+        return evaluate_composition(executor, expression);
     default:
-        return value_unknown(machine, expression->type, true);
+        return value_unknown(executor, expression->type, true);
     }
 }
 
-Term *evaluate_scalar(Machine *machine, const Expression *expression)
+Term *evaluate_scalar(Executor *executor, const Expression *expression)
 {
-    return evaluate_value(machine, expression).parts[0];
+    return evaluate_value(executor, expression).parts[0];
 }

@@ -21,14 +21,14 @@ static Substitution new_substitution(const Summary *summary, bool is_strict)
     return (Substitution){.first_serial = summary->first_serial, .is_strict = is_strict};
 }
 
-static Term *with_symbol_in(Machine *machine, const Summary *summary, Term *term, const Term *symbol,
+static Term *with_symbol_in(Executor *executor, const Summary *summary, Term *term, const Term *symbol,
                             Range range)
 {
     Substitution substitution = new_substitution(summary, false);
-    map_put(machine->context, &substitution.replacements, symbol,
-            term_symbol(machine->terms, symbol->width, range, true));
-    symbolic_spend(machine, term->size);
-    return term_substitute(machine->terms, &substitution, term);
+    map_put(executor->context, &substitution.replacements, symbol,
+            term_symbol(executor->terms, symbol->width, range, true));
+    symbolic_spend(executor, term->size);
+    return term_substitute(executor->terms, &substitution, term);
 }
 
 /* ---- Sums ---- */
@@ -57,17 +57,17 @@ static Term *difference(Terms *terms, Term *term, const Term *symbol, unsigned *
 }
 
 /* Whether the loop ends in any round that starts with the variable in `range`. */
-static bool ends_within(Machine *machine, const Summary *summary, const Term *symbol, Range range)
+static bool ends_within(Executor *executor, const Summary *summary, const Term *symbol, Range range)
 {
-    for (const Path *path = summary->back_edge; path != summary->entry; path = path->parent)
+    for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent)
         if (path->condition->size < LARGEST_STUDIED_TERM && path->condition->newest >= symbol->serial &&
-            with_symbol_in(machine, summary, path->condition, symbol, range) == machine->terms->no)
+            with_symbol_in(executor, summary, path->condition, symbol, range) == executor->terms->no)
             return true;
     return false;
 }
 
 /* Finds, by halving, a limit that the loop's condition puts on a counter that moves one way. */
-static bool find_limit(Machine *machine, const Summary *summary, Recurrence *counter, Range start,
+static bool find_limit(Executor *executor, const Summary *summary, Recurrence *counter, Range start,
                        Range possible)
 {
     Range step = counter->step->range;
@@ -77,8 +77,8 @@ static bool find_limit(Machine *machine, const Summary *summary, Recurrence *cou
     /* The furthest value from which one more step is safe, and the nearest that might end the loop. */
     int64_t ending = rises ? possible.high - step.high + (step.high > 0) : possible.low - step.low - 1;
     int64_t going = rises ? start.low : start.high;
-#define ENDS_FROM(value)                           \
-    ends_within(machine, summary, counter->symbol, \
+#define ENDS_FROM(value)                            \
+    ends_within(executor, summary, counter->symbol, \
                 rises ? (Range){value, possible.high} : (Range){possible.low, value})
     if (!ENDS_FROM(ending))
         return false;
@@ -101,25 +101,25 @@ static Term *widen(Terms *terms, Term *term, bool is_signed)
     return term_resize(terms, term, 64, is_signed);
 }
 
-static bool solver_excludes_wrapping(Machine *machine, const Summary *summary, const Recurrence *counter,
+static bool solver_excludes_wrapping(Executor *executor, const Summary *summary, const Recurrence *counter,
                                      Range range)
 {
-    Terms *terms = machine->terms;
-    if (machine->is_rehearsing || !summary->touches_shared_memory)
+    Terms *terms = executor->terms;
+    if (executor->is_rehearsing || !summary->touches_shared_memory)
         return false;
     Term *sum = term_binary(terms, TERM_ADD, widen(terms, counter->symbol, counter->is_signed),
                             widen(terms, counter->step, true));
-    return !path_is_feasible(machine, summary->back_edge, term_not(terms, term_in_range(terms, sum, range)));
+    return !path_is_feasible(executor, summary->back_edge, term_not(terms, term_in_range(terms, sum, range)));
 }
 
-static void study_wrapping(Machine *machine, const Summary *summary, Recurrence *counter, Range start)
+static void study_wrapping(Executor *executor, const Summary *summary, Recurrence *counter, Range start)
 {
-    const Type *type = machine->owners.items[counter->cell].type;
+    const Type *type = executor->owners.items[counter->cell].type;
     unsigned width = counter->symbol->width;
     bool has_sign = type_is_signed(type) || type->kind == TYPE_POINTER;
     Range full = range_of_width(width), step = counter->step->range;
     counter->is_signed = counter->never_wraps = true;
-    if (find_limit(machine, summary, counter, start, has_sign ? full : (Range){0, full.high}))
+    if (find_limit(executor, summary, counter, start, has_sign ? full : (Range){0, full.high}))
         return;
     counter->is_signed = has_sign;
     counter->never_wraps = false;
@@ -127,8 +127,8 @@ static void study_wrapping(Machine *machine, const Summary *summary, Recurrence 
         return;
     Range range = has_sign ? full : (Range){0, UINT32_MAX};
     if (has_sign && range_within(step, (Range){-SMALL_STEP, SMALL_STEP}))
-        machine->assumes_no_overflow = true;
-    else if (!solver_excludes_wrapping(machine, summary, counter, range))
+        executor->assumes_no_overflow = true;
+    else if (!solver_excludes_wrapping(executor, summary, counter, range))
         return;
     counter->never_wraps = true;
     if (step.low >= 0 && start.low > range.low)
@@ -138,17 +138,17 @@ static void study_wrapping(Machine *machine, const Summary *summary, Recurrence 
     counter->range = range;
 }
 
-static bool solve_sum(Machine *machine, const Summary *summary, Recurrence *recurrence, Range start)
+static bool solve_sum(Executor *executor, const Summary *summary, Recurrence *recurrence, Range start)
 {
     unsigned budget = LARGEST_STUDIED_TERM;
-    Term *step = difference(machine->terms, recurrence->next, recurrence->symbol, &budget);
+    Term *step = difference(executor->terms, recurrence->next, recurrence->symbol, &budget);
     if (!step || step->width == 1)
         return false;
     Substitution nothing = new_substitution(summary, true);
-    bool is_invariant = term_substitute(machine->terms, &nothing, step) != NULL;
+    bool is_invariant = term_substitute(executor->terms, &nothing, step) != NULL;
     recurrence->step = step;
     if (step->range.low || step->range.high)
-        study_wrapping(machine, summary, recurrence, start);
+        study_wrapping(executor, summary, recurrence, start);
     if (is_invariant || recurrence->never_wraps)
         recurrence->rule = is_invariant ? RULE_ADDING : RULE_DRIFTING;
     return recurrence->rule != RULE_UNKNOWN;
@@ -174,42 +174,43 @@ static bool solve_shift(Recurrence *recurrence)
 }
 
 /* For each recurrence that cycles, or that may yet, its value in the running state; NULL for the others. */
-static Term **values_of(Machine *machine, const Summary *summary, bool with_unsolved)
+static Term **values_of(Executor *executor, const Summary *summary, bool with_unsolved)
 {
-    Term **values = NEW_ARRAY(machine->context, Term *, summary->recurrences.count);
+    Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
         if (recurrence->rule == RULE_CYCLING ||
             (with_unsolved && recurrence->rule == RULE_UNKNOWN && recurrence->next->size <= MOST_SHIFTS))
-            values[i] = machine->state.cells[recurrence->cell];
+            values[i] = executor->state.cells[recurrence->cell];
     }
     return values;
 }
 
 /* Takes them one round further. One that depends on anything else that changes becomes NULL. */
-static void advance_values(Machine *machine, const Summary *summary, Term **values)
+static void advance_values(Executor *executor, const Summary *summary, Term **values)
 {
     Substitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++)
         if (values[i])
-            map_put(machine->context, &substitution.replacements, summary->recurrences.items[i].symbol,
+            map_put(executor->context, &substitution.replacements, summary->recurrences.items[i].symbol,
                     values[i]);
     for (size_t i = 0; i < summary->recurrences.count; i++)
         if (values[i])
-            values[i] = term_substitute(machine->terms, &substitution, summary->recurrences.items[i].next);
-    symbolic_spend(machine, summary->recurrences.count);
+            values[i] = term_substitute(executor->terms, &substitution, summary->recurrences.items[i].next);
+    symbolic_spend(executor, summary->recurrences.count);
 }
 
 /* Finds the largest set of cells that depend only on each other, and that `period` rounds restore. */
-static void solve_cycles(Machine *machine, Summary *summary, unsigned period)
+static void solve_cycles(Executor *executor, Summary *summary, unsigned period)
 {
     size_t count = summary->recurrences.count;
-    Term **starts = values_of(machine, summary, true), **values = NEW_ARRAY(machine->context, Term *, count);
+    Term **starts = values_of(executor, summary, true),
+         **values = NEW_ARRAY(executor->context, Term *, count);
     for (bool has_shrunk = true; has_shrunk;) {
         for (size_t i = 0; i < count; i++)
             values[i] = starts[i];
         for (unsigned round = 0; round < period; round++)
-            advance_values(machine, summary, values);
+            advance_values(executor, summary, values);
         has_shrunk = false;
         for (size_t i = 0; i < count; i++)
             if (values[i] != starts[i]) {
@@ -225,12 +226,13 @@ static void solve_cycles(Machine *machine, Summary *summary, unsigned period)
 }
 
 /* The least range that holds the first value and is kept by a round, if a few attempts find it. */
-static Range stable_range(Machine *machine, const Summary *summary, const Recurrence *recurrence, Range start)
+static Range stable_range(Executor *executor, const Summary *summary, const Recurrence *recurrence,
+                          Range start)
 {
     Range loose = range_join(start, recurrence->next->range), range = start;
     for (int attempt = 0; attempt < RANGE_ATTEMPTS && recurrence->next->size < LARGEST_STUDIED_TERM;
          attempt++) {
-        Range after = with_symbol_in(machine, summary, recurrence->next, recurrence->symbol, range)->range;
+        Range after = with_symbol_in(executor, summary, recurrence->next, recurrence->symbol, range)->range;
         if (range_within(after, range))
             return range;
         range = range_join(range, after);
@@ -238,18 +240,18 @@ static Range stable_range(Machine *machine, const Summary *summary, const Recurr
     return loose;
 }
 
-void induction_solve(Machine *machine, Summary *summary)
+void induction_solve(Executor *executor, Summary *summary)
 {
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Recurrence *recurrence = &summary->recurrences.items[i];
-        Range start = machine->state.cells[recurrence->cell]->range;
-        if (!solve_sum(machine, summary, recurrence, start) && !solve_shift(recurrence))
-            recurrence->range = stable_range(machine, summary, recurrence, start);
+        Range start = executor->state.cells[recurrence->cell]->range;
+        if (!solve_sum(executor, summary, recurrence, start) && !solve_shift(recurrence))
+            recurrence->range = stable_range(executor, summary, recurrence, start);
     }
     for (unsigned period = 2; period <= LONGEST_CYCLE; period++)
-        solve_cycles(machine, summary, period);
-    bool is_worth_guessing = machine->strategy->guesses_invariants && !machine->is_rehearsing;
-    summary->invariant = is_worth_guessing ? find_invariant(machine, summary) : machine->terms->yes;
+        solve_cycles(executor, summary, period);
+    bool is_worth_guessing = executor->strategy->guesses_invariants && !executor->is_rehearsing;
+    summary->invariant = is_worth_guessing ? find_invariant(executor, summary) : executor->terms->yes;
 }
 
 /* ---- Round k ---- */
@@ -287,24 +289,25 @@ static Term *shifted(Terms *terms, const Recurrence *counter, Term *start, Term 
                        term_binary(terms, TERM_SHIFT_RIGHT, start, distance));
 }
 
-static Term *cycled(Machine *machine, const Summary *summary, const Recurrence *recurrence, Term *rounds)
+static Term *cycled(Executor *executor, const Summary *summary, const Recurrence *recurrence, Term *rounds)
 {
-    Terms *terms = machine->terms;
-    Term **values = values_of(machine, summary, false),
+    Terms *terms = executor->terms;
+    Term **values = values_of(executor, summary, false),
          **value = &values[recurrence - summary->recurrences.items];
     Term *result = *value, *phase = term_with(terms, TERM_REMAINDER, rounds, recurrence->period);
     for (unsigned round = 1; round < recurrence->period; round++) {
-        advance_values(machine, summary, values);
+        advance_values(executor, summary, values);
         result = term_select(terms, term_with(terms, TERM_EQUAL, phase, round), *value, result);
     }
     return result;
 }
 
 /* NULL if the rule gives no exact value. */
-static Term *exact_value(Machine *machine, const Summary *summary, const Recurrence *recurrence, Term *rounds)
+static Term *exact_value(Executor *executor, const Summary *summary, const Recurrence *recurrence,
+                         Term *rounds)
 {
-    Terms *terms = machine->terms;
-    Term *start = machine->state.cells[recurrence->cell];
+    Terms *terms = executor->terms;
+    Term *start = executor->state.cells[recurrence->cell];
     switch (recurrence->rule) {
     case RULE_ADDING:
         return term_resize(terms, confined(terms, recurrence, wide_sum(terms, recurrence, start, rounds)),
@@ -312,31 +315,31 @@ static Term *exact_value(Machine *machine, const Summary *summary, const Recurre
     case RULE_SHIFTING:
         return shifted(terms, recurrence, start, rounds);
     case RULE_CYCLING:
-        return cycled(machine, summary, recurrence, rounds);
+        return cycled(executor, summary, recurrence, rounds);
     default:
         return NULL;
     }
 }
 
 /* As much as the closed forms can tell of whether the loop goes on after that round. */
-static Term *continues_after(Machine *machine, const Summary *summary, Term *round)
+static Term *continues_after(Executor *executor, const Summary *summary, Term *round)
 {
     Substitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        Term *value = exact_value(machine, summary, recurrence, round);
+        Term *value = exact_value(executor, summary, recurrence, round);
         if (value)
-            map_put(machine->context, &substitution.replacements, recurrence->symbol, value);
+            map_put(executor->context, &substitution.replacements, recurrence->symbol, value);
     }
-    Term *conjunction = machine->terms->yes;
-    for (const Path *path = summary->back_edge; path != summary->entry; path = path->parent) {
+    Term *conjunction = executor->terms->yes;
+    for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent) {
         Term *condition = path->condition->size < LARGEST_STUDIED_TERM
-                              ? term_substitute(machine->terms, &substitution, path->condition)
+                              ? term_substitute(executor->terms, &substitution, path->condition)
                               : NULL;
         if (condition)
-            conjunction = term_and(machine->terms, conjunction, condition);
+            conjunction = term_and(executor->terms, conjunction, condition);
     }
-    symbolic_spend(machine, summary->recurrences.count);
+    symbolic_spend(executor, summary->recurrences.count);
     return conjunction;
 }
 
@@ -356,7 +359,7 @@ static int64_t most_rounds(const Summary *summary)
 }
 
 /* A shifted counter comes to rest, so the round before says too little: every early round is asked. */
-static int64_t study_early_rounds(Machine *machine, const Summary *summary, int64_t most,
+static int64_t study_early_rounds(Executor *executor, const Summary *summary, int64_t most,
                                   TermList *conditions)
 {
     int64_t shifts = 1;
@@ -365,27 +368,27 @@ static int64_t study_early_rounds(Machine *machine, const Summary *summary, int6
             summary->recurrences.items[i].symbol->width >= shifts)
             shifts = summary->recurrences.items[i].symbol->width + 1;
     for (int64_t round = 0; round < shifts && round < most; round++) {
-        Term *continues = continues_after(machine, summary, term_constant(machine->terms, 64, round));
-        if (continues == machine->terms->no)
+        Term *continues = continues_after(executor, summary, term_constant(executor->terms, 64, round));
+        if (continues == executor->terms->no)
             return round;
-        LIST_PUSH(machine->context, conditions, continues);
+        LIST_PUSH(executor->context, conditions, continues);
     }
     return most;
 }
 
-static Term *inexact_value(Machine *machine, const Recurrence *recurrence)
+static Term *inexact_value(Executor *executor, const Recurrence *recurrence)
 {
     unsigned width = recurrence->symbol->width;
     Range range =
         range_within(recurrence->range, range_of_width(width)) ? recurrence->range : range_of_width(width);
-    return recurrence->is_varying ? term_symbol(machine->terms, width, range, true)
-                                  : symbolic_uniform(machine, width, range);
+    return recurrence->is_varying ? term_symbol(executor->terms, width, range, true)
+                                  : symbolic_uniform(executor, width, range);
 }
 
-static Term *drift_facts(Machine *machine, const Recurrence *counter, Term *value, Term *rounds)
+static Term *drift_facts(Executor *executor, const Recurrence *counter, Term *value, Term *rounds)
 {
-    Terms *terms = machine->terms;
-    Term *start = machine->state.cells[counter->cell];
+    Terms *terms = executor->terms;
+    Term *start = executor->state.cells[counter->cell];
     Range step = counter->step->range;
     if (value->width > 32 || !range_within(step, (Range){-SMALL_STEP, SMALL_STEP}))
         return terms->yes;
@@ -398,9 +401,9 @@ static Term *drift_facts(Machine *machine, const Recurrence *counter, Term *valu
     return term_not(terms, term_or(terms, too_little, too_much));
 }
 
-Term *induction_limits(Machine *machine, const Summary *summary, Term *const *starts, Term *rounds)
+Term *induction_limits(Executor *executor, const Summary *summary, Term *const *starts, Term *rounds)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     Term *conjunction = terms->yes;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *counter = &summary->recurrences.items[i];
@@ -413,46 +416,46 @@ Term *induction_limits(Machine *machine, const Summary *summary, Term *const *st
     return conjunction;
 }
 
-Term *induction_advance(Machine *machine, const Summary *summary, bool is_varying)
+Term *induction_advance(Executor *executor, const Summary *summary, bool is_varying)
 {
-    Terms *terms = machine->terms;
-    State *state = &machine->state;
+    Terms *terms = executor->terms;
+    SymbolicState *state = &executor->state;
     TermList early = {0};
-    int64_t most = study_early_rounds(machine, summary, most_rounds(summary), &early);
+    int64_t most = study_early_rounds(executor, summary, most_rounds(summary), &early);
     Term *rounds = term_symbol(terms, 64, (Range){0, most}, is_varying);
-    symbolic_note_round(machine, rounds, !is_varying);
+    symbolic_note_round(executor, rounds, !is_varying);
     Term *is_first = term_with(terms, TERM_EQUAL, rounds, 0);
-    machine->round = term_apply(terms, term_unknown(terms, 64, false), machine->round, rounds);
+    executor->round = term_apply(terms, term_unknown(terms, 64, false), executor->round, rounds);
 
     for (size_t round = 0; round < early.count; round++)
         state_require(
-            machine, state,
+            executor, state,
             term_or(terms, term_with(terms, TERM_LESS, rounds, (int64_t)round + 1), early.items[round]),
             true);
     if ((int64_t)early.count < most)
-        state_require(machine, state,
+        state_require(executor, state,
                       term_or(terms, is_first,
-                              continues_after(machine, summary, term_with(terms, TERM_ADD, rounds, -1))),
+                              continues_after(executor, summary, term_with(terms, TERM_ADD, rounds, -1))),
                       true);
 
-    Term **values = NEW_ARRAY(machine->context, Term *, summary->recurrences.count);
+    Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        values[i] = exact_value(machine, summary, recurrence, rounds);
+        values[i] = exact_value(executor, summary, recurrence, rounds);
         if (!values[i])
-            values[i] = inexact_value(machine, recurrence);
+            values[i] = inexact_value(executor, recurrence);
         if (recurrence->rule == RULE_DRIFTING)
-            state_require(machine, state, drift_facts(machine, recurrence, values[i], rounds), true);
+            state_require(executor, state, drift_facts(executor, recurrence, values[i], rounds), true);
     }
-    state_require(machine, state, induction_limits(machine, summary, state->cells, rounds), true);
+    state_require(executor, state, induction_limits(executor, summary, state->cells, rounds), true);
     Substitution now = new_substitution(summary, false);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         state->cells[summary->recurrences.items[i].cell] = values[i];
-        map_put(machine->context, &now.replacements, summary->recurrences.items[i].symbol, values[i]);
+        map_put(executor->context, &now.replacements, summary->recurrences.items[i].symbol, values[i]);
     }
-    state_require(machine, state, term_substitute(terms, &now, summary->invariant), true);
-    for (size_t i = 0; i < machine->objects.count; i++)
-        if (machine->objects.items[i]->last_store > summary->first_store)
-            object_forget(machine, machine->objects.items[i]);
+    state_require(executor, state, term_substitute(terms, &now, summary->invariant), true);
+    for (size_t i = 0; i < executor->objects.count; i++)
+        if (executor->objects.items[i]->last_store > summary->first_store)
+            object_forget(executor, executor->objects.items[i]);
     return rounds;
 }

@@ -2,7 +2,7 @@
 #ifndef KCC_CHECKER_PROVER_INDUCTION_H
 #define KCC_CHECKER_PROVER_INDUCTION_H
 
-#include "checker/prover/machine.h"
+#include "checker/prover/executor.h"
 
 typedef enum {
     RULE_UNKNOWN,  /* some value in `range` */
@@ -31,19 +31,19 @@ typedef struct {
     LIST_OF(Recurrence) recurrences;
     uint32_t first_serial; /* of the rehearsal's symbols */
     uint64_t first_store;
-    const Path *entry, *back_edge;
+    const PathCondition *entry, *back_edge;
     Term *invariant; /* over the recurrences' symbols */
     bool repeats, has_barrier, touches_shared_memory;
 } Summary;
 
 /* Finds each recurrence's rule. The running state is the loop's entry. */
-void induction_solve(Machine *machine, Summary *summary);
+void induction_solve(Executor *executor, Summary *summary);
 /* Takes the running state any number of rounds further, and returns the symbol for that number. */
-Term *induction_advance(Machine *machine, const Summary *summary, bool is_varying);
+Term *induction_advance(Executor *executor, const Summary *summary, bool is_varying);
 /* That no counter has wrapped, of those that never do, `rounds` after the cells were `starts`. */
-Term *induction_limits(Machine *machine, const Summary *summary, Term *const *starts, Term *rounds);
+Term *induction_limits(Executor *executor, const Summary *summary, Term *const *starts, Term *rounds);
 
 /* invariants.c. The running state is the loop's entry. */
-Term *find_invariant(Machine *machine, const Summary *summary);
+Term *find_invariant(Executor *executor, const Summary *summary);
 
 #endif

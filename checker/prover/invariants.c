@@ -9,7 +9,7 @@
 enum { MOST_GUESSES = 96, MOST_ORDERED_VARIABLES = 6, LARGEST_SIDE = 64 };
 
 typedef struct {
-    Machine *machine;
+    Executor *executor;
     const Summary *summary;
     Substitution own_symbols; /* strict, so that it refuses what depends on more than the cells */
     Map seen;
@@ -18,7 +18,7 @@ typedef struct {
 
 static void guess(Guesser *guesser, Term *claim)
 {
-    Context *context = guesser->machine->context;
+    Context *context = guesser->executor->context;
     if (claim->newest >= guesser->summary->first_serial && guesser->guesses.count < MOST_GUESSES &&
         map_add(context, &guesser->seen, claim))
         LIST_PUSH(context, &guesser->guesses, claim);
@@ -26,14 +26,14 @@ static void guess(Guesser *guesser, Term *claim)
 
 static void guess_order(Guesser *guesser, TermKind less, Term *left, Term *right)
 {
-    Terms *terms = guesser->machine->terms;
+    Terms *terms = guesser->executor->terms;
     guess(guesser, term_not(terms, term_binary(terms, less, left, right)));
     guess(guesser, term_not(terms, term_binary(terms, less, right, left)));
 }
 
 static void guess_from_comparison(Guesser *guesser, Term *term)
 {
-    Terms *terms = guesser->machine->terms;
+    Terms *terms = guesser->executor->terms;
     guess(guesser, term);
     for (size_t i = 0; i < 2; i++)
         if (term_is_constant(term->operands[i]) && map_add(terms->context, &guesser->seen, term->operands[i]))
@@ -45,7 +45,7 @@ static void guess_from_comparison(Guesser *guesser, Term *term)
 
 static void search_for_comparisons(Guesser *guesser, Term *term, Map *visited)
 {
-    Terms *terms = guesser->machine->terms;
+    Terms *terms = guesser->executor->terms;
     if (term->newest < guesser->summary->first_serial || term_is_unknown(term) ||
         !map_add(terms->context, visited, term))
         return;
@@ -56,29 +56,29 @@ static void search_for_comparisons(Guesser *guesser, Term *term, Map *visited)
         search_for_comparisons(guesser, term->operands[i], visited);
 }
 
-static TermList make_guesses(Machine *machine, const Summary *summary)
+static TermList make_guesses(Executor *executor, const Summary *summary)
 {
-    Terms *terms = machine->terms;
-    Guesser guesser = {.machine = machine,
+    Terms *terms = executor->terms;
+    Guesser guesser = {.executor = executor,
                        .summary = summary,
                        .own_symbols = {.first_serial = summary->first_serial, .is_strict = true}};
     TermList integers = {0};
     Map visited = {0};
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Term *symbol = summary->recurrences.items[i].symbol;
-        map_put(machine->context, &guesser.own_symbols.replacements, symbol, symbol);
+        map_put(executor->context, &guesser.own_symbols.replacements, symbol, symbol);
     }
-    for (const Path *path = summary->back_edge; path != summary->entry; path = path->parent)
+    for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent)
         search_for_comparisons(&guesser, path->condition, &visited);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        const Type *type = machine->owners.items[recurrence->cell].type;
+        const Type *type = executor->owners.items[recurrence->cell].type;
         Term *symbol = recurrence->symbol;
         if (!type_is_integer(type) && type->kind != TYPE_POINTER)
             continue;
         TermKind less = type_is_integer(type) && !type_is_signed(type) ? TERM_LESS : TERM_LESS_SIGNED;
         search_for_comparisons(&guesser, recurrence->next, &visited);
-        guess_order(&guesser, less, symbol, machine->state.cells[recurrence->cell]);
+        guess_order(&guesser, less, symbol, executor->state.cells[recurrence->cell]);
         guess(&guesser, term_not(terms, term_with(terms, TERM_LESS_SIGNED, symbol, 0)));
         if (recurrence->rule == RULE_UNKNOWN)
             guess(&guesser, term_with(terms, TERM_EQUAL,
@@ -90,54 +90,54 @@ static TermList make_guesses(Machine *machine, const Summary *summary)
         for (size_t other = 0; other < integers.count && other < MOST_ORDERED_VARIABLES; other++)
             if (integers.items[other]->width == symbol->width)
                 guess_order(&guesser, less, symbol, integers.items[other]);
-        LIST_PUSH(machine->context, &integers, symbol);
+        LIST_PUSH(executor->context, &integers, symbol);
     }
     return guesser.guesses;
 }
 
-static Term *conjoin(Machine *machine, const TermList *guesses, Substitution *substitution)
+static Term *conjoin(Executor *executor, const TermList *guesses, Substitution *substitution)
 {
-    Term *all = machine->terms->yes;
+    Term *all = executor->terms->yes;
     for (size_t i = 0; i < guesses->count; i++)
-        all = term_and(machine->terms, all,
-                       substitution ? term_substitute(machine->terms, substitution, guesses->items[i])
+        all = term_and(executor->terms, all,
+                       substitution ? term_substitute(executor->terms, substitution, guesses->items[i])
                                     : guesses->items[i]);
     return all;
 }
 
 /* Keeps the guesses that hold at the end of `path`, where the variables have the values of `substitution`. */
-static void strike_out(Machine *machine, TermList *guesses, const Path *path, Substitution *substitution,
-                       bool is_step)
+static void strike_out(Executor *executor, TermList *guesses, const PathCondition *path,
+                       Substitution *substitution, bool is_step)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     while (guesses->count) {
-        Term *premise = term_and(terms, path_condition(machine, path),
-                                 is_step ? conjoin(machine, guesses, NULL) : terms->yes);
+        Term *premise = term_and(terms, path_condition(executor, path),
+                                 is_step ? conjoin(executor, guesses, NULL) : terms->yes);
         Answer answer =
-            solver_check(machine->solver,
-                         term_and(terms, premise, term_not(terms, conjoin(machine, guesses, substitution))),
+            solver_check(executor->solver,
+                         term_and(terms, premise, term_not(terms, conjoin(executor, guesses, substitution))),
                          EFFORT_GLANCE);
         if (answer == ANSWER_IMPOSSIBLE)
             return;
         size_t kept = 0;
         for (size_t i = 0; i < guesses->count && answer == ANSWER_POSSIBLE; i++)
-            if (solver_value(machine->solver, term_substitute(terms, substitution, guesses->items[i])))
+            if (solver_value(executor->solver, term_substitute(terms, substitution, guesses->items[i])))
                 guesses->items[kept++] = guesses->items[i];
         guesses->count = kept < guesses->count ? kept : 0;
     }
 }
 
-Term *find_invariant(Machine *machine, const Summary *summary)
+Term *find_invariant(Executor *executor, const Summary *summary)
 {
     Substitution first = {.first_serial = summary->first_serial}, next = first;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        map_put(machine->context, &first.replacements, recurrence->symbol,
-                machine->state.cells[recurrence->cell]);
-        map_put(machine->context, &next.replacements, recurrence->symbol, recurrence->next);
+        map_put(executor->context, &first.replacements, recurrence->symbol,
+                executor->state.cells[recurrence->cell]);
+        map_put(executor->context, &next.replacements, recurrence->symbol, recurrence->next);
     }
-    TermList guesses = make_guesses(machine, summary);
-    strike_out(machine, &guesses, summary->entry, &first, false);
-    strike_out(machine, &guesses, summary->back_edge, &next, true);
-    return conjoin(machine, &guesses, NULL);
+    TermList guesses = make_guesses(executor, summary);
+    strike_out(executor, &guesses, summary->entry, &first, false);
+    strike_out(executor, &guesses, summary->back_edge, &next, true);
+    return conjoin(executor, &guesses, NULL);
 }

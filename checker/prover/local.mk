@@ -14,17 +14,17 @@ libstages_la_SOURCES += \
 	checker/prover/induction.h \
 	checker/prover/integers.c \
 	checker/prover/invariants.c \
-	checker/prover/launch.c \
+	checker/prover/symbolic_launch.c \
 	checker/prover/loops.c \
-	checker/prover/machine.h \
-	checker/prover/memory.c \
+	checker/prover/executor.h \
+	checker/prover/symbolic_memory.c \
 	checker/prover/prover.c \
 	checker/prover/races.c \
 	checker/prover/ranges.c \
 	checker/prover/relevance.c \
 	checker/prover/solver.c \
 	checker/prover/solver.h \
-	checker/prover/state.c \
+	checker/prover/symbolic_state.c \
 	checker/prover/statements.c \
 	checker/prover/term.c \
 	checker/prover/term.h \

@@ -14,7 +14,7 @@
 enum { WORK_PER_UNROLLED_ROUND = 1 << 14, MOST_WIDENINGS = 8, DEEPEST_SUMMARY = 10 };
 
 typedef struct {
-    Machine *machine;
+    Executor *executor;
     const Statement *statement;
     size_t cell_count;
     const Variable *counter; /* to show in a witness */
@@ -24,76 +24,77 @@ typedef struct {
 
 static void test_condition(Loop *loop)
 {
-    Machine *machine = loop->machine;
-    if (!loop->statement->value || !machine->state.is_live)
+    Executor *executor = loop->executor;
+    if (!loop->statement->value || !executor->state.is_live)
         return;
-    Term *goes_on = evaluate_scalar(machine, loop->statement->value);
-    State leaving = state_split(machine, term_not(machine->terms, goes_on));
+    Term *goes_on = evaluate_scalar(executor, loop->statement->value);
+    SymbolicState leaving = state_split(executor, term_not(executor->terms, goes_on));
     if (leaving.is_live)
-        LIST_PUSH(machine->context, &loop->exits, leaving);
+        LIST_PUSH(executor->context, &loop->exits, leaving);
 }
 
 static void run_round(Loop *loop)
 {
-    Machine *machine = loop->machine;
-    if (!machine->state.is_live)
+    Executor *executor = loop->executor;
+    if (!executor->state.is_live)
         return;
-    StateList continues = {0}, *outer_breaks = machine->breaks, *outer_continues = machine->continues;
-    const Counter *outer_counters = machine->counters;
-    machine->breaks = &loop->exits;
-    machine->continues = &continues;
+    StateList continues = {0}, *outer_breaks = executor->breaks, *outer_continues = executor->continues;
+    const LoopCounter *outer_counters = executor->counters;
+    executor->breaks = &loop->exits;
+    executor->continues = &continues;
     if (loop->counter) {
-        Counter *counter = NEW(machine->context, Counter);
-        *counter = (Counter){outer_counters, loop->counter,
-                             machine->state.cells[symbolic_object(machine, loop->counter)->first_cell]};
-        machine->counters = counter;
+        LoopCounter *counter = NEW(executor->context, LoopCounter);
+        *counter = (LoopCounter){outer_counters, loop->counter,
+                                 executor->state.cells[symbolic_object(executor, loop->counter)->first_cell]};
+        executor->counters = counter;
     }
-    symbolic_spend(machine, 1);
+    symbolic_spend(executor, 1);
     if (!loop->statement->tests_last)
         test_condition(loop);
-    execute_block(machine, &loop->statement->body);
-    LIST_PUSH(machine->context, &continues, machine->state);
-    machine->state = state_merge_all(machine, &continues, loop->cell_count);
-    execute_block(machine, &loop->statement->step);
+    execute_block(executor, &loop->statement->body);
+    LIST_PUSH(executor->context, &continues, executor->state);
+    executor->state = state_merge_all(executor, &continues, loop->cell_count);
+    execute_block(executor, &loop->statement->step);
     if (loop->statement->tests_last)
         test_condition(loop);
-    machine->breaks = outer_breaks;
-    machine->continues = outer_continues;
-    machine->counters = outer_counters;
+    executor->breaks = outer_breaks;
+    executor->continues = outer_continues;
+    executor->counters = outer_counters;
 }
 
 /* How many states have left by other ways than the exits of the loops that are running. */
-static size_t escape_count(const Machine *machine)
+static size_t escape_count(const Executor *executor)
 {
-    return machine->returns->count + (machine->stops ? machine->stops->count : 0);
+    return executor->returns->count + (executor->stops ? executor->stops->count : 0);
 }
 
 /* ---- Unrolling ---- */
 
 static bool unroll(Loop *loop)
 {
-    Machine *machine = loop->machine;
-    Map *failures = &machine->summarized_loops[machine->is_rehearsing];
+    Executor *executor = loop->executor;
+    Map *failures = &executor->summarized_loops[executor->is_rehearsing];
     if (map_get(failures, loop->statement))
         return false;
-    State entry = state_copy(machine, &machine->state);
-    size_t accesses = machine->accesses.count, inputs = machine->inputs.count;
-    size_t returns = machine->returns->count, stops = escape_count(machine) - returns;
-    uint64_t most_work = machine->work + (uint64_t)machine->strategy->unroll_limit * WORK_PER_UNROLLED_ROUND;
+    SymbolicState entry = state_copy(executor, &executor->state);
+    size_t accesses = executor->accesses.count, inputs = executor->inputs.count;
+    size_t returns = executor->returns->count, stops = escape_count(executor) - returns;
+    uint64_t most_work =
+        executor->work + (uint64_t)executor->strategy->unroll_limit * WORK_PER_UNROLLED_ROUND;
     for (unsigned round = 0;
-         machine->state.is_live && round <= machine->strategy->unroll_limit && machine->work < most_work;
+         executor->state.is_live && round <= executor->strategy->unroll_limit && executor->work < most_work;
          round++)
         run_round(loop);
-    if (!machine->state.is_live)
+    if (!executor->state.is_live)
         return true;
 
-    map_add(machine->context, failures, loop->statement);
-    machine->state = entry;
-    machine->accesses.count = accesses;
-    machine->inputs.count = inputs;
-    machine->returns->count = returns;
-    if (machine->stops)
-        machine->stops->count = stops;
+    map_add(executor->context, failures, loop->statement);
+    executor->state = entry;
+    executor->accesses.count = accesses;
+    executor->inputs.count = inputs;
+    executor->returns->count = returns;
+    if (executor->stops)
+        executor->stops->count = stops;
     loop->exits.count = 0;
     return false;
 }
@@ -102,34 +103,34 @@ static bool unroll(Loop *loop)
 
 typedef struct {
     Loop *loop;
-    const State *entry;
+    const SymbolicState *entry;
     bool *is_changed; /* by cell */
 } Rehearsal;
 
 static void note_changed(Rehearsal *rehearsal, size_t cell)
 {
-    Machine *machine = rehearsal->loop->machine;
+    Executor *executor = rehearsal->loop->executor;
     const Term *start = rehearsal->entry->cells[cell];
-    const CellOwner *owner = &machine->owners.items[cell];
+    const CellOwner *owner = &executor->owners.items[cell];
     if (rehearsal->is_changed[cell])
         return;
     rehearsal->is_changed[cell] = true;
     /* Nearly every floating sum turns out to vary, and to find that out would take one more rehearsal. */
-    LIST_PUSH(machine->context, &rehearsal->loop->summary.recurrences,
+    LIST_PUSH(executor->context, &rehearsal->loop->summary.recurrences,
               (Recurrence){.cell = cell,
                            .is_varying = start->is_varying || type_is_floating(owner->type),
                            .range = owner->is_object ? start->range : range_of_width(start->width)});
 }
 
-static const Object *live_scalar(const Loop *loop, const Statement *store)
+static const SymbolicObject *live_scalar(const Loop *loop, const Statement *store)
 {
-    const Machine *machine = loop->machine;
+    const Executor *executor = loop->executor;
     if (store->kind != STATEMENT_STORE || store->target->kind != EXPRESSION_VARIABLE ||
         !type_is_scalar(store->target->type))
         return NULL;
-    const Object *object = map_get(&machine->objects_by_variable, store->target->variable);
+    const SymbolicObject *object = map_get(&executor->objects_by_variable, store->target->variable);
     return object && object->layout && object->first_cell < loop->cell_count &&
-                   machine->owners.items[object->first_cell].variable == object->variable
+                   executor->owners.items[object->first_cell].variable == object->variable
                ? object
                : NULL;
 }
@@ -137,7 +138,7 @@ static const Object *live_scalar(const Loop *loop, const Statement *store)
 static void note_plain_store(Statement *statement, void *data)
 {
     Rehearsal *rehearsal = data;
-    const Object *object = live_scalar(rehearsal->loop, statement);
+    const SymbolicObject *object = live_scalar(rehearsal->loop, statement);
     if (object)
         note_changed(rehearsal, object->first_cell);
 }
@@ -145,16 +146,16 @@ static void note_plain_store(Statement *statement, void *data)
 /* Compares the end of a round with what was supposed of its start. Returns whether that still stands. */
 static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
 {
-    Machine *machine = rehearsal->loop->machine;
+    Executor *executor = rehearsal->loop->executor;
     Summary *summary = &rehearsal->loop->summary;
     size_t known = summary->recurrences.count;
     for (size_t cell = CELL_WARP_BARRIERS; cell < rehearsal->loop->cell_count; cell++)
-        if (machine->state.cells[cell] != rehearsal->entry->cells[cell])
+        if (executor->state.cells[cell] != rehearsal->entry->cells[cell])
             note_changed(rehearsal, cell);
     bool stands = summary->recurrences.count == known;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Recurrence *recurrence = &summary->recurrences.items[i];
-        recurrence->next = machine->state.cells[recurrence->cell];
+        recurrence->next = executor->state.cells[recurrence->cell];
         if (recurrence->next->is_varying && !recurrence->is_varying) {
             recurrence->is_varying = true;
             stands = false;
@@ -172,182 +173,182 @@ static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
 /* Runs a round from a state in which the changing cells are fresh symbols, until no other cell changes. */
 static void rehearse(Loop *loop)
 {
-    Machine *machine = loop->machine;
+    Executor *executor = loop->executor;
     Summary *summary = &loop->summary;
-    const Machine before = *machine;
-    Rehearsal rehearsal = {loop, &before.state, NEW_ARRAY(machine->context, bool, loop->cell_count)};
+    const Executor before = *executor;
+    Rehearsal rehearsal = {loop, &before.state, NEW_ARRAY(executor->context, bool, loop->cell_count)};
     const Visitor visitor = {.statement = note_plain_store, .data = &rehearsal};
     visit_block(&loop->statement->body, &visitor);
     visit_block(&loop->statement->step, &visitor);
 
     StateList returns = {0};
-    machine->returns = &returns;
-    machine->stops = NULL;
-    machine->is_rehearsing = true;
-    machine->round = term_constant(machine->terms, 64, 0);
+    executor->returns = &returns;
+    executor->stops = NULL;
+    executor->is_rehearsing = true;
+    executor->round = term_constant(executor->terms, 64, 0);
     for (unsigned attempt = 0;; attempt++) {
-        machine->state = state_copy(machine, &before.state);
-        summary->first_serial = machine->terms->count + 1;
+        executor->state = state_copy(executor, &before.state);
+        summary->first_serial = executor->terms->count + 1;
         for (size_t i = 0; i < summary->recurrences.count; i++) {
             Recurrence *recurrence = &summary->recurrences.items[i];
-            Term **cell = &machine->state.cells[recurrence->cell];
+            Term **cell = &executor->state.cells[recurrence->cell];
             *cell = recurrence->symbol =
-                term_symbol(machine->terms, (*cell)->width, recurrence->range, recurrence->is_varying);
+                term_symbol(executor->terms, (*cell)->width, recurrence->range, recurrence->is_varying);
         }
         run_round(loop);
-        if (!machine->state.is_live || confirm_guesses(&rehearsal, attempt))
+        if (!executor->state.is_live || confirm_guesses(&rehearsal, attempt))
             break;
     }
     summary->entry = before.state.path;
-    summary->back_edge = machine->state.path;
-    summary->repeats = machine->state.is_live;
+    summary->back_edge = executor->state.path;
+    summary->repeats = executor->state.is_live;
     summary->first_store = before.store_count;
-    summary->has_barrier = machine->interval_count != before.interval_count;
-    summary->touches_shared_memory = machine->shared_access_count != before.shared_access_count;
-    machine->state = before.state;
-    machine->returns = before.returns;
-    machine->stops = before.stops;
-    machine->is_rehearsing = before.is_rehearsing;
-    machine->round = before.round;
+    summary->has_barrier = executor->interval_count != before.interval_count;
+    summary->touches_shared_memory = executor->shared_access_count != before.shared_access_count;
+    executor->state = before.state;
+    executor->returns = before.returns;
+    executor->stops = before.stops;
+    executor->is_rehearsing = before.is_rehearsing;
+    executor->round = before.round;
     loop->exits.count = 0;
 }
 
 /* ---- Summaries ---- */
 
 /* All threads leave in the same round, so after the loop its number is uniform. */
-static void leave_together(Machine *machine, State *state, const Path *entry, Term *rounds)
+static void leave_together(Executor *executor, SymbolicState *state, const PathCondition *entry, Term *rounds)
 {
     Substitution substitution = {.first_serial = rounds->serial};
-    Term *last_round = symbolic_uniform(machine, 64, rounds->range);
-    map_put(machine->context, &substitution.replacements, rounds, last_round);
-    symbolic_note_round(machine, last_round, false);
+    Term *last_round = symbolic_uniform(executor, 64, rounds->range);
+    map_put(executor->context, &substitution.replacements, rounds, last_round);
+    symbolic_note_round(executor, last_round, false);
     for (size_t i = 0; i < state->cell_count; i++)
-        state->cells[i] = term_substitute(machine->terms, &substitution, state->cells[i]);
-    const Path *path = state->path;
+        state->cells[i] = term_substitute(executor->terms, &substitution, state->cells[i]);
+    const PathCondition *path = state->path;
     state->path = entry;
     for (; path != entry; path = path->parent)
-        state_require(machine, state, term_substitute(machine->terms, &substitution, path->condition),
+        state_require(executor, state, term_substitute(executor->terms, &substitution, path->condition),
                       path->is_fact);
 }
 
 /* Any number of rounds in which no barrier is passed. */
 static void run_free_rounds(Loop *loop)
 {
-    Machine *machine = loop->machine;
+    Executor *executor = loop->executor;
     const Summary *summary = &loop->summary;
-    const Path *entry = machine->state.path;
-    Term *outer_round = machine->round;
+    const PathCondition *entry = executor->state.path;
+    Term *outer_round = executor->round;
     size_t first_exit = loop->exits.count;
-    Term *rounds = induction_advance(machine, summary, true);
+    Term *rounds = induction_advance(executor, summary, true);
     run_round(loop);
-    machine->state.is_live = false;
-    machine->round = outer_round;
+    executor->state.is_live = false;
+    executor->round = outer_round;
     if (term_is_constant(rounds) ||
-        path_since(machine, summary->back_edge, summary->entry, false)->is_varying)
+        path_since(executor, summary->back_edge, summary->entry, false)->is_varying)
         return;
     StateList exits = {loop->exits.items + first_exit, loop->exits.count - first_exit, 0};
-    State leaving = state_merge_all(machine, &exits, loop->cell_count);
+    SymbolicState leaving = state_merge_all(executor, &exits, loop->cell_count);
     loop->exits.count = first_exit;
     if (leaving.is_live) {
-        leave_together(machine, &leaving, entry, rounds);
-        LIST_PUSH(machine->context, &loop->exits, leaving);
+        leave_together(executor, &leaving, entry, rounds);
+        LIST_PUSH(executor->context, &loop->exits, leaving);
     }
 }
 
 static void run_up_to_barrier(Loop *loop, StateList *stops)
 {
-    Machine *machine = loop->machine;
-    StateList *outer_stops = machine->stops;
-    machine->stops = stops;
+    Executor *executor = loop->executor;
+    StateList *outer_stops = executor->stops;
+    executor->stops = stops;
     run_round(loop);
-    if (machine->state.is_live &&
-        (machine->is_rehearsing || path_is_feasible(machine, machine->state.path, machine->terms->yes)))
+    if (executor->state.is_live &&
+        (executor->is_rehearsing || path_is_feasible(executor, executor->state.path, executor->terms->yes)))
         run_free_rounds(loop);
-    machine->state.is_live = false;
-    machine->stops = outer_stops;
+    executor->state.is_live = false;
+    executor->stops = outer_stops;
 }
 
-static void require_barrier_passed(Machine *machine, State *state)
+static void require_barrier_passed(Executor *executor, SymbolicState *state)
 {
     if (state->is_live)
-        state_require(machine, state,
-                      term_not(machine->terms, term_with(machine->terms, TERM_EQUAL,
-                                                         state->cells[CELL_INTERVAL], INTERVAL_UNLISTED)),
+        state_require(executor, state,
+                      term_not(executor->terms, term_with(executor->terms, TERM_EQUAL,
+                                                          state->cells[CELL_INTERVAL], INTERVAL_UNLISTED)),
                       false);
 }
 
 static void run_rounds_with_barriers(Loop *loop)
 {
-    Machine *machine = loop->machine;
-    State entry = state_copy(machine, &machine->state);
+    Executor *executor = loop->executor;
+    SymbolicState entry = state_copy(executor, &executor->state);
     StateList stops = {0};
     run_up_to_barrier(loop, &stops);
-    State arrived = state_merge_all(machine, &stops, FIRST_VARIABLE_CELL);
+    SymbolicState arrived = state_merge_all(executor, &stops, FIRST_VARIABLE_CELL);
     if (!arrived.is_live)
         return;
 
-    Term *outer_round = machine->round;
-    machine->state = state_copy(machine, &entry);
-    machine->state.path = arrived.path;
-    machine->state.cells[CELL_INTERVAL] = term_constant(machine->terms, 32, INTERVAL_UNLISTED);
-    Term *rounds = induction_advance(machine, &loop->summary, false);
+    Term *outer_round = executor->round;
+    executor->state = state_copy(executor, &entry);
+    executor->state.path = arrived.path;
+    executor->state.cells[CELL_INTERVAL] = term_constant(executor->terms, 32, INTERVAL_UNLISTED);
+    Term *rounds = induction_advance(executor, &loop->summary, false);
     size_t first_exit = loop->exits.count;
     run_round(loop);
     for (size_t i = first_exit; i < loop->exits.count; i++)
-        require_barrier_passed(machine, &loop->exits.items[i]);
-    require_barrier_passed(machine, &machine->state);
-    state_require(machine, &machine->state,
-                  induction_limits(machine, &loop->summary, entry.cells,
-                                   term_with(machine->terms, TERM_ADD, rounds, 1)),
+        require_barrier_passed(executor, &loop->exits.items[i]);
+    require_barrier_passed(executor, &executor->state);
+    state_require(executor, &executor->state,
+                  induction_limits(executor, &loop->summary, entry.cells,
+                                   term_with(executor->terms, TERM_ADD, rounds, 1)),
                   true);
     stops.count = 0;
     run_up_to_barrier(loop, &stops);
-    machine->round = outer_round;
+    executor->round = outer_round;
 }
 
 static void summarize(Loop *loop)
 {
-    Machine *machine = loop->machine;
+    Executor *executor = loop->executor;
     /* Each is rehearsed and then run, which doubles the work at every level, under any strategy. */
-    machine->has_summaries = ++machine->summary_depth <= DEEPEST_SUMMARY;
-    if (!machine->has_summaries)
-        symbolic_fail(machine, loop->statement->span, "its loops nest too deeply for the prover");
+    executor->has_summaries = ++executor->summary_depth <= DEEPEST_SUMMARY;
+    if (!executor->has_summaries)
+        symbolic_fail(executor, loop->statement->span, "its loops nest too deeply for the prover");
     rehearse(loop);
     if (loop->summary.repeats)
-        induction_solve(machine, &loop->summary);
+        induction_solve(executor, &loop->summary);
     if (!loop->summary.repeats)
         run_round(loop);
     else if (!loop->summary.has_barrier)
         run_free_rounds(loop);
-    else if (machine->stops)
-        run_up_to_barrier(loop, machine->stops);
+    else if (executor->stops)
+        run_up_to_barrier(loop, executor->stops);
     else
         run_rounds_with_barriers(loop);
-    machine->summary_depth--;
+    executor->summary_depth--;
 }
 
 static const Variable *find_counter(const Loop *loop)
 {
     const Block *block = loop->statement->step.count ? &loop->statement->step : &loop->statement->body;
     for (size_t i = block->count; i-- > 0;) {
-        const Object *object = live_scalar(loop, block->items[i]);
+        const SymbolicObject *object = live_scalar(loop, block->items[i]);
         if (object && type_is_integer(object->variable->type) && !object->variable->is_temporary)
             return object->variable;
     }
     return NULL;
 }
 
-void execute_loop(Machine *machine, const Statement *statement)
+void execute_loop(Executor *executor, const Statement *statement)
 {
-    Loop loop = {.machine = machine, .statement = statement, .cell_count = machine->state.cell_count};
+    Loop loop = {.executor = executor, .statement = statement, .cell_count = executor->state.cell_count};
     loop.counter = find_counter(&loop);
-    const Path *entry = machine->state.path;
-    size_t escapes = escape_count(machine);
+    const PathCondition *entry = executor->state.path;
+    size_t escapes = escape_count(executor);
     if (!unroll(&loop))
         summarize(&loop);
-    machine->state = state_merge_all(machine, &loop.exits, loop.cell_count);
+    executor->state = state_merge_all(executor, &loop.exits, loop.cell_count);
     /* If every thread comes out, how it did so turns none away. */
-    if (machine->state.is_live && escape_count(machine) == escapes)
-        machine->state.path =
-            path_extend(machine, entry, path_since(machine, machine->state.path, entry, true), true);
+    if (executor->state.is_live && escape_count(executor) == escapes)
+        executor->state.path =
+            path_extend(executor, entry, path_since(executor, executor->state.path, entry, true), true);
 }

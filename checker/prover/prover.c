@@ -29,41 +29,41 @@ typedef struct {
 static void doubt_everything(Attempt *attempt, Span span, const char *reason, const char *advice)
 {
     const char *message = context_format(attempt->context, "cannot verify kernel '%s': %s",
-                                         attempt->machine.kernel->name, reason);
+                                         attempt->executor.kernel->name, reason);
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         if (attempt->is_wanted[property] && !(property == PROPERTY_RACES && attempt->has_checked_races))
             add_doubt(attempt, (Doubt){property, span, NO_SPAN, message, advice});
 }
 
 /* Anything at all would follow from promises that no launch can keep, in its first thread and in its last. */
-static bool facts_are_possible(Machine *machine)
+static bool facts_are_possible(Executor *executor)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     Term *all = terms->yes;
-    for (size_t i = 0; i < machine->facts.count; i++)
-        all = term_and(terms, all, machine->facts.items[i]);
+    for (size_t i = 0; i < executor->facts.count; i++)
+        all = term_and(terms, all, executor->facts.items[i]);
     all = term_and(terms, all, term_mirror(terms, all));
-    for (unsigned axis = 0; axis < 3 && machine->has_varying_promises; axis++) {
-        Term *last = term_with(terms, TERM_ADD, machine->block_size[axis], -1);
-        all = term_and(terms, all, term_with(terms, TERM_EQUAL, machine->thread[axis], 0));
+    for (unsigned axis = 0; axis < 3 && executor->has_varying_promises; axis++) {
+        Term *last = term_with(terms, TERM_ADD, executor->block_size[axis], -1);
+        all = term_and(terms, all, term_with(terms, TERM_EQUAL, executor->thread[axis], 0));
         all = term_and(terms, all,
-                       term_binary(terms, TERM_EQUAL, term_mirror(terms, machine->thread[axis]), last));
+                       term_binary(terms, TERM_EQUAL, term_mirror(terms, executor->thread[axis]), last));
     }
-    return solver_value(machine->solver, all) ||
-           solver_check(machine->solver, all, EFFORT_GLANCE) != ANSWER_IMPOSSIBLE;
+    return solver_value(executor->solver, all) ||
+           solver_check(executor->solver, all, EFFORT_GLANCE) != ANSWER_IMPOSSIBLE;
 }
 
 static void state_assumptions(Attempt *attempt)
 {
     Context *context = attempt->context;
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     bool is_used[3];
-    kernel_axes(context, machine->kernel, is_used);
+    kernel_axes(context, executor->kernel, is_used);
     for (unsigned axis = 1; axis < 3 && !attempt->question->launch.block[0]; axis++)
         if (!is_used[axis])
             LIST_PUSH(context, &attempt->assumptions,
                       context_format(context, "blockDim.%c is 1", "xyz"[axis]));
-    if (machine->has_promises)
+    if (executor->has_promises)
         LIST_PUSH(context, &attempt->assumptions, "every assume() and assume_uniform() holds");
     state_needed_counts(attempt);
 }
@@ -71,14 +71,14 @@ static void state_assumptions(Attempt *attempt)
 static void check_kernel(void *data)
 {
     Attempt *attempt = data;
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     terms_open(&attempt->terms, attempt->context);
-    machine->solver = solver_open(&attempt->terms, &machine->facts, attempt->deadline);
-    attempt->surveyor.machine = machine;
-    machine->surveyor = &attempt->surveyor;
-    symbolic_run(machine, &attempt->question->launch);
-    if (!facts_are_possible(machine)) {
-        doubt_everything(attempt, machine->kernel->span, "no launch can keep all its assumptions", NULL);
+    executor->solver = solver_open(&attempt->terms, &executor->facts, attempt->deadline);
+    attempt->surveyor.executor = executor;
+    executor->surveyor = &attempt->surveyor;
+    symbolic_run(executor, &attempt->question->launch);
+    if (!facts_are_possible(executor)) {
+        doubt_everything(attempt, executor->kernel->span, "no launch can keep all its assumptions", NULL);
         return;
     }
     state_assumptions(attempt);
@@ -90,7 +90,7 @@ static void check_kernel(void *data)
 static void explain_failure(void *data)
 {
     Attempt *attempt = data;
-    doubt_everything(attempt, attempt->machine.failure_span, attempt->machine.failure, NULL);
+    doubt_everything(attempt, attempt->executor.failure_span, attempt->executor.failure, NULL);
 }
 
 static const char *keep_text(Context *context, const char *text)
@@ -117,7 +117,7 @@ static void keep_results(void *data)
     findings->has_failed = errors->list.count > 0;
     if (findings->has_failed)
         diagnose(context, errors->list.items[0]->kind, NO_SPAN, "%s", errors->list.items[0]->message);
-    findings->has_summaries = attempt->machine.has_summaries;
+    findings->has_summaries = attempt->executor.has_summaries;
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         if (attempt->is_wanted[property])
             findings->verdict.outcomes[property] = attempt->outcomes[property];
@@ -135,7 +135,7 @@ static void keep_results(void *data)
         has_proved |= attempt->is_wanted[property] && attempt->outcomes[property] == OUTCOME_PROVED;
     if (!has_proved)
         return;
-    findings->assumes_no_overflow |= attempt->machine.assumes_no_overflow;
+    findings->assumes_no_overflow |= attempt->executor.assumes_no_overflow;
     findings->verdict.assumptions.count = 0;
     for (size_t i = 0; i < attempt->assumptions.count; i++)
         LIST_PUSH(context, &findings->verdict.assumptions, keep_text(context, attempt->assumptions.items[i]));
@@ -148,13 +148,13 @@ static void make_attempt(Findings *findings, const Question *question, size_t le
     Attempt attempt = {.context = context_create(), .question = question, .deadline = deadline};
     if (!attempt.context)
         context_out_of_memory(findings->context);
-    attempt.machine = (Machine){.context = attempt.context,
-                                .terms = &attempt.terms,
-                                .kernel = question->launch.kernel,
-                                .strategy = &strategies[level]};
+    attempt.executor = (Executor){.context = attempt.context,
+                                  .terms = &attempt.terms,
+                                  .kernel = question->launch.kernel,
+                                  .strategy = &strategies[level]};
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         attempt.is_wanted[property] = findings->verdict.outcomes[property] == OUTCOME_UNDECIDED;
-    if (!context_guard(attempt.context, check_kernel, &attempt) && attempt.machine.failure)
+    if (!context_guard(attempt.context, check_kernel, &attempt) && attempt.executor.failure)
         context_guard(attempt.context, explain_failure, &attempt);
     bool is_kept = context_guard(findings->context, keep_results, &(Harvest){findings, &attempt, level == 0});
     context_destroy(attempt.context);

@@ -11,12 +11,12 @@ enum { LARGEST_INCREMENT = 1 << 8, MOST_TICKETS = 8, LARGEST_LAWS = 20000 };
 typedef struct {
     Term *interval;
     bool has_write;
-    LIST_OF(const Access *) accesses;
+    LIST_OF(const SharedAccess *) accesses;
 } Group;
 
 typedef struct {
     Attempt *attempt;
-    Machine *machine;
+    Executor *executor;
     Terms *terms;
     LIST_OF(Group *) groups;
     Map groups_by_key, members;
@@ -33,10 +33,10 @@ static void collect_barriers(Sorter *sorter, Term *interval, TermList *barriers)
         collect_barriers(sorter, interval->operands[1], barriers);
         collect_barriers(sorter, interval->operands[2], barriers);
     } else if (!term_is_constant(interval)) {
-        symbolic_fail(sorter->machine, sorter->machine->kernel->span,
+        symbolic_fail(sorter->executor, sorter->executor->kernel->span,
                       "too many of its barriers are conditional");
     } else if (interval->bits != INTERVAL_UNLISTED) {
-        LIST_PUSH(sorter->machine->context, barriers, interval);
+        LIST_PUSH(sorter->executor->context, barriers, interval);
     }
 }
 
@@ -44,17 +44,17 @@ static const TermList *barriers_before(Sorter *sorter, Term *interval)
 {
     TermList *barriers = map_get(&sorter->barriers, interval);
     if (!barriers) {
-        barriers = NEW(sorter->machine->context, TermList);
+        barriers = NEW(sorter->executor->context, TermList);
         sorter->terms->stamp++;
         collect_barriers(sorter, interval, barriers);
-        map_put(sorter->machine->context, &sorter->barriers, interval, barriers);
+        map_put(sorter->executor->context, &sorter->barriers, interval, barriers);
     }
     return barriers;
 }
 
-static void join_group(Sorter *sorter, const Access *access, Term *interval)
+static void join_group(Sorter *sorter, const SharedAccess *access, Term *interval)
 {
-    Context *context = sorter->machine->context;
+    Context *context = sorter->executor->context;
     Terms *terms = sorter->terms;
     Term *key = term_opaque(terms, 64, access->object->number, interval, NULL);
     Group *group = map_get(&sorter->groups_by_key, key);
@@ -66,19 +66,19 @@ static void join_group(Sorter *sorter, const Access *access, Term *interval)
     }
     /* Unrolling repeats many an access exactly. */
     Term *when = term_opaque(terms, 64, access->ticket ? -(int64_t)access->ticket->serial : access->kind,
-                             path_condition(sorter->machine, access->path), access->warp_barriers);
+                             path_condition(sorter->executor, access->path), access->warp_barriers);
     Term *where = term_opaque(terms, 64, (int64_t)access->size, access->offset,
                               term_opaque(terms, 64, 0, access->interval, access->keeps_to_rows));
     if (!map_add(context, &sorter->members, term_opaque(terms, 64, key->serial, when, where)))
         return;
     group->has_write |= access->kind != ACCESS_READ;
     LIST_PUSH(context, &group->accesses, access);
-    symbolic_spend(sorter->machine, 1);
+    symbolic_spend(sorter->executor, 1);
 }
 
 /* ---- Formulas ---- */
 
-static Term *happens(const Sorter *sorter, const Group *group, const Access *access)
+static Term *happens(const Sorter *sorter, const Group *group, const SharedAccess *access)
 {
     Terms *terms = sorter->terms;
     Term *condition = term_and(terms, access_condition(sorter->attempt, access),
@@ -91,7 +91,7 @@ static Term *happens(const Sorter *sorter, const Group *group, const Access *acc
     return condition;
 }
 
-static Term *overlap(Terms *terms, const Access *first, const Access *second)
+static Term *overlap(Terms *terms, const SharedAccess *first, const SharedAccess *second)
 {
     Term *left = first->offset, *right = term_mirror(terms, second->offset);
     unsigned zeros = left->zeros < right->zeros ? left->zeros : right->zeros;
@@ -108,12 +108,12 @@ static Term *agrees_with_mirror(Terms *terms, Term *term)
 }
 
 /* A warp's threads all pass each of its warp barriers, so different counts put one between two accesses. */
-static Term *is_ordered(const Sorter *sorter, const Access *first, const Access *second)
+static Term *is_ordered(const Sorter *sorter, const SharedAccess *first, const SharedAccess *second)
 {
     Terms *terms = sorter->terms;
     Term *same_count =
         term_binary(terms, TERM_EQUAL, first->warp_barriers, term_mirror(terms, second->warp_barriers));
-    Term *warp = term_with(terms, TERM_DIVIDE, sorter->machine->thread_number, WARP_SIZE);
+    Term *warp = term_with(terms, TERM_DIVIDE, sorter->executor->thread_number, WARP_SIZE);
     return term_and(terms, term_not(terms, same_count), agrees_with_mirror(terms, warp));
 }
 
@@ -122,7 +122,7 @@ static Term *threads_differ(const Sorter *sorter)
     Terms *terms = sorter->terms;
     Term *same = terms->yes;
     for (unsigned axis = 0; axis < 3; axis++)
-        same = term_and(terms, same, agrees_with_mirror(terms, sorter->machine->thread[axis]));
+        same = term_and(terms, same, agrees_with_mirror(terms, sorter->executor->thread[axis]));
     return term_not(terms, same);
 }
 
@@ -131,7 +131,7 @@ static Term *threads_differ(const Sorter *sorter)
 static bool only_counts_up(const Group *group)
 {
     for (size_t i = 0; i < group->accesses.count; i++) {
-        const Access *access = group->accesses.items[i];
+        const SharedAccess *access = group->accesses.items[i];
         if (access->kind != ACCESS_READ &&
             (!access->increment || access->size != group->accesses.items[0]->size ||
              !range_within(access->increment->range, (Range){0, LARGEST_INCREMENT})))
@@ -146,8 +146,8 @@ static void add_ticket_laws(Sorter *sorter, const Group *group)
     Terms *terms = sorter->terms;
     size_t count = group->accesses.count;
     for (size_t pair = 0; pair < count * count; pair++) {
-        const Access *mine = group->accesses.items[pair / count],
-                     *theirs = group->accesses.items[pair % count];
+        const SharedAccess *mine = group->accesses.items[pair / count],
+                           *theirs = group->accesses.items[pair % count];
         if (!mine->increment || !theirs->increment)
             continue;
         Term *ticket = term_mirror(terms, theirs->ticket);
@@ -176,11 +176,11 @@ static void check_writer(Sorter *sorter, const Group *group, size_t index, const
                          const bool *is_clear)
 {
     Terms *terms = sorter->terms;
-    const Access *first = group->accesses.items[index];
+    const SharedAccess *first = group->accesses.items[index];
     Suspicion suspicion = {.property = PROPERTY_RACES, .first = first};
     Term *any = terms->no;
     for (size_t i = 0; i < group->accesses.count; i++) {
-        const Access *second = group->accesses.items[i];
+        const SharedAccess *second = group->accesses.items[i];
         bool is_covered = coverages[index] && coverages[i] && (is_clear[index] || is_clear[i]);
         if (is_covered || !access_kinds_conflict(first->kind, second->kind) ||
             (second->kind != ACCESS_READ && i < index))
@@ -193,7 +193,7 @@ static void check_writer(Sorter *sorter, const Group *group, size_t index, const
         LIST_PUSH(terms->context, &suspicion.rivals, rival);
         any = term_or(terms, any, rival.formula);
     }
-    symbolic_spend(sorter->machine, group->accesses.count / 4);
+    symbolic_spend(sorter->executor, group->accesses.count / 4);
     suspicion.formula =
         term_and(terms, term_and(terms, any, happens(sorter, group, first)),
                  term_and(terms, threads_differ(sorter), any == terms->no ? any : sorter->ticket_laws));
@@ -216,15 +216,17 @@ static void check_group(Sorter *sorter, const Group *group)
 
 void check_races(Attempt *attempt)
 {
-    Machine *machine = &attempt->machine;
-    Sorter sorter = {
-        .attempt = attempt, .machine = machine, .terms = machine->terms, .ticket_laws = machine->terms->yes};
-    for (size_t i = 0; i < machine->accesses.count && attempt_is_open(attempt, PROPERTY_RACES); i++) {
-        const Access *access = &machine->accesses.items[i];
+    Executor *executor = &attempt->executor;
+    Sorter sorter = {.attempt = attempt,
+                     .executor = executor,
+                     .terms = executor->terms,
+                     .ticket_laws = executor->terms->yes};
+    for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_RACES); i++) {
+        const SharedAccess *access = &executor->accesses.items[i];
         if (!access->object) {
             settle_suspicion(attempt, &(Suspicion){.property = PROPERTY_RACES,
                                                    .first = access,
-                                                   .formula = path_condition(machine, access->path)});
+                                                   .formula = path_condition(executor, access->path)});
             continue;
         }
         const TermList *barriers = barriers_before(&sorter, access->interval);

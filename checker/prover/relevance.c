@@ -5,17 +5,17 @@
 
 enum { MOST_SIFTED_CONDITIONS = 256 };
 
-static void gather_symbols(Machine *machine, Term *term, TermList *symbols)
+static void gather_symbols(Executor *executor, Term *term, TermList *symbols)
 {
-    if (term->newest < machine->first_run_serial || term->stamp == machine->terms->stamp)
+    if (term->newest < executor->first_run_serial || term->stamp == executor->terms->stamp)
         return;
-    term->stamp = machine->terms->stamp;
+    term->stamp = executor->terms->stamp;
     if (term->kind == TERM_SYMBOL)
-        LIST_PUSH(machine->context, symbols, term);
+        LIST_PUSH(executor->context, symbols, term);
     if (term->kind == TERM_APPLY)
-        gather_symbols(machine, term->function, symbols);
+        gather_symbols(executor, term->function, symbols);
     for (size_t i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
-        gather_symbols(machine, term->operands[i], symbols);
+        gather_symbols(executor, term->operands[i], symbols);
 }
 
 static const TermList *symbols_of(Attempt *attempt, Term *term)
@@ -24,7 +24,7 @@ static const TermList *symbols_of(Attempt *attempt, Term *term)
     if (!symbols) {
         symbols = NEW(attempt->context, TermList);
         attempt->terms.stamp++;
-        gather_symbols(&attempt->machine, term, symbols);
+        gather_symbols(&attempt->executor, term, symbols);
         map_put(attempt->context, &attempt->symbols, term, symbols);
     }
     return symbols;
@@ -35,7 +35,7 @@ static void want_symbols(Attempt *attempt, Map *wanted, Term *term)
     const TermList *symbols = symbols_of(attempt, term);
     for (size_t i = 0; i < symbols->count; i++)
         map_add(attempt->context, wanted, symbols->items[i]);
-    symbolic_spend(&attempt->machine, symbols->count / 8);
+    symbolic_spend(&attempt->executor, symbols->count / 8);
 }
 
 static bool is_relevant(Attempt *attempt, const Map *wanted, Term *fact)
@@ -45,21 +45,21 @@ static bool is_relevant(Attempt *attempt, const Map *wanted, Term *fact)
     for (size_t i = 0; i < symbols->count; i++) {
         /* The round of a barrier ties this access to those of other threads. */
         if (map_get(wanted, symbols->items[i]) ||
-            map_get(&attempt->machine.barrier_rounds, symbols->items[i]))
+            map_get(&attempt->executor.barrier_rounds, symbols->items[i]))
             return true;
-        is_about_loop |= map_get(&attempt->machine.free_rounds, symbols->items[i]) != NULL;
+        is_about_loop |= map_get(&attempt->executor.free_rounds, symbols->items[i]) != NULL;
     }
     return !is_about_loop;
 }
 
-Term *access_condition(Attempt *attempt, const Access *access)
+Term *access_condition(Attempt *attempt, const SharedAccess *access)
 {
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     Term *condition = map_get(&attempt->conditions, access);
     if (condition)
         return condition;
-    if (!machine->has_summaries || !access->path || access->path->depth > MOST_SIFTED_CONDITIONS)
-        return path_condition(machine, access->path);
+    if (!executor->has_summaries || !access->path || access->path->depth > MOST_SIFTED_CONDITIONS)
+        return path_condition(executor, access->path);
 
     Map wanted = {0};
     Term *const place[] = {access->offset, access->interval, access->warp_barriers, access->keeps_to_rows};
@@ -68,7 +68,7 @@ Term *access_condition(Attempt *attempt, const Access *access)
     Term *kept[MOST_SIFTED_CONDITIONS] = {0};
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (const Path *path = access->path; path; path = path->parent) {
+        for (const PathCondition *path = access->path; path; path = path->parent) {
             if (kept[path->depth - 1] || (path->is_fact && !is_relevant(attempt, &wanted, path->condition)))
                 continue;
             kept[path->depth - 1] = path->condition;
@@ -76,9 +76,9 @@ Term *access_condition(Attempt *attempt, const Access *access)
             has_grown = true;
         }
     }
-    condition = machine->terms->yes;
+    condition = executor->terms->yes;
     for (size_t i = 0; i < access->path->depth; i++)
-        condition = kept[i] ? term_and(machine->terms, condition, kept[i]) : condition;
+        condition = kept[i] ? term_and(executor->terms, condition, kept[i]) : condition;
     map_put(attempt->context, &attempt->conditions, access, condition);
     return condition;
 }

@@ -47,32 +47,32 @@ void add_doubt(Attempt *attempt, Doubt doubt)
 
 /* ---- Witnesses ---- */
 
-static const Part *argument_part(Machine *machine, size_t parameter, size_t index)
+static const LayoutPart *argument_part(Executor *executor, size_t parameter, size_t index)
 {
-    return &type_layout(machine, machine->kernel->parameters.items[parameter]->type)->items[index];
+    return &type_layout(executor, executor->kernel->parameters.items[parameter]->type)->items[index];
 }
 
-static Term *is_modest(Machine *machine, const Modesty *modesty, const TermList *inputs)
+static Term *is_modest(Executor *executor, const Modesty *modesty, const TermList *inputs)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = executor->terms;
     Term *conjunction = terms->yes;
     for (unsigned axis = 0; axis < 3; axis++) {
-        Term *size = machine->grid_size[axis];
+        Term *size = executor->grid_size[axis];
         conjunction = term_and(terms, conjunction,
                                term_with(terms, TERM_LESS, size, size->range.low + modesty->blocks));
     }
-    for (size_t i = 0; i < machine->kernel->parameters.count && modesty->arguments.low > INT64_MIN; i++)
-        for (size_t part = 0; part < machine->arguments[i].count; part++) {
-            Term *value = machine->arguments[i].parts[part];
-            const Type *type = argument_part(machine, i, part)->type;
+    for (size_t i = 0; i < executor->kernel->parameters.count && modesty->arguments.low > INT64_MIN; i++)
+        for (size_t part = 0; part < executor->arguments[i].count; part++) {
+            Term *value = executor->arguments[i].parts[part];
+            const Type *type = argument_part(executor, i, part)->type;
             Range range = {type_is_signed(type) || modesty->arguments.low > 0 ? modesty->arguments.low : 0,
                            modesty->arguments.high};
             bool has_choice = value->range.low <= range.high && value->range.high >= range.low;
             if (type_is_integer(type) && value->width >= 32 && has_choice)
                 conjunction = term_and(terms, conjunction, term_in_range(terms, value, range));
         }
-    for (size_t i = 0; i < machine->round_numbers.count; i++) {
-        Term *is_early = term_with(terms, TERM_LESS, machine->round_numbers.items[i], modesty->rounds);
+    for (size_t i = 0; i < executor->round_numbers.count; i++) {
+        Term *is_early = term_with(terms, TERM_LESS, executor->round_numbers.items[i], modesty->rounds);
         conjunction = term_and(terms, conjunction, term_and(terms, is_early, term_mirror(terms, is_early)));
     }
     for (size_t i = 0; i < inputs->count; i++) {
@@ -94,30 +94,30 @@ static size_t parameter_number(const Function *kernel, const Variable *parameter
 }
 
 /* The loads, by either thread, that the solver's example gives a value. `witness` may be NULL. */
-static TermList chosen_inputs(Machine *machine, Witness *witness)
+static TermList chosen_inputs(Executor *executor, Witness *witness)
 {
     TermList chosen = {0};
-    for (size_t i = 0; i < machine->inputs.count && chosen.count < MOST_INPUTS; i++) {
-        const Input *input = &machine->inputs.items[i];
+    for (size_t i = 0; i < executor->inputs.count && chosen.count < MOST_INPUTS; i++) {
+        const UnknownInput *input = &executor->inputs.items[i];
         Term *const loads[] = {input->value, input->value->twin};
         for (size_t side = 0; side < COUNT_OF(loads); side++) {
             if (!loads[side] || loads[side]->kind != TERM_APPLY ||
-                !solver_has_chosen(machine->solver, loads[side]))
+                !solver_has_chosen(executor->solver, loads[side]))
                 continue;
-            LIST_PUSH(machine->context, &chosen, loads[side]);
-            uint64_t offset = (uint64_t)solver_value(machine->solver, loads[side]->operands[0]);
+            LIST_PUSH(executor->context, &chosen, loads[side]);
+            uint64_t offset = (uint64_t)solver_value(executor->solver, loads[side]->operands[0]);
             if (witness && offset < LARGEST_INPUT_OFFSET)
-                LIST_PUSH(machine->context, &witness->data,
-                          (Datum){parameter_number(machine->kernel, input->buffer->variable), offset,
-                                  input->type->size, solver_value(machine->solver, loads[side])});
+                LIST_PUSH(executor->context, &witness->data,
+                          (Datum){parameter_number(executor->kernel, input->buffer->variable), offset,
+                                  input->type->size, solver_value(executor->solver, loads[side])});
         }
     }
     return chosen;
 }
 
-static uint32_t choose_count(Attempt *attempt, const Object *array, const Access *access)
+static uint32_t choose_count(Attempt *attempt, const SymbolicObject *array, const SharedAccess *access)
 {
-    Solver *solver = attempt->machine.solver;
+    Solver *solver = attempt->executor.solver;
     const Term *needed = map_get(&attempt->needed_counts, array);
     if (needed)
         return (uint32_t)needed->bits;
@@ -129,81 +129,82 @@ static uint32_t choose_count(Attempt *attempt, const Object *array, const Access
     return (uint32_t)((bytes + stride - 1) / stride);
 }
 
-static void describe_counters(Machine *machine, const Access *access, bool is_mirrored, Text *text)
+static void describe_counters(Executor *executor, const SharedAccess *access, bool is_mirrored, Text *text)
 {
-    Context *context = machine->context;
+    Context *context = executor->context;
     if (!access->counters)
         return;
-    Term *number = is_mirrored ? term_mirror(machine->terms, machine->thread_number) : machine->thread_number;
+    Term *number =
+        is_mirrored ? term_mirror(executor->terms, executor->thread_number) : executor->thread_number;
     text_format(context, text, "%sthread %" PRId64 " %s with ",
-                text->length ? ", and " : "it can happen when ", solver_value(machine->solver, number),
+                text->length ? ", and " : "it can happen when ", solver_value(executor->solver, number),
                 access->kind == ACCESS_READ ? "reads" : "writes");
-    for (const Counter *counter = access->counters; counter; counter = counter->outer) {
-        Term *value = is_mirrored ? term_mirror(machine->terms, counter->value) : counter->value;
-        value = term_resize(machine->terms, value, 64, type_is_signed(counter->variable->type));
+    for (const LoopCounter *counter = access->counters; counter; counter = counter->outer) {
+        Term *value = is_mirrored ? term_mirror(executor->terms, counter->value) : counter->value;
+        value = term_resize(executor->terms, value, 64, type_is_signed(counter->variable->type));
         text_format(context, text, "%s = %" PRId64 "%s", counter->variable->name,
-                    solver_value(machine->solver, value), counter->outer ? ", " : "");
+                    solver_value(executor->solver, value), counter->outer ? ", " : "");
     }
 }
 
-static const Access *find_rival(Machine *machine, const Suspicion *suspicion)
+static const SharedAccess *find_rival(Executor *executor, const Suspicion *suspicion)
 {
     for (size_t i = 0; i < suspicion->rivals.count; i++)
-        if (solver_value(machine->solver, suspicion->rivals.items[i].formula))
+        if (solver_value(executor->solver, suspicion->rivals.items[i].formula))
             return suspicion->rivals.items[i].access;
     return NULL;
 }
 
 static Witness read_witness(Attempt *attempt, const Suspicion *suspicion)
 {
-    Machine *machine = &attempt->machine;
-    Solver *solver = machine->solver;
-    const Function *kernel = machine->kernel;
-    const Access *rival = find_rival(machine, suspicion);
+    Executor *executor = &attempt->executor;
+    Solver *solver = executor->solver;
+    const Function *kernel = executor->kernel;
+    const SharedAccess *rival = find_rival(executor, suspicion);
     Witness witness = {.property = suspicion->property,
                        .spans = {suspicion->first->span, rival ? rival->span : NO_SPAN},
                        .deadline = attempt->deadline};
     for (unsigned axis = 0; axis < 3; axis++) {
-        witness.block[axis] = (uint32_t)solver_value(solver, machine->block_size[axis]);
-        witness.grid[axis] = (uint32_t)solver_value(solver, machine->grid_size[axis]);
+        witness.block[axis] = (uint32_t)solver_value(solver, executor->block_size[axis]);
+        witness.grid[axis] = (uint32_t)solver_value(solver, executor->grid_size[axis]);
     }
     for (size_t i = 0; i < kernel->parameters.count; i++)
-        for (size_t index = 0; index < machine->arguments[i].count; index++) {
-            const Part *part = argument_part(machine, i, index);
-            const Term *value = machine->arguments[i].parts[index];
+        for (size_t index = 0; index < executor->arguments[i].count; index++) {
+            const LayoutPart *part = argument_part(executor, i, index);
+            const Term *value = executor->arguments[i].parts[index];
             if (part->type->kind != TYPE_POINTER &&
                 (!type_is_floating(part->type) || term_is_constant(value)))
                 LIST_PUSH(attempt->context, &witness.data,
                           (Datum){i, part->offset, part->type->size, solver_value(solver, value)});
         }
-    chosen_inputs(machine, &witness);
+    chosen_inputs(executor, &witness);
     witness.shared_counts = NEW_ARRAY(attempt->context, uint32_t, kernel->footprint.slots.count);
     for (size_t i = 0; i < kernel->footprint.slots.count; i++) {
-        const Object *array = symbolic_object(machine, kernel->footprint.slots.items[i].variable);
+        const SymbolicObject *array = symbolic_object(executor, kernel->footprint.slots.items[i].variable);
         witness.shared_counts[i] = array->is_sized_by_host ? choose_count(attempt, array, suspicion->first)
                                                            : attempt->question->launch.shared_counts[i];
     }
     Text counters = {0};
-    describe_counters(machine, suspicion->first, false, &counters);
+    describe_counters(executor, suspicion->first, false, &counters);
     if (rival)
-        describe_counters(machine, rival, true, &counters);
+        describe_counters(executor, rival, true, &counters);
     witness.counters = counters.length ? text_string(&counters) : NULL;
     return witness;
 }
 
 static bool find_real_witness(Attempt *attempt, const Suspicion *suspicion)
 {
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     const Question *question = attempt->question;
-    TermList inputs = chosen_inputs(machine, NULL);
+    TermList inputs = chosen_inputs(executor, NULL);
     /* A witness must keep every promise, also those that have no bearing on the fault. */
     Term *formula = suspicion->formula;
-    for (size_t i = 0; i < machine->facts.count; i++)
-        formula = term_and(machine->terms, formula, machine->facts.items[i]);
-    unsigned replays = machine->has_summaries ? machine->strategy->replays : MOST_REPLAYS;
+    for (size_t i = 0; i < executor->facts.count; i++)
+        formula = term_and(executor->terms, formula, executor->facts.items[i]);
+    unsigned replays = executor->has_summaries ? executor->strategy->replays : MOST_REPLAYS;
     for (size_t i = 0; i < COUNT_OF(modesties) && replays; i++) {
-        Term *modest = term_and(machine->terms, formula, is_modest(machine, &modesties[i], &inputs));
-        if (solver_check(machine->solver, modest, EFFORT_FULL) != ANSWER_POSSIBLE)
+        Term *modest = term_and(executor->terms, formula, is_modest(executor, &modesties[i], &inputs));
+        if (solver_check(executor->solver, modest, EFFORT_FULL) != ANSWER_POSSIBLE)
             continue;
         replays--;
         Witness witness = read_witness(attempt, suspicion);
@@ -231,8 +232,8 @@ static void stamp_parts(Terms *terms, Term *term, bool *has_load, bool *has_opaq
 
 static const char *advise(Attempt *attempt, const Suspicion *suspicion)
 {
-    Machine *machine = &attempt->machine;
-    Terms *terms = machine->terms;
+    Executor *executor = &attempt->executor;
+    Terms *terms = executor->terms;
     bool has_load = false, has_opaque = false, ignored = false;
     if (!suspicion->first->object)
         return "the prover follows pointers through private variables only; keep an index in memory instead";
@@ -248,10 +249,10 @@ static const char *advise(Attempt *attempt, const Suspicion *suspicion)
         return "the index depends on values in memory; an assume() that ties it to the thread's own index "
                "would help";
     Text names = {0};
-    for (size_t i = 0; i < machine->kernel->parameters.count; i++) {
-        const Variable *parameter = machine->kernel->parameters.items[i];
-        if (type_is_integer(parameter->type) && machine->arguments[i].parts[0]->stamp == terms->stamp &&
-            range_size(machine->arguments[i].parts[0]->range) > 1)
+    for (size_t i = 0; i < executor->kernel->parameters.count; i++) {
+        const Variable *parameter = executor->kernel->parameters.items[i];
+        if (type_is_integer(parameter->type) && executor->arguments[i].parts[0]->stamp == terms->stamp &&
+            range_size(executor->arguments[i].parts[0]->range) > 1)
             text_format(attempt->context, &names, "%s'%s'", names.length ? ", " : "", parameter->name);
     }
     if (names.length)
@@ -273,19 +274,19 @@ static bool is_doubted(const Attempt *attempt, const Suspicion *suspicion)
 
 void settle_suspicion(Attempt *attempt, const Suspicion *suspicion)
 {
-    Machine *machine = &attempt->machine;
+    Executor *executor = &attempt->executor;
     if (is_doubted(attempt, suspicion))
         return;
-    Answer answer = solver_check(machine->solver, suspicion->formula, EFFORT_FULL);
+    Answer answer = solver_check(executor->solver, suspicion->formula, EFFORT_FULL);
     if (answer == ANSWER_IMPOSSIBLE)
         return;
     attempt->has_timed_out[suspicion->property] = answer == ANSWER_UNKNOWN;
-    const Access *rival = answer == ANSWER_POSSIBLE ? find_rival(machine, suspicion) : NULL;
+    const SharedAccess *rival = answer == ANSWER_POSSIBLE ? find_rival(executor, suspicion) : NULL;
     if (answer == ANSWER_POSSIBLE && attempt->question->replay && find_real_witness(attempt, suspicion)) {
         attempt->outcomes[suspicion->property] = OUTCOME_REFUTED;
         return;
     }
-    const Object *object = suspicion->first->object;
+    const SymbolicObject *object = suspicion->first->object;
     const char *message = context_format(
         attempt->context, "cannot tell whether this access %s %s: %s",
         object ? context_format(attempt->context, "to '%s'",

@@ -92,7 +92,7 @@ static void print_unary(Printer *printer, const Expression *unary, Precedence ne
         /* Two minus signs must not meet. */
         bool may_be_signed =
             operand->kind == EXPRESSION_UNARY || bare_operand(operand)->kind == EXPRESSION_CONSTANT;
-        bool is_bare = is_arithmetic(operand->type) && gives_type(operand) &&
+        bool is_bare = is_number_type(operand->type) && gives_type(operand) &&
                        bare_operand(operand)->type->kind != TYPE_BOOL;
         print_operand(printer, operand, is_bare, may_be_signed ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY);
     }

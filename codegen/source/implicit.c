@@ -2,15 +2,15 @@
  * which depends on where the expression stands; so there is an entry point for each kind of spot. */
 #include "codegen/source/implicit.h"
 
-bool is_arithmetic(const Type *type)
+bool is_number_type(const Type *type)
 {
     return type_is_scalar(type) && type->kind != TYPE_HALF;
 }
 
 bool is_plain_conversion(const Expression *expression)
 {
-    return expression->kind == EXPRESSION_CONVERT && is_arithmetic(expression->type) &&
-           expression->type->kind != TYPE_BOOL && is_arithmetic(expression->operands[0]->type);
+    return expression->kind == EXPRESSION_CONVERT && is_number_type(expression->type) &&
+           expression->type->kind != TYPE_BOOL && is_number_type(expression->operands[0]->type);
 }
 
 static TypeKind promoted_kind(const Type *type)
@@ -50,7 +50,7 @@ void print_operand(Printer *printer, const Expression *operand, bool is_bare, Pr
 /* One operand must have the operator's type. If neither does by itself, a suffix is lighter than a cast. */
 Bareness choose_bare(const Expression *left, const Expression *right)
 {
-    if (!is_arithmetic(left->type) || !is_arithmetic(right->type))
+    if (!is_number_type(left->type) || !is_number_type(right->type))
         return (Bareness){false, right->type->kind == TYPE_POINTER};
     if (gives_type(left) || gives_type(right))
         return (Bareness){true, true};
@@ -84,7 +84,7 @@ void print_converted(Printer *printer, const Expression *expression)
 
 void print_promoted(Printer *printer, const Expression *expression)
 {
-    print_operand(printer, expression, is_arithmetic(expression->type) && gives_type(expression),
+    print_operand(printer, expression, is_number_type(expression->type) && gives_type(expression),
                   PRECEDENCE_ANY);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     bool left, right;
 } Bareness;
 
-bool is_arithmetic(const Type *type);
+bool is_number_type(const Type *type);
 /* A conversion that is just a cast, to a number. */
 bool is_plain_conversion(const Expression *expression);
 /* An operand of an operator, without its conversion if the usual arithmetic conversions can make it. */

@@ -13,7 +13,7 @@ libstages_la_SOURCES += \
 	codegen/source/namer.c \
 	codegen/source/namer.h \
 	codegen/source/opencl.c \
-	codegen/source/output.c \
+	codegen/source/lines.c \
 	codegen/source/printer.h \
 	codegen/source/reserved.c \
 	codegen/source/source.c \

@@ -2,7 +2,7 @@
 #include "driver/command/command.h"
 
 #include "codegen/host/header.h"
-#include "passes/metadata/json.h"
+#include "passes/metadata/dump.h"
 #include "passes/metadata/pack.h"
 
 #include <string.h>

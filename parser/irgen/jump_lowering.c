@@ -35,7 +35,7 @@ static void merge_labels(Structurer *structurer, Block *block, Label *follower, 
     for (size_t index = block->count; index-- > 0;) {
         Statement *statement = block->items[index];
         Label *label = label_of(structurer, statement);
-        Site *site = site_of(structurer, statement);
+        JumpSite *site = site_of(structurer, statement);
         if (label) {
             label->merged_into = follower;
             label->sites = NOWHERE;
@@ -116,12 +116,12 @@ static void give_flag(Structurer *structurer, Label *label, Span span)
 
 /* A `goto` never becomes a `continue`. If only some threads took that, the divergence check would doubt all
  * that the trip had written before it, and a loop made by `goto` keeps its counter there. */
-static bool is_direct(const Site *site, const Breakable *around)
+static bool is_direct(const JumpSite *site, const Breakable *around)
 {
     return site->target == around->break_to || (site->is_continue && site->target == around->continue_to);
 }
 
-static Flags lower_jump(Structurer *structurer, const Site *site, Breakable *around, Block *output)
+static Flags lower_jump(Structurer *structurer, const JumpSite *site, Breakable *around, Block *output)
 {
     Module *module = structurer->module;
     Label *target = site->target;
@@ -224,7 +224,7 @@ static Flags lower_breakable(Structurer *structurer, Statement *statement, const
 static Flags lower_statement(Structurer *structurer, Statement *statement, const Label *follower,
                              Breakable *around, Block *output)
 {
-    const Site *site = site_of(structurer, statement);
+    const JumpSite *site = site_of(structurer, statement);
     if (site)
         return lower_jump(structurer, site, around, output);
     ir_append(structurer->module, output, statement);
@@ -277,7 +277,7 @@ static size_t fill_arms(Structurer *structurer, const Block *block, size_t index
         return index + 1;
     for (size_t side = 0; side < 2; side++) {
         Block *arm = statement_block(choice, side);
-        const Site *site = arm->count ? site_of(structurer, LIST_LAST(arm)) : NULL;
+        const JumpSite *site = arm->count ? site_of(structurer, LIST_LAST(arm)) : NULL;
         if (!site || is_direct(site, around))
             continue;
         const Label *target = site->target;
@@ -306,7 +306,7 @@ static Flags lower_block(Structurer *structurer, Block *block, const Label *foll
     for (size_t index = 0, next; index < block->count; index = next) {
         Statement *statement = block->items[index];
         const Label *label = label_of(structurer, statement);
-        const Site *site = site_of(structurer, statement);
+        const JumpSite *site = site_of(structurer, statement);
         next = index + 1;
         if (label && label->flag) {
             pending &= ~lower_label(structurer, label, &declarations, &output);

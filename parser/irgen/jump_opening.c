@@ -98,7 +98,7 @@ static void open_block(Structurer *structurer, Block *block, Exits exits, Traffi
     for (size_t index = 0; index < block->count; index++) {
         Statement *statement = block->items[index];
         const Label *label = label_of(structurer, statement);
-        const Site *site = site_of(structurer, statement);
+        const JumpSite *site = site_of(structurer, statement);
         structurer->position++;
         if (label) {
             traffic->sources = join(traffic->sources, label->sites);

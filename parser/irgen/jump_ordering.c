@@ -9,41 +9,41 @@
 #include "parser/irgen/structurer.h"
 
 typedef struct {
-    Node *from, *to;
-    Site *site; /* NULL where a statement runs on into the next */
+    FlowNode *from, *to;
+    JumpSite *site; /* NULL where a statement runs on into the next */
 } Edge;
 
-typedef LIST_OF(Node *) NodeList;
+typedef LIST_OF(FlowNode *) FlowNodeList;
 
 /* A node for each statement of one block. The last node is the block's end. */
 typedef struct {
-    Node *nodes, *end, *current;
-    NodeList preorder, postorder;
+    FlowNode *nodes, *end, *current;
+    FlowNodeList preorder, postorder;
 } Graph;
 
 /* What one search of the graph finds out about a node. */
 typedef struct {
-    LIST_OF(Edge) entries; /* beginning with the one that the search took, if any */
-    size_t first, last;    /* the preorder numbers, from 1, of it and its descendants */
-    Node *header;          /* of the innermost loop around it, not counting one that it heads */
-    Node *collapsed_into;  /* the same, but shortened to lead quickly to the outermost */
-    Statement *loop;       /* that it heads */
-    Label *latch;          /* the end of that loop's body */
+    LIST_OF(Edge) entries;    /* beginning with the one that the search took, if any */
+    size_t first, last;       /* the preorder numbers, from 1, of it and its descendants */
+    FlowNode *header;         /* of the innermost loop around it, not counting one that it heads */
+    FlowNode *collapsed_into; /* the same, but shortened to lead quickly to the outermost */
+    Statement *loop;          /* that it heads */
+    Label *latch;             /* the end of that loop's body */
 } Findings;
 
-struct Node {
+struct FlowNode {
     Graph *graph;
     Statement *statement; /* NULL for a label, and for the test that has become a loop's condition */
     Label *label;
     Span span;
     bool is_reached;
     LIST_OF(Edge) jumps;
-    Node *successor; /* NULL if control cannot pass its end */
-    Node *shortcut;  /* see destination() */
+    FlowNode *successor; /* NULL if control cannot pass its end */
+    FlowNode *shortcut;  /* see destination() */
     Findings found;
 };
 
-static bool descends_from(const Node *node, const Node *ancestor)
+static bool descends_from(const FlowNode *node, const FlowNode *ancestor)
 {
     return ancestor->found.first <= node->found.first && node->found.first <= ancestor->found.last;
 }
@@ -60,9 +60,9 @@ static bool order_arm(Structurer *structurer, Block *arm, bool is_reached)
 /* Adds the statement's live jumps to the graphs of their labels. Returns whether control can pass its end. */
 static bool order_statement(Structurer *structurer, Statement *statement)
 {
-    Site *site = site_of(structurer, statement);
+    JumpSite *site = site_of(structurer, statement);
     if (site) {
-        Node *to = site->target->node, *from = to->graph->current;
+        FlowNode *to = site->target->node, *from = to->graph->current;
         LIST_PUSH(structurer->context, &from->jumps, (Edge){from, to, site});
         return false;
     }
@@ -92,7 +92,7 @@ static bool order_statement(Structurer *structurer, Statement *statement)
     }
 }
 
-static void discover(Structurer *structurer, Graph *graph, Node *node)
+static void discover(Structurer *structurer, Graph *graph, FlowNode *node)
 {
     LIST_PUSH(structurer->context, &graph->preorder, node);
     node->found.first = graph->preorder.count;
@@ -109,7 +109,7 @@ static void discover(Structurer *structurer, Graph *graph, Node *node)
 static void search(Structurer *structurer, Graph *graph)
 {
     LIST_OF(size_t) tried = {0};
-    Node *node = graph->nodes;
+    FlowNode *node = graph->nodes;
     discover(structurer, graph, node);
     LIST_PUSH(structurer->context, &tried, 0);
     while (tried.count) {
@@ -132,7 +132,7 @@ static void search(Structurer *structurer, Graph *graph)
     }
 }
 
-static const Site *goto_into(const Node *node)
+static const JumpSite *goto_into(const FlowNode *node)
 {
     for (size_t index = 0; index < node->found.entries.count; index++)
         if (node->found.entries.items[index].site && node->found.entries.items[index].site->is_goto)
@@ -142,11 +142,11 @@ static const Site *goto_into(const Node *node)
 
 /* The loop is entered at `header`, and again by `entry`. Where neither is a `goto`, one led to them or closes
  * the loop; only a `goto` to a label of this block can have made its flow irreducible. */
-static const Site *blame(const Node *header, const Edge *entry)
+static const JumpSite *blame(const FlowNode *header, const Edge *entry)
 {
     const Graph *graph = header->graph;
-    const Site *site = entry->site && entry->site->is_goto ? entry->site : goto_into(header);
-    for (const Node *node = entry->from; !site && !descends_from(header, node);
+    const JumpSite *site = entry->site && entry->site->is_goto ? entry->site : goto_into(header);
+    for (const FlowNode *node = entry->from; !site && !descends_from(header, node);
          node = node->found.entries.items[0].from)
         site = goto_into(node);
     for (size_t index = 0; !site; index++)
@@ -154,7 +154,7 @@ static const Site *blame(const Node *header, const Edge *entry)
     return site;
 }
 
-static Node *outermost(Node *node)
+static FlowNode *outermost(FlowNode *node)
 {
     for (; node->found.collapsed_into; node = node->found.collapsed_into)
         if (node->found.collapsed_into->found.collapsed_into)
@@ -162,7 +162,7 @@ static Node *outermost(Node *node)
     return node;
 }
 
-static void add_to_loop(Structurer *structurer, Node *header, Node *node, NodeList *members)
+static void add_to_loop(Structurer *structurer, FlowNode *header, FlowNode *node, FlowNodeList *members)
 {
     node = outermost(node);
     if (node != header) {
@@ -173,9 +173,9 @@ static void add_to_loop(Structurer *structurer, Node *header, Node *node, NodeLi
 
 /* Tarjan's test for reducibility. From the inside out, a loop is what leads back to its header; if any of
  * that does not descend from the header, there is another way in, which is returned. */
-static const Edge *find_loop(Structurer *structurer, Node *header)
+static const Edge *find_loop(Structurer *structurer, FlowNode *header)
 {
-    NodeList members = {0};
+    FlowNodeList members = {0};
     for (size_t index = 0; index < header->found.entries.count; index++) {
         const Edge *edge = &header->found.entries.items[index];
         if (!descends_from(edge->from, header))
@@ -189,7 +189,7 @@ static const Edge *find_loop(Structurer *structurer, Node *header)
         add_to_loop(structurer, header, edge->from, &members);
     }
     while (members.count) {
-        const Node *member = members.items[--members.count];
+        const FlowNode *member = members.items[--members.count];
         for (size_t index = 0; index < member->found.entries.count; index++) {
             const Edge *edge = &member->found.entries.items[index];
             if (!descends_from(edge->from, header))
@@ -201,7 +201,7 @@ static const Edge *find_loop(Structurer *structurer, Node *header)
 }
 
 /* Returns NULL, or else a loop's second entry and its `header`. */
-static const Edge *find_loops(Structurer *structurer, Graph *graph, Node **header)
+static const Edge *find_loops(Structurer *structurer, Graph *graph, FlowNode **header)
 {
     search(structurer, graph);
     const Edge *entry = NULL;
@@ -211,27 +211,27 @@ static const Edge *find_loops(Structurer *structurer, Graph *graph, Node **heade
 }
 
 /* Where control goes at once from a jump, or from a label that marks no statement but a jump; else NULL. */
-static Node *passes_to(const Structurer *structurer, Node *node)
+static FlowNode *passes_to(const Structurer *structurer, FlowNode *node)
 {
     if (node->statement)
         return node->jumps.count && site_of(structurer, node->statement) ? node->jumps.items[0].to : NULL;
-    Node *next = node->successor;
+    FlowNode *next = node->successor;
     return next && (!next->statement || passes_to(structurer, next)) ? next : NULL;
 }
 
 /* The first node from this one on that does something, or that closes a cycle which does nothing. */
-static Node *destination(const Structurer *structurer, Node *start)
+static FlowNode *destination(const Structurer *structurer, FlowNode *start)
 {
-    Node *node = start, *next;
+    FlowNode *node = start, *next;
     for (; !node->shortcut && (next = passes_to(structurer, node)); node = next)
         node->shortcut = node;
-    Node *end = node->shortcut ? node->shortcut : node;
+    FlowNode *end = node->shortcut ? node->shortcut : node;
     for (node = start; node != end && node->shortcut == node; node = passes_to(structurer, node))
         node->shortcut = end;
     return end;
 }
 
-static Label *label_for(Structurer *structurer, Node *node, Span span)
+static Label *label_for(Structurer *structurer, FlowNode *node, Span span)
 {
     if (!node->label)
         node->label = new_label(structurer, span);
@@ -245,7 +245,7 @@ static void bypass_idle_nodes(Structurer *structurer, Graph *graph)
     for (size_t index = 0; index < graph->preorder.count; index++)
         destination(structurer, graph->preorder.items[index]);
     for (size_t index = 0; index < graph->preorder.count; index++) {
-        Node *node = graph->preorder.items[index];
+        FlowNode *node = graph->preorder.items[index];
         if (node->successor && node->successor->shortcut)
             node->successor = node->successor->shortcut;
         for (size_t number = 0; number < node->jumps.count; number++) {
@@ -261,11 +261,11 @@ static void bypass_idle_nodes(Structurer *structurer, Graph *graph)
 
 static bool find_loops_or_refuse(Structurer *structurer, Graph *graph)
 {
-    Node *header;
+    FlowNode *header;
     const Edge *entry = find_loops(structurer, graph, &header);
     if (!entry)
         return true;
-    const Site *site = blame(header, entry);
+    const JumpSite *site = blame(header, entry);
     bypass_idle_nodes(structurer, graph);
     if (!find_loops(structurer, graph, &header))
         return true;
@@ -279,16 +279,16 @@ static bool find_loops_or_refuse(Structurer *structurer, Graph *graph)
 }
 
 /* For a node that runs on into one that no longer follows it. */
-static void jump_to_successor(Structurer *structurer, const Node *node, Block *output)
+static void jump_to_successor(Structurer *structurer, const FlowNode *node, Block *output)
 {
-    Node *next = node->successor;
+    FlowNode *next = node->successor;
     Span span = node->span;
     append_jump(structurer, output,
                 descends_from(node, next) ? next->found.latch : label_for(structurer, next, span), span);
 }
 
 /* If the only way back is a plain `if (c) goto header;`, the loop is a `do`. */
-static void take_trailing_test(Structurer *structurer, const Node *header, Block *output)
+static void take_trailing_test(Structurer *structurer, const FlowNode *header, Block *output)
 {
     const Edge *back = NULL;
     for (size_t index = 0; index < header->found.entries.count; index++) {
@@ -298,7 +298,7 @@ static void take_trailing_test(Structurer *structurer, const Node *header, Block
             return;
         back = &header->found.entries.items[index];
     }
-    Node *node = back && back->site ? back->from : NULL;
+    FlowNode *node = back && back->site ? back->from : NULL;
     const Statement *test = node && node->successor && node->found.header == header ? node->statement : NULL;
     if (!test || test->kind != STATEMENT_IF || test->otherwise.count || test->body.count != 1 ||
         test->body.items[0] != back->site->statement)
@@ -314,8 +314,8 @@ static void arrange(Structurer *structurer, const Graph *graph, Block *block)
 {
     Module *module = structurer->module;
     for (size_t index = graph->postorder.count; index-- > 0;) {
-        Node *node = graph->postorder.items[index];
-        const Node *next = index ? graph->postorder.items[index - 1] : graph->end;
+        FlowNode *node = graph->postorder.items[index];
+        const FlowNode *next = index ? graph->postorder.items[index - 1] : graph->end;
         Block *output = node->found.header ? &node->found.header->found.loop->body : block;
         if (node->label)
             ir_append(module, output, node->label->statement);
@@ -330,7 +330,7 @@ static void arrange(Structurer *structurer, const Graph *graph, Block *block)
             (next != node->successor || next->found.header != (node->found.loop ? node : node->found.header)))
             jump_to_successor(structurer, node, output);
     }
-    for (const Node *node = graph->nodes; node != graph->end; node++)
+    for (const FlowNode *node = graph->nodes; node != graph->end; node++)
         if (node->found.loop)
             ir_append(module, &node->found.loop->body, node->found.latch->statement);
     if (graph->end->label)
@@ -363,10 +363,10 @@ static bool order_block(Structurer *structurer, Block *block)
     if (!block->count)
         return true;
     Graph *graph = NEW(structurer->context, Graph);
-    graph->nodes = NEW_ARRAY(structurer->context, Node, block->count + 1);
+    graph->nodes = NEW_ARRAY(structurer->context, FlowNode, block->count + 1);
     graph->end = graph->nodes + block->count - (label_of(structurer, LIST_LAST(block)) != NULL);
     for (size_t index = 0; index < block->count; index++) {
-        Node *node = &graph->nodes[index];
+        FlowNode *node = &graph->nodes[index];
         node->graph = graph;
         node->span = block->items[index]->span;
         node->label = label_of(structurer, block->items[index]);

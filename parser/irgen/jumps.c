@@ -23,7 +23,7 @@ static void number_statement(Statement *statement, void *data)
     Structurer *structurer = data;
     uint32_t position = ++structurer->position;
     Label *label = label_of(structurer, statement);
-    Site *site = site_of(structurer, statement);
+    JumpSite *site = site_of(structurer, statement);
     if (label)
         label->position = position;
     if (site) {
@@ -116,7 +116,7 @@ static bool read_jumps(Structurer *structurer, const Block *body, const JumpList
     }
     number_jumps(structurer, body);
     for (size_t index = 0; index < jumps->count; index++) {
-        const Site *site = site_of(structurer, jumps->items[index].site);
+        const JumpSite *site = site_of(structurer, jumps->items[index].site);
         if (site->position && !site->target->position) {
             diagnose(structurer->context, DIAGNOSTIC_UNSUPPORTED, site->statement->span,
                      "'goto' into code that is left out of the function is not supported");

@@ -8,7 +8,7 @@
 
 enum { MOST_FLAGS = 16 }; /* in use at once, which bounds the size of a guard */
 
-typedef struct Node Node;
+typedef struct FlowNode FlowNode;
 typedef struct Label Label;
 
 /* Of positions, which number the statements from 1 in the order of the text. */
@@ -22,7 +22,7 @@ struct Label {
     Statement *statement;
     uint32_t position;
     Extent sites;
-    Node *node;
+    FlowNode *node;
     Label *merged_into;
     unsigned depth;  /* the loops and switches around it */
     Variable *flag;  /* holds true, or the label's position, while a thread is on its way here */
@@ -35,7 +35,7 @@ typedef struct {
     Label *target;
     uint32_t position;
     bool is_goto, is_continue; /* as the user wrote it */
-} Site;
+} JumpSite;
 
 typedef struct {
     Block *home; /* the declarations hoisted to the top of its original block */
@@ -60,7 +60,7 @@ static inline Label *label_of(const Structurer *structurer, const Statement *sta
     return map_get(&structurer->labels, statement);
 }
 
-static inline Site *site_of(const Structurer *structurer, const Statement *statement)
+static inline JumpSite *site_of(const Structurer *structurer, const Statement *statement)
 {
     return map_get(&structurer->sites, statement);
 }
@@ -73,15 +73,15 @@ static inline Label *new_label(Structurer *structurer, Span span)
     return label;
 }
 
-static inline Site *new_site(Structurer *structurer, Statement *statement, Label *target)
+static inline JumpSite *new_site(Structurer *structurer, Statement *statement, Label *target)
 {
-    Site *site = NEW(structurer->context, Site);
-    *site = (Site){.statement = statement, .target = target};
+    JumpSite *site = NEW(structurer->context, JumpSite);
+    *site = (JumpSite){.statement = statement, .target = target};
     map_put(structurer->context, &structurer->sites, statement, site);
     return site;
 }
 
-static inline Site *append_jump(Structurer *structurer, Block *block, Label *target, Span span)
+static inline JumpSite *append_jump(Structurer *structurer, Block *block, Label *target, Span span)
 {
     Module *module = structurer->module;
     return new_site(structurer, ir_append(module, block, ir_statement(module, STATEMENT_BLOCK, span)),

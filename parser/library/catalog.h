@@ -29,7 +29,7 @@ struct Library {
     Map formulas, helpers;
 };
 
-typedef struct Call Call;
+typedef struct PendingCall PendingCall;
 
 /* Signatures have the letters of ir/builtins.h and these:
  *     G  float, or a vector of it                 H  half, or a vector of it
@@ -43,17 +43,17 @@ typedef struct {
     const char *name;
     const char *signature;
     const char *formula;
-    bool by_lane;                     /* the formula takes scalars, so vectors go through it lane by lane */
-    Expression *(*build)(Call *call); /* takes over from the formula, which it may use */
-    Builtin builtin;                  /* when there is neither, or for `build` to read */
-    int quantity;                     /* for `build` to read */
-    bool needs_double;                /* it works on a double's bits, which -fdouble=float takes away */
+    bool by_lane; /* the formula takes scalars, so vectors go through it lane by lane */
+    Expression *(*build)(PendingCall *call); /* takes over from the formula, which it may use */
+    Builtin builtin;                         /* when there is neither, or for `build` to read */
+    int quantity;                            /* for `build` to read */
+    bool needs_double; /* it works on a double's bits, which -fdouble=float takes away */
 } Row;
 
 typedef struct {
     const Row *rows;
     size_t count;
-} Table;
+} FunctionTable;
 
 typedef enum { ROUND_DEFAULT, ROUND_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
 
@@ -67,7 +67,7 @@ typedef struct {
     unsigned lanes;
 } Callee;
 
-struct Call {
+struct PendingCall {
     Library *library;
     Module *module;
     Dialect rules; /* whose rules pick the call's type: .k's within a formula */
@@ -86,18 +86,18 @@ struct Call {
 /* library.c */
 /* A call from within `outer`, of an IR builtin by its name in .k or else of one of the dialect's functions.
  */
-Expression *call_by_name(const Call *outer, Name name, size_t count, const LibraryArgument *arguments);
+Expression *call_by_name(const PendingCall *outer, Name name, size_t count, const LibraryArgument *arguments);
 /* Gives the builtin's value. An action is appended to the block, and gives a temporary or NULL. */
-Expression *emit_builtin(const Call *call, Builtin builtin, size_t count, Expression *const *operands);
+Expression *emit_builtin(const PendingCall *call, Builtin builtin, size_t count, Expression *const *operands);
 /* A value that may be copied for several uses: itself if it is as cheap as a variable, else a temporary. */
-Expression *reusable(const Call *call, const char *hint, Expression *value);
-Expression *copy_of(const Call *call, const Expression *value);
+Expression *reusable(const PendingCall *call, const char *hint, Expression *value);
+Expression *copy_of(const PendingCall *call, const Expression *value);
 bool constant_value(const Expression *value, int64_t *number);
 /* Reports that an argument is not what was `wanted`. Returns NULL. */
-Expression *refuse_argument(Call *call, size_t index, const char *wanted);
+Expression *refuse_argument(PendingCall *call, size_t index, const char *wanted);
 
 /* signature.c */
-void match_signature(Call *call);
+void match_signature(PendingCall *call);
 /* As C promotes it, with half computed as float. */
 const Type *promoted_type(Library *library, const Type *type);
 /* The integers with the shape and the lane width of `type`. */
@@ -115,11 +115,11 @@ typedef struct {
 } Formula;
 
 /* Builds the formula in place. */
-Expression *expand_formula(const Call *call, Formula formula);
+Expression *expand_formula(const PendingCall *call, Formula formula);
 /* Likewise, except that a long formula becomes a helper function. */
-Expression *apply_formula(const Call *call, Formula formula);
+Expression *apply_formula(const PendingCall *call, Formula formula);
 /* The formula over the call's own operands. */
-Formula formula_for(const Call *call, const char *text);
+Formula formula_for(const PendingCall *call, const char *text);
 
 /* types.c */
 /* Reads a lane count, as in the name of a vector. Gives 1 if there is none. */
@@ -135,27 +135,27 @@ bool spell_cuda_conversion(Library *library, const char *name, Callee *callee);
 bool spell_cuda_maker(Library *library, const char *name, Callee *callee);
 bool spell_vector_access(Library *library, const char *name, Callee *callee);
 Rounding read_rounding(const char **text, Dialect dialect);
-Expression *convert_value(const Call *call, Expression *value, const Type *type, Rounding rounding,
+Expression *convert_value(const PendingCall *call, Expression *value, const Type *type, Rounding rounding,
                           bool saturates);
 
-Expression *build_group_copy(Call *call);
-Expression *build_memcpy(Call *call);
-Expression *build_memset(Call *call);
-Expression *build_load(Call *call);
-Expression *build_store(Call *call);
+Expression *build_group_copy(PendingCall *call);
+Expression *build_memcpy(PendingCall *call);
+Expression *build_memset(PendingCall *call);
+Expression *build_load(PendingCall *call);
+Expression *build_store(PendingCall *call);
 /* Replaces what the first operand points to by `formula` of it and the second. Gives the old value. */
-Expression *update_atomically(const Call *call, const char *formula);
+Expression *update_atomically(const PendingCall *call, const char *formula);
 
 /* refusals.c */
 /* Whether the name fits one of the shell patterns, which are separated by spaces. */
 bool matches_any(const char *patterns, const char *name);
 
 /* printf.c */
-Expression *build_printf(Call *call);
+Expression *build_printf(PendingCall *call);
 
 /* common.c, opencl.c and cuda.c */
-extern const Table shared_mathematics, c_mathematics, compiler_functions, c_functions, k_functions;
-extern const Table opencl_functions, cuda_mathematics, cuda_functions;
+extern const FunctionTable shared_mathematics, c_mathematics, compiler_functions, c_functions, k_functions;
+extern const FunctionTable opencl_functions, cuda_mathematics, cuda_functions;
 
 /* Steps over `prefix` if the text starts with it. */
 static inline bool skip_prefix(const char **text, const char *prefix)

@@ -1,7 +1,7 @@
 /* The functions that .k adds to the IR's named builtins, and those that the dialects share. */
 #include "parser/library/catalog.h"
 
-static Expression *build_assert(Call *call)
+static Expression *build_assert(PendingCall *call)
 {
     if (call->library->drops_assertions)
         return NULL;
@@ -14,7 +14,7 @@ static Expression *build_assert(Call *call)
     return emit_builtin(call, BUILTIN_ASSERT, COUNT_OF(operands), operands);
 }
 
-static Expression *build_first_operand(Call *call)
+static Expression *build_first_operand(PendingCall *call)
 {
     return call->operands[0];
 }
@@ -101,8 +101,8 @@ static const Row compiler_rows[] = {
 };
 // clang-format on
 
-const Table shared_mathematics = {shared_mathematics_rows, COUNT_OF(shared_mathematics_rows)};
-const Table c_mathematics = {c_mathematics_rows, COUNT_OF(c_mathematics_rows)};
-const Table c_functions = {c_rows, COUNT_OF(c_rows)};
-const Table k_functions = {k_rows, COUNT_OF(k_rows)};
-const Table compiler_functions = {compiler_rows, COUNT_OF(compiler_rows)};
+const FunctionTable shared_mathematics = {shared_mathematics_rows, COUNT_OF(shared_mathematics_rows)};
+const FunctionTable c_mathematics = {c_mathematics_rows, COUNT_OF(c_mathematics_rows)};
+const FunctionTable c_functions = {c_rows, COUNT_OF(c_rows)};
+const FunctionTable k_functions = {k_rows, COUNT_OF(k_rows)};
+const FunctionTable compiler_functions = {compiler_rows, COUNT_OF(compiler_rows)};

@@ -27,7 +27,7 @@ static uint64_t highest_value(const Type *type)
     return UINT64_MAX >> (64 - type->size * 8 + type_is_signed(type));
 }
 
-static Expression *saturate_integer(const Call *call, Expression *value, const Type *target)
+static Expression *saturate_integer(const PendingCall *call, Expression *value, const Type *target)
 {
     const Type *type = value->type, *source = type_lane(type);
     if (type_is_signed(source) && (!type_is_signed(target) || target->size < source->size)) {
@@ -42,8 +42,8 @@ static Expression *saturate_integer(const Call *call, Expression *value, const T
     return value;
 }
 
-static Expression *real_to_integer(const Call *call, Expression *value, const Type *type, Rounding rounding,
-                                   bool saturates)
+static Expression *real_to_integer(const PendingCall *call, Expression *value, const Type *type,
+                                   Rounding rounding, bool saturates)
 {
     static const Builtin rounders[] = {
         [ROUND_NEAREST] = BUILTIN_RINT, [ROUND_UP] = BUILTIN_CEIL, [ROUND_DOWN] = BUILTIN_FLOOR};
@@ -57,7 +57,7 @@ static Expression *real_to_integer(const Call *call, Expression *value, const Ty
                         true, 1, &value});
 }
 
-static Expression *to_real(const Call *call, Expression *value, const Type *type, Rounding rounding)
+static Expression *to_real(const PendingCall *call, Expression *value, const Type *type, Rounding rounding)
 {
     static const char *const steps[] = {
         [ROUND_TO_ZERO] = "bits(near) - (a < 0 ? under : over)",
@@ -80,7 +80,7 @@ static Expression *to_real(const Call *call, Expression *value, const Type *type
     return apply_formula(call, (Formula){text, type, true, 1, &value});
 }
 
-Expression *convert_value(const Call *call, Expression *value, const Type *type, Rounding rounding,
+Expression *convert_value(const PendingCall *call, Expression *value, const Type *type, Rounding rounding,
                           bool saturates)
 {
     const Type *source = type_lane(value->type);
@@ -96,7 +96,7 @@ Expression *convert_value(const Call *call, Expression *value, const Type *type,
 /* ---- convert_T and as_T ---- */
 
 /* The argument, as the type that the function's name gives it or else as it is. NULL after an error. */
-static Expression *source_value(Call *call)
+static Expression *source_value(PendingCall *call)
 {
     const Callee *callee = call->callee;
     const LibraryArgument *argument = &call->arguments[0];
@@ -110,7 +110,7 @@ static Expression *source_value(Call *call)
     return callee->target->kind == TYPE_DOUBLE ? argument->value : settled_value(call->module, argument);
 }
 
-static Expression *build_conversion(Call *call)
+static Expression *build_conversion(PendingCall *call)
 {
     const Callee *callee = call->callee;
     Expression *value = source_value(call);
@@ -125,7 +125,7 @@ static Expression *build_conversion(Call *call)
 }
 
 /* The first `count` lanes of a vector, with the last repeated where it has too few. */
-static Expression *resized(const Call *call, Expression *vector, unsigned count)
+static Expression *resized(const PendingCall *call, Expression *vector, unsigned count)
 {
     unsigned present = type_lane_count(vector->type);
     Expression *swizzle =
@@ -136,7 +136,7 @@ static Expression *resized(const Call *call, Expression *vector, unsigned count)
     return swizzle;
 }
 
-static Expression *build_reinterpretation(Call *call)
+static Expression *build_reinterpretation(PendingCall *call)
 {
     Context *context = call->module->context;
     const Type *target = call->callee->target;
@@ -209,7 +209,7 @@ bool spell_cuda_conversion(Library *library, const char *name, Callee *callee)
     return *name == '\0' && (type_is_floating(callee->source) || type_is_floating(callee->target));
 }
 
-static Expression *build_vector(Call *call)
+static Expression *build_vector(PendingCall *call)
 {
     const Type *type = call->callee->target;
     const Type *lane = type->kind == TYPE_VECTOR ? type->element : type->fields.items[0].type;

@@ -33,7 +33,7 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    const Call *call;
+    const PendingCall *call;
     Module *module;
     const Token *next;
     const Type *first_type, *result;
@@ -325,7 +325,7 @@ static void read_store(Evaluator *evaluator)
     ir_append(module, evaluator->call->block, ir_store(module, place, value));
 }
 
-static Expression *evaluate(const Call *call, const Formula *formula, int lane)
+static Expression *evaluate(const PendingCall *call, const Formula *formula, int lane)
 {
     const Token *tokens = tokens_of(call->library, formula->text);
     Evaluator evaluator = {.call = call,
@@ -361,7 +361,7 @@ static Expression *evaluate(const Call *call, const Formula *formula, int lane)
     return ir_convert(call->module, value, formula->result);
 }
 
-static Function *make_helper(const Call *call, const Formula *formula, int lane)
+static Function *make_helper(const PendingCall *call, const Formula *formula, int lane)
 {
     Module *module = call->module;
     Function *helper = ir_function(module, call->name + strspn(call->name, "_"), formula->result, call->span);
@@ -372,7 +372,7 @@ static Function *make_helper(const Call *call, const Formula *formula, int lane)
         LIST_PUSH(module->context, &helper->parameters, parameter);
         parameters[index] = ir_read(module, parameter, call->span);
     }
-    Call inner = *call;
+    PendingCall inner = *call;
     inner.block = &helper->body;
     Formula body = *formula;
     body.operands = parameters;
@@ -383,7 +383,7 @@ static Function *make_helper(const Call *call, const Formula *formula, int lane)
     return helper;
 }
 
-static Expression *call_helper(const Call *call, const Formula *formula, int lane)
+static Expression *call_helper(const PendingCall *call, const Formula *formula, int lane)
 {
     Context *context = call->module->context;
     Text key = {0};
@@ -406,9 +406,9 @@ static bool stores(const Formula *formula)
     return formula->text[0] == '*' || strstr(formula->text, "; *");
 }
 
-typedef Expression *Method(const Call *call, const Formula *formula, int lane);
+typedef Expression *Method(const PendingCall *call, const Formula *formula, int lane);
 
-static Expression *build_formula(const Call *call, Formula formula, Method *method)
+static Expression *build_formula(const PendingCall *call, Formula formula, Method *method)
 {
     Module *module = call->module;
     bool is_split = formula.by_lane && formula.result->kind == TYPE_VECTOR;
@@ -439,18 +439,18 @@ static Expression *build_formula(const Call *call, Formula formula, Method *meth
     return vector;
 }
 
-Expression *expand_formula(const Call *call, Formula formula)
+Expression *expand_formula(const PendingCall *call, Formula formula)
 {
     return build_formula(call, formula, evaluate);
 }
 
-Expression *apply_formula(const Call *call, Formula formula)
+Expression *apply_formula(const PendingCall *call, Formula formula)
 {
     return build_formula(call, formula,
                          strlen(formula.text) > LONGEST_INLINE && !stores(&formula) ? call_helper : evaluate);
 }
 
-Formula formula_for(const Call *call, const char *text)
+Formula formula_for(const PendingCall *call, const char *text)
 {
     return (Formula){text, call->result, call->callee->row.by_lane, call->count, call->operands};
 }

@@ -9,7 +9,7 @@
 
 /* Earlier tables win. In a table of mathematics, `name` also stands for `namef`, except in OpenCL C. */
 static const struct {
-    const Table *table;
+    const FunctionTable *table;
     unsigned dialects;
     bool is_mathematics;
 } tables[] = {
@@ -102,7 +102,7 @@ static bool find_row(Dialect dialect, const char *name, bool mathematics_only, C
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         if (!(tables[index].dialects & 1U << dialect) || (mathematics_only && !tables[index].is_mathematics))
             continue;
-        const Table *table = tables[index].table;
+        const FunctionTable *table = tables[index].table;
         for (const Row *row = table->rows; row < table->rows + table->count; row++) {
             if (strcmp(row->name, name) == 0) {
                 callee->row = *row;
@@ -182,7 +182,7 @@ void library_suggest(const Library *library, Suggestion *suggestion)
 
 /* ---- What the builders share ---- */
 
-Expression *refuse_argument(Call *call, size_t index, const char *wanted)
+Expression *refuse_argument(PendingCall *call, size_t index, const char *wanted)
 {
     Context *context = call->module->context;
     const Expression *value = settled_value(call->module, &call->arguments[index]);
@@ -228,14 +228,14 @@ static bool is_cheap(const Expression *expression, unsigned depth)
     }
 }
 
-Expression *reusable(const Call *call, const char *hint, Expression *value)
+Expression *reusable(const PendingCall *call, const char *hint, Expression *value)
 {
     if (value->kind == EXPRESSION_SPLAT)
         return ir_convert(call->module, reusable(call, hint, value->operands[0]), value->type);
     return is_cheap(value, 0) ? value : ir_spill(call->module, call->block, hint, value);
 }
 
-Expression *copy_of(const Call *call, const Expression *value)
+Expression *copy_of(const PendingCall *call, const Expression *value)
 {
     return ir_copy_expression(call->module, value, NULL);
 }
@@ -260,7 +260,7 @@ static const Type *builtin_result(Module *module, const char *signature, Express
     }
 }
 
-Expression *emit_builtin(const Call *call, Builtin builtin, size_t count, Expression *const *operands)
+Expression *emit_builtin(const PendingCall *call, Builtin builtin, size_t count, Expression *const *operands)
 {
     Module *module = call->module;
     const BuiltinRow *row = builtin_row(builtin);
@@ -276,7 +276,7 @@ Expression *emit_builtin(const Call *call, Builtin builtin, size_t count, Expres
 
 /* ---- Calls ---- */
 
-static Expression *build_call(Call *call)
+static Expression *build_call(PendingCall *call)
 {
     const Row *row = &call->callee->row;
     if (row->needs_double && call->module->settings->double_as_float) {
@@ -296,10 +296,10 @@ static Expression *build_call(Call *call)
     return value ? ir_convert(call->module, value, call->result) : NULL;
 }
 
-Expression *call_by_name(const Call *outer, Name name, size_t count, const LibraryArgument *arguments)
+Expression *call_by_name(const PendingCall *outer, Name name, size_t count, const LibraryArgument *arguments)
 {
     Callee builtin = {0};
-    Call call = *outer;
+    PendingCall call = *outer;
     call.rules = DIALECT_K;
     call.callee = find_builtin(DIALECT_K, name, &builtin) ? &builtin : find_callee(outer->library, name);
     call.name = name;
@@ -313,7 +313,7 @@ Expression *call_by_name(const Call *outer, Name name, size_t count, const Libra
 }
 
 /* OpenCL C's functions of halves are computed in float, but give halves, and truths as wide as those. */
-static Expression *narrowed_for_halves(const Call *call, Expression *value)
+static Expression *narrowed_for_halves(const PendingCall *call, Expression *value)
 {
     const Type *half = type_shaped_like(&call->module->types, type_scalar(TYPE_HALF), call->generic);
     bool has_half = false;
@@ -333,7 +333,7 @@ static Expression *narrowed_for_halves(const Call *call, Expression *value)
 
 bool library_call(Library *library, const LibraryCall *request, Expression **result)
 {
-    Call call = {
+    PendingCall call = {
         .library = library,
         .module = library->module,
         .rules = library->dialect,

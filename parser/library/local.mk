@@ -2,19 +2,19 @@ libstages_la_SOURCES += \
 	parser/library/catalog.h \
 	parser/library/common.c \
 	parser/library/conversions.c \
-	parser/library/cuda.c \
+	parser/library/cuda_functions.c \
 	parser/library/formula.c \
 	parser/library/headers.c \
 	parser/library/headers.h \
 	parser/library/library.c \
 	parser/library/library.h \
 	parser/library/macros.c \
-	parser/library/memory.c \
-	parser/library/opencl.c \
+	parser/library/transfers.c \
+	parser/library/opencl_functions.c \
 	parser/library/printf.c \
-	parser/library/refusals.c \
+	parser/library/refused_names.c \
 	parser/library/signature.c \
-	parser/library/types.c
+	parser/library/type_names.c
 unit_SOURCES += tests/unit/library_test.c
 
 ## In the order of reading: each may use what the earlier ones declare.

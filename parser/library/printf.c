@@ -13,7 +13,7 @@ typedef struct {
 } Specifier;
 
 typedef struct {
-    Call *call;
+    PendingCall *call;
     Context *context;
     Text format;
     ExpressionList operands;
@@ -65,7 +65,7 @@ static void report_mismatch(Printer *printer, const Specifier *specifier, const 
  * error in .k alone. */
 static const Type *check_number(Printer *printer, const Specifier *specifier, const Expression *value)
 {
-    Call *call = printer->call;
+    PendingCall *call = printer->call;
     const Type *lane = type_lane(value->type);
     bool wants_real = strchr("aAeEfFgG", specifier->letter),
          is_wide = specifier->length[0] == 'l' && specifier->letter != 'c';
@@ -84,7 +84,7 @@ static const Type *check_number(Printer *printer, const Specifier *specifier, co
 
 static void print_numbers(Printer *printer, const Specifier *specifier, Expression *value)
 {
-    Call *call = printer->call;
+    PendingCall *call = printer->call;
     const Type *type = check_number(printer, specifier, value);
     if (call->has_failed)
         return;
@@ -101,7 +101,7 @@ static void print_numbers(Printer *printer, const Specifier *specifier, Expressi
 
 static void print_argument(Printer *printer, const Specifier *specifier)
 {
-    Call *call = printer->call;
+    PendingCall *call = printer->call;
     Expression *value = settled_value(call->module, &call->arguments[printer->next_argument++]);
     bool is_string = value->kind == EXPRESSION_STRING;
     if (specifier->letter == 's' && is_string) {
@@ -121,7 +121,7 @@ static void print_argument(Printer *printer, const Specifier *specifier)
 
 static void print_specifier(Printer *printer, const Specifier *specifier)
 {
-    Call *call = printer->call;
+    PendingCall *call = printer->call;
     const char *problem = NULL;
     if (specifier->letter == '%')
         text_append(printer->context, &printer->format, "%%");
@@ -140,7 +140,7 @@ static void print_specifier(Printer *printer, const Specifier *specifier)
     }
 }
 
-Expression *build_printf(Call *call)
+Expression *build_printf(PendingCall *call)
 {
     Context *context = call->module->context;
     Printer printer = {.call = call, .context = context, .next_argument = 1};

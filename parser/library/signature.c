@@ -55,7 +55,7 @@ static Signature read_signature(const char *text)
     return signature;
 }
 
-static bool check_count(Call *call, const Signature *signature)
+static bool check_count(PendingCall *call, const Signature *signature)
 {
     bool has_too_few = call->count < signature->required;
     if (!has_too_few && (call->count <= signature->count || signature->is_variadic))
@@ -124,7 +124,7 @@ static const Type *meet(Library *library, const Type *left, const Type *right)
 }
 
 /* The type that an argument brings to the choice. */
-static const Type *offered_type(const Call *call, size_t index, Parameter parameter)
+static const Type *offered_type(const PendingCall *call, size_t index, Parameter parameter)
 {
     const LibraryArgument *argument = &call->arguments[index];
     const Type *type = argument->is_flexible ? type_scalar(TYPE_FLOAT) : argument->value->type;
@@ -140,7 +140,7 @@ static const Type *offered_type(const Call *call, size_t index, Parameter parame
 }
 
 /* The nearest type to `type` that the letter allows. */
-static const Type *fit_letter(const Call *call, char letter, const Type *type)
+static const Type *fit_letter(const PendingCall *call, char letter, const Type *type)
 {
     if (type->kind == TYPE_VECTOR)
         return letter == 'F' || letter == 'N' ? promoted_type(call->library, type) : type;
@@ -154,7 +154,7 @@ static const Type *fit_letter(const Call *call, char letter, const Type *type)
     return promoted_type(call->library, type);
 }
 
-static const Type *atomic_type(Call *call, char letter)
+static const Type *atomic_type(PendingCall *call, char letter)
 {
     const Type *pointer = call->arguments[0].value->type;
     const Type *element = pointer->kind == TYPE_POINTER ? pointer->element : type_scalar(TYPE_VOID);
@@ -170,7 +170,7 @@ static const Type *atomic_type(Call *call, char letter)
     return element;
 }
 
-static const Type *choose_type(Call *call, const Signature *signature)
+static const Type *choose_type(PendingCall *call, const Signature *signature)
 {
     if (signature->parameters[0].letter == 'P')
         return atomic_type(call, call->callee->row.signature[0]);
@@ -194,7 +194,7 @@ static const Type *choose_type(Call *call, const Signature *signature)
 
 /* ---- Conversions ---- */
 
-static const Type *type_of_letter(const Call *call, char letter)
+static const Type *type_of_letter(const PendingCall *call, char letter)
 {
     static const char letters[] = "vbiulmhf";
     static const TypeKind kinds[] = {TYPE_VOID, TYPE_BOOL,  TYPE_INT,  TYPE_UINT,
@@ -220,7 +220,7 @@ static const Type *type_of_letter(const Call *call, char letter)
     }
 }
 
-static bool is_convertible(const Call *call, const Type *from, const Type *to)
+static bool is_convertible(const PendingCall *call, const Type *from, const Type *to)
 {
     if (from->kind == TYPE_POINTER)
         return from == to || to->kind == TYPE_BOOL;
@@ -230,7 +230,7 @@ static bool is_convertible(const Call *call, const Type *from, const Type *to)
            !(to->kind == TYPE_VECTOR && type_is_floating(from) && !type_is_floating(to->element));
 }
 
-static Expression *match_output(Call *call, size_t index, const Type *type)
+static Expression *match_output(PendingCall *call, size_t index, const Type *type)
 {
     Context *context = call->module->context;
     Expression *value = call->arguments[index].value;
@@ -242,7 +242,7 @@ static Expression *match_output(Call *call, size_t index, const Type *type)
         call, index, context_format(context, "a pointer to a writable '%s'", type_spelling(context, type)));
 }
 
-static Expression *match_argument(Call *call, size_t index, Parameter parameter)
+static Expression *match_argument(PendingCall *call, size_t index, Parameter parameter)
 {
     Context *context = call->module->context;
     Expression *value = call->arguments[index].value;
@@ -271,7 +271,7 @@ static Expression *match_argument(Call *call, size_t index, Parameter parameter)
                            context_format(context, "of type '%s'", type_spelling(context, type)));
 }
 
-void match_signature(Call *call)
+void match_signature(PendingCall *call)
 {
     const Row *row = &call->callee->row;
     Signature signature = read_signature(row->signature);

@@ -78,7 +78,7 @@ static bool is_in_derived(Sema *sema, const Record *record)
     return false;
 }
 
-static bool permits(Sema *sema, const Record *record, Access access)
+static bool permits(Sema *sema, const Record *record, AccessSpecifier access)
 {
     return access == ACCESS_PUBLIC || is_insider(sema, record) ||
            (access == ACCESS_PROTECTED && is_in_derived(sema, record));
@@ -160,7 +160,7 @@ bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span)
         member = member->record->holder;
     member = redeclaration(sema, naming, member, declaring_class(member));
     const Record *owner = declaring_class(member);
-    Access access = (member->kind == SYMBOL_ENUMERATOR ? member->enumeration : member)->access;
+    AccessSpecifier access = (member->kind == SYMBOL_ENUMERATOR ? member->enumeration : member)->access;
     if (permits(sema, owner, access) && reaches_base(sema, naming, owner))
         return true;
     if (access == ACCESS_PROTECTED && is_insider(sema, naming) && reaches_base(sema, naming, owner))

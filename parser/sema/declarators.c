@@ -67,7 +67,7 @@ const SourceType *type_of_path(Sema *sema, const Path *path)
 const SourceType *qualify(Sema *sema, const SourceType *type, unsigned words, Span span)
 {
     static const struct {
-        Word word;
+        SpecifierWord word;
         AddressSpace space;
     } spaces[] = {{WORD_PRIVATE, SPACE_PRIVATE},
                   {WORD_SHARED, SPACE_SHARED},

@@ -274,7 +274,7 @@ static void define_member(Sema *sema, Record *record, const Declaration *member)
     }
 }
 
-static void add_base(Sema *sema, Record *record, const Syntax *syntax, Access access)
+static void add_base(Sema *sema, Record *record, const Syntax *syntax, AccessSpecifier access)
 {
     const SourceType *type = resolve_type_name(sema, syntax);
     if (type && (!is_class(type) || !sema->is_cplusplus))

@@ -67,7 +67,7 @@ typedef struct {
 struct Symbol {
     SymbolKind kind : 8;
     Progress progress : 8;
-    Access access : 8;
+    AccessSpecifier access : 8;
     bool is_static : 1;    /* a member that needs no object */
     bool is_host : 1;      /* device code may ask for its type, and nothing else */
     bool is_automatic : 1; /* a variable of one call of its `owner` */

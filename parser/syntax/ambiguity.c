@@ -174,7 +174,7 @@ uint32_t skip_type(Parser *parser, uint32_t index, uint32_t end, NameUse use)
 
 typedef enum { READS_AS_EXPRESSION, READS_AS_EITHER, READS_AS_UNKNOWN_NAME, READS_AS_PARAMETER } Reading;
 
-static Reading read_undeclared(Parser *parser, Range range)
+static Reading read_undeclared(Parser *parser, TokenRange range)
 {
     NameExtent name = scan_name(parser, range.first, range.end, USE_ANY);
     int next = symbol_before(parser, name.end, range.end);
@@ -188,7 +188,7 @@ static Reading read_undeclared(Parser *parser, Range range)
     return READS_AS_UNKNOWN_NAME;
 }
 
-static Reading read_as_parameter(Parser *parser, Range range)
+static Reading read_as_parameter(Parser *parser, TokenRange range)
 {
     int symbol = symbol_at(parser, range.first);
     if (symbol == T_ELLIPSIS || symbol == T_QUALIFIER || symbol == T_MODIFIER || symbol == T_STRUCT ||
@@ -207,13 +207,13 @@ static Reading read_as_parameter(Parser *parser, Range range)
 
 bool holds_parameters(Parser *parser, uint32_t opener)
 {
-    Range rest = {opener + 1, skip_token(parser, opener) - 1};
+    TokenRange rest = {opener + 1, skip_token(parser, opener) - 1};
     if (rest.end == opener)
         return true;
     bool has_unknown_name = false;
     while (rest.first < rest.end) {
         uint32_t comma = find_comma(parser, rest);
-        Reading reading = read_as_parameter(parser, (Range){rest.first, comma});
+        Reading reading = read_as_parameter(parser, (TokenRange){rest.first, comma});
         if (reading == READS_AS_EXPRESSION || reading == READS_AS_PARAMETER)
             return reading == READS_AS_PARAMETER;
         has_unknown_name |= reading == READS_AS_UNKNOWN_NAME;
@@ -240,7 +240,7 @@ static bool continues_declaration(Parser *parser, uint32_t index, uint32_t end)
 
 bool starts_construction(Parser *parser, uint32_t first)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     uint32_t end = run->range.end;
     if (symbol_at(parser, run->next) == '{')
         return true;
@@ -258,7 +258,7 @@ bool starts_construction(Parser *parser, uint32_t first)
 /* `f(T...)` has a pack only if `T` is one. Otherwise the dots are C's ([dcl.fct]). */
 bool makes_pack(Parser *parser, uint32_t ellipsis)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     int depth = 0;
     for (uint32_t index = ellipsis; index-- > run->range.first;) {
         int symbol = symbol_at(parser, index);

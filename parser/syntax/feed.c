@@ -14,13 +14,13 @@ static int take(Parser *parser, int symbol)
 /* The type from `first` has been read. It may start an expression, as in `float(x)` or `pair{1, 2}`. */
 static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_STYPE *value)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     int symbol = path ? T_TYPE_NAME : T_TYPE_WORD;
     int next = run->next < run->range.end ? symbol_at(parser, run->next) : T_END;
     if (!parser->rules->is_cplusplus || (next != '(' && next != '{') || !accepts(parser, T_CONSTRUCT) ||
         (accepts(parser, symbol) && !starts_construction(parser, first)))
         return symbol;
-    Range range = {first, run->next};
+    TokenRange range = {first, run->next};
     Specifiers specifiers = {0};
     value->T_CONSTRUCT = make_type_syntax(
         parser, range, path ? set_type_name(&specifiers, path) : add_word(parser, &specifiers, range));
@@ -69,7 +69,7 @@ static bool lacks_type(Parser *parser, const Path *path)
 
 static bool is_type(Parser *parser, uint32_t first, const NameExtent *name)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     unsigned class = name->meaning.class;
     if ((class & NAME_KINDS) && !(class & NAME_IS_GUESSED))
         return class & NAME_IS_TYPE;
@@ -84,7 +84,7 @@ static bool is_type(Parser *parser, uint32_t first, const NameExtent *name)
 
 static int feed_name(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     uint32_t first = run->next;
     if (run->previous == '.' || run->previous == T_ARROW) {
         value->T_NAME = read_path(parser, USE_MEMBER);
@@ -113,7 +113,7 @@ static int feed_name(Parser *parser, GRAMMAR_STYPE *value)
 
 static int feed_identifier(Parser *parser, GRAMMAR_STYPE *value)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     if (!parser->rules->is_cplusplus)
         return feed_name(parser, value);
     int next = symbol_at(parser, run->next + 1);
@@ -126,7 +126,7 @@ static int feed_identifier(Parser *parser, GRAMMAR_STYPE *value)
 /* `typename` and `class` may introduce a template's parameter, or else the type of one. */
 static bool introduces_parameter(const Parser *parser)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     uint32_t index = run->next + 1;
     index += symbol_at(parser, index) == T_ELLIPSIS;
     index += symbol_at(parser, index) == T_NAME;
@@ -147,7 +147,7 @@ static bool has_first_clause(const Parser *parser, uint32_t opener)
 
 static int parenthesis_role(Parser *parser)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     uint32_t opener = run->next;
     if (run->previous != T_NAME && accepts(parser, T_GROUP))
         return !accepts(parser, '(') || groups_declarator(parser, opener) ? T_GROUP : '(';
@@ -178,7 +178,7 @@ static int feed_bracket(Parser *parser, GRAMMAR_STYPE *value)
 /* A body is set aside if its class is still open, or if it starts with member initializers. */
 static int feed_body(Parser *parser)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     if (!parser->rules->is_cplusplus || !run->declares_function ||
         (!run->open_records && symbol_at(parser, run->next) == '{') || !accepts(parser, T_BODY))
         return 0;
@@ -191,7 +191,7 @@ static int feed_body(Parser *parser)
 
 static int feed_brace(Parser *parser)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     if (run->previous == '(' && accepts(parser, T_STATEMENTS))
         return T_STATEMENTS;
     if (run->previous != ')' && accepts(parser, T_TAG_BRACE))
@@ -216,7 +216,7 @@ static int feed_colon(Parser *parser, GRAMMAR_STYPE *value)
 
 static int feed_ellipsis(Parser *parser, GRAMMAR_STYPE *value)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     if (!parser->rules->is_cplusplus)
         return take(parser, parser->scope->kind == NAMES_OF_PARAMETERS ? T_ELLIPSIS : T_STRAY);
     if (read_fold(parser, value))
@@ -230,7 +230,7 @@ static int feed_ellipsis(Parser *parser, GRAMMAR_STYPE *value)
 
 static int feed_template(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     if (run->previous == '.' || run->previous == T_ARROW)
         return take(parser, 0);
     if (symbol_at(parser, ++run->next) != '<')
@@ -241,7 +241,7 @@ static int feed_template(Parser *parser, GRAMMAR_STYPE *value)
 
 static int feed_launch(Parser *parser)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     for (uint32_t index = ++run->next; index + 1 < run->range.end && symbol_at(parser, index) != ';';
          index = skip_token(parser, index)) {
         if (symbol_at(parser, index) == T_SHIFT_RIGHT && symbol_at(parser, index + 1) == '>') {
@@ -273,7 +273,7 @@ static int feed_refusal(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 /* Returns 0 for tokens that the grammar does not see. */
 static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     uint32_t first = run->next;
     int next = symbol_at(parser, first + 1);
     bool is_cplusplus = parser->rules->is_cplusplus;
@@ -343,7 +343,7 @@ static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 
 static int feed_token(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     const Lexeme *lexeme = &parser->lexemes[run->next];
     if (lexeme->problem) {
         value->T_BROKEN = lexeme->problem;
@@ -371,7 +371,7 @@ static bool precedes_else(const Parser *parser)
 /* The symbols that what came before calls for, or 0. */
 static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     if (run->special) {
         value->T_NAME = run->special;
         run->special = NULL;
@@ -391,14 +391,14 @@ static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
     return 0;
 }
 
-static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
+static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, TokenRange *range)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     if (!run->special)
         range->first = run->next - run->owes_angle;
     int symbol = feed_due_symbol(parser, value);
     while (!symbol) {
-        *range = (Range){run->next, run->next};
+        *range = (TokenRange){run->next, run->next};
         if (parser->lexemes[run->next].follows_semicolon && run->last_insertion != run->next) {
             run->last_insertion = run->next;
             return ';';
@@ -411,7 +411,7 @@ static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, Range *range)
     return symbol;
 }
 
-static void remember_symbol(Run *run, int symbol)
+static void remember_symbol(ParseRun *run, int symbol)
 {
     if (symbol == T_TAIL || symbol == T_NO_ELSE)
         return;
@@ -426,7 +426,7 @@ static void release_state(void *state)
     grammar_pstate_delete(state);
 }
 
-static grammar_pstate *state_for_run(Parser *parser, const Run *run)
+static grammar_pstate *state_for_run(Parser *parser, const ParseRun *run)
 {
     if (parser->run_depth > LIMIT_CALL_DEPTH)
         nesting_too_deep(parser, range_span(parser, run->range));
@@ -441,17 +441,17 @@ static grammar_pstate *state_for_run(Parser *parser, const Run *run)
 }
 
 /* After a failure the scopes are left as they were at the error, for recover.c to look into. */
-bool run_grammar(Parser *parser, int start, Run *run)
+bool run_grammar(Parser *parser, int start, ParseRun *run)
 {
     grammar_pstate *state = state_for_run(parser, run);
-    Run *outer = parser->run;
+    ParseRun *outer = parser->run;
     parser->run = run;
     parser->run_depth++;
     run->start = start;
     run->next = run->item = run->last_insertion = run->range.first;
 
     GRAMMAR_STYPE value = {0};
-    Range range = {run->next, run->next};
+    TokenRange range = {run->next, run->next};
     int symbol = start, status;
     while ((status = grammar_push_parse(state, symbol, &value, &range, parser)) == YYPUSH_MORE) {
         remember_symbol(run, symbol);
@@ -462,25 +462,25 @@ bool run_grammar(Parser *parser, int start, Run *run)
     return status == 0;
 }
 
-Syntax *parse_range(Parser *parser, int start, Range range)
+Syntax *parse_range(Parser *parser, int start, TokenRange range)
 {
     NameScope *scope = parser->scope;
-    Run run = {.range = range};
+    ParseRun run = {.range = range};
     Syntax *result =
         run_grammar(parser, start, &run) ? run.result : make_broken(parser, describe_error(parser, &run));
     parser->scope = scope;
     return result;
 }
 
-SyntaxList parse_list(Parser *parser, Range range)
+SyntaxList parse_list(Parser *parser, TokenRange range)
 {
     SyntaxList list = {0};
     while (range.first < range.end) {
         uint32_t comma = find_comma(parser, range);
         bool expands = comma > range.first + 1 && symbol_at(parser, comma - 1) == T_ELLIPSIS;
-        Syntax *item = parse_range(parser, T_START_ARGUMENT, (Range){range.first, comma - expands});
+        Syntax *item = parse_range(parser, T_START_ARGUMENT, (TokenRange){range.first, comma - expands});
         if (expands)
-            item = make_node(parser, SYNTAX_EXPANSION, (Range){range.first, comma}, item, NULL);
+            item = make_node(parser, SYNTAX_EXPANSION, (TokenRange){range.first, comma}, item, NULL);
         LIST_PUSH(parser->context, &list, item);
         range.first = comma + 1;
     }

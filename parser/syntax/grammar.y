@@ -9,7 +9,7 @@
 %define api.prefix {grammar_}
 %define api.pure full
 %define api.push-pull push
-%define api.location.type {Range}
+%define api.location.type {TokenRange}
 %define api.value.type union
 %define api.token.prefix {T_}
 %define parse.error custom
@@ -37,7 +37,7 @@
     make_declaration(parser, DECLARATION_##kind, range, specifiers, declarator)
 #define HOLD(range, declaration) make_holder(parser, SYNTAX_DECLARATION, range, declaration)
 
-static void grammar_error(const Range *where, Parser *parser, const char *message);
+static void grammar_error(const TokenRange *where, Parser *parser, const char *message);
 }
 
 %token END 0
@@ -441,7 +441,7 @@ initialized
     | declared DIRECT_BRACE initializers '}'
         {
             $3->is_true = true;
-            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (Range){@2.first, @4.end}, NULL);
+            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (TokenRange){@2.first, @4.end}, NULL);
             $$ = $1;
         }
     | declared DIRECT_PAREN arguments ')' { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
@@ -607,7 +607,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
     for (int index = 0; index < count; index++)
         is_expected[expected[index]] = true;
 
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     run->culprit = *yypcontext_location(state);
     run->expects_expression = is_expected[YYSYMBOL_NUMBER];
     run->expects_name = is_expected[YYSYMBOL_NAME] || is_expected[YYSYMBOL_TAG_NAME];
@@ -619,7 +619,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
 }
 
 /* With custom messages, bison calls this only when its stack is full. */
-static void grammar_error(const Range *where, Parser *parser, const char *message)
+static void grammar_error(const TokenRange *where, Parser *parser, const char *message)
 {
     (void)message;
     nesting_too_deep(parser, range_span(parser, *where));

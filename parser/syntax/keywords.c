@@ -228,7 +228,7 @@ uint32_t skip_token(const Parser *parser, uint32_t index)
     return (partner > index ? partner : index) + 1;
 }
 
-Span range_span(const Parser *parser, Range range)
+Span range_span(const Parser *parser, TokenRange range)
 {
     Span first = parser->tokens[range.first < parser->token_count ? range.first : parser->token_count].span;
     if (range.end <= range.first + 1)

@@ -82,7 +82,7 @@ void begin_scan(Parser *parser, uint32_t index)
     if (!parser->scan_depth++)
         parser->scan_steps = 0;
     if (parser->scan_depth > LIMIT_NESTING)
-        nesting_too_deep(parser, range_span(parser, (Range){index, index}));
+        nesting_too_deep(parser, range_span(parser, (TokenRange){index, index}));
 }
 
 /* ---- Angle brackets ---- */
@@ -148,7 +148,7 @@ uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end)
     return find_stop(parser, opener + 1, end, false, &classes).index;
 }
 
-uint32_t find_comma(Parser *parser, Range range)
+uint32_t find_comma(Parser *parser, TokenRange range)
 {
     uint32_t index = range.first;
     while (index < range.end && symbol_at(parser, index) != ',')
@@ -159,20 +159,20 @@ uint32_t find_comma(Parser *parser, Range range)
 
 Syntax *read_cast_type(Parser *parser)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     unsigned classes = 0;
     uint32_t first = run->next + 1;
     Stop stop = find_stop(parser, first, run->range.end, false, &classes);
     if (symbol_at(parser, run->next) != '<' || !stop.index)
         return NULL;
     run->next = stop.index + 1;
-    return parse_range(parser, T_START_TYPE, (Range){first, stop.index + stop.is_shared});
+    return parse_range(parser, T_START_TYPE, (TokenRange){first, stop.index + stop.is_shared});
 }
 
 /* Each parameter is declared before the end of the next is sought. */
 DeclarationList *read_template_parameters(Parser *parser)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     DeclarationList *parameters = NEW(parser->context, DeclarationList);
     open_names(parser, NAMES_OF_TEMPLATE);
     for (uint32_t first = run->next + 1;;) {
@@ -182,7 +182,7 @@ DeclarationList *read_template_parameters(Parser *parser)
             return NULL;
         bool is_last = symbol_at(parser, stop.index) != ',';
         if (stop.index > first || parameters->count || !is_last) {
-            Range part = {first, stop.index + stop.is_shared};
+            TokenRange part = {first, stop.index + stop.is_shared};
             const Syntax *parsed = parse_range(parser, T_START_TEMPLATE_PARAMETER, part);
             Declaration *parameter = parsed->kind == SYNTAX_BROKEN
                                          ? broken_declaration(parser, parsed->problem)
@@ -311,7 +311,7 @@ static void walk_arguments(Parser *parser, Walk *walk, AngleRole role)
     walk->name.meaning.class |= classes & (NAME_IS_DEPENDENT | NAME_IS_PACK);
     if (walk->path) {
         walk->path->has_arguments = true;
-        walk->path->arguments = parse_list(parser, (Range){first, stop.index + stop.is_shared});
+        walk->path->arguments = parse_list(parser, (TokenRange){first, stop.index + stop.is_shared});
     }
 }
 
@@ -331,7 +331,7 @@ static void walk_operator(Parser *parser, Walk *walk)
     walk->path->name = name ? name : name_intern(parser->context, CONVERSION_NAME);
     if (!name)
         LIST_PUSH(parser->context, &walk->path->arguments,
-                  parse_range(parser, T_START_TYPE, (Range){first, walk->name.end}));
+                  parse_range(parser, T_START_TYPE, (TokenRange){first, walk->name.end}));
 }
 
 /* `decltype(...)`, `typeof(...)` or `__underlying_type(...)`. */
@@ -342,7 +342,7 @@ static void walk_computed_type(Parser *parser, Walk *walk)
     walk->name.meaning.class = NAME_IS_TYPE;
     if (!walk->path)
         return;
-    Range inside = {keyword + 2, walk->name.end - 1};
+    TokenRange inside = {keyword + 2, walk->name.end - 1};
     Specifiers specifiers = {.keeps_reference = word_at(parser, keyword)};
     if (symbol_at(parser, keyword) == T_NAME)
         specifiers.type_of = make_trait(parser, keyword);
@@ -353,7 +353,7 @@ static void walk_computed_type(Parser *parser, Walk *walk)
         specifiers.type_of =
             parse_range(parser, specifiers.keeps_reference ? T_START_EXPRESSION : T_START_ARGUMENT, inside);
     walk->path->name = name_intern(parser->context, "decltype");
-    walk->path->type = make_type_syntax(parser, (Range){keyword, walk->name.end}, &specifiers);
+    walk->path->type = make_type_syntax(parser, (TokenRange){keyword, walk->name.end}, &specifiers);
 }
 
 static Meaning look_up_part(Parser *parser, const Walk *walk, unsigned kinds)
@@ -457,7 +457,7 @@ static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use,
         if (walk.name.end > end)
             walk.name.end = end > index ? end : index + 1;
         if (builds)
-            walk.path->span = range_span(parser, (Range){start, walk.name.end});
+            walk.path->span = range_span(parser, (TokenRange){start, walk.name.end});
         if (!(index = find_next_part(parser, &walk)))
             break;
         walk.name.is_qualified = true;
@@ -478,7 +478,7 @@ NameExtent scan_name(Parser *parser, uint32_t index, uint32_t end, NameUse use)
 
 const Path *read_path(Parser *parser, NameUse use)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     Walk walk = walk_name(parser, run->next, run->range.end, use, true);
     ((ClassifiedPath *)walk.path)->extent = walk.name;
     run->next = walk.name.end;

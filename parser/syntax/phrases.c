@@ -2,7 +2,7 @@
  * where they end. The types and expressions inside them get runs of their own. */
 #include "parser/syntax/reader.h"
 
-static Syntax *refuse(Parser *parser, DiagnosticKind kind, Range range, const char *message)
+static Syntax *refuse(Parser *parser, DiagnosticKind kind, TokenRange range, const char *message)
 {
     return make_broken(parser, make_problem(parser, kind, range.first, range, message));
 }
@@ -25,7 +25,7 @@ static bool is_lambda_word(const Parser *parser, uint32_t index)
 
 static void read_function_words(Parser *parser, Declarator *piece)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     Derivation *function = piece->derivations.items;
     while (run->next < run->range.end) {
         uint32_t index = run->next;
@@ -48,15 +48,16 @@ static void read_function_words(Parser *parser, Declarator *piece)
 
 int read_function_tail(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     Declarator *piece =
-        make_piece(parser, (Range){run->next - 1, run->next}, (Derivation){.kind = DERIVE_FUNCTION});
+        make_piece(parser, (TokenRange){run->next - 1, run->next}, (Derivation){.kind = DERIVE_FUNCTION});
     read_function_words(parser, piece);
     uint32_t first = run->next + 1;
     bool has_result = parser->rules->is_cplusplus && symbol_at(parser, run->next) == T_ARROW;
     uint32_t end = has_result ? skip_type(parser, first, run->range.end, USE_TYPE) : 0;
     if (end) {
-        piece->derivations.items[0].trailing_result = parse_range(parser, T_START_TYPE, (Range){first, end});
+        piece->derivations.items[0].trailing_result =
+            parse_range(parser, T_START_TYPE, (TokenRange){first, end});
         run->next = end;
         read_function_words(parser, piece);
     }
@@ -76,8 +77,8 @@ static bool follows_auto(const Parser *parser, uint32_t index)
 
 int read_bindings(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
-    Range range = {run->next, skip_token(parser, run->next)};
+    ParseRun *run = parser->run;
+    TokenRange range = {run->next, skip_token(parser, run->next)};
     if (!follows_auto(parser, range.first) || range.end < range.first + 3)
         return 0;
     Declarator *declarator = make_declarator(parser, NULL, range);
@@ -98,7 +99,7 @@ int read_bindings(Parser *parser, GRAMMAR_STYPE *value)
 
 static void refuse_virtual_base(Parser *parser, Tag *holder, uint32_t index)
 {
-    Range word = {index, index + 1};
+    TokenRange word = {index, index + 1};
     const Problem *problem =
         make_problem(parser, DIAGNOSTIC_UNSUPPORTED, index, word, "virtual base classes are not supported");
     LIST_PUSH(parser->context, &holder->members, broken_declaration(parser, problem));
@@ -106,7 +107,7 @@ static void refuse_virtual_base(Parser *parser, Tag *holder, uint32_t index)
 
 int read_bases(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     Tag *holder = value->T_BASES = NEW(parser->context, Tag);
     do {
         BaseSpecifier base = {.access = ACCESS_UNSTATED};
@@ -121,10 +122,11 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
         }
         uint32_t first = run->next;
         const Path *path = read_path(parser, USE_TYPE);
-        base.type =
-            path->type ? path->type : make_named(parser, SYNTAX_NAME, (Range){first, run->next}, path, NULL);
+        base.type = path->type ? path->type
+                               : make_named(parser, SYNTAX_NAME, (TokenRange){first, run->next}, path, NULL);
         if (symbol_at(parser, run->next) == T_ELLIPSIS)
-            base.type = make_node(parser, SYNTAX_EXPANSION, (Range){first, ++run->next}, base.type, NULL);
+            base.type =
+                make_node(parser, SYNTAX_EXPANSION, (TokenRange){first, ++run->next}, base.type, NULL);
         LIST_PUSH(parser->context, &holder->bases, base);
     } while (symbol_at(parser, run->next) == ',');
     return T_BASES;
@@ -133,35 +135,36 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
 /* As opposed to the width in `enum e : 3`. */
 int read_enum_base(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     uint32_t first = run->next + 1, end = skip_specifiers(parser, first, run->range.end, USE_TYPE);
     if (!end || (symbol_at(parser, end) != '{' && !skip_specifiers(parser, first, run->range.end, USE_ANY)))
         return 0;
-    value->T_ENUM_BASE = parse_range(parser, T_START_TYPE, (Range){first, end});
+    value->T_ENUM_BASE = parse_range(parser, T_START_TYPE, (TokenRange){first, end});
     run->next = end;
     return T_ENUM_BASE;
 }
 
 /* ---- Expressions ---- */
 
-static Syntax *read_capture_initializer(Parser *parser, Range range)
+static Syntax *read_capture_initializer(Parser *parser, TokenRange range)
 {
     if (symbol_at(parser, range.first) != '(') {
         bool is_copy = symbol_at(parser, range.first) == '=';
-        Syntax *value = parse_range(parser, T_START_EXPRESSION, (Range){range.first + is_copy, range.end});
+        Syntax *value =
+            parse_range(parser, T_START_EXPRESSION, (TokenRange){range.first + is_copy, range.end});
         value->is_true |= !is_copy;
         return value;
     }
     bool expands = symbol_at(parser, range.end - 2) == T_ELLIPSIS;
     Syntax *value =
-        parse_range(parser, T_START_EXPRESSION, (Range){range.first + 1, range.end - 1 - expands});
+        parse_range(parser, T_START_EXPRESSION, (TokenRange){range.first + 1, range.end - 1 - expands});
     if (expands)
         value = make_node(parser, SYNTAX_EXPANSION, range, value, NULL);
     return add_item(parser, make_node(parser, SYNTAX_ARGUMENTS, range, NULL, NULL), value);
 }
 
 /* NULL if the range is no capture. */
-static Syntax *read_capture(Parser *parser, Range range)
+static Syntax *read_capture(Parser *parser, TokenRange range)
 {
     int sign = symbol_at(parser, range.first);
     uint32_t name = range.first + (sign == '&' || sign == '*');
@@ -170,7 +173,7 @@ static Syntax *read_capture(Parser *parser, Range range)
         return NULL;
     Syntax *initializer = NULL;
     if (next == '=' || ((next == '(' || next == '{') && skip_token(parser, name + 1) == range.end))
-        initializer = read_capture_initializer(parser, (Range){name + 1, range.end});
+        initializer = read_capture_initializer(parser, (TokenRange){name + 1, range.end});
     else if (next != T_END && (next != T_ELLIPSIS || name + 2 != range.end))
         return NULL;
     Syntax *capture = make_named(parser, SYNTAX_CAPTURE, range,
@@ -182,12 +185,12 @@ static Syntax *read_capture(Parser *parser, Range range)
 /* Opens the lambda's scope, which the grammar closes. */
 int read_captures(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     uint32_t end = skip_token(parser, run->next);
-    Syntax *lambda = make_node(parser, SYNTAX_LAMBDA, (Range){run->next, end}, NULL, NULL);
-    Range rest = {run->next + 1, end - 1};
+    Syntax *lambda = make_node(parser, SYNTAX_LAMBDA, (TokenRange){run->next, end}, NULL, NULL);
+    TokenRange rest = {run->next + 1, end - 1};
     for (run->next = end; rest.first < rest.end;) {
-        Range part = {rest.first, find_comma(parser, rest)};
+        TokenRange part = {rest.first, find_comma(parser, rest)};
         int sign = part.end == part.first + 1 ? symbol_at(parser, part.first) : T_END;
         rest.first = part.end + 1;
         if (sign == '&' || sign == '=') {
@@ -218,7 +221,7 @@ int read_captures(Parser *parser, GRAMMAR_STYPE *value)
 /* The refusal takes in the rest of the expression, which nothing will look at. */
 int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
 {
-    const Run *run = parser->run;
+    const ParseRun *run = parser->run;
     uint32_t first = run->next, end = first + 1;
     for (int questions = 0; end < run->range.end; end = skip_operand(parser, end, run->range.end)) {
         int symbol = symbol_at(parser, end);
@@ -228,32 +231,32 @@ int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
             break;
     }
     const char *message = parser->lexemes[first].keyword->refusal;
-    return give_phrase(parser, value, refuse(parser, DIAGNOSTIC_UNSUPPORTED, (Range){first, end}, message),
-                       end);
+    return give_phrase(parser, value,
+                       refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenRange){first, end}, message), end);
 }
 
 int read_new(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     uint32_t first = run->next, after = skip_token(parser, first + 1);
-    Range place = {first + 2, after - 1}, type = {after, 0};
+    TokenRange place = {first + 2, after - 1}, type = {after, 0};
     if (symbol_at(parser, first + 1) != '(' || place.first >= place.end ||
         skip_type(parser, place.first, place.end, USE_ANY) == place.end)
         return read_refused_operand(parser, value);
     uint32_t end = skip_token(parser, after);
     if (symbol_at(parser, after) == '(')
-        type = (Range){after + 1, end - 1};
+        type = (TokenRange){after + 1, end - 1};
     else if ((end = skip_specifiers(parser, after, run->range.end, USE_TYPE)))
         type.end = end = skip_pointers(parser, end, run->range.end);
     if (type.first >= type.end || find_comma(parser, place) != place.end || symbol_at(parser, end) == '[') {
         read_refused_operand(parser, value);
-        value->T_PHRASE = refuse(parser, DIAGNOSTIC_UNSUPPORTED, (Range){first, run->next},
+        value->T_PHRASE = refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenRange){first, run->next},
                                  "placement 'new' is supported only for one object at one address");
         return T_PHRASE;
     }
     Syntax *address = parse_range(parser, T_START_EXPRESSION, place);
-    Syntax *node =
-        make_node(parser, SYNTAX_NEW, (Range){first, end}, parse_range(parser, T_START_TYPE, type), NULL);
+    Syntax *node = make_node(parser, SYNTAX_NEW, (TokenRange){first, end},
+                             parse_range(parser, T_START_TYPE, type), NULL);
     value->T_NEW = set_later_parts(parser, node, address, NULL);
     run->next = end;
     return T_NEW;
@@ -267,7 +270,8 @@ int read_pack_size(Parser *parser, GRAMMAR_STYPE *value)
         return 0;
     const Path *path = make_path(parser, parser->tokens[name].text, name);
     return give_phrase(parser, value,
-                       make_named(parser, SYNTAX_PACK_SIZE, (Range){first, name + 2}, path, NULL), name + 2);
+                       make_named(parser, SYNTAX_PACK_SIZE, (TokenRange){first, name + 2}, path, NULL),
+                       name + 2);
 }
 
 /* SYNTAX_BROKEN for a token that no fold can have. */
@@ -286,9 +290,9 @@ static SyntaxKind fold_kind(int symbol)
 
 int read_fold(Parser *parser, GRAMMAR_STYPE *value)
 {
-    Run *run = parser->run;
+    ParseRun *run = parser->run;
     bool is_left = symbol_at(parser, run->next) == T_ELLIPSIS;
-    Range sign = {run->next + is_left, run->next + is_left + 1};
+    TokenRange sign = {run->next + is_left, run->next + is_left + 1};
     SyntaxKind kind = fold_kind(symbol_at(parser, sign.first));
     if (kind == SYNTAX_BROKEN || is_left != (run->previous == '(') || !accepts(parser, T_FOLD))
         return 0;
@@ -307,11 +311,11 @@ int read_fold(Parser *parser, GRAMMAR_STYPE *value)
 Syntax *make_trait(Parser *parser, uint32_t name)
 {
     uint32_t end = skip_token(parser, name + 1);
-    Syntax *trait = make_node(parser, SYNTAX_TRAIT, (Range){name, end}, NULL, NULL);
-    for (Range rest = {name + 2, end - 1}; rest.first < rest.end;) {
-        Range part = {rest.first, find_comma(parser, rest)};
+    Syntax *trait = make_node(parser, SYNTAX_TRAIT, (TokenRange){name, end}, NULL, NULL);
+    for (TokenRange rest = {name + 2, end - 1}; rest.first < rest.end;) {
+        TokenRange part = {rest.first, find_comma(parser, rest)};
         bool expands = part.end > part.first + 1 && symbol_at(parser, part.end - 1) == T_ELLIPSIS;
-        Syntax *type = parse_range(parser, T_START_TYPE, (Range){part.first, part.end - expands});
+        Syntax *type = parse_range(parser, T_START_TYPE, (TokenRange){part.first, part.end - expands});
         add_item(parser, trait, expands ? make_node(parser, SYNTAX_EXPANSION, part, type, NULL) : type);
         rest.first = part.end + 1;
     }

@@ -73,13 +73,13 @@ struct NameScope {
     Name record;
     Map meanings;
     NameScopeKind kind;
-    Access access;       /* of the members that come next */
-    uint32_t outer_item; /* the run's `item` when the scope opened */
-    uint32_t search;     /* the latest that came through here */
+    AccessSpecifier access; /* of the members that come next */
+    uint32_t outer_item;    /* the run's `item` when the scope opened */
+    uint32_t search;        /* the latest that came through here */
 };
 
 /* Of a base, until its class gives the default. */
-#define ACCESS_UNSTATED ((Access)(ACCESS_PRIVATE + 1))
+#define ACCESS_UNSTATED ((AccessSpecifier)(ACCESS_PRIVATE + 1))
 
 /* What the place of a name says about it. */
 typedef enum { USE_ANY, USE_MEMBER, USE_TYPE } NameUse;
@@ -97,12 +97,12 @@ typedef struct {
 typedef struct {
     Declaration *function;
     NameScope *scope;
-    Range range;
+    TokenRange range;
 } PostponedBody;
 
 /* One run of the grammar over a range. Runs nest, for template arguments, attributes and bodies. */
 typedef struct {
-    Range range;
+    TokenRange range;
     int start; /* the symbol that says what the range holds */
     uint32_t next;
     uint32_t item;           /* where the innermost statement or member starts */
@@ -115,11 +115,11 @@ typedef struct {
     uint32_t open_records;
     LIST_OF(PostponedBody) bodies;
     Syntax *result;
-    Range culprit; /* after an error: the tokens of the symbol at fault */
+    TokenRange culprit; /* after an error: the tokens of the symbol at fault */
     int expected[9];
     size_t expected_count; /* of the closers and separators alone, if many symbols would do */
     bool expects_expression, expects_name, expects_type;
-} Run;
+} ParseRun;
 
 /* A #pragma pack, and the alignment that it leaves in force. */
 typedef struct {
@@ -145,7 +145,7 @@ struct Parser {
     Map scopes;          /* of the members of each Tag, and around each DECLARATION_HOST */
     uint32_t searches;   /* the count so far */
     uint32_t scan_depth, scan_steps;
-    Run *run;
+    ParseRun *run;
     size_t run_depth;
     LIST_OF(grammar_pstate *) states; /* one for each depth */
     size_t tokens_read_again;
@@ -167,7 +167,7 @@ bool spells(const Parser *parser, uint32_t index, const char *text);
 unsigned word_at(const Parser *parser, uint32_t index);
 /* The token after this one, or after the whole bracket that this one opens. */
 uint32_t skip_token(const Parser *parser, uint32_t index);
-Span range_span(const Parser *parser, Range range);
+Span range_span(const Parser *parser, TokenRange range);
 
 /* grammar.y */
 /* Whether the grammar could take this symbol next. */
@@ -216,7 +216,7 @@ uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end);
 /* The index of the `>` or `>>` that closes the `<` at `opener`, or 0. */
 uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end);
 /* The first comma outside brackets of every kind, or the range's end. */
-uint32_t find_comma(Parser *parser, Range range);
+uint32_t find_comma(Parser *parser, TokenRange range);
 /* These two read the list in angle brackets that comes next in the run, and give NULL if it is not closed. */
 Syntax *read_cast_type(Parser *parser);
 DeclarationList *read_template_parameters(Parser *parser);
@@ -262,23 +262,24 @@ uint64_t packing_at(const Parser *parser, uint32_t index);
 void note_pragma(Parser *parser, uint32_t first);
 
 /* feed.c */
-bool run_grammar(Parser *parser, int start, Run *run);
+bool run_grammar(Parser *parser, int start, ParseRun *run);
 /* Never NULL: a BROKEN node if the range does not parse. */
-Syntax *parse_range(Parser *parser, int start, Range range);
+Syntax *parse_range(Parser *parser, int start, TokenRange range);
 /* Parses each comma-separated part of the range, as a type or an expression, or an expansion of one. */
-SyntaxList parse_list(Parser *parser, Range range);
+SyntaxList parse_list(Parser *parser, TokenRange range);
 
 /* recover.c */
-Problem *describe_error(Parser *parser, const Run *run);
+Problem *describe_error(Parser *parser, const ParseRun *run);
 /* As parse_range(), but mends the tokens after each error and reads them again. */
-Syntax *parse_with_repairs(Parser *parser, int start, Range range);
+Syntax *parse_with_repairs(Parser *parser, int start, TokenRange range);
 /* A problem at the token `at`, for which the range is passed over. */
-Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, Range skipped, const char *message);
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenRange skipped,
+                      const char *message);
 Declaration *broken_declaration(Parser *parser, const Problem *problem);
 
 /* split.c */
 /* The declared name and the specifier words, as far as tokens alone can tell. */
-void guess_declaration(Parser *parser, Range range, Declaration *declaration);
+void guess_declaration(Parser *parser, TokenRange range, Declaration *declaration);
 /* The end of the function's body that starts with the `{` or `:` at `first`; 0 if it has none. */
 uint32_t find_body_end(const Parser *parser, uint32_t first, uint32_t end);
 /* Whether the parameters at `opener` are bare names, with their declarations after the bracket. */
@@ -286,49 +287,49 @@ bool starts_old_definition(Parser *parser, uint32_t opener);
 
 /* actions.c */
 _Noreturn void nesting_too_deep(Parser *parser, Span span);
-Syntax *make_node(Parser *parser, SyntaxKind kind, Range range, Syntax *first, Syntax *second);
-Syntax *make_operator(Parser *parser, SyntaxKind kind, Range range, Range sign, Syntax *first,
+Syntax *make_node(Parser *parser, SyntaxKind kind, TokenRange range, Syntax *first, Syntax *second);
+Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenRange range, TokenRange sign, Syntax *first,
                       Syntax *second);
-Syntax *make_named(Parser *parser, SyntaxKind kind, Range range, const Path *path, Syntax *first);
-Syntax *make_holder(Parser *parser, SyntaxKind kind, Range range, const Declaration *declaration);
+Syntax *make_named(Parser *parser, SyntaxKind kind, TokenRange range, const Path *path, Syntax *first);
+Syntax *make_holder(Parser *parser, SyntaxKind kind, TokenRange range, const Declaration *declaration);
 Syntax *make_broken(Parser *parser, const Problem *problem);
 Syntax *set_later_parts(Parser *parser, Syntax *node, Syntax *third, Syntax *fourth);
 Syntax *add_item(Parser *parser, Syntax *node, Syntax *item);
-Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, Range range, Syntax *first);
+Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, TokenRange range, Syntax *first);
 void note_address_taken(Parser *parser, const Syntax *operand);
-Specifiers *add_word(Parser *parser, Specifiers *specifiers, Range word);
+Specifiers *add_word(Parser *parser, Specifiers *specifiers, TokenRange word);
 Specifiers *add_attributes(Parser *parser, Specifiers *specifiers, const AttributeList *attributes);
 void append_attributes(Parser *parser, AttributeList *list, const AttributeList *more);
 Specifiers *set_type_name(Specifiers *specifiers, const Path *path);
-Syntax *make_type_syntax(Parser *parser, Range range, const Specifiers *specifiers);
+Syntax *make_type_syntax(Parser *parser, TokenRange range, const Specifiers *specifiers);
 Syntax *add_block_item(Parser *parser, Syntax *block, Syntax *statement);
 Syntax *as_block(Parser *parser, Syntax *statement);
-Syntax *make_condition(Parser *parser, Range range, const Declaration *declaration);
+Syntax *make_condition(Parser *parser, TokenRange range, const Declaration *declaration);
 Syntax *finish_selection(Parser *parser, Syntax *node, Syntax *condition, Syntax *body, Syntax *otherwise);
 Syntax *hoist_clause(Parser *parser, Syntax *selection);
-Tag *make_tag(Parser *parser, Range head, const Specifiers *attributes, const Path *path);
+Tag *make_tag(Parser *parser, TokenRange head, const Specifiers *attributes, const Path *path);
 Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator);
 /* `bases` is NULL, or holds them as read_bases() gives them. */
-Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, Range head);
+Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, TokenRange head);
 Tag *add_tag_member(Parser *parser, Tag *tag, Declaration *member);
 void close_record(Parser *parser);
-void postpone_body(Parser *parser, Declaration *function, Range range);
-Declarator *make_declarator(Parser *parser, const Path *path, Range range);
-Declarator *name_declarator(Parser *parser, const Path *path, Range range);
-Declarator *make_piece(Parser *parser, Range range, Derivation derivation);
+void postpone_body(Parser *parser, Declaration *function, TokenRange range);
+Declarator *make_declarator(Parser *parser, const Path *path, TokenRange range);
+Declarator *name_declarator(Parser *parser, const Path *path, TokenRange range);
+Declarator *make_piece(Parser *parser, TokenRange range, Derivation derivation);
 Declarator *derive(Parser *parser, Declarator *declarator, const Declarator *piece);
-Declaration *make_declaration(Parser *parser, DeclarationKind kind, Range range, const Specifiers *specifiers,
-                              Declarator *declarator);
+Declaration *make_declaration(Parser *parser, DeclarationKind kind, TokenRange range,
+                              const Specifiers *specifiers, Declarator *declarator);
 Declaration *add_declarator(Parser *parser, Declaration *declaration, Declarator *declarator);
-Declaration *add_padding(Parser *parser, Declaration *declaration, Range colon, Syntax *width);
-Declaration *declare_without_type(Parser *parser, Range range, Specifiers *specifiers,
+Declaration *add_padding(Parser *parser, Declaration *declaration, TokenRange colon, Syntax *width);
+Declaration *declare_without_type(Parser *parser, TokenRange range, Specifiers *specifiers,
                                   Declarator *declarator);
 Declaration *add_template_header(Parser *parser, Declaration *declaration, const DeclarationList *header);
-Declaration *make_alias(Parser *parser, Range range, const Path *name, const Syntax *type);
-Declaration *make_using(Parser *parser, Range range, const Path *target);
+Declaration *make_alias(Parser *parser, TokenRange range, const Path *name, const Syntax *type);
+Declaration *make_using(Parser *parser, TokenRange range, const Path *target);
 void append_declaration(Parser *parser, DeclarationList *list, Declaration *declaration);
 void open_function(Parser *parser, const Declaration *declaration);
 Syntax *open_lambda(Parser *parser, Syntax *lambda, Declarator *signature);
-Syntax *finish_lambda(Parser *parser, Syntax *lambda, Range range, Syntax *body);
+Syntax *finish_lambda(Parser *parser, Syntax *lambda, TokenRange range, Syntax *body);
 
 #endif

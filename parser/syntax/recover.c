@@ -9,7 +9,7 @@
 /* Mended declarations are read again until this many tokens have been, and are given up from then on. */
 enum { REREAD_BUDGET = 1 << 20 };
 
-static bool expects(const Run *run, int symbol)
+static bool expects(const ParseRun *run, int symbol)
 {
     for (size_t index = 0; index < run->expected_count; index++)
         if (run->expected[index] == symbol)
@@ -54,7 +54,7 @@ static const char *refuse_name(Parser *parser, uint32_t index)
     return library_refusal(parser->library, name);
 }
 
-static const char *missing_in_cplusplus(const Parser *parser, const Run *run)
+static const char *missing_in_cplusplus(const Parser *parser, const ParseRun *run)
 {
     const Token *token = &parser->tokens[run->culprit.first];
     int symbol = symbol_at(parser, run->culprit.first), next = symbol_at(parser, run->culprit.first + 1);
@@ -79,7 +79,7 @@ static const char *missing_in_cplusplus(const Parser *parser, const Run *run)
 }
 
 /* The C++ and the extensions that the grammar lacks, recognised by the token at which it fails. */
-static const char *missing_feature(Parser *parser, const Run *run)
+static const char *missing_feature(Parser *parser, const ParseRun *run)
 {
     uint32_t at = run->culprit.first;
     int symbol = symbol_at(parser, at);
@@ -105,7 +105,7 @@ static const char *missing_feature(Parser *parser, const Run *run)
     return parser->rules->is_cplusplus ? missing_in_cplusplus(parser, run) : NULL;
 }
 
-static bool find_refusal(Parser *parser, const Run *run, Problem *problem)
+static bool find_refusal(Parser *parser, const ParseRun *run, Problem *problem)
 {
     uint32_t at = run->culprit.first;
     for (uint32_t index = run->item; index <= at && index < run->range.end; index++) {
@@ -129,7 +129,7 @@ static bool find_refusal(Parser *parser, const Run *run, Problem *problem)
 }
 
 /* A statement or declaration that starts with an unknown name was perhaps meant to start with a keyword. */
-static bool find_misspelling(Parser *parser, const Run *run, Problem *problem)
+static bool find_misspelling(Parser *parser, const ParseRun *run, Problem *problem)
 {
     const Token *token = &parser->tokens[run->item];
     if (run->item >= run->range.end || !is_undeclared(parser, run->item) ||
@@ -155,7 +155,7 @@ static bool find_misspelling(Parser *parser, const Run *run, Problem *problem)
 }
 
 /* The innermost bracket that is still open at the error. */
-static bool find_opener(const Parser *parser, const Run *run, int bracket, uint32_t *opener)
+static bool find_opener(const Parser *parser, const ParseRun *run, int bracket, uint32_t *opener)
 {
     for (uint32_t index = run->culprit.first; index-- > run->range.first;) {
         *opener = index;
@@ -167,7 +167,7 @@ static bool find_opener(const Parser *parser, const Run *run, int bracket, uint3
     return false;
 }
 
-static bool lacks_semicolon(const Parser *parser, const Run *run)
+static bool lacks_semicolon(const Parser *parser, const ParseRun *run)
 {
     uint32_t at = run->culprit.first;
     if (!expects(run, ';') || run->expects_expression || at == run->range.first)
@@ -176,7 +176,7 @@ static bool lacks_semicolon(const Parser *parser, const Run *run)
            (parser->tokens[at].starts_line && symbol_at(parser, at) != '{');
 }
 
-static Problem missing_symbol(Parser *parser, const Run *run, int symbol)
+static Problem missing_symbol(Parser *parser, const ParseRun *run, int symbol)
 {
     uint32_t at = run->culprit.first, opener = 0;
     const char *text = symbol == T_WHILE       ? "while"
@@ -199,14 +199,14 @@ static Problem missing_symbol(Parser *parser, const Run *run, int symbol)
 }
 
 /* A kernel cannot start inside a block, so the block before it was never closed. */
-static bool runs_into_function(const Parser *parser, const Run *run)
+static bool runs_into_function(const Parser *parser, const ParseRun *run)
 {
     return symbol_at(parser, run->culprit.first) == '{' && run->previous == ')' &&
            parser->scope->kind == NAMES_OF_BLOCK && expects(run, ';') && run->item > run->range.first &&
            run->range.end == parser->token_count && symbol_at(parser, run->item) != T_NAME;
 }
 
-static Problem explain(Parser *parser, const Run *run)
+static Problem explain(Parser *parser, const ParseRun *run)
 {
     uint32_t at = run->culprit.first;
     bool at_end = at >= run->range.end;
@@ -224,7 +224,7 @@ static Problem explain(Parser *parser, const Run *run)
 
     const char *wanted = NULL;
     if (runs_into_function(parser, run)) {
-        Run before = *run;
+        ParseRun before = *run;
         before.culprit.first = run->item;
         return missing_symbol(parser, &before, '}');
     }
@@ -249,7 +249,8 @@ static Problem explain(Parser *parser, const Run *run)
     return problem;
 }
 
-Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, Range skipped, const char *message)
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenRange skipped,
+                      const char *message)
 {
     Problem *problem = NEW(parser->context, Problem);
     *problem = (Problem){.kind = kind,
@@ -260,7 +261,7 @@ Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, Range sk
     return problem;
 }
 
-Problem *describe_error(Parser *parser, const Run *run)
+Problem *describe_error(Parser *parser, const ParseRun *run)
 {
     Problem *problem = NEW(parser->context, Problem);
     *problem = explain(parser, run);
@@ -270,7 +271,7 @@ Problem *describe_error(Parser *parser, const Run *run)
 }
 
 /* An undeclared name where a declaration starts, before what can only be a declarator. */
-static bool force_type(Parser *parser, const Run *run)
+static bool force_type(Parser *parser, const ParseRun *run)
 {
     for (uint32_t index = run->item; index <= run->culprit.first && index < run->range.end; index++) {
         int before = index > run->item ? symbol_at(parser, index - 1) : '(';
@@ -297,7 +298,7 @@ static bool force_type(Parser *parser, const Run *run)
 }
 
 /* The end of the statement that starts at `run->item` and holds the error. */
-static uint32_t end_of_item(const Parser *parser, const Run *run)
+static uint32_t end_of_item(const Parser *parser, const ParseRun *run)
 {
     uint32_t index = run->item;
     while (index < run->range.end &&
@@ -320,7 +321,7 @@ static uint32_t end_of_item(const Parser *parser, const Run *run)
 }
 
 /* Mends the tokens so that another run gets further. Returns false, and why, if the whole range is lost. */
-static bool repair_error(Parser *parser, const Run *run, Problem **lost)
+static bool repair_error(Parser *parser, const ParseRun *run, Problem **lost)
 {
     if (force_type(parser, run))
         return true;
@@ -336,18 +337,18 @@ static bool repair_error(Parser *parser, const Run *run, Problem **lost)
     if (run->item == run->range.first || end <= run->item || end >= run->range.end ||
         parser->lexemes[run->item].problem)
         return false;
-    problem->skipped = (Range){run->item, end};
+    problem->skipped = (TokenRange){run->item, end};
     parser->lexemes[run->item].problem = problem;
     if (problem->kind == DIAGNOSTIC_SYNTAX && !parser->rules->is_cplusplus)
         LIST_PUSH(parser->context, &parser->file->errors, problem);
     return true;
 }
 
-Syntax *parse_with_repairs(Parser *parser, int start, Range range)
+Syntax *parse_with_repairs(Parser *parser, int start, TokenRange range)
 {
     NameScope *scope = parser->scope;
     for (;;) {
-        Run run = {.range = range};
+        ParseRun run = {.range = range};
         if (run_grammar(parser, start, &run))
             return run.result;
         parser->tokens_read_again += run.next - range.first;

@@ -19,7 +19,7 @@ typedef LIST_OF(Declaration *) DeclarationList;
 /* The tokens from `first` up to, but without, `end`. */
 typedef struct {
     uint32_t first, end;
-} Range;
+} TokenRange;
 
 /* Orders the tokens of all that is read: the library's headers, then the file, then the options. */
 typedef uint32_t TokenOrder;
@@ -32,7 +32,7 @@ typedef struct {
     Note note;
     const char *fix; /* the text to put at `span` */
     const Token *tokens;
-    Range skipped; /* of `tokens` */
+    TokenRange skipped; /* of `tokens` */
 } Problem;
 
 /* A name, as in `a::b<int>::c`, read from its last part. */
@@ -190,7 +190,7 @@ typedef enum {
 
     WORDS_OF_QUALIFIER = WORD_CONST | WORD_VOLATILE | WORD_RESTRICT,
     WORDS_OF_TYPE = (WORD_AUTO << 1) - WORD_VOID,
-} Word;
+} SpecifierWord;
 
 typedef enum {
     ATTRIBUTE_BLOCK,
@@ -216,11 +216,11 @@ typedef LIST_OF(Attribute) AttributeList;
 
 typedef enum { TAG_STRUCT, TAG_UNION, TAG_ENUM } TagKind;
 
-typedef enum { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
+typedef enum { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } AccessSpecifier;
 
 typedef struct {
     Syntax *type; /* a NAME, a TYPE, or an EXPANSION of either */
-    Access access;
+    AccessSpecifier access;
 } BaseSpecifier;
 
 typedef struct {
@@ -303,13 +303,13 @@ struct Declaration {
     SyntaxList member_initializers; /* FIELD_DESIGNATORs, or EXPANSIONs of them */
     /* Each `template <...>` before it, outermost first. A TYPE_PARAMETER that has one takes a template. */
     LIST_OF(DeclarationList) template_headers;
-    Access access; /* of a member */
+    AccessSpecifier access; /* of a member */
     bool is_inline, is_pack, has_c_linkage;
     const Path *path, *target;
     bool is_function; /* a guess, for BROKEN */
     DeclarationList members;
     const Problem *problem;
-    Range range; /* of a declaration at file scope */
+    TokenRange range; /* of a declaration at file scope */
 };
 
 static inline const Derivation *declarator_function(const Declarator *declarator)

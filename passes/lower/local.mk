@@ -1,7 +1,7 @@
 libstages_la_SOURCES += \
 	passes/lower/ambient.c \
 	passes/lower/ambient.h \
-	passes/lower/arguments.c \
+	passes/lower/kernel_arguments.c \
 	passes/lower/arithmetic.c \
 	passes/lower/control_flow.c \
 	passes/lower/copies.c \

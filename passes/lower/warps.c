@@ -8,10 +8,10 @@
  */
 #include "ir/build.h"
 #include "ir/query.h"
-#include "passes/dependence/repair.h"
 #include "passes/lower/ambient.h"
 #include "passes/lower/helpers.h"
 #include "passes/lower/lower.h"
+#include "passes/uniformity/repair.h"
 #include "support/limits.h"
 
 typedef struct {

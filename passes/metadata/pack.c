@@ -1,4 +1,4 @@
-/* Writes the block that runtime/metadata.c reads, record for record.
+/* Writes the block that runtime/format/metadata.c reads, record for record.
  *
  * This is where a target's calling convention is written down for hosts: which parameters the emitted entry
  * takes, and at which index.
@@ -9,10 +9,10 @@
 
 #include "ir/fold.h"
 #include "ir/query.h"
-#include "passes/metadata/formula.h"
 #include "passes/metadata/layouts.h"
-#include "runtime/checksum.h"
-#include "runtime/metadata.h"
+#include "passes/metadata/pack_formula.h"
+#include "runtime/format/checksum.h"
+#include "runtime/format/metadata.h"
 
 enum { DIGITS_PER_LINE = 80 };
 

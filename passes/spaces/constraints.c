@@ -14,7 +14,7 @@
 typedef struct {
     Inference *inference;
     Context *context;
-    Shape *signature;
+    PointerShape *signature;
     Map current;         /* variable -> its shape since it last moved to another space */
     Map homes;           /* variable -> the block that declares it, unless its address has been taken */
     Map integer_sources; /* variable -> ExpressionList of all that is assigned to it */
@@ -60,9 +60,9 @@ void report_clash(Context *context, Span span, AddressSpace fixed, Span fixed_or
                     "in a copy of a kernel's struct parameter");
 }
 
-static void unify(Inference *inference, Shape *left, Shape *right, Span span)
+static void unify(Inference *inference, PointerShape *left, PointerShape *right, Span span)
 {
-    const Shape *clash[2];
+    const PointerShape *clash[2];
     if (shape_unify(inference->context, left, right, clash))
         return;
     inference->needs_mixing = true;
@@ -72,7 +72,8 @@ static void unify(Inference *inference, Shape *left, Shape *right, Span span)
 }
 
 /* Adds the spaces that `type` spells out. Other pointers get `fallback`, which may be SPACE_UNKNOWN. */
-static void constrain(Inference *inference, Shape *shape, const Type *type, AddressSpace fallback, Span span)
+static void constrain(Inference *inference, PointerShape *shape, const Type *type, AddressSpace fallback,
+                      Span span)
 {
     Context *context = inference->context;
     type = type_innermost(type);
@@ -86,7 +87,7 @@ static void constrain(Inference *inference, Shape *shape, const Type *type, Addr
         return;
     }
     if (weight == WEIGHT_LIMIT) {
-        Shape *uniform = map_get(&inference->uniform_structs, type);
+        PointerShape *uniform = map_get(&inference->uniform_structs, type);
         if (uniform) {
             unify(inference, uniform, shape, span);
             return;
@@ -102,21 +103,21 @@ static void constrain(Inference *inference, Shape *shape, const Type *type, Addr
     }
 }
 
-static Shape *new_shape(Inference *inference, const Type *type, AddressSpace fallback, Span span)
+static PointerShape *new_shape(Inference *inference, const Type *type, AddressSpace fallback, Span span)
 {
-    Shape *shape = NEW(inference->context, Shape);
+    PointerShape *shape = NEW(inference->context, PointerShape);
     constrain(inference, shape, type, fallback, span);
     return shape;
 }
 
-static Shape *shape_of(const Reader *reader, const void *node)
+static PointerShape *shape_of(const Reader *reader, const void *node)
 {
     return map_get(&reader->inference->shapes, node);
 }
 
-static Shape *variable_shape(Reader *reader, const Variable *variable)
+static PointerShape *variable_shape(Reader *reader, const Variable *variable)
 {
-    Shape *shape = map_get(&reader->current, variable);
+    PointerShape *shape = map_get(&reader->current, variable);
     if (!shape)
         shape = shape_of(reader, variable);
     if (!shape) {
@@ -133,12 +134,12 @@ static bool may_mix(const Reader *reader, const Expression *value)
     return reader->inference->allows_mixing && value->type->kind == TYPE_POINTER;
 }
 
-static void flow(Reader *reader, Shape *destination, const Expression *value)
+static void flow(Reader *reader, PointerShape *destination, const Expression *value)
 {
     Context *context = reader->context;
-    Shape *shape = shape_of(reader, value);
+    PointerShape *shape = shape_of(reader, value);
     if (may_mix(reader, value)) {
-        Shape *region = shape_follow(context, destination, EDGE_REGION);
+        PointerShape *region = shape_follow(context, destination, EDGE_REGION);
         shape_add_source(context, region, shape_follow(context, shape, EDGE_REGION));
         map_put(context, &reader->inference->destinations, value, region);
         unify(reader->inference, shape_follow(context, destination, EDGE_TARGET),
@@ -149,13 +150,13 @@ static void flow(Reader *reader, Shape *destination, const Expression *value)
 }
 
 /* A shape that both values flow into. */
-static Shape *join(Reader *reader, const Expression *left, const Expression *right, Span span)
+static PointerShape *join(Reader *reader, const Expression *left, const Expression *right, Span span)
 {
     if (!may_mix(reader, left)) {
         unify(reader->inference, shape_of(reader, left), shape_of(reader, right), span);
         return shape_of(reader, left);
     }
-    Shape *joined = NEW(reader->context, Shape);
+    PointerShape *joined = NEW(reader->context, PointerShape);
     flow(reader, joined, left);
     flow(reader, joined, right);
     return joined;
@@ -166,7 +167,7 @@ static Shape *join(Reader *reader, const Expression *left, const Expression *rig
 static void read_place(Reader *reader, const Expression *place)
 {
     Context *context = reader->context;
-    Shape *shape, *region;
+    PointerShape *shape, *region;
     if (place->kind == EXPRESSION_VARIABLE) {
         shape = variable_shape(reader, place->variable);
         region = shape_region(context, variable_space(place->variable), place->span);
@@ -184,18 +185,19 @@ static void read_place(Reader *reader, const Expression *place)
     map_put(context, &reader->inference->regions, place, region);
 }
 
-static Shape *read_call(Reader *reader, const Expression *call)
+static PointerShape *read_call(Reader *reader, const Expression *call)
 {
     Context *context = reader->context;
     CallSite *site = NEW(context, CallSite);
     map_put(context, &reader->inference->calls, call, site);
-    Shape *signature = shape_instantiate(context, shape_of(reader, call->callee), &site->open, &site->given);
+    PointerShape *signature =
+        shape_instantiate(context, shape_of(reader, call->callee), &site->open, &site->given);
     for (uint32_t i = 0; i < call->operand_count; i++)
         flow(reader, shape_follow(context, signature, SIGNATURE_PARAMETERS + i), call->operands[i]);
     return shape_follow(context, signature, SIGNATURE_RESULT);
 }
 
-static Shape *read_address(Reader *reader, const Expression *address)
+static PointerShape *read_address(Reader *reader, const Expression *address)
 {
     const Expression *place = address->operands[0];
     if (place->kind == EXPRESSION_VARIABLE)
@@ -204,10 +206,10 @@ static Shape *read_address(Reader *reader, const Expression *address)
                          shape_of(reader, place));
 }
 
-static Shape *read_composition(Reader *reader, const Expression *composition)
+static PointerShape *read_composition(Reader *reader, const Expression *composition)
 {
     const Type *type = composition->type;
-    Shape *shape = new_shape(reader->inference, type, SPACE_UNKNOWN, composition->span);
+    PointerShape *shape = new_shape(reader->inference, type, SPACE_UNKNOWN, composition->span);
     for (uint32_t i = 0; i < composition->operand_count; i++) {
         uint64_t offset = type->kind == TYPE_STRUCT && !type->is_union ? type->fields.items[i].offset : 0;
         flow(reader, shape_follow(reader->context, shape, (int64_t)offset), composition->operands[i]);
@@ -216,7 +218,7 @@ static Shape *read_composition(Reader *reader, const Expression *composition)
 }
 
 /* For a value that holds a pointer. */
-static Shape *read_value(Reader *reader, Expression *value)
+static PointerShape *read_value(Reader *reader, Expression *value)
 {
     switch (value->kind) {
     case EXPRESSION_ADDRESS:
@@ -335,7 +337,7 @@ static void record_integer_source(Reader *reader, const Variable *variable, Expr
 
 static unsigned spaces_so_far(const Reader *reader, const Expression *pointer)
 {
-    Shape *region = shape_follow(reader->context, shape_of(reader, pointer), EDGE_REGION);
+    PointerShape *region = shape_follow(reader->context, shape_of(reader, pointer), EDGE_REGION);
     return shape_spaces(reader->context, region, &(Map){0}).bits;
 }
 
@@ -354,7 +356,8 @@ static bool moves_to_another_space(Reader *reader, const Statement *store, const
 static void read_store(Reader *reader, const Statement *store, const Block *block)
 {
     if (moves_to_another_space(reader, store, block)) {
-        map_put(reader->context, &reader->current, store->target->variable, NEW(reader->context, Shape));
+        map_put(reader->context, &reader->current, store->target->variable,
+                NEW(reader->context, PointerShape));
         read_place(reader, store->target);
     }
     flow(reader, shape_of(reader, store->target), store->value);
@@ -368,7 +371,7 @@ static void read_block(Reader *reader, const Block *block)
         read_tree(reader, statement->target);
         read_tree(reader, statement->value);
         if (statement->kind == STATEMENT_DECLARE) {
-            Shape *shape = variable_shape(reader, statement->variable);
+            PointerShape *shape = variable_shape(reader, statement->variable);
             map_put(reader->context, &reader->homes, statement->variable, block);
             if (statement->value) {
                 flow(reader, shape, statement->value);
@@ -389,13 +392,13 @@ static void read_block(Reader *reader, const Block *block)
 static void read_function(Inference *inference, const Function *function)
 {
     Context *context = inference->context;
-    Reader reader = {.inference = inference, .context = context, .signature = NEW(context, Shape)};
+    Reader reader = {.inference = inference, .context = context, .signature = NEW(context, PointerShape)};
     map_put(context, &inference->shapes, function, reader.signature);
     constrain(inference, shape_follow(context, reader.signature, SIGNATURE_RESULT), function->result,
               SPACE_UNKNOWN, function->span);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        Shape *shape = variable_shape(&reader, parameter);
+        PointerShape *shape = variable_shape(&reader, parameter);
         /* Whatever pointers the host passes, at any depth, are addresses of its buffers. */
         if (function->is_kernel && variable_is_private(parameter))
             constrain(inference, shape, parameter->type, SPACE_GLOBAL, parameter->span);
@@ -413,7 +416,7 @@ void find_shapes(Inference *inference)
     Reader reader = {.inference = inference, .context = inference->context};
     for (size_t i = 0; i < module->variables.count; i++) {
         const Variable *variable = module->variables.items[i];
-        Shape *shape = variable_shape(&reader, variable);
+        PointerShape *shape = variable_shape(&reader, variable);
         if (variable->initializer && type_weight(inference, variable->type)) {
             read_tree(&reader, variable->initializer);
             flow(&reader, shape, variable->initializer);

@@ -7,4 +7,4 @@ libstages_la_SOURCES += \
 	passes/spaces/shape.h \
 	passes/spaces/spaces.h \
 	passes/spaces/specialize.c \
-	passes/spaces/values.c
+	passes/spaces/pointer_values.c

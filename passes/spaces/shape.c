@@ -2,7 +2,7 @@
  * uses a work list. */
 #include "passes/spaces/shape.h"
 
-Shape *shape_find(Shape *shape)
+PointerShape *shape_find(PointerShape *shape)
 {
     while (shape->merged_into) {
         if (shape->merged_into->merged_into)
@@ -12,7 +12,7 @@ Shape *shape_find(Shape *shape)
     return shape;
 }
 
-static Shape *edge_target(const Shape *shape, int64_t key)
+static PointerShape *edge_target(const PointerShape *shape, int64_t key)
 {
     for (size_t i = 0; i < shape->edges.count; i++)
         if (shape->edges.items[i].key == key)
@@ -20,14 +20,14 @@ static Shape *edge_target(const Shape *shape, int64_t key)
     return NULL;
 }
 
-Shape *shape_follow(Context *context, Shape *shape, int64_t key)
+PointerShape *shape_follow(Context *context, PointerShape *shape, int64_t key)
 {
     shape = shape_find(shape);
     if (key == 0)
         return shape;
-    Shape *target = edge_target(shape, key);
+    PointerShape *target = edge_target(shape, key);
     if (!target) {
-        target = NEW(context, Shape);
+        target = NEW(context, PointerShape);
         target->is_pinned = shape->is_pinned;
         target->is_region = key == EDGE_REGION;
         LIST_PUSH(context, &shape->edges, (ShapeEdge){key, target});
@@ -35,29 +35,29 @@ Shape *shape_follow(Context *context, Shape *shape, int64_t key)
     return target;
 }
 
-Shape *shape_region(Context *context, AddressSpace space, Span origin)
+PointerShape *shape_region(Context *context, AddressSpace space, Span origin)
 {
-    Shape *region = NEW(context, Shape);
-    *region = (Shape){.is_region = true, .space = space, .origin = origin};
+    PointerShape *region = NEW(context, PointerShape);
+    *region = (PointerShape){.is_region = true, .space = space, .origin = origin};
     return region;
 }
 
-Shape *shape_pointer(Context *context, Shape *region, Shape *target)
+PointerShape *shape_pointer(Context *context, PointerShape *region, PointerShape *target)
 {
-    Shape *pointer = NEW(context, Shape);
+    PointerShape *pointer = NEW(context, PointerShape);
     LIST_PUSH(context, &pointer->edges, (ShapeEdge){EDGE_REGION, region});
     LIST_PUSH(context, &pointer->edges, (ShapeEdge){EDGE_TARGET, target});
     return pointer;
 }
 
-void shape_pin(Context *context, Shape *shape)
+void shape_pin(Context *context, PointerShape *shape)
 {
     if (shape_find(shape)->is_pinned)
         return;
     ShapeList work = {0};
     LIST_PUSH(context, &work, shape);
     while (work.count) {
-        Shape *next = shape_find(work.items[--work.count]);
+        PointerShape *next = shape_find(work.items[--work.count]);
         if (next->is_pinned)
             continue;
         next->is_pinned = true;
@@ -66,7 +66,7 @@ void shape_pin(Context *context, Shape *shape)
     }
 }
 
-void shape_add_source(Context *context, Shape *region, Shape *source)
+void shape_add_source(Context *context, PointerShape *region, PointerShape *source)
 {
     region = shape_find(region);
     if (region->is_pinned)
@@ -81,7 +81,7 @@ static void add_space(SpaceSet *set, AddressSpace space, Span origin)
     set->bits |= space_bit(space);
 }
 
-SpaceSet shape_spaces(Context *context, Shape *region, const Map *known)
+SpaceSet shape_spaces(Context *context, PointerShape *region, const Map *known)
 {
     SpaceSet set = {0};
     ShapeList work = {0};
@@ -105,7 +105,7 @@ SpaceSet shape_spaces(Context *context, Shape *region, const Map *known)
 }
 
 /* Edges that both have are left in `pending`, as pairs. */
-static void merge(Context *context, Shape *kept, Shape *absorbed, ShapeList *pending)
+static void merge(Context *context, PointerShape *kept, PointerShape *absorbed, ShapeList *pending)
 {
     if (kept->is_pinned || absorbed->is_pinned) {
         shape_pin(context, kept);
@@ -118,7 +118,7 @@ static void merge(Context *context, Shape *kept, Shape *absorbed, ShapeList *pen
     }
     for (size_t i = 0; i < absorbed->edges.count; i++) {
         ShapeEdge edge = absorbed->edges.items[i];
-        Shape *existing = edge.key == EDGE_SOURCE ? NULL : edge_target(kept, edge.key);
+        PointerShape *existing = edge.key == EDGE_SOURCE ? NULL : edge_target(kept, edge.key);
         if (existing) {
             LIST_PUSH(context, pending, existing);
             LIST_PUSH(context, pending, edge.shape);
@@ -128,7 +128,7 @@ static void merge(Context *context, Shape *kept, Shape *absorbed, ShapeList *pen
     }
 }
 
-bool shape_unify(Context *context, Shape *left, Shape *right, const Shape *clash[2])
+bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *clash[2])
 {
     ShapeList pending = {0};
     bool agrees = true;
@@ -150,27 +150,27 @@ bool shape_unify(Context *context, Shape *left, Shape *right, const Shape *clash
     }
 }
 
-static Shape *copy_once(Context *context, Shape *shape, Map *copied, ShapeList *originals)
+static PointerShape *copy_once(Context *context, PointerShape *shape, Map *copied, ShapeList *originals)
 {
     shape = shape_find(shape);
-    Shape *copy = shape->is_pinned ? shape : map_get(copied, shape);
+    PointerShape *copy = shape->is_pinned ? shape : map_get(copied, shape);
     if (!copy) {
-        copy = NEW(context, Shape);
-        *copy = (Shape){.is_region = shape->is_region, .space = shape->space, .origin = shape->origin};
+        copy = NEW(context, PointerShape);
+        *copy = (PointerShape){.is_region = shape->is_region, .space = shape->space, .origin = shape->origin};
         map_put(context, copied, shape, copy);
         LIST_PUSH(context, originals, shape);
     }
     return copy;
 }
 
-Shape *shape_instantiate(Context *context, Shape *root, ShapeList *open, ShapeList *copies)
+PointerShape *shape_instantiate(Context *context, PointerShape *root, ShapeList *open, ShapeList *copies)
 {
     Map copied = {0};
     ShapeList originals = {0};
-    Shape *result = copy_once(context, root, &copied, &originals);
+    PointerShape *result = copy_once(context, root, &copied, &originals);
     for (size_t next = 0; next < originals.count; next++) {
-        Shape *original = originals.items[next];
-        Shape *copy = map_get(&copied, original);
+        PointerShape *original = originals.items[next];
+        PointerShape *copy = map_get(&copied, original);
         if (original->is_region && original->space == SPACE_UNKNOWN) {
             LIST_PUSH(context, open, original);
             LIST_PUSH(context, copies, copy);

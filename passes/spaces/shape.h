@@ -13,8 +13,8 @@
 
 #include "ir/ir.h"
 
-typedef struct Shape Shape;
-typedef LIST_OF(Shape *) ShapeList;
+typedef struct PointerShape PointerShape;
+typedef LIST_OF(PointerShape *) ShapeList;
 
 /* Other keys are offsets. Only EDGE_SOURCE may be repeated. */
 enum { EDGE_SOURCE = -3, EDGE_REGION = -2, EDGE_TARGET = -1 };
@@ -27,11 +27,11 @@ static inline unsigned space_bit(AddressSpace space)
 
 typedef struct {
     int64_t key;
-    Shape *shape;
+    PointerShape *shape;
 } ShapeEdge;
 
-struct Shape {
-    Shape *merged_into;
+struct PointerShape {
+    PointerShape *merged_into;
     LIST_OF(ShapeEdge) edges;
     bool is_pinned; /* the same for every clone of a helper */
     bool is_region;
@@ -39,14 +39,14 @@ struct Shape {
     Span origin; /* what gave a region its space */
 };
 
-Shape *shape_find(Shape *shape);
+PointerShape *shape_find(PointerShape *shape);
 /* Follows an edge, which is made if it is missing. */
-Shape *shape_follow(Context *context, Shape *shape, int64_t key);
-Shape *shape_region(Context *context, AddressSpace space, Span origin);
-Shape *shape_pointer(Context *context, Shape *region, Shape *target);
-void shape_pin(Context *context, Shape *shape);
+PointerShape *shape_follow(Context *context, PointerShape *shape, int64_t key);
+PointerShape *shape_region(Context *context, AddressSpace space, Span origin);
+PointerShape *shape_pointer(Context *context, PointerShape *region, PointerShape *target);
+void shape_pin(Context *context, PointerShape *shape);
 
-void shape_add_source(Context *context, Shape *region, Shape *source);
+void shape_add_source(Context *context, PointerShape *region, PointerShape *source);
 
 /* Some spaces, and where the pointer into each comes from. */
 typedef struct {
@@ -56,12 +56,12 @@ typedef struct {
 
 /* Makes two shapes one. Two regions with different spaces stay apart: then it returns false, and gives the
  * first such pair. */
-bool shape_unify(Context *context, Shape *left, Shape *right, const Shape *clash[2]);
+bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *clash[2]);
 /* The spaces of a region and its sources. `known` maps regions to the SpaceSet that stands for them. */
-SpaceSet shape_spaces(Context *context, Shape *region, const Map *known);
+SpaceSet shape_spaces(Context *context, PointerShape *region, const Map *known);
 
 /* Copies all that `root` reaches and is not pinned. The regions that have no space yet are appended to
  * `open`, and their copies to `copies`, in an order that depends only on the graph. */
-Shape *shape_instantiate(Context *context, Shape *root, ShapeList *open, ShapeList *copies);
+PointerShape *shape_instantiate(Context *context, PointerShape *root, ShapeList *open, ShapeList *copies);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
     Map reincarnated; /* variable -> the next variable that stands for it, in another space */
 } Instance;
 
-static const SpaceSet *region_spaces(Instance *instance, Shape *region)
+static const SpaceSet *region_spaces(Instance *instance, PointerShape *region)
 {
     region = shape_find(region);
     SpaceSet *spaces = map_get(&instance->settled, region);
@@ -62,7 +62,7 @@ static AddressSpace space_of_set(const SpaceSet *spaces)
 
 static const SpaceSet *pointer_spaces(Instance *instance, const Expression *original)
 {
-    Shape *pointer = map_get(&instance->inference->shapes, original);
+    PointerShape *pointer = map_get(&instance->inference->shapes, original);
     return region_spaces(instance, shape_follow(instance->context, pointer, EDGE_REGION));
 }
 
@@ -74,7 +74,7 @@ static void note_origins(Context *context, Diagnostic *diagnostic, const SpaceSe
 
 /* ---- Types ---- */
 
-static const Type *resolve_type(Instance *instance, const Type *type, Shape *shape);
+static const Type *resolve_type(Instance *instance, const Type *type, PointerShape *shape);
 
 static bool have_same_fields(const Type *left, const Type *right)
 {
@@ -110,7 +110,7 @@ static void note_mixed_fields(Instance *instance, const Type *variant)
         refuse_bytes(instance->context, variant->span);
 }
 
-static const Type *resolve_struct(Instance *instance, const Type *type, Shape *shape)
+static const Type *resolve_struct(Instance *instance, const Type *type, PointerShape *shape)
 {
     Context *context = instance->context;
     TypeList *variants = map_get(&instance->specializer->variants, type);
@@ -143,7 +143,7 @@ static const Type *resolve_struct(Instance *instance, const Type *type, Shape *s
     return variant;
 }
 
-static const Type *resolve_type(Instance *instance, const Type *type, Shape *shape)
+static const Type *resolve_type(Instance *instance, const Type *type, PointerShape *shape)
 {
     Context *context = instance->context;
     TypeTable *types = &instance->inference->module->types;
@@ -207,7 +207,7 @@ static void check_atomic(Instance *instance, const Expression *atomic)
 }
 
 /* In memory a mixed pointer is an integer, which needs addresses with spare bits. */
-static void check_mixed_in_memory(Instance *instance, Shape *region, Span span)
+static void check_mixed_in_memory(Instance *instance, PointerShape *region, Span span)
 {
     Context *context = instance->context;
     const Target target = instance->inference->module->settings->target;
@@ -228,7 +228,7 @@ static void check_mixed_in_memory(Instance *instance, Shape *region, Span span)
 
 static void check_stored(Instance *instance, const Expression *original)
 {
-    Shape *region = map_get(&instance->inference->destinations, original);
+    PointerShape *region = map_get(&instance->inference->destinations, original);
     if (region)
         check_mixed_in_memory(instance, region, original->span);
 }
@@ -272,7 +272,8 @@ static void convert_to_space(Module *module, Expression *pointer, AddressSpace s
 }
 
 /* Gives a pointer the spaces of the region that it flows into. */
-static void widen(Instance *instance, const Expression *original, Expression *pointer, Shape *destination)
+static void widen(Instance *instance, const Expression *original, Expression *pointer,
+                  PointerShape *destination)
 {
     Module *module = instance->inference->module;
     const SpaceSet *from = pointer_spaces(instance, original), *to = region_spaces(instance, destination);
@@ -326,7 +327,7 @@ static void retype_expression(Instance *instance, const Expression *original, Ex
     else if (original->kind == EXPRESSION_COMPOSE)
         for (uint32_t i = 0; i < original->operand_count; i++)
             check_stored(instance, original->operands[i]);
-    Shape *destination = map_get(&instance->inference->destinations, original);
+    PointerShape *destination = map_get(&instance->inference->destinations, original);
     if (destination)
         widen(instance, original, expression, destination);
 }
@@ -396,7 +397,7 @@ static Function *specialize(Specializer *specializer, Function *function, const 
     clone = *key ? ir_copy_function(instance.inference->module, function) : function;
     map_put(context, clones, key, clone);
 
-    Shape *signature = map_get(&instance.inference->shapes, function);
+    PointerShape *signature = map_get(&instance.inference->shapes, function);
     clone->result =
         resolve_type(&instance, function->result, shape_follow(context, signature, SIGNATURE_RESULT));
     for (size_t i = 0; i < function->parameters.count; i++)

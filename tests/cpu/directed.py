@@ -1,6 +1,6 @@
 """Reads the kernels in rewrites/, each of which was written to break one rewrite.
 
-rewrites/thread/rows.k is about codegen/llvm/thread/rows.c, and so on. These comments stand above a kernel:
+rewrites/ssa/rows.k is about codegen/cpu/ssa/rows.c, and so on. These comments stand above a kernel:
 
     // launch: grid=2, block=(16, 4), src=random(99, "i4"), out=zeros(128, "f4"), n=5, scale=np.float32(2)
     // flags: -ffp-contract=off

@@ -1,6 +1,6 @@
 /* Stands in for the stage "outputs", and damages the program in the way that KCC_SABOTAGE names. That shows
  * that the validator and the evaluator notice, and blame the right stage. */
-#include "codegen/llvm/thread/program.h"
+#include "codegen/cpu/ssa/program.h"
 
 #include <stdlib.h>
 #include <string.h>

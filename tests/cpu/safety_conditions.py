@@ -1,6 +1,6 @@
 """Takes each safety condition of the CPU back end out in turn, and lists those whose kernel does not notice.
 
-    python3 tests/cpu/safety_conditions.py [thread/rows vector/linear:KERNEL ...]
+    python3 tests/cpu/safety_conditions.py [ssa/rows vector/linear:KERNEL ...]
 
 The conditions are the `needs` comments that directed.py describes. A source file is compiled once, with each of its
 conditions behind a test of KCC_MUTANT, and linked with the rest of a finished `make check` build.
@@ -24,7 +24,7 @@ HANG_SECONDS = 10
 
 
 def source_of(path):
-    return ROOT / "codegen/llvm" / path.relative_to(FOLDER).with_suffix(".c")
+    return ROOT / "codegen/cpu" / path.relative_to(FOLDER).with_suffix(".c")
 
 
 def locate(need, source):

@@ -6,9 +6,9 @@
  */
 #include "driver/command/npy.h"
 #include "driver/command/values.h"
-#include "passes/metadata/json.h"
-#include "runtime/checksum.h"
-#include "runtime/metadata.h"
+#include "passes/metadata/dump.h"
+#include "runtime/format/checksum.h"
+#include "runtime/format/metadata.h"
 
 #include <stdio.h>
 #include <stdlib.h>

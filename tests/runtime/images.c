@@ -1,7 +1,7 @@
 /* Images that are damaged, incomplete or replaced, made by altering copies of a sound one. */
 #include "expect.h"
 #include "kernels.h"
-#include "runtime/image.h"
+#include "runtime/format/image.h"
 
 int main(void)
 {

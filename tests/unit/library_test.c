@@ -59,7 +59,7 @@ static bool try_call(Library *library, const Row *row, const Type *generic)
     return true;
 }
 
-static void call_every_row(const Table *table, Dialect dialect)
+static void call_every_row(const FunctionTable *table, Dialect dialect)
 {
     static const Settings settings = {.target = TARGET_LLVM};
     static const unsigned widths[] = {1, 2, 4};
@@ -78,8 +78,8 @@ static void call_every_row(const Table *table, Dialect dialect)
 static void call_every_table(void *data)
 {
     (void)data;
-    const Table *common[] = {&shared_mathematics, &c_mathematics, &c_functions, &k_functions,
-                             &compiler_functions};
+    const FunctionTable *common[] = {&shared_mathematics, &c_mathematics, &c_functions, &k_functions,
+                                     &compiler_functions};
     for (size_t index = 0; index < COUNT_OF(common); index++)
         call_every_row(common[index], DIALECT_K);
     call_every_row(&opencl_functions, DIALECT_OPENCL);

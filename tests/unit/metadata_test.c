@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/checksum.h"
-#include "runtime/formula.h"
-#include "runtime/print.h"
+#include "runtime/format/checksum.h"
+#include "runtime/format/formula.h"
+#include "runtime/format/kernel_printf.h"
 #include "tests/unit/unit.h"
 
 #define BYTES(...) ((ByteRange){(const unsigned char[]){__VA_ARGS__}, sizeof((unsigned char[]){__VA_ARGS__})})

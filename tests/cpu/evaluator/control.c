@@ -1,7 +1,7 @@
 /* Sequences, branches, loops and cells: which threads run a node, and how values pass between them. */
 #include "tests/cpu/evaluator/evaluator.h"
 
-#include "codegen/llvm/thread/print.h"
+#include "codegen/cpu/ssa/print.h"
 #include "support/diagnostics.h"
 #include "support/limits.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     uint32_t count;
 } ThreadList;
 
-_Noreturn void evaluator_fail(const Evaluator *evaluator, const Node *node, uint32_t thread,
+_Noreturn void evaluator_fail(const Evaluator *evaluator, const SsaNode *node, uint32_t thread,
                               const char *fault)
 {
     diagnose_fatal(evaluator->context, DIAGNOSTIC_INTERNAL, node->span,
@@ -26,7 +26,7 @@ static Column allocated(const Evaluator *evaluator, Column *column, size_t scala
     return *column;
 }
 
-Column column_of(Evaluator *evaluator, const Node *node)
+Column column_of(Evaluator *evaluator, const SsaNode *node)
 {
     Column *own = &evaluator->columns[node->serial];
     const bool is_due = node_is_leaf(node) && (!own->words || node->opcode == OP_COORDINATE);
@@ -36,7 +36,7 @@ Column column_of(Evaluator *evaluator, const Node *node)
     return column;
 }
 
-const Word *sound_operand(Evaluator *evaluator, const Node *node, size_t index, Threads threads)
+const Word *sound_operand(Evaluator *evaluator, const SsaNode *node, size_t index, Threads threads)
 {
     const Column column = column_of(evaluator, node_operand(node, index));
     FOR_THREADS (thread, threads)
@@ -59,10 +59,10 @@ static Column cell_column(const Evaluator *evaluator, const Cell *cell)
 }
 
 /* All the joins take their operands at once, since one may be another's. */
-static void take_edge(Evaluator *evaluator, const NodeList *joins, size_t edge, Threads threads)
+static void take_edge(Evaluator *evaluator, const SsaNodeList *joins, size_t edge, Threads threads)
 {
     for (size_t index = 0; index < joins->count; index++) {
-        const Node *join = joins->items[index];
+        const SsaNode *join = joins->items[index];
         copy_column(allocated(evaluator, &evaluator->incoming[join->serial], 1),
                     column_of(evaluator, node_operand(join, edge)), threads);
     }
@@ -71,7 +71,7 @@ static void take_edge(Evaluator *evaluator, const NodeList *joins, size_t edge, 
                     evaluator->incoming[joins->items[index]->serial], threads);
 }
 
-static void check_joins(Evaluator *evaluator, const NodeList *joins, Threads threads)
+static void check_joins(Evaluator *evaluator, const SsaNodeList *joins, Threads threads)
 {
     for (size_t index = 0; index < joins->count; index++)
         check_facts(evaluator, joins->items[index], threads);
@@ -82,10 +82,10 @@ static Threads threads_of(const ThreadList *list)
     return (Threads){list->ids, list->count};
 }
 
-static void run_node(Evaluator *evaluator, const Node *node, Threads threads);
+static void run_node(Evaluator *evaluator, const SsaNode *node, Threads threads);
 
 /* Parts the threads by the node's condition: those for which it is false come first. */
-static void decide(Evaluator *evaluator, const Node *node, Threads threads, ThreadList parts[2])
+static void decide(Evaluator *evaluator, const SsaNode *node, Threads threads, ThreadList parts[2])
 {
     if (evaluator->is_cut && node->holds_barrier)
         run_node(evaluator, node_operand(node, 0), threads);
@@ -99,13 +99,13 @@ static void decide(Evaluator *evaluator, const Node *node, Threads threads, Thre
         evaluator_fail(evaluator, node, parts[1].ids[0], "control around a barrier diverges");
 }
 
-static void run_nodes(Evaluator *evaluator, const NodeList *nodes, Threads threads)
+static void run_nodes(Evaluator *evaluator, const SsaNodeList *nodes, Threads threads)
 {
     for (size_t index = 0; index < nodes->count && threads.count; index++)
         run_node(evaluator, nodes->items[index], threads);
 }
 
-static void run_branch(Evaluator *evaluator, const Node *branch, Threads threads)
+static void run_branch(Evaluator *evaluator, const SsaNode *branch, Threads threads)
 {
     ThreadList parts[2];
     decide(evaluator, branch, threads, parts);
@@ -116,7 +116,7 @@ static void run_branch(Evaluator *evaluator, const Node *branch, Threads threads
     check_joins(evaluator, &branch->results, threads);
 }
 
-static void run_loop(Evaluator *evaluator, const Node *loop, Threads threads)
+static void run_loop(Evaluator *evaluator, const SsaNode *loop, Threads threads)
 {
     ThreadList parts[2]; /* no thread is moved later in the first, so it can be parted in place */
     Threads staying = threads;
@@ -124,7 +124,7 @@ static void run_loop(Evaluator *evaluator, const Node *loop, Threads threads)
         take_edge(evaluator, &loop->carried, edge, staying);
         check_joins(evaluator, &loop->carried, staying);
         for (size_t index = 0; index < loop->body.count && staying.count; index++) {
-            const Node *node = loop->body.items[index];
+            const SsaNode *node = loop->body.items[index];
             if (node->opcode != OP_LEAVE) {
                 run_node(evaluator, node, staying);
                 continue;
@@ -137,7 +137,7 @@ static void run_loop(Evaluator *evaluator, const Node *loop, Threads threads)
     check_joins(evaluator, &loop->results, threads);
 }
 
-static void save(Evaluator *evaluator, const Node *node, Threads threads)
+static void save(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Column value = column_of(evaluator, node_operand(node, 0));
     FOR_THREADS (thread, threads)
@@ -146,7 +146,7 @@ static void save(Evaluator *evaluator, const Node *node, Threads threads)
     copy_column(cell_column(evaluator, node->cell), value, threads);
 }
 
-static void pass_barrier(Evaluator *evaluator, const Node *node, Threads threads)
+static void pass_barrier(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Column votes = node->cell ? cell_column(evaluator, node->cell) : column_of(evaluator, node);
     FOR_THREADS (thread, threads)
@@ -154,7 +154,7 @@ static void pass_barrier(Evaluator *evaluator, const Node *node, Threads threads
     evaluator->votes = 0;
 }
 
-static void count_votes(Evaluator *evaluator, const Node *node, Threads threads)
+static void count_votes(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Word *condition = sound_operand(evaluator, node, 0, threads);
     FOR_THREADS (thread, threads)
@@ -162,7 +162,7 @@ static void count_votes(Evaluator *evaluator, const Node *node, Threads threads)
 }
 
 /* Fences, printf and assert change no buffer. */
-static void act(Evaluator *evaluator, const Node *node, Threads threads)
+static void act(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     if (builtin_row(node->builtin)->effect == EFFECT_ATOMIC)
         evaluate_atomic(evaluator, node, threads);
@@ -170,9 +170,9 @@ static void act(Evaluator *evaluator, const Node *node, Threads threads)
         evaluate_warp_operation(evaluator, node, threads);
 }
 
-static void run_node(Evaluator *evaluator, const Node *node, Threads threads)
+static void run_node(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
-    static void (*const runners[])(Evaluator *, const Node *, Threads) = {
+    static void (*const runners[])(Evaluator *, const SsaNode *, Threads) = {
         [OP_LOAD] = evaluate_load,   [OP_IF] = run_branch, [OP_LOOP] = run_loop,
         [OP_STORE] = evaluate_store, [OP_ACTION] = act,    [OP_VOTE] = count_votes,
         [OP_BARRIER] = pass_barrier, [OP_SAVE] = save,
@@ -190,7 +190,7 @@ static void run_node(Evaluator *evaluator, const Node *node, Threads threads)
         check_facts(evaluator, node, threads);
 }
 
-void evaluate_program(const Program *program, const char *stage, const Launch *launch)
+void evaluate_program(const ThreadProgram *program, const char *stage, const Launch *launch)
 {
     Context *context = program->context;
     Evaluator evaluator = {.context = context,

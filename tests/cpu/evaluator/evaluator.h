@@ -9,7 +9,7 @@
 
 #include "checker/interpreter/value.h"
 #include "checker/launch.h"
-#include "codegen/llvm/thread/program.h"
+#include "codegen/cpu/ssa/program.h"
 
 /* A node's value in each thread. Signed overflow *poisons* a value, as in LLVM: that is harmless while only
  * pure nodes see it, and a fault once it reaches an effect or a branch. */
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     Context *context;
-    const Program *program;
+    const ThreadProgram *program;
     const Launch *launch;
     const char *stage;
     uint32_t thread_count, block[3];
@@ -42,28 +42,28 @@ typedef struct {
 
 /* control.c. Leaves the results in the launch's buffers. A fault is an internal error that names the stage.
  */
-void evaluate_program(const Program *program, const char *stage, const Launch *launch);
-_Noreturn void evaluator_fail(const Evaluator *evaluator, const Node *node, uint32_t thread,
+void evaluate_program(const ThreadProgram *program, const char *stage, const Launch *launch);
+_Noreturn void evaluator_fail(const Evaluator *evaluator, const SsaNode *node, uint32_t thread,
                               const char *fault);
-Column column_of(Evaluator *evaluator, const Node *node);
+Column column_of(Evaluator *evaluator, const SsaNode *node);
 /* For an effect or a branch, which no poison may reach. */
-const Word *sound_operand(Evaluator *evaluator, const Node *node, size_t index, Threads threads);
+const Word *sound_operand(Evaluator *evaluator, const SsaNode *node, size_t index, Threads threads);
 
 /* memory.c */
 void allocate_memory(Evaluator *evaluator);
 /* Fills the memory that a block starts with, so that no result can depend on it unnoticed. */
 void scramble_block_memory(const Evaluator *evaluator);
-Word leaf_value(Evaluator *evaluator, const Node *leaf, uint32_t thread);
+Word leaf_value(Evaluator *evaluator, const SsaNode *leaf, uint32_t thread);
 uint32_t thread_coordinate(const Evaluator *evaluator, uint32_t thread, unsigned axis);
-void evaluate_load(Evaluator *evaluator, const Node *node, Threads threads);
-void evaluate_store(Evaluator *evaluator, const Node *node, Threads threads);
-void evaluate_atomic(Evaluator *evaluator, const Node *node, Threads threads);
+void evaluate_load(Evaluator *evaluator, const SsaNode *node, Threads threads);
+void evaluate_store(Evaluator *evaluator, const SsaNode *node, Threads threads);
+void evaluate_atomic(Evaluator *evaluator, const SsaNode *node, Threads threads);
 
 /* operations.c */
-void evaluate_pure(Evaluator *evaluator, const Node *node, Threads threads);
-void evaluate_warp_operation(Evaluator *evaluator, const Node *node, Threads threads);
+void evaluate_pure(Evaluator *evaluator, const SsaNode *node, Threads threads);
+void evaluate_warp_operation(Evaluator *evaluator, const SsaNode *node, Threads threads);
 /* Fails if the node's range or axes are not true of these threads' values. */
-void check_facts(Evaluator *evaluator, const Node *node, Threads threads);
+void check_facts(Evaluator *evaluator, const SsaNode *node, Threads threads);
 /* `left + right` or another atomic's or warp reduction's way of combining two words. */
 Word combine_words(Builtin builtin, const Type *type, Word left, Word right);
 

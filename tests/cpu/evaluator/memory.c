@@ -55,7 +55,7 @@ uint32_t thread_coordinate(const Evaluator *evaluator, uint32_t thread, unsigned
     return thread % evaluator->launch->block[axis];
 }
 
-static Word coordinate(const Evaluator *evaluator, const Node *leaf, uint32_t thread)
+static Word coordinate(const Evaluator *evaluator, const SsaNode *leaf, uint32_t thread)
 {
     const uint32_t own = thread_coordinate(evaluator, thread, leaf->axis),
                    block = evaluator->block[leaf->axis], size = evaluator->launch->block[leaf->axis];
@@ -96,14 +96,14 @@ static Word read_scalar(const unsigned char *bytes, const Type *type)
     return word_wrap(word_read(bytes, type->size), width_of(type));
 }
 
-static Word argument(const Launch *launch, const Node *leaf)
+static Word argument(const Launch *launch, const SsaNode *leaf)
 {
     const unsigned char *bytes = launch->arguments[leaf->index].bytes + leaf->offset;
     const bool is_buffer = launch->kernel->parameters.items[leaf->index]->type->kind == TYPE_POINTER;
     return leaf->opcode == OP_ARGUMENTS || is_buffer ? (uintptr_t)bytes : read_scalar(bytes, leaf->type);
 }
 
-Word leaf_value(Evaluator *evaluator, const Node *leaf, uint32_t thread)
+Word leaf_value(Evaluator *evaluator, const SsaNode *leaf, uint32_t thread)
 {
     switch (leaf->opcode) {
     case OP_CONSTANT:
@@ -129,7 +129,7 @@ Word leaf_value(Evaluator *evaluator, const Node *leaf, uint32_t thread)
 
 /* ---- Accesses ---- */
 
-static unsigned char *locate(const Evaluator *evaluator, const Node *node, uint32_t thread, Word address,
+static unsigned char *locate(const Evaluator *evaluator, const SsaNode *node, uint32_t thread, Word address,
                              uint64_t size)
 {
     const AddressSpace space = node->space == SPACE_CONSTANT ? SPACE_GLOBAL : node->space;
@@ -142,7 +142,7 @@ static unsigned char *locate(const Evaluator *evaluator, const Node *node, uint3
     evaluator_fail(evaluator, node, thread, "an access is out of bounds");
 }
 
-void evaluate_load(Evaluator *evaluator, const Node *node, Threads threads)
+void evaluate_load(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Word *addresses = sound_operand(evaluator, node, 0, threads);
     Word *words = column_of(evaluator, node).words;
@@ -154,7 +154,7 @@ void evaluate_load(Evaluator *evaluator, const Node *node, Threads threads)
     }
 }
 
-void evaluate_store(Evaluator *evaluator, const Node *node, Threads threads)
+void evaluate_store(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Word *addresses = sound_operand(evaluator, node, 0, threads);
     const uint64_t size = node_operand(node, 1)->type->size;
@@ -166,7 +166,7 @@ void evaluate_store(Evaluator *evaluator, const Node *node, Threads threads)
     }
 }
 
-void evaluate_atomic(Evaluator *evaluator, const Node *node, Threads threads)
+void evaluate_atomic(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Word *addresses = sound_operand(evaluator, node, 0, threads),
                *first = sound_operand(evaluator, node, 1, threads),

@@ -20,7 +20,7 @@ static Exact exact(const Type *type, Word word)
 }
 
 /* Whether an integer result differs from the mathematical one. */
-static bool wraps(const Node *node, Word left, Word right, Word result)
+static bool wraps(const SsaNode *node, Word left, Word right, Word result)
 {
     const Type *type = node_operand(node, 0)->type;
     if (!type_is_integer(node->type) || type_is_floating(type))
@@ -41,7 +41,7 @@ static bool wraps(const Node *node, Word left, Word right, Word result)
     return ideal != exact(node->type, result);
 }
 
-static void compute(Evaluator *evaluator, const Node *node, const Column *operands, Word *result,
+static void compute(Evaluator *evaluator, const SsaNode *node, const Column *operands, Word *result,
                     Threads threads)
 {
     const Type *type = node_operand(node, 0)->type;
@@ -82,7 +82,7 @@ static void compute(Evaluator *evaluator, const Node *node, const Column *operan
 }
 
 /* A choice, or logic that one operand settles, does not look at the other. */
-static bool inherits_poison(const Node *node, const Column *operands, uint32_t thread)
+static bool inherits_poison(const SsaNode *node, const Column *operands, uint32_t thread)
 {
     if (node->opcode == OP_SELECT)
         return operands[0].is_poison[thread] || operands[operands[0].words[thread] ? 1 : 2].is_poison[thread];
@@ -97,7 +97,7 @@ static bool inherits_poison(const Node *node, const Column *operands, uint32_t t
     return is_poison;
 }
 
-void evaluate_pure(Evaluator *evaluator, const Node *node, Threads threads)
+void evaluate_pure(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Column result = column_of(evaluator, node), first = column_of(evaluator, node_operand(node, 0));
     Column operands[MOST_OPERANDS] = {first, first, first};
@@ -119,7 +119,7 @@ void evaluate_pure(Evaluator *evaluator, const Node *node, Threads threads)
     }
 }
 
-void check_facts(Evaluator *evaluator, const Node *node, Threads threads)
+void check_facts(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Column column = column_of(evaluator, node);
     const uint32_t *block = evaluator->launch->block;
@@ -166,7 +166,7 @@ Word combine_words(Builtin builtin, const Type *type, Word left, Word right)
     return result;
 }
 
-static Word reduce_warp(const Node *node, const Word *warp)
+static Word reduce_warp(const SsaNode *node, const Word *warp)
 {
     Word words[WARP_SIZE], ballot = 0;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
@@ -192,7 +192,7 @@ static Word source_lane(Builtin shuffle, Word lane, Word operand)
     return source < WARP_SIZE ? source : lane;
 }
 
-void evaluate_warp_operation(Evaluator *evaluator, const Node *node, Threads threads)
+void evaluate_warp_operation(Evaluator *evaluator, const SsaNode *node, Threads threads)
 {
     const Word *values = sound_operand(evaluator, node, 0, threads),
                *last = sound_operand(evaluator, node, node->operands.count - 1, threads);

@@ -4,8 +4,8 @@
 #include "tests/cpu/evaluator/evaluator.h"
 
 #include "checker/interpreter/interpreter.h"
-#include "codegen/llvm/thread/print.h"
-#include "codegen/llvm/thread/stages.h"
+#include "codegen/cpu/ssa/print.h"
+#include "codegen/cpu/ssa/stages.h"
 #include "driver/command/run.h"
 
 #include <inttypes.h>
@@ -30,7 +30,7 @@ static Launch copy_launch(Context *context, const Launch *launch)
     return copy;
 }
 
-static void compare_stage(const Program *program, const char *stage, void *data)
+static void compare_stage(const ThreadProgram *program, const char *stage, void *data)
 {
     Comparison *comparison = data;
     Text text = {0};

@@ -1,0 +1,184 @@
+/* The start of a symbolic run: a symbol for whatever the question leaves open about the launch. */
+#include "checker/prover/contents.h"
+#include "ir/query.h"
+#include "support/limits.h"
+
+#include <string.h>
+
+static void note_axis(Expression *expression, void *data)
+{
+    bool *used = data;
+    if (expression->kind == EXPRESSION_COORDINATE &&
+        (expression->coordinate == COORDINATE_THREAD || expression->coordinate == COORDINATE_GLOBAL))
+        used[expression->axis] = true;
+}
+
+void kernel_axes(Context *context, const Function *kernel, bool used[3])
+{
+    FunctionList functions = reachable_functions(context, kernel);
+    used[0] = true;
+    used[1] = used[2] = false;
+    for (size_t i = 0; i < functions.count; i++)
+        visit_block(&functions.items[i]->body, &(Visitor){.expression = note_axis, .data = used});
+}
+
+static void add_fact(Executor *executor, Term *fact)
+{
+    if (fact != executor->terms->yes)
+        LIST_PUSH(executor->context, &executor->facts, fact);
+}
+
+static Term *index_below(Executor *executor, Term *limit, bool is_varying)
+{
+    Term *index = term_symbol(executor->terms, 32, (Range){0, limit->range.high - 1}, is_varying);
+    add_fact(executor, term_binary(executor->terms, TERM_LESS, index, limit));
+    return index;
+}
+
+static void open_geometry(Executor *executor, const Launch *launch)
+{
+    Terms *terms = executor->terms;
+    const Function *kernel = executor->kernel;
+    int64_t most = kernel->maximum_threads && kernel->maximum_threads < LIMIT_BLOCK_THREADS
+                       ? kernel->maximum_threads
+                       : LIMIT_BLOCK_THREADS;
+    bool is_used[3];
+    kernel_axes(executor->context, kernel, is_used);
+    executor->thread_total = term_constant(terms, 32, 1);
+    executor->thread_number = term_constant(terms, 32, 0);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        int64_t size = launch->block[axis];
+        Range sizes = size ? (Range){size, size} : (Range){1, is_used[axis] ? most : 1};
+        Range counts = {1, sizes.low > 1 ? (INT64_C(1) << 31) / sizes.low : INT32_MAX};
+        executor->block_size[axis] = term_symbol(terms, 32, sizes, false);
+        executor->grid_size[axis] = term_symbol(terms, 32, counts, false);
+        executor->thread[axis] = index_below(executor, executor->block_size[axis], true);
+        executor->block[axis] = index_below(executor, executor->grid_size[axis], false);
+        executor->thread_number =
+            term_binary(terms, TERM_ADD, executor->thread_number,
+                        term_binary(terms, TERM_MULTIPLY, executor->thread[axis], executor->thread_total));
+        executor->thread_total =
+            term_binary(terms, TERM_MULTIPLY, executor->thread_total, executor->block_size[axis]);
+    }
+    if (launch->block[0])
+        return;
+    add_fact(executor, term_with(terms, TERM_LESS, executor->thread_total, most + 1));
+    if (reachable_effect(executor->context, kernel, EFFECT_WARP))
+        add_fact(executor, term_with(terms, TERM_EQUAL,
+                                     term_with(terms, TERM_REMAINDER, executor->thread_total, WARP_SIZE), 0));
+}
+
+static SymbolicValue open_argument(Executor *executor, const Variable *parameter, Argument given)
+{
+    const Type *type = parameter->type;
+    SymbolicValue value = value_unknown(executor, type, false);
+    symbolic_object(executor, parameter);
+    if (type->kind == TYPE_POINTER) {
+        SymbolicObject *buffer = symbolic_new_object(executor, parameter, type->space);
+        buffer->is_buffer = true;
+        value.parts[0] = term_constant(executor->terms, 64, 0);
+        value.parts[1] = term_constant(executor->terms, OBJECT_WIDTH, buffer->number);
+        return value;
+    }
+    for (size_t i = 0; given.bytes && i < value.count; i++) {
+        const LayoutPart *leaf = &type_layout(executor, type)->items[i];
+        int64_t bits = 0;
+        memcpy(&bits, given.bytes + leaf->offset, leaf->type->size);
+        if (leaf->type->kind != TYPE_POINTER)
+            value.parts[i] = term_constant(executor->terms, value.parts[i]->width, bits);
+    }
+    return value;
+}
+
+static Term *fitted(Executor *executor, const Expression *expression);
+
+/* The low 64 bits of the exact value that runtime/format/formula.c gives to this part of a formula, or NULL
+ * for the operations that are not followed. */
+static Term *unwrapped(Executor *executor, const Expression *expression)
+{
+    static const TermKind kinds[] = {[OPERATION_ADD] = TERM_ADD,
+                                     [OPERATION_SUBTRACT] = TERM_SUBTRACT,
+                                     [OPERATION_MULTIPLY] = TERM_MULTIPLY};
+    if (expression->kind == EXPRESSION_LOAD || expression->kind == EXPRESSION_COORDINATE)
+        return evaluate_index(executor, expression);
+    /* A larger constant may stand for a negative one. */
+    if (expression->kind == EXPRESSION_CONSTANT)
+        return expression->constant.integer <= INT32_MAX ? evaluate_index(executor, expression) : NULL;
+    if (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type))
+        return unwrapped(executor, expression->operands[0]);
+    if (expression->kind != EXPRESSION_BINARY)
+        return NULL;
+
+    const Operation operation = expression->operation;
+    if (operation == OPERATION_DIVIDE || operation == OPERATION_REMAINDER ||
+        operation == OPERATION_SHIFT_RIGHT) {
+        fitted(executor, expression->operands[0]);
+        /* A quotient can overflow only if its divisor is negative. */
+        return evaluate_index(executor, expression->operands[1])->range.low >= 0
+                   ? evaluate_index(executor, expression)
+                   : NULL;
+    }
+    if (operation >= COUNT_OF(kinds) || !kinds[operation])
+        return NULL;
+    Term *left = unwrapped(executor, expression->operands[0]),
+         *right = unwrapped(executor, expression->operands[1]);
+    return left && right ? term_binary(executor->terms, kinds[operation], left, right) : NULL;
+}
+
+/* The value of a part of a formula that must fit its type. No launch runs in which it does not. */
+static Term *fitted(Executor *executor, const Expression *expression)
+{
+    Term *value = evaluate_index(executor, expression), *exact = unwrapped(executor, expression);
+    if (exact)
+        add_fact(executor, term_binary(executor->terms, TERM_EQUAL, value, exact));
+    return value;
+}
+
+static void size_shared_variable(Executor *executor, const Variable *variable, uint32_t given)
+{
+    Terms *terms = executor->terms;
+    SymbolicObject *object = symbolic_object(executor, variable);
+    object->bytes = term_constant(terms, 64, (int64_t)variable->type->size);
+    if (!variable_is_dynamic(variable))
+        return;
+    int64_t stride = (int64_t)variable->type->element->size;
+    Range counts = {0, LARGEST_SHARED_BYTES / stride};
+    if (variable->formula) {
+        Term *count = fitted(executor, variable->formula);
+        add_fact(executor, term_in_range(terms, count, counts));
+        object->count = term_resize(terms, count, 32, false);
+    } else {
+        object->is_sized_by_host = given == LAUNCH_DEFAULT_COUNT;
+        object->count = object->is_sized_by_host ? term_symbol(terms, 32, counts, false)
+                                                 : term_constant(terms, 32, given);
+    }
+    object->bytes = term_with(terms, TERM_MULTIPLY, term_resize(terms, object->count, 64, false), stride);
+}
+
+void symbolic_run(Executor *executor, const Launch *launch)
+{
+    Terms *terms = executor->terms;
+    const Function *kernel = executor->kernel;
+    const VariableList *parameters = &kernel->parameters;
+    executor->round = term_constant(terms, 64, 0);
+    executor->state.is_live = true;
+    executor->interval_count = INTERVAL_UNLISTED + 1;
+    symbolic_new_object(executor, NULL, SPACE_UNKNOWN);
+    state_push_cell(executor, term_constant(terms, 32, executor->interval_count),
+                    (CellOwner){.type = type_scalar(TYPE_UINT)});
+    state_push_cell(executor, term_constant(terms, 64, 0), (CellOwner){.type = type_scalar(TYPE_ULONG)});
+    open_geometry(executor, launch);
+    executor->has_handoffs = reaches_handoff(executor->context, kernel);
+
+    executor->arguments = NEW_ARRAY(executor->context, SymbolicValue, parameters->count);
+    for (size_t i = 0; i < parameters->count; i++)
+        if (variable_is_private(parameters->items[i]))
+            executor->arguments[i] = open_argument(executor, parameters->items[i], launch->arguments[i]);
+    executor->last_argument_object = executor->objects.count - 1;
+    executor->first_run_serial = terms->count + 1;
+    bind_parameters(executor, kernel, executor->arguments);
+    for (size_t i = 0; i < kernel->footprint.slots.count; i++)
+        size_shared_variable(executor, kernel->footprint.slots.items[i].variable, launch->shared_counts[i]);
+    execute_body(executor, kernel, FIRST_VARIABLE_CELL);
+    contents_bound_tickets(executor);
+}

@@ -1,0 +1,172 @@
+/* The CPU back end from top to bottom: a thread program for each kernel (ssa/), written out for gangs of
+ * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. docs/cpu.md tells the whole
+ * story. */
+#include "codegen/cpu/cpu.h"
+
+#include "codegen/cpu/llvm/toolchain.h"
+#include "codegen/cpu/ssa/print.h"
+#include "codegen/cpu/ssa/stages.h"
+#include "codegen/cpu/vector/kernel.h"
+#include "ir/query.h"
+#include "passes/metadata/pack.h"
+#include "support/diagnostics.h"
+
+#include <string.h>
+
+#define KERNELS_SYMBOL "kcc_cpu_kernels"
+#define REWRITES_DUMP "rewrites"
+
+typedef struct {
+    Module *module;
+    Code *code;
+    Toolchain *toolchain;
+    LIST_OF(const ThreadProgram *) programs;
+    Processor machine; /* the one that was asked for, or the baseline */
+} Build;
+
+static bool begin_build(Build *build, Module *module, const char *processor, bool must_run_here)
+{
+    Context *context = module->context;
+    *build = (Build){.module = module, .machine = processor_of_level(KCC_CPU_BASELINE)};
+    const Llvm *llvm = llvm_open(context);
+    if (!llvm || (processor && !processor_find(context, llvm, processor, must_run_here, &build->machine)))
+        return false;
+    build->code = code_create(context, llvm, "kcc");
+    build->toolchain = toolchain_create(build->code, module->settings->optimization);
+    if (module->settings->line_information)
+        debug_open(build->code, module);
+    FunctionList kernels = module_kernels(module);
+    for (size_t index = 0; index < kernels.count; index++)
+        LIST_PUSH(context, &build->programs, build_program(module, kernels.items[index], NULL));
+    return true;
+}
+
+/* An array of kcc_cpu_kernel. */
+static LLVMValueRef emit_kernels(Build *build, const Processor *machine, bool warns)
+{
+    Code *code = build->code;
+    LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->programs.count);
+    warns = warns && diagnostic_is_enabled(code->context, DIAGNOSTIC_PERFORMANCE);
+    for (size_t index = 0; index < build->programs.count; index++)
+        kernels[index] = emit_kernel(code, build->programs.items[index], machine, warns);
+    return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->programs.count,
+                                            false);
+}
+
+static bool begin_text(Build *build, Module *module)
+{
+    const char *processor = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
+    return begin_build(build, module, processor, false);
+}
+
+void cpu_emit_text(Module *module, const Text *metadata, Text *output)
+{
+    Build build;
+    if (!begin_text(&build, module))
+        return;
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    toolchain_optimize(build.toolchain);
+    toolchain_print(build.toolchain, output);
+    text_append(module->context, output, "\n");
+    metadata_append_comment(module->context, metadata, ";", output);
+}
+
+static LLVMValueRef bytes_or_null(Code *code, const Text *text)
+{
+    return text->length ? code_bytes(code, text->bytes, text->length, 1)
+                        : code->llvm->ConstNull(code->pointer);
+}
+
+static LLVMValueRef emit_level(Build *build, int level)
+{
+    bool has_levels = IS_X86 && !build->module->settings->cpu;
+    if (level && !has_levels)
+        return build->code->llvm->ConstNull(build->code->pointer);
+    Processor machine = has_levels ? processor_of_level(level) : build->machine;
+    return code_global(build->code, "kernels",
+                       emit_kernels(build, &machine, !has_levels || level == KCC_CPU_AVX2),
+                       LLVMPrivateLinkage);
+}
+
+void cpu_emit_object(Module *module, const ObjectContents *contents, Text *output)
+{
+    Build build;
+    if (!begin_build(&build, module, module->settings->cpu, false))
+        return;
+    Code *code = build.code;
+    LIST_OF(LLVMValueRef) image = {0};
+    LIST_PUSH(code->context, &image, code_integer(code, code->i64, KCC_IMAGE_VERSION));
+    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->metadata));
+    LIST_PUSH(code->context, &image, code_integer(code, code->i64, (int64_t)contents->metadata.length));
+    for (int level = 0; level < KCC_CPU_LEVELS; level++)
+        LIST_PUSH(code->context, &image, emit_level(&build, level));
+    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->cuda_source));
+    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->opencl_source));
+    uint64_t fingerprint =
+        metadata_fingerprint(&contents->metadata, &contents->cuda_source, &contents->opencl_source);
+    LIST_PUSH(code->context, &image, code_integer(code, code->i64, (int64_t)fingerprint));
+    code_global(
+        code, contents->symbol,
+        code->llvm->ConstStructInContext(code->llvm_context, image.items, (unsigned)image.count, false),
+        LLVMExternalLinkage);
+    toolchain_optimize(build.toolchain);
+    toolchain_assemble(build.toolchain, output);
+}
+
+const kcc_cpu_kernel *cpu_compile(Module *module)
+{
+    Build build;
+    if (!begin_build(&build, module, module->settings->cpu ? module->settings->cpu : "native", true))
+        return NULL;
+    build.code->llvm->ContextSetDiscardValueNames(build.code->llvm_context, true);
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    if (diagnostics_error_count(module->context))
+        return NULL;
+    toolchain_optimize(build.toolchain);
+    return toolchain_load(build.toolchain, KERNELS_SYMBOL);
+}
+
+/* ---- --dump-ir ---- */
+
+const char *cpu_stage_name(size_t index)
+{
+    return index < program_stage_count()    ? program_stage_name(index)
+           : index == program_stage_count() ? REWRITES_DUMP
+                                            : NULL;
+}
+
+typedef struct {
+    const char *wanted;
+    Text *output;
+} Dump;
+
+static void dump_stage(const ThreadProgram *program, const char *stage, void *data)
+{
+    const Dump *dump = data;
+    if (strcmp(dump->wanted, stage) != 0 && strcmp(dump->wanted, "all") != 0)
+        return;
+    text_format(program->context, dump->output, "// after %s\n", stage);
+    print_program(program, dump->output);
+}
+
+/* Half of the rewrites are only made as the code is written. */
+static void dump_rewrites(Module *module, Text *output)
+{
+    Build build;
+    if (!begin_text(&build, module))
+        return;
+    emit_kernels(&build, &build.machine, false);
+    for (size_t index = 0; index < build.programs.count; index++)
+        print_rewrite_counts(build.programs.items[index], output);
+}
+
+void cpu_dump(Module *module, const char *stage, Text *output)
+{
+    if (strcmp(stage, REWRITES_DUMP) == 0) {
+        dump_rewrites(module, output);
+        return;
+    }
+    FunctionList kernels = module_kernels(module);
+    for (size_t index = 0; index < kernels.count; index++)
+        build_program(module, kernels.items[index], &(StageObserver){dump_stage, &(Dump){stage, output}});
+}

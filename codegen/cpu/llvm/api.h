@@ -1,0 +1,30 @@
+/* libLLVM, opened at run time: loading it takes longer than a whole compilation to source, so nothing links
+ * it. */
+#ifndef KCC_CODEGEN_CPU_LLVM_API_H
+#define KCC_CODEGEN_CPU_LLVM_API_H
+
+#include "support/context.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/OrcEE.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+typedef struct {
+#define LLVM_FUNCTION(name) __typeof__(LLVM##name) *(name);
+#include "codegen/cpu/llvm/api.def"
+#undef LLVM_FUNCTION
+    unsigned major;
+    void *vector_maths; /* glibc's libmvec, or NULL */
+} Llvm;
+
+#define VECTOR_MATHS_LIBRARY "libmvec.so.1"
+
+/* With this machine's code generator ready. Returns NULL after reporting why there is none. */
+const Llvm *llvm_open(Context *context);
+bool llvm_has_vector_function(const Llvm *llvm, const char *symbol);
+
+#endif

@@ -1,0 +1,116 @@
+/* One LLVM module under construction, and short ways to write its instructions. The put_ functions take
+ * scalars and vectors alike, and a vector in memory need only be aligned as its lanes are. */
+#ifndef KCC_CODEGEN_CPU_LLVM_CODE_H
+#define KCC_CODEGEN_CPU_LLVM_CODE_H
+
+#include "codegen/cpu/llvm/api.h"
+#include "ir/ir.h"
+
+typedef struct {
+    Context *context;
+    const Llvm *llvm;
+    LLVMContextRef llvm_context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMValueRef function; /* being written */
+    LLVMBasicBlockRef entry;
+    LLVMTypeRef i1, i8, i32, i64, pointer, none;
+    Map tables; /* Variable or string Expression -> its global */
+    /* With -g. */
+    LLVMDIBuilderRef debug;
+    LLVMMetadataRef debug_function;
+    Map debug_scopes; /* interned path -> its scope in the function */
+} Code;
+
+/* `for (index = start; ; ) { ...; index += step; if (index >= end) break; }` over i64. */
+typedef struct {
+    LLVMValueRef index;
+    LLVMBasicBlockRef top;
+} CountedLoop;
+
+Code *code_create(Context *context, const Llvm *llvm, const char *name);
+LLVMValueRef code_begin_function(Code *code, const char *name, LLVMTypeRef result, LLVMTypeRef *parameters,
+                                 unsigned count);
+void code_set_attribute(Code *code, LLVMValueRef function, const char *name, const char *text);
+void code_align_stack(Code *code, unsigned bytes);
+/* A private constant, followed by a zero byte. */
+LLVMValueRef code_bytes(Code *code, const void *bytes, size_t size, unsigned align);
+LLVMValueRef code_global(Code *code, const char *name, LLVMValueRef contents, LLVMLinkage linkage);
+
+/* As held in a register: bool is i1, and half is i16. */
+LLVMTypeRef code_type(const Code *code, const Type *type);
+LLVMTypeRef code_type_of(const Code *code, LLVMValueRef value);
+/* 0 for a scalar. */
+unsigned code_lanes(const Code *code, LLVMValueRef value);
+LLVMTypeRef code_vector(const Code *code, LLVMTypeRef element, unsigned lanes);
+/* In every lane, if the type is a vector. */
+LLVMValueRef code_integer(const Code *code, LLVMTypeRef type, int64_t value);
+LLVMValueRef code_real(const Code *code, LLVMTypeRef type, double value);
+LLVMValueRef code_integers(const Code *code, LLVMTypeRef element, const int64_t *values, unsigned count);
+bool code_is_integer(const Code *code, LLVMValueRef value, int64_t *integer);
+
+LLVMValueRef put_binary(Code *code, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef put_with(Code *code, LLVMOpcode opcode, LLVMValueRef left, int64_t right);
+LLVMValueRef put_compare(Code *code, LLVMIntPredicate predicate, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef put_compare_with(Code *code, LLVMIntPredicate predicate, LLVMValueRef left, int64_t right);
+LLVMValueRef put_compare_reals(Code *code, LLVMRealPredicate predicate, LLVMValueRef left,
+                               LLVMValueRef right);
+LLVMValueRef put_select(Code *code, LLVMValueRef condition, LLVMValueRef chosen, LLVMValueRef otherwise);
+/* These two take the type of one lane. */
+LLVMValueRef put_cast(Code *code, LLVMOpcode opcode, LLVMValueRef value, LLVMTypeRef element);
+LLVMValueRef put_resize(Code *code, LLVMValueRef value, LLVMTypeRef element, bool is_signed);
+
+LLVMValueRef put_splat(Code *code, LLVMValueRef scalar, unsigned lanes);
+LLVMValueRef put_extract(Code *code, LLVMValueRef vector, LLVMValueRef lane);
+LLVMValueRef put_shuffle(Code *code, LLVMValueRef vector, const int64_t *lanes, unsigned count);
+LLVMValueRef put_shuffle_of_two(Code *code, LLVMValueRef left, LLVMValueRef right, const int64_t *lanes,
+                                unsigned count);
+/* Lanes past the end repeat from the start. */
+LLVMValueRef put_slice(Code *code, LLVMValueRef vector, unsigned first, unsigned count);
+/* Of vectors of one type, padded to a power of two of them. Overwrites `parts`. */
+LLVMValueRef put_concatenation(Code *code, LLVMValueRef *parts, unsigned count);
+
+/* An address is a pointer or an i64. */
+LLVMValueRef put_pointer(Code *code, LLVMValueRef address, int64_t offset);
+LLVMValueRef put_load(Code *code, LLVMTypeRef type, LLVMValueRef address);
+LLVMValueRef put_store(Code *code, LLVMValueRef value, LLVMValueRef address);
+void put_uncached_store(Code *code, LLVMValueRef value, LLVMValueRef address, unsigned align);
+LLVMValueRef put_variable(Code *code, LLVMTypeRef type);
+/* Zero when the function starts. */
+LLVMValueRef put_zeroed_variable(Code *code, LLVMTypeRef type);
+
+/* Of an intrinsic that is overloaded on its first operand alone. */
+LLVMValueRef put_intrinsic(Code *code, const char *name, LLVMValueRef *operands, unsigned count);
+LLVMValueRef put_overloaded(Code *code, const char *name, LLVMTypeRef *types, unsigned type_count,
+                            LLVMValueRef *operands, unsigned count);
+/* llvm.masked.load or gather if `stored` is NULL, else store or scatter. `mask` has i1 lanes. */
+LLVMValueRef put_masked(Code *code, LLVMTypeRef type, LLVMValueRef pointers, LLVMValueRef mask,
+                        LLVMValueRef stored);
+LLVMValueRef put_call(Code *code, LLVMTypeRef result, LLVMValueRef callee, LLVMValueRef *operands,
+                      unsigned count);
+/* Of an external function without effects. */
+LLVMValueRef put_pure_call(Code *code, LLVMTypeRef result, const char *name, LLVMValueRef *operands,
+                           unsigned count);
+
+LLVMBasicBlockRef code_block(Code *code, const char *name);
+LLVMBasicBlockRef code_here(const Code *code);
+void code_move_to(Code *code, LLVMBasicBlockRef block);
+/* Moves to the end of the function's entry block, and returns the block to come back to. */
+LLVMBasicBlockRef code_move_to_entry(Code *code);
+void put_jump(Code *code, LLVMBasicBlockRef target);
+LLVMValueRef put_branch(Code *code, LLVMValueRef condition, LLVMBasicBlockRef taken,
+                        LLVMBasicBlockRef otherwise);
+void put_likely_branch(Code *code, LLVMValueRef condition, LLVMBasicBlockRef taken,
+                       LLVMBasicBlockRef otherwise);
+LLVMValueRef put_phi(Code *code, LLVMValueRef first, LLVMBasicBlockRef from);
+void put_incoming(Code *code, LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+CountedLoop counter_open(Code *code, const char *name, LLVMValueRef start);
+void counter_close(Code *code, CountedLoop counter, LLVMValueRef step, LLVMValueRef end);
+
+/* debug.c. Without debug_open(), the others do nothing. */
+void debug_open(Code *code, const Module *module);
+void debug_begin_function(Code *code, const Function *kernel);
+void debug_locate(Code *code, Span span);
+void debug_close(Code *code);
+
+#endif

@@ -1,0 +1,178 @@
+/* Running LLVM. The code arrives inlined, unrolled and vectorised, so a few tidying passes do what a standard
+ * pipeline would, in a fraction of its time. */
+#include "codegen/cpu/llvm/toolchain.h"
+
+#include "support/diagnostics.h"
+
+#define PLAIN_PASSES "function(mem2reg,adce)"
+#define TIDYING_PASSES \
+    "function(mem2reg,early-cse,adce,simplifycfg,loop-mssa(loop-rotate,licm),early-cse,sink,simplifycfg)"
+
+struct Toolchain {
+    Code *code;
+    unsigned optimization;
+    LLVMTargetMachineRef machine;
+    LLVMPassBuilderOptionsRef options;
+    LLVMOrcLLJITRef jit;
+    LLVMMemoryBufferRef object;
+    char *message;   /* LLVM's last, until it has been copied */
+    char *complaint; /* the first error that LLVM's handler saw */
+};
+
+static void release_toolchain(void *resource)
+{
+    Toolchain *toolchain = resource;
+    const Llvm *llvm = toolchain->code->llvm;
+    LLVMErrorRef error = toolchain->jit ? llvm->OrcDisposeLLJIT(toolchain->jit) : NULL;
+    if (error)
+        llvm->DisposeErrorMessage(llvm->GetErrorMessage(error));
+    if (toolchain->object)
+        llvm->DisposeMemoryBuffer(toolchain->object);
+    if (toolchain->machine)
+        llvm->DisposeTargetMachine(toolchain->machine);
+    llvm->DisposePassBuilderOptions(toolchain->options);
+    llvm->DisposeMessage(toolchain->message);
+    llvm->DisposeMessage(toolchain->complaint);
+}
+
+/* For a call that may leave a message: frees the one before. */
+static char **next_message(Toolchain *toolchain)
+{
+    toolchain->code->llvm->DisposeMessage(toolchain->message);
+    toolchain->message = NULL;
+    return &toolchain->message;
+}
+
+static void check(Toolchain *toolchain, bool has_failed, const char *step)
+{
+    const char *reason = toolchain->complaint ? toolchain->complaint : toolchain->message;
+    if (has_failed || toolchain->complaint)
+        diagnose_fatal(toolchain->code->context, DIAGNOSTIC_INTERNAL, NO_SPAN,
+                       "LLVM %u failed to %s: %.2000s", toolchain->code->llvm->major, step,
+                       reason ? reason : "no reason given");
+}
+
+static void check_error(Toolchain *toolchain, LLVMErrorRef error, const char *step)
+{
+    const Llvm *llvm = toolchain->code->llvm;
+    if (error) {
+        char *reason = llvm->GetErrorMessage(error);
+        *next_message(toolchain) = llvm->CreateMessage(reason);
+        llvm->DisposeErrorMessage(reason);
+    }
+    check(toolchain, error != NULL, step);
+}
+
+/* Without a handler, LLVM prints its errors and ends the process. */
+static void hear_complaint(LLVMDiagnosticInfoRef information, void *data)
+{
+    Toolchain *toolchain = data;
+    const Llvm *llvm = toolchain->code->llvm;
+    if (llvm->GetDiagInfoSeverity(information) == LLVMDSError && !toolchain->complaint)
+        toolchain->complaint = llvm->GetDiagInfoDescription(information);
+}
+
+Toolchain *toolchain_create(Code *code, unsigned optimization)
+{
+    static const LLVMCodeGenOptLevel levels[] = {LLVMCodeGenLevelNone, LLVMCodeGenLevelLess,
+                                                 LLVMCodeGenLevelDefault, LLVMCodeGenLevelDefault};
+    const Llvm *llvm = code->llvm;
+    Toolchain *toolchain = NEW(code->context, Toolchain);
+    *toolchain =
+        (Toolchain){.code = code, .optimization = optimization, .options = llvm->CreatePassBuilderOptions()};
+    context_defer(code->context, release_toolchain, toolchain);
+    llvm->ContextSetDiagnosticHandler(code->llvm_context, hear_complaint, toolchain);
+
+    const char *triple =
+        context_format(code->context, "%s", *next_message(toolchain) = llvm->GetDefaultTargetTriple());
+    LLVMTargetRef target;
+    check(toolchain, llvm->GetTargetFromTriple(triple, &target, next_message(toolchain)),
+          "find this machine");
+    toolchain->machine = llvm->CreateTargetMachine(target, triple, "", "", levels[optimization], LLVMRelocPIC,
+                                                   LLVMCodeModelSmall);
+    LLVMTargetDataRef layout = llvm->CreateTargetDataLayout(toolchain->machine);
+    llvm->SetModuleDataLayout(code->module, layout);
+    llvm->DisposeTargetData(layout);
+    llvm->SetTarget(code->module, triple);
+    return toolchain;
+}
+
+void toolchain_optimize(Toolchain *toolchain)
+{
+    Code *code = toolchain->code;
+    debug_close(code);
+    check(toolchain, code->llvm->VerifyModule(code->module, LLVMReturnStatusAction, next_message(toolchain)),
+          "verify the code");
+    const char *passes = toolchain->optimization ? TIDYING_PASSES : PLAIN_PASSES;
+    check_error(toolchain,
+                code->llvm->RunPasses(code->module, passes, toolchain->machine, toolchain->options),
+                "optimise");
+}
+
+void toolchain_print(Toolchain *toolchain, Text *output)
+{
+    Code *code = toolchain->code;
+    text_append(code->context, output,
+                *next_message(toolchain) = code->llvm->PrintModuleToString(code->module));
+}
+
+static void make_object(Toolchain *toolchain)
+{
+    Code *code = toolchain->code;
+    check(toolchain,
+          code->llvm->TargetMachineEmitToMemoryBuffer(toolchain->machine, code->module, LLVMObjectFile,
+                                                      next_message(toolchain), &toolchain->object),
+          "generate machine code");
+}
+
+void toolchain_assemble(Toolchain *toolchain, Text *output)
+{
+    const Llvm *llvm = toolchain->code->llvm;
+    make_object(toolchain);
+    text_append_bytes(toolchain->code->context, output, llvm->GetBufferStart(toolchain->object),
+                      llvm->GetBufferSize(toolchain->object));
+}
+
+/* `path` is NULL for the process itself. */
+static void search_library(Toolchain *toolchain, const char *path)
+{
+    const Llvm *llvm = toolchain->code->llvm;
+    char prefix = llvm->OrcLLJITGetGlobalPrefix(toolchain->jit);
+    LLVMOrcDefinitionGeneratorRef generator;
+    check_error(
+        toolchain,
+        path ? llvm->OrcCreateDynamicLibrarySearchGeneratorForPath(&generator, path, prefix, NULL, NULL)
+             : llvm->OrcCreateDynamicLibrarySearchGeneratorForProcess(&generator, prefix, NULL, NULL),
+        "open the maths library");
+    llvm->OrcJITDylibAddGenerator(llvm->OrcLLJITGetMainJITDylib(toolchain->jit), generator);
+}
+
+/* The default linker of some versions looks for LLVM's own functions in the process, where ours are not. */
+static LLVMOrcObjectLayerRef create_linker(void *data, LLVMOrcExecutionSessionRef session, const char *triple)
+{
+    (void)triple;
+    const Toolchain *toolchain = data;
+    return toolchain->code->llvm->OrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+}
+
+const void *toolchain_load(Toolchain *toolchain, const char *symbol)
+{
+    const Llvm *llvm = toolchain->code->llvm;
+    make_object(toolchain);
+    LLVMOrcLLJITBuilderRef builder = llvm->OrcCreateLLJITBuilder();
+    llvm->OrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_linker, toolchain);
+    check_error(toolchain, llvm->OrcCreateLLJIT(&toolchain->jit, builder), "start its loader");
+    search_library(toolchain, NULL);
+    if (llvm->vector_maths)
+        search_library(toolchain, VECTOR_MATHS_LIBRARY);
+
+    LLVMMemoryBufferRef object = toolchain->object;
+    toolchain->object = NULL;
+    check_error(
+        toolchain,
+        llvm->OrcLLJITAddObjectFile(toolchain->jit, llvm->OrcLLJITGetMainJITDylib(toolchain->jit), object),
+        "load the code");
+    LLVMOrcExecutorAddress address;
+    check_error(toolchain, llvm->OrcLLJITLookup(toolchain->jit, &address, symbol), "link the code");
+    return (const void *)(uintptr_t)address;
+}

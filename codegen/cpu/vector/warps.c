@@ -1,0 +1,78 @@
+/* Warp operations. In a region that has any, a gang is exactly one warp, so they are operations on a vector.
+ * All 32 lanes must reach each one, so none is idle.
+ *
+ * Precondition of constant-shuffle: each lane's source is a constant. One that is out of range, or that a
+ * distance of 32 or more has wrapped into range, has been replaced by the lane itself.
+ */
+#include "codegen/cpu/vector/emitter.h"
+
+static LLVMValueRef source_lanes(Emitter *emitter, Builtin builtin, LLVMValueRef operand)
+{
+    Code *code = emitter->code;
+    LLVMValueRef own = lane_numbers(emitter), source = operand;
+    if (builtin != BUILTIN_WARP_SHUFFLE)
+        source = put_binary(code,
+                            builtin == BUILTIN_WARP_SHUFFLE_UP     ? LLVMSub
+                            : builtin == BUILTIN_WARP_SHUFFLE_DOWN ? LLVMAdd
+                                                                   : LLVMXor,
+                            own, operand);
+    return put_select(
+        code, put_compare_with(code, LLVMIntULT, put_binary(code, LLVMOr, source, operand), WARP_SIZE),
+        source, own);
+}
+
+static LLVMValueRef shuffle(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
+{
+    Code *code = emitter->code;
+    GangValue operand = gang_operand(emitter, node, 1);
+    LLVMValueRef sources = source_lanes(emitter, node->builtin, vector_of(emitter, &operand));
+    if (code->llvm->IsConstant(sources)) {
+        count_rewrite(emitter->program, REWRITE_CONSTANT_SHUFFLE);
+        return code->llvm->BuildShuffleVector(code->builder, vector, vector, sources, "");
+    }
+    LLVMValueRef pointers = code->llvm->BuildGEP2(code->builder, code_type(code, node->type),
+                                                  spill(emitter, 0, vector), &sources, 1, "");
+    return put_masked(code, code_type_of(code, vector), pointers, mask_bits(emitter, NULL), NULL);
+}
+
+/* Halving adds the same pairs as the butterfly that the other targets use. */
+static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
+{
+    Code *code = emitter->code;
+    SsaNode extremum = *node;
+    extremum.builtin = node->builtin == BUILTIN_WARP_MIN ? BUILTIN_MIN : BUILTIN_MAX;
+    for (unsigned lanes = WARP_SIZE / 2; lanes; lanes /= 2) {
+        LLVMValueRef halves[] = {put_slice(code, vector, 0, lanes), put_slice(code, vector, lanes, lanes)};
+        vector =
+            node->builtin == BUILTIN_WARP_SUM
+                ? put_binary(code, type_is_floating(node->type) ? LLVMFAdd : LLVMAdd, halves[0], halves[1])
+                : put_builtin(emitter, &extremum, halves);
+    }
+    return put_extract(code, vector, code_integer(code, code->i32, 0));
+}
+
+static LLVMValueRef operate(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
+{
+    switch (node->builtin) {
+    case BUILTIN_WARP_ANY:
+        return mask_any(emitter, vector);
+    case BUILTIN_WARP_ALL:
+        return mask_not(emitter, mask_any(emitter, mask_not(emitter, vector)));
+    case BUILTIN_WARP_BALLOT:
+        return mask_word(emitter, vector);
+    case BUILTIN_WARP_SUM:
+    case BUILTIN_WARP_MIN:
+    case BUILTIN_WARP_MAX:
+        return reduce(emitter, node, vector);
+    default:
+        return shuffle(emitter, node, vector);
+    }
+}
+
+GangValue emit_warp_operation(Emitter *emitter, const SsaNode *node)
+{
+    if (node->builtin == BUILTIN_WARP_BARRIER)
+        return (GangValue){0};
+    GangValue operand = gang_operand(emitter, node, 0);
+    return value_from(emitter, node->type, operate(emitter, node, vector_of(emitter, &operand)));
+}

@@ -1,0 +1,356 @@
+/* Values as trees of facts, and access to their parts by byte offset, which serves fields, elements and
+ * pointers alike. An access that does not match one part exactly blurs the parts that it may overlap. */
+#include "passes/uniformity/abstract_value.h"
+
+#include "support/diagnostics.h"
+
+enum {
+    MOST_ELEMENTS = 32,
+    MOST_ARRAY_BYTES = 1024,
+    MOST_FIELDS = 256,
+    BYTES_PER_UNIT_OF_WORK = 32,
+    MOST_WORK = 24 << 20,
+};
+
+void workshop_charge(Workshop *workshop, uint64_t work)
+{
+    workshop->work += work;
+    if (workshop->work > MOST_WORK)
+        diagnose_fatal(workshop->context, DIAGNOSTIC_LIMIT, workshop->span,
+                       "this kernel is too large, or its loops nest too deeply, to follow its threads");
+}
+
+void *workshop_allocate(Workshop *workshop, size_t count, size_t size)
+{
+    workshop_charge(workshop, 1 + count * size / BYTES_PER_UNIT_OF_WORK);
+    return context_allocate(workshop->context, count, size);
+}
+
+const Cause *cause_keep(Workshop *workshop, Cause cause)
+{
+    Cause *kept = workshop_allocate(workshop, 1, sizeof *kept);
+    *kept = cause;
+    return kept;
+}
+
+const AbstractValue *value_keep(Workshop *workshop, AbstractValue value)
+{
+    AbstractValue *kept = workshop_allocate(workshop, 1, sizeof *kept);
+    *kept = value;
+    return kept;
+}
+
+uint32_t type_part_count(const Type *type)
+{
+    if (type->kind == TYPE_STRUCT)
+        return type->is_union || type->fields.count > MOST_FIELDS ? 0 : (uint32_t)type->fields.count;
+    bool is_row = type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR;
+    return is_row && type->count <= MOST_ELEMENTS && type->size <= MOST_ARRAY_BYTES ? (uint32_t)type->count
+                                                                                    : 0;
+}
+
+const AbstractValue *value_part(const AbstractValue *value, uint32_t index)
+{
+    return value->parts ? value->parts[index] : value;
+}
+
+/* A value that is having some of its parts replaced, and is copied only if one differs. */
+typedef struct {
+    const AbstractValue *original;
+    uint32_t count;
+    const AbstractValue **parts;
+} Edit;
+
+static void edit_part(Workshop *workshop, Edit *edit, uint32_t index, const AbstractValue *part)
+{
+    workshop_charge(workshop, 1);
+    if (part == value_part(edit->original, index))
+        return;
+    if (!edit->parts) {
+        edit->parts = workshop_allocate(workshop, edit->count, sizeof *edit->parts);
+        for (uint32_t other = 0; other < edit->count; other++)
+            edit->parts[other] = value_part(edit->original, other);
+    }
+    edit->parts[index] = part;
+}
+
+static const AbstractValue *finish_edit(Workshop *workshop, const Edit *edit)
+{
+    if (!edit->parts)
+        return edit->original;
+    AbstractValue edited = *edit->original;
+    edited.parts = edit->parts;
+    edited.part_count = edit->count;
+    return value_keep(workshop, edited);
+}
+
+static const AbstractValue *with_fact(Workshop *workshop, const AbstractValue *value, Fact fact)
+{
+    if (fact_equal(&fact, &value->fact) && fact.cause == value->fact.cause)
+        return value;
+    return value_keep(workshop,
+                      (AbstractValue){.fact = fact, .stamp = value->stamp, .written = value->written});
+}
+
+static const AbstractValue *with_stamp(Workshop *workshop, const AbstractValue *value, Stamp stamp,
+                                       const Span *written)
+{
+    AbstractValue stamped = *value;
+    stamped.stamp = stamp;
+    stamped.written = written;
+    return value_keep(workshop, stamped);
+}
+
+static uint32_t either_part_count(const AbstractValue *left, const AbstractValue *right)
+{
+    return left->parts ? left->part_count : right->part_count;
+}
+
+Fact value_blur(Workshop *workshop, const AbstractValue *value)
+{
+    Fact blurred = value->parts ? fact_unknown(0, NULL) : fact_mix(&value->fact, &value->fact);
+    workshop_charge(workshop, value->part_count);
+    for (uint32_t index = 0; value->parts && index < value->part_count; index++) {
+        Fact part = value_blur(workshop, value->parts[index]);
+        blurred = fact_mix(&blurred, &part);
+    }
+    return blurred;
+}
+
+bool value_equal(const AbstractValue *left, const AbstractValue *right)
+{
+    uint32_t count = left == right ? 0 : either_part_count(left, right);
+    for (uint32_t index = 0; index < count; index++)
+        if (!value_equal(value_part(left, index), value_part(right, index)))
+            return false;
+    return count > 0 || fact_equal(&left->fact, &right->fact);
+}
+
+const AbstractValue *value_join(Workshop *workshop, const AbstractValue *left, const AbstractValue *right)
+{
+    if (left == right)
+        return left;
+    const AbstractValue *later = right->stamp > left->stamp ? right : left,
+                        *earlier = later == left ? right : left;
+    Edit edit = {later, either_part_count(left, right), NULL};
+    if (edit.count == 0)
+        return with_fact(workshop, later, fact_join(&later->fact, &earlier->fact));
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(workshop, &edit, index,
+                  value_join(workshop, value_part(left, index), value_part(right, index)));
+    return finish_edit(workshop, &edit);
+}
+
+const AbstractValue *value_vary(Workshop *workshop, const AbstractValue *value, unsigned axes,
+                                const Cause *cause)
+{
+    if (!axes)
+        return value;
+    if (!value->parts) {
+        Fact fact = value->fact;
+        fact_vary(&fact, axes, cause);
+        return with_fact(workshop, value, fact);
+    }
+    Edit edit = {value, value->part_count, NULL};
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(workshop, &edit, index, value_vary(workshop, value->parts[index], axes, cause));
+    return finish_edit(workshop, &edit);
+}
+
+const AbstractValue *value_explain(Workshop *workshop, const AbstractValue *value, Cause link)
+{
+    if (!value->parts && fact_axes(&value->fact)) {
+        Fact fact = value->fact;
+        link.earlier = fact.cause;
+        fact.cause = cause_keep(workshop, link);
+        return with_fact(workshop, value, fact);
+    }
+    Edit edit = {value, value->part_count, NULL};
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(workshop, &edit, index, value_explain(workshop, value_part(value, index), link));
+    return finish_edit(workshop, &edit);
+}
+
+const AbstractValue *value_taint(Workshop *workshop, const AbstractValue *value, Stamp since, unsigned axes,
+                                 Cause merge)
+{
+    if (value->stamp > since) {
+        if (!value->parts && !(axes & ~value->fact.base_axes))
+            return value;
+        merge.span = *value->written;
+        return value_vary(workshop, value, axes, cause_keep(workshop, merge));
+    }
+    Edit edit = {value, value->part_count, NULL};
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(workshop, &edit, index,
+                  value_taint(workshop, value_part(value, index), since, axes, merge));
+    return finish_edit(workshop, &edit);
+}
+
+/* ---- Loops ---- */
+
+static const AbstractValue *widen(Workshop *workshop, const Type *type, const AbstractValue *before,
+                                  const AbstractValue *after)
+{
+    Edit edit = {after, either_part_count(before, after), NULL};
+    if (edit.count == 0)
+        return with_fact(workshop, after, fact_widen(&before->fact, &after->fact, type));
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(
+            workshop, &edit, index,
+            widen(workshop, type_part(type, index), value_part(before, index), value_part(after, index)));
+    return finish_edit(workshop, &edit);
+}
+
+static Trip trip_part(Trip trip, uint32_t index)
+{
+    return (Trip){value_part(trip.head, index), value_part(trip.back, index), trip.start};
+}
+
+const AbstractValue *value_carry(Workshop *workshop, const Type *type, const AbstractValue *entry, Trip trip,
+                                 Stamp now)
+{
+    if (trip.back->stamp > trip.start) {
+        const AbstractValue *carried =
+            widen(workshop, type, trip.head, value_join(workshop, entry, trip.back));
+        return with_stamp(workshop, carried, now, trip.back->written);
+    }
+    Edit edit = {entry, trip.back->part_count, NULL};
+    for (uint32_t index = 0; index < edit.count; index++)
+        edit_part(workshop, &edit, index,
+                  value_carry(workshop, type_part(type, index), value_part(entry, index),
+                              trip_part(trip, index), now));
+    return finish_edit(workshop, &edit);
+}
+
+bool value_is_stable(Workshop *workshop, Trip trip)
+{
+    if (trip.back->stamp > trip.start)
+        return trip.head->stamp > trip.start &&
+               value_equal(trip.head, value_join(workshop, trip.head, trip.back));
+    for (uint32_t index = 0; index < trip.back->part_count; index++)
+        if (!value_is_stable(workshop, trip_part(trip, index)))
+            return false;
+    return true;
+}
+
+/* ---- Reading and writing parts ---- */
+
+/* The offsets at which an access may start: from `first` to `last`, `step` apart. */
+typedef struct {
+    Wide first, last, step;
+} Offsets;
+
+/* Keeps the offsets at which the access overlaps `size` bytes at `start`, counted from there. */
+static bool offsets_within(Offsets *offsets, const PrivateAccess *access, uint64_t start, uint64_t size)
+{
+    Wide lowest = (Wide)start - (Wide)access->type->size + 1, highest = (Wide)start + (Wide)size - 1;
+    if (offsets->first < lowest)
+        offsets->first -= wide_floor_divide(offsets->first - lowest, offsets->step) * offsets->step;
+    highest = wide_min(highest, offsets->last);
+    offsets->last =
+        offsets->first + wide_floor_divide(highest - offsets->first, offsets->step) * offsets->step;
+    offsets->first -= start;
+    offsets->last -= start;
+    return offsets->first <= offsets->last;
+}
+
+static Offsets access_offsets(const PrivateAccess *access)
+{
+    Fact offset = access->offset;
+    fact_fold(&offset, AXIS_ALL);
+    if (offset.modulus == 0)
+        return (Offsets){offset.residue, offset.residue, 1};
+    Wide first =
+        offset.residue - wide_floor_divide(offset.residue - offset.low, offset.modulus) * offset.modulus;
+    return (Offsets){first, offset.high, offset.modulus};
+}
+
+static bool offsets_in_part(Offsets *offsets, const PrivateAccess *access, const Type *type, uint32_t index)
+{
+    uint64_t size = type_part(type, index)->size;
+    return offsets_within(offsets, access,
+                          type->kind == TYPE_STRUCT ? type->fields.items[index].offset : index * size, size);
+}
+
+static bool is_exact(Offsets offsets, const PrivateAccess *access, const Type *type)
+{
+    return type == access->type && offsets.first == 0 && offsets.last == 0;
+}
+
+static const AbstractValue *find_part(const AbstractValue *value, const Type *type,
+                                      const PrivateAccess *access, Offsets offsets)
+{
+    if (is_exact(offsets, access, type))
+        return value;
+    for (uint32_t index = 0; index < type_part_count(type); index++) {
+        Offsets inner = offsets;
+        if (offsets_in_part(&inner, access, type, index))
+            return find_part(value_part(value, index), type_part(type, index), access, inner);
+    }
+    return NULL;
+}
+
+const AbstractValue *value_exact_part(const AbstractValue *whole, const Type *type,
+                                      const PrivateAccess *access)
+{
+    return find_part(whole, type, access, access_offsets(access));
+}
+
+static const AbstractValue *read_within(Workshop *workshop, const AbstractValue *value, const Type *type,
+                                        const PrivateAccess *access, Offsets offsets)
+{
+    if (is_exact(offsets, access, type))
+        return value;
+    /* Without parts, only an aggregate that is all zeros has anything to tell of them. */
+    uint32_t count = value->parts || fact_is_constant(&value->fact) ? type_part_count(type) : 0;
+    const AbstractValue *found = NULL;
+    workshop_charge(workshop, count / 4);
+    for (uint32_t index = 0; index < count; index++) {
+        Offsets inner = offsets;
+        if (!offsets_in_part(&inner, access, type, index))
+            continue;
+        const AbstractValue *part =
+            read_within(workshop, value_part(value, index), type_part(type, index), access, inner);
+        found = found ? value_join(workshop, found, part) : part;
+    }
+    return found ? found : value_keep(workshop, (AbstractValue){.fact = value_blur(workshop, value)});
+}
+
+const AbstractValue *value_read(Workshop *workshop, const AbstractValue *whole, const Type *type,
+                                const PrivateAccess *access)
+{
+    const AbstractValue *found = read_within(workshop, whole, type, access, access_offsets(access));
+    return value_vary(workshop, found, fact_axes(&access->offset), access->offset.cause);
+}
+
+static const AbstractValue *write_within(Workshop *workshop, const AbstractValue *value, const Type *type,
+                                         const PrivateAccess *access, Offsets offsets,
+                                         const AbstractValue *written)
+{
+    Edit edit = {value, type_part_count(type), NULL};
+    if (is_exact(offsets, access, type) || edit.count == 0) {
+        if (!is_exact(offsets, access, type)) {
+            AbstractValue blurred = {.fact = value_blur(workshop, written)};
+            written = with_stamp(workshop, &blurred, written->stamp, written->written);
+        } else if (access->is_certain && fact_is_constant(&access->offset)) {
+            return written;
+        }
+        return value_vary(workshop, value_join(workshop, value, written), fact_axes(&access->offset),
+                          access->offset.cause);
+    }
+    for (uint32_t index = 0; index < edit.count; index++) {
+        Offsets inner = offsets;
+        if (offsets_in_part(&inner, access, type, index))
+            edit_part(workshop, &edit, index,
+                      write_within(workshop, value_part(value, index), type_part(type, index), access, inner,
+                                   written));
+    }
+    return finish_edit(workshop, &edit);
+}
+
+const AbstractValue *value_write(Workshop *workshop, const AbstractValue *whole, const Type *type,
+                                 const PrivateAccess *access, const AbstractValue *written)
+{
+    return write_within(workshop, whole, type, access, access_offsets(access), written);
+}

@@ -1,0 +1,418 @@
+/* What each operation makes of facts.
+ *
+ * One idea gives most of the precision. If the base is a multiple of 256 and the strides add less than 256,
+ * all threads lie in one *window* between two multiples of 256. They then agree on the quotient by 256 and
+ * on any comparison with a multiple of it. That settles `globalIdx.x / 256`, and the trip count of
+ * `for (i = threadIdx.x; i < 1024; i += 256)`. An unknown block size is a window too, known by name.
+ */
+#include "passes/uniformity/fact.h"
+
+#include "ir/fold.h"
+
+#define LARGEST_STRIDE ((Wide)1 << 40)
+
+static bool are_symbols(const Fact *left, const Fact *right, AffineSymbol one, AffineSymbol other)
+{
+    return left->symbol_axis == right->symbol_axis && ((left->symbol == one && right->symbol == other) ||
+                                                       (left->symbol == other && right->symbol == one));
+}
+
+/* Sets a stride of a fact whose congruence is final, unless it is too large to be of use. */
+static void set_stride(Fact *fact, unsigned axis, Wide stride)
+{
+    if (wide_max(stride, -stride) <= LARGEST_STRIDE) {
+        fact->strides[axis] = (int64_t)stride;
+        return;
+    }
+    fact_set_congruence(fact, wide_gcd(fact->modulus, stride), fact->residue);
+    fact->base_axes |= 1U << axis;
+    fact->block_multiples = 0;
+}
+
+/* The start of a result whose strides will be worked out: only the bases' dependence is carried over. */
+static Fact combine_bases(const Fact *left, const Fact *right)
+{
+    bool blames_left = left->base_axes || (fact_axes(left) && !right->base_axes);
+    return fact_unknown(left->base_axes | right->base_axes, blames_left ? left->cause : right->cause);
+}
+
+Fact fact_add(const Fact *left, const Fact *right)
+{
+    Fact sum = combine_bases(left, right);
+    fact_set_range(&sum, left->low + right->low, left->high + right->high);
+    fact_set_congruence(&sum, wide_gcd(left->modulus, right->modulus), (Wide)left->residue + right->residue);
+    sum.block_multiples = left->block_multiples & right->block_multiples;
+    for (unsigned axis = 0; axis < 3; axis++)
+        set_stride(&sum, axis, (Wide)left->strides[axis] + right->strides[axis]);
+    if (are_symbols(left, right, SYMBOL_ORIGIN, SYMBOL_THREAD)) {
+        sum.symbol = SYMBOL_GLOBAL;
+        sum.symbol_axis = left->symbol_axis;
+        sum.high = wide_min(sum.high, MAXIMUM_GLOBAL_SIZE - 1);
+    }
+    return sum;
+}
+
+static void multiply_ranges(Fact *product, const Fact *left, const Fact *right)
+{
+    Wide low = 0, high = 0;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        Wide value;
+        if (__builtin_mul_overflow(corner & 1 ? left->low : left->high, corner & 2 ? right->low : right->high,
+                                   &value))
+            return;
+        low = corner ? wide_min(low, value) : value;
+        high = corner ? wide_max(high, value) : value;
+    }
+    fact_set_range(product, low, high);
+}
+
+static bool is_small_constant(const Fact *fact)
+{
+    return fact->modulus == 0 && !fact_axes(fact);
+}
+
+Fact fact_multiply(const Fact *left, const Fact *right)
+{
+    Fact scaled = is_small_constant(left) ? *right : *left, factor = is_small_constant(left) ? *left : *right;
+    if (!is_small_constant(&factor)) {
+        fact_fold(&scaled, AXIS_ALL);
+        fact_fold(&factor, AXIS_ALL);
+    }
+    Fact product = combine_bases(&scaled, &factor);
+    multiply_ranges(&product, left, right);
+    Wide cross = wide_gcd((Wide)scaled.modulus * factor.residue, (Wide)factor.modulus * scaled.residue);
+    fact_set_congruence(&product, wide_gcd((Wide)scaled.modulus * factor.modulus, cross),
+                        (Wide)scaled.residue * factor.residue);
+    product.block_multiples = scaled.block_multiples | factor.block_multiples;
+    for (unsigned axis = 0; axis < 3; axis++)
+        set_stride(&product, axis, (Wide)scaled.strides[axis] * factor.residue);
+
+    if (are_symbols(left, right, SYMBOL_BLOCK, SYMBOL_BLOCK_SIZE)) {
+        product.symbol = SYMBOL_ORIGIN;
+        product.symbol_axis = left->symbol_axis;
+        product.high = wide_min(product.high, MAXIMUM_GLOBAL_SIZE - 1);
+    } else if (are_symbols(left, right, SYMBOL_GRID_SIZE, SYMBOL_BLOCK_SIZE)) {
+        product.above_thread = product.above_global = 1U << left->symbol_axis;
+        product.high = wide_min(product.high, MAXIMUM_GLOBAL_SIZE);
+    }
+    return product;
+}
+
+static Fact scale(const Fact *fact, Wide factor)
+{
+    Fact constant = fact_constant(factor);
+    return fact_multiply(fact, &constant);
+}
+
+static Fact subtract(const Fact *left, const Fact *right)
+{
+    Fact negated = scale(right, -1);
+    return fact_add(left, &negated);
+}
+
+Wide fact_factor(Fact fact)
+{
+    fact_fold(&fact, AXIS_ALL);
+    return wide_gcd(fact.modulus, fact.residue);
+}
+
+/* ---- Division ---- */
+
+/* By a positive constant, rounding down. Strides that it divides are kept; the rest vanish in a window. */
+static Fact floor_divide(Fact dividend, Wide divisor, BlockShape shape)
+{
+    unsigned rest = 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        rest |= (unsigned)(dividend.strides[axis] % divisor != 0) << axis;
+    Wide least_term;
+    if (!fact_keeps_to_window(&dividend, rest, divisor, shape, &least_term)) {
+        fact_fold(&dividend, rest);
+        least_term = 0;
+    }
+    Fact quotient = fact_unknown(dividend.base_axes, dividend.cause);
+    for (unsigned axis = 0; axis < 3; axis++)
+        quotient.strides[axis] = rest >> axis & 1 ? 0 : (int64_t)(dividend.strides[axis] / divisor);
+    if (fact_is_bounded(&dividend))
+        fact_set_range(&quotient, wide_floor_divide(dividend.low, divisor),
+                       wide_floor_divide(dividend.high, divisor));
+    if (dividend.modulus % divisor == 0)
+        fact_set_congruence(&quotient, dividend.modulus / divisor,
+                            wide_floor_divide(dividend.residue + least_term, divisor));
+    return fact_tidy(quotient, shape);
+}
+
+static Fact remainder_of(const Fact *dividend, const Fact *divisor, const Fact *quotient)
+{
+    Fact whole = fact_multiply(quotient, divisor);
+    Fact remainder = subtract(dividend, &whole);
+    fact_set_range(&remainder, wide_max(remainder.low, 0), wide_min(remainder.high, divisor->high - 1));
+    return remainder;
+}
+
+/* Whether the value is one thread index plus a multiple of that axis's block size, among `axes`. */
+static bool keeps_to_block(const Fact *fact, unsigned axes)
+{
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (fact_stride_axes(fact) == 1U << axis && fact->strides[axis] == 1)
+            return (fact->block_multiples & axes) >> axis & 1;
+    return false;
+}
+
+/* The axes on which it depends which two multiples of `window` the value lies between. */
+static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multiples, BlockShape shape)
+{
+    if (keeps_to_block(fact, block_multiples))
+        return fact->base_axes;
+    if (window == 0)
+        return fact_axes(fact);
+    Fact quotient = floor_divide(*fact, window, shape);
+    return fact_axes(&quotient);
+}
+
+/* The dividend is not negative, and the divisor is positive. */
+static Fact divide_naturals(const Fact *dividend, Fact divisor, BlockShape shape)
+{
+    if (fact_is_constant(&divisor))
+        return floor_divide(*dividend, divisor.low, shape);
+    fact_fold(&divisor, AXIS_ALL);
+    Fact quotient = fact_mix(dividend, &divisor);
+    quotient.base_axes =
+        window_axes(dividend, fact_factor(divisor), divisor.block_multiples, shape) | divisor.base_axes;
+    fact_set_range(&quotient, dividend->low / divisor.high, dividend->high / divisor.low);
+    return fact_tidy(quotient, shape);
+}
+
+static Fact divide(Operation operation, const Fact *dividend, const Fact *divisor, BlockShape shape)
+{
+    if (divisor->low > 0 && dividend->low >= 0) {
+        Fact quotient = divide_naturals(dividend, *divisor, shape);
+        return operation == OPERATION_DIVIDE ? quotient : remainder_of(dividend, divisor, &quotient);
+    }
+    Fact result = fact_mix(dividend, divisor);
+    if (divisor->low > 0 && operation == OPERATION_DIVIDE)
+        fact_set_range(&result, dividend->low / divisor->low, wide_max(dividend->high, 0) / divisor->low);
+    else if (divisor->low > 0)
+        fact_set_range(&result, 1 - divisor->high, divisor->high - 1);
+    return result;
+}
+
+/* ---- Bits ---- */
+
+static Fact shift(Operation operation, const Type *type, Fact value, const Fact *count, BlockShape shape)
+{
+    bool is_left = operation == OPERATION_SHIFT_LEFT;
+    if (!is_left)
+        value = fact_settle(value, type, shape);
+    if (fact_is_constant(count)) {
+        Wide power = (Wide)1 << ((uint64_t)count->low & (8 * type->size - 1));
+        return is_left ? scale(&value, power) : floor_divide(value, power, shape);
+    }
+    Fact result = fact_mix(&value, count);
+    if (is_left)
+        fact_set_congruence(&result, wide_gcd(fact_factor(value), (Wide)1 << (8 * type->size)), 0);
+    else
+        fact_set_range(&result, wide_min(value.low, 0), wide_max(value.high, 0));
+    return result;
+}
+
+/* Masks see only low bits, so the value need not be settled. */
+static Fact apply_mask(const Fact *value, Wide mask, BlockShape shape)
+{
+    if (mask >= 0 && (mask & (mask + 1)) == 0) {
+        Fact divisor = fact_constant(mask + 1), quotient = floor_divide(*value, mask + 1, shape);
+        return remainder_of(value, &divisor, &quotient);
+    }
+    Wide lowest_bit = mask & -mask;
+    Fact quotient = floor_divide(*value, lowest_bit, shape);
+    if (fact_is_constant(&quotient))
+        return fact_constant(quotient.low * lowest_bit & mask);
+    if (mask == -lowest_bit)
+        return scale(&quotient, lowest_bit);
+    Fact result = fact_unknown(fact_axes(&quotient), value->cause);
+    fact_set_congruence(&result, lowest_bit, 0);
+    if (mask > 0)
+        fact_set_range(&result, 0, value->low >= 0 ? wide_min(mask, value->high) : mask);
+    return result;
+}
+
+static bool has_room_below(const Fact *upper, const Fact *lower)
+{
+    Wide factor = fact_factor(*upper);
+    return lower->low >= 0 && lower->high < (factor & -factor);
+}
+
+static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    if (operation == OPERATION_BIT_AND && (fact_is_constant(&left) || fact_is_constant(&right))) {
+        bool mask_is_left = fact_is_constant(&left);
+        Fact mask = fact_settle(mask_is_left ? left : right, type_integer(type->size, true), shape);
+        return apply_mask(mask_is_left ? &right : &left, mask.low, shape);
+    }
+    if (operation != OPERATION_BIT_AND && (has_room_below(&left, &right) || has_room_below(&right, &left)))
+        return fact_add(&left, &right);
+    left = fact_settle(left, type, shape);
+    right = fact_settle(right, type, shape);
+    Fact result = fact_mix(&left, &right);
+    if (operation == OPERATION_BIT_AND && (left.low >= 0 || right.low >= 0)) {
+        fact_set_range(&result, 0,
+                       left.low < 0 || (right.low >= 0 && right.high < left.high) ? right.high : left.high);
+    } else if (left.low >= 0 && right.low >= 0) {
+        Wide ones = 0;
+        while (ones < wide_max(left.high, right.high))
+            ones = 2 * ones + 1;
+        fact_set_range(&result, 0, ones);
+    }
+    return result;
+}
+
+/* ---- Comparisons ---- */
+
+Fact fact_truth(unsigned axes, const Cause *cause)
+{
+    Fact truth = fact_between(0, 1);
+    fact_vary(&truth, axes, cause);
+    return truth;
+}
+
+static Fact negate_truth(Fact truth)
+{
+    return fact_is_constant(&truth) ? fact_constant(!truth.low) : truth;
+}
+
+static Fact compare_less(const Fact *left, const Fact *right, BlockShape shape)
+{
+    unsigned axis = 1U << left->symbol_axis;
+    if ((left->symbol == SYMBOL_THREAD && right->above_thread & axis) ||
+        (left->symbol == SYMBOL_GLOBAL && right->above_global & axis))
+        return fact_constant(true);
+    Fact difference = fact_tidy(subtract(left, right), shape);
+    if (difference.high < 0 || difference.low >= 0)
+        return fact_constant(difference.high < 0);
+    return fact_truth(window_axes(&difference, difference.modulus, AXIS_ALL, shape), difference.cause);
+}
+
+static Fact compare_equal(const Type *type, const Fact *left, const Fact *right, BlockShape shape)
+{
+    Fact difference = fact_tidy(subtract(left, right), shape);
+    if (type->kind != TYPE_POINTER) {
+        const Type *bits = type_integer(type->size, true);
+        Fact settled = fact_settle(difference, bits, shape);
+        fact_fold(&settled, AXIS_ALL);
+        if (fact_is_constant(&settled) || settled.low > 0 || settled.high < 0 || settled.residue != 0)
+            return fact_constant(settled.low == 0 && settled.high == 0);
+    }
+    return fact_truth(fact_axes(&difference), difference.cause);
+}
+
+/* An `int` bound may be a multiple of the block size as a `uint`, or the other way round. Where the two
+ * readings differ, it lies beyond an index that is neither negative nor huge, and threads agree on that. So
+ * only the values that both readings share need to be looked at. */
+static bool trim_bound(Fact *bound, Fact index, const Type *type, BlockShape shape)
+{
+    Wide half = (Wide)1 << (8 * type->size - 1);
+    index = fact_settle(index, type, shape);
+    if (fact_fits(bound, type) || fact_axes(bound) || bound->low < -half || bound->high >= 2 * half ||
+        bound->low >= half || bound->high < 0 || index.low < 0 || index.high >= half)
+        return false;
+    fact_set_range(bound, wide_max(bound->low, 0), wide_min(bound->high, half - 1));
+    return true;
+}
+
+static Fact compare(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    if (type_is_floating(type)) {
+        Fact mixed = fact_mix(&left, &right);
+        return fact_truth(mixed.base_axes, mixed.cause);
+    }
+    if (operation == OPERATION_NOT_EQUAL)
+        return negate_truth(compare_equal(type, &left, &right, shape));
+    if (operation == OPERATION_EQUAL || type->kind == TYPE_POINTER)
+        return compare_equal(type, &left, &right, shape);
+    bool is_trimmed = trim_bound(&left, right, type, shape) || trim_bound(&right, left, type, shape);
+    left = fact_settle(left, type, shape);
+    right = fact_settle(right, type, shape);
+    bool is_mirrored = operation == OPERATION_GREATER || operation == OPERATION_LESS_EQUAL;
+    Fact less = is_mirrored ? compare_less(&right, &left, shape) : compare_less(&left, &right, shape);
+    if (is_trimmed)
+        return fact_truth(less.base_axes, less.cause);
+    return operation == OPERATION_LESS || operation == OPERATION_GREATER ? less : negate_truth(less);
+}
+
+/* ---- Whole operations ---- */
+
+static Fact ring_operation(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    bool cannot_wrap =
+        type_is_signed(type) && fact_try_settle(&left, type, shape) && fact_try_settle(&right, type, shape);
+    Fact result = operation == OPERATION_ADD        ? fact_add(&left, &right)
+                  : operation == OPERATION_SUBTRACT ? subtract(&left, &right)
+                                                    : fact_multiply(&left, &right);
+    if (cannot_wrap && result.low <= type_maximum(type) && result.high >= type_minimum(type))
+        fact_set_range(&result, wide_max(result.low, type_minimum(type)),
+                       wide_min(result.high, type_maximum(type)));
+    return result;
+}
+
+static Fact integer_operation(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    switch (operation) {
+    case OPERATION_DIVIDE:
+    case OPERATION_REMAINDER:
+        left = fact_settle(left, type, shape);
+        right = fact_settle(right, type, shape);
+        return divide(operation, &left, &right, shape);
+    case OPERATION_BIT_AND:
+    case OPERATION_BIT_OR:
+    case OPERATION_BIT_XOR:
+        return combine_bits(operation, type, left, right, shape);
+    case OPERATION_SHIFT_LEFT:
+    case OPERATION_SHIFT_RIGHT:
+        return shift(operation, type, left, &right, shape);
+    default:
+        return ring_operation(operation, type, left, right, shape);
+    }
+}
+
+Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    if (operation >= OPERATION_EQUAL)
+        return compare(operation, type, left, right, shape);
+    if (!type_is_integer(type))
+        return fact_mix(&left, &right);
+    if (operation > OPERATION_MULTIPLY && fact_is_constant(&left) && fact_is_constant(&right)) {
+        Scalar result;
+        if (fold_binary(operation, type, scalar_normalize(type, (Scalar){.bits = (uint64_t)left.low}),
+                        scalar_normalize(type, (Scalar){.bits = (uint64_t)right.low}), &result) == FOLD_OK)
+            return fact_constant(scalar_to_wide(type, result));
+    }
+    return fact_tidy(integer_operation(operation, type, left, right, shape), shape);
+}
+
+Fact fact_convert(Fact fact, const Type *from, const Type *to, BlockShape shape)
+{
+    if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL)
+        return compare(OPERATION_NOT_EQUAL, from, fact, fact_constant(0), shape);
+    if (type_is_counted(from) && type_is_counted(to))
+        return to->size > from->size || from->kind == TYPE_BOOL ? fact_settle(fact, from, shape) : fact;
+    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
+        return fact;
+    return fact_mix(&fact, &fact);
+}
+
+Fact fact_extreme(bool is_maximum, const Type *type, Fact left, Fact right, BlockShape shape)
+{
+    if (!type_is_integer(type))
+        return fact_mix(&left, &right);
+    left = fact_settle(left, type, shape);
+    right = fact_settle(right, type, shape);
+    if (left.high <= right.low || right.high <= left.low)
+        return (left.high <= right.low) == is_maximum ? right : left;
+    Fact less = compare_less(&left, &right, shape);
+    Fact result = fact_join(&left, &right);
+    fact_vary(&result, less.base_axes, less.cause);
+    if (is_maximum)
+        result.low = wide_max(left.low, right.low);
+    else
+        result.high = wide_min(left.high, right.high);
+    return fact_tidy(result, shape);
+}

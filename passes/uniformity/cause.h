@@ -1,0 +1,29 @@
+/* Causes: why a value varies, or why threads parted. Each links to the one before it, so a chain leads from
+ * a barrier back to a thread index, and becomes the notes under an error. */
+#ifndef KCC_PASSES_UNIFORMITY_CAUSE_H
+#define KCC_PASSES_UNIFORMITY_CAUSE_H
+
+#include "ir/ir.h"
+
+typedef enum {
+    CAUSE_SOURCE,     /* `expression` varies by its nature: an index, an atomic, a volatile load */
+    CAUSE_ASSIGNMENT, /* `variable` is given a varying value */
+    CAUSE_ARGUMENT,   /* the parameter `variable` is */
+    CAUSE_MERGE,      /* `variable`, or a helper's result if that is NULL, is set by only some threads */
+    CAUSE_CONDITION,  /* `statement` branches on a varying value */
+    CAUSE_JUMP,       /* only some threads take the jump `statement` */
+    CAUSE_UNSETTLED,  /* the analysis stopped following `variable` round a loop */
+} CauseKind;
+
+typedef struct Cause {
+    CauseKind kind;
+    Span span;
+    const struct Cause *earlier;
+    union {
+        const Expression *expression;
+        const Variable *variable;
+        const Statement *statement;
+    };
+} Cause;
+
+#endif

@@ -1,0 +1,187 @@
+/* The divergence check: every thread of a block must reach each barrier, and every lane of a warp each warp
+ * operation. A finding is told as a story, from the barrier back to the index that makes the threads differ.
+ *
+ * Needs:  address spaces.
+ * Gives:  an error for each condition at fault; under -frepair-barriers a warning, and repaired code.
+ * Misses: nothing in a kernel that meets the conditions of dependence.h, except that without a declared
+ *         block, each row of threads is taken to be a whole number of warps.
+ */
+#include "passes/passes.h"
+
+#include "ir/print.h"
+#include "ir/query.h"
+#include "passes/uniformity/repair.h"
+#include "support/diagnostics.h"
+
+enum { MOST_STEPS_TOLD = 10 };
+
+typedef struct {
+    Context *context;
+    Diagnostic *diagnostic;
+    const char *threads; /* "threads" or "lanes" */
+} Story;
+
+/* Passes over the temporaries that the front end made, which mean nothing to the user. */
+static const Cause *visible(const Cause *cause)
+{
+    while (cause && (cause->kind == CAUSE_ASSIGNMENT || cause->kind == CAUSE_ARGUMENT) &&
+           cause->variable->is_temporary)
+        cause = cause->earlier;
+    return cause;
+}
+
+static const char *describe_source(const Story *story, const Expression *source)
+{
+    const char *text = span_excerpt(story->context, source->span);
+    if (source->kind == EXPRESSION_LOAD)
+        return context_format(story->context,
+                              "the volatile '%s', which may change between one thread's read and the next",
+                              text);
+    if (source->kind == EXPRESSION_BUILTIN)
+        return context_format(story->context, "the result of %s(), which differs between %s",
+                              builtin_row(source->builtin)->name, story->threads);
+    return context_format(story->context, "'%s', which differs between %s",
+                          *text ? text : ir_expression_text(story->context, source), story->threads);
+}
+
+/* Names the value that a cause is about. */
+static const char *describe(const Story *story, const Cause *cause)
+{
+    if (cause && cause->kind == CAUSE_SOURCE)
+        return describe_source(story, cause->expression);
+    if (!cause || !cause->variable || cause->variable->is_temporary)
+        return context_format(story->context, "a value that differs between %s", story->threads);
+    return context_format(story->context, "'%s'", cause->variable->name);
+}
+
+static const char *tell_jump(const Story *story, const Statement *jump)
+{
+    const char *action = jump->kind == STATEMENT_RETURN     ? "return"
+                         : jump->kind == STATEMENT_CONTINUE ? "skip the rest of the loop's body"
+                                                            : "break out";
+    return context_format(story->context, "some %s %s here", story->threads, action);
+}
+
+static const char *tell_step(const Story *story, const Cause *cause)
+{
+    Context *context = story->context;
+    if (cause->kind == CAUSE_JUMP)
+        return tell_jump(story, cause->statement);
+    if (cause->kind == CAUSE_CONDITION) {
+        StatementKind kind = cause->statement->kind;
+        const char *subject = kind == STATEMENT_LOOP     ? "this loop's bound"
+                              : kind == STATEMENT_SWITCH ? "this switch"
+                                                         : "this condition";
+        return context_format(context, "%s depends on %s", subject, describe(story, visible(cause->earlier)));
+    }
+    const char *subject = describe(story, cause);
+    if (cause->kind == CAUSE_UNSETTLED)
+        return context_format(context, "%s changes in this loop in ways too long to follow", subject);
+    if (cause->kind == CAUSE_MERGE && !cause->variable)
+        return context_format(context, "only some %s return this value", story->threads);
+    if (cause->kind == CAUSE_MERGE && cause->variable->is_temporary)
+        return context_format(context, "only some %s evaluate this", story->threads);
+    if (cause->kind == CAUSE_MERGE)
+        return context_format(context, "%s is set here by some %s and not, or less often, by others", subject,
+                              story->threads);
+    return context_format(context, "%s%s depends on %s",
+                          cause->kind == CAUSE_ARGUMENT ? "the argument for " : "", subject,
+                          describe(story, visible(cause->earlier)));
+}
+
+/* `i += 256` says nothing new about `i`. */
+static bool repeats_variable(const Cause *cause)
+{
+    const Cause *earlier = visible(cause->earlier);
+    return cause->kind == CAUSE_ASSIGNMENT && earlier && earlier->kind != CAUSE_SOURCE &&
+           earlier->variable == cause->variable;
+}
+
+/* A source is named by the step before it. A long story keeps its start and its end. */
+static void tell_causes(const Story *story, const Cause *cause)
+{
+    for (unsigned told = 0; cause && cause->kind != CAUSE_SOURCE; cause = visible(cause->earlier)) {
+        const Cause *earlier = visible(cause->earlier);
+        bool is_last = !earlier || earlier->kind == CAUSE_SOURCE;
+        if (!repeats_variable(cause) && (told++ < MOST_STEPS_TOLD || is_last))
+            diagnostic_note(story->context, story->diagnostic, cause->span, "%s", tell_step(story, cause));
+    }
+}
+
+static void tell_call(const Story *story, const Expression *call)
+{
+    diagnostic_note(story->context, story->diagnostic, call->span, "in '%s', called here",
+                    call->callee->name);
+}
+
+static void tell_inner_calls(const Story *story, const CallTrail *calls)
+{
+    if (calls->next) {
+        tell_inner_calls(story, calls->next);
+        tell_call(story, calls->expression);
+    }
+}
+
+static void offer_ways_out(const Story *story, const Divergence *divergence, bool is_warp)
+{
+    diagnostic_note(story->context, story->diagnostic, NO_SPAN,
+                    "move the %s to where all %s pass, or let -frepair-barriers do that",
+                    is_warp ? "call" : "barrier", story->threads);
+    diagnostic_note(
+        story->context, story->diagnostic, NO_SPAN,
+        "if they do all agree, wrap the condition in assume_uniform(), or state what settles it with %s",
+        divergence->kernel->block[0] ? "assume() or --assume" : "[[block]], --block or assume()");
+}
+
+static void report(Context *context, const Divergence *divergence, bool is_repaired)
+{
+    const CallTrail *last = divergence->inner;
+    while (last->next)
+        last = last->next;
+    const Expression *barrier = last->expression;
+    bool is_warp = expression_has_effect(barrier, EFFECT_WARP);
+    const char *message = is_warp ? "not every lane of a warp reaches this warp operation"
+                                  : "not every thread reaches this barrier";
+    Story story = {context, NULL, is_warp ? "lanes" : "threads"};
+    story.diagnostic = is_repaired
+                           ? diagnose_warning(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span,
+                                              "%s; repaired so that all do", message)
+                           : diagnose(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span, "%s", message);
+    tell_inner_calls(&story, divergence->inner);
+    for (const CallTrail *call = divergence->outer; call; call = call->next)
+        tell_call(&story, call->expression);
+    tell_causes(&story, divergence->cause);
+    if (!is_repaired)
+        offer_ways_out(&story, divergence, is_warp);
+}
+
+static bool has_whole_warps(Context *context, const Function *kernel)
+{
+    uint32_t threads = kernel_thread_count(kernel);
+    const Expression *operation = threads % WARP_SIZE ? reachable_effect(context, kernel, EFFECT_WARP) : NULL;
+    if (operation)
+        diagnose(context, DIAGNOSTIC_BLOCK_SIZE, operation->span,
+                 "a warp operation needs blocks of a multiple of %d threads, but kernel '%s' has %u",
+                 WARP_SIZE, kernel->name, threads);
+    return !operation;
+}
+
+void check_barriers(Module *module)
+{
+    FunctionList kernels = module_kernels(module);
+    bool can_judge = true;
+    for (size_t index = 0; index < kernels.count; index++)
+        can_judge &= has_whole_warps(module->context, kernels.items[index]);
+    if (!can_judge)
+        return;
+
+    static const BuiltinEffect effects[] = {EFFECT_BARRIER, EFFECT_WARP};
+    bool repairs = module->settings->repair_barriers;
+    for (size_t effect = 0; effect < COUNT_OF(effects); effect++) {
+        const Uniformity *survey = survey_module(module, effects[effect]);
+        for (size_t index = 0; index < survey->divergences.count; index++)
+            report(module->context, survey->divergences.items[index], repairs);
+        if (repairs)
+            repair_divergences(module, survey);
+    }
+}

@@ -1,0 +1,169 @@
+/* The facts that a launch starts from: the indices and sizes, as [[block]], promises and conditions bound
+ * them.
+ *
+ * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
+ * from the warp's first thread, whose own index goes into the base.
+ */
+#include "passes/uniformity/walk.h"
+
+#include "support/limits.h"
+
+static uint32_t coordinate_key(Coordinate coordinate, unsigned axis)
+{
+    return coordinate * 3 + axis;
+}
+
+static bool follows_warps(const Walk *walk)
+{
+    return walk->survey->effect == EFFECT_WARP;
+}
+
+/* Adds what conditions have shown. */
+static Fact with_knowledge(const Walk *walk, Fact fact, Coordinate coordinate, unsigned axis)
+{
+    const AbstractValue *knowledge = table_get(walk->state.coordinates, coordinate_key(coordinate, axis));
+    Fact narrowed = fact;
+    return fact_tidy(knowledge && fact_meet(&narrowed, &knowledge->fact) ? narrowed : fact,
+                     walk->state.shape);
+}
+
+static Fact named(Fact fact, AffineSymbol symbol, unsigned axis)
+{
+    fact.symbol = symbol;
+    fact.symbol_axis = (uint8_t)axis;
+    return fact;
+}
+
+static Fact block_size(const Walk *walk, unsigned axis)
+{
+    const Function *kernel = walk->kernel;
+    Fact size =
+        fact_between(1, kernel->maximum_threads ? wide_min(kernel->maximum_threads, LIMIT_BLOCK_THREADS)
+                                                : LIMIT_BLOCK_THREADS);
+    if (kernel->block[0])
+        size = fact_constant(kernel->block[axis]);
+    else if (follows_warps(walk) && axis == 0)
+        fact_set_congruence(&size, WARP_SIZE, 0);
+    size.block_multiples = size.above_thread = 1U << axis;
+    return with_knowledge(walk, named(size, SYMBOL_BLOCK_SIZE, axis), COORDINATE_BLOCK_SIZE, axis);
+}
+
+static Fact grid_size(const Walk *walk, unsigned axis)
+{
+    Fact size = fact_between(1, MAXIMUM_GLOBAL_SIZE / block_size(walk, axis).low);
+    return with_knowledge(walk, named(size, SYMBOL_GRID_SIZE, axis), COORDINATE_GRID_SIZE, axis);
+}
+
+static Fact block_index(const Walk *walk, unsigned axis)
+{
+    Fact index = fact_between(0, grid_size(walk, axis).high - 1);
+    return with_knowledge(walk, named(index, SYMBOL_BLOCK, axis), COORDINATE_BLOCK, axis);
+}
+
+static Fact thread_index(const Walk *walk, unsigned axis)
+{
+    Wide size = block_size(walk, axis).high, extent = walk->state.shape.extents[axis];
+    Fact index = fact_between(0, size - 1);
+    index.strides[axis] = 1;
+    fact_set_congruence(&index, extent >= size ? 0 : extent, 0);
+    index.block_multiples = extent >= size ? AXIS_ALL : 0;
+    return with_knowledge(walk, named(index, SYMBOL_THREAD, axis), COORDINATE_THREAD, axis);
+}
+
+static Fact global_index(const Walk *walk, unsigned axis)
+{
+    Fact block = block_index(walk, axis), size = block_size(walk, axis), thread = thread_index(walk, axis);
+    Fact origin = fact_multiply(&block, &size);
+    return with_knowledge(walk, fact_add(&origin, &thread), COORDINATE_GLOBAL, axis);
+}
+
+static Fact lane_index(const Walk *walk)
+{
+    Fact lane = fact_between(0, WARP_SIZE - 1);
+    const uint16_t *extents = walk->state.shape.extents;
+    bool rows_are_warps = fact_factor(block_size(walk, 0)) % WARP_SIZE == 0;
+    if (extents[0] <= WARP_SIZE && extents[1] == 1 && extents[2] == 1) {
+        lane.strides[0] = 1;
+        fact_set_congruence(&lane, 0, 0);
+    } else {
+        lane.base_axes = rows_are_warps ? AXIS_X : AXIS_ALL;
+    }
+    return with_knowledge(walk, lane, COORDINATE_LANE, 0);
+}
+
+static Fact coordinate_fact(const Walk *walk, Coordinate coordinate, unsigned axis)
+{
+    switch (coordinate) {
+    case COORDINATE_THREAD:
+        return thread_index(walk, axis);
+    case COORDINATE_BLOCK:
+        return block_index(walk, axis);
+    case COORDINATE_BLOCK_SIZE:
+        return block_size(walk, axis);
+    case COORDINATE_GRID_SIZE:
+        return grid_size(walk, axis);
+    case COORDINATE_GLOBAL:
+        return global_index(walk, axis);
+    default:
+        return lane_index(walk);
+    }
+}
+
+Fact walk_coordinate(Walk *walk, const Expression *coordinate)
+{
+    Fact fact = coordinate_fact(walk, coordinate->coordinate, coordinate->axis);
+    if (fact_axes(&fact))
+        fact.cause = walk_source(walk, coordinate).cause;
+    return fact;
+}
+
+/* The box that a warp fills. Without a declared block, rows are taken to be whole warps. Where warps do not
+ * tile the block, the box grows to the block's own extents, which costs only precision. */
+static BlockShape warp_shape(const uint32_t block[3])
+{
+    BlockShape shape = {{WARP_SIZE, 1, 1}};
+    uint32_t left = WARP_SIZE;
+    for (unsigned axis = 0; block[0] && axis < 3; axis++) {
+        uint32_t extent = left && block[axis] % left == 0 ? left : block[axis];
+        shape.extents[axis] = (uint16_t)extent;
+        left = left % extent == 0 ? left / extent : 0;
+    }
+    return shape;
+}
+
+static void update_shape(Walk *walk)
+{
+    if (follows_warps(walk))
+        walk->state.shape = warp_shape(walk->kernel->block);
+    else
+        for (unsigned axis = 0; axis < 3; axis++)
+            walk->state.shape.extents[axis] = (uint16_t)block_size(walk, axis).high;
+}
+
+void walk_start_launch(Walk *walk)
+{
+    walk->state.coordinates = table_empty(coordinate_key(COORDINATE_LANE, 0) + 1);
+    update_shape(walk);
+}
+
+bool walk_narrow_coordinate(Walk *walk, const Expression *coordinate, const Fact *knowledge)
+{
+    Fact before = coordinate_fact(walk, coordinate->coordinate, coordinate->axis), after = before;
+    if (!fact_meet(&after, knowledge))
+        return false;
+    if (fact_equal(&before, &after))
+        return true;
+    fact_fold(&after, AXIS_ALL);
+    table_put(&walk->workshop, &walk->state.coordinates,
+              coordinate_key(coordinate->coordinate, coordinate->axis),
+              value_keep(&walk->workshop, (AbstractValue){.fact = after}));
+    if (coordinate->coordinate == COORDINATE_BLOCK_SIZE)
+        update_shape(walk);
+    return true;
+}
+
+bool walk_is_one_warp(const Walk *walk)
+{
+    const uint16_t *extents = walk->state.shape.extents;
+    return follows_warps(walk) || (uint64_t)extents[0] * extents[1] * extents[2] <= WARP_SIZE;
+}

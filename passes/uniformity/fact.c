@@ -1,0 +1,295 @@
+/* The lattice of facts: making them, settling them into a type, and joining them. */
+#include "passes/uniformity/fact.h"
+
+#include <string.h>
+
+/* Bounds of this size stand for no bounds. Arithmetic on them only overshoots, and so stays unbounded. */
+#define UNBOUNDED ((Wide)1 << 70)
+#define LARGEST_MODULUS ((Wide)1 << 62)
+
+Wide wide_gcd(Wide left, Wide right)
+{
+    while (right != 0 && right != 1) {
+        Wide remainder = left % right;
+        left = right;
+        right = remainder;
+    }
+    return right == 1 ? 1 : wide_max(left, -left);
+}
+
+Wide wide_floor_divide(Wide dividend, Wide divisor)
+{
+    return dividend / divisor - (dividend % divisor < 0);
+}
+
+bool type_is_counted(const Type *type)
+{
+    return type->kind == TYPE_BOOL || type_is_integer(type);
+}
+
+Wide type_minimum(const Type *type)
+{
+    return type_is_signed(type) ? -type_maximum(type) - 1 : 0;
+}
+
+Wide type_maximum(const Type *type)
+{
+    return type->kind == TYPE_BOOL ? 1 : ((Wide)1 << (8 * type->size - type_is_signed(type))) - 1;
+}
+
+Wide scalar_to_wide(const Type *type, Scalar scalar)
+{
+    return type_is_signed(type) ? (Wide)scalar.integer : (Wide)scalar.bits;
+}
+
+Fact fact_unknown(unsigned axes, const Cause *cause)
+{
+    return (Fact){.low = -UNBOUNDED,
+                  .high = UNBOUNDED,
+                  .modulus = 1,
+                  .base_axes = (uint8_t)axes,
+                  .cause = cause,
+                  .targets = UINT64_MAX};
+}
+
+Fact fact_constant(Wide value)
+{
+    Fact fact = {.low = value, .high = value, .block_multiples = value == 0 ? AXIS_ALL : 0};
+    fact_set_congruence(&fact, 0, value);
+    return fact;
+}
+
+Fact fact_between(Wide low, Wide high)
+{
+    Fact fact = fact_unknown(0, NULL);
+    fact_set_range(&fact, low, high);
+    return fact;
+}
+
+Fact fact_mix(const Fact *left, const Fact *right)
+{
+    return fact_unknown(fact_axes(left) | fact_axes(right), fact_axes(left) ? left->cause : right->cause);
+}
+
+void fact_set_range(Fact *fact, Wide low, Wide high)
+{
+    bool is_bounded = low > -UNBOUNDED && high < UNBOUNDED;
+    fact->low = is_bounded ? low : -UNBOUNDED;
+    fact->high = is_bounded ? high : UNBOUNDED;
+}
+
+void fact_set_congruence(Fact *fact, Wide modulus, Wide residue)
+{
+    bool is_large = modulus == 0 ? wide_max(residue, -residue) > LARGEST_MODULUS : modulus > LARGEST_MODULUS;
+    if (is_large)
+        modulus = wide_gcd(modulus, LARGEST_MODULUS);
+    if (modulus != 0)
+        residue -= wide_floor_divide(residue, modulus) * modulus;
+    fact->modulus = (int64_t)modulus;
+    fact->residue = (int64_t)residue;
+}
+
+bool fact_is_bounded(const Fact *fact)
+{
+    return fact->high < UNBOUNDED;
+}
+
+bool fact_is_constant(const Fact *fact)
+{
+    return fact->low == fact->high;
+}
+
+bool fact_fits(const Fact *fact, const Type *type)
+{
+    return fact->low >= type_minimum(type) && fact->high <= type_maximum(type);
+}
+
+unsigned fact_stride_axes(const Fact *fact)
+{
+    return (fact->strides[0] ? AXIS_X : 0) | (fact->strides[1] ? AXIS_Y : 0) |
+           (fact->strides[2] ? AXIS_Z : 0);
+}
+
+unsigned fact_axes(const Fact *fact)
+{
+    return fact->base_axes | fact_stride_axes(fact);
+}
+
+bool fact_equal(const Fact *left, const Fact *right)
+{
+    return left->low == right->low && left->high == right->high &&
+           memcmp(left->strides, right->strides, sizeof left->strides) == 0 &&
+           left->modulus == right->modulus && left->residue == right->residue &&
+           left->target == right->target && left->targets == right->targets &&
+           left->base_axes == right->base_axes && left->block_multiples == right->block_multiples &&
+           left->above_thread == right->above_thread && left->above_global == right->above_global &&
+           left->symbol == right->symbol && left->symbol_axis == right->symbol_axis;
+}
+
+/* The least and the most that the strides along `axes` add to the base. */
+static void bound_terms(const Fact *fact, unsigned axes, BlockShape shape, Wide *least, Wide *most)
+{
+    *least = *most = 0;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        Wide term = axes >> axis & 1 ? (Wide)fact->strides[axis] * (shape.extents[axis] - 1) : 0;
+        *(term < 0 ? least : most) += term;
+    }
+}
+
+bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term)
+{
+    Wide most_term;
+    bound_terms(fact, axes, shape, least_term, &most_term);
+    Wide known = wide_gcd(fact->modulus, window);
+    return wide_floor_divide(fact->residue + *least_term, known) ==
+           wide_floor_divide(fact->residue + most_term, known);
+}
+
+void fact_fold(Fact *fact, unsigned axes)
+{
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (!(axes >> axis & 1) || fact->strides[axis] == 0)
+            continue;
+        fact_set_congruence(fact, wide_gcd(fact->modulus, fact->strides[axis]), fact->residue);
+        fact->base_axes |= 1U << axis;
+        fact->block_multiples = 0;
+        fact->strides[axis] = 0;
+    }
+}
+
+void fact_vary(Fact *fact, unsigned axes, const Cause *cause)
+{
+    if (axes && !fact->base_axes)
+        fact->cause = cause;
+    fact->base_axes |= axes;
+}
+
+Fact fact_tidy(Fact fact, BlockShape shape)
+{
+    if (fact.modulus == 0) {
+        Wide least, most;
+        bound_terms(&fact, AXIS_ALL, shape, &least, &most);
+        least = wide_max(fact.low, fact.residue + least);
+        most = wide_min(fact.high, fact.residue + most);
+        if (least <= most)
+            fact_set_range(&fact, least, most);
+    }
+    bool is_constant = fact_is_constant(&fact);
+    if (is_constant) {
+        if (fact_stride_axes(&fact))
+            fact.block_multiples = 0;
+        fact_set_congruence(&fact, 0, fact.low);
+    }
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (is_constant || shape.extents[axis] == 1) {
+            fact.strides[axis] = 0;
+            fact.base_axes &= ~(1U << axis);
+        }
+    }
+    return fact;
+}
+
+static void forget_symbols(Fact *fact)
+{
+    fact->block_multiples = fact->above_thread = fact->above_global = 0;
+    fact->symbol = fact->symbol_axis = 0;
+}
+
+Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
+{
+    if (fact_fits(&fact, type))
+        return fact;
+    forget_symbols(&fact);
+    Wide minimum = type_minimum(type), period = type_maximum(type) - minimum + 1;
+    Wide shift = wide_floor_divide(fact.low - minimum, period) * period;
+    if (fact.high - shift < minimum + period) {
+        fact_set_range(&fact, fact.low - shift, fact.high - shift);
+        fact_set_congruence(&fact, fact.modulus, fact.residue - shift);
+        return fact;
+    }
+    /* Values wrap at multiples of half the period. Threads that stay between two of those wrap alike. */
+    Wide least_term;
+    if (!fact_keeps_to_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
+        fact_fold(&fact, AXIS_ALL);
+    fact_set_congruence(&fact, wide_gcd(fact.modulus, period), fact.residue);
+    fact_set_range(&fact, minimum, type_maximum(type));
+    return fact;
+}
+
+bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape)
+{
+    Fact settled = fact_settle(*fact, type, shape);
+    if (fact_stride_axes(&settled) != fact_stride_axes(fact))
+        return false;
+    *fact = settled;
+    return true;
+}
+
+bool fact_wraps_outside(const Fact *fact, const Fact *knowledge, const Type *type)
+{
+    Wide period = type_maximum(type) - type_minimum(type) + 1;
+    return knowledge->high - period < fact->low && knowledge->low + period > fact->high;
+}
+
+Fact fact_join(const Fact *left, const Fact *right)
+{
+    unsigned unequal = 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        unequal |= (unsigned)(left->strides[axis] != right->strides[axis]) << axis;
+    Fact joined = *left, other = *right;
+    fact_fold(&joined, unequal);
+    fact_fold(&other, unequal);
+
+    if (!fact_axes(&joined) || (other.base_axes && !joined.base_axes))
+        joined.cause = other.cause;
+    joined.base_axes |= other.base_axes;
+    fact_set_range(&joined, wide_min(joined.low, other.low), wide_max(joined.high, other.high));
+    Wide modulus = wide_gcd(wide_gcd(joined.modulus, other.modulus), (Wide)joined.residue - other.residue);
+    if (joined.target != other.target) {
+        /* Equal offsets into different variables must not pass for one constant. */
+        joined.target = NULL;
+        fact_set_range(&joined, -UNBOUNDED, UNBOUNDED);
+        modulus = modulus ? modulus : LARGEST_MODULUS;
+    }
+    fact_set_congruence(&joined, modulus, joined.residue);
+    joined.targets |= other.targets;
+    joined.block_multiples &= other.block_multiples;
+    joined.above_thread &= other.above_thread;
+    joined.above_global &= other.above_global;
+    if (joined.symbol != other.symbol || joined.symbol_axis != other.symbol_axis)
+        joined.symbol = joined.symbol_axis = 0;
+    return joined;
+}
+
+Fact fact_widen(const Fact *before, const Fact *after, const Type *type)
+{
+    Fact wider = fact_join(before, after);
+    bool falls = wider.low<before->low, rises = wider.high> before->high;
+    if (!falls && !rises)
+        return wider;
+    if (type_is_counted(type) && fact_fits(&wider, type)) {
+        Wide floor = wider.low >= 0 ? 0 : type_minimum(type);
+        fact_set_range(&wider, falls ? floor : wider.low, rises ? type_maximum(type) : wider.high);
+    } else {
+        fact_set_range(&wider, -UNBOUNDED, UNBOUNDED);
+    }
+    return wider;
+}
+
+bool fact_meet(Fact *fact, const Fact *knowledge)
+{
+    fact->low = wide_max(fact->low, knowledge->low);
+    fact->high = wide_min(fact->high, knowledge->high);
+    fact->above_thread |= knowledge->above_thread;
+    fact->above_global |= knowledge->above_global;
+    /* The rest of what is known is about the value, and so about the base only where they are the same. */
+    if (!fact_stride_axes(fact) && fact->modulus != 0) {
+        fact->block_multiples |= knowledge->block_multiples;
+        if (knowledge->modulus % fact->modulus == 0)
+            fact_set_congruence(fact, knowledge->modulus, knowledge->residue);
+        else if (knowledge->residue == 0 && fact->residue == 0)
+            fact_set_congruence(
+                fact, fact->modulus / wide_gcd(fact->modulus, knowledge->modulus) * knowledge->modulus, 0);
+    }
+    return fact->low <= fact->high;
+}

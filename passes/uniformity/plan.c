@@ -1,0 +1,223 @@
+/* Plans a repair. The traits are read off the tree, with the survey's word on each condition. The steady
+ * variables are found by elimination: all start steady, and each walk strikes off those with a definition
+ * that inactive threads could not safely run as well. */
+#include "passes/uniformity/plan.h"
+
+#include "ir/query.h"
+
+enum { MOST_ROUNDS = 16 };
+
+/* Code that the survey never reached cannot part any threads. */
+static bool has_uniform_value(const RepairPlan *plan, const Statement *statement)
+{
+    return !map_get(&plan->survey->varying, statement);
+}
+
+static Traits in_sequence(Traits first, Traits second)
+{
+    return (Traits){first.has_barrier || second.has_barrier, first.jumps | second.jumps,
+                    first.uneven | (first.uneven ? second.jumps : second.uneven)};
+}
+
+Traits plan_block_traits(RepairPlan *plan, const Block *block)
+{
+    Traits traits = {0};
+    for (size_t index = 0; index < block->count; index++)
+        traits = in_sequence(traits, plan_statement_traits(plan, block->items[index]));
+    return traits;
+}
+
+/* Of all the blocks in a compound statement, with the jumps that it catches itself. */
+static Traits inner_traits(RepairPlan *plan, Statement *statement)
+{
+    Traits traits = {0};
+    const Block *block;
+    for (size_t index = 0; (block = statement_block(statement, index)); index++)
+        traits = in_sequence(traits, plan_block_traits(plan, block));
+    return traits;
+}
+
+bool plan_parts_threads(RepairPlan *plan, Statement *statement)
+{
+    if (statement->kind == STATEMENT_BLOCK)
+        return false;
+    unsigned tolerated = statement->kind == STATEMENT_IF     ? ALL_JUMPS
+                         : statement->kind == STATEMENT_LOOP ? JUMP_CONTINUE
+                                                             : 0;
+    return !has_uniform_value(plan, statement) || inner_traits(plan, statement).uneven & ~tolerated;
+}
+
+static Traits compute_traits(RepairPlan *plan, Statement *statement)
+{
+    const Expression *value = statement->value;
+    switch (statement->kind) {
+    case STATEMENT_BREAK:
+        return (Traits){.jumps = JUMP_BREAK};
+    case STATEMENT_CONTINUE:
+        return (Traits){.jumps = JUMP_CONTINUE};
+    case STATEMENT_RETURN:
+        return (Traits){.jumps = JUMP_RETURN};
+    case STATEMENT_DECLARE:
+    case STATEMENT_STORE:
+    case STATEMENT_EVALUATE:
+        return (Traits){.has_barrier = expression_has_effect(value, plan->survey->effect) ||
+                                       (value && value->kind == EXPRESSION_CALL &&
+                                        map_get(plan->barrier_functions, value->callee))};
+    default:
+        break;
+    }
+    Traits traits = inner_traits(plan, statement);
+    if (plan_parts_threads(plan, statement))
+        traits.uneven = traits.jumps;
+    unsigned caught = statement->kind == STATEMENT_LOOP     ? JUMP_BREAK | JUMP_CONTINUE
+                      : statement->kind == STATEMENT_SWITCH ? JUMP_BREAK
+                                                            : 0;
+    traits.jumps &= ~caught;
+    traits.uneven &= ~caught;
+    return traits;
+}
+
+Traits plan_statement_traits(RepairPlan *plan, Statement *statement)
+{
+    Traits *traits = map_get(&plan->traits, statement);
+    if (!traits) {
+        traits = NEW(plan->context, Traits);
+        *traits = compute_traits(plan, statement);
+        map_put(plan->context, &plan->traits, statement, traits);
+    }
+    return *traits;
+}
+
+/* ---- Steady variables ---- */
+
+static bool variable_is_steady(const RepairPlan *plan, const Variable *variable)
+{
+    return variable && plan->trusts_variables && variable_is_private(variable) &&
+           !map_get(&plan->unsteady, variable) && !map_get(&plan->exposed, variable);
+}
+
+bool plan_is_steady(const RepairPlan *plan, const Expression *expression)
+{
+    switch (expression->kind) {
+    case EXPRESSION_VARIABLE:
+        return variable_is_steady(plan, expression->variable);
+    case EXPRESSION_COORDINATE:
+        return expression->coordinate == COORDINATE_BLOCK ||
+               expression->coordinate == COORDINATE_BLOCK_SIZE ||
+               expression->coordinate == COORDINATE_GRID_SIZE;
+    case EXPRESSION_DEREFERENCE:
+        return false;
+    case EXPRESSION_ELEMENT:
+        return expression->operands[1]->kind == EXPRESSION_CONSTANT &&
+               plan_is_steady(plan, expression->operands[0]);
+    default:
+        break;
+    }
+    for (uint32_t index = 0; index < expression->operand_count; index++)
+        if (!plan_is_steady(plan, expression->operands[index]))
+            return false;
+    return !expression_is_action(expression);
+}
+
+bool plan_runs_steadily(RepairPlan *plan, Statement *statement)
+{
+    if (statement->kind == STATEMENT_DECLARE || statement->kind == STATEMENT_STORE)
+        return variable_is_steady(plan, statement_variable(statement));
+    if (statement->kind != STATEMENT_IF && statement->kind != STATEMENT_LOOP)
+        return false;
+    Traits inner = inner_traits(plan, statement);
+    if (statement->kind == STATEMENT_LOOP && (inner.jumps & ~JUMP_CONTINUE))
+        return false;
+    return inner.has_barrier && statement->value && plan_is_steady(plan, statement->value);
+}
+
+/* Where a statement stands. */
+typedef struct {
+    bool is_together;  /* every thread runs it, as in the original */
+    bool is_unguarded; /* the repair could let inactive threads run it */
+    /* The innermost construct that inactive threads would not follow as active ones do. A variable that is
+     * declared outside it cannot be kept steady inside. */
+    const void *enclosure;
+} Site;
+
+typedef struct {
+    RepairPlan *plan;
+    Map homes; /* Variable -> the `enclosure` of its declaration */
+} Elimination;
+
+static void examine_block(Elimination *elimination, const Block *block, Site site);
+
+static void examine_definition(Elimination *elimination, const Statement *statement, Site site)
+{
+    RepairPlan *plan = elimination->plan;
+    const Variable *variable = statement_variable(statement);
+    if (statement->variable)
+        map_put(plan->context, &elimination->homes, variable, site.enclosure);
+    if (!variable_is_steady(plan, variable))
+        return;
+    bool is_whole = !statement->target || statement->target->kind == EXPRESSION_VARIABLE;
+    bool stays_steady = site.is_together
+                            ? has_uniform_value(plan, statement)
+                            : site.is_unguarded && map_get(&elimination->homes, variable) == site.enclosure &&
+                                  (!statement->value || plan_is_steady(plan, statement->value));
+    if (!is_whole || !stays_steady)
+        plan->has_changed |= map_add(plan->context, &plan->unsteady, variable);
+}
+
+static void examine_compound(Elimination *elimination, Statement *statement, Site site)
+{
+    RepairPlan *plan = elimination->plan;
+    bool is_followed =
+        statement->kind == STATEMENT_BLOCK || (!site.is_together && plan_runs_steadily(plan, statement));
+    Site inside = {site.is_together && !plan_parts_threads(plan, statement),
+                   site.is_unguarded && plan_statement_traits(plan, statement).has_barrier,
+                   is_followed ? site.enclosure : statement};
+    const Block *block;
+    for (size_t index = 0; (block = statement_block(statement, index)); index++) {
+        Site within = inside;
+        if (statement->kind == STATEMENT_LOOP && block == &statement->body &&
+            plan_block_traits(plan, block).jumps)
+            within.enclosure = block;
+        examine_block(elimination, block, within);
+    }
+}
+
+static void examine_block(Elimination *elimination, const Block *block, Site site)
+{
+    for (size_t index = 0; index < block->count; index++) {
+        Statement *statement = block->items[index];
+        Traits traits = plan_statement_traits(elimination->plan, statement);
+        elimination->plan->has_stray_barrier |= traits.has_barrier && !site.is_together;
+        if (statement->variable || statement->target)
+            examine_definition(elimination, statement, site);
+        else if (statement->kind >= STATEMENT_BLOCK && statement->kind <= STATEMENT_SWITCH)
+            examine_compound(elimination, statement, site);
+        site.is_together &= !traits.uneven;
+    }
+}
+
+static void note_exposure(Expression *expression, void *data)
+{
+    RepairPlan *plan = data;
+    const Variable *variable =
+        expression->kind == EXPRESSION_ADDRESS ? place_variable(expression->operands[0]) : NULL;
+    if (variable)
+        map_add(plan->context, &plan->exposed, variable);
+}
+
+void plan_function(RepairPlan *plan, bool enters_together)
+{
+    Block head = plan->function->body;
+    visit_block(&head, &(Visitor){.expression = note_exposure, .data = plan});
+    while (head.count > 0 && !plan_statement_traits(plan, LIST_LAST(&head)).has_barrier)
+        head.count--;
+    plan->head_count = head.count;
+
+    Elimination elimination = {.plan = plan};
+    plan->trusts_variables = plan->has_changed = true;
+    for (unsigned round = 0; round < MOST_ROUNDS && plan->has_changed; round++) {
+        plan->has_changed = false;
+        examine_block(&elimination, &head, (Site){enters_together, true, NULL});
+    }
+    plan->trusts_variables = !plan->has_changed;
+}

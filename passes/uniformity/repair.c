@@ -1,0 +1,217 @@
+/* The repair: threads that would miss a barrier go on to it as inactive threads, and do nothing on the way.
+ *
+ * A function in which threads part is rewritten in place. A helper that only some threads call gets a copy
+ * with a flag parameter, which all threads call. The analysis then checks the result, and whatever it can no
+ * longer see to be uniform is repaired in turn. Warp operations are repaired the same way, warp by warp.
+ *
+ * Needs:  address spaces.
+ * Gives:  code that the divergence check accepts, in which each thread does what it did before.
+ */
+#include "passes/uniformity/repair.h"
+
+#include "ir/build.h"
+#include "ir/query.h"
+#include "passes/uniformity/fact.h"
+#include "passes/uniformity/masking.h"
+#include "support/diagnostics.h"
+#include "support/limits.h"
+
+#include <math.h>
+
+enum { MOST_ROUNDS = 32 };
+
+/* The copy of a helper for inactive threads to call too. */
+typedef struct Copy {
+    Function *function;
+    uint64_t steady_parameters; /* among the first 64 */
+    const struct Copy *next;
+} Copy;
+
+typedef struct Repair {
+    Module *module;
+    const Uniformity *survey;
+    Map barrier_functions;
+    Map copies; /* Function -> Copy */
+    size_t copy_count;
+} Repair;
+
+static Rewriter start_rewriting(Repair *repair, const Function *function)
+{
+    return (Rewriter){.module = repair->module,
+                      .repair = repair,
+                      .plan = {.context = repair->module->context,
+                               .survey = repair->survey,
+                               .barrier_functions = &repair->barrier_functions,
+                               .function = function}};
+}
+
+static Function *masked_copy(Repair *repair, const Function *helper, uint64_t steady_parameters)
+{
+    Context *context = repair->module->context;
+    for (const Copy *copy = map_get(&repair->copies, helper); copy; copy = copy->next)
+        if (copy->steady_parameters == steady_parameters)
+            return copy->function;
+    if (++repair->copy_count > LIMIT_FUNCTIONS)
+        diagnose_fatal(context, DIAGNOSTIC_LIMIT, helper->span,
+                       "repairing barriers takes more than %d copies of helpers", LIMIT_FUNCTIONS);
+    Function *function = ir_copy_function(repair->module, helper);
+    Copy *copy = NEW(context, Copy);
+    *copy = (Copy){function, steady_parameters, map_get(&repair->copies, helper)};
+    map_put(context, &repair->copies, helper, copy);
+
+    Rewriter rewriter = start_rewriting(repair, function);
+    for (size_t index = 0; index < function->parameters.count; index++)
+        if (index >= 64 || !(steady_parameters >> index & 1))
+            map_add(context, &rewriter.plan.unsteady, function->parameters.items[index]);
+    plan_function(&rewriter.plan, false);
+    Variable *active =
+        ir_variable(repair->module, "active", type_scalar(TYPE_BOOL), STORAGE_PARAMETER, helper->span);
+    LIST_PUSH(context, &function->parameters, active);
+    function->body = mask_body(&rewriter, active);
+    return function;
+}
+
+/* ---- What inactive threads pass ---- */
+
+static bool is_fixed_place(const Expression *place)
+{
+    if (place->kind == EXPRESSION_MEMBER ||
+        (place->kind == EXPRESSION_ELEMENT && place->operands[1]->kind == EXPRESSION_CONSTANT))
+        return is_fixed_place(place->operands[0]);
+    return place->kind == EXPRESSION_VARIABLE;
+}
+
+Expression *mask_value(Rewriter *rewriter, Expression *value, Variable *flag)
+{
+    Module *module = rewriter->module;
+    if (plan_is_steady(&rewriter->plan, value) ||
+        (value->kind == EXPRESSION_ADDRESS && is_fixed_place(value->operands[0])))
+        return value;
+    if (value->kind == EXPRESSION_COMPOSE) {
+        for (uint32_t index = 0; index < value->operand_count; index++)
+            value->operands[index] = mask_value(rewriter, value->operands[index], flag);
+        return value;
+    }
+    return ir_select(module, ir_read(module, flag, value->span), value,
+                     ir_zero(module, value->type, value->span));
+}
+
+static void mask_call(Rewriter *rewriter, Expression *call, Variable *flag)
+{
+    Module *module = rewriter->module;
+    Expression **arguments = NEW_ARRAY(module->context, Expression *, call->operand_count + 1);
+    uint64_t steady_parameters = 0;
+    for (uint32_t index = 0; index < call->operand_count; index++) {
+        if (index < 64 && plan_is_steady(&rewriter->plan, call->operands[index]))
+            steady_parameters |= (uint64_t)1 << index;
+        arguments[index] = mask_value(rewriter, call->operands[index], flag);
+    }
+    arguments[call->operand_count] = ir_read(module, flag, call->span);
+    *call = *ir_call(module, masked_copy(rewriter->repair, call->callee, steady_parameters), call->span,
+                     arguments);
+}
+
+/* The operand that leaves a reduction or an exchange as it would be without this thread. */
+static Expression *neutral_operand(Module *module, Builtin builtin, const Type *type, Span span)
+{
+    if (builtin != BUILTIN_WARP_MIN && builtin != BUILTIN_WARP_MAX)
+        return ir_zero(module, type, span);
+    if (type_is_floating(type))
+        return ir_real(module, type, builtin == BUILTIN_WARP_MIN ? INFINITY : -INFINITY, span);
+    return ir_integer(module, type,
+                      (int64_t)(builtin == BUILTIN_WARP_MIN ? type_maximum(type) : type_minimum(type)), span);
+}
+
+void mask_action(Rewriter *rewriter, Expression *action, Variable *flag)
+{
+    Module *module = rewriter->module;
+    if (action->kind == EXPRESSION_CALL) {
+        mask_call(rewriter, action, flag);
+        return;
+    }
+    if (action->operand_count == 0)
+        return;
+    Expression *operand = action->operands[0], *active = ir_read(module, flag, action->span);
+    if (action->builtin == BUILTIN_BARRIER_ALL || action->builtin == BUILTIN_WARP_ALL)
+        operand = ir_binary(module, OPERATION_OR, ir_unary(module, OPERATION_NOT, active), operand);
+    else if (operand->type->kind == TYPE_BOOL)
+        operand = ir_binary(module, OPERATION_AND, active, operand);
+    else
+        operand = ir_select(module, active, operand,
+                            neutral_operand(module, action->builtin, operand->type, action->span));
+    action->operands[0] = operand;
+    if (action->operand_count > 1)
+        action->operands[1] = mask_value(rewriter, action->operands[1], flag);
+}
+
+Expression *mask_vote(Rewriter *rewriter, Block *output, Variable *flag, Span span)
+{
+    Module *module = rewriter->module;
+    Builtin vote = rewriter->plan.survey->effect == EFFECT_WARP ? BUILTIN_WARP_ANY : BUILTIN_BARRIER_ANY;
+    Expression *active = ir_read(module, flag, span);
+    return ir_spill(module, output, "anyone", ir_builtin(module, vote, active->type, span, 1, &active));
+}
+
+/* ---- Modules ---- */
+
+/* Returns whether it changed anything. */
+static bool repair_function(Repair *repair, Function *function)
+{
+    Rewriter rewriter = start_rewriting(repair, function);
+    for (size_t index = 0; index < function->parameters.count; index++)
+        if (map_get(&repair->survey->varying, function->parameters.items[index]))
+            map_add(repair->module->context, &rewriter.plan.unsteady, function->parameters.items[index]);
+    plan_function(&rewriter.plan, true);
+    if (rewriter.plan.has_stray_barrier)
+        function->body = mask_body(&rewriter, NULL);
+    return rewriter.plan.has_stray_barrier;
+}
+
+/* Repairs those among `suspects` that need it, or among all functions if that is NULL. Returns the last one.
+ */
+static const Function *repair_once(Module *module, const Uniformity *survey, const Map *suspects)
+{
+    Repair repair = {.module = module, .survey = survey};
+    const FunctionList *functions = &module->functions;
+    for (size_t index = 0; index < functions->count; index++) {
+        Rewriter rewriter = start_rewriting(&repair, functions->items[index]);
+        if (plan_block_traits(&rewriter.plan, &functions->items[index]->body).has_barrier)
+            map_add(module->context, &repair.barrier_functions, functions->items[index]);
+    }
+    /* Callers come first, so that each copy is made from a helper as it was written. */
+    const Function *repaired = NULL;
+    for (size_t index = functions->count; index-- > 0;) {
+        Function *function = functions->items[index];
+        if (map_get(suspects ? suspects : &repair.barrier_functions, function) &&
+            repair_function(&repair, function))
+            repaired = function;
+    }
+    if (repaired)
+        module_collect_functions(module);
+    return repaired;
+}
+
+static void repair_until_done(Module *module, const Uniformity *survey, bool suspects_all)
+{
+    const Function *repaired;
+    for (unsigned round = 1;
+         (repaired = repair_once(module, survey, suspects_all ? NULL : &survey->divergent_functions));
+         round++) {
+        if (round == MOST_ROUNDS)
+            diagnose_fatal(module->context, DIAGNOSTIC_LIMIT, repaired->span,
+                           "the barriers of '%s' still diverge after %d rounds of repair", repaired->name,
+                           MOST_ROUNDS);
+        survey = survey_module(module, survey->effect);
+    }
+}
+
+void repair_divergences(Module *module, const Uniformity *survey)
+{
+    if (survey->divergences.count > 0)
+        repair_until_done(module, survey, false);
+}
+
+void repair_barriers(Module *module)
+{
+    repair_until_done(module, survey_module(module, EFFECT_BARRIER), true);
+}

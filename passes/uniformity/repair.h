@@ -1,0 +1,16 @@
+/* The rewrite that makes every thread of a block reach each barrier. */
+#ifndef KCC_PASSES_UNIFORMITY_REPAIR_H
+#define KCC_PASSES_UNIFORMITY_REPAIR_H
+
+#include "passes/uniformity/uniformity.h"
+
+/* Rewrites the functions that the survey found at fault. */
+void repair_divergences(Module *module, const Uniformity *survey);
+
+/* Repairs in silence, and leaves alone the functions that need no repair. It is stricter than the check,
+ * which asks only what can happen: afterwards no barrier even stands under a varying condition, or after a
+ * varying jump, whether or not it can run. It may add barrier_any() calls and clones of helpers, so a target
+ * that lowers barrier_any() does that afterwards. */
+void repair_barriers(Module *module);
+
+#endif
