@@ -11,6 +11,7 @@
 #include "config.h"
 #include "passes/metadata/dump.h"
 #include "passes/metadata/pack.h"
+#include "runtime/format/checksum.h"
 #include "support/json.h"
 
 #include <string.h>
@@ -34,12 +35,29 @@ void image_parts(const kcc_image *image, Text parts[IMAGE_PARTS])
                       .length = image->opencl_source ? strlen(image->opencl_source) : 0};
 }
 
+/* Completes an image whose parts are in place. */
+static void seal_image(kcc_image *image)
+{
+    Text parts[IMAGE_PARTS];
+    image_parts(image, parts);
+    uint64_t hash = CHECKSUM_FNV_START;
+    for (size_t index = 0; index < IMAGE_PARTS; index++)
+        hash = checksum_fnv(hash, parts[index].bytes, parts[index].length);
+    image->fingerprint = checksum_fnv(hash, image->source_archive, image->source_archive_size);
+    image->version = image->source_archive ? KCC_IMAGE_VERSION_WITH_SOURCES : KCC_IMAGE_FIRST_VERSION;
+}
+
+static void add_cpu_metadata(Module *module, kcc_image *image)
+{
+    const Text metadata = metadata_pack(module);
+    image->cpu_metadata = (const unsigned char *)metadata.bytes;
+    image->cpu_metadata_size = metadata.length;
+}
+
 bool compile_into_image(Module *module, kcc_image *image)
 {
     if (module->settings->target == TARGET_LLVM) {
-        const Text metadata = metadata_pack(module);
-        image->cpu_metadata = (const unsigned char *)metadata.bytes;
-        image->cpu_metadata_size = metadata.length;
+        add_cpu_metadata(module, image);
         image->cpu_kernels[KCC_CPU_BASELINE] = cpu_compile(module);
     } else {
         Text source = {0};
@@ -47,10 +65,7 @@ bool compile_into_image(Module *module, kcc_image *image)
         *(module->settings->target == TARGET_CUDA ? &image->cuda_source : &image->opencl_source) =
             source.bytes;
     }
-    image->version = KCC_IMAGE_VERSION;
-    Text parts[IMAGE_PARTS];
-    image_parts(image, parts);
-    image->fingerprint = metadata_fingerprint(&parts[0], &parts[1], &parts[2]);
+    seal_image(image);
     return !diagnostics_error_count(module->context);
 }
 
@@ -87,12 +102,12 @@ bool compile_image(Compilation *compilation, kcc_image *image)
     return true;
 }
 
-static bool compile_gpu_source(Compilation *compilation, Target target, Text *source)
+static bool compile_gpu_source(Compilation *compilation, Target target, kcc_image *image)
 {
     if (!wants(compilation, target))
         return true;
     Module *module = compile_lowered_module(compilation, target);
-    if (module && compile_text(module, source))
+    if (module && compile_into_image(module, image))
         return true;
     diagnostic_note(compilation->context, LIST_LAST(&context_diagnostics(compilation->context)->list),
                     NO_SPAN,
@@ -104,16 +119,18 @@ static bool compile_gpu_source(Compilation *compilation, Target target, Text *so
 bool compile_object(Compilation *compilation, const char *prefix, Text *object, Text *header)
 {
     Context *context = compilation->context;
-    ObjectContents contents = {.symbol = host_image_symbol(context, prefix)};
+    const char *symbol = host_image_symbol(context, prefix);
+    kcc_image image = {0};
     Module *module = refuse_metal(compilation) ? NULL : compile_lowered_module(compilation, TARGET_LLVM);
-    if (!module || !compile_gpu_source(compilation, TARGET_CUDA, &contents.cuda_source) ||
-        !compile_gpu_source(compilation, TARGET_OPENCL, &contents.opencl_source))
+    if (!module || !compile_gpu_source(compilation, TARGET_CUDA, &image) ||
+        !compile_gpu_source(compilation, TARGET_OPENCL, &image))
         return false;
-    contents.metadata = metadata_pack(module);
+    add_cpu_metadata(module, &image);
+    seal_image(&image);
     if (header)
-        host_emit_header(module, prefix, contents.symbol, header);
+        host_emit_header(module, prefix, symbol, header);
     if (!diagnostics_error_count(context))
-        cpu_emit_object(module, &contents, object);
+        cpu_emit_object(module, symbol, &image, object);
     return !diagnostics_error_count(context);
 }
 

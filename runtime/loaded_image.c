@@ -85,7 +85,7 @@ static kcc_status build_program(kcc_device *device, const kcc_image *image, Load
 kcc_status program_obtain(kcc_device *device, const kcc_image *image, LoadedImage **program)
 {
     TRY(device_check(device));
-    if (image->version != KCC_IMAGE_VERSION)
+    if (image->version < KCC_IMAGE_FIRST_VERSION || image->version > KCC_IMAGE_VERSION)
         return runtime_fail(KCC_ERROR_IMAGE, "the image is damaged, or needs a newer kcc runtime");
     process_lock();
     *program = *find_link(device, image);

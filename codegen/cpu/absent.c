@@ -18,9 +18,10 @@ void cpu_emit_text(Module *module, const Text *metadata, Text *output)
     report_absence(module);
 }
 
-void cpu_emit_object(Module *module, const ObjectContents *contents, Text *output)
+void cpu_emit_object(Module *module, const char *symbol, const kcc_image *image, Text *output)
 {
-    (void)contents;
+    (void)symbol;
+    (void)image;
     (void)output;
     report_absence(module);
 }

@@ -71,10 +71,9 @@ void cpu_emit_text(Module *module, const Text *metadata, Text *output)
     metadata_append_comment(module->context, metadata, ";", output);
 }
 
-static LLVMValueRef bytes_or_null(Code *code, const Text *text)
+static LLVMValueRef string_or_null(Code *code, const char *text)
 {
-    return text->length ? code_bytes(code, text->bytes, text->length, 1)
-                        : code->llvm->ConstNull(code->pointer);
+    return text ? code_bytes(code, text, strlen(text), 1) : code->llvm->ConstNull(code->pointer);
 }
 
 static LLVMValueRef emit_level(Build *build, int level)
@@ -88,26 +87,29 @@ static LLVMValueRef emit_level(Build *build, int level)
                        LLVMPrivateLinkage);
 }
 
-void cpu_emit_object(Module *module, const ObjectContents *contents, Text *output)
+void cpu_emit_object(Module *module, const char *symbol, const kcc_image *image, Text *output)
 {
     Build build;
     if (!begin_build(&build, module, module->settings->cpu, false))
         return;
     Code *code = build.code;
-    LIST_OF(LLVMValueRef) image = {0};
-    LIST_PUSH(code->context, &image, code_integer(code, code->i64, KCC_IMAGE_VERSION));
-    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->metadata));
-    LIST_PUSH(code->context, &image, code_integer(code, code->i64, (int64_t)contents->metadata.length));
+    LIST_OF(LLVMValueRef) members = {0};
+    LIST_PUSH(code->context, &members, code_integer(code, code->i64, (int64_t)image->version));
+    LIST_PUSH(code->context, &members, code_bytes(code, image->cpu_metadata, image->cpu_metadata_size, 1));
+    LIST_PUSH(code->context, &members, code_integer(code, code->i64, (int64_t)image->cpu_metadata_size));
     for (int level = 0; level < KCC_CPU_LEVELS; level++)
-        LIST_PUSH(code->context, &image, emit_level(&build, level));
-    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->cuda_source));
-    LIST_PUSH(code->context, &image, bytes_or_null(code, &contents->opencl_source));
-    uint64_t fingerprint =
-        metadata_fingerprint(&contents->metadata, &contents->cuda_source, &contents->opencl_source);
-    LIST_PUSH(code->context, &image, code_integer(code, code->i64, (int64_t)fingerprint));
+        LIST_PUSH(code->context, &members, emit_level(&build, level));
+    LIST_PUSH(code->context, &members, string_or_null(code, image->cuda_source));
+    LIST_PUSH(code->context, &members, string_or_null(code, image->opencl_source));
+    LIST_PUSH(code->context, &members, code_integer(code, code->i64, (int64_t)image->fingerprint));
+    if (image->version >= KCC_IMAGE_VERSION_WITH_SOURCES) {
+        const uint64_t size = image->source_archive_size;
+        LIST_PUSH(code->context, &members, code_bytes(code, image->source_archive, size, 1));
+        LIST_PUSH(code->context, &members, code_integer(code, code->i64, (int64_t)size));
+    }
     code_global(
-        code, contents->symbol,
-        code->llvm->ConstStructInContext(code->llvm_context, image.items, (unsigned)image.count, false),
+        code, symbol,
+        code->llvm->ConstStructInContext(code->llvm_context, members.items, (unsigned)members.count, false),
         LLVMExternalLinkage);
     toolchain_optimize(build.toolchain);
     toolchain_assemble(build.toolchain, output);

@@ -13,14 +13,9 @@
 /* LLVM IR as text, carrying the metadata block. */
 void cpu_emit_text(Module *module, const Text *metadata, Text *output);
 
-typedef struct {
-    const char *symbol;              /* the object's only global symbol: a constant kcc_image */
-    Text metadata;                   /* the CPU's block */
-    Text cuda_source, opencl_source; /* empty for a target that the object lacks */
-} ObjectContents;
-
-/* A position-independent object with code for every level, or for -mcpu alone. */
-void cpu_emit_object(Module *module, const ObjectContents *contents, Text *output);
+/* A position-independent object whose only global `symbol` is a copy of `image`, completed with code for
+ * every level, or for -mcpu alone. */
+void cpu_emit_object(Module *module, const char *symbol, const kcc_image *image, Text *output);
 
 /* Compiles for this machine, or for -mcpu, in memory. The code lives as long as the context. Returns the
  * kernels, or NULL after reporting an error. */

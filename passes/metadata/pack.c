@@ -336,12 +336,3 @@ void metadata_append_comment(Context *context, const Text *block, const char *co
         text_format(context, output, "%s" METADATA_MARKER "%s\n", comment, line);
     }
 }
-
-uint64_t metadata_fingerprint(const Text *cpu_metadata, const Text *cuda_source, const Text *opencl_source)
-{
-    const Text *parts[] = {cpu_metadata, cuda_source, opencl_source};
-    uint64_t hash = CHECKSUM_FNV_START;
-    for (size_t index = 0; index < COUNT_OF(parts); index++)
-        hash = checksum_fnv(hash, parts[index]->bytes, parts[index]->length);
-    return hash;
-}

@@ -11,9 +11,6 @@ Text metadata_pack(const Module *module);
 /* Appends the block as comment lines that each start with `comment` ("//" or ";"). */
 void metadata_append_comment(Context *context, const Text *block, const char *comment, Text *output);
 
-/* A hash of an image's parts, any of which may be empty. */
-uint64_t metadata_fingerprint(const Text *cpu_metadata, const Text *cuda_source, const Text *opencl_source);
-
 /* Whether a buffer parameter may be read and may be written, through any helper. */
 typedef struct {
     bool is_read, is_written;

@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-enum { KCC_IMAGE_VERSION = 1 };
+/* An image bears the lowest version that has all its members, so that older runtimes can still launch it. */
+enum { KCC_IMAGE_FIRST_VERSION = 1, KCC_IMAGE_VERSION_WITH_SOURCES = 2, KCC_IMAGE_VERSION = 2 };
 
 /* One launch on the CPU, the same for every worker. */
 typedef struct kcc_cpu_launch {
@@ -49,8 +50,13 @@ typedef struct kcc_image {
     const kcc_cpu_kernel *cpu_kernels[KCC_CPU_LEVELS];
     /* Emitted source, which carries its own metadata, or NULL. */
     const char *cuda_source, *opencl_source;
-    /* From metadata_fingerprint(). It tells this image from an earlier one at the same address. */
+    /* A hash of the other parts. It tells this image from an earlier one at the same address. */
     uint64_t fingerprint;
+
+    /* Since version 2: the options and files that the image was compiled from, in the form that
+     * driver/archive.h describes. Only the compiler reads them, for the `sanitize` device. */
+    const unsigned char *source_archive;
+    uint64_t source_archive_size;
 } kcc_image;
 
 #endif

@@ -82,7 +82,7 @@ kernel void windows_that_only_look_dense(const int *src, int *out, int *words)
 // fires: masked-window
 // needs: <<<emitter->gang.mask && !stays_in_margin(emitter, access)>>> => false
 // needs: return <<<access->is_owned>>> && reach => true
-// needs: ((<<<chunk->is_dense>>> && machine_can_mask => true
+// needs: ((<<<chunk->is_dense>>> && processor_can_mask => true
 // needs: (<<<is_broadcast>>> && !is_store) => true
 // needs: if (<<<chunk->is_masked && chunk->is_dense>>>) => false
 // needs: return <<<chunk->is_masked && chunk->is_dense>>> ? => false
