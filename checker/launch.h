@@ -1,8 +1,9 @@
-/* One concrete launch of a kernel: what `kcc run` builds from its arguments, and the prover from a witness.
- */
+/* One concrete launch of a kernel: what a host program asks for, or what `kcc run` builds from its arguments,
+ * or the prover from a witness. */
 #ifndef KCC_CHECKER_LAUNCH_H
 #define KCC_CHECKER_LAUNCH_H
 
+#include "checker/host_buffers.h"
 #include "ir/ir.h"
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } AccessKind;
@@ -10,13 +11,17 @@ typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } Acc
 typedef struct {
     unsigned char *bytes; /* a value, or a buffer's contents; NULL for a shared parameter */
     uint64_t size;
+    const HostBuffer
+        *host_buffer; /* stands in for both where the launch has `host_buffers`; NULL if it is empty */
 } Argument;
 
-typedef struct {
+typedef struct Launch {
     const Function *kernel;
     uint32_t grid[3], block[3];
     Argument *arguments;     /* one for each parameter */
     uint32_t *shared_counts; /* for each slot of the footprint: a dynamic array's first dimension */
+    HostBuffers
+        *host_buffers; /* all that the launch may reach through pointers, or NULL if there is no host */
 } Launch;
 
 /* Completes `shared_counts`: evaluates the formulas, and gives one element a thread to each other dynamic

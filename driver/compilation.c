@@ -40,6 +40,8 @@ bool compilation_set_source(Compilation *compilation, const char *path, const ch
 
     compilation->source.path =
         strcmp(path, "-") == 0 ? "<stdin>" : context_copy_text(context, path, strlen(path));
+    if (!compilation->source.files)
+        compilation->source.files = NEW(context, FileSet);
     compilation->source.text = text_string(&contents);
     compilation->source.length = contents.length;
     if (!compilation->has_dialect)
@@ -47,12 +49,11 @@ bool compilation_set_source(Compilation *compilation, const char *path, const ch
     return !error;
 }
 
-void compilation_render_diagnostics(const Compilation *compilation, bool colored, Text *output)
+Module *compile_module_to_sanitize(Compilation *compilation, Target target)
 {
-    if (compilation->diagnostic_format == FORMAT_JSON)
-        render_diagnostics_json(compilation->context, output);
-    else if (compilation->diagnostic_format == FORMAT_SARIF)
-        render_diagnostics_sarif(compilation->context, output);
-    else
-        render_diagnostics_text(compilation->context, colored, output);
+    bool *is_tolerated = &context_diagnostics(compilation->context)->tolerated[DIAGNOSTIC_BARRIER_DIVERGENCE];
+    *is_tolerated = true;
+    Module *module = compile_module(compilation, target);
+    *is_tolerated = false;
+    return module;
 }

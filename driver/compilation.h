@@ -10,8 +10,15 @@
 #include "runtime/format/image.h"
 #include "support/render.h"
 
+/* One word of the compilation's options, as the user gave it. An option and its value may be two words. */
+typedef struct {
+    const char *text;
+    const char *option; /* the name of the option that it belongs to */
+} OptionWord;
+
 typedef struct {
     Context *context;
+    LIST_OF(OptionWord) words;
     Settings settings;
     PreprocessOptions source;
     ParseOptions parse;
@@ -26,13 +33,15 @@ typedef struct {
 void compilation_start(Compilation *compilation, Context *context);
 /* `text` may be NULL, to read `path`, or standard input for "-". */
 bool compilation_set_source(Compilation *compilation, const char *path, const char *text, size_t length);
-void compilation_render_diagnostics(const Compilation *compilation, bool colored, Text *output);
 
 /* ---- pipeline.c ---- */
 
 bool compile_preprocess_only(Compilation *compilation, Text *output);
 /* Through the passes that all targets share: the module as the interpreter and the prover take it. */
 Module *compile_module(Compilation *compilation, Target target);
+/* The same, except that a barrier which may diverge is only a warning: the sanitizer can show it diverging,
+ * or show that a launch avoids it. */
+Module *compile_module_to_sanitize(Compilation *compilation, Target target);
 /* Goes on to the module as its target's back end takes it. */
 bool compile_lower(Compilation *compilation, Module *module);
 /* Both of the above. */
@@ -50,7 +59,10 @@ enum { IMAGE_PARTS = 3 };
 void image_parts(const kcc_image *image, Text parts[IMAGE_PARTS]);
 /* An image for every device, or for the one that -target names. */
 bool compile_image(Compilation *compilation, kcc_image *image);
-/* An object for every device, or for the CPU and the one that -target names. `header` may be NULL. */
+/* An image with no code, which only the devices that interpret can launch. Its barriers may diverge. */
+bool compile_image_to_sanitize(Compilation *compilation, kcc_image *image);
+/* An object for every device, or for the CPU and the one that -target names. Under -g it holds its sources
+ * too. `header` may be NULL. */
 bool compile_object(Compilation *compilation, const char *prefix, Text *object, Text *header);
 /* The JSON of a metadata block, or of anything that carries one. `label` names the bytes in an error. */
 bool compile_metadata_json(Context *context, const Text *bytes, const char *target, const char *label,

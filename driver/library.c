@@ -1,134 +1,159 @@
-/* <kcc/compiler.h>: a program is a context, and the few results that were left in it. */
-#include <kcc/compiler.h>
-
+/* The calls of <kcc/compiler.h> that take a source. Each reads its options, does its work in a new program,
+ * and derives its status from the diagnostics. */
+#include "driver/analyses.h"
 #include "driver/options.h"
+#include "driver/program.h"
 
-#include <stdlib.h>
-
-struct kcc_program {
-    Compilation compilation;
-    kcc_image image;
-    Text text, metadata, diagnostics;
-    bool succeeded;
-};
+typedef enum { CALL_COMPILE, CALL_EMIT, CALL_VERIFY, CALL_REPORT } LibraryCallKind;
 
 typedef struct {
-    kcc_program *program;
+    LibraryCallKind kind;
     const char *name, *source;
     size_t length;
     const char *const *options;
-    bool wants_image;
-} Request;
 
-static void read_options(const Request *request)
+    kcc_program *program;
+    Compilation compilation;
+    Query query;
+    bool is_only_to_sanitize, is_undecided;
+} LibraryRequest;
+
+/* Each belongs to the one call that is its id. */
+static const Option call_options[] = {
+    {"--sanitize", FORM_FLAG, CALL_COMPILE, 0},
+    {"--timeout", FORM_EQUALS, CALL_VERIFY, 0},
+    {"--registers", FORM_EQUALS, CALL_REPORT, 0},
+};
+
+static void apply_call_option(LibraryRequest *request, const Option *option, const char *value)
 {
-    Compilation *compilation = &request->program->compilation;
-    OptionReader reader = {.context = compilation->context, .words = request->options};
+    if (option->id != (int)request->kind)
+        diagnose_fatal(request->program->context, DIAGNOSTIC_USAGE, NO_SPAN, "%s has no meaning in this call",
+                       option->name);
+    if (option->id == CALL_COMPILE)
+        request->is_only_to_sanitize = true;
+    else if (option->id == CALL_VERIFY)
+        query_set_timeout(&request->query, value);
+    else
+        query_set_registers(&request->query, value);
+}
+
+static void read_options(LibraryRequest *request)
+{
+    Context *context = request->program->context;
+    OptionReader reader = {.context = context, .words = request->options};
     while (reader.words && reader.words[reader.count])
         reader.count++;
-    while (reader.next < reader.count)
-        if (!option_take_for_compilation(&reader, compilation))
-            option_refuse(&reader, NULL, 0);
+    while (reader.next < reader.count) {
+        const char *value;
+        const Option *option = option_take(&reader, call_options, COUNT_OF(call_options), &value);
+        if (option)
+            apply_call_option(request, option, value);
+        else if (request->kind >= CALL_VERIFY && is_assignment(reader.words[reader.next]))
+            assignments_add(&request->query.assignments, reader.words[reader.next++]);
+        else if (!option_take_for_compilation(&reader, &request->compilation))
+            option_refuse(&reader, call_options, COUNT_OF(call_options));
+    }
     if (!request->name)
-        diagnose_fatal(compilation->context, DIAGNOSTIC_USAGE, NO_SPAN, "the source needs a name");
-    if (!request->wants_image && !compilation->has_target)
-        diagnose_fatal(compilation->context, DIAGNOSTIC_USAGE, NO_SPAN, "kcc_emit() needs a -target");
+        diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN, "the source needs a name");
+    if (request->kind == CALL_EMIT && !request->compilation.has_target)
+        diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN, "kcc_emit() needs a -target");
 }
 
-/* The first part of an image that carries metadata. */
-static Text metadata_carrier(const kcc_image *image)
+static bool describe(LibraryRequest *request, const Text *carrier)
 {
+    return compile_metadata_json(request->program->context, carrier, NULL, request->name,
+                                 &request->program->metadata);
+}
+
+static void make_image(LibraryRequest *request)
+{
+    kcc_image image = {0};
+    if (!(request->is_only_to_sanitize ? compile_image_to_sanitize : compile_image)(&request->compilation,
+                                                                                    &image))
+        return;
     Text parts[IMAGE_PARTS];
-    image_parts(image, parts);
-    return parts[0].length ? parts[0] : parts[1].length ? parts[1] : parts[2];
+    image_parts(&image, parts);
+    if (describe(request, parts[0].length ? &parts[0] : parts[1].length ? &parts[1] : &parts[2]))
+        request->program->image = image;
 }
 
-static void build(void *data)
+static void make_text(LibraryRequest *request)
 {
-    const Request *request = data;
-    kcc_program *program = request->program;
-    Compilation *compilation = &program->compilation;
+    Text text = {0};
+    Module *module = compile_lowered_module(&request->compilation, request->compilation.settings.target);
+    if (module && compile_text(module, &text) && describe(request, &text))
+        request->program->text = text;
+}
+
+static void perform(void *data)
+{
+    LibraryRequest *request = data;
+    Compilation *compilation = &request->compilation;
     read_options(request);
     if (!compilation_set_source(compilation, request->name, request->source, request->length))
         return;
-    if (request->wants_image) {
-        if (!compile_image(compilation, &program->image))
-            return;
-    } else {
-        Module *module = compile_lowered_module(compilation, compilation->settings.target);
-        if (!module || !compile_text(module, &program->text))
-            return;
-    }
-    const Text carrier = request->wants_image ? metadata_carrier(&program->image) : program->text;
-    program->succeeded =
-        compile_metadata_json(compilation->context, &carrier, NULL, request->name, &program->metadata);
+    if (request->kind == CALL_COMPILE)
+        make_image(request);
+    else if (request->kind == CALL_EMIT)
+        make_text(request);
+    else if (request->kind == CALL_VERIFY)
+        request->is_undecided = verify_kernels(compilation, &request->query, &request->program->text);
+    else
+        report_kernels(compilation, &request->query, &request->program->text);
 }
 
-static void render(void *data)
+static kcc_status status_of(const LibraryRequest *request)
 {
-    kcc_program *program = data;
-    compilation_render_diagnostics(&program->compilation, false, &program->diagnostics);
+    const kcc_program *program = request->program;
+    if (diagnostics_hold(program->context, DIAGNOSTIC_USAGE))
+        return KCC_ERROR_ARGUMENT;
+    if (diagnostics_error_count(program->context))
+        return request->kind == CALL_VERIFY && program->text.length ? KCC_ERROR_FINDING : KCC_ERROR_BUILD;
+    return request->is_undecided ? KCC_ERROR_UNDECIDED : KCC_OK;
 }
 
-static kcc_status serve(Request request, kcc_program **result)
+static kcc_status serve(LibraryCallKind kind, const char *name, const char *source, size_t length,
+                        const char *const *options, kcc_program **result)
 {
     if (!result)
         return KCC_ERROR_ARGUMENT;
-    *result = NULL;
-    kcc_program *program = request.program = calloc(1, sizeof *program);
+    kcc_program *program = *result = program_create();
     if (!program)
         return KCC_ERROR_MEMORY;
-    Context *context = context_create();
-    compilation_start(&program->compilation, context);
-    if (context) {
-        context_run(context, build, &request);
-        context_guard(context, render, program);
-    }
-    if (!context || context_diagnostics(context)->out_of_memory) {
-        kcc_program_free(program);
-        return KCC_ERROR_MEMORY;
-    }
-    *result = program;
-    if (program->succeeded)
-        return KCC_OK;
-    return diagnostics_hold(context, DIAGNOSTIC_USAGE) ? KCC_ERROR_ARGUMENT : KCC_ERROR_BUILD;
+    LibraryRequest request = {.kind = kind,
+                              .name = name,
+                              .source = source,
+                              .length = length,
+                              .options = options,
+                              .program = program,
+                              .query = {.assignments = {.context = program->context}, .command_name = "kcc"}};
+    compilation_start(&request.compilation, program->context);
+    context_run(program->context, perform, &request);
+    *result = program_finish(program, request.compilation.diagnostic_format);
+    return *result ? status_of(&request) : KCC_ERROR_MEMORY;
 }
 
 kcc_status kcc_compile(const char *name, const char *source, size_t length, const char *const *options,
                        kcc_program **program)
 {
-    return serve((Request){NULL, name, source, length, options, true}, program);
+    return serve(CALL_COMPILE, name, source, length, options, program);
 }
 
 kcc_status kcc_emit(const char *name, const char *source, size_t length, const char *const *options,
                     kcc_program **program)
 {
-    return serve((Request){NULL, name, source, length, options, false}, program);
+    return serve(CALL_EMIT, name, source, length, options, program);
 }
 
-const kcc_image *kcc_program_image(const kcc_program *program)
+kcc_status kcc_verify(const char *name, const char *source, size_t length, const char *const *options,
+                      kcc_program **program)
 {
-    return program && program->succeeded && program->image.version ? &program->image : NULL;
+    return serve(CALL_VERIFY, name, source, length, options, program);
 }
 
-const char *kcc_program_text(const kcc_program *program)
+kcc_status kcc_report(const char *name, const char *source, size_t length, const char *const *options,
+                      kcc_program **program)
 {
-    return program && program->succeeded ? program->text.bytes : NULL;
-}
-
-const char *kcc_program_metadata(const kcc_program *program)
-{
-    return program && program->succeeded ? program->metadata.bytes : NULL;
-}
-
-const char *kcc_program_diagnostics(const kcc_program *program)
-{
-    return program ? text_string(&program->diagnostics) : "kcc: error: out of memory [limit]\n";
-}
-
-void kcc_program_free(kcc_program *program)
-{
-    if (program)
-        context_destroy(program->compilation.context);
-    free(program);
+    return serve(CALL_REPORT, name, source, length, options, program);
 }

@@ -132,6 +132,16 @@ uint64_t option_number(Context *context, const char *option, const char *value, 
     return number;
 }
 
+double option_real(Context *context, const char *option, const char *value, double least)
+{
+    char *end;
+    const double number = strtod(value, &end);
+    if (*end || !(number >= least && number <= 1e9))
+        diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN, "%s takes a number from %g to 1e9, not '%s'",
+                       option, least, value);
+    return number;
+}
+
 void option_dimensions(Context *context, const char *option, const char *value, uint64_t most,
                        uint32_t dimensions[3])
 {
@@ -149,6 +159,14 @@ void option_dimensions(Context *context, const char *option, const char *value, 
     }
     diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN,
                    "%s takes X[,Y[,Z]], each from 1 to %" PRIu64 ", not '%s'", option, most, value);
+}
+
+const char *dimensions_text(Context *context, const uint32_t sizes[3])
+{
+    if (sizes[2] > 1)
+        return context_format(context, "%u,%u,%u", sizes[0], sizes[1], sizes[2]);
+    return sizes[1] > 1 ? context_format(context, "%u,%u", sizes[0], sizes[1])
+                        : context_format(context, "%u", sizes[0]);
 }
 
 /* The position of `value` among `choices`, which are written "a|b|c". */
@@ -290,8 +308,12 @@ static void apply(Compilation *compilation, const Option *option, const char *va
 bool option_take_for_compilation(OptionReader *reader, Compilation *compilation)
 {
     const char *value;
+    size_t word = reader->next;
     const Option *option = option_take(reader, options, COUNT_OF(options), &value);
-    if (option)
-        apply(compilation, option, value);
-    return option != NULL;
+    if (!option)
+        return false;
+    apply(compilation, option, value);
+    for (; word < reader->next; word++)
+        LIST_PUSH(reader->context, &compilation->words, (OptionWord){reader->words[word], option->name});
+    return true;
 }

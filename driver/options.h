@@ -35,8 +35,11 @@ _Noreturn void option_refuse(const OptionReader *reader, const Option *more, siz
 
 uint64_t option_number(Context *context, const char *option, const char *value, uint64_t least,
                        uint64_t most);
+double option_real(Context *context, const char *option, const char *value, double least);
 /* X[,Y[,Z]], each from 1 to `most`. */
 void option_dimensions(Context *context, const char *option, const char *value, uint64_t most,
                        uint32_t dimensions[3]);
+/* The reverse. */
+const char *dimensions_text(Context *context, const uint32_t sizes[3]);
 
 #endif

@@ -9,6 +9,7 @@
 #include "codegen/host/header.h"
 #include "codegen/source/source.h"
 #include "config.h"
+#include "driver/archive.h"
 #include "passes/metadata/dump.h"
 #include "passes/metadata/pack.h"
 #include "runtime/format/checksum.h"
@@ -52,6 +53,13 @@ static void add_cpu_metadata(Module *module, kcc_image *image)
     const Text metadata = metadata_pack(module);
     image->cpu_metadata = (const unsigned char *)metadata.bytes;
     image->cpu_metadata_size = metadata.length;
+}
+
+static void add_sources(const Compilation *compilation, kcc_image *image)
+{
+    const Text archive = archive_pack(compilation);
+    image->source_archive = (const unsigned char *)archive.bytes;
+    image->source_archive_size = archive.length;
 }
 
 bool compile_into_image(Module *module, kcc_image *image)
@@ -99,6 +107,19 @@ bool compile_image(Compilation *compilation, kcc_image *image)
         if (!module || !compile_into_image(module, image))
             return false;
     }
+    add_sources(compilation, image);
+    seal_image(image);
+    return true;
+}
+
+bool compile_image_to_sanitize(Compilation *compilation, kcc_image *image)
+{
+    Module *module = compile_module_to_sanitize(compilation, TARGET_LLVM);
+    if (!module)
+        return false;
+    add_cpu_metadata(module, image);
+    add_sources(compilation, image);
+    seal_image(image);
     return true;
 }
 
@@ -126,6 +147,8 @@ bool compile_object(Compilation *compilation, const char *prefix, Text *object, 
         !compile_gpu_source(compilation, TARGET_OPENCL, &image))
         return false;
     add_cpu_metadata(module, &image);
+    if (compilation->settings.line_information)
+        add_sources(compilation, &image);
     seal_image(&image);
     if (header)
         host_emit_header(module, prefix, symbol, header);

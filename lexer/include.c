@@ -1,14 +1,10 @@
-/* Finding, reading and opening files.
- *
- * A file is known by its device and inode, so #pragma once and include guards hold under any path. Only
- * regular files can be included: a device or a pipe might never end.
- */
+/* #include: finding headers and opening them. Only regular files can be included: a device or a pipe might
+ * never end. */
 #include "lexer/decode.h"
 #include "lexer/preprocessor.h"
 #include "support/limits.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 /* An #include is charged a page at least, which bounds the number of files as well as their size. */
 enum { TOTAL_BYTES = 4 * LIMIT_FILE_BYTES, INCLUDE_BYTES = 4096 };
@@ -53,25 +49,28 @@ OpenFile *open_text(Preprocessor *preprocessor, const char *path, const char *te
     return input;
 }
 
-static OpenFile *open_file(Preprocessor *preprocessor, const char *path, const char *label, Span from)
+static OpenFile *open_file(Preprocessor *preprocessor, const char *path, FoundFile *file, Span from)
 {
-    Text bytes = {0};
-    int error = text_read_file(preprocessor->context, &bytes, path, LIMIT_FILE_BYTES);
+    const int error = files_read(preprocessor->context, file, path);
     if (error != 0 && error != EFBIG)
-        diagnose_fatal(preprocessor->context, DIAGNOSTIC_FILE_ACCESS, from, "cannot read '%s': %s", label,
+        diagnose_fatal(preprocessor->context, DIAGNOSTIC_FILE_ACCESS, from, "cannot read '%s': %s", path,
                        strerror(error));
-    return open_text(preprocessor, label, text_string(&bytes), error ? SIZE_MAX : bytes.length, from);
+    return open_text(preprocessor, path, text_string(&file->bytes), error ? SIZE_MAX : file->bytes.length,
+                     from);
 }
 
-static Header *header_of(Preprocessor *preprocessor, const char *path, const struct stat *status)
+static FoundFile *file_at(Preprocessor *preprocessor, const char *path)
+{
+    return files_find(preprocessor->context, preprocessor->options->files, path);
+}
+
+static Header *header_of(Preprocessor *preprocessor, const char *path, const FoundFile *file)
 {
     Context *context = preprocessor->context;
-    Name identity = name_intern(
-        context, context_format(context, "%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino));
-    Header *header = map_get(&preprocessor->headers, identity);
+    Header *header = map_get(&preprocessor->headers, file);
     if (!header) {
         header = NEW(context, Header);
-        map_put(context, &preprocessor->headers, identity, header);
+        map_put(context, &preprocessor->headers, file, header);
         LIST_PUSH(context, &preprocessor->result.dependencies, path);
     }
     return header;
@@ -80,44 +79,40 @@ static Header *header_of(Preprocessor *preprocessor, const char *path, const str
 void open_main_file(Preprocessor *preprocessor)
 {
     const PreprocessOptions *options = preprocessor->options;
-    bool is_standard_input = strcmp(options->path, "-") == 0;
-    const char *label = is_standard_input ? "<stdin>" : options->path;
-    OpenFile *input = options->text ? open_text(preprocessor, label, options->text, options->length, NO_SPAN)
-                                    : open_file(preprocessor, options->path, label, NO_SPAN);
-    struct stat status;
-    if (!is_standard_input && stat(options->path, &status) == 0)
-        input->header = header_of(preprocessor, options->path, &status);
+    OpenFile *input = open_text(preprocessor, options->path, options->text, options->length, NO_SPAN);
+    const FoundFile *file = file_at(preprocessor, options->path);
+    if (file)
+        input->header = header_of(preprocessor, options->path, file);
 }
 
 /* The path of `name` in the folder that the first `length` bytes of `directory` give, if a file is there. */
-static const char *look_in(Context *context, const char *directory, size_t length, const char *name,
-                           struct stat *status)
+static const char *look_in(Preprocessor *preprocessor, const char *directory, size_t length, const char *name)
 {
     const char *separator = length > 0 && directory[length - 1] != '/' ? "/" : "";
-    const char *path = context_format(context, "%.*s%s%s", (int)length, directory, separator, name);
+    const char *path =
+        context_format(preprocessor->context, "%.*s%s%s", (int)length, directory, separator, name);
     if (strcmp(path, "-") == 0)
         path = "./-";
-    return stat(path, status) == 0 && !S_ISDIR(status->st_mode) ? path : NULL;
+    return file_at(preprocessor, path) ? path : NULL;
 }
 
 /* A quoted name is looked for beside the file that names it, and then, like an angled one, along -I. */
-static const char *find_header(Preprocessor *preprocessor, const HeaderName *header, struct stat *status)
+static const char *find_header(Preprocessor *preprocessor, const HeaderName *header)
 {
-    Context *context = preprocessor->context;
     spend_bytes(preprocessor, INCLUDE_BYTES + strlen(header->name), header->span);
     if (header->name[0] == '/')
-        return look_in(context, "", 0, header->name, status);
+        return look_in(preprocessor, "", 0, header->name);
 
     const char *path = NULL;
     if (!header->is_angled) {
         const char *includer = preprocessor->inputs.count > 0 ? LIST_LAST(&preprocessor->inputs)->path : "";
         const char *slash = strrchr(includer, '/');
-        path = look_in(context, includer, slash ? (size_t)(slash + 1 - includer) : 0, header->name, status);
+        path = look_in(preprocessor, includer, slash ? (size_t)(slash + 1 - includer) : 0, header->name);
     }
     const StringList *directories = &preprocessor->options->include_directories;
     for (size_t index = 0; !path && header->need != HEADER_BUILT_IN && index < directories->count; index++)
-        path = look_in(context, directories->items[index], strlen(directories->items[index]), header->name,
-                       status);
+        path =
+            look_in(preprocessor, directories->items[index], strlen(directories->items[index]), header->name);
     return path;
 }
 
@@ -125,21 +120,21 @@ static const char *find_header(Preprocessor *preprocessor, const HeaderName *hea
 static bool open_header(Preprocessor *preprocessor, const HeaderName *name)
 {
     Context *context = preprocessor->context;
-    struct stat status;
-    const char *path = find_header(preprocessor, name, &status);
+    const char *path = find_header(preprocessor, name);
     if (!path)
         return false;
-    if (!S_ISREG(status.st_mode))
+    FoundFile *file = file_at(preprocessor, path);
+    if (!file->is_regular)
         diagnose_fatal(context, DIAGNOSTIC_FILE_ACCESS, name->span,
                        "cannot include '%s': it is not a regular file", path);
-    Header *header = header_of(preprocessor, path, &status);
+    Header *header = header_of(preprocessor, path, file);
     if (header->is_once || (header->guard && map_get(&preprocessor->macros, header->guard)))
         return true;
     if (preprocessor->inputs.count > LIMIT_INCLUDE_DEPTH)
         diagnose_fatal(context, DIAGNOSTIC_LIMIT, name->span,
                        "#include is nested more than %d deep; does '%s' include itself?", LIMIT_INCLUDE_DEPTH,
                        path);
-    open_file(preprocessor, path, path, name->span)->header = header;
+    open_file(preprocessor, path, file, name->span)->header = header;
     return true;
 }
 
@@ -149,8 +144,7 @@ static _Noreturn void refuse_missing_header(Preprocessor *preprocessor, const He
     Context *context = preprocessor->context;
     Diagnostic *error =
         diagnose(context, DIAGNOSTIC_FILE_ACCESS, header->span, "cannot find the file '%s'", header->name);
-    struct stat status;
-    if (header->is_angled && find_header(preprocessor, &(HeaderName){.name = header->name}, &status))
+    if (header->is_angled && find_header(preprocessor, &(HeaderName){.name = header->name}))
         diagnostic_fix(error, header->span, context_format(context, "\"%s\"", header->name));
     else
         diagnostic_note(context, error, NO_SPAN, "name its folder with -I");
@@ -212,7 +206,5 @@ void include_header(Preprocessor *preprocessor, const Token *directive, TokenRan
 bool header_exists(Preprocessor *preprocessor, const Token *keyword, TokenRange operand)
 {
     HeaderName header;
-    struct stat status;
-    return read_header_name(preprocessor, keyword, operand, &header) &&
-           find_header(preprocessor, &header, &status);
+    return read_header_name(preprocessor, keyword, operand, &header) && find_header(preprocessor, &header);
 }

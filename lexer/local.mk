@@ -5,6 +5,8 @@ libstages_la_SOURCES += \
 	lexer/define.c \
 	lexer/directive.c \
 	lexer/expand.c \
+	lexer/files.c \
+	lexer/files.h \
 	lexer/include.c \
 	lexer/literals.c \
 	lexer/preprocess.c \

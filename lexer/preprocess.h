@@ -5,6 +5,7 @@
 #ifndef KCC_LEXER_PREPROCESS_H
 #define KCC_LEXER_PREPROCESS_H
 
+#include "lexer/files.h"
 #include "support/spans.h"
 #include "support/text.h"
 
@@ -52,8 +53,9 @@ typedef enum {
 
 typedef struct {
     const char *path;
-    const char *text; /* the file's bytes, in any encoding that kcc reads; NULL to read `path` */
+    const char *text; /* the file's bytes, in any encoding that kcc reads */
     size_t length;
+    FileSet *files;         /* where every other file is looked for */
     const char *predefined; /* macros, one to a line, each as it would follow `#define ` */
     LIST_OF(MacroOption) macros;
     StringList include_directories, forced_includes;

@@ -92,7 +92,7 @@ typedef struct {
     Preprocessed result;
     Map macros;        /* name -> Macro */
     Map pushed_macros; /* name -> what #pragma push_macro saved */
-    Map headers;       /* device and inode -> Header */
+    Map headers;       /* FoundFile -> Header */
     LIST_OF(OpenFile *) inputs;
     LIST_OF(ExpansionFrame) frames;
     size_t tokens_spent, bytes_spent;

@@ -5,20 +5,21 @@
 
 static kcc_status create_buffer(kcc_buffer model, kcc_buffer **result)
 {
-    const Backend *backend = model.device->backend;
+    const DeviceBackend *backend = model.device->backend;
     TRY(device_check(model.device));
     if (model.size > PTRDIFF_MAX)
         return runtime_fail(KCC_ERROR_MEMORY, "no buffer can hold %zu bytes", model.size);
-    if (model.size && model.is_borrowed && backend->check_borrowed)
-        TRY(backend->check_borrowed(&model));
     kcc_buffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
         return runtime_out_of_memory();
     *buffer = model;
-    kcc_status status = model.size && !model.is_borrowed ? backend->allocate(buffer) : KCC_OK;
+    kcc_status (*const obtain)(kcc_buffer *) = model.is_borrowed ? backend->borrow : backend->allocate;
+    kcc_status status = model.size && obtain ? obtain(buffer) : KCC_OK;
     if (status != KCC_OK) {
         free(buffer);
-        return runtime_fail_within(status, "cannot allocate %zu bytes on %s", model.size, model.device->name);
+        return model.is_borrowed ? status
+                                 : runtime_fail_within(status, "cannot allocate %zu bytes on %s", model.size,
+                                                       model.device->name);
     }
     model.device->holders++;
     *result = buffer;
@@ -58,6 +59,11 @@ void kcc_free(kcc_buffer *buffer)
 {
     if (!buffer)
         return;
+    if (buffer->device->backend->retire) {
+        if (buffer->device->backend->retire(buffer))
+            device_release(buffer->device);
+        return;
+    }
     if (buffer->size && !buffer->is_borrowed && device_is_usable(buffer->device))
         buffer->device->backend->release(buffer);
     device_release(buffer->device);

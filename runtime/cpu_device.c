@@ -14,7 +14,6 @@ enum {
     /* Large buffers that start at one offset in their huge pages would fight over the same cache sets. */
     STAGGER_BYTES = 4096 + 5 * BUFFER_ALIGNMENT,
     STAGGER_STEPS = 16,
-    MOST_SHARED_BYTES = 1 << 30,
     MOST_CACHE_KIBIBYTES = 64 << 10,
     KEPT_WORKSPACES = 16,
 };
@@ -96,12 +95,7 @@ static kcc_status probe_device(kcc_device *device, unsigned index)
     describe_processor((CpuDevice *)device);
     ((CpuDevice *)device)->cache_bytes = usable_cache_bytes();
     device->info.compute_units = workers_available();
-    device->info.max_block_threads = MOST_BLOCK_THREADS;
-    device->info.max_shared_bytes = MOST_SHARED_BYTES;
-    for (int axis = 0; axis < 3; axis++) {
-        device->max_grid[axis] = UINT32_MAX;
-        device->max_block[axis] = MOST_BLOCK_THREADS;
-    }
+    device_set_host_limits(device);
     return KCC_OK;
 }
 
@@ -168,9 +162,11 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
 
 /* ---- Kernels ---- */
 
-static ByteRange image_payload(const kcc_image *image)
+static kcc_status image_payload(const kcc_image *image, ByteRange *payload, void **handle)
 {
-    return (ByteRange){image->cpu_metadata, image->cpu_metadata ? image->cpu_metadata_size : 0};
+    (void)handle;
+    *payload = (ByteRange){image->cpu_metadata, image->cpu_metadata ? image->cpu_metadata_size : 0};
+    return KCC_OK;
 }
 
 /* Looked up at each launch, because an equal image at the same address may have its code elsewhere. */
@@ -182,17 +178,17 @@ static const kcc_cpu_kernel *best_code(const kcc_device *device, const kcc_image
     return image->cpu_kernels[level];
 }
 
-static kcc_status build_program(kcc_device *device, LoadedImage *program)
+static kcc_status build_image(kcc_device *device, LoadedImage *loaded)
 {
-    if (!best_code(device, program->image))
+    if (!best_code(device, loaded->image))
         return runtime_fail(KCC_ERROR_IMAGE, "the image has no code that runs on %s", device->description);
     return KCC_OK;
 }
 
-static void discard_program(kcc_device *device, LoadedImage *program)
+static void discard_image(kcc_device *device, LoadedImage *loaded)
 {
     (void)device;
-    (void)program;
+    (void)loaded;
 }
 
 static kcc_status launch_kernel(kcc_device *base, const LaunchPlan *plan)
@@ -202,9 +198,9 @@ static kcc_status launch_kernel(kcc_device *base, const LaunchPlan *plan)
     for (int index = 0; !workspace && index < KEPT_WORKSPACES; index++)
         workspace = atomic_exchange(&device->workspaces[index], NULL);
 
-    const LoadedImage *program = plan->program;
+    const LoadedImage *loaded = plan->loaded;
     const kcc_cpu_kernel *code =
-        best_code(base, program->image) + (plan->entry->record - program->metadata->kernels);
+        best_code(base, loaded->image) + (plan->entry->record - loaded->metadata->kernels);
     kcc_status status = cpu_run(code, plan, device->cache_bytes, &workspace);
 
     for (int index = 0; workspace && index < KEPT_WORKSPACES; index++)
@@ -213,10 +209,11 @@ static kcc_status launch_kernel(kcc_device *base, const LaunchPlan *plan)
     return status;
 }
 
-const Backend cpu_backend = {
+const DeviceBackend cpu_backend = {
     .name = "cpu",
     .target = "llvm",
     .device_bytes = sizeof(CpuDevice),
+    .is_in_process = true,
     .count = count_devices,
     .probe = probe_device,
     .open = do_nothing,
@@ -228,7 +225,7 @@ const Backend cpu_backend = {
     .read = read_buffer,
     .fill = fill_buffer,
     .payload = image_payload,
-    .build = build_program,
-    .discard = discard_program,
+    .build = build_image,
+    .discard = discard_image,
     .launch = launch_kernel,
 };

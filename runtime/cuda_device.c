@@ -213,17 +213,19 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
 
 /* ---- Programs ---- */
 
-static ByteRange image_payload(const kcc_image *image)
+static kcc_status image_payload(const kcc_image *image, ByteRange *payload, void **handle)
 {
-    return source_range(image->cuda_source);
+    (void)handle;
+    *payload = source_range(image->cuda_source);
+    return KCC_OK;
 }
 
-static kcc_status load_module(const CudaDevice *device, LoadedImage *program)
+static kcc_status load_module(const CudaDevice *device, LoadedImage *loaded)
 {
     char compiler[64];
     snprintf(compiler, sizeof compiler, "sm_%d, CUDA %d, NVRTC %d", device->architecture, driver_version,
              nvrtc_version);
-    CacheKey key = {compiler, program->metadata->build_options, program->image->cuda_source};
+    CacheKey key = {compiler, loaded->metadata->build_options, loaded->image->cuda_source};
     size_t size;
     void *binary = cache_fetch(&key, &size), *module = NULL;
     bool is_loaded = binary && cu.ModuleLoadData(&module, binary) == CUDA_SUCCESS;
@@ -235,13 +237,13 @@ static kcc_status load_module(const CudaDevice *device, LoadedImage *program)
         free(binary);
         TRY(status);
     }
-    program->handle = module;
+    loaded->handle = module;
     return KCC_OK;
 }
 
 /* Shared memory past 48 KiB needs an opt-in, which counts the static bytes too. Asking once for all that
  * there is costs a small launch nothing, and leaves launches with no state to race over. */
-static kcc_status find_entry(const kcc_device *device, void *module, Entry *entry)
+static kcc_status find_entry(const kcc_device *device, void *module, LoadedKernel *entry)
 {
     int threads, static_bytes;
     TRY(CALL(ModuleGetFunction, &entry->handle, module, entry->record->entry));
@@ -256,22 +258,22 @@ static kcc_status find_entry(const kcc_device *device, void *module, Entry *entr
                 (int)device->info.max_shared_bytes - static_bytes);
 }
 
-static kcc_status build_program(kcc_device *device, LoadedImage *program)
+static kcc_status build_image(kcc_device *device, LoadedImage *loaded)
 {
     void *previous = enter(device);
-    kcc_status status = load_module((CudaDevice *)device, program);
-    for (uint32_t index = 0; status == KCC_OK && index < program->metadata->kernel_count; index++)
-        status = find_entry(device, program->handle, &program->entries[index]);
+    kcc_status status = load_module((CudaDevice *)device, loaded);
+    for (uint32_t index = 0; status == KCC_OK && index < loaded->metadata->kernel_count; index++)
+        status = find_entry(device, loaded->handle, &loaded->entries[index]);
     return leave(previous, status);
 }
 
-static void discard_program(kcc_device *device, LoadedImage *program)
+static void discard_image(kcc_device *device, LoadedImage *loaded)
 {
-    if (!program->handle)
+    if (!loaded->handle)
         return;
     void *previous = enter(device);
     cu.StreamSynchronize(stream_of(device));
-    cu.ModuleUnload(program->handle);
+    cu.ModuleUnload(loaded->handle);
     leave(previous, KCC_OK);
 }
 
@@ -313,7 +315,7 @@ static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
     return leave(previous, status);
 }
 
-const Backend cuda_backend = {
+const DeviceBackend cuda_backend = {
     .name = "cuda",
     .target = "cuda",
     .device_bytes = sizeof(CudaDevice),
@@ -329,7 +331,7 @@ const Backend cuda_backend = {
     .read = read_buffer,
     .fill = fill_buffer,
     .payload = image_payload,
-    .build = build_program,
-    .discard = discard_program,
+    .build = build_image,
+    .discard = discard_image,
     .launch = launch_kernel,
 };

@@ -8,9 +8,9 @@
 
 #include "runtime/process.h"
 
-static const Backend *const backends[] = {[KCC_DEVICE_CPU] = &cpu_backend,
-                                          [KCC_DEVICE_CUDA] = &cuda_backend,
-                                          [KCC_DEVICE_OPENCL] = &opencl_backend};
+static const DeviceBackend *const backends[] = {[KCC_DEVICE_CPU] = &cpu_backend,
+                                                [KCC_DEVICE_CUDA] = &cuda_backend,
+                                                [KCC_DEVICE_OPENCL] = &opencl_backend};
 enum { KIND_COUNT = sizeof backends / sizeof backends[0] };
 
 uint64_t clock_nanoseconds(void)
@@ -20,13 +20,13 @@ uint64_t clock_nanoseconds(void)
     return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }
 
-static kcc_status create_device(kcc_device_kind kind, kcc_device **device)
+static kcc_status create_device(const DeviceBackend *backend, kcc_device_kind kind, kcc_device **device)
 {
     process_watch_forks();
-    *device = calloc(1, backends[kind]->device_bytes);
+    *device = calloc(1, backend->device_bytes);
     if (!*device)
         return runtime_out_of_memory();
-    (*device)->backend = backends[kind];
+    (*device)->backend = backend;
     (*device)->info =
         (kcc_device_info){.kind = kind, .name = (*device)->name, .description = (*device)->description};
     (*device)->generation = process_generation();
@@ -34,9 +34,20 @@ static kcc_status create_device(kcc_device_kind kind, kcc_device **device)
     return KCC_OK;
 }
 
+void device_set_host_limits(kcc_device *device)
+{
+    enum { MOST_SHARED_BYTES = 1 << 30 };
+    device->info.max_block_threads = MOST_BLOCK_THREADS;
+    device->info.max_shared_bytes = MOST_SHARED_BYTES;
+    for (int axis = 0; axis < 3; axis++) {
+        device->max_grid[axis] = UINT32_MAX;
+        device->max_block[axis] = MOST_BLOCK_THREADS;
+    }
+}
+
 static void name_device(kcc_device *device, unsigned index)
 {
-    snprintf(device->name, sizeof device->name, device->backend == &cpu_backend ? "%s" : "%s:%u",
+    snprintf(device->name, sizeof device->name, device->backend->is_in_process ? "%s" : "%s:%u",
              device->backend->name, index);
 }
 
@@ -47,7 +58,7 @@ static kcc_status probe_device(kcc_device_kind kind, unsigned long index, kcc_de
     TRY(backends[kind]->count(&count));
     if (index >= count)
         return runtime_fail(KCC_ERROR_NO_DEVICE, "the highest index on this machine is %u", count - 1);
-    TRY(create_device(kind, device));
+    TRY(create_device(backends[kind], kind, device));
     name_device(*device, index);
     return backends[kind]->probe(*device, index);
 }
@@ -96,15 +107,37 @@ static kcc_status open_best(kcc_device **device)
     return finish_opening(probe_device(KCC_DEVICE_CPU, 0, device), device);
 }
 
+/* "sanitize" or "profile", else NULL. */
+static const DeviceBackend *checking_backend(const char *name)
+{
+    if (name && strcmp(name, sanitize_backend.name) == 0)
+        return &sanitize_backend;
+    return name && strcmp(name, profile_backend.name) == 0 ? &profile_backend : NULL;
+}
+
+static kcc_status open_checking(const DeviceBackend *backend, kcc_device_kind wanted, kcc_device **device)
+{
+    TRY(create_device(backend, KCC_DEVICE_CPU, device));
+    name_device(*device, 0);
+    (*device)->stands_in_for_gpu = wanted != KCC_DEVICE_CPU;
+    return finish_opening(backend->probe(*device, 0), device);
+}
+
 static kcc_status open_named(const char *name, kcc_device **device)
 {
+    if (checking_backend(name))
+        return open_checking(checking_backend(name), KCC_DEVICE_CPU, device);
+    /* A program that names its device must not pass unchecked while its user believes otherwise. */
+    const DeviceBackend *forced = checking_backend(getenv("KCC_DEVICE"));
     size_t length = strcspn(name, ":");
     const char *index = name[length] ? name + length + 1 : "0";
     bool is_number = *index && !index[strspn(index, "0123456789")];
     for (kcc_device_kind kind = 0; is_number && (int)kind < KIND_COUNT; kind++)
         if (strlen(backends[kind]->name) == length && strncmp(name, backends[kind]->name, length) == 0)
-            return finish_opening(probe_device(kind, strtoul(index, NULL, 10), device), device);
-    return runtime_fail(KCC_ERROR_ARGUMENT, "a device is cpu, cuda or opencl, perhaps with :INDEX");
+            return forced ? open_checking(forced, kind, device)
+                          : finish_opening(probe_device(kind, strtoul(index, NULL, 10), device), device);
+    return runtime_fail(KCC_ERROR_ARGUMENT,
+                        "a device is cpu, cuda or opencl, perhaps with :INDEX, or sanitize or profile");
 }
 
 kcc_status kcc_open(const char *name, kcc_device **device)
@@ -125,8 +158,14 @@ static kcc_status adopt_device(kcc_device_kind kind, void *handle, kcc_device **
 {
     unsigned count, index;
     *device = NULL;
+    const DeviceBackend *forced = checking_backend(getenv("KCC_DEVICE"));
+    if (forced)
+        return runtime_fail(KCC_ERROR_NO_DEVICE,
+                            "KCC_DEVICE=%s cannot follow work in the program's own stream or queue; open a "
+                            "device with kcc_open()",
+                            forced->name);
     TRY(backends[kind]->count(&count));
-    TRY(create_device(kind, device));
+    TRY(create_device(backends[kind], kind, device));
     TRY(backends[kind]->adopt(*device, handle, &index));
     name_device(*device, index);
     return KCC_OK;
@@ -153,7 +192,7 @@ const kcc_device_info *kcc_describe(const kcc_device *device)
 
 bool device_is_usable(const kcc_device *device)
 {
-    return device->backend == &cpu_backend || device->generation == process_generation();
+    return device->backend->is_in_process || device->generation == process_generation();
 }
 
 kcc_status device_check(const kcc_device *device)
@@ -163,10 +202,10 @@ kcc_status device_check(const kcc_device *device)
 
 kcc_status device_blame(kcc_device *device, kcc_status status)
 {
-    if (status == KCC_OK || device->backend == &cpu_backend)
+    if (status == KCC_OK || device->backend->is_in_process)
         return status;
     process_lock();
-    const Entry *latest = device->latest;
+    const LoadedKernel *latest = device->latest;
     if (latest)
         runtime_fail_within(status, "after the launch of kernel '%s' on %s", latest->record->name,
                             device->name);
@@ -186,13 +225,15 @@ void device_release(kcc_device *device)
     if (atomic_fetch_sub(&device->holders, 1) != 1)
         return;
     device->latest = NULL;
-    for (LoadedImage *program = device->programs, *next; program; program = next) {
-        next = program->next;
-        program_destroy(device, program);
+    for (LoadedImage *loaded = device->images, *next; loaded; loaded = next) {
+        next = loaded->next;
+        loaded_image_destroy(device, loaded);
     }
+    device->images = NULL;
     if (device_is_usable(device))
         device->backend->close(device);
-    free(device);
+    if (!device->backend->retire)
+        free(device);
 }
 
 void kcc_close(kcc_device *device)

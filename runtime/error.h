@@ -12,6 +12,9 @@ kcc_status runtime_fail_within(kcc_status status, const char *format, ...)
 kcc_status runtime_fail_further(kcc_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Keeps the whole of a text of any length, or as much as fits if memory is short. */
+kcc_status runtime_fail_at_length(kcc_status status, const char *text);
+
 static inline kcc_status runtime_out_of_memory(void)
 {
     runtime_fail(KCC_ERROR_MEMORY, "out of host memory");

@@ -230,7 +230,7 @@ static uint64_t saturating_sum(uint64_t left, uint64_t right)
 static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
 {
     const KernelRecord *kernel = plan->entry->record;
-    bool has_one_area = device->backend == &cpu_backend;
+    bool has_one_area = device->backend->is_in_process;
     uint64_t end = has_one_area ? plan->entry->static_bytes : 0;
     for (uint32_t index = 0; index < kernel->array_count; index++) {
         const ArrayRecord *array = &kernel->arrays[index];
@@ -266,9 +266,9 @@ static kcc_status plan_and_launch(kcc_device *device, LaunchPlan *plan, const kc
 static kcc_status launch_named(kcc_device *device, const kcc_image *image, const char *name,
                                const kcc_launch *launch, const kcc_argument *arguments, size_t argument_count)
 {
-    LoadedImage *program;
-    TRY(program_obtain(device, image, &program));
-    Entry *entry = program_find_entry(program, name);
+    LoadedImage *loaded;
+    TRY(loaded_image_obtain(device, image, &loaded));
+    LoadedKernel *entry = loaded_image_find_kernel(loaded, name);
     if (!entry)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the image has no such kernel");
 
@@ -283,7 +283,7 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
     if (!values)
         return runtime_out_of_memory();
     uint32_t *numbers = is_usual ? usual_numbers : (uint32_t *)(values + parameter_count);
-    LaunchPlan plan = {.program = program,
+    LaunchPlan plan = {.loaded = loaded,
                        .entry = entry,
                        .values = values,
                        .counts = numbers,
@@ -305,5 +305,8 @@ kcc_status kcc_launch_kernel(kcc_device *device, const kcc_image *image, const c
                             : !image ? "image"
                                      : "list of arguments");
     kcc_status status = launch_named(device, image, kernel, &launch, arguments, argument_count);
-    return status == KCC_OK ? status : runtime_fail_within(status, "kernel '%s' on %s", kernel, device->name);
+    /* Findings name the kernel themselves, and may be JSON. */
+    if (status == KCC_OK || status == KCC_ERROR_FINDING)
+        return status;
+    return runtime_fail_within(status, "kernel '%s' on %s", kernel, device->name);
 }

@@ -1,8 +1,8 @@
-/* Turns images into programs, once for each device.
+/* Builds images, once for each device.
  *
  * An image is known by its address and its fingerprint together, since a plug-in or the compiler library may
  * put a new image where an old one was. No lock is held while a driver compiles: if two threads race to build
- * one program, the loser throws its copy away.
+ * one image, the loser throws its copy away.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 /* Needs the lock. */
 static LoadedImage **find_link(kcc_device *device, const kcc_image *image)
 {
-    LoadedImage **link = &device->programs;
+    LoadedImage **link = &device->images;
     while (*link && ((*link)->image != image || (*link)->fingerprint != image->fingerprint))
         link = &(*link)->next;
     return link;
@@ -21,88 +21,92 @@ static LoadedImage **find_link(kcc_device *device, const kcc_image *image)
 
 static int compare_name(const void *name, const void *entry)
 {
-    return strcmp(name, ((const Entry *)entry)->record->name);
+    return strcmp(name, ((const LoadedKernel *)entry)->record->name);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-    return compare_name(((const Entry *)left)->record->name, right);
+    return compare_name(((const LoadedKernel *)left)->record->name, right);
 }
 
-Entry *program_find_entry(LoadedImage *program, const char *name)
+LoadedKernel *loaded_image_find_kernel(LoadedImage *loaded, const char *name)
 {
-    return bsearch(name, program->entries, program->metadata->kernel_count, sizeof(Entry), compare_name);
+    return bsearch(name, loaded->entries, loaded->metadata->kernel_count, sizeof(LoadedKernel), compare_name);
 }
 
-void program_destroy(kcc_device *device, LoadedImage *program)
+void loaded_image_destroy(kcc_device *device, LoadedImage *loaded)
 {
     if (device_is_usable(device))
-        device->backend->discard(device, program);
-    free(program->metadata);
-    free(program);
+        device->backend->discard(device, loaded);
+    free(loaded->metadata);
+    free(loaded);
 }
 
-static LoadedImage *create_program(const kcc_device *device, const kcc_image *image, Metadata *metadata)
+static LoadedImage *create_loaded_image(const kcc_device *device, const kcc_image *image, Metadata *metadata)
 {
-    LoadedImage *program = calloc(1, sizeof *program + metadata->kernel_count * sizeof(Entry));
-    if (!program)
+    LoadedImage *loaded = calloc(1, sizeof *loaded + metadata->kernel_count * sizeof(LoadedKernel));
+    if (!loaded)
         return NULL;
-    program->image = image;
-    program->fingerprint = image->fingerprint;
-    program->metadata = metadata;
+    loaded->image = image;
+    loaded->fingerprint = image->fingerprint;
+    loaded->metadata = metadata;
     for (uint32_t index = 0; index < metadata->kernel_count; index++) {
-        Entry *entry = &program->entries[index];
+        LoadedKernel *entry = &loaded->entries[index];
         entry->record = &metadata->kernels[index];
         entry->static_bytes = entry->record->static_bytes;
         entry->max_threads = device->info.max_block_threads;
     }
-    qsort(program->entries, metadata->kernel_count, sizeof(Entry), compare_entries);
-    return program;
+    qsort(loaded->entries, metadata->kernel_count, sizeof(LoadedKernel), compare_entries);
+    return loaded;
 }
 
-static kcc_status build_program(kcc_device *device, const kcc_image *image, LoadedImage **program)
+static kcc_status build_image(kcc_device *device, const kcc_image *image, LoadedImage **loaded)
 {
-    const Backend *backend = device->backend;
-    ByteRange payload = backend->payload(image);
+    const DeviceBackend *backend = device->backend;
+    ByteRange payload;
+    void *handle = NULL;
+    TRY(backend->payload(image, &payload, &handle));
     if (payload.size == 0)
         return runtime_fail(KCC_ERROR_IMAGE, "the image has no code for %s devices", backend->name);
     const char *problem;
     Metadata *metadata = metadata_search(payload.bytes, payload.size, backend->target, &problem);
-    if (!metadata)
-        return runtime_fail(problem == metadata_out_of_memory ? KCC_ERROR_MEMORY : KCC_ERROR_IMAGE,
-                            "the image is refused: %s", problem);
-    *program = create_program(device, image, metadata);
-    if (!*program) {
+    *loaded = metadata ? create_loaded_image(device, image, metadata) : NULL;
+    if (!*loaded) {
+        if (handle)
+            backend->discard(device, &(LoadedImage){.handle = handle});
+        if (!metadata && problem != metadata_out_of_memory)
+            return runtime_fail(KCC_ERROR_IMAGE, "the image is refused: %s", problem);
         free(metadata);
         return runtime_out_of_memory();
     }
-    kcc_status status = backend->build(device, *program);
+    (*loaded)->handle = handle;
+    kcc_status status = backend->build(device, *loaded);
     if (status != KCC_OK)
-        program_destroy(device, *program);
+        loaded_image_destroy(device, *loaded);
     return status;
 }
 
-kcc_status program_obtain(kcc_device *device, const kcc_image *image, LoadedImage **program)
+kcc_status loaded_image_obtain(kcc_device *device, const kcc_image *image, LoadedImage **loaded)
 {
     TRY(device_check(device));
     if (image->version < KCC_IMAGE_FIRST_VERSION || image->version > KCC_IMAGE_VERSION)
         return runtime_fail(KCC_ERROR_IMAGE, "the image is damaged, or needs a newer kcc runtime");
     process_lock();
-    *program = *find_link(device, image);
+    *loaded = *find_link(device, image);
     process_unlock();
-    if (*program)
+    if (*loaded)
         return KCC_OK;
 
     LoadedImage *built = NULL;
-    TRY(build_program(device, image, &built));
+    TRY(build_image(device, image, &built));
     process_lock();
     LoadedImage **link = find_link(device, image);
     if (!*link)
         *link = built;
-    *program = *link;
+    *loaded = *link;
     process_unlock();
-    if (*program != built)
-        program_destroy(device, built);
+    if (*loaded != built)
+        loaded_image_destroy(device, built);
     return KCC_OK;
 }
 
@@ -110,8 +114,8 @@ kcc_status kcc_load(kcc_device *device, const kcc_image *image)
 {
     REQUIRE(device);
     REQUIRE(image);
-    LoadedImage *program;
-    return program_obtain(device, image, &program);
+    LoadedImage *loaded;
+    return loaded_image_obtain(device, image, &loaded);
 }
 
 void kcc_unload(kcc_device *device, const kcc_image *image)
@@ -119,12 +123,12 @@ void kcc_unload(kcc_device *device, const kcc_image *image)
     if (!device || !image)
         return;
     process_lock();
-    LoadedImage **link = find_link(device, image), *program = *link;
-    if (program) {
-        *link = program->next;
+    LoadedImage **link = find_link(device, image), *loaded = *link;
+    if (loaded) {
+        *link = loaded->next;
         device->latest = NULL;
     }
     process_unlock();
-    if (program)
-        program_destroy(device, program);
+    if (loaded)
+        loaded_image_destroy(device, loaded);
 }

@@ -1,6 +1,6 @@
 ## What the compiler shares with the runtime. Each library has its own private copy.
 runtime_common = \
-	runtime/format/checksum.h runtime/format/image.h \
+	runtime/format/checker.h runtime/format/checksum.h runtime/format/image.h \
 	runtime/format/formula.c runtime/format/formula.h \
 	runtime/format/metadata.c runtime/format/metadata_search.c runtime/format/metadata.h \
 	runtime/format/kernel_printf.c runtime/format/kernel_printf.h
@@ -10,6 +10,7 @@ libstages_la_SOURCES += $(runtime_common)
 libruntime_la_SOURCES += $(runtime_common) \
 	runtime/buffer.c runtime/launch.c runtime/loaded_image.c \
 	runtime/cache.c runtime/cache.h \
+	runtime/checking_device.c \
 	runtime/cpu_device.c runtime/cpu_run.c runtime/cpu_run.h \
 	runtime/oversubscription.c runtime/oversubscription.h \
 	runtime/cuda_device.c runtime/cuda_api.h runtime/nvrtc.c runtime/nvrtc.h \

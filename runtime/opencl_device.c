@@ -196,7 +196,7 @@ static kcc_status allocate_buffer(kcc_buffer *buffer)
     return check(error, "clCreateBuffer");
 }
 
-static kcc_status check_borrowed(const kcc_buffer *buffer)
+static kcc_status check_borrowed(kcc_buffer *buffer)
 {
     void *context;
     size_t size;
@@ -235,9 +235,11 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
 
 /* ---- Programs ---- */
 
-static ByteRange image_payload(const kcc_image *image)
+static kcc_status image_payload(const kcc_image *image, ByteRange *payload, void **handle)
 {
-    return source_range(image->opencl_source);
+    (void)handle;
+    *payload = source_range(image->opencl_source);
+    return KCC_OK;
 }
 
 static void *load_cached(const OpenclDevice *device, const CacheKey *key)
@@ -293,7 +295,7 @@ static kcc_status compile_source(const OpenclDevice *device, CacheKey *key, void
 }
 
 /* The kernel's own thread limit is not asked for: NVIDIA's driver says 256 whatever it can run. */
-static kcc_status create_entry(const OpenclDevice *device, void *program, Entry *entry)
+static kcc_status create_entry(const OpenclDevice *device, void *program, LoadedKernel *entry)
 {
     int error;
     entry->handle = cl.CreateKernel(program, entry->record->entry, &error);
@@ -316,28 +318,28 @@ static void choose_options(const OpenclDevice *device, const char *wanted, char 
         memset(illegal, ' ', strlen(exact));
 }
 
-static kcc_status build_program(kcc_device *base, LoadedImage *program)
+static kcc_status build_image(kcc_device *base, LoadedImage *loaded)
 {
     const OpenclDevice *device = (OpenclDevice *)base;
     char options[1024];
-    choose_options(device, program->metadata->build_options, options, sizeof options);
-    CacheKey key = {device->compiler, options, program->image->opencl_source};
-    program->handle = load_cached(device, &key);
-    if (!program->handle)
-        TRY(compile_source(device, &key, &program->handle));
-    for (uint32_t index = 0; index < program->metadata->kernel_count; index++)
-        TRY(create_entry(device, program->handle, &program->entries[index]));
+    choose_options(device, loaded->metadata->build_options, options, sizeof options);
+    CacheKey key = {device->compiler, options, loaded->image->opencl_source};
+    loaded->handle = load_cached(device, &key);
+    if (!loaded->handle)
+        TRY(compile_source(device, &key, &loaded->handle));
+    for (uint32_t index = 0; index < loaded->metadata->kernel_count; index++)
+        TRY(create_entry(device, loaded->handle, &loaded->entries[index]));
     return KCC_OK;
 }
 
-static void discard_program(kcc_device *device, LoadedImage *program)
+static void discard_image(kcc_device *device, LoadedImage *loaded)
 {
     (void)device;
-    for (uint32_t index = 0; index < program->metadata->kernel_count; index++)
-        if (program->entries[index].handle)
-            cl.ReleaseKernel(program->entries[index].handle);
-    if (program->handle)
-        cl.ReleaseProgram(program->handle);
+    for (uint32_t index = 0; index < loaded->metadata->kernel_count; index++)
+        if (loaded->entries[index].handle)
+            cl.ReleaseKernel(loaded->entries[index].handle);
+    if (loaded->handle)
+        cl.ReleaseProgram(loaded->handle);
 }
 
 /* ---- Launches ---- */
@@ -409,7 +411,7 @@ static kcc_status launch_kernel(kcc_device *base, const LaunchPlan *plan)
     return CALL(Flush, device->queue);
 }
 
-const Backend opencl_backend = {
+const DeviceBackend opencl_backend = {
     .name = "opencl",
     .target = "opencl",
     .device_bytes = sizeof(OpenclDevice),
@@ -420,13 +422,13 @@ const Backend opencl_backend = {
     .close = close_device,
     .wait = wait_for_device,
     .allocate = allocate_buffer,
-    .check_borrowed = check_borrowed,
+    .borrow = check_borrowed,
     .release = release_buffer,
     .write = write_buffer,
     .read = read_buffer,
     .fill = fill_buffer,
     .payload = image_payload,
-    .build = build_program,
-    .discard = discard_program,
+    .build = build_image,
+    .discard = discard_image,
     .launch = launch_kernel,
 };

@@ -10,17 +10,17 @@
 #include "runtime/error.h"
 #include "runtime/workers.h"
 
-static pthread_mutex_t program_lock = PTHREAD_MUTEX_INITIALIZER, driver_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t image_lock = PTHREAD_MUTEX_INITIALIZER, driver_lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned generation = 1;
 
 void process_lock(void)
 {
-    pthread_mutex_lock(&program_lock);
+    pthread_mutex_lock(&image_lock);
 }
 
 void process_unlock(void)
 {
-    pthread_mutex_unlock(&program_lock);
+    pthread_mutex_unlock(&image_lock);
 }
 
 unsigned process_generation(void)

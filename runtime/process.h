@@ -10,7 +10,7 @@ void process_watch_forks(void);
 /* Starts at 1, and is higher in a child than in its parent. */
 unsigned process_generation(void);
 
-/* Guards every device's list of programs. It is held for a few instructions, and across fork(). */
+/* Guards every device's list of images. It is held for a few instructions, and across fork(). */
 void process_lock(void);
 void process_unlock(void);
 

@@ -66,18 +66,27 @@ void context_destroy(Context *context)
     free(context);
 }
 
-bool context_guard(Context *context, void (*work)(void *data), void *data)
+bool contexts_guard(Context *const *contexts, size_t count, void (*work)(void *data), void *data)
 {
     jmp_buf escape;
-    jmp_buf *const outer = context->escape;
-    if (setjmp(escape)) {
-        context->escape = outer;
-        return false;
+    jmp_buf *outer[MOST_GUARDED_CONTEXTS];
+    for (size_t i = 0; i < count; i++) {
+        outer[i] = contexts[i]->escape;
+        contexts[i]->escape = &escape;
     }
-    context->escape = &escape;
-    work(data);
-    context->escape = outer;
-    return true;
+    volatile bool is_done = false;
+    if (!setjmp(escape)) {
+        work(data);
+        is_done = true;
+    }
+    for (size_t i = 0; i < count; i++)
+        contexts[i]->escape = outer[i];
+    return is_done;
+}
+
+bool context_guard(Context *context, void (*work)(void *data), void *data)
+{
+    return contexts_guard(&context, 1, work, data);
 }
 
 typedef struct {

@@ -23,6 +23,9 @@ void context_destroy(Context *context);
 
 /* Runs `work`. Returns false if it was abandoned. Whatever allocates must run under a guard. */
 bool context_guard(Context *context, void (*work)(void *data), void *data);
+enum { MOST_GUARDED_CONTEXTS = 3 };
+/* The same for work that allocates in several contexts, any of which may abandon it. */
+bool contexts_guard(Context *const *contexts, size_t count, void (*work)(void *data), void *data);
 /* The outermost guard. It gives the work a stack that holds the deepest tree within the limits, however small
  * the caller's own may be. */
 void context_run(Context *context, void (*work)(void *data), void *data);

@@ -109,6 +109,26 @@ void diagnostic_fix(Diagnostic *diagnostic, Span span, const char *replacement)
     }
 }
 
+void diagnostic_import(Context *context, Context *origin, const Diagnostic *diagnostic)
+{
+    Diagnostic *copy =
+        record(context, diagnostic->kind, diagnostic->level, span_import(context, origin, diagnostic->span),
+               context_format(context, "%s", diagnostic->message));
+    for (size_t i = 0; i < diagnostic->notes.count; i++)
+        diagnostic_note(context, copy, span_import(context, origin, diagnostic->notes.items[i].span), "%s",
+                        diagnostic->notes.items[i].message);
+}
+
+void diagnostics_inherit_options(Context *context, Context *origin)
+{
+    Diagnostics *diagnostics = context_diagnostics(context);
+    const Diagnostics *model = context_diagnostics(origin);
+    diagnostics->silence_warnings = model->silence_warnings;
+    diagnostics->warnings_are_errors = model->warnings_are_errors;
+    memcpy(diagnostics->choices, model->choices, sizeof model->choices);
+    memcpy(diagnostics->promotions, model->promotions, sizeof model->promotions);
+}
+
 bool diagnostic_is_enabled(Context *context, DiagnosticKind kind)
 {
     return effective_level(context_diagnostics(context), kind, rows[kind].level) != LEVEL_OFF;

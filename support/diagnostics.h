@@ -69,6 +69,11 @@ void diagnostic_note(Context *context, Diagnostic *diagnostic, Span span, const 
     PRINTF_LIKE(4);
 void diagnostic_fix(Diagnostic *diagnostic, Span span, const char *replacement);
 
+/* Adds a copy of another context's diagnostic, less its fix, that outlives that context. */
+void diagnostic_import(Context *context, Context *origin, const Diagnostic *diagnostic);
+/* Gives a new context the -W options of another. */
+void diagnostics_inherit_options(Context *context, Context *origin);
+
 bool diagnostic_is_enabled(Context *context, DiagnosticKind kind);
 size_t diagnostics_error_count(Context *context);
 /* Whether anything of this kind has been reported. */

@@ -13,6 +13,7 @@ libstages_la_SOURCES += \
 	support/map.h \
 	support/names.c \
 	support/names.h \
+	support/render.c \
 	support/render.h \
 	support/render_json.c \
 	support/render_text.c \

@@ -42,6 +42,53 @@ const Expansion *source_expansion(Context *context, uint32_t expansion)
     return &context_sources(context)->expansions.items[expansion - 1];
 }
 
+void sources_borrow(Context *context, Context *lender)
+{
+    const Sources *lent = context_sources(lender);
+    Sources *sources = context_sources(context);
+    sources->expansions = lent->expansions;
+    /* Each file is copied, because its table of lines is filled in on first use. */
+    for (size_t i = 0; i < lent->files.count; i++)
+        *LIST_PUSH(context, &sources->files, NEW(context, SourceFile)) = *lent->files.items[i];
+}
+
+static const char *copy_string(Context *context, const char *text)
+{
+    return context_copy_text(context, text, strlen(text));
+}
+
+static uint32_t import_file(Context *context, Context *origin, const SourceFile *file)
+{
+    const Span included_from = span_import(context, origin, file->included_from);
+    const Sources *sources = context_sources(context);
+    for (uint32_t number = 1; number <= sources->files.count; number++) {
+        const SourceFile *known = file_at(context, number);
+        if (strcmp(known->path, file->path) == 0 && strcmp(known->text, file->text) == 0 &&
+            span_equal(known->included_from, included_from))
+            return number;
+    }
+    const uint32_t number = source_add_file(context, copy_string(context, file->path),
+                                            copy_string(context, file->text), file->length, included_from);
+    for (size_t i = 0; i < file->line_marks.count; i++) {
+        LineMark mark = file->line_marks.items[i];
+        mark.path = copy_string(context, mark.path);
+        source_add_line_mark(context, number, mark);
+    }
+    return number;
+}
+
+Span span_import(Context *context, Context *origin, Span span)
+{
+    if (span.file)
+        span.file = import_file(context, origin, file_at(origin, span.file));
+    if (span.expansion) {
+        const Expansion *expansion = source_expansion(origin, span.expansion);
+        span.expansion = source_add_expansion(context, name_intern(context, expansion->macro),
+                                              span_import(context, origin, expansion->use));
+    }
+    return span;
+}
+
 Span span_site(Context *context, Span span)
 {
     while (span.expansion)

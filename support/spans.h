@@ -60,6 +60,12 @@ void source_add_line_mark(Context *context, uint32_t file, LineMark mark);
 const SourceFile *source_file(Context *context, uint32_t file);
 const Expansion *source_expansion(Context *context, uint32_t expansion);
 
+/* Makes the spans of `lender` valid in a new context, for as long as the lender lives. */
+void sources_borrow(Context *context, Context *lender);
+
+/* The same place as a span of `context`, which gets its own copy of all that the span refers to. */
+Span span_import(Context *context, Context *origin, Span span);
+
 /* The place in the user's own text: the span itself, or the outermost macro use that produced it. */
 Span span_site(Context *context, Span span);
 /* From the start of `first` to the end of `last`, as far as one file's text can show it. */

@@ -36,6 +36,6 @@ dist-hook:
 
 ## Only tests/fuzz/run builds this, since it needs clang's libFuzzer.
 EXTRA_PROGRAMS += fuzz
-fuzz_SOURCES = tests/fuzz/fuzz.c driver/command/elements.c driver/command/npy.c driver/command/values.c
+fuzz_SOURCES = tests/fuzz/fuzz.c
 fuzz_LDFLAGS = -Wc,-fsanitize=fuzzer
 fuzz_LDADD = libstages.la

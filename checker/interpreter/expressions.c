@@ -5,6 +5,7 @@
  */
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/host_memory.h"
 #include "ir/query.h"
 
 static Value evaluate_into(Machine *machine, const Expression *expression, Word *room, Threads threads);
@@ -212,6 +213,21 @@ static Value evaluate_binary(Machine *machine, const Expression *expression, Wor
     return result;
 }
 
+/* Any value that has been made from bits. Those of a pointer may be an address in a host's buffer. */
+static Value with_bounds(Machine *machine, const Expression *expression, Value value, Threads threads)
+{
+    if (machine->host_memory && expression->type->kind == TYPE_POINTER)
+        pointers_from_addresses(machine, expression, value, threads);
+    return value;
+}
+
+/* The reverse: a value that is about to be taken as bits. */
+static Value as_bits(Machine *machine, const Type *type, Value value, Threads threads)
+{
+    return machine->host_memory && type->kind == TYPE_POINTER ? pointers_to_addresses(machine, value, threads)
+                                                              : value;
+}
+
 /* UNARY and CONVERT. */
 static Value evaluate_unary(Machine *machine, const Expression *expression, Word *room, Threads threads)
 {
@@ -220,7 +236,8 @@ static Value evaluate_unary(Machine *machine, const Expression *expression, Word
         return evaluate_into(machine, expression->operands[0], room, threads);
     Value operand = evaluate_as_number(machine, expression->operands[0], threads);
     if (to->kind == TYPE_POINTER)
-        return map_pointers(machine, pointer_from_number, operand, room, threads);
+        return with_bounds(machine, expression,
+                           map_pointers(machine, pointer_from_number, operand, room, threads), threads);
     Value result = column(room, operand.spread);
     threads = threads_computing(threads, result.spread);
     for (unsigned lane = 0; lane < type_lane_count(to); lane++) {
@@ -236,10 +253,12 @@ static Value evaluate_unary(Machine *machine, const Expression *expression, Word
 
 static Value evaluate_bitcast(Machine *machine, const Expression *expression, Word *room, Threads threads)
 {
-    Value operand = evaluate_operand(machine, expression, 0, threads);
+    Value operand = as_bits(machine, expression->operands[0]->type,
+                            evaluate_operand(machine, expression, 0, threads), threads);
     Value packed = {scratch_take_value(&machine->scratch, expression->type), operand.spread, true};
     value_copy(&machine->scratch, expression->operands[0]->type, operand, packed, threads);
-    return value_unpack(&machine->scratch, expression->type, packed, room, threads);
+    return with_bounds(machine, expression,
+                       value_unpack(&machine->scratch, expression->type, packed, room, threads), threads);
 }
 
 /* ---- Vectors, arrays and structs ---- */
@@ -312,8 +331,8 @@ static Value evaluate_aggregate(Machine *machine, const Expression *expression, 
                           : type->is_union         ? 0
                                                    : type->fields.items[index].offset;
         size_t mark = machine->scratch.used;
-        value_pack(&machine->scratch, part->type, machine_evaluate_copy(machine, part, threads), result,
-                   type->size, offset, threads);
+        Value value = as_bits(machine, part->type, machine_evaluate_copy(machine, part, threads), threads);
+        value_pack(&machine->scratch, part->type, value, result, type->size, offset, threads);
         machine->scratch.used = mark;
     }
     return result;

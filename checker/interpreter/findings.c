@@ -145,9 +145,16 @@ static Diagnostic *report(Machine *machine, DiagnosticKind kind, const Site *sit
     return diagnostic;
 }
 
-static void note_declaration(Context *context, Diagnostic *diagnostic, const Variable *variable)
+static void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object)
 {
-    diagnostic_note(context, diagnostic, variable->span, "'%s' is declared here", variable->name);
+    const Variable *variable = object->variable;
+    if (object->is_unnamed)
+        diagnostic_note(
+            context, diagnostic, variable->span,
+            "this pointer leads into %s, of %s; buffers are numbered in the order that the program made them",
+            variable->name, counted(context, object->host_buffer->size, "byte"));
+    else
+        diagnostic_note(context, diagnostic, variable->span, "'%s' is declared here", variable->name);
 }
 
 /* ---- Races ---- */
@@ -182,6 +189,11 @@ static void report_race(Machine *machine, const Race *race)
                         verbs[earlier->kind], element);
         note_calls(context, diagnostic, earlier->site->chain);
     }
+    if (race->object->is_unnamed)
+        note_declaration(context, diagnostic, race->object);
+    if (race->object->alias)
+        diagnostic_note(context, diagnostic, NO_SPAN, "in this launch, '%s' and '%s' share memory",
+                        race->object->variable->name, race->object->alias->name);
     diagnostic_note(context, diagnostic, NO_SPAN, "%s", race_advice(race));
 }
 
@@ -240,11 +252,31 @@ static const char *describe_overrun(Context *context, const Region *region, int6
                           counted(context, region->size / type->element->size, noun));
 }
 
+static void finding_use_after_free(Machine *machine, const Access *access, uint32_t thread,
+                                   const Object *object)
+{
+    Context *context = machine->context;
+    const Site *site = claim_site(machine, access->expression, DIAGNOSTIC_USE_AFTER_FREE);
+    if (!site)
+        return;
+    const char *element = element_name(context, object, pointer_offset(value_at(access->addresses, thread)),
+                                       access->type->size);
+    note_declaration(context,
+                     report(machine, DIAGNOSTIC_USE_AFTER_FREE, site, thread,
+                            context_format(context, "%s '%s' after the host has freed that buffer",
+                                           verbs[access->kind], element)),
+                     object);
+}
+
 void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thread)
 {
     Context *context = machine->context;
     Word address = value_at(access->addresses, thread);
     const Region *region = pointer_region(machine, address);
+    if (region->object && region->object->host_buffer && region->object->host_buffer->is_freed) {
+        finding_use_after_free(machine, access, thread, region->object);
+        return;
+    }
     bool was_reported = address - POINTER_REPORTED < POINTER_BIAS / 2;
     const Site *site = was_reported ? NULL : claim_overrun(machine, access->expression, region->object);
     if (!site)
@@ -255,7 +287,11 @@ void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thre
     Diagnostic *diagnostic = report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
                                     context_format(context, "%s %s", verbs[access->kind], target));
     if (region->object)
-        note_declaration(context, diagnostic, region->object->variable);
+        note_declaration(context, diagnostic, region->object);
+    else if (machine->host_memory)
+        diagnostic_note(
+            context, diagnostic, NO_SPAN,
+            "a kernel may reach only the device's buffers; kcc_wrap() makes one of the host's own memory");
 }
 
 void finding_bad_subscript(Machine *machine, const Expression *element, Word array, Word index,
@@ -275,7 +311,7 @@ void finding_bad_subscript(Machine *machine, const Expression *element, Word arr
         report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
                context_format(context, "uses '%s[%" PRId64 "]', but '%s' has %s", name, (int64_t)index, name,
                               counted(context, type->count, noun)));
-    note_declaration(context, diagnostic, object->variable);
+    note_declaration(context, diagnostic, object);
 }
 
 void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
@@ -293,7 +329,7 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
                               verbs[access->kind], type_spelling(context, access->type),
                               element_name(context, object, pointer_offset(address), access->type->size),
                               counted(context, pointer_to_number(machine, address) % align, "byte"), align));
-    if (object->origin % align != 0)
+    if (object->space == SPACE_SHARED && object->origin % align != 0)
         diagnostic_note(context, diagnostic, object->variable->span,
                         "'%s' starts at byte %" PRIu64 " of shared memory; declare it with alignas(%u)",
                         object->variable->name, object->origin, align);
@@ -303,14 +339,16 @@ void finding_unwritten(Machine *machine, const Expression *load, const Object *o
                        uint64_t size, uint32_t thread)
 {
     Context *context = machine->context;
+    static const char *const writers[] = {
+        [SPACE_PRIVATE] = "it", [SPACE_SHARED] = "any thread", [SPACE_GLOBAL] = "the host or any kernel"};
     const Site *site = claim_site(machine, load, DIAGNOSTIC_UNINITIALIZED_READ);
     if (!site)
         return;
-    Diagnostic *diagnostic = report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
-                                    context_format(context, "reads '%s' before %s has written it",
-                                                   element_name(context, object, offset, size),
-                                                   object->space == SPACE_SHARED ? "any thread" : "it"));
-    note_declaration(context, diagnostic, object->variable);
+    Diagnostic *diagnostic =
+        report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
+               context_format(context, "reads '%s' before %s has written it",
+                              element_name(context, object, offset, size), writers[object->space]));
+    note_declaration(context, diagnostic, object);
 }
 
 void finding_unset_variable(Machine *machine, const Expression *load, uint32_t thread)
@@ -401,8 +439,8 @@ void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread
                                       "%s is still in this loop after the block's %" PRIu64 " steps",
                                       full_thread_name(machine, thread), machine->step_limit);
     note_calls(context, diagnostic, machine->chain);
-    diagnostic_note(context, diagnostic, NO_SPAN,
-                    "if the kernel does end, raise the limit with --max-steps=N");
+    diagnostic_note(context, diagnostic, NO_SPAN, "if the kernel does end, raise the limit with %s=N",
+                    machine->host_memory ? "KCC_MAX_STEPS" : "--max-steps");
     machine_stop(machine);
 }
 

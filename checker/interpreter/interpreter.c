@@ -1,5 +1,6 @@
 /* Sets up a launch's memory and runs its blocks in order. machine.h describes the method. */
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
 #include "ir/fold.h"
@@ -55,26 +56,29 @@ static void number_threads(Machine *machine)
     }
 }
 
+/* What a first look at the whole module tells of its pointers. */
 typedef struct {
     Machine *machine;
     bool casts_away_const;
-} Survey;
+    bool makes_pointers; /* from memory or from integers, so that they may lead into any buffer */
+} PointerUses;
 
-static bool points_to_const(const Type *type)
+static void note_pointer_use(Expression *expression, void *data)
 {
-    return type->kind == TYPE_POINTER &&
-           (type->space == SPACE_CONSTANT || type->qualifiers & QUALIFIER_CONST);
-}
-
-static void survey_expression(Expression *expression, void *data)
-{
-    Survey *survey = data;
+    PointerUses *uses = data;
+    const bool is_pointer = expression->type->kind == TYPE_POINTER;
     if (expression->kind == EXPRESSION_ADDRESS) {
         const Variable *variable = place_variable(expression->operands[0]);
         if (variable)
-            survey->machine->bindings[variable->serial].is_addressed = true;
-    } else if (expression->kind == EXPRESSION_CONVERT && points_to_const(expression->operands[0]->type)) {
-        survey->casts_away_const |= !points_to_const(expression->type) && expression->type->kind != TYPE_BOOL;
+            uses->machine->bindings[variable->serial].is_addressed = true;
+        uses->makes_pointers |= expression->operands[0]->type->kind == TYPE_POINTER;
+    } else if (expression->kind == EXPRESSION_LOAD) {
+        uses->makes_pointers |= is_pointer && expression->operands[0]->kind != EXPRESSION_VARIABLE;
+    } else if (expression->kind == EXPRESSION_CONVERT || expression->kind == EXPRESSION_BITCAST) {
+        const Type *from = expression->operands[0]->type;
+        uses->makes_pointers |= is_pointer && from->kind != TYPE_POINTER;
+        uses->casts_away_const |= points_to_const(from) && !points_to_const(expression->type) &&
+                                  expression->type->kind != TYPE_BOOL;
     }
 }
 
@@ -122,16 +126,12 @@ static void add_shared_memory(Machine *machine)
 /* A buffer that nothing can write has no races, and is spared the cost of looking for them. */
 static Word add_buffer(Machine *machine, const Variable *parameter, Argument argument, bool casts_away_const)
 {
-    const Type *element = parameter->type->element;
-    Type *array = NEW(machine->context, Type);
-    *array = (Type){.kind = TYPE_ARRAY,
-                    .align = element->align,
-                    .element = element->size ? element : type_scalar(TYPE_UCHAR)};
-    Object *buffer = memory_add_object(machine, (Object){.variable = parameter,
-                                                         .type = array,
-                                                         .space = SPACE_GLOBAL,
-                                                         .size = argument.size,
-                                                         .bytes = argument.bytes});
+    Object *buffer =
+        memory_add_object(machine, (Object){.variable = parameter,
+                                            .type = buffer_type(machine->context, parameter->type),
+                                            .space = SPACE_GLOBAL,
+                                            .size = argument.size,
+                                            .bytes = argument.bytes});
     if (machine->options->sanitize && !machine->options->shared_only &&
         (casts_away_const || !points_to_const(parameter->type)))
         shadow_watch(machine, buffer);
@@ -150,7 +150,9 @@ static Value *add_arguments(Machine *machine, bool casts_away_const)
         if (parameter->storage == STORAGE_SHARED)
             continue;
         Word *room = context_allocate(machine->context, 2, type->size + sizeof(Word));
-        if (type->kind == TYPE_POINTER)
+        if (type->kind == TYPE_POINTER && machine->host_memory)
+            values[index] = value_for_all(room, host_memory_argument(machine, index));
+        else if (type->kind == TYPE_POINTER)
             values[index] = value_for_all(room, add_buffer(machine, parameter, argument, casts_away_const));
         else if (type_is_scalar(type))
             values[index] =
@@ -188,11 +190,11 @@ static void run_one_block(Machine *machine, const Value *arguments)
 typedef struct {
     Machine *machine;
     const Value *arguments;
-} Work;
+} BlockLoop;
 
 static void run_blocks(void *data)
 {
-    const Work *work = data;
+    const BlockLoop *work = data;
     Machine *machine = work->machine;
     const uint32_t *grid = machine->launch->grid;
     uint64_t count;
@@ -219,13 +221,16 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
         .step_limit = options->step_limit ? options->step_limit : DEFAULT_STEP_LIMIT,
         .chain = NEW(context, CallChain),
     };
-    LIST_PUSH(context, &machine->regions, (Region){0}); /* the null pointer's */
+    while (machine->regions.count <= POINTER_ADDRESS_REGIONS)
+        memory_add_region(machine, (Region){0});
     number_threads(machine);
-    Survey survey = {machine, false};
-    visit_module(module, &(Visitor){.expression = survey_expression, .data = &survey});
+    PointerUses uses = {.machine = machine};
+    visit_module(module, &(Visitor){.expression = note_pointer_use, .data = &uses});
     add_tables(machine);
     add_shared_memory(machine);
-    Work work = {machine, add_arguments(machine, survey.casts_away_const)};
+    if (launch->host_buffers)
+        host_memory_start(machine, uses.casts_away_const || uses.makes_pointers);
+    BlockLoop work = {machine, add_arguments(machine, uses.casts_away_const)};
 
     if (!context_guard(context, run_blocks, &work) && !machine->has_stopped)
         context_abandon(context);

@@ -6,6 +6,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/findings.c \
 	checker/interpreter/findings.h \
 	checker/interpreter/functions.c \
+	checker/interpreter/host_memory.c \
+	checker/interpreter/host_memory.h \
 	checker/interpreter/interpreter.c \
 	checker/interpreter/interpreter.h \
 	checker/interpreter/machine.h \

@@ -1,4 +1,4 @@
-/* The state of one interpreted launch, which the files of this folder share.
+/* The abstract machine: the state of one interpreted launch, which the files of this folder share.
  *
  * Blocks run one after another. Within a block, each statement and each operator is carried out for all the
  * threads that reach it before the next is looked at, so the cost of walking the tree is paid once a block.
@@ -17,12 +17,16 @@ typedef struct {
     AddressSpace space;
     uint64_t size;
     uint64_t stride; /* from one thread's copy to the next; 0 unless private */
-    uint64_t origin; /* where it starts in shared memory */
+    uint64_t origin; /* where it starts in shared memory, or the address of a host's buffer */
     Word pointer;    /* to its first byte */
     unsigned char *bytes;
     unsigned char *unwritten; /* a flag for each byte, or NULL if they are not kept */
     struct Shadow *shadow;    /* NULL unless races are looked for here */
+    uint64_t shadow_offset;   /* where it starts in that shadow, which objects that overlap share */
     struct ProfiledArray *profiled;
+    const HostBuffer *host_buffer; /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
+    const Variable *alias; /* another parameter or pointer that leads to some of the same bytes, or NULL */
+    bool is_unnamed;       /* It was reached through a pointer in memory, and `variable` is made up. */
 } Object;
 
 /* The part of an object that a pointer may reach. */
@@ -30,6 +34,8 @@ typedef struct {
     Object *object;
     uint64_t start, size;
     const Type *type;
+    const Object
+        *below; /* a buffer that ends where the pointer was found to point, and may be the one meant */
 } Region;
 
 /* Where a variable lives. A private scalar whose address is never taken is just a column. */
@@ -78,6 +84,7 @@ typedef struct {
     Binding *bindings; /* by serial */
     LIST_OF(Region) regions;
     Map member_regions;
+    struct HostMemory *host_memory; /* NULL if there is no host program */
     LIST_OF(Site *) sites;
     struct Ordering *ordering;
     Profile *profile; /* or NULL */
@@ -90,7 +97,7 @@ typedef struct {
     uint64_t block_number;
     uint32_t block_index[3];
     uint64_t steps, step_limit;
-    const Statement **jumps; /* by thread: the break, continue or return that it has yet to land from */
+    const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
     const Construct *construct;
     CallChain *chain;
     Value result;                  /* where the running helper's `return` puts its value */

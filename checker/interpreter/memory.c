@@ -4,6 +4,7 @@
 
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
 
@@ -15,13 +16,29 @@ enum {
 
 /* ---- Objects and pointers ---- */
 
-static Word add_region(Machine *machine, Region region)
+Word memory_add_region(Machine *machine, Region region)
 {
     Word number = machine->regions.count;
     if (number == REGION_LIMIT)
         context_out_of_memory(machine->context);
     LIST_PUSH(machine->context, &machine->regions, region);
     return (number << POINTER_OFFSET_BITS) + POINTER_BIAS;
+}
+
+const Type *buffer_type(Context *context, const Type *pointer)
+{
+    const Type *element = pointer->element;
+    Type *array = NEW(context, Type);
+    *array = (Type){.kind = TYPE_ARRAY,
+                    .align = element->align,
+                    .element = element->size ? element : type_scalar(TYPE_UCHAR)};
+    return array;
+}
+
+bool points_to_const(const Type *type)
+{
+    return type->kind == TYPE_POINTER &&
+           (type->space == SPACE_CONSTANT || type->qualifiers & QUALIFIER_CONST);
 }
 
 Object *memory_add_object(Machine *machine, Object description)
@@ -35,20 +52,22 @@ Object *memory_add_object(Machine *machine, Object description)
         object->bytes = context_allocate(machine->context, copies, object->size);
     if (machine->options->sanitize && (is_private || object->space == SPACE_SHARED))
         object->unwritten = context_allocate(machine->context, copies, object->size);
-    object->pointer = add_region(machine, (Region){object, 0, object->size, object->type});
+    object->pointer = memory_add_region(machine, (Region){object, 0, object->size, object->type, NULL});
     return object;
 }
 
 Word pointer_to_number(const Machine *machine, Word pointer)
 {
     const Object *object = pointer_region(machine, pointer)->object;
-    return object ? object->pointer + object->origin + pointer_offset(pointer) : pointer;
+    if (!object)
+        return pointer;
+    return (object->host_buffer ? 0 : object->pointer) + object->origin + pointer_offset(pointer);
 }
 
 Word pointer_from_number(const Machine *machine, Word number)
 {
     const Object *object = pointer_region(machine, number)->object;
-    return object ? number - object->origin : number;
+    return object && !object->host_buffer ? number - object->origin : number;
 }
 
 static bool region_holds(const Region *region, int64_t offset, uint64_t size)
@@ -73,7 +92,8 @@ Word pointer_narrow(Machine *machine, Word pointer, const Type *array)
         if (machine->regions.count >= MEMBER_REGION_LIMIT)
             return pointer;
         narrowed = NEW(machine->context, Word);
-        *narrowed = add_region(machine, (Region){outer->object, offset, array->size, array}) + offset;
+        *narrowed =
+            memory_add_region(machine, (Region){outer->object, offset, array->size, array, NULL}) + offset;
         map_put(machine->context, known, key, narrowed);
     }
     return *narrowed;
@@ -124,6 +144,9 @@ static Threads take_some(Machine *machine, const Access *access, Threads threads
     *batch = (Batch){.access = access, .threads = {taken, 0}, .addresses = {offsets, VARYING, false}};
     FOR_THREADS (thread, threads) {
         Word address = value_at(access->addresses, thread);
+        const Object *below = pointer_region(machine, address)->below;
+        if (below && pointer_to_number(machine, address) < below->origin + below->size)
+            address = pointer_move(below->pointer, pointer_to_number(machine, address) - below->origin);
         const Region *region = pointer_region(machine, address);
         if (!region_holds(region, pointer_offset(address), access->type->size)) {
             overrun(machine, access, thread);
@@ -243,6 +266,8 @@ Value memory_load(Machine *machine, const Access *access, bool is_copy, Word *ro
         else
             load_scalars(machine, batch, result, loading);
     }
+    if (machine->host_memory && type->kind == TYPE_POINTER)
+        pointers_from_addresses(machine, access->expression, result, threads);
     return result;
 }
 
@@ -284,12 +309,17 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
         value_copy(&machine->scratch, access->type, value, packed, threads);
         value = packed;
     }
+    if (machine->host_memory && access->type->kind == TYPE_POINTER)
+        value = pointers_to_addresses(machine, value, threads);
     bool *is_new = scratch_take(&machine->scratch, sizeof *is_new);
     for (Batch batch; next_batch(machine, access, &threads, &batch);) {
         if (value.is_packed)
             store_packed(&batch, value, is_new);
         else
             store_scalars(batch, value, is_new);
+        if (batch.object->host_buffer && type_contains(access->type, TYPE_POINTER))
+            FOR_THREADS (thread, batch.threads)
+                publish_pointers(machine, access->type, batch.object->bytes + batch_offset(&batch, thread));
         batch.is_new = is_new;
         observe(machine, &batch);
     }

@@ -12,9 +12,12 @@
 /* The top bits stay clear, as on real machines: a packed pointer is shifted into them
  * (passes/spaces/mixed.c). */
 enum { POINTER_OFFSET_BITS = 41, POINTER_REGION_BITS = 20 };
+/* The first regions have no objects. They cover the null pointer and every real address, which has 48 bits.
+ */
+enum { POINTER_ADDRESS_REGIONS = 1 << (48 - POINTER_OFFSET_BITS) };
 #define POINTER_BIAS ((int64_t)1 << (POINTER_OFFSET_BITS - 1))
-/* The address of a place whose fault has been reported. It lies in the null pointer's region. */
-#define POINTER_REPORTED ((Word)POINTER_BIAS)
+/* The address of a place whose fault has been reported. It lies in the next region, which is empty too. */
+#define POINTER_REPORTED (((Word)POINTER_ADDRESS_REGIONS << POINTER_OFFSET_BITS) + POINTER_BIAS)
 
 static inline int64_t pointer_offset(Word pointer)
 {
@@ -39,6 +42,11 @@ Word pointer_from_number(const Machine *machine, Word number);
 /* Confines a pointer to the array of type `array` that it points at. */
 Word pointer_narrow(Machine *machine, Word pointer, const Type *array);
 
+/* Returns the pointer to the first byte of the region's object. */
+Word memory_add_region(Machine *machine, Region region);
+/* The type of the buffer that a pointer of this type leads into. */
+const Type *buffer_type(Context *context, const Type *pointer);
+bool points_to_const(const Type *type);
 /* Completes an object from its variable, type, space and size, and perhaps its origin and bytes. */
 Object *memory_add_object(Machine *machine, Object description);
 

@@ -16,46 +16,47 @@
 #include "checker/interpreter/findings.h"
 #include "support/limits.h"
 
-typedef uint64_t Stamp;
+typedef uint64_t Timestamp;
 
 enum { THREAD_BITS = 10, SITE_BITS = 18, LARGEST_CELL = 16 };
-#define TICK ((Stamp)1 << (THREAD_BITS + SITE_BITS))
+#define TICK ((Timestamp)1 << (THREAD_BITS + SITE_BITS))
 _Static_assert(LIMIT_BLOCK_THREADS <= 1 << THREAD_BITS, "a stamp holds any thread");
 _Static_assert(LIMIT_INLINED_NODES / 2 <= 1 << SITE_BITS,
                "a stamp holds any access, which is two nodes or more");
 
 typedef struct {
-    Stamp latest, earlier;
-} Cell;
+    Timestamp latest, earlier;
+} ShadowCell;
 
 typedef struct Shadow {
+    uint64_t size;
     unsigned cell_shift;
-    Cell *cells[ACCESS_KIND_COUNT]; /* each made on first use */
-    Stamp last_use[ACCESS_KIND_COUNT];
+    ShadowCell *cells[ACCESS_KIND_COUNT]; /* each made on first use */
+    Timestamp last_use[ACCESS_KIND_COUNT];
 } Shadow;
 
 /* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all. */
 typedef struct {
     uint64_t first_block;
-    Stamp start, duration;
-} Run;
+    Timestamp start, duration;
+} BlockRun;
 
 /* A thread's part in hand-offs. The times of an earlier block are harmless, being older than all others. */
 typedef struct {
-    Stamp block_fence, device_fence;
-    Stamp released; /* the last fence that an atomic has followed */
-    Stamp acquired; /* the last atomic */
+    Timestamp block_fence, device_fence;
+    Timestamp released; /* the last fence that an atomic has followed */
+    Timestamp acquired; /* the last atomic */
 } HandOff;
 
 typedef struct Ordering {
-    Stamp now, block_start, barrier;
-    Stamp warp_barriers[LIMIT_BLOCK_THREADS / WARP_SIZE];
-    LIST_OF(Run) runs;
+    Timestamp now, block_start, barrier;
+    Timestamp warp_barriers[LIMIT_BLOCK_THREADS / WARP_SIZE];
+    LIST_OF(BlockRun) runs;
 
     bool has_fences;
     HandOff hand_offs[LIMIT_BLOCK_THREADS];
-    Stamp first_acquired; /* the running block's first atomic on global memory, or 0 */
-    LIST_OF(Stamp)
+    Timestamp first_acquired; /* the running block's first atomic on global memory, or 0 */
+    LIST_OF(Timestamp)
     released; /* by block: the last device fence that an atomic on global memory has followed */
 } Ordering;
 
@@ -66,7 +67,7 @@ Ordering *ordering_create(Context *context)
     return NEW(context, Ordering);
 }
 
-static Stamp tick(Machine *machine)
+static Timestamp tick(Machine *machine)
 {
     machine->ordering->now += TICK;
     if (machine->ordering->now == 0)
@@ -77,11 +78,11 @@ static Stamp tick(Machine *machine)
 void ordering_start_block(Machine *machine)
 {
     Ordering *ordering = machine->ordering;
-    Stamp start = tick(machine), duration = start - ordering->block_start;
+    Timestamp start = tick(machine), duration = start - ordering->block_start;
     if (machine->block_number > 0 &&
         (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
         LIST_PUSH(machine->context, &ordering->runs,
-                  (Run){machine->block_number - 1, ordering->block_start, duration});
+                  (BlockRun){machine->block_number - 1, ordering->block_start, duration});
     ordering->block_start = ordering->barrier = start;
     ordering->first_acquired = 0;
 }
@@ -93,12 +94,12 @@ void ordering_pass_barrier(Machine *machine)
 
 void ordering_pass_warp_barrier(Machine *machine, Threads threads)
 {
-    Stamp now = tick(machine);
+    Timestamp now = tick(machine);
     FOR_THREADS (thread, threads)
         machine->ordering->warp_barriers[thread / WARP_SIZE] = now;
 }
 
-static uint64_t stamp_block(const Machine *machine, Stamp stamp)
+static uint64_t stamp_block(const Machine *machine, Timestamp stamp)
 {
     const Ordering *ordering = machine->ordering;
     if (stamp >= ordering->block_start)
@@ -108,11 +109,11 @@ static uint64_t stamp_block(const Machine *machine, Stamp stamp)
         size_t middle = (low + high) / 2;
         *(ordering->runs.items[middle].start <= stamp ? &low : &high) = middle;
     }
-    const Run *run = &ordering->runs.items[low];
+    const BlockRun *run = &ordering->runs.items[low];
     return run->first_block + (stamp - run->start) / run->duration;
 }
 
-static inline uint32_t stamp_thread(Stamp stamp)
+static inline uint32_t stamp_thread(Timestamp stamp)
 {
     return stamp & ((1 << THREAD_BITS) - 1);
 }
@@ -121,7 +122,7 @@ static inline uint32_t stamp_thread(Stamp stamp)
 
 void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads threads)
 {
-    Stamp now = tick(machine);
+    Timestamp now = tick(machine);
     machine->ordering->has_fences = true;
     FOR_THREADS (thread, threads) {
         machine->ordering->hand_offs[thread].block_fence = now;
@@ -133,7 +134,7 @@ void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads thr
 static void pass_atomic(Machine *machine, const Batch *batch)
 {
     Ordering *ordering = machine->ordering;
-    Stamp device_fence = 0;
+    Timestamp device_fence = 0;
     FOR_THREADS (thread, batch->threads) {
         HandOff *hand_off = &ordering->hand_offs[thread];
         hand_off->released = hand_off->block_fence;
@@ -151,10 +152,10 @@ static void pass_atomic(Machine *machine, const Batch *batch)
         LIST_LAST(&ordering->released) = device_fence;
 }
 
-static bool was_handed_off(const Machine *machine, Stamp stamp, uint32_t thread)
+static bool was_handed_off(const Machine *machine, Timestamp stamp, uint32_t thread)
 {
     const Ordering *ordering = machine->ordering;
-    Stamp acquired = ordering->hand_offs[thread].acquired;
+    Timestamp acquired = ordering->hand_offs[thread].acquired;
     if (stamp >= ordering->block_start)
         return stamp < ordering->hand_offs[stamp_thread(stamp)].released && stamp < acquired;
     uint64_t block = stamp_block(machine, stamp);
@@ -165,26 +166,36 @@ static bool was_handed_off(const Machine *machine, Stamp stamp, uint32_t thread)
 
 /* ---- Cells ---- */
 
+void shadow_watch_together(Machine *machine, Object *const *objects, size_t count, uint64_t size)
+{
+    Shadow *shadow = objects[0]->shadow;
+    if (!shadow) {
+        shadow = NEW(machine->context, Shadow);
+        shadow->size = size;
+        shadow->cell_shift = __builtin_ctzll(type_innermost(objects[0]->type)->size | LARGEST_CELL);
+    }
+    for (size_t i = 0; i < count; i++)
+        objects[i]->shadow = shadow;
+}
+
 void shadow_watch(Machine *machine, Object *object)
 {
-    object->shadow = NEW(machine->context, Shadow);
-    object->shadow->cell_shift = __builtin_ctzll(type_innermost(object->type)->size | LARGEST_CELL);
+    shadow_watch_together(machine, &object, 1, object->size);
 }
 
-static uint64_t cell_count(const Object *object, unsigned cell_shift)
+static uint64_t cell_count(const Shadow *shadow, unsigned cell_shift)
 {
-    return (object->size >> cell_shift) + 1;
+    return (shadow->size >> cell_shift) + 1;
 }
 
-static void split_cells(Context *context, const Object *object, unsigned cell_shift)
+static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
 {
-    Shadow *shadow = object->shadow;
-    uint64_t count = cell_count(object, cell_shift);
+    uint64_t count = cell_count(shadow, cell_shift);
     for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
-        const Cell *old = shadow->cells[kind];
+        const ShadowCell *old = shadow->cells[kind];
         if (!old)
             continue;
-        shadow->cells[kind] = NEW_ARRAY(context, Cell, count);
+        shadow->cells[kind] = NEW_ARRAY(context, ShadowCell, count);
         for (uint64_t index = 0; index < count; index++)
             shadow->cells[kind][index] = old[index >> (shadow->cell_shift - cell_shift)];
     }
@@ -193,32 +204,32 @@ static void split_cells(Context *context, const Object *object, unsigned cell_sh
 
 /* What the loops below need, copied to where the compiler can see that their stores leave it alone. */
 typedef struct {
-    Stamp barrier;
-    Stamp foreign_limit; /* stamps from 1 up to this come from other blocks; shared memory has none */
-    const Stamp *warp_barriers;
+    Timestamp barrier;
+    Timestamp foreign_limit; /* stamps from 1 up to this come from other blocks; shared memory has none */
+    const Timestamp *warp_barriers;
     unsigned cell_shift;
     uint64_t cells_each;
     Threads threads;
     Value addresses;
     Word base;
-} View;
+} ShadowView;
 
-static inline uint64_t first_cell(View view, uint32_t thread)
+static inline uint64_t first_cell(ShadowView view, uint32_t thread)
 {
     return (value_at(view.addresses, thread) - view.base) >> view.cell_shift;
 }
 
-static inline bool is_foreign(View view, Stamp stamp)
+static inline bool is_foreign(ShadowView view, Timestamp stamp)
 {
     return stamp - 1 < view.foreign_limit;
 }
 
-static inline bool is_same_warp(Stamp stamp, uint32_t thread)
+static inline bool is_same_warp(Timestamp stamp, uint32_t thread)
 {
     return (stamp_thread(stamp) ^ thread) < WARP_SIZE;
 }
 
-static inline bool is_unordered(View view, Stamp stamp, uint32_t thread)
+static inline bool is_unordered(ShadowView view, Timestamp stamp, uint32_t thread)
 {
     if (stamp < view.barrier)
         return is_foreign(view, stamp);
@@ -227,14 +238,14 @@ static inline bool is_unordered(View view, Stamp stamp, uint32_t thread)
 }
 
 static void report_race(Machine *machine, const Batch *batch, Site *site, uint32_t thread, uint64_t cell,
-                        AccessKind kind, Stamp stamp)
+                        AccessKind kind, Timestamp stamp)
 {
     if (machine->ordering->has_fences && was_handed_off(machine, stamp, thread))
         return;
     unsigned cell_shift = batch->object->shadow->cell_shift;
     Race race = {
         .object = batch->object,
-        .offset = cell << cell_shift,
+        .offset = (cell << cell_shift) - batch->object->shadow_offset,
         .size = (uint64_t)1 << cell_shift,
         .later = {site, batch->access->kind, machine->block_number, thread},
         .earlier = {machine->sites.items[stamp % TICK >> THREAD_BITS], kind, stamp_block(machine, stamp),
@@ -244,8 +255,8 @@ static void report_race(Machine *machine, const Batch *batch, Site *site, uint32
     finding_race(machine, &race);
 }
 
-static inline void check_cell(Machine *machine, const Batch *batch, Site *site, View view, uint32_t thread,
-                              uint64_t index, AccessKind kind, Cell cell)
+static inline void check_cell(Machine *machine, const Batch *batch, Site *site, ShadowView view,
+                              uint32_t thread, uint64_t index, AccessKind kind, ShadowCell cell)
 {
     if (is_unordered(view, cell.latest, thread))
         report_race(machine, batch, site, thread, index, kind, cell.latest);
@@ -253,9 +264,9 @@ static inline void check_cell(Machine *machine, const Batch *batch, Site *site, 
         report_race(machine, batch, site, thread, index, kind, cell.earlier);
 }
 
-static void check_against(Machine *machine, const Batch *batch, Site *site, View view, AccessKind kind)
+static void check_against(Machine *machine, const Batch *batch, Site *site, ShadowView view, AccessKind kind)
 {
-    const Cell *cells = batch->object->shadow->cells[kind];
+    const ShadowCell *cells = batch->object->shadow->cells[kind];
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
             uint64_t index = first_cell(view, thread) + part;
@@ -264,20 +275,21 @@ static void check_against(Machine *machine, const Batch *batch, Site *site, View
     }
 }
 
-static inline Cell with_stamp(View view, Cell cell, Stamp stamp)
+static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, Timestamp stamp)
 {
     uint32_t thread = stamp_thread(stamp);
     bool keeps_earlier =
         cell.earlier >= view.barrier ? !is_same_warp(cell.earlier, thread) : is_foreign(view, cell.earlier);
     bool is_displaced =
         is_foreign(view, cell.latest) || (!keeps_earlier && stamp_thread(cell.latest) != thread);
-    return (Cell){stamp, is_displaced ? cell.latest : cell.earlier};
+    return (ShadowCell){stamp, is_displaced ? cell.latest : cell.earlier};
 }
 
 /* Writes race with each other, within one batch too, so they are checked as they are remembered. */
-static void remember_writes(Machine *machine, const Batch *batch, Site *site, View view, Stamp stamp)
+static void remember_writes(Machine *machine, const Batch *batch, Site *site, ShadowView view,
+                            Timestamp stamp)
 {
-    Cell *cells = batch->object->shadow->cells[ACCESS_WRITE];
+    ShadowCell *cells = batch->object->shadow->cells[ACCESS_WRITE];
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
             uint64_t index = first_cell(view, thread) + part;
@@ -288,11 +300,11 @@ static void remember_writes(Machine *machine, const Batch *batch, Site *site, Vi
 }
 
 /* The hottest loop. It is kept apart so that it holds no call, and all that it needs stays in registers. */
-__attribute__((noinline)) static void remember_others(Cell *cells, View view, Stamp stamp)
+__attribute__((noinline)) static void remember_others(ShadowCell *cells, ShadowView view, Timestamp stamp)
 {
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
-            Cell *cell = &cells[first_cell(view, thread) + part];
+            ShadowCell *cell = &cells[first_cell(view, thread) + part];
             /* Nobody is ordered after two warps at once, so a third stamp would add nothing. */
             if (cell->earlier < view.barrier || is_same_warp(cell->earlier, stamp_thread(cell->latest)))
                 *cell = with_stamp(view, *cell, stamp | thread);
@@ -307,13 +319,14 @@ void shadow_check(Machine *machine, const Batch *batch)
     Shadow *shadow = object->shadow;
     AccessKind own_kind = batch->access->kind;
     uint64_t size = batch->access->type->size;
-    unsigned cell_shift = __builtin_ctzll(batch->address_bits | size | (uint64_t)1 << shadow->cell_shift);
+    unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
+                                          (uint64_t)1 << shadow->cell_shift);
     if (cell_shift < shadow->cell_shift)
-        split_cells(machine->context, object, cell_shift);
+        split_cells(machine->context, shadow, cell_shift);
     if (!shadow->cells[own_kind])
-        shadow->cells[own_kind] = NEW_ARRAY(machine->context, Cell, cell_count(object, cell_shift));
+        shadow->cells[own_kind] = NEW_ARRAY(machine->context, ShadowCell, cell_count(shadow, cell_shift));
 
-    View view = {
+    ShadowView view = {
         .barrier = ordering->barrier,
         .foreign_limit = object->space == SPACE_GLOBAL ? ordering->block_start - 1 : 0,
         .warp_barriers = ordering->warp_barriers,
@@ -321,7 +334,7 @@ void shadow_check(Machine *machine, const Batch *batch)
         .cells_each = size >> cell_shift,
         .threads = batch->threads,
         .addresses = batch->addresses,
-        .base = batch->base,
+        .base = batch->base - object->shadow_offset,
     };
     /* Where all read one address, whatever races with any of them races with the first or the last. */
     uint16_t ends[] = {batch->threads.ids[0], batch->threads.ids[batch->threads.count - 1]};
@@ -334,7 +347,7 @@ void shadow_check(Machine *machine, const Batch *batch)
         if (kind != own_kind && shadow->cells[kind] && may_race)
             check_against(machine, batch, site, view, kind);
     }
-    Stamp stamp = ordering->now | ((Stamp)site->number << THREAD_BITS) % TICK;
+    Timestamp stamp = ordering->now | ((Timestamp)site->number << THREAD_BITS) % TICK;
     if (own_kind == ACCESS_WRITE)
         remember_writes(machine, batch, site, view, stamp);
     else

@@ -7,7 +7,7 @@
 #ifndef KCC_DRIVER_COMMAND_COMMAND_H
 #define KCC_DRIVER_COMMAND_COMMAND_H
 
-#include "driver/compilation.h"
+#include "driver/analyses.h"
 
 typedef enum {
     ACTION_EMIT,
@@ -23,15 +23,6 @@ typedef enum {
     ACTION_VERSION,
 } Action;
 
-/* NAME=VALUE, or the NAME:FILE of --save and --expect. */
-typedef struct {
-    Name name;
-    const char *value;
-    bool is_used;
-} Assignment;
-
-typedef LIST_OF(Assignment) AssignmentList;
-
 typedef struct {
     const char *path;
     Text contents;
@@ -41,12 +32,8 @@ typedef struct {
     Context *context;
     Compilation compilation;
     Action action;
-    const char *program; /* as the user called it */
     StringList inputs;
-    AssignmentList assignments;
-    /* The options that shape the source's meaning, for a command that repeats them. --block, --kernel and
-     * --diagnostics are left out. */
-    StringList source_options;
+    Query query;
 
     const char *output, *header, *diagnostics_file;
     struct {
@@ -58,17 +45,14 @@ typedef struct {
         uint32_t grid[3];
         const char *device;
         StringList prints;
-        AssignmentList saves, expectations;
-        double tolerance; /* negative for each type's default */
+        AssignmentList saves, expectations; /* each NAME:FILE */
+        double tolerance;                   /* negative for each type's default */
         uint64_t timed_runs, step_limit;
         bool sanitize, profile;
     } run;
-    uint32_t registers;     /* report: --registers, or 0 */
-    double timeout_seconds; /* verify: --timeout, or 0 for the default */
 
     Text standard_output;
     LIST_OF(OutputFile) files;
-    StringList data_inputs; /* files read besides the sources */
     bool is_undecided;
 } Command;
 
@@ -80,8 +64,6 @@ void read_command_line(Command *command, const char *const *words, size_t count)
 /* The actions that take files run once for each, with the compilation's source already set. */
 void command_emit(Command *command);
 void command_check(Command *command);
-void command_verify(Command *command);
-void command_report(Command *command);
 void command_run(Command *command);
 void command_devices(Command *command);
 void command_help(Command *command);

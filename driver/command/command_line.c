@@ -4,8 +4,6 @@
 
 #include "driver/options.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -89,15 +87,6 @@ static void choose_action(Command *command, Action action)
     command->action = action;
 }
 
-static double read_real(const Command *command, const Option *option, const char *value, double least)
-{
-    char *end;
-    const double number = strtod(value, &end);
-    if (*end || !(number >= least && number <= 1e9))
-        REFUSE(command, "%s takes a number from %g to 1e9, not '%s'", option->name, least, value);
-    return number;
-}
-
 static Assignment read_buffer_and_file(const Command *command, const Option *option, const char *value)
 {
     const char *colon = strchr(value, ':');
@@ -179,7 +168,7 @@ static void apply(Command *command, const Option *option, const char *value)
         LIST_PUSH(context, &command->run.expectations, read_buffer_and_file(command, option, value));
         break;
     case TOLERANCE:
-        command->run.tolerance = read_real(command, option, value, 0);
+        command->run.tolerance = option_real(context, option->name, value, 0);
         break;
     case TIME:
         command->run.timed_runs = option_number(context, option->name, value, 1, 10000000);
@@ -194,31 +183,12 @@ static void apply(Command *command, const Option *option, const char *value)
         command->run.step_limit = option_number(context, option->name, value, 1, INT64_MAX);
         break;
     case REGISTERS:
-        command->registers = (uint32_t)option_number(context, option->name, value, 1, 512);
+        query_set_registers(&command->query, value);
         break;
     case TIMEOUT:
-        command->timeout_seconds = read_real(command, option, value, 0.001);
+        query_set_timeout(&command->query, value);
         break;
     }
-}
-
-/* NAME may be a helper's "helper.array". A file that happens to be named so is given as ./NAME=VALUE. */
-static size_t assigned_name_length(const char *word)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)word[length]) || word[length] == '_' || word[length] == '.' ||
-           (unsigned char)word[length] >= 0x80)
-        length++;
-    return word[length] == '=' ? length : 0;
-}
-
-static void add_assignment(Command *command, const char *word, size_t length)
-{
-    const Name name = name_intern_range(command->context, word, length);
-    for (size_t i = 0; i < command->assignments.count; i++)
-        if (command->assignments.items[i].name == name)
-            REFUSE(command, "'%s' is given a value twice", name);
-    LIST_PUSH(command->context, &command->assignments, (Assignment){name, word + length + 1, false});
 }
 
 static void read_operand(Command *command, const char *word)
@@ -235,21 +205,11 @@ static void read_operand(Command *command, const char *word)
     if (suggestion.best && !strchr(word, '.') && access(word, F_OK) != 0)
         REFUSE(command, "unknown command '%s'; did you mean '%s'?", word, suggestion.best);
     const bool takes_values = (FOR(RUN) | FOR(VERIFY) | FOR(REPORT)) & 1U << command->action;
-    const size_t length = takes_values ? assigned_name_length(word) : 0;
-    if (length && (command->inputs.count || access(word, F_OK) != 0))
-        add_assignment(command, word, length);
+    /* A file that happens to be named like an assignment is given as ./NAME=VALUE. */
+    if (takes_values && is_assignment(word) && (command->inputs.count || access(word, F_OK) != 0))
+        assignments_add(&command->query.assignments, word);
     else
         LIST_PUSH(command->context, &command->inputs, word);
-}
-
-static void remember_source_option(Command *command, const OptionReader *reader, size_t first)
-{
-    static const char *const left_out[] = {"--block", "--kernel", "--diagnostics"};
-    for (size_t i = 0; i < COUNT_OF(left_out); i++)
-        if (strncmp(reader->words[first], left_out[i], strlen(left_out[i])) == 0)
-            return;
-    for (size_t i = first; i < reader->next; i++)
-        LIST_PUSH(command->context, &command->source_options, reader->words[i]);
 }
 
 static void check_operands(const Command *command)
@@ -280,8 +240,7 @@ void read_command_line(Command *command, const char *const *words, size_t count)
     bool options_ended = false;
     command->run.tolerance = -1;
     while (reader.next < count) {
-        const size_t first = reader.next;
-        const char *word = words[first], *value;
+        const char *word = words[reader.next], *value;
         const Option *option;
         if (options_ended || word[0] != '-' || !word[1]) {
             read_operand(command, words[reader.next++]);
@@ -291,9 +250,7 @@ void read_command_line(Command *command, const char *const *words, size_t count)
         } else if ((option = option_take(&reader, options, COUNT_OF(options), &value))) {
             apply(command, option, value);
             LIST_PUSH(command->context, &given, option);
-        } else if (option_take_for_compilation(&reader, &command->compilation)) {
-            remember_source_option(command, &reader, first);
-        } else {
+        } else if (!option_take_for_compilation(&reader, &command->compilation)) {
             option_refuse(&reader, options, COUNT_OF(options));
         }
     }

@@ -20,4 +20,8 @@ static void describe(const kcc_device_info *device, void *data)
 void command_devices(Command *command)
 {
     kcc_list_devices(describe, command);
+    text_append(
+        command->context, &command->standard_output,
+        "sanitize  an interpreter that checks every access; KCC_DEVICE=sanitize picks it in any program\n"
+        "profile   the same interpreter, counting memory traffic by source line\n");
 }

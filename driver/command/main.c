@@ -12,6 +12,17 @@ typedef struct {
     const char *input; /* the one being worked on */
 } Invocation;
 
+static void command_verify(Command *command)
+{
+    command->is_undecided |=
+        verify_kernels(&command->compilation, &command->query, &command->standard_output);
+}
+
+static void command_report(Command *command)
+{
+    report_kernels(&command->compilation, &command->query, &command->standard_output);
+}
+
 static void act_on_input(void *data)
 {
     static void (*const actions[])(Command *) = {
@@ -47,6 +58,7 @@ static void act(void *data)
         command_devices(command);
     for (size_t i = 0; i < command->inputs.count && command->action < ACTION_DEVICES; i++) {
         invocation->input = command->inputs.items[i];
+        command->query.has_later_files = i + 1 < command->inputs.count;
         diagnostics_begin_file(command->context);
         context_guard(command->context, act_on_input, invocation);
     }
@@ -61,9 +73,11 @@ int main(int count, char **words)
     Context *context = context_create();
     int status = STATUS_FAILURE;
     if (context && count > 0) {
-        Invocation invocation = {.command = {.context = context, .program = words[0]},
-                                 .words = (const char *const *)words + 1,
-                                 .word_count = (size_t)count - 1};
+        Invocation invocation = {
+            .command = {.context = context,
+                        .query = {.assignments = {.context = context}, .command_name = words[0]}},
+            .words = (const char *const *)words + 1,
+            .word_count = (size_t)count - 1};
         compilation_start(&invocation.command.compilation, context);
         context_run(context, act, &invocation);
         context_guard(context, command_write_diagnostics, &invocation.command);

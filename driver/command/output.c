@@ -140,7 +140,7 @@ bool command_reads(const Command *command, const char *path)
     return stat(path, &file) == 0 &&
            (is_among(&file, &command->inputs) || is_among(&file, &command->compilation.dependencies) ||
             is_among(&file, &command->compilation.source.forced_includes) ||
-            is_among(&file, &command->data_inputs));
+            is_among(&file, &command->query.assignments.files_read));
 }
 
 static size_t directory_length(const char *path)
@@ -271,7 +271,7 @@ static void write_diagnostics_file(void *data)
 {
     Command *command = data;
     OutputFile file = {.path = command->diagnostics_file};
-    compilation_render_diagnostics(&command->compilation, false, &file.contents);
+    render_diagnostics(command->context, command->compilation.diagnostic_format, false, &file.contents);
     if (strcmp(file.path, "-") != 0) {
         write_files(command, &file, 1);
         return;
@@ -284,12 +284,10 @@ static void write_diagnostics_file(void *data)
 void command_write_diagnostics(void *data)
 {
     Command *command = data;
-    const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
-    const bool colored =
-        isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !(no_color && *no_color);
+    const bool colored = standard_error_is_colored();
     Text text = {0};
     if (!command->diagnostics_file)
-        compilation_render_diagnostics(&command->compilation, colored, &text);
+        render_diagnostics(command->context, command->compilation.diagnostic_format, colored, &text);
     else if (!context_guard(command->context, write_diagnostics_file, command) || command_wants_json(command))
         render_diagnostics_text(command->context, colored, &text);
     write_all(STDERR_FILENO, text.bytes, text.length);

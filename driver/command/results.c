@@ -1,31 +1,42 @@
 /* What `kcc run` does with the buffers that a launch leaves: prints, saves and compares them. */
 #include "driver/command/run.h"
 
-#include "driver/command/npy.h"
-#include "ir/fold.h"
+#include "driver/values/npy.h"
+#include "driver/values/patterns.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { NUMBERS_SHOWN_BY_DEFAULT = 16 };
 
-static Scalar number_at(const Elements *elements, uint64_t index)
+static const BoundParameter *find_buffer(const Run *run, const char *option, Name name)
 {
-    return scalar_load(number_leaf(elements, index)->type, number_bytes(elements, index));
+    for (size_t i = 0; i < run->launch.parameters.count; i++)
+        if (run->launch.parameters.items[i].element &&
+            run->launch.parameters.items[i].parameter->name == name)
+            return &run->launch.parameters.items[i];
+    REFUSE(run->command, "%s names '%s', but kernel '%s' has no such buffer", option, name,
+           run->launch.kernel->name);
 }
 
-static const char *number_text(Context *context, const Elements *elements, uint64_t index)
+void run_check_result_names(const Run *run)
 {
-    return value_text(context, number_leaf(elements, index)->type, number_at(elements, index));
+    const Command *command = run->command;
+    for (size_t i = 0; i < command->run.prints.count; i++)
+        find_buffer(run, "--print", command->run.prints.items[i]);
+    for (size_t i = 0; i < command->run.saves.count; i++)
+        find_buffer(run, "--save", command->run.saves.items[i].name);
+    for (size_t i = 0; i < command->run.expectations.count; i++)
+        find_buffer(run, "--expect", command->run.expectations.items[i].name);
 }
 
-static void print_buffer(Command *command, const Binding *binding, uint64_t most_numbers)
+static void print_buffer(Command *command, const BoundParameter *buffer, uint64_t most_numbers)
 {
     Context *context = command->context;
     Text *output = &command->standard_output;
-    const Elements *data = &binding->data;
+    const Elements *data = &buffer->data;
     const size_t width = data->leaves.count;
-    text_format(context, output, "%s =", binding->parameter->name);
+    text_format(context, output, "%s =", buffer->parameter->name);
     uint64_t shown = 0;
     for (; shown < number_count(data) && (shown < most_numbers || shown % width); shown++)
         text_format(context, output, " %s%s%s", width > 1 && shown % width == 0 ? "(" : "",
@@ -67,11 +78,12 @@ static bool agree(const Type *type, Scalar found, Scalar expected, double tolera
     return fabs(found.real - expected.real) <= tolerance * (fabs(expected.real) + typical);
 }
 
-static void compare_buffer(Command *command, const Binding *binding, const char *path)
+static void compare_buffer(Command *command, const BoundParameter *buffer, const char *path)
 {
     Context *context = command->context;
-    const Elements *data = &binding->data, expected = value_file(command, path, binding->element);
-    const Name name = binding->parameter->name;
+    const Elements *data = &buffer->data,
+                   expected = assignments_read_file(&command->query.assignments, path, buffer->element);
+    const Name name = buffer->parameter->name;
     if (expected.count != data->count) {
         diagnose(context, DIAGNOSTIC_MISMATCH, NO_SPAN,
                  "'%s' has %" PRIu64 " elements, but '%s' has %" PRIu64, name, data->count, path,
@@ -99,18 +111,18 @@ void run_show_results(const Run *run, bool shows_by_default)
     const StringList *prints = &command->run.prints;
     const AssignmentList *saves = &command->run.saves, *expectations = &command->run.expectations;
     shows_by_default &= !prints->count && !saves->count && !expectations->count;
-    for (size_t i = 0; shows_by_default && i < run->bindings.count; i++)
-        if (run->bindings.items[i].is_written)
-            print_buffer(command, &run->bindings.items[i], NUMBERS_SHOWN_BY_DEFAULT);
+    for (size_t i = 0; shows_by_default && i < run->launch.parameters.count; i++)
+        if (run->launch.parameters.items[i].is_written)
+            print_buffer(command, &run->launch.parameters.items[i], NUMBERS_SHOWN_BY_DEFAULT);
     for (size_t i = 0; i < prints->count; i++)
-        print_buffer(command, run_find_buffer(run, "--print", prints->items[i]), UINT64_MAX);
+        print_buffer(command, find_buffer(run, "--print", prints->items[i]), UINT64_MAX);
     for (size_t i = 0; i < saves->count; i++) {
         Text file = {0};
-        npy_write(command->context, &run_find_buffer(run, "--save", saves->items[i].name)->data, &file);
+        npy_write(command->context, &find_buffer(run, "--save", saves->items[i].name)->data, &file);
         command_add_output(command, saves->items[i].value, &file);
     }
     for (size_t i = 0; i < expectations->count; i++)
-        compare_buffer(command, run_find_buffer(run, "--expect", expectations->items[i].name),
+        compare_buffer(command, find_buffer(run, "--expect", expectations->items[i].name),
                        expectations->items[i].value);
     if (run->timing)
         text_append(command->context, &command->standard_output, run->timing);

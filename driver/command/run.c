@@ -1,12 +1,9 @@
 /* `kcc run`: one kernel, one launch, on a device or under the interpreter. */
 #include "driver/command/run.h"
 
-#include "checker/interpreter/interpreter.h"
-#include "ir/query.h"
-#include "support/json.h"
-
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -14,6 +11,21 @@
 static bool is_interpreted(const Command *command)
 {
     return command->run.sanitize || command->run.profile;
+}
+
+/* The devices `sanitize` and `profile` mean the options of those names, whether --device or KCC_DEVICE names
+ * them. */
+static void recognize_checking_device(Command *command)
+{
+    const char *const names[] = {command->run.device, getenv("KCC_DEVICE")};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const bool sanitize = names[i] && strcmp(names[i], "sanitize") == 0;
+        const bool profile = names[i] && strcmp(names[i], "profile") == 0;
+        command->run.sanitize |= sanitize;
+        command->run.profile |= profile;
+        if (i == 0 && (sanitize || profile))
+            command->run.device = NULL;
+    }
 }
 
 /* The target whose code the run needs. The interpreter takes any target's, for the sake of its macros. */
@@ -52,47 +64,6 @@ static void check_options(const Command *command)
         REFUSE(command, "--max-steps needs --sanitize or --profile");
 }
 
-static const Function *only_kernel(const Command *command, const Module *module)
-{
-    const FunctionList kernels = module_kernels(module);
-    if (kernels.count > 1) {
-        Text names = {0};
-        for (size_t i = 0; i < kernels.count; i++)
-            text_format(command->context, &names, "%s%s", i ? "|" : "", kernels.items[i]->name);
-        REFUSE(command, "there are %zu kernels; pick one with --kernel=%s", kernels.count,
-               text_string(&names));
-    }
-    if (!kernel_thread_count(kernels.items[0]))
-        REFUSE(command, "kernel '%s' has no [[block]]; give its block size with --block=X[,Y[,Z]]",
-               kernels.items[0]->name);
-    return kernels.items[0];
-}
-
-static void set_geometry(Run *run, const Function *kernel)
-{
-    run->launch.kernel = kernel;
-    for (int axis = 0; axis < 3; axis++) {
-        run->launch.grid[axis] = run->command->run.grid[axis];
-        run->launch.block[axis] = kernel->block[axis];
-        if ((uint64_t)run->launch.grid[axis] * kernel->block[axis] > 1U << 31)
-            diagnose_fatal(run->command->context, DIAGNOSTIC_LAUNCH, NO_SPAN,
-                           "kernel '%s' would have more than 2^31 threads along %c", kernel->name,
-                           "xyz"[axis]);
-    }
-}
-
-/* Before the launch, so that a slip of the pen does not cost a long run. */
-static void check_result_names(const Run *run)
-{
-    const Command *command = run->command;
-    for (size_t i = 0; i < command->run.prints.count; i++)
-        run_find_buffer(run, "--print", command->run.prints.items[i]);
-    for (size_t i = 0; i < command->run.saves.count; i++)
-        run_find_buffer(run, "--save", command->run.saves.items[i].name);
-    for (size_t i = 0; i < command->run.expectations.count; i++)
-        run_find_buffer(run, "--expect", command->run.expectations.items[i].name);
-}
-
 typedef struct {
     time_t last_shown;
     bool is_visible;
@@ -125,42 +96,33 @@ static void run_interpreted(Run *run)
 {
     Command *command = run->command;
     Progress progress = {time(NULL) + 1, false};
-    const InterpreterOptions options = {.sanitize = command->run.sanitize,
-                                        .profile = command->run.profile,
-                                        .step_limit = command->run.step_limit,
-                                        .print = print_kernel_output,
-                                        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                                        .data = &progress};
-    const Profile *profile = interpret(run->module, &run->launch, &options);
+    const Interpretation how = {.sanitize = command->run.sanitize,
+                                .profile = command->run.profile,
+                                .step_limit = command->run.step_limit,
+                                .print = print_kernel_output,
+                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                                .data = &progress};
+    Text profile = {0};
+    interpret_launch(run->launch.module, launch_for_checker(&run->launch), &how,
+                     command->compilation.diagnostic_format, &profile);
     erase_progress(&progress);
     if (diagnostics_error_count(command->context))
         return;
-    run_show_results(run, !profile);
-    if (profile && command_wants_json(command))
-        json_append_text(command->context,
-                         json_keep(command->context, profile_json(command->context, profile)),
-                         &command->standard_output);
-    else if (profile)
-        profile_print(command->context, profile, &command->standard_output);
+    run_show_results(run, !how.profile);
+    command_add_output(command, NULL, &profile);
 }
 
 void command_run(Command *command)
 {
+    recognize_checking_device(command);
     check_options(command);
-    /* The sanitizer can show a divergent barrier happening, or that this launch avoids it. */
-    bool *tolerates_divergence =
-        &context_diagnostics(command->context)->tolerated[DIAGNOSTIC_BARRIER_DIVERGENCE];
-    *tolerates_divergence = command->run.sanitize;
-    Run run = {.command = command, .module = compile_module(&command->compilation, choose_target(command))};
-    *tolerates_divergence = false;
-    if (!run.module)
+    Module *module = (command->run.sanitize ? compile_module_to_sanitize
+                                            : compile_module)(&command->compilation, choose_target(command));
+    Run run = {.command = command};
+    if (!module || !bind_launch(module, command->run.grid, &command->query.assignments, &run.launch))
         return;
-    const Function *kernel = only_kernel(command, run.module);
-    set_geometry(&run, kernel);
-    run_bind_arguments(&run, kernel);
-    check_result_names(&run);
-    if (!launch_resolve_counts(command->context, &run.launch))
-        return;
+    /* Before the launch, so that a typing mistake does not cost a long run. */
+    run_check_result_names(&run);
     if (is_interpreted(command))
         run_interpreted(&run);
     else if (run_on_device(&run))

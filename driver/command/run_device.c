@@ -1,7 +1,7 @@
 /* `kcc run` on a real device: compiles an image in memory and launches it as any host program would. */
 #include "driver/command/run.h"
 
-#include "driver/command/fence.h"
+#include "driver/command/guard_pages.h"
 #include "ir/query.h"
 
 #include <kcc/runtime.h>
@@ -14,8 +14,8 @@ typedef struct {
     kcc_device *device;
     kcc_image image;
     LIST_OF(kcc_argument) arguments;
-    kcc_buffer **buffers;        /* for each binding */
-    const FencedBuffer **fences; /* likewise, on the CPU */
+    kcc_buffer **buffers;          /* for each parameter */
+    const GuardedBuffer **guarded; /* likewise, on the CPU */
 } DeviceRun;
 
 static void require(const DeviceRun *state, kcc_status status)
@@ -30,7 +30,7 @@ static void require(const DeviceRun *state, kcc_status status)
         if (*line)
             diagnostic_note(state->context, error, NO_SPAN, "%s", line);
     if (status == KCC_ERROR_DEVICE)
-        fence_suggest_sanitizer(state->context, error);
+        suggest_sanitizer(state->context, error);
     context_abandon(state->context);
 }
 
@@ -46,15 +46,15 @@ static void free_buffer(void *buffer)
 
 static kcc_buffer *upload(DeviceRun *state, size_t index)
 {
-    const Argument *argument = &state->run->launch.arguments[index];
+    const Elements *data = &state->run->launch.parameters.items[index].data;
+    const size_t size = data->count * data->stride;
     kcc_buffer *buffer;
     if (kcc_describe(state->device)->kind == KCC_DEVICE_CPU) {
-        const FencedBuffer *fence = state->fences[index] =
-            fence_buffer(state->context, argument->size, index);
-        memcpy(fence->bytes, argument->bytes, argument->size);
-        require(state, kcc_wrap(state->device, fence->bytes, argument->size, &buffer));
+        const GuardedBuffer *guarded = state->guarded[index] = guard_buffer(state->context, size, index);
+        memcpy(guarded->bytes, data->bytes, size);
+        require(state, kcc_wrap(state->device, guarded->bytes, size, &buffer));
     } else {
-        require(state, kcc_upload(state->device, argument->bytes, argument->size, &buffer));
+        require(state, kcc_upload(state->device, data->bytes, size, &buffer));
     }
     context_defer(state->context, free_buffer, buffer);
     return state->buffers[index] = buffer;
@@ -64,7 +64,7 @@ static kcc_argument shared_argument(const DeviceRun *state, const Variable *arra
 {
     const Run *run = state->run;
     size_t slot = 0;
-    while (run->footprint.slots.items[slot].variable != array)
+    while (run->launch.footprint.slots.items[slot].variable != array)
         slot++;
     return (kcc_argument){KCC_ARGUMENT_SHARED, variable_public_name(state->context, array),
                           run->launch.shared_counts[slot]};
@@ -74,20 +74,20 @@ static void prepare_arguments(DeviceRun *state)
 {
     const Run *run = state->run;
     Map parameters = {0};
-    state->buffers = NEW_ARRAY(state->context, kcc_buffer *, run->bindings.count);
-    state->fences = NEW_ARRAY(state->context, const FencedBuffer *, run->bindings.count);
-    for (size_t i = 0; i < run->bindings.count; i++) {
-        const Binding *binding = &run->bindings.items[i];
-        kcc_argument argument = {KCC_ARGUMENT_VALUE, binding->data.bytes, binding->data.stride};
-        if (binding->element)
+    state->buffers = NEW_ARRAY(state->context, kcc_buffer *, run->launch.parameters.count);
+    state->guarded = NEW_ARRAY(state->context, const GuardedBuffer *, run->launch.parameters.count);
+    for (size_t i = 0; i < run->launch.parameters.count; i++) {
+        const BoundParameter *bound = &run->launch.parameters.items[i];
+        kcc_argument argument = {KCC_ARGUMENT_VALUE, bound->data.bytes, bound->data.stride};
+        if (bound->element)
             argument = (kcc_argument){KCC_ARGUMENT_BUFFER, upload(state, i), 0};
-        else if (binding->parameter->storage == STORAGE_SHARED)
-            argument = shared_argument(state, binding->parameter);
+        else if (bound->parameter->storage == STORAGE_SHARED)
+            argument = shared_argument(state, bound->parameter);
         LIST_PUSH(state->context, &state->arguments, argument);
-        map_add(state->context, &parameters, binding->parameter);
+        map_add(state->context, &parameters, bound->parameter);
     }
-    for (size_t i = 0; i < run->footprint.slots.count; i++) {
-        const Variable *array = run->footprint.slots.items[i].variable;
+    for (size_t i = 0; i < run->launch.footprint.slots.count; i++) {
+        const Variable *array = run->launch.footprint.slots.items[i].variable;
         if (variable_is_dynamic(array) && !array->formula && !map_get(&parameters, array))
             LIST_PUSH(state->context, &state->arguments, shared_argument(state, array));
     }
@@ -96,7 +96,7 @@ static void prepare_arguments(DeviceRun *state)
 /* Returns the kernel's time in milliseconds, once it has ended. */
 static double launch_once(const DeviceRun *state)
 {
-    const Launch *wanted = &state->run->launch;
+    const BoundLaunch *wanted = &state->run->launch;
     double milliseconds = 0;
     kcc_launch launch = {.milliseconds = &milliseconds};
     memcpy(launch.grid, wanted->grid, sizeof launch.grid);
@@ -109,16 +109,15 @@ static double launch_once(const DeviceRun *state)
 static void download_results(const DeviceRun *state)
 {
     const Run *run = state->run;
-    for (size_t i = 0; i < run->bindings.count; i++) {
-        const Variable *parameter = run->bindings.items[i].parameter;
-        if (state->fences[i] && !fence_is_intact(state->fences[i]))
-            fence_suggest_sanitizer(state->context,
-                                    diagnose(state->context, DIAGNOSTIC_OUT_OF_BOUNDS, parameter->span,
-                                             "kernel '%s' wrote outside '%s'", run->launch.kernel->name,
-                                             parameter->name));
+    for (size_t i = 0; i < run->launch.parameters.count; i++) {
+        const Variable *parameter = run->launch.parameters.items[i].parameter;
+        const Elements *data = &run->launch.parameters.items[i].data;
+        if (state->guarded[i] && !guard_is_intact(state->guarded[i]))
+            suggest_sanitizer(state->context, diagnose(state->context, DIAGNOSTIC_OUT_OF_BOUNDS,
+                                                       parameter->span, "kernel '%s' wrote outside '%s'",
+                                                       run->launch.kernel->name, parameter->name));
         if (state->buffers[i])
-            require(state, kcc_download(state->buffers[i], run->launch.arguments[i].bytes,
-                                        run->launch.arguments[i].size));
+            require(state, kcc_download(state->buffers[i], data->bytes, data->count * data->stride));
     }
 }
 
@@ -143,13 +142,14 @@ bool run_on_device(Run *run)
     Command *command = run->command;
     DeviceRun *state = NEW(command->context, DeviceRun);
     *state = (DeviceRun){.run = run, .context = command->context};
-    if (!compile_lower(&command->compilation, run->module) || !compile_into_image(run->module, &state->image))
+    if (!compile_lower(&command->compilation, run->launch.module) ||
+        !compile_into_image(run->launch.module, &state->image))
         return false;
     require(state, kcc_open(command->run.device, &state->device));
     context_defer(state->context, close_device, state->device);
     require(state, kcc_load(state->device, &state->image));
     prepare_arguments(state);
-    fence_catch_crashes(command, run->launch.kernel);
+    catch_kernel_crashes(command, run->launch.kernel);
     launch_once(state);
     download_results(state);
     if (diagnostics_error_count(state->context))

@@ -33,7 +33,9 @@ typedef enum kcc_status {
     KCC_ERROR_LIMIT = 5,     /* the launch asks for more than the device has */
     KCC_ERROR_BUILD = 6,     /* a compiler refused the source */
     KCC_ERROR_DEVICE = 7,    /* the driver reported a fault */
-    KCC_ERROR_ASSERTION = 8  /* an assert in a kernel failed */
+    KCC_ERROR_ASSERTION = 8, /* an assert in a kernel failed */
+    KCC_ERROR_FINDING = 9,   /* the sanitizer or the prover found a fault in a kernel or in its use */
+    KCC_ERROR_UNDECIDED = 10 /* the prover could neither prove a kernel nor refute it */
 } kcc_status;
 
 /* Describes the failure that the calling thread has just been given. Later calls may replace the text. */
@@ -62,7 +64,11 @@ typedef struct kcc_device_info {
 void kcc_list_devices(void (*visit)(const kcc_device_info *info, void *data), void *data);
 
 /* `name` is "cpu", "cuda" or "opencl", perhaps with ":INDEX". NULL means $KCC_DEVICE, else CUDA, else an
- * OpenCL GPU, else the CPU. */
+ * OpenCL GPU, else the CPU.
+ *
+ * Two more devices interpret kernels on the CPU, whose kind they have, and are never listed: "sanitize"
+ * checks every access, and "profile" counts them. If $KCC_DEVICE names one of these, it stands in for the
+ * other three. */
 kcc_status kcc_open(const char *name, kcc_device **device);
 /* Works in the caller's CUstream or cudaStream_t, in the context that is current. NULL is its default stream.
  */

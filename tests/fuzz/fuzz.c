@@ -4,8 +4,9 @@
  * A finding is a crash, a leak, a hang, or an internal error: whatever source the front end accepts must stay
  * valid IR all the way to emitted text.
  */
-#include "driver/command/npy.h"
-#include "driver/command/values.h"
+#include "driver/compilation.h"
+#include "driver/values/npy.h"
+#include "driver/values/patterns.h"
 #include "passes/metadata/dump.h"
 #include "runtime/format/checksum.h"
 #include "runtime/format/metadata.h"
@@ -18,13 +19,13 @@ int LLVMFuzzerInitialize(const int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 typedef struct {
-    Command command;
+    Compilation compilation;
     Text input; /* a terminated copy */
 } Trial;
 
 static void compile(Trial *trial, const char *name)
 {
-    Compilation *compilation = &trial->command.compilation;
+    Compilation *compilation = &trial->compilation;
     const size_t length = trial->input.length;
     compilation->settings.repair_barriers = length / 3 % 2;
     compilation->settings.double_as_float = length / 6 % 2;
@@ -37,9 +38,9 @@ static void compile(Trial *trial, const char *name)
 static void fuzz_preprocessor(void *data)
 {
     Trial *trial = data;
-    compilation_set_source(&trial->command.compilation, trial->input.length % 2 ? "input.k" : "input.cu",
+    compilation_set_source(&trial->compilation, trial->input.length % 2 ? "input.k" : "input.cu",
                            trial->input.bytes, trial->input.length);
-    compile_preprocess_only(&trial->command.compilation, &(Text){0});
+    compile_preprocess_only(&trial->compilation, &(Text){0});
 }
 
 static void fuzz_k(void *trial)
@@ -63,13 +64,13 @@ static void fuzz_metadata(void *data)
     const Trial *trial = data;
     const Text *input = &trial->input;
     const char *problem;
-    metadata_json(trial->command.context, input->bytes, input->length, NULL, &problem);
+    metadata_json(trial->compilation.context, input->bytes, input->length, NULL, &problem);
     if (input->length < METADATA_HEADER_BYTES)
         return;
     const uint32_t words[] = {(uint32_t)input->length, checksum_crc32(input->bytes + METADATA_HEADER_BYTES,
                                                                       input->length - METADATA_HEADER_BYTES)};
     memcpy(input->bytes + METADATA_LENGTH_AT, words, sizeof words);
-    metadata_json(trial->command.context, input->bytes, input->length, NULL, &problem);
+    metadata_json(trial->compilation.context, input->bytes, input->length, NULL, &problem);
 }
 
 static const Type *element_type(Context *context, size_t choice)
@@ -91,7 +92,7 @@ static const Type *element_type(Context *context, size_t choice)
 static void fuzz_npy(void *data)
 {
     const Trial *trial = data;
-    Context *context = trial->command.context;
+    Context *context = trial->compilation.context;
     Elements elements = elements_of_type(context, element_type(context, trial->input.length));
     npy_read(context, "input.npy", &trial->input, &elements);
     npy_write(context, &elements, &(Text){0});
@@ -100,15 +101,15 @@ static void fuzz_npy(void *data)
 static void fuzz_values(void *data)
 {
     Trial *trial = data;
-    Context *context = trial->command.context;
-    /* A long buffer is only slow, and a file is the other target's business. */
+    Context *context = trial->compilation.context;
+    /* A long buffer is only slow. */
     const char *colon = strchr(trial->input.bytes, ':');
     const unsigned long long count = colon ? strtoull(colon + 1, NULL, 10) : 0;
-    if ((count > 1000 && count <= 1ULL << 40) || strcasestr(trial->input.bytes, ".npy"))
+    if (count > 1000 && count <= 1ULL << 40)
         return;
-    const Elements elements =
-        value_elements(&trial->command, &(Assignment){"name", trial->input.bytes, false},
-                       element_type(context, trial->input.length));
+    const Pattern pattern =
+        pattern_read(context, "name", trial->input.bytes, element_type(context, trial->input.length));
+    const Elements elements = pattern_expand(context, "name", &pattern);
     npy_write(context, &elements, &(Text){0});
 }
 
@@ -137,7 +138,7 @@ static void run_target(void *data)
 {
     Trial *trial = data;
     const Text original = trial->input;
-    trial->input = (Text){context_copy_text(trial->command.context, original.bytes, original.length),
+    trial->input = (Text){context_copy_text(trial->compilation.context, original.bytes, original.length),
                           original.length, 0};
     target(trial);
 }
@@ -145,7 +146,7 @@ static void run_target(void *data)
 static void render(void *data)
 {
     const Trial *trial = data;
-    Context *context = trial->command.context;
+    Context *context = trial->compilation.context;
     Text text = {0};
     render_diagnostics_text(context, false, &text);
     render_diagnostics_json(context, &(Text){0});
@@ -158,8 +159,8 @@ static void render(void *data)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     Context *context = context_create();
-    Trial trial = {.command = {.context = context}, .input = {(char *)bytes, size, 0}};
-    compilation_start(&trial.command.compilation, context);
+    Trial trial = {.input = {(char *)bytes, size, 0}};
+    compilation_start(&trial.compilation, context);
     context_run(context, run_target, &trial);
     context_guard(context, render, &trial);
     context_destroy(context);

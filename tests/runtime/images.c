@@ -26,7 +26,7 @@ int main(void)
     image.fingerprint++;
     memset(image.cpu_kernels, 0, sizeof image.cpu_kernels);
     FAILS(IMAGE, "no code that runs on", kcc_load(device, &image));
-    image.version++;
+    image.version = KCC_IMAGE_VERSION + 1;
     FAILS(IMAGE, "newer", kcc_load(device, &image));
     free(block);
     kcc_close(device);

@@ -71,7 +71,7 @@ def test_a_callers_opencl_queue_and_buffer(program):
 
 
 def test_thread_sanitizer_finds_nothing(kernels, tmp_path):
-    sources = [HERE / "host.c", *(ROOT / "runtime").glob("*.c"), kernels]
+    sources = [HERE / "host.c", *(ROOT / "runtime").rglob("*.c"), kernels]
     includes = [f"-I{folder}" for folder in (ROOT, ROOT / "include", kernels.parent)]
     flags = ["-D_GNU_SOURCE", "-fsanitize=thread", configured("OPENMP_CFLAGS"), *includes]
     call(*configured("CC").split(), *flags, *sources, "-ldl", "-lm", "-o", tmp_path / "host")

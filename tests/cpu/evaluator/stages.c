@@ -25,7 +25,7 @@ static Launch copy_launch(Context *context, const Launch *launch)
         if (argument->bytes)
             copy.arguments[index] = (Argument){
                 memcpy(context_allocate(context, argument->size, 1), argument->bytes, argument->size),
-                argument->size};
+                argument->size, NULL};
     }
     return copy;
 }
@@ -55,10 +55,11 @@ static void compare_stage(const ThreadProgram *program, const char *stage, void 
 bool run_on_device(Run *run)
 {
     Context *context = run->command->context;
-    Comparison comparison = {.expected = &run->launch, .initial = copy_launch(context, &run->launch)};
-    interpret(run->module, &run->launch, &(InterpreterOptions){.sanitize = true});
-    if (diagnostics_error_count(context) || !compile_lower(&run->command->compilation, run->module))
+    const Launch *launch = launch_for_checker(&run->launch);
+    Comparison comparison = {.expected = launch, .initial = copy_launch(context, launch)};
+    interpret(run->launch.module, launch, &(InterpreterOptions){.sanitize = true});
+    if (diagnostics_error_count(context) || !compile_lower(&run->command->compilation, run->launch.module))
         return false;
-    build_program(run->module, run->launch.kernel, &(StageObserver){compare_stage, &comparison});
+    build_program(run->launch.module, run->launch.kernel, &(StageObserver){compare_stage, &comparison});
     return true;
 }

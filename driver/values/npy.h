@@ -1,8 +1,8 @@
 /* NumPy's .npy files: versions 1 to 3, either byte order, either array order, plain or structured. */
-#ifndef KCC_DRIVER_COMMAND_NPY_H
-#define KCC_DRIVER_COMMAND_NPY_H
+#ifndef KCC_DRIVER_VALUES_NPY_H
+#define KCC_DRIVER_VALUES_NPY_H
 
-#include "driver/command/elements.h"
+#include "driver/values/elements.h"
 #include "support/text.h"
 
 /* Fills `elements`, which has its leaves already, from a file's bytes, which it may change. The file must

@@ -1,5 +1,5 @@
 /* Guard regions for buffers, and a crash handler that only writes a report made ready beforehand. */
-#include "driver/command/fence.h"
+#include "driver/command/guard_pages.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -15,14 +15,14 @@ enum { STAGGER_BYTES = 4096 + 5 * BUFFER_ALIGNMENT, STAGGER_STEPS = 16 };
 
 static void release_buffer(void *resource)
 {
-    const FencedBuffer *buffer = resource;
+    const GuardedBuffer *buffer = resource;
     munmap(buffer->reservation, buffer->reserved_bytes);
 }
 
-const FencedBuffer *fence_buffer(Context *context, size_t size, size_t number)
+const GuardedBuffer *guard_buffer(Context *context, size_t size, size_t number)
 {
     const size_t page = size >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : (size_t)sysconf(_SC_PAGESIZE);
-    FencedBuffer *buffer = NEW(context, FencedBuffer);
+    GuardedBuffer *buffer = NEW(context, GuardedBuffer);
     buffer->size = size;
     /* Large buffers of one size would start at one offset in their huge pages, and fight over cache sets. */
     const size_t stagger = page == HUGE_PAGE_BYTES ? number % STAGGER_STEPS * STAGGER_BYTES : 0;
@@ -52,13 +52,13 @@ static bool holds_pattern(const unsigned char *bytes, const unsigned char *end)
     return bytes == end;
 }
 
-bool fence_is_intact(const FencedBuffer *buffer)
+bool guard_is_intact(const GuardedBuffer *buffer)
 {
     return holds_pattern(buffer->pages, buffer->bytes) &&
            holds_pattern(buffer->bytes + buffer->size, buffer->pages + buffer->page_bytes);
 }
 
-void fence_suggest_sanitizer(Context *context, Diagnostic *diagnostic)
+void suggest_sanitizer(Context *context, Diagnostic *diagnostic)
 {
     diagnostic_note(context, diagnostic, NO_SPAN,
                     "run it again with --sanitize to find the line and the thread");
@@ -97,14 +97,14 @@ static void stop_catching(void *unused)
     handle_crashes(SIG_DFL);
 }
 
-void fence_catch_crashes(Command *command, const Function *kernel)
+void catch_kernel_crashes(Command *command, const Function *kernel)
 {
     Context *context = command->context;
     Diagnostics *diagnostics = context_diagnostics(context);
-    fence_suggest_sanitizer(context, diagnose(context, DIAGNOSTIC_LAUNCH, kernel->span,
-                                              "kernel '%s' crashed, most likely by an access out of bounds",
-                                              kernel->name));
-    compilation_render_diagnostics(&command->compilation, false, &crash_report);
+    suggest_sanitizer(context,
+                      diagnose(context, DIAGNOSTIC_LAUNCH, kernel->span,
+                               "kernel '%s' crashed, most likely by an access out of bounds", kernel->name));
+    render_diagnostics(command->context, command->compilation.diagnostic_format, false, &crash_report);
     if (command_wants_json(command))
         render_diagnostics_text(context, false, &crash_echo);
     /* It has not happened yet. */

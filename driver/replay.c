@@ -1,14 +1,15 @@
 /* A witness fixes only the few buffer values that the solver needed, and no buffer's size. The rest is tried
  * with several fillings, and each buffer grows until the launch stays inside it. Every run has a context of
  * its own, which takes its memory and its findings away with it. */
-#include "driver/command/replay.h"
+#include "driver/replay.h"
 
 #include "checker/interpreter/interpreter.h"
-#include "driver/command/run.h"
-#include "ir/fold.h"
+#include "driver/binding.h"
+#include "driver/options.h"
+#include "driver/values/patterns.h"
 #include "ir/query.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -21,7 +22,7 @@ enum {
 
 /* What is given for all that the witness leaves open. */
 typedef struct {
-    const char *pattern; /* of `kcc run`, for the buffers; NULL fills them with `number` */
+    PatternKind pattern; /* for the buffers; a list repeats `number` */
     double number;       /* for floating arguments too */
     bool lists_data;     /* a buffer in which the witness has values gets those instead */
 } Filling;
@@ -29,8 +30,9 @@ typedef struct {
 /* Short commands come first, and so do distinct values: equal ones would make a race between two stores look
  * harmless. */
 static const Filling fillings[] = {
-    {"iota", 1, false},     {"random", 1, true}, {"zeros", 1, true}, {"zeros", 0, true},
-    {"random", 0.5, false}, {NULL, 1, false},    {NULL, -1, false},
+    {PATTERN_IOTA, 1, false},  {PATTERN_RANDOM, 1, true},    {PATTERN_ZEROS, 1, true},
+    {PATTERN_ZEROS, 0, true},  {PATTERN_RANDOM, 0.5, false}, {PATTERN_LIST, 1, false},
+    {PATTERN_LIST, -1, false},
 };
 
 typedef struct {
@@ -39,21 +41,10 @@ typedef struct {
     Context *context;
     const Filling *filling;
     uint64_t *extents; /* for each parameter */
-    AssignmentList assignments;
+    Pattern *patterns; /* likewise; the count is 0 for a parameter that is given no value */
 } Trial;
 
-/* ---- From a witness to words ---- */
-
-static const char *list_numbers(Context *context, const Elements *elements)
-{
-    Text text = {0};
-    for (uint64_t i = 0; i < number_count(elements); i++) {
-        const Type *type = number_leaf(elements, i)->type;
-        text_format(context, &text, "%s%s", i ? "," : "",
-                    value_text(context, type, scalar_load(type, number_bytes(elements, i))));
-    }
-    return text_string(&text);
-}
+/* ---- From a witness to a launch ---- */
 
 static void fill_with_number(const Elements *elements, double number)
 {
@@ -66,13 +57,30 @@ static void fill_with_number(const Elements *elements, double number)
     }
 }
 
-static const char *pattern_text(Context *context, const Filling *filling, Elements elements)
+static Pattern filling_pattern(Context *context, const Filling *filling, Elements elements, uint64_t count)
 {
-    if (filling->pattern || elements.leaves.count > MOST_LISTED_NUMBERS)
-        return filling->pattern ? filling->pattern : "zeros";
-    elements_allocate(context, &elements, 1);
-    fill_with_number(&elements, filling->number);
-    return list_numbers(context, &elements);
+    Pattern pattern = {filling->pattern, elements, count};
+    if (pattern.kind == PATTERN_LIST && elements.leaves.count > MOST_LISTED_NUMBERS)
+        pattern.kind = PATTERN_ZEROS;
+    if (pattern.kind == PATTERN_LIST) {
+        elements_allocate(context, &pattern.listed, 1);
+        fill_with_number(&pattern.listed, filling->number);
+    }
+    return pattern;
+}
+
+/* Drops what the printed pattern could not say: padding, and the payload of a NaN. */
+static Elements printable_part(Context *context, const Elements *elements)
+{
+    Elements part = *elements;
+    elements_allocate(context, &part, elements->count);
+    for (uint64_t i = 0; i < number_count(elements); i++) {
+        const Type *type = number_leaf(elements, i)->type;
+        const Scalar value = number_at(elements, i);
+        scalar_store(type, type_is_floating(type) && isnan(value.real) ? (Scalar){.real = NAN} : value,
+                     number_bytes(&part, i));
+    }
+    return part;
 }
 
 /* The bytes that the witness's data reach in one parameter. */
@@ -87,14 +95,13 @@ static uint64_t data_extent(const Witness *witness, size_t parameter)
     return extent;
 }
 
-static const char *argument_text(const Trial *trial, size_t index)
+static Pattern argument_pattern(const Trial *trial, size_t index)
 {
     Context *context = trial->context;
     const Witness *witness = trial->witness;
     const Variable *parameter = trial->replayer->kernel->parameters.items[index];
     bool is_buffer = parameter->type->kind == TYPE_POINTER;
-    Elements elements =
-        elements_of_type(context, is_buffer ? type_innermost(parameter->type->element) : parameter->type);
+    Elements elements = elements_of_type(context, parameter_data_type(context, parameter));
     const Filling *filling = trial->filling;
     uint64_t stride = elements.stride,
              listed = is_buffer ? (data_extent(witness, index) + stride - 1) / stride : 1;
@@ -102,12 +109,10 @@ static const char *argument_text(const Trial *trial, size_t index)
     count = count > listed ? count : listed ? listed : 1;
     if (is_buffer &&
         (!listed || !filling->lists_data || listed * elements.leaves.count > MOST_LISTED_NUMBERS))
-        return parameter->implicit
-                   ? NULL
-                   : context_format(context, "%s:%" PRIu64, pattern_text(context, filling, elements), count);
+        return filling_pattern(context, filling, elements, parameter->implicit ? 0 : count);
 
     /* A list goes on with its last element. With the filling of zeros, that is a zero. */
-    bool has_zeros = is_buffer && strcmp(filling->pattern, "zeros") == 0;
+    bool has_zeros = is_buffer && filling->pattern == PATTERN_ZEROS;
     elements_allocate(context, &elements, listed + (has_zeros && count > listed));
     if (!is_buffer)
         fill_with_number(&elements, filling->number);
@@ -116,28 +121,54 @@ static const char *argument_text(const Trial *trial, size_t index)
         if (datum->parameter == index)
             memcpy(elements.bytes + datum->offset, &datum->bits, datum->size);
     }
-    const char *list = list_numbers(context, &elements);
-    return count > elements.count ? context_format(context, "%s:%" PRIu64, list, count) : list;
+    return (Pattern){PATTERN_LIST, printable_part(context, &elements), count};
 }
 
-static void write_assignments(Trial *trial)
+static Launch *bind_trial(Trial *trial, Module *module)
 {
     Context *context = trial->context;
+    const Witness *witness = trial->witness;
     const Function *kernel = trial->replayer->kernel;
-    for (size_t i = 0; i < kernel->parameters.count; i++) {
-        const char *text = variable_is_private(kernel->parameters.items[i]) ? argument_text(trial, i) : NULL;
-        if (text)
-            LIST_PUSH(context, &trial->assignments,
-                      (Assignment){kernel->parameters.items[i]->name, text, false});
-    }
+    BoundLaunch launch = {.module = module,
+                          .kernel = kernel,
+                          .footprint = kernel->footprint,
+                          .shared_counts = NEW_ARRAY(context, uint32_t, kernel->footprint.slots.count)};
+    memcpy(launch.grid, witness->grid, sizeof launch.grid);
+    memcpy(launch.block, witness->block, sizeof launch.block);
     for (size_t i = 0; i < kernel->footprint.slots.count; i++)
-        if (trial->witness->shared_counts[i] != LAUNCH_DEFAULT_COUNT)
-            LIST_PUSH(context, &trial->assignments,
-                      (Assignment){variable_public_name(context, kernel->footprint.slots.items[i].variable),
-                                   context_format(context, "%u", trial->witness->shared_counts[i]), false});
+        launch.shared_counts[i] = witness->shared_counts[i];
+    trial->patterns = NEW_ARRAY(context, Pattern, kernel->parameters.count);
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        const Variable *parameter = kernel->parameters.items[i];
+        Elements data = {0};
+        if (variable_is_private(parameter))
+            trial->patterns[i] = argument_pattern(trial, i);
+        if (trial->patterns[i].count)
+            data = pattern_expand(context, parameter->name, &trial->patterns[i]);
+        LIST_PUSH(context, &launch.parameters, bind_parameter(context, parameter, &data));
+    }
+    return launch_for_checker(&launch);
 }
 
-/* ---- Running them ---- */
+/* The trial's arguments as `kcc run` takes them. */
+static AssignmentList trial_assignments(Context *context, const Trial *trial)
+{
+    const Function *kernel = trial->replayer->kernel;
+    AssignmentList assignments = {0};
+    for (size_t i = 0; i < kernel->parameters.count; i++)
+        if (trial->patterns[i].count)
+            LIST_PUSH(context, &assignments,
+                      (Assignment){kernel->parameters.items[i]->name,
+                                   pattern_text(context, &trial->patterns[i]), true});
+    for (size_t i = 0; i < kernel->footprint.slots.count; i++)
+        if (trial->witness->shared_counts[i] != LAUNCH_DEFAULT_COUNT)
+            LIST_PUSH(context, &assignments,
+                      (Assignment){variable_public_name(context, kernel->footprint.slots.items[i].variable),
+                                   context_format(context, "%u", trial->witness->shared_counts[i]), true});
+    return assignments;
+}
+
+/* ---- Running it ---- */
 
 static DiagnosticKind fault_of(const Witness *witness)
 {
@@ -159,22 +190,12 @@ static void run_trial(void *data)
 {
     Trial *trial = data;
     Context *context = trial->context;
-    const Sources *sources = context_sources(trial->replayer->command->context);
-    context_sources(context)->expansions = sources->expansions;
-    for (size_t i = 0; i < sources->files.count; i++)
-        *LIST_PUSH(context, &context_sources(context)->files, NEW(context, SourceFile)) =
-            *sources->files.items[i];
-
-    write_assignments(trial);
+    sources_borrow(context, trial->replayer->module->context);
     Module module = *trial->replayer->module;
     module.context = context;
-    Command command = {.context = context, .assignments = trial->assignments};
-    Run run = {.command = &command, .module = &module, .launch = {.kernel = trial->replayer->kernel}};
-    memcpy(run.launch.grid, trial->witness->grid, sizeof run.launch.grid);
-    memcpy(run.launch.block, trial->witness->block, sizeof run.launch.block);
-    run_bind_arguments(&run, run.launch.kernel);
-    if (launch_resolve_counts(context, &run.launch))
-        interpret(&module, &run.launch,
+    Launch *launch = bind_trial(trial, &module);
+    if (launch_resolve_counts(context, launch))
+        interpret(&module, launch,
                   &(InterpreterOptions){.sanitize = true,
                                         .step_limit = REPLAY_STEP_LIMIT,
                                         .shared_only = true,
@@ -221,13 +242,13 @@ static const char *keep(Context *context, const char *text)
     return context_copy_text(context, text, strlen(text));
 }
 
-/* Work for the trial's guard, though what it keeps is in the command's context. */
+/* Work for the trial's guard, though what it keeps is in the module's context. */
 static void keep_refutation(void *data)
 {
     const Trial *trial = data;
     const Witness *witness = trial->witness;
     const Diagnostic *finding = best_finding(trial);
-    Context *context = trial->replayer->command->context;
+    Context *context = trial->replayer->module->context;
     Refutation *refutation = &trial->replayer->refutations[witness->property];
     if (!finding || finding->level <= refutation->finding.level)
         return;
@@ -238,10 +259,7 @@ static void keep_refutation(void *data)
     for (size_t i = 0; i < finding->notes.count; i++)
         LIST_PUSH(context, &refutation->finding.notes,
                   (Note){finding->notes.items[i].span, keep(context, finding->notes.items[i].message)});
-    for (size_t i = 0; i < trial->assignments.count; i++)
-        LIST_PUSH(context, &refutation->assignments,
-                  (Assignment){keep(context, trial->assignments.items[i].name),
-                               keep(context, trial->assignments.items[i].value), true});
+    refutation->assignments = trial_assignments(context, trial);
     refutation->was_cut_short = diagnostics_hold(trial->context, DIAGNOSTIC_STEP_LIMIT);
     memcpy(refutation->grid, witness->grid, sizeof witness->grid);
     memcpy(refutation->block, witness->block, sizeof witness->block);
@@ -263,11 +281,11 @@ static bool needs_larger_buffers(uint64_t *extents, const uint64_t *before, size
 
 static void try_filling(Replayer *replayer, const Witness *witness, const Filling *filling)
 {
-    Context *context = replayer->command->context;
+    Context *context = replayer->module->context;
     size_t count = replayer->kernel->parameters.count;
     uint64_t *extents = NEW_ARRAY(context, uint64_t, 2 * count), *before = extents + count;
     for (int growths = 0;; growths++) {
-        Trial trial = {replayer, witness, context_create(), filling, extents, {0}};
+        Trial trial = {replayer, witness, context_create(), filling, extents, NULL};
         if (!trial.context)
             return;
         memcpy(before, extents, count * sizeof *extents);
@@ -295,14 +313,6 @@ bool replay_witness(const Witness *witness, void *data)
 
 /* ---- The command ---- */
 
-const char *dimensions_text(Context *context, const uint32_t sizes[3])
-{
-    if (sizes[2] > 1)
-        return context_format(context, "%u,%u,%u", sizes[0], sizes[1], sizes[2]);
-    return sizes[1] > 1 ? context_format(context, "%u,%u", sizes[0], sizes[1])
-                        : context_format(context, "%u", sizes[0]);
-}
-
 static void append_word(Context *context, Text *line, const char *word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
@@ -319,7 +329,7 @@ static void append_word(Context *context, Text *line, const char *word)
 /* The user's --kernel that made this kernel, which may rename it or instantiate a template. */
 static const char *kernel_selector(const Replayer *replayer)
 {
-    const StringList *selectors = &replayer->command->compilation.parse.kernels;
+    const StringList *selectors = &replayer->compilation->parse.kernels;
     Name name = replayer->kernel->name;
     for (size_t i = 0; i < selectors->count; i++)
         if (strcspn(selectors->items[i], "=") == strlen(name) &&
@@ -328,17 +338,25 @@ static const char *kernel_selector(const Replayer *replayer)
     return selectors->count == 1 ? selectors->items[0] : name;
 }
 
+/* The command gives its own kernel and block, and prints for people. */
+static bool is_repeated(const char *option)
+{
+    return strcmp(option, "--block") != 0 && strcmp(option, "--kernel") != 0 &&
+           strcmp(option, "--diagnostics") != 0;
+}
+
 const char *refutation_command(const Replayer *replayer, const Refutation *refutation)
 {
-    const Command *command = replayer->command;
-    Context *context = command->context;
+    const Compilation *compilation = replayer->compilation;
+    Context *context = compilation->context;
     const char *path = replayer->module->path;
     Text line = {0};
-    append_word(context, &line, command->program);
+    append_word(context, &line, replayer->command_name);
     text_append(context, &line, " run --sanitize");
     append_word(context, &line, strcmp(path, "<stdin>") == 0 ? "-" : path);
-    for (size_t i = 0; i < command->source_options.count; i++)
-        append_word(context, &line, command->source_options.items[i]);
+    for (size_t i = 0; i < compilation->words.count; i++)
+        if (is_repeated(compilation->words.items[i].option))
+            append_word(context, &line, compilation->words.items[i].text);
     if (refutation->finding.level != LEVEL_ERROR)
         append_word(context, &line, "-Werror=race");
     if (refutation->was_cut_short)

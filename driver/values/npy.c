@@ -1,7 +1,7 @@
 /* A .npy file is a magic string, a Python dictionary that gives the element type, the order and the shape,
  * and the raw data. The type is flattened into leaves, which are then matched one by one with the buffer's.
  */
-#include "driver/command/npy.h"
+#include "driver/values/npy.h"
 
 #include "support/diagnostics.h"
 

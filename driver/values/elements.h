@@ -1,12 +1,12 @@
-/* A buffer as the command sees it: elements, each a row of numbers at fixed offsets.
+/* A buffer as the user writes and reads it: elements, each a row of numbers at fixed offsets.
  *
  * Scalars, vectors, arrays and structs all flatten to this, so filling, printing, saving and comparing need
  * no case for any of them.
  */
-#ifndef KCC_DRIVER_COMMAND_ELEMENTS_H
-#define KCC_DRIVER_COMMAND_ELEMENTS_H
+#ifndef KCC_DRIVER_VALUES_ELEMENTS_H
+#define KCC_DRIVER_VALUES_ELEMENTS_H
 
-#include "ir/ir.h"
+#include "ir/fold.h"
 
 typedef struct {
     const Type *type; /* a scalar */
@@ -44,6 +44,10 @@ static inline unsigned char *number_bytes(const Elements *elements, uint64_t ind
 {
     return elements->bytes + index / elements->leaves.count * elements->stride +
            number_leaf(elements, index)->offset;
+}
+static inline Scalar number_at(const Elements *elements, uint64_t index)
+{
+    return scalar_load(number_leaf(elements, index)->type, number_bytes(elements, index));
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Flattens a type into its leaves. */
-#include "driver/command/elements.h"
+#include "driver/values/elements.h"
 
 #include "support/diagnostics.h"
 

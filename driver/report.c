@@ -1,8 +1,9 @@
-/* `kcc report`: completes each kernel's launch from the command line, noting whatever it has to assume. */
-#include "driver/command/values.h"
+/* `report`: completes each kernel's launch from the user's assignments, noting whatever it has to assume. */
+#include "driver/analyses.h"
 
 #include "checker/launch.h"
-#include "ir/fold.h"
+#include "driver/options.h"
+#include "driver/values/patterns.h"
 #include "ir/query.h"
 #include "passes/occupancy/occupancy.h"
 #include "passes/occupancy/report.h"
@@ -10,19 +11,26 @@
 
 #include <string.h>
 
-enum { ASSUMED_THREADS = 256 };
+enum { ASSUMED_THREADS = 256, MOST_REGISTERS = 512 };
 
 typedef struct {
-    Command *command;
+    Context *context;
+    Query *query;
     StringList *names; /* that can take a value */
     Launch launch;
     Report report;
     const char *missing; /* a parameter that the formula at hand needs */
 } Reporter;
 
-#define ASSUME(reporter, ...)                                                \
-    LIST_PUSH((reporter)->command->context, &(reporter)->report.assumptions, \
-              context_format((reporter)->command->context, __VA_ARGS__))
+#define ASSUME(reporter, ...)                                       \
+    LIST_PUSH((reporter)->context, &(reporter)->report.assumptions, \
+              context_format((reporter)->context, __VA_ARGS__))
+
+void query_set_registers(Query *query, const char *value)
+{
+    query->registers =
+        (uint32_t)option_number(query->assignments.context, "--registers", value, 1, MOST_REGISTERS);
+}
 
 static const Assignment *find_value(const Reporter *reporter, const char *name)
 {
@@ -30,13 +38,13 @@ static const Assignment *find_value(const Reporter *reporter, const char *name)
     while (index < reporter->names->count && strcmp(reporter->names->items[index], name) != 0)
         index++;
     if (index == reporter->names->count)
-        LIST_PUSH(reporter->command->context, reporter->names, name);
-    return command_find_assignment(reporter->command, name);
+        LIST_PUSH(reporter->context, reporter->names, name);
+    return assignments_find(&reporter->query->assignments, name);
 }
 
 static void bind_scalars(Reporter *reporter)
 {
-    Context *context = reporter->command->context;
+    Context *context = reporter->context;
     const VariableList *parameters = &reporter->launch.kernel->parameters;
     reporter->launch.arguments = NEW_ARRAY(context, Argument, parameters->count);
     for (size_t index = 0; index < parameters->count; index++) {
@@ -45,8 +53,11 @@ static void bind_scalars(Reporter *reporter)
         const Assignment *assignment = takes_value ? find_value(reporter, parameter->name) : NULL;
         if (!assignment)
             continue;
-        Argument argument = {context_allocate(context, 1, parameter->type->size), parameter->type->size};
-        scalar_store(parameter->type, value_scalar(context, assignment, parameter->type), argument.bytes);
+        Argument argument = {.bytes = context_allocate(context, 1, parameter->type->size),
+                             .size = parameter->type->size};
+        scalar_store(parameter->type,
+                     number_read(context, assignment->name, assignment->value, parameter->type),
+                     argument.bytes);
         reporter->launch.arguments[index] = argument;
     }
 }
@@ -64,10 +75,10 @@ static void note_missing_parameter(Expression *expression, void *data)
 static bool size_array(Reporter *reporter, SharedSlot *slot, uint32_t *count)
 {
     const Variable *array = slot->variable;
-    Context *context = reporter->command->context;
+    Context *context = reporter->context;
     const char *name = variable_public_name(context, array);
     const Assignment *assignment = array->formula ? NULL : find_value(reporter, name);
-    *count = assignment ? value_count(context, assignment) : LAUNCH_DEFAULT_COUNT;
+    *count = assignment ? assigned_count(context, assignment) : LAUNCH_DEFAULT_COUNT;
     reporter->missing = NULL;
     if (array->formula)
         visit_expression(array->formula, &(Visitor){.expression = note_missing_parameter, .data = reporter});
@@ -106,18 +117,20 @@ static void choose_block(Reporter *reporter)
     memcpy(reporter->report.block, block, sizeof kernel->block);
 }
 
-static bool prepare_report(Command *command, const Function *kernel, StringList *names, Report *report)
+static bool prepare_report(const Compilation *compilation, Query *query, const Function *kernel,
+                           StringList *names, Report *report)
 {
-    const char *name = command->compilation.settings.architecture;
+    const char *name = compilation->settings.architecture;
     const Architecture *architecture = name ? architecture_find(name) : NULL;
     const Footprint *footprint = &kernel->footprint;
-    uint32_t *counts = NEW_ARRAY(command->context, uint32_t, footprint->slots.count);
-    Reporter reporter = {.command = command,
+    uint32_t *counts = NEW_ARRAY(compilation->context, uint32_t, footprint->slots.count);
+    Reporter reporter = {.context = compilation->context,
+                         .query = query,
                          .names = names,
                          .launch = {.kernel = kernel},
                          .report = {.kernel = kernel,
                                     .architecture = architecture,
-                                    .registers = command->registers,
+                                    .registers = query->registers,
                                     .shared_counts = counts}};
     choose_block(&reporter);
     bind_scalars(&reporter);
@@ -126,46 +139,45 @@ static bool prepare_report(Command *command, const Function *kernel, StringList 
         if (variable_is_dynamic(slot->variable) && !size_array(&reporter, slot, &counts[index]))
             return false;
     }
-    if (architecture && architecture_has_occupancy(architecture) && !command->registers)
+    if (architecture && architecture_has_occupancy(architecture) && !query->registers)
         ASSUME(&reporter,
                "that registers are no limit; give --registers=N, as the vendor's compiler counts them");
     *report = reporter.report;
     return true;
 }
 
-static void print_json(Command *command, const Report *reports, size_t count)
+static void print_json(const Compilation *compilation, const Report *reports, size_t count, Text *output)
 {
-    Context *context = command->context;
+    Context *context = compilation->context;
     json_t *kernels = json_keep(context, json_array());
     for (size_t index = 0; index < count; index++)
         json_array_append(kernels, json_keep(context, report_json(context, &reports[index])));
-    json_t *document =
-        json_pack("{ss? sO}", "arch", command->compilation.settings.architecture, "kernels", kernels);
-    json_append_text(context, json_keep(context, document), &command->standard_output);
+    json_t *document = json_pack("{ss? sO}", "arch", compilation->settings.architecture, "kernels", kernels);
+    json_append_text(context, json_keep(context, document), output);
 }
 
-void command_report(Command *command)
+void report_kernels(Compilation *compilation, Query *query, Text *output)
 {
-    Context *context = command->context;
-    Module *module = compile_lowered_module(&command->compilation, command->compilation.settings.target);
+    Context *context = compilation->context;
+    Module *module = compile_lowered_module(compilation, compilation->settings.target);
     if (!module)
         return;
     FunctionList kernels = module_kernels(module);
     Report *reports = NEW_ARRAY(context, Report, kernels.count);
     StringList names = {0};
     for (size_t index = 0; index < kernels.count; index++)
-        if (!prepare_report(command, kernels.items[index], &names, &reports[index]))
+        if (!prepare_report(compilation, query, kernels.items[index], &names, &reports[index]))
             return;
-    command_refuse_unused_assignments(command, &names);
+    assignments_refuse_unused(&query->assignments, &names);
 
-    if (command_wants_json(command)) {
-        print_json(command, reports, kernels.count);
+    if (compilation->diagnostic_format != FORMAT_TEXT) {
+        print_json(compilation, reports, kernels.count, output);
         return;
     }
     for (size_t index = 0; index < kernels.count; index++) {
-        text_append(context, &command->standard_output, index ? "\n" : "");
-        report_print(context, &reports[index], &command->standard_output);
+        text_append(context, output, index ? "\n" : "");
+        report_print(context, &reports[index], output);
     }
-    if (!command->compilation.settings.architecture)
-        text_append(context, &command->standard_output, "\nFor occupancy, name a GPU, as in --arch=sm_90.\n");
+    if (!compilation->settings.architecture)
+        text_append(context, output, "\nFor occupancy, name a GPU, as in --arch=sm_90.\n");
 }

@@ -1,7 +1,9 @@
-/* `kcc verify`: puts the question to the prover for each kernel, and shows its verdict. The verdicts go to
- * standard output; faults and doubts are diagnostics. */
-#include "driver/command/replay.h"
-#include "driver/command/values.h"
+/* `verify`: puts the question to the prover for each kernel, and gives its verdict. The verdicts are the
+ * answer; faults and doubts are diagnostics. */
+#include "driver/analyses.h"
+
+#include "driver/options.h"
+#include "driver/replay.h"
 #include "ir/query.h"
 #include "support/json.h"
 
@@ -13,6 +15,7 @@ static const char *const outcome_names[] = {
     [OUTCOME_PROVED] = "proved", [OUTCOME_UNDECIDED] = "undecided", [OUTCOME_REFUTED] = "refuted"};
 
 typedef struct {
+    Query *query;
     Replayer replayer;
     Question question;
     Verdict verdict;
@@ -21,21 +24,25 @@ typedef struct {
 
 /* ---- The question ---- */
 
+void query_set_timeout(Query *query, const char *value)
+{
+    query->timeout_seconds = option_real(query->assignments.context, "--timeout", value, 0.001);
+}
+
 static const Assignment *find_given(Inquiry *inquiry, const char *name, StringList *names)
 {
-    Command *command = inquiry->replayer.command;
-    const Assignment *assignment = command_find_assignment(command, name);
-    LIST_PUSH(command->context, names, name);
+    Context *context = inquiry->replayer.module->context;
+    const Assignment *assignment = assignments_find(&inquiry->query->assignments, name);
+    LIST_PUSH(context, names, name);
     if (assignment)
-        LIST_PUSH(command->context, &inquiry->givens,
-                  context_format(command->context, "%s=%s", name, assignment->value));
+        LIST_PUSH(context, &inquiry->givens, context_format(context, "%s=%s", name, assignment->value));
     return assignment;
 }
 
 static void pose_question(Inquiry *inquiry, StringList *names)
 {
-    Command *command = inquiry->replayer.command;
-    Context *context = command->context;
+    Query *query = inquiry->query;
+    Context *context = inquiry->replayer.module->context;
     const Function *kernel = inquiry->replayer.kernel;
     Launch launch = {.kernel = kernel,
                      .arguments = NEW_ARRAY(context, Argument, kernel->parameters.count),
@@ -47,21 +54,18 @@ static void pose_question(Inquiry *inquiry, StringList *names)
         const Assignment *assignment = is_value ? find_given(inquiry, parameter->name, names) : NULL;
         if (!assignment)
             continue;
-        Elements value = value_elements(command, assignment, parameter->type);
-        if (value.count != 1)
-            diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN, "'%s' takes one '%s', not '%s'",
-                           parameter->name, type_spelling(context, parameter->type), assignment->value);
-        launch.arguments[i] = (Argument){value.bytes, value.stride};
+        const Elements value = assigned_value(&query->assignments, assignment, parameter->type);
+        launch.arguments[i] = (Argument){.bytes = value.bytes, .size = value.stride};
     }
     for (size_t i = 0; i < kernel->footprint.slots.count; i++) {
         const Variable *array = kernel->footprint.slots.items[i].variable;
         const Assignment *assignment = variable_is_dynamic(array) && !array->formula
                                            ? find_given(inquiry, variable_public_name(context, array), names)
                                            : NULL;
-        launch.shared_counts[i] = assignment ? value_count(context, assignment) : LAUNCH_DEFAULT_COUNT;
+        launch.shared_counts[i] = assignment ? assigned_count(context, assignment) : LAUNCH_DEFAULT_COUNT;
     }
     inquiry->question =
-        (Question){launch, command->timeout_seconds > 0 ? command->timeout_seconds : DEFAULT_SECONDS,
+        (Question){launch, query->timeout_seconds > 0 ? query->timeout_seconds : DEFAULT_SECONDS,
                    replay_witness, &inquiry->replayer};
 }
 
@@ -69,7 +73,7 @@ static void pose_question(Inquiry *inquiry, StringList *names)
 
 static void report_refutation(const Replayer *replayer, const Refutation *refutation)
 {
-    Context *context = replayer->command->context;
+    Context *context = replayer->module->context;
     const Diagnostic *finding = &refutation->finding;
     Diagnostic *diagnostic = diagnose(context, finding->kind, finding->span, "%s", finding->message);
     for (size_t i = 0; i < finding->notes.count; i++)
@@ -87,7 +91,7 @@ static void print_verdict(const Inquiry *inquiry, Text *output)
         [PROPERTY_RACES] = {"no races", "perhaps a race", "a race"},
         [PROPERTY_BOUNDS] = {"no overruns", "perhaps an overrun", "an overrun"},
     };
-    Context *context = inquiry->replayer.command->context;
+    Context *context = inquiry->replayer.module->context;
     const Function *kernel = inquiry->replayer.kernel;
     const Verdict *verdict = &inquiry->verdict;
     text_format(context, output, "%s: %s: %s: ", inquiry->replayer.module->path, kernel->name,
@@ -119,7 +123,7 @@ static json_t *dimensions_json(const uint32_t sizes[3])
 
 static json_t *witness_json(const Replayer *replayer, const Refutation *refutation)
 {
-    Context *context = replayer->command->context;
+    Context *context = replayer->module->context;
     json_t *arguments = json_keep(context, json_object());
     for (size_t i = 0; i < refutation->assignments.count; i++)
         json_object_set_new(arguments, refutation->assignments.items[i].name,
@@ -133,7 +137,7 @@ static json_t *witness_json(const Replayer *replayer, const Refutation *refutati
 static json_t *verdict_json(const Inquiry *inquiry)
 {
     const Replayer *replayer = &inquiry->replayer;
-    Context *context = replayer->command->context;
+    Context *context = replayer->module->context;
     const Verdict *verdict = &inquiry->verdict;
     json_t *assumptions = json_keep(context, json_array()), *witnesses = json_keep(context, json_array());
     for (size_t i = 0; i < inquiry->givens.count; i++)
@@ -150,40 +154,46 @@ static json_t *verdict_json(const Inquiry *inquiry)
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 
-void command_verify(Command *command)
+bool verify_kernels(Compilation *compilation, Query *query, Text *output)
 {
-    Context *context = command->context;
-    const Module *module = compile_module(&command->compilation, command->compilation.settings.target);
+    Context *context = compilation->context;
+    const bool wants_json = compilation->diagnostic_format != FORMAT_TEXT;
+    const Module *module = compile_module(compilation, compilation->settings.target);
     if (!module)
-        return;
+        return false;
     const FunctionList kernels = module_kernels(module);
     Inquiry *inquiries = NEW_ARRAY(context, Inquiry, kernels.count);
     StringList names = {0};
     for (size_t i = 0; i < kernels.count; i++) {
-        inquiries[i].replayer = (Replayer){.command = command, .module = module, .kernel = kernels.items[i]};
+        inquiries[i] = (Inquiry){.query = query,
+                                 .replayer = {.compilation = compilation,
+                                              .command_name = query->command_name,
+                                              .module = module,
+                                              .kernel = kernels.items[i]}};
         pose_question(&inquiries[i], &names);
     }
-    /* With several files, a name may belong to a later one. */
-    if (command->inputs.count == 1 || strcmp(LIST_LAST(&command->inputs), module->path) == 0)
-        command_refuse_unused_assignments(command, &names);
+    if (!query->has_later_files)
+        assignments_refuse_unused(&query->assignments, &names);
 
+    bool is_undecided = false;
     json_t *verdicts = json_keep(context, json_array());
     for (Inquiry *inquiry = inquiries; inquiry < inquiries + kernels.count; inquiry++) {
         if (!prove(context, &inquiry->question, &inquiry->verdict))
-            return;
-        command->is_undecided |= verdict_outcome(&inquiry->verdict) == OUTCOME_UNDECIDED;
+            return false;
+        is_undecided |= verdict_outcome(&inquiry->verdict) == OUTCOME_UNDECIDED;
         for (Property property = 0; property < PROPERTY_COUNT; property++)
             if (inquiry->verdict.outcomes[property] == OUTCOME_REFUTED)
                 report_refutation(&inquiry->replayer, &inquiry->replayer.refutations[property]);
-        if (command_wants_json(command))
+        if (wants_json)
             json_array_append_new(verdicts, verdict_json(inquiry));
         else
-            print_verdict(inquiry, &command->standard_output);
+            print_verdict(inquiry, output);
     }
-    if (command_wants_json(command))
+    if (wants_json)
         json_append_text(
             context,
             json_keep(context, json_pack("{so sO}", "file", json_from_text(context, module->path), "kernels",
                                          verdicts)),
-            &command->standard_output);
+            output);
+    return is_undecided;
 }

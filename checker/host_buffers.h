@@ -1,0 +1,49 @@
+/* The buffers of a host program that is being checked, remembered from one launch to the next.
+ *
+ * They lie at real addresses, since the host may keep pointers to them in structs and in other buffers. This
+ * table leads from such an address back to its buffer, even for a while after the buffer was freed.
+ */
+#ifndef KCC_CHECKER_HOST_BUFFERS_H
+#define KCC_CHECKER_HOST_BUFFERS_H
+
+#include "support/list.h"
+
+typedef struct HostBuffer {
+    unsigned char *bytes;
+    uint64_t size;
+    unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
+    uint64_t number;          /* from 1, in the order that the program made them */
+    size_t live_index;
+    bool is_borrowed, is_freed;
+} HostBuffer;
+
+/* The addresses of a live buffer, joined with those of any that overlap it, as borrowed ones may. */
+typedef struct {
+    uintptr_t start, end;
+    const HostBuffer *first; /* the one that begins at `start`; the largest, if several do */
+} AddressRange;
+
+enum { REMEMBERED_FREES = 4096 };
+
+/* A zeroed table with its context set is empty. */
+typedef struct {
+    Context *context;
+    uint64_t made_count, freed_count;
+    LIST_OF(HostBuffer *) live;
+    const HostBuffer *freed[REMEMBERED_FREES]; /* a ring, whose addresses are not yet used again */
+    LIST_OF(AddressRange) ranges;              /* sorted; emptied by any change, and made again on demand */
+} HostBuffers;
+
+/* Returns NULL if there is no memory. The HostBuffer itself lives as long as the context. */
+HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_writes);
+/* The host can write this memory unseen, so all of it counts as written. */
+HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size);
+void host_buffer_free(HostBuffers *table, HostBuffer *buffer);
+
+/* The live range that holds the address, or NULL. The result lasts until the table changes. */
+const AddressRange *host_range_holding(HostBuffers *table, uintptr_t address);
+/* For an address that no live range holds: the freed buffer that held it, else a buffer that it only just
+ * misses, else NULL. */
+const HostBuffer *host_buffer_near(HostBuffers *table, uintptr_t address);
+
+#endif

@@ -1,0 +1,198 @@
+/* Each argument gets an object of its own, so that findings use the parameter's name and bounds. A buffer
+ * that is reached only through a pointer in memory gets one on first use. Objects that overlap share one
+ * shadow, so a race is found whichever names its two sides use. */
+#include "checker/interpreter/host_memory.h"
+
+#include "checker/interpreter/shadow.h"
+
+#include <inttypes.h>
+
+/* What one launch knows of one range of addresses, or of one freed buffer. */
+typedef struct {
+    AddressRange range;
+    LIST_OF(Object *) objects;
+    Object *whole; /* one that covers exactly the range, or NULL */
+} KnownRange;
+
+typedef struct HostMemory {
+    Map known;             /* a range's first buffer -> KnownRange */
+    Map unusual_addresses; /* an address -> the Word that it became, so that each is searched for once */
+    Word *arguments;
+} HostMemory;
+
+static KnownRange *know_range(Machine *machine, AddressRange range)
+{
+    KnownRange *known = map_get(&machine->host_memory->known, range.first);
+    if (!known) {
+        known = NEW(machine->context, KnownRange);
+        known->range = range;
+        map_put(machine->context, &machine->host_memory->known, range.first, known);
+    }
+    return known;
+}
+
+static AddressRange own_range(const HostBuffer *buffer)
+{
+    const uintptr_t start = (uintptr_t)buffer->bytes;
+    return (AddressRange){start, buffer->is_freed ? start : start + buffer->size, buffer};
+}
+
+static KnownRange *know_buffer(Machine *machine, const HostBuffer *buffer)
+{
+    return know_range(machine, buffer->is_freed ? own_range(buffer)
+                                                : *host_range_holding(machine->launch->host_buffers,
+                                                                      (uintptr_t)buffer->bytes));
+}
+
+/* Adds the object for `part` of a known range. */
+static Object *add_part(Machine *machine, KnownRange *known, AddressRange part, const Variable *variable)
+{
+    const HostBuffer *owner = known->range.first;
+    const uint64_t offset = part.start - known->range.start, size = part.end - part.start;
+    Object *object =
+        memory_add_object(machine, (Object){.variable = variable,
+                                            .type = buffer_type(machine->context, variable->type),
+                                            .space = SPACE_GLOBAL,
+                                            .size = size,
+                                            .origin = part.start,
+                                            .bytes = part.first->bytes,
+                                            .unwritten = owner->unwritten && offset + size <= owner->size
+                                                             ? owner->unwritten + offset
+                                                             : NULL,
+                                            .shadow_offset = offset,
+                                            .host_buffer = part.first});
+    for (size_t i = 0; i < known->objects.count; i++) {
+        Object *other = known->objects.items[i];
+        if (other->origin < part.end && part.start < other->origin + other->size) {
+            other->alias = variable;
+            object->alias = other->variable;
+        }
+    }
+    LIST_PUSH(machine->context, &known->objects, object);
+    if (!known->whole && size == known->range.end - known->range.start)
+        known->whole = object;
+    return object;
+}
+
+static void watch_range(Machine *machine, const KnownRange *known)
+{
+    if (machine->options->sanitize)
+        shadow_watch_together(machine, known->objects.items, known->objects.count,
+                              known->range.end - known->range.start);
+}
+
+void host_memory_start(Machine *machine, bool may_write_const)
+{
+    const VariableList *parameters = &machine->launch->kernel->parameters;
+    HostMemory *host = machine->host_memory = NEW(machine->context, HostMemory);
+    host->arguments = NEW_ARRAY(machine->context, Word, parameters->count);
+    for (size_t i = 0; i < parameters->count; i++) {
+        const HostBuffer *buffer = machine->launch->arguments[i].host_buffer;
+        if (!buffer)
+            continue;
+        KnownRange *known = know_buffer(machine, buffer);
+        host->arguments[i] = add_part(machine, known, own_range(buffer), parameters->items[i])->pointer;
+        if (may_write_const || !points_to_const(parameters->items[i]->type) || known->objects.count > 1)
+            watch_range(machine, known);
+    }
+}
+
+Word host_memory_argument(const Machine *machine, size_t parameter)
+{
+    return machine->host_memory->arguments[parameter];
+}
+
+/* ---- From addresses to pointers ---- */
+
+static const Object *whole_object(Machine *machine, KnownRange *known, const Expression *source)
+{
+    if (!known->whole) {
+        Variable *variable = NEW(machine->context, Variable);
+        *variable = (Variable){
+            .name = context_format(machine->context, "(buffer %" PRIu64 ")", known->range.first->number),
+            .type = source->type,
+            .span = machine_site(machine, source)->span};
+        add_part(machine, known, known->range, variable)->is_unnamed = true;
+        watch_range(machine, known);
+    }
+    return known->whole;
+}
+
+/* For an address outside every live buffer, or at the end of one. Where borrowed buffers touch, the end of
+ * one is also the start of the next, and only an access shows which was meant. An address near no buffer
+ * stays as it is. */
+static Word resolve_unusual_address(Machine *machine, const Expression *source, Word address)
+{
+    HostBuffers *table = machine->launch->host_buffers;
+    const AddressRange *holder = host_range_holding(table, address),
+                       *below = host_range_holding(table, address - 1);
+    const HostBuffer *buffer = holder ? holder->first : host_buffer_near(table, address);
+    if (!buffer)
+        return address;
+    const Object *object = whole_object(machine, know_buffer(machine, buffer), source);
+    Word start = object->pointer;
+    if (below) {
+        Region region = *pointer_region(machine, start);
+        region.below = whole_object(machine, know_range(machine, *below), source);
+        start = memory_add_region(machine, region);
+    }
+    return pointer_move(start, address - object->origin);
+}
+
+static Word pointer_from_address(Machine *machine, const Expression *source, Word address)
+{
+    HostBuffers *table = machine->launch->host_buffers;
+    const AddressRange *range = host_range_holding(table, address);
+    if (range && (address > range->start || !host_range_holding(table, address - 1))) {
+        const Object *object = whole_object(machine, know_range(machine, *range), source);
+        return pointer_move(object->pointer, address - object->origin);
+    }
+    const void *key = (const void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    Word *pointer = map_get(&machine->host_memory->unusual_addresses, key);
+    if (!pointer) {
+        pointer = NEW(machine->context, Word);
+        *pointer = resolve_unusual_address(machine, source, address);
+        map_put(machine->context, &machine->host_memory->unusual_addresses, key, pointer);
+    }
+    return *pointer;
+}
+
+void pointers_from_addresses(Machine *machine, const Expression *source, Value pointers, Threads threads)
+{
+    threads = threads_computing(threads, pointers.spread);
+    FOR_THREADS (thread, threads)
+        if (pointers.words[thread] && pointers.words[thread] >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS)
+            pointers.words[thread] = pointer_from_address(machine, source, pointers.words[thread]);
+}
+
+/* ---- From pointers to addresses ---- */
+
+Value pointers_to_addresses(Machine *machine, Value pointers, Threads threads)
+{
+    const Value stored = {scratch_take(&machine->scratch, sizeof(Word)), pointers.spread, false};
+    threads = threads_computing(threads, pointers.spread);
+    FOR_THREADS (thread, threads) {
+        const Word pointer = pointers.words[thread];
+        const Object *object = pointer_region(machine, pointer)->object;
+        const bool is_inside =
+            object && object->host_buffer && (uint64_t)pointer_offset(pointer) <= object->size;
+        stored.words[thread] = is_inside ? pointer_to_number(machine, pointer) : pointer;
+    }
+    return stored;
+}
+
+void publish_pointers(const Machine *machine, const Type *type, unsigned char *bytes)
+{
+    if (type->kind == TYPE_POINTER) {
+        const Word pointer = word_read(bytes, sizeof(Word));
+        const Object *object = pointer_region(machine, pointer)->object;
+        if (object && object->host_buffer)
+            word_write(bytes, sizeof(Word), pointer_to_number(machine, pointer));
+    } else if (type->kind == TYPE_ARRAY && type_contains(type, TYPE_POINTER)) {
+        for (uint64_t i = 0; i < type->count; i++)
+            publish_pointers(machine, type->element, bytes + i * type->element->size);
+    } else if (type->kind == TYPE_STRUCT) {
+        for (size_t i = 0; i < type->fields.count; i++)
+            publish_pointers(machine, type->fields.items[i].type, bytes + type->fields.items[i].offset);
+    }
+}

@@ -1,0 +1,42 @@
+/* What the library finds out about kernels without a device: it interprets a launch, proves, and reports.
+ *
+ * Findings go to the context's diagnostics. Any other answer is appended to `output`: as text, or as JSON
+ * when the diagnostics are JSON or SARIF.
+ */
+#ifndef KCC_DRIVER_ANALYSES_H
+#define KCC_DRIVER_ANALYSES_H
+
+#include "driver/binding.h"
+#include "driver/compilation.h"
+
+typedef struct {
+    bool sanitize, profile;
+    uint64_t step_limit; /* 0 for the default */
+    /* Each may be NULL. `print` receives the kernel's printf output. */
+    void (*print)(const char *text, size_t length, void *data);
+    void (*progress)(uint64_t blocks_done, uint64_t block_count, void *data);
+    void *data;
+} Interpretation;
+
+/* Runs the launch in the interpreter, leaving its results in its buffers. The answer is the profile, if one
+ * was asked for and there was no error. */
+void interpret_launch(const Module *module, const struct Launch *launch, const Interpretation *how,
+                      DiagnosticFormat format, Text *output);
+
+/* What `verify` and `report` take besides a compilation. */
+typedef struct {
+    Assignments assignments;
+    bool has_later_files;     /* whether an assignment that is unused here may be meant for another source */
+    const char *command_name; /* starts the command that reproduces a fault */
+    double timeout_seconds;   /* for each kernel of `verify`, or 0 for the default */
+    uint32_t registers;       /* for each thread in `report`, or 0 if unknown */
+} Query;
+
+void query_set_timeout(Query *query, const char *value);
+void query_set_registers(Query *query, const char *value);
+
+/* Returns whether some kernel was left undecided. A refutation is an error or a warning. */
+bool verify_kernels(Compilation *compilation, Query *query, Text *output);
+void report_kernels(Compilation *compilation, Query *query, Text *output);
+
+#endif

@@ -1,0 +1,19 @@
+/* The source archive: the options and the files of a compilation, packed into an image so that the devices
+ * that check launches can compile it again anywhere. The language only ever grows, so any later release can
+ * do that, which would not be true of a dump of the IR.
+ *
+ * It is a run of records. Each is a letter, a decimal length, a colon, and that many bytes:
+ *     o  one word of the options          n  the source's name          s  the source's text
+ *     f  the text of an included file     p  a path that leads to the latest `f`
+ */
+#ifndef KCC_DRIVER_ARCHIVE_H
+#define KCC_DRIVER_ARCHIVE_H
+
+#include "driver/compilation.h"
+
+/* Of a compilation that has run, for each target that it is to have. */
+Text archive_pack(const Compilation *compilation);
+/* Gives a compilation that has just been started its options and its source. Damage abandons the work. */
+void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,24 @@
+/* A kcc_program: a context, and the few results that were left in it. */
+#ifndef KCC_DRIVER_PROGRAM_H
+#define KCC_DRIVER_PROGRAM_H
+
+#include "runtime/format/image.h"
+#include "support/render.h"
+
+#include <kcc/compiler.h>
+
+/* A result that was not made is left zeroed. */
+struct kcc_program {
+    Context *context;
+    kcc_image image;
+    Text text, metadata, diagnostics;
+    const kcc_finding *findings;
+};
+
+/* Returns NULL if there is no memory. */
+kcc_program *program_create(void);
+/* Renders the context's diagnostics, as text and as data. If memory has run out by then, it frees the program
+ * and returns NULL. */
+kcc_program *program_finish(kcc_program *program, DiagnosticFormat format);
+
+#endif
