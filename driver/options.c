@@ -200,14 +200,16 @@ static void apply_warning_option(Context *context, const char *value)
              did_you_mean(context, prefix, &suggestion));
 }
 
-static void apply_block(Compilation *compilation, const char *value)
+static void add_block(Compilation *compilation, const char *value)
 {
-    uint32_t *block = compilation->parse.block;
-    option_dimensions(compilation->context, "--block", value, LIMIT_BLOCK_THREADS, block);
-    if (block[0] * block[1] * block[2] > LIMIT_BLOCK_THREADS)
+    BlockOption block = {.text = value, .kernels_before = compilation->parse.kernels.count};
+    option_dimensions(compilation->context, "--block", value, LIMIT_BLOCK_THREADS, block.size);
+    const uint32_t threads = block.size[0] * block.size[1] * block.size[2];
+    if (threads > LIMIT_BLOCK_THREADS)
         diagnose_fatal(compilation->context, DIAGNOSTIC_USAGE, NO_SPAN,
-                       "--block=%s has %u threads, but a block holds at most %d", value,
-                       block[0] * block[1] * block[2], LIMIT_BLOCK_THREADS);
+                       "--block=%s has %u threads, but a block holds at most %d", value, threads,
+                       LIMIT_BLOCK_THREADS);
+    LIST_PUSH(compilation->context, &compilation->parse.blocks, block);
 }
 
 static void apply(Compilation *compilation, const Option *option, const char *value)
@@ -248,7 +250,7 @@ static void apply(Compilation *compilation, const Option *option, const char *va
         apply_warning_option(context, value);
         break;
     case BLOCK:
-        apply_block(compilation, value);
+        add_block(compilation, value);
         break;
     case ASSUME:
         LIST_PUSH(context, &compilation->parse.assumptions, value);

@@ -32,6 +32,7 @@ libstages_la_SOURCES += \
 	parser/sema/assumptions.c \
 	parser/sema/attributes.c \
 	parser/sema/bindings.c \
+	parser/sema/block_options.c \
 	parser/sema/bodies.c \
 	parser/sema/calls.c \
 	parser/sema/casts.c \
@@ -56,6 +57,7 @@ libstages_la_SOURCES += \
 	parser/sema/initialization.c \
 	parser/sema/instances.c \
 	parser/sema/kernels.c \
+	parser/sema/kernels.h \
 	parser/sema/lambdas.c \
 	parser/sema/lanes.c \
 	parser/sema/launches.c \
@@ -121,6 +123,6 @@ parser/syntax/grammar.h: parser/syntax/grammar.c
 	@test -f $@ || { rm -f parser/syntax/grammar.c && $(MAKE) $(AM_MAKEFLAGS) parser/syntax/grammar.c; }
 
 ## BUILT_SOURCES would not cover `make kcc`.
-parser/syntax/actions.lo parser/syntax/ambiguity.lo parser/syntax/attributes.lo parser/syntax/feed.lo \
+parser/syntax/grammar_actions.lo parser/syntax/ambiguity.lo parser/syntax/attributes.lo parser/syntax/feed.lo \
 	parser/syntax/keywords.lo parser/syntax/names.lo parser/syntax/paths.lo parser/syntax/phrases.lo \
 	parser/syntax/recover.lo parser/syntax/split.lo: parser/syntax/grammar.h

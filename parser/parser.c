@@ -5,6 +5,7 @@
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 
 /* Bodies are checked in the order of need, and syntax before meaning. People read in the order of the file.
  */

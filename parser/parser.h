@@ -7,11 +7,17 @@
 #include "parser/dialect.h"
 
 typedef struct {
+    const char *text; /* as the user wrote it */
+    uint32_t size[3];
+    size_t kernels_before; /* the number of --kernel options that precede it */
+} BlockOption;
+
+typedef struct {
     Dialect dialect;
     StringList kernels;     /* each --kernel: NAME, NEW=NAME or NEW=NAME<ARGUMENTS>; none selects all */
     StringList assumptions; /* each --assume, which becomes an assume() at the start of the kernels it fits */
-    uint32_t block[3];      /* --block, or zeros */
-    bool is_device_default; /* --default-device: in CUDA, a function with no marker is device code */
+    LIST_OF(BlockOption) blocks; /* each --block; sema/block_options.c matches them with the kernels */
+    bool is_device_default;      /* --default-device: in CUDA, a function with no marker is device code */
 } ParseOptions;
 
 /* Fills the module with the selected kernels and what they reach. The IR is valid only if no error was

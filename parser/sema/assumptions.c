@@ -3,6 +3,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 
 static Node *check_assumption(Sema *sema, const char *text)
 {

@@ -1,6 +1,4 @@
 /* What attributes mean: alignments, and the block sizes that a kernel allows. */
-#include <string.h>
-
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/declarations.h"
@@ -123,20 +121,4 @@ void apply_kernel_attributes(Sema *sema, const Symbol *symbol, Function *kernel)
     if (bounds && bounds->arguments.count &&
         check_integer_constant(sema, bounds->arguments.items[0], "a launch bound", &threads) && threads > 0)
         kernel->maximum_threads = threads < LIMIT_BLOCK_THREADS ? (uint32_t)threads : LIMIT_BLOCK_THREADS;
-}
-
-void apply_block_option(Sema *sema, Function *kernel)
-{
-    const uint32_t *given = sema->options->block;
-    if (!given[0])
-        return;
-    if (kernel->block[0] && memcmp(kernel->block, given, sizeof kernel->block) != 0)
-        report(sema, DIAGNOSTIC_BLOCK_SIZE, kernel->span,
-               "'%s' declares a block of %u,%u,%u, but --block gives %u,%u,%u", kernel->name,
-               kernel->block[0], kernel->block[1], kernel->block[2], given[0], given[1], given[2]);
-    memcpy(kernel->block, given, sizeof kernel->block);
-    if (kernel->maximum_threads && kernel_thread_count(kernel) > kernel->maximum_threads)
-        report(sema, DIAGNOSTIC_BLOCK_SIZE, kernel->span,
-               "the launch bounds of '%s' allow %u threads, but --block gives %u", kernel->name,
-               kernel->maximum_threads, kernel_thread_count(kernel));
 }

@@ -5,6 +5,7 @@
 #include "parser/sema/classes.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/statements.h"
 
 /* Operators and constructors get names that every target can spell. */

@@ -46,7 +46,6 @@ uint32_t declared_alignment(Sema *sema, const Declaration *declaration, const De
 void check_attributes(Sema *sema, const Declaration *declaration, const Declarator *declarator,
                       unsigned allowed);
 void apply_kernel_attributes(Sema *sema, const Symbol *symbol, Function *kernel);
-void apply_block_option(Sema *sema, Function *kernel);
 
 /* tags.c: the names of structs, unions and enums */
 Symbol *declare_tag(Sema *sema, const Tag *tag, Name fallback_name);

@@ -1,4 +1,4 @@
-/* Functions: from a declaration to its signature, from there to a body, and which of them are kernels. */
+/* Functions: from a declaration to its signature, and from there to a body. */
 #ifndef KCC_PARSER_SEMA_FUNCTIONS_H
 #define KCC_PARSER_SEMA_FUNCTIONS_H
 
@@ -51,16 +51,6 @@ void check_needed_bodies(Sema *sema);
 
 /* parameters.c */
 void define_parameters(Sema *sema, Instance *instance);
-
-/* kernels.c */
-FunctionList select_kernels(Sema *sema);
-
-/* assumptions.c */
-void emit_assumptions(Sema *sema);
-void report_unfitted_assumptions(Sema *sema, const FunctionList *kernels);
-
-/* launches.c */
-InstanceList find_instances(Sema *sema, Symbol *kernel);
 
 /* graph.c */
 void check_call_graph(Sema *sema);

@@ -6,12 +6,14 @@
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
     Instance *instance;
     Name name;
-    Name renamed; /* by --kernel=NEW=NAME */
+    Name renamed;             /* by --kernel=NEW=NAME */
+    const BlockOption *block; /* the --block that belongs to its --kernel, or NULL */
 } Selection;
 
 typedef LIST_OF(Selection) SelectionList;
@@ -74,11 +76,10 @@ static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
         LIST_PUSH(sema->context, &instances, plain_instance(sema, kernel));
     for (size_t index = 0; index < instances.count; index++)
         if (instances.items[index])
-            LIST_PUSH(
-                sema->context, selections,
-                (Selection){instances.items[index],
-                            instances.count > 1 ? instance_name(sema, instances.items[index]) : kernel->name,
-                            NULL});
+            LIST_PUSH(sema->context, selections,
+                      (Selection){.instance = instances.items[index],
+                                  .name = instances.count > 1 ? instance_name(sema, instances.items[index])
+                                                              : kernel->name});
 }
 
 static void choose_all(Sema *sema, SelectionList *selections)
@@ -133,7 +134,8 @@ static void choose_by_instance_name(Sema *sema, Symbol *kernel, Name name, Selec
     InstanceList instances = find_instances(sema, kernel);
     for (size_t index = 0; index < instances.count; index++)
         if (instance_name(sema, instances.items[index]) == name)
-            LIST_PUSH(sema->context, selections, (Selection){instances.items[index], name, NULL});
+            LIST_PUSH(sema->context, selections,
+                      (Selection){.instance = instances.items[index], .name = name});
 }
 
 static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
@@ -156,7 +158,7 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
                                      ? instantiate_function(sema, &bindings, path->span)
                                      : NULL;
             if (instance)
-                LIST_PUSH(sema->context, selections, (Selection){instance, kernel->name, NULL});
+                LIST_PUSH(sema->context, selections, (Selection){.instance = instance, .name = kernel->name});
         }
     }
     if (selections->count > count || sema->errors.count > failures || diagnostics_error_count(sema->context))
@@ -167,8 +169,9 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
         report_unknown_kernel(sema, path->name);
 }
 
-static void choose_requested(Sema *sema, const char *request, SelectionList *selections)
+static void choose_requested(Sema *sema, size_t position, SelectionList *selections)
 {
+    const char *request = sema->options->kernels.items[position];
     size_t length = 0, count = selections->count;
     while (isalnum((unsigned char)request[length]) || request[length] == '_')
         length++;
@@ -179,6 +182,8 @@ static void choose_requested(Sema *sema, const char *request, SelectionList *sel
     choose_path(sema,
                 syntax && syntax->kind == SYNTAX_NAME ? syntax->path : &(Path){.name = intern(sema, wanted)},
                 selections);
+    for (size_t index = count; index < selections->count; index++)
+        selections->items[index].block = own_block_option(sema->options, position);
     if (renames && selections->count > count + 1)
         report(sema, DIAGNOSTIC_NO_KERNEL, NO_SPAN,
                "'%s' names several kernels, so they cannot share one new name", wanted);
@@ -215,30 +220,54 @@ static void sort_by_source(SelectionList *selections)
     }
 }
 
+static Name requested_name(const Selection *selection)
+{
+    return selection->renamed ? selection->renamed : selection->instance->symbol->name;
+}
+
+/* A kernel that is asked for twice under one name is compiled once. */
+static SelectionList merge_repetitions(Sema *sema, const SelectionList *selections)
+{
+    SelectionList distinct = {0};
+    Map chosen = {0};
+    for (size_t index = 0; index < selections->count; index++) {
+        Selection selection = selections->items[index], *same = NULL;
+        selection.instance = find_definition(sema, selection.instance);
+        const bool is_new = map_add(sema->context, &chosen, selection.instance);
+        for (size_t earlier = 0; !is_new && earlier < distinct.count; earlier++)
+            if (distinct.items[earlier].instance == selection.instance &&
+                requested_name(&distinct.items[earlier]) == requested_name(&selection))
+                same = &distinct.items[earlier];
+        if (same)
+            same->block = later_block_option(
+                sema, same->block, selection.block,
+                context_format(sema->context, "to compile '%s' for both, rename one with --kernel=NEW=NAME",
+                               requested_name(same)));
+        else
+            LIST_PUSH(sema->context, &distinct, selection);
+    }
+    return distinct;
+}
+
 FunctionList select_kernels(Sema *sema)
 {
-    SelectionList selections = {0}, distinct = {0};
+    SelectionList selections = {0};
+    check_block_options(sema);
     if (!sema->options->kernels.count)
         choose_all(sema, &selections);
     for (size_t index = 0; index < sema->options->kernels.count; index++)
-        choose_requested(sema, sema->options->kernels.items[index], &selections);
+        choose_requested(sema, index, &selections);
     sort_by_source(&selections);
 
+    const SelectionList distinct = merge_repetitions(sema, &selections);
     Map chosen = {0}, seen = {0}, repeated = {0}, taken = {0};
-    for (size_t index = 0; index < selections.count; index++) {
-        Selection selection = selections.items[index];
-        selection.instance = find_definition(sema, selection.instance);
-        Name earlier = map_get(&chosen, selection.instance),
-             name = selection.renamed ? selection.renamed : selection.instance->symbol->name;
-        if (earlier == name)
-            continue;
-        map_put(sema->context, &chosen, selection.instance, name);
-        /* A kernel that is asked for twice, under two names, is compiled twice. */
-        if (earlier)
-            selection.instance = copy_instance(sema, selection.instance);
-        if (!selection.renamed && !map_add(sema->context, &seen, selection.name))
-            map_add(sema->context, &repeated, selection.name);
-        LIST_PUSH(sema->context, &distinct, selection);
+    for (size_t index = 0; index < distinct.count; index++) {
+        Selection *selection = &distinct.items[index];
+        /* A kernel that is asked for under two names is compiled twice. */
+        if (!map_add(sema->context, &chosen, selection->instance))
+            selection->instance = copy_instance(sema, selection->instance);
+        if (!selection->renamed && !map_add(sema->context, &seen, selection->name))
+            map_add(sema->context, &repeated, selection->name);
     }
 
     FunctionList kernels = {0};
@@ -248,7 +277,7 @@ FunctionList select_kernels(Sema *sema)
         instance->function->name = instance->function->entry =
             unique_name(sema, &distinct.items[index], &taken, &repeated);
         check_body(sema, instance);
-        apply_block_option(sema, instance->function);
+        apply_block_option(sema, instance->function, distinct.items[index].block);
         LIST_PUSH(sema->context, &kernels, instance->function);
     }
     return kernels;

@@ -8,6 +8,7 @@
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
 
 enum { LONGEST_CHAIN = 4, MOST_WALKS = 1000 };
