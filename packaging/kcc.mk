@@ -1,5 +1,9 @@
 # kcc's rules for GNU make. NAME.k gives NAME.o and NAME.h, which are remade when a file that it includes
 # changes. KCCFLAGS adds options. The target kcc-clean removes all that these rules made.
+#
+# To compile sort.k a second time, write small.k with the one line `#include "sort.k"`, and
+#
+#   small.o small.h: KCCFLAGS += --block=64
 
 KCC ?= $(shell pkg-config --variable=kcc kcc)
 KCC_CFLAGS ?= $(shell pkg-config --cflags kcc)

@@ -237,9 +237,26 @@ static Wrapper gather_arguments(Writer *writer, const Function *kernel)
     return wrapper;
 }
 
+/* These are macros so that #if can test them too. They begin with KCC_, because the host program is free to
+ * use any other name, even one that begins with the header's prefix. */
+static void write_block_size(Writer *writer, const Function *kernel, Name launcher)
+{
+    static const char *const stems[] = {"KCC_BLOCK_X_", "KCC_BLOCK_Y_", "KCC_BLOCK_Z_", "KCC_BLOCK_THREADS_"};
+    const uint32_t values[] = {kernel->block[0], kernel->block[1], kernel->block[2],
+                               kernel_thread_count(kernel)};
+    for (size_t index = 0; index < COUNT_OF(stems); index++)
+        WRITE(writer, "#define %s %u\n",
+              claim_name(writer->context, &writer->taken,
+                         context_format(writer->context, "%s%s", stems[index], launcher), ""),
+              values[index]);
+    WRITE(writer, "\n");
+}
+
 static void write_launcher(Writer *writer, const Function *kernel, Name name)
 {
     Wrapper wrapper = gather_arguments(writer, kernel);
+    if (kernel->block[0])
+        write_block_size(writer, kernel, name);
     if (kernel->block[0])
         WRITE(writer, "/* Its block is %ux%ux%u, which the launch need not give.\n", kernel->block[0],
               kernel->block[1], kernel->block[2]);

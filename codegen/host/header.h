@@ -11,8 +11,9 @@ const char *host_prefix(Context *context, const char *path);
 /* The name of the kcc_image in the object with this prefix. No launch function can clash with it. */
 const char *host_image_symbol(Context *context, const char *prefix);
 
-/* Declares PREFIX_KERNEL() for each kernel, and PREFIX_NAME for each struct that one takes. Needs the CPU's
- * module with its footprints, before the back end uses it up. */
+/* Declares PREFIX_KERNEL() for each kernel, and PREFIX_NAME for each struct that one takes. A fixed block
+ * size becomes KCC_BLOCK_{X,Y,Z,THREADS}_PREFIX_KERNEL. Needs the module for the CPU, with its footprints
+ * computed, before the back end rewrites it. */
 void host_emit_header(const Module *module, const char *prefix, const char *symbol, Text *output);
 
 #endif

@@ -1,5 +1,6 @@
 """What `make install` gives to other projects."""
 
+import json
 import os
 import re
 import shutil
@@ -70,6 +71,106 @@ def test_cmake_project_follows_an_included_file(installed, tmp_path, generator, 
     assert "followed" in result.stdout
 
 
+SIZED = "kernel void size(int *out) { if (threadIdx.x == 0) out[0] = blockDim.x; }\n"
+# Returns the block size that the kernel sees, if the header gives the same.
+ASKS_SIZE = """
+#include "NAME.h"
+int ask_NAME(void)
+{
+    kcc_device *device;
+    kcc_buffer *out;
+    int size = 0;
+    kcc_open("cpu", &device);
+    kcc_upload(device, &size, sizeof size, &out);
+    NAME_size(device, (kcc_launch){.grid = {1}}, out);
+    kcc_download(out, &size, sizeof size);
+    kcc_free(out);
+    kcc_close(device);
+    return size == KCC_BLOCK_X_NAME_size ? size : -1;
+}
+"""
+
+
+def write_sized_project(folder, **sizes):
+    """Writes sized.k, a NAME.c for each name, and a main.c that succeeds if each reports its size."""
+    require("llvm")
+    (folder / "sized.k").write_text(SIZED)
+    for name in sizes:
+        (folder / f"ask_{name}.c").write_text(ASKS_SIZE.replace("NAME", name))
+    prototypes = "".join(f"int ask_{name}(void);\n" for name in sizes)
+    faults = " || ".join(f"ask_{name}() != {size}" for name, size in sizes.items())
+    (folder / "main.c").write_text(f"{prototypes}int main(void) {{ return {faults}; }}\n")
+
+
+def configure_cmake(installed, folder, text, *options, status=0):
+    require("cmake", "ninja")
+    start = "cmake_minimum_required(VERSION 3.20)\nproject(sized C)\nfind_package(kcc REQUIRED)\n"
+    (folder / "CMakeLists.txt").write_text(start + text)
+    environment = project_environment(CMAKE_PREFIX_PATH=str(installed.prefix))
+    return call("cmake", "-Bbuild", "-GNinja", *options, cwd=folder, env=environment, status=status)
+
+
+@pytest.mark.parametrize(
+    ("configuration", "has_debug_information"),
+    [("", False), ("Release", False), ("Debug", True), ("RelWithDebInfo", True)],
+)
+def test_cmake_takes_one_file_several_times(installed, tmp_path, configuration, has_debug_information):
+    write_sized_project(tmp_path, sized=8, small=16, large=32)
+    project = """
+        add_library(part STATIC ask_large.c)
+        kcc_add_kernels(part sized.k OPTIONS --block=32 OUTPUT_NAME large)
+        add_executable(app main.c ask_sized.c ask_small.c)
+        kcc_add_kernels(app sized.k OPTIONS --block=8)
+        kcc_add_kernels(app sized.k OPTIONS --block=8)
+        kcc_add_kernels(app sized.k OUTPUT_NAME small OPTIONS --block=16)
+        target_link_libraries(app PRIVATE part)
+        add_library(apart STATIC ask_sized.c)
+        kcc_add_kernels(apart sized.k OPTIONS --block=64)
+    """
+    configure_cmake(installed, tmp_path, project, f"-DCMAKE_BUILD_TYPE={configuration}")
+    call("cmake", "--build", tmp_path / "build")
+    call(tmp_path / "build/app")
+    sections = call("readelf", "-S", tmp_path / "build/app.kcc/small.o").stdout
+    assert (".debug_line" in sections) == has_debug_information
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("kcc_add_kernels(app sized.k OPTIONS --block=16)", "give these an OUTPUT_NAME"),
+        ("kcc_add_kernels(part sized.k OPTIONS --block=16)", "KCC_OUTPUT_NAME_sized"),
+        ("kcc_add_kernels(app sized.k other.k OUTPUT_NAME both)", "for one kernel file"),
+        ("kcc_add_kernels(app sized.k OUTPUT_NAME)", "takes a name"),
+    ],
+)
+def test_cmake_refuses_one_name_for_different_kernels(installed, tmp_path, line, message):
+    write_sized_project(tmp_path, sized=8)
+    project = """
+        add_library(part STATIC ask_sized.c)
+        add_executable(app main.c)
+        target_link_libraries(app PRIVATE part)
+        kcc_add_kernels(app sized.k OPTIONS --block=8)
+    """
+    assert message in " ".join(configure_cmake(installed, tmp_path, project + line, status=1).stderr.split())
+
+
+def test_make_takes_one_file_twice(installed, tmp_path):
+    write_sized_project(tmp_path, sized=8, small=16)
+    (tmp_path / "small.k").write_text('#include "sized.k"\n')
+    (tmp_path / "Makefile").write_text(
+        "include $(shell pkg-config --variable=makefile kcc)\n"
+        "CPPFLAGS += $(KCC_CFLAGS)\n"
+        "LDLIBS += $(KCC_LIBS)\n"
+        "main: main.o ask_sized.o ask_small.o sized.o small.o\n"
+        "ask_sized.o: sized.h\n"
+        "ask_small.o: small.h\n"
+        "sized.o sized.h: KCCFLAGS += --block=8\n"
+        "small.o small.h: KCCFLAGS += --block=16\n"
+    )
+    call("make", cwd=tmp_path, env=project_environment(**installed.environment))
+    call(tmp_path / "main")
+
+
 def test_autotools_project_builds_out_of_tree(installed, tmp_path):
     require("autoreconf")
     folder = copy_of_sample("autotools", tmp_path)
@@ -128,6 +229,42 @@ def test_headers_are_clean_and_objects_share_a_library(installed, kernels, tmp_p
             call(compiler, *language, *flags, "-fsyntax-only", tmp_path / "user.c")
     objects = [tmp_path / "user.c", tmp_path / "2nd-file.o", kernels]
     installed.link(tmp_path / "both.so", "-shared", "-fPIC", "-Wl,--fatal-warnings,-z,text", *flags, *objects)
+
+
+def test_the_header_gives_block_sizes_as_constants(installed, tmp_path):
+    require("llvm", "c++")
+    source = "[[block(8, 4, 2)]] kernel void tile() {} kernel void tile_block_x() {} kernel void any() {}"
+    kcc("-c", "-", "-o", "shapes.o", "--header=shapes.h", stdin=source, cwd=tmp_path)
+    (tmp_path / "user.c").write_text("""
+        #include "shapes.h"
+        #if KCC_BLOCK_THREADS_shapes_tile != 64 || defined KCC_BLOCK_X_shapes_any
+        #error wrong constants
+        #endif
+        typedef char sizes[KCC_BLOCK_X_shapes_tile == 8 && KCC_BLOCK_Y_shapes_tile == 4 ? 1 : -1];
+        typedef char depth[KCC_BLOCK_Z_shapes_tile == 2 ? 1 : -1];
+        kcc_launch launch = {{1, 1, 1}, {KCC_BLOCK_X_shapes_tile, KCC_BLOCK_Y_shapes_tile, 2}, 0};
+    """)
+    flags = [*STRICT, "-Wconversion", *installed.flags("--cflags", "kcc"), "-fsyntax-only"]
+    for language in (["-std=c99"], ["-xc++", "-std=c++17"]):
+        call("cc", *language, *flags, tmp_path / "user.c")
+
+
+def test_the_library_gives_each_kernel_its_block(installed, tmp_path):
+    (tmp_path / "emit.c").write_text(r"""
+        #include <kcc/compiler.h>
+        #include <stdio.h>
+        int main(void)
+        {
+            static const char source[] = "kernel void a() {} kernel void b() {}";
+            const char *options[] = {"-target=cuda", "--kernel=a", "--block=64", "--kernel=b", "--block=256", 0};
+            kcc_program *program;
+            if (kcc_emit("two.k", source, sizeof source - 1, options, &program) == KCC_OK)
+                puts(kcc_program_metadata(program));
+            kcc_program_free(program);
+        }
+    """)
+    output = call(installed.link(tmp_path / "emit", tmp_path / "emit.c", package="kcc-compiler")).stdout
+    assert [kernel["block"] for kernel in json.loads(output)["kernels"]] == [[64, 1, 1], [256, 1, 1]]
 
 
 def test_the_manual_page_names_every_option(installed):
