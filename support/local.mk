@@ -1,4 +1,6 @@
 libstages_la_SOURCES += \
+	support/characters.c \
+	support/characters.h \
 	support/context.c \
 	support/context.h \
 	support/diagnostics.c \
