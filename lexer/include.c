@@ -5,6 +5,7 @@
  */
 #include "lexer/decode.h"
 #include "lexer/preprocessor.h"
+#include "support/characters.h"
 #include "support/limits.h"
 
 #include <errno.h>
@@ -164,6 +165,7 @@ void open_forced_include(Preprocessor *preprocessor, const char *name)
         refuse_missing_header(preprocessor, &header);
 }
 
+/* Files are named in UTF-8, whatever the encoding of the source that includes them. */
 static bool read_header_name(Preprocessor *preprocessor, const Token *keyword, TokenRange tokens,
                              HeaderName *header)
 {
@@ -172,13 +174,14 @@ static bool read_header_name(Preprocessor *preprocessor, const Token *keyword, T
         tokens = expand_range(preprocessor, tokens);
     if (tokens.count > 0 && tokens.items[0].kind == TOKEN_STRING && tokens.items[0].text[0] == '"') {
         Name quoted = tokens.items[0].text;
-        *header = (HeaderName){context_copy_text(context, quoted + 1, strlen(quoted) - 2), false,
+        *header = (HeaderName){as_valid_utf8(context, quoted + 1, strlen(quoted) - 2), false,
                                tokens.items[0].span, HEADER_REQUIRED};
         return true;
     }
     for (size_t close = 2; range_has(tokens, 0, "<") && close < tokens.count; close++) {
         if (range_has(tokens, close, ">")) {
-            *header = (HeaderName){spell_tokens(context, (TokenRange){tokens.items + 1, close - 1}), true,
+            const char *name = spell_tokens(context, (TokenRange){tokens.items + 1, close - 1});
+            *header = (HeaderName){as_valid_utf8(context, name, strlen(name)), true,
                                    span_join(context, tokens.items[0].span, tokens.items[close].span),
                                    HEADER_REQUIRED};
             return true;

@@ -1,19 +1,13 @@
 /* Jansson reports a failed allocation by a NULL that spreads upward, so it is tested once, at the top. */
 #include "support/json.h"
 
+#include "support/characters.h"
+
+#include <string.h>
+
 json_t *json_from_text(Context *context, const char *text)
 {
-    json_t *string = text ? json_string(text) : json_null();
-    if (string)
-        return string;
-    Text widened = {0};
-    for (const unsigned char *byte = (const unsigned char *)text; byte && *byte; byte++) {
-        if (*byte < 0x80)
-            text_append_bytes(context, &widened, byte, 1);
-        else
-            text_format(context, &widened, "%c%c", 0xc0 | *byte >> 6, 0x80 | (*byte & 0x3f));
-    }
-    return json_string(text_string(&widened));
+    return text ? json_string(as_valid_utf8(context, text, strlen(text))) : json_null();
 }
 
 static void release(void *value)

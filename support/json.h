@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* A new reference. Bytes that are not UTF-8, as in some paths, are read as Latin-1. NULL gives null. */
+/* A new reference. Bytes that are not UTF-8, as in some paths, are read as Windows-1252. NULL gives null. */
 json_t *json_from_text(Context *context, const char *text);
 
 /* A new reference: the number, or null. */

@@ -4,6 +4,8 @@
  */
 #include "support/render.h"
 
+#include "support/characters.h"
+
 #include <string.h>
 
 enum { WIDEST_LINE = 160, TAB_WIDTH = 4, MOST_INCLUDES = 8 };
@@ -38,9 +40,9 @@ static void append_safely(const Renderer *renderer, const char *string)
 /* The columns that bytes `from` to `to` of a line take on screen. */
 static size_t screen_width(const char *line, size_t from, size_t to)
 {
-    size_t width = 0;
+    size_t width = from < to ? character_count(line + from, to - from) : 0;
     for (size_t i = from; i < to; i++)
-        width += line[i] == '\t' ? TAB_WIDTH : !is_continuation_byte(line[i]);
+        width += line[i] == '\t' ? TAB_WIDTH - 1 : 0;
     return width;
 }
 
@@ -67,11 +69,11 @@ static void render_snippet(const Renderer *renderer, Span span, Span fix_span, c
 
     const char *number = context_format(context, "%5u", position.line), *ellipsis = from ? "..." : "";
     text_format(context, output, "%s | %s", number, ellipsis);
-    for (size_t i = from; i < to; i++) {
-        if (line[i] == '\t')
+    for (const char *next = as_valid_utf8(context, line + from, to - from); *next; next++) {
+        if (*next == '\t')
             text_repeat(context, output, ' ', TAB_WIDTH);
         else
-            text_append_bytes(context, output, is_control(line[i]) ? "?" : &line[i], 1);
+            text_append_bytes(context, output, is_control(*next) ? "?" : next, 1);
     }
     text_append(context, output, to < position.line_length ? "...\n" : "\n");
 
@@ -108,7 +110,7 @@ static void render_heading(const Renderer *renderer, Span span, const char *labe
     set_color(renderer, color);
     text_format(renderer->context, renderer->output, "%s: ", label);
     set_color(renderer, "0");
-    append_safely(renderer, message);
+    append_safely(renderer, as_valid_utf8(renderer->context, message, strlen(message)));
 }
 
 static void render_includes(const Renderer *renderer, Span span, int depth)

@@ -1,7 +1,7 @@
 /* Spans hold only offsets. Lines and columns are worked out here, when something is reported. */
 #include "support/spans.h"
 
-#include "support/text.h"
+#include "support/characters.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -114,8 +114,9 @@ Position span_position(Context *context, Span span)
     const uint32_t end = line < file->line_starts.count ? file->line_starts.items[line] - 1 : file->length;
     Position position = {file->path,         line,        offset - start + 1,
                          file->text + start, end - start, offset - start};
-    for (uint32_t i = 0; i < position.line_offset && i < LONGEST_COUNTED_LINE; i++)
-        position.column -= is_continuation_byte(position.line_text[i]);
+    const uint32_t counted =
+        position.line_offset < LONGEST_COUNTED_LINE ? position.line_offset : LONGEST_COUNTED_LINE;
+    position.column -= counted - (uint32_t)character_count(position.line_text, counted);
 
     const size_t marks =
         count_up_to(file->line_marks.items, file->line_marks.count, sizeof(LineMark), offset);

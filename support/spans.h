@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const char *text; /* UTF-8, terminated, with \n line ends */
+    const char *text; /* UTF-8 but for stray bytes, terminated, with \n line ends */
     uint32_t length;
     Span included_from;
     LIST_OF(uint32_t) line_starts; /* filled on first use */

@@ -2,10 +2,12 @@
 #include "checker/interpreter/profile.h"
 
 #include "ir/query.h"
+#include "support/characters.h"
+#include "support/json.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <jansson.h>
+#include <string.h>
 
 static const struct {
     const char *key;
@@ -58,7 +60,8 @@ static void print_headings(const Table *table, size_t row)
 
 static void print_source(const Table *table, const Position *position)
 {
-    const char *text = position->line_text, *end = text + position->line_length;
+    const char *text = as_valid_utf8(table->context, position->line_text, position->line_length);
+    const char *end = text + strlen(text);
     while (text < end && isspace((unsigned char)*text))
         text++;
     const char *cut = end - text > SOURCE_WIDTH ? text + SOURCE_WIDTH : end;
@@ -141,7 +144,7 @@ json_t *profile_json(Context *context, const Profile *profile)
     json_t *lines = json_array(), *arrays = json_array();
     for (size_t index = 0; index < profile->lines.count; index++) {
         const ProfiledLine *line = profile->lines.items[index];
-        json_t *place = json_pack("{so? sI}", "file", json_string(line->position.path), "line",
+        json_t *place = json_pack("{so? sI}", "file", json_from_text(context, line->position.path), "line",
                                   (json_int_t)line->position.line);
         json_array_append_new(lines, add_counters(place, line->counters));
     }
