@@ -1,6 +1,6 @@
 /* What numbers, characters and strings mean (C99 6.4.4 and 6.4.5). */
-#include "lexer/decode.h"
 #include "lexer/preprocess.h"
+#include "support/characters.h"
 #include "support/diagnostics.h"
 
 #include <locale.h>
@@ -178,7 +178,7 @@ static bool append_escape(Context *context, const Token *token, const char **nex
     if (!read_escape(context, token, next, &value))
         return false;
     if (is_universal) {
-        utf8_append(context, bytes, (uint32_t)value);
+        text_append_character(context, bytes, (uint32_t)value);
         return true;
     }
     if (value > UINT8_MAX)
@@ -225,7 +225,7 @@ static bool read_wide_character(Context *context, const Token *token, int64_t *v
             return false;
     } else {
         uint32_t written = 0;
-        next += utf8_read(next, strlen(next), &written);
+        next += character_read(next, strlen(next), &written);
         code = written;
     }
     if (next != end)

@@ -57,8 +57,11 @@ static bool closes_raw_string(const Scanner *scanner, const char *closing, size_
 %s CPLUSPLUS
 %x COMMENT RAW_STRING
 
-/* Beside ASCII's: the end-of-file mark of DOS, and Unicode's no-break, typographic and zero-width spaces. */
-SPACE      [ \t\f\v\x1A]|\xC2\xA0|\xE2\x80[\x80-\x8B\xAF]|\xE2\x81[\x9F\xA0]|\xE3\x80\x80|\xEF\xBB\xBF
+/* Beside ASCII's: the end-of-file mark of DOS, the no-break space of Latin-1, and Unicode's no-break,
+ * typographic and zero-width spaces. */
+SPACE      [ \t\f\v\x1A\xA0]|\xC2\xA0|\xE2\x80[\x80-\x8B\xAF]|\xE2\x81[\x9F\xA0]|\xE3\x80\x80|\xEF\xBB\xBF
+TRAIL      [\x80-\xBF]
+MULTIBYTE  [\xC2-\xDF]{TRAIL}|[\xE0-\xEF]{TRAIL}{2}|[\xF0-\xF4]{TRAIL}{3}
 NUMBER     [0-9A-Za-z_.]|[eEpP][+-]
 PREFIX     L|u8|u|U
 STRING     {PREFIX}?\"([^"\\\n]|\\.)*
@@ -107,7 +110,7 @@ DELIMITER  [^ ()\\\t\n"]{0,16}
 "%:"                                return DIGRAPH("#");
 "%:%:"                              return DIGRAPH("##");
 
-[\xC0-\xFF][\x80-\xBF]*|.           return TOKEN_OTHER;
+{MULTIBYTE}|.                       return TOKEN_OTHER;
 <<EOF>>                             {
                                         scanner->start = scanner->end;
                                         scanner->starts_line = true;
@@ -142,7 +145,7 @@ static size_t splice_length(const char *backslash, const char *end)
     while (next < end && *next != '\n') {
         if (end - next >= 2 && memcmp(next, "\xC2\xA0", 2) == 0)
             next++;
-        else if (*next != ' ' && *next != '\t')
+        else if (*next != ' ' && *next != '\t' && *next != '\xA0')
             return 0;
         next++;
     }

@@ -1,6 +1,7 @@
 /* Between tokens and text: scanning small texts, printing tokens, and naming stray characters. */
 #include "lexer/decode.h"
 #include "lexer/preprocessor.h"
+#include "support/characters.h"
 
 TokenList tokenize_text(Context *context, const char *label, const char *text)
 {
@@ -131,13 +132,16 @@ static const struct {
     {0xFF1B, "full-width semicolon", ";"},
 };
 
-static void diagnose_character(Context *context, const Token *token, uint32_t code)
+static void diagnose_character(Context *context, const Token *token)
 {
+    const char *character = as_valid_utf8(context, token->text, strlen(token->text));
+    uint32_t code;
+    character_read(character, strlen(character), &code);
     for (size_t index = 0; index < COUNT_OF(lookalikes); index++) {
         if (lookalikes[index].code == code) {
             Diagnostic *error = diagnose(context, DIAGNOSTIC_ENCODING, token->span,
                                          "the %s '%s' (U+%04X) has no meaning in code",
-                                         lookalikes[index].name, token->text, code);
+                                         lookalikes[index].name, character, code);
             diagnostic_fix(error, token->span, lookalikes[index].meant);
             return;
         }
@@ -152,12 +156,11 @@ static void diagnose_character(Context *context, const Token *token, uint32_t co
 void diagnose_stray_token(Context *context, const Token *token)
 {
     const char *quote = strpbrk(token->text, "\"'");
-    uint32_t code = 0;
     if (quote)
         diagnose(context, DIAGNOSTIC_SYNTAX, token->span, "this %s has no closing %c",
                  *quote == '"' ? "string" : "character constant", *quote);
-    else if (utf8_read(token->text, strlen(token->text), &code) == strlen(token->text))
-        diagnose_character(context, token, code);
-    else
+    else if (strcmp(token->text, "/*") == 0)
         diagnose(context, DIAGNOSTIC_SYNTAX, token->span, "this comment is never closed");
+    else
+        diagnose_character(context, token);
 }
