@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Context *context;
     TokenRange rest;
-    Span last; /* of the latest token */
+    Span last; /* The span of the latest token. */
     bool is_cplusplus, has_failed;
     unsigned depth;
 } Condition;

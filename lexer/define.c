@@ -157,7 +157,7 @@ void define_macro(Preprocessor *preprocessor, TokenRange line)
     if (!read_definition(context, macro, line))
         return;
 
-    /* A file may bring its own M_PI: it could not know that kcc has one. */
+    /* A file may define its own M_PI, since its author could not know that kcc predefines one. */
     const Macro *previous = map_get(&preprocessor->macros, macro->name.text);
     if (previous && !previous->is_predefined && !same_definition(previous, macro)) {
         Diagnostic *warning = diagnose(context, DIAGNOSTIC_MACRO_REDEFINED, macro->name.span,
@@ -183,7 +183,7 @@ static void define_computed_macros(Preprocessor *preprocessor)
     }
 }
 
-/* A source uses few of the hundreds that there are, so only their names are read in advance. */
+/* A source uses few of the hundreds of predefined macros, so only their names are read in advance. */
 void predefine_macros(Preprocessor *preprocessor)
 {
     Context *context = preprocessor->context;

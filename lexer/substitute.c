@@ -140,7 +140,7 @@ static TokenRange substitute_pieces(const Substitution *substitution, size_t fir
 
 TokenRange substitute_body(Preprocessor *preprocessor, const Macro *macro, MacroArgument *arguments, Span use)
 {
-    /* Tokens are charged as they are made. This pays for pieces that make none. */
+    /* Each token counts against the expansion limit as it is made. This counts the pieces that make none. */
     preprocessor_spend(preprocessor, macro->kind == MACRO_FUNCTION ? macro->body.count : 1, use);
     Substitution substitution = {preprocessor, macro, arguments, use,
                                  source_add_expansion(preprocessor->context, macro->name.text, use)};

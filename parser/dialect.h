@@ -9,7 +9,7 @@ typedef enum { DIALECT_K, DIALECT_OPENCL, DIALECT_CUDA, DIALECT_COUNT } Dialect;
 typedef struct {
     const char *kernel_keyword;
     bool is_cplusplus;          /* namespaces, references, overloads and templates, among host code */
-    bool has_flexible_literals; /* 0.5 takes the floating type of its company */
+    bool has_flexible_literals; /* 0.5 takes the floating type of the other operands */
     bool has_vector_literals;   /* (float4)(a, b, c, d) */
     bool has_shared_extensions; /* shared arrays may be dynamic or zeroed */
     bool has_kernel_calls;      /* a kernel may be called as a helper */

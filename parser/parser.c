@@ -7,8 +7,8 @@
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 
-/* Bodies are checked in the order of need, and syntax before meaning. People read in the order of the file.
- */
+/* Syntax errors come first, and bodies are checked as they are needed, but the user expects diagnostics in
+ * source order. */
 static void sort_diagnostics(Context *context, size_t first)
 {
     Diagnostic **list = context_diagnostics(context)->list.items;
@@ -28,7 +28,7 @@ static void sort_diagnostics(Context *context, size_t first)
 
 typedef struct {
     Context *context;
-    Map used, exposed; /* an exposed variable is written, or has its address taken */
+    Map used, exposed; /* An exposed variable is one that is written, or whose address is taken. */
 } Uses;
 
 static void note_store(Statement *statement, void *data)

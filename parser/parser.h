@@ -1,4 +1,4 @@
-/* The front end's face: tokens in, IR out. Nothing after it knows the syntax tree or the dialect. */
+/* The front end's interface: tokens in, IR out. No later stage knows the syntax tree or the dialect. */
 #ifndef KCC_PARSER_PARSER_H
 #define KCC_PARSER_PARSER_H
 

@@ -6,7 +6,7 @@
 /* The bits of a field that lie in one unit. */
 typedef struct {
     Expression *place;
-    unsigned start; /* in the unit */
+    unsigned start; /* The first bit, within the unit. */
     unsigned width;
 } Piece;
 

@@ -58,7 +58,7 @@ void leave_cleanups(Sema *sema, const Cleanup *outer)
     sema->frame.cleanups = outer;
 }
 
-/* What a full expression sets aside of the one that it stands in. */
+/* The state of the enclosing full expression, saved while a nested one is lowered. */
 typedef struct {
     Block *root;
     const Cleanup *temporaries;

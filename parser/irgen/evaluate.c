@@ -10,7 +10,7 @@ typedef enum { GOES_ON, BREAKS, CONTINUES, RETURNS, GIVES_UP } Outcome;
 
 typedef struct {
     const Variable *variable;
-    unsigned char *bytes; /* NULL for a variable of the running program, which has only an address here */
+    unsigned char *bytes; /* NULL for a run-time variable, of which only the address can be used. */
 } Object;
 
 typedef struct Chunk {
@@ -23,8 +23,9 @@ typedef struct {
     Sema *sema;
     size_t *steps_left;
     FoldStatus status;
-    LIST_OF(Object) locals, outside; /* the latter are numbered from OUTSIDE, and only read */
-    size_t frame, depth; /* where the locals of the innermost call begin, and how many calls there are */
+    /* Objects from outside the evaluation are numbered from OUTSIDE, and are read-only. */
+    LIST_OF(Object) locals, outside;
+    size_t frame, depth; /* Where the locals of the innermost call begin, and how many calls are active. */
     unsigned char *result;
     Chunk *chunk;
 } Machine;
@@ -46,7 +47,7 @@ static void release(Machine *machine, Mark mark)
     machine->locals.count = mark.locals;
 }
 
-/* Zeroed, from a stack. */
+/* Returns zeroed memory from the evaluator's stack. */
 static unsigned char *allocate(Machine *machine, uint64_t size)
 {
     Chunk *chunk = machine->chunk;
@@ -120,7 +121,7 @@ static unsigned char *outside_bytes(Machine *machine, size_t index)
     return machine->outside.items[index].bytes = bytes;
 }
 
-/* NULL if the access is not within one object that may be used so. */
+/* NULL if the access leaves its object, or if the object does not allow it. */
 static unsigned char *bytes_at(Machine *machine, uint64_t address, uint64_t size, bool writes)
 {
     uint64_t number = address >> 32, offset = (uint32_t)address;
@@ -212,7 +213,7 @@ static bool compute_lane(Machine *machine, const Expression *expression, unsigne
     scalar.operands = parts;
     scalar.type = scalar_type(type_lane(expression->type));
     Scalar value;
-    /* The IR gives every shift a value, but in C++ one by the width or more is no constant. */
+    /* The IR defines every shift, but in C++ a shift by the width or more is not a constant expression. */
     bool shifts_too_far =
         machine->sema->errors.is_substituting && scalar.kind == EXPRESSION_BINARY &&
         (scalar.operation == OPERATION_SHIFT_LEFT || scalar.operation == OPERATION_SHIFT_RIGHT) &&
@@ -438,7 +439,7 @@ static bool is_zero(const unsigned char *bytes, uint64_t size)
 
 static Expression *constant_of(Sema *sema, const Type *type, const unsigned char *bytes, Span span);
 
-/* Any member will do that accounts for all the bytes. */
+/* Uses the first member whose value reproduces all the union's bytes. */
 static Expression *union_constant(Sema *sema, const Type *type, const unsigned char *bytes, Span span)
 {
     for (uint32_t member = 0; member < type->fields.count; member++) {

@@ -74,7 +74,7 @@ static void tidy_statement(Statement *statement, void *data)
         statement->span = inliner->span;
 }
 
-/* Each caller gets the extern array as one of its own. */
+/* Each caller gets its own copy of the extern array's variable. */
 static void adopt_array(Expression *expression, void *data)
 {
     Inliner *inliner = data;

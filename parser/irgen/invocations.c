@@ -1,5 +1,5 @@
-/* Lowering of calls. A call is an action, so it becomes a statement, and its result is a temporary that the
- * consumer may take back with reclaim_temporary(). */
+/* Lowering of calls. A call has effects, so it becomes a statement. Its result goes into a temporary, which
+ * the consumer may remove again with reclaim_temporary(). */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/statements.h"
@@ -42,7 +42,8 @@ Expression *lower_call(Sema *sema, const Node *node, const Expression *place)
     return emit_call(sema, node->instance, slots, node->span);
 }
 
-/* The library reports for itself, so a call that is only being tried gets diagnostics that nobody reads. */
+/* The library reports its own errors, so the diagnostics of a tentative call are collected and thrown
+ * away. */
 bool ask_library(Sema *sema, const Node *call, Expression *const *values, Expression **result)
 {
     LibraryArgument *arguments = NEW_ARRAY(sema->context, LibraryArgument, call->count);

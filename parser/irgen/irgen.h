@@ -12,19 +12,19 @@
 
 /* representation.c. A reference is held as a pointer. */
 const Type *lower_type(Sema *sema, const SourceType *type, Span span);
-/* A pointer to the IR's `type`, with these qualifiers. */
+/* Casts to a pointer to the IR's `type`, with these qualifiers. */
 Expression *cast_pointer(Sema *sema, Expression *pointer, const Type *type, unsigned qualifiers);
-/* As for an assignment: a pointer may gain qualifiers and an address space with no conversion. */
+/* Converts as an assignment does, where a pointer may gain qualifiers and an address space with no cast. */
 Expression *fit_value(Sema *sema, Expression *value, const Type *type);
 
 /* values.c */
 Expression *lower_value(Sema *sema, const Node *node);
 /* A value or a place, as the node's category says; NULL for void. */
 Expression *lower_operand(Sema *sema, const Node *node);
-/* Keeps what a value does, though nothing uses it. */
+/* Emits the side effects of a value that nothing uses. */
 void drop_result(Sema *sema, Expression *result);
 void lower_effect(Sema *sema, const Node *node);
-/* Of a node that only passes on its last operand: lowers what comes before that, and returns it. */
+/* For a node whose result is its last operand, lowers the operands before that one and returns it. */
 const Node *lower_prelude(Sema *sema, const Node *node);
 
 /* places.c */
@@ -32,13 +32,13 @@ Expression *lower_place(Sema *sema, const Node *node);
 Expression *lower_load(Sema *sema, const Node *object);
 Expression *lower_this(Sema *sema, const Node *node);
 Expression *symbol_place(Sema *sema, Symbol *symbol, Span span);
-/* Of a field or a base, but not a bit-field. */
+/* The place of a field or a base, but not of a bit-field. */
 Expression *part_place(Sema *sema, Expression *object, const Symbol *part);
 Expression *element_place(Sema *sema, Expression *array, uint64_t index);
 Expression *take_address(Sema *sema, Expression *place);
 Expression *follow_pointer(Sema *sema, Expression *pointer);
 Expression *move_pointer(Sema *sema, Expression *pointer, int64_t bytes, const Type *element);
-/* Makes the place cheap to copy, and safe from being moved by stores. */
+/* Makes the place cheap to copy, and keeps later stores from changing which object it names. */
 Expression *pin_place(Sema *sema, Expression *place);
 
 /* bit_fields.c. `object` is the place of the struct. */
@@ -79,9 +79,9 @@ void store_without_padding(Sema *sema, Expression *place, Expression *value, con
 Node *build_in_order(Node *node);
 Expression *lower_aggregate(Sema *sema, const Node *node);
 Expression *string_elements(Sema *sema, const Type *array, const Expression *string);
-/* An object that is gone once it has been read. */
+/* Builds a temporary that is needed only until it has been read. */
 Expression *build_temporary(Sema *sema, const Node *value);
-/* One that lives to the end of the full expression, or of the block. */
+/* Builds a temporary that lives to the end of the full expression or, if `is_extended`, of the block. */
 Expression *lower_temporary(Sema *sema, const Node *value, bool is_extended);
 /* Declares a variable whose contents are yet to be stored. */
 void declare_storage(Sema *sema, Block *block, Variable *variable, const SourceType *type);
@@ -95,11 +95,11 @@ struct Cleanup {
     const Cleanup *outer;
     const Expression *place;
     const SourceType *type;
-    Variable *is_alive; /* for an object that may not have been made */
+    Variable *is_alive; /* A flag for an object that may not have been constructed, or NULL. */
 };
 /* Adds to the list, if the object has a destructor to run. Returns the new entry, or NULL. */
 Cleanup *schedule_cleanup(Sema *sema, const Cleanup **list, const Expression *place, const SourceType *type);
-/* Destroys from the innermost up to, but without, `outer`. */
+/* Destroys the objects from `inner` up to, but not including, `outer`. */
 void emit_cleanups(Sema *sema, const Cleanup *inner, const Cleanup *outer);
 /* Ends the lives of the variables that were declared since `outer`. */
 void leave_cleanups(Sema *sema, const Cleanup *outer);
@@ -125,7 +125,7 @@ Statement *emit(Sema *sema, Statement *statement);
 /* Sends statements to `block` until the result is put back in the frame. */
 Block *divert(Sema *sema, Block *block);
 Expression *put_aside(Sema *sema, const char *hint, Expression *value);
-/* A value that is cheap to copy. */
+/* Whether the value is cheap to copy. */
 bool is_simple(const Expression *value);
 Expression *make_simple(Sema *sema, Expression *value);
 Expression *copy(Sema *sema, const Expression *expression);

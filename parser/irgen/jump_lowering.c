@@ -11,9 +11,11 @@
 #include "support/limits.h"
 
 enum {
-    BY_NUMBER = 1 << MOST_FLAGS, /* in Flags, the one integer that serves all further labels */
-    MOST_NESTED_ARMS = 8,        /* made of skipped statements; flags then keep the rest flat */
-    LONGEST_ARM = 200,           /* in statements, which bounds the search for its end */
+    /* The bit of Flags for the one integer variable that all further labels share. */
+    BY_NUMBER = 1 << MOST_FLAGS,
+    /* The limit on nested arms made of skipped statements. Beyond it, flags are used. */
+    MOST_NESTED_ARMS = 8,
+    LONGEST_ARM = 200, /* In statements. It bounds the search for the end of an arm. */
 };
 
 typedef uint32_t Flags;
@@ -67,7 +69,7 @@ static void merge_labels(Structurer *structurer, Block *block, Label *follower, 
 typedef struct {
     const Label *break_to, *continue_to;
     unsigned depth;
-    Flags broken_with; /* the flags that may be set at a `break` */
+    Flags broken_with; /* The flags that may be set at a `break`. */
 } Breakable;
 
 static Expression *negation(Module *module, Expression *condition)
@@ -114,8 +116,9 @@ static void give_flag(Structurer *structurer, Label *label, Span span)
     structurer->numbered_labels++;
 }
 
-/* A `goto` never becomes a `continue`. If only some threads took that, the divergence check would doubt all
- * that the trip had written before it, and a loop made by `goto` keeps its counter there. */
+/* A `goto` never becomes a `continue`. If only some threads took it, the uniformity analysis would treat all
+ * that the iteration had written before it as divergent, and that includes the counter of a loop made by
+ * `goto`. */
 static bool is_direct(const JumpSite *site, const Breakable *around)
 {
     return site->target == around->break_to || (site->is_continue && site->target == around->continue_to);
@@ -143,7 +146,8 @@ static Flags lower_jump(Structurer *structurer, const JumpSite *site, Breakable 
     return 0;
 }
 
-/* Returns the flags that are settled here. One that is declared in the label's block needs no clearing. */
+/* Returns the flags that stop being pending at this label. One that is declared in the label's block needs no
+ * clearing. */
 static Flags lower_label(Structurer *structurer, const Label *label, Block *declarations, Block *output)
 {
     Module *module = structurer->module;
@@ -301,7 +305,8 @@ static Flags lower_block(Structurer *structurer, Block *block, const Label *foll
 {
     Module *module = structurer->module;
     Block declarations = {0}, output = {0};
-    Statement *guard = NULL; /* that tests the pending flags, and can take more statements */
+    /* The `if` that tests the pending flags, while more statements can be added to it. */
+    Statement *guard = NULL;
     Flags pending = 0;
     for (size_t index = 0, next; index < block->count; index = next) {
         Statement *statement = block->items[index];

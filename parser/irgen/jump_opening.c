@@ -7,7 +7,7 @@
  */
 #include "parser/irgen/structurer.h"
 
-/* For some statements: the sites of their labels, and the labels of their sites. */
+/* For a run of statements: where the jumps to its labels are, and where its own jumps lead. */
 typedef struct {
     Extent sources, targets;
 } Traffic;
@@ -73,7 +73,7 @@ static void open_compound(Structurer *structurer, Statement *statement, Exits ex
         open_block(structurer, part, exits, &inner);
         *traffic = (Traffic){join(traffic->sources, inner.sources), join(traffic->targets, inner.targets)};
         bool is_entered = reaches_outside(structurer, inner.sources, start);
-        /* A step may not be left either. */
+        /* A jump out of a loop's step opens the loop too. */
         if (is_loop || statement->kind == STATEMENT_BLOCK)
             is_opened |=
                 is_entered || (part == &statement->step && reaches_outside(structurer, inner.targets, start));

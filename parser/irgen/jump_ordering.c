@@ -10,7 +10,7 @@
 
 typedef struct {
     FlowNode *from, *to;
-    JumpSite *site; /* NULL where a statement runs on into the next */
+    JumpSite *site; /* NULL if the statement falls through to the next. */
 } Edge;
 
 typedef LIST_OF(FlowNode *) FlowNodeList;
@@ -23,12 +23,12 @@ typedef struct {
 
 /* What one search of the graph finds out about a node. */
 typedef struct {
-    LIST_OF(Edge) entries;    /* beginning with the one that the search took, if any */
-    size_t first, last;       /* the preorder numbers, from 1, of it and its descendants */
-    FlowNode *header;         /* of the innermost loop around it, not counting one that it heads */
-    FlowNode *collapsed_into; /* the same, but shortened to lead quickly to the outermost */
-    Statement *loop;          /* that it heads */
-    Label *latch;             /* the end of that loop's body */
+    LIST_OF(Edge) entries; /* The incoming edges, starting with the one that the search took, if any. */
+    size_t first, last; /* The range of preorder numbers, from 1, of the node and its descendants. */
+    FlowNode *header; /* The header of the innermost loop around the node, other than one that it heads. */
+    FlowNode *collapsed_into; /* Like `header`, but path-compressed to lead quickly to the outermost loop. */
+    Statement *loop; /* The loop that this node is the header of, or NULL. */
+    Label *latch; /* The end of that loop's body. */
 } Findings;
 
 struct FlowNode {
@@ -39,7 +39,7 @@ struct FlowNode {
     bool is_reached;
     LIST_OF(Edge) jumps;
     FlowNode *successor; /* NULL if control cannot pass its end */
-    FlowNode *shortcut;  /* see destination() */
+    FlowNode *shortcut; /* Caches destination(). */
     Findings found;
 };
 
@@ -140,8 +140,9 @@ static const JumpSite *goto_into(const FlowNode *node)
     return NULL;
 }
 
-/* The loop is entered at `header`, and again by `entry`. Where neither is a `goto`, one led to them or closes
- * the loop; only a `goto` to a label of this block can have made its flow irreducible. */
+/* Chooses the `goto` at which to report a loop that is entered both at `header` and by `entry`. If neither is
+ * a `goto`, one led to them or closes the loop, since only a `goto` to a label of this block can make its
+ * flow irreducible. */
 static const JumpSite *blame(const FlowNode *header, const Edge *entry)
 {
     const Graph *graph = header->graph;
@@ -278,7 +279,7 @@ static bool find_loops_or_refuse(Structurer *structurer, Graph *graph)
     return false;
 }
 
-/* For a node that runs on into one that no longer follows it. */
+/* Adds a jump for a node that fell through to a successor which no longer follows it. */
 static void jump_to_successor(Structurer *structurer, const FlowNode *node, Block *output)
 {
     FlowNode *next = node->successor;

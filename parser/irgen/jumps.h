@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Both stand in the function's body as empty BLOCKs, with the spans of the `goto` and of its label. */
+/* A `goto` and its label. Each is an empty BLOCK in the function's body, with the span of its source. */
 typedef struct {
     Statement *site;
     const Statement *label;

@@ -1,5 +1,5 @@
-/* Objects and their initialization. A prvalue that is only bits is computed and stored. One that runs code
- * with the object's address, or has no such value in the IR, is built where it will live. */
+/* Objects and their initialization. A prvalue that is plain data is computed and then stored. One that runs
+ * code with the object's address, or that the IR has no value for, is constructed in place. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 
@@ -187,7 +187,7 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         lower_into(sema, lower_prelude(sema, node), place);
         break;
     default:
-        /* The one byte of an empty base belongs to its neighbour. */
+        /* The one byte of an empty base overlaps its neighbour, so it must not be written. */
         if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
         else if ((place->kind == EXPRESSION_DEREFERENCE || place->kind == EXPRESSION_MEMBER) &&
@@ -237,7 +237,7 @@ Expression *build_temporary(Sema *sema, const Node *value)
     return build_in(sema, sema->frame.block, value);
 }
 
-/* One that is made in an arm of a choice is declared outside it, with a flag if it must be destroyed. */
+/* A temporary in an arm of a conditional is declared outside it, with a flag if it must be destroyed. */
 Expression *lower_temporary(Sema *sema, const Node *value, bool is_extended)
 {
     Module *module = sema->module;

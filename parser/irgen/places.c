@@ -74,7 +74,7 @@ Expression *pin_place(Sema *sema, Expression *place)
     return place;
 }
 
-/* A place of this type that nothing has defined, for a scratch block or after an error. */
+/* An undefined place of this type, for a scratch block or after an error. */
 static Expression *unknown_place(Sema *sema, const SourceType *type, Span span)
 {
     return ir_place(sema->module, ir_temporary(sema->module, "unknown", lower_type(sema, type, span), span),
@@ -112,7 +112,7 @@ static Expression *captured_field(Sema *sema, Symbol *symbol, bool is_only_read,
                   : NULL;
 }
 
-/* Reading a constant is no use of the variable, so it needs no capture. */
+/* Reading a constant is not an odr-use of the variable, so it needs no capture. */
 static Expression *foreign_place(Sema *sema, Symbol *symbol, bool is_only_read, Span span)
 {
     const Symbol *field;

@@ -8,7 +8,7 @@ static const Type *refuse_type(Sema *sema, Span span, const char *what)
     return type_scalar(TYPE_LONG);
 }
 
-/* A known function needs no bits, so it is a struct with nothing in it. */
+/* A function that is known from its type needs no bits, so it becomes an empty struct. */
 static const Type *lower_function(Sema *sema, const SourceType *type, Span span)
 {
     if (!type->function)

@@ -5,16 +5,17 @@
  */
 #include "parser/irgen/irgen.h"
 
-/* Past this many waiting operands all are spilled, which keeps long lists linear. */
+/* Beyond this many pending operands all are spilled, so that long lists take linear time. */
 enum { MOST_WAITING = 16 };
 
 typedef struct {
     Sema *sema;
-    Map stored; /* private variables */
+    Map stored; /* The private variables that are written. */
     bool writes_memory, writes_escaped, is_affected;
 } Effects;
 
-/* In a loop, a pointer may come from later text, where in C++ any use of a name may bind a reference. */
+/* Whether a pointer may lead to the variable. In a loop, later text may have taken its address in an earlier
+ * iteration, and in C++ any use of a name may bind a reference. */
 static bool has_escaped(const Sema *sema, const Variable *variable)
 {
     return !variable_is_private(variable) || map_get(&sema->addressed, variable) ||

@@ -14,7 +14,7 @@ static bool is_private_variable(const Expression *place)
     return place->kind == EXPRESSION_VARIABLE && variable_is_private(place->variable);
 }
 
-/* What C++ lets a program write despite `const`, a mutable field for one, is reached through a cast. */
+/* C++ allows some writes to a const object, such as to a mutable field. They go through a cast. */
 void emit_assignment(Sema *sema, Expression *place, Expression *value, Span span)
 {
     const Variable *variable = place_variable(place);
@@ -118,7 +118,7 @@ void store_without_padding(Sema *sema, Expression *place, Expression *value, con
                record->data_size, span);
 }
 
-/* An object that may be a base shares its last padding with the class derived from it. */
+/* An object that may be a base class may share its tail padding with the derived class. */
 static bool may_share_padding(const Node *target)
 {
     bool is_complete = target->kind == NODE_ELEMENT ||

@@ -6,12 +6,12 @@
 #include "ir/query.h"
 #include "support/diagnostics.h"
 
-enum { MOST_FLAGS = 16 }; /* in use at once, which bounds the size of a guard */
+enum { MOST_FLAGS = 16 }; /* The number of flags in use at once, which bounds the size of a guard. */
 
 typedef struct FlowNode FlowNode;
 typedef struct Label Label;
 
-/* Of positions, which number the statements from 1 in the order of the text. */
+/* A range of positions, which number the statements from 1 in source order. */
 typedef struct {
     uint32_t first, last;
 } Extent;
@@ -24,34 +24,34 @@ struct Label {
     Extent sites;
     FlowNode *node;
     Label *merged_into;
-    unsigned depth;  /* the loops and switches around it */
-    Variable *flag;  /* holds true, or the label's position, while a thread is on its way here */
-    unsigned slot;   /* the flag's bit in Flags */
-    Span first_jump; /* that set the flag */
+    unsigned depth; /* The number of loops and switches around it. */
+    Variable *flag; /* Holds true, or the label's position, while a thread is jumping here. */
+    unsigned slot; /* The flag's bit in Flags. */
+    Span first_jump; /* The first jump that set the flag. */
 };
 
 typedef struct {
     Statement *statement;
     Label *target;
     uint32_t position;
-    bool is_goto, is_continue; /* as the user wrote it */
+    bool is_goto, is_continue; /* What the user wrote. */
 } JumpSite;
 
 typedef struct {
-    Block *home; /* the declarations hoisted to the top of its original block */
+    Block *home; /* The declarations that are hoisted to the top of its original block. */
     bool is_in_scope, has_left_home, is_hoisted;
 } Local;
 
 typedef struct {
     Module *module;
     Context *context;
-    Map labels, sites, homes; /* an empty BLOCK -> the Label, Site or hoisted Block that it stands for */
+    Map labels, sites, homes; /* an empty BLOCK -> the Label, JumpSite or hoisted Block that it stands for */
     Map locals;               /* Variable -> Local */
     uint32_t position;
     unsigned nesting, nested_arms;
     const Label *slots[MOST_FLAGS + 1];
     Variable *number;
-    size_t numbered_labels; /* that jumps have named and the lowering has not yet reached */
+    size_t numbered_labels; /* The labels that use `number`, have been jumped to, and are still ahead. */
     bool has_failed;
 } Structurer;
 
@@ -93,7 +93,7 @@ static inline bool is_jump(const Structurer *structurer, const Statement *statem
     return statement->kind == STATEMENT_RETURN || site_of(structurer, statement);
 }
 
-/* A missing condition holds. */
+/* Whether the condition can have this value. A missing condition is true. */
 static inline bool may_be(const Expression *condition, bool truth)
 {
     if (!condition)

@@ -285,7 +285,8 @@ void lower_effect(Sema *sema, const Node *node)
         lower_effect(sema, lower_prelude(sema, node));
         break;
     case NODE_VARIABLE:
-        /* A lambda captures it all the same, which shows if a constructor copies it. */
+        /* A lambda captures the variable even if its value is dropped, and a copy constructor makes that
+         * observable. */
         if (node->symbol->is_automatic && !has_word(node->symbol, WORD_CONSTEXPR) &&
             is_passed_indirectly(sema, node->type))
             symbol_place(sema, node->symbol, node->span);

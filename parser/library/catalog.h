@@ -1,8 +1,7 @@
-/* The library's inside: a catalog of functions, a row each.
+/* The library's internals: a catalog of functions, with a row for each.
  *
  * A call is checked and converted by its row's signature (signature.c). Then it becomes an IR builtin, a
- * formula over such builtins (formula.c) or, for the few that fit neither, what a C function builds.
- */
+ * formula over such builtins (formula.c) or, for the few that fit neither, what a C function builds. */
 #ifndef KCC_PARSER_LIBRARY_CATALOG_H
 #define KCC_PARSER_LIBRARY_CATALOG_H
 
@@ -25,7 +24,7 @@ struct Library {
     Dialect dialect;
     const Type *double_type; /* float under -fdouble=float */
     bool drops_assertions;
-    Map types, callees; /* what each name was found to mean */
+    Map types, callees; /* Caches of what each name means. */
     Map formulas, helpers;
 };
 
@@ -44,9 +43,9 @@ typedef struct {
     const char *signature;
     const char *formula;
     bool by_lane; /* the formula takes scalars, so vectors go through it lane by lane */
-    Expression *(*build)(PendingCall *call); /* takes over from the formula, which it may use */
-    Builtin builtin;                         /* when there is neither, or for `build` to read */
-    int quantity;                            /* for `build` to read */
+    Expression *(*build)(PendingCall *call); /* If set, builds the call instead, and may use the formula. */
+    Builtin builtin; /* Used if there is no formula and no `build`, which may also read it. */
+    int quantity; /* A parameter for `build`. */
     bool needs_double; /* it works on a double's bits, which -fdouble=float takes away */
 } Row;
 
@@ -70,7 +69,7 @@ typedef struct {
 struct PendingCall {
     Library *library;
     Module *module;
-    Dialect rules; /* whose rules pick the call's type: .k's within a formula */
+    Dialect rules; /* The dialect whose rules pick the call's type. Within a formula it is .k. */
     const Callee *callee;
     Name name;
     Span span;
@@ -87,7 +86,7 @@ struct PendingCall {
 /* A call from within `outer`, of an IR builtin by its name in .k or else of one of the dialect's functions.
  */
 Expression *call_by_name(const PendingCall *outer, Name name, size_t count, const LibraryArgument *arguments);
-/* Gives the builtin's value. An action is appended to the block, and gives a temporary or NULL. */
+/* Returns the builtin's value. One with effects is appended to the block, and gives a temporary or NULL. */
 Expression *emit_builtin(const PendingCall *call, Builtin builtin, size_t count, Expression *const *operands);
 /* A value that may be copied for several uses: itself if it is as cheap as a variable, else a temporary. */
 Expression *reusable(const PendingCall *call, const char *hint, Expression *value);
@@ -98,7 +97,7 @@ Expression *refuse_argument(PendingCall *call, size_t index, const char *wanted)
 
 /* signature.c */
 void match_signature(PendingCall *call);
-/* As C promotes it, with half computed as float. */
+/* The type as C promotes it, with half computed as float. */
 const Type *promoted_type(Library *library, const Type *type);
 /* The integers with the shape and the lane width of `type`. */
 const Type *integers_like(Library *library, const Type *type, bool is_signed);
@@ -121,7 +120,7 @@ Expression *apply_formula(const PendingCall *call, Formula formula);
 /* The formula over the call's own operands. */
 Formula formula_for(const PendingCall *call, const char *text);
 
-/* types.c */
+/* type_names.c */
 /* Reads a lane count, as in the name of a vector. Gives 1 if there is none. */
 unsigned read_lanes(const char **text);
 /* Reads the name of a scalar or vector type of OpenCL C, or gives NULL. */
@@ -129,7 +128,8 @@ const Type *read_numeric_type(Library *library, const char **text);
 const Type *type_with_lanes(Library *library, const Type *lane, unsigned lanes);
 void suggest_types(const Library *library, Suggestion *suggestion);
 
-/* conversions.c and memory.c: families of functions, each of which knows its members by their spelling. */
+/* conversions.c and transfers.c: families of functions, each of which recognises its members by their
+ * names. */
 bool spell_conversion(Library *library, const char *name, Callee *callee);
 bool spell_cuda_conversion(Library *library, const char *name, Callee *callee);
 bool spell_cuda_maker(Library *library, const char *name, Callee *callee);
@@ -146,14 +146,14 @@ Expression *build_store(PendingCall *call);
 /* Replaces what the first operand points to by `formula` of it and the second. Gives the old value. */
 Expression *update_atomically(const PendingCall *call, const char *formula);
 
-/* refusals.c */
+/* refused_names.c */
 /* Whether the name fits one of the shell patterns, which are separated by spaces. */
 bool matches_any(const char *patterns, const char *name);
 
 /* printf.c */
 Expression *build_printf(PendingCall *call);
 
-/* common.c, opencl.c and cuda.c */
+/* common.c, opencl_functions.c and cuda_functions.c */
 extern const FunctionTable shared_mathematics, c_mathematics, compiler_functions, c_functions, k_functions;
 extern const FunctionTable opencl_functions, cuda_mathematics, cuda_functions;
 

@@ -5,7 +5,7 @@ static Expression *build_assert(PendingCall *call)
 {
     if (call->library->drops_assertions)
         return NULL;
-    /* The call is quoted rather than its argument, whose span may have lost its brackets. */
+    /* The message quotes the whole call, since the span of its argument may lack enclosing brackets. */
     const char *text = span_excerpt(call->module->context, call->span);
     size_t length = strlen(text);
     if (skip_prefix(&text, "assert(") || skip_prefix(&text, "assert ("))

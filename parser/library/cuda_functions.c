@@ -94,7 +94,8 @@ static Expression *build_atomic_add(PendingCall *call)
     return call->has_failed ? NULL : emit_builtin(call, BUILTIN_ATOMIC_ADD, call->count, call->operands);
 }
 
-/* What goes past the cache may be another block's write, which only `volatile` is sure to see everywhere. */
+/* An uncached access may be meant to see another block's write, and only `volatile` ensures that on every
+ * target. */
 static Expression *build_uncached(PendingCall *call)
 {
     const Type *pointer = call->operands[0]->type;
@@ -104,7 +105,7 @@ static Expression *build_uncached(PendingCall *call)
     return call->count == 1 ? build_load(call) : build_store(call);
 }
 
-/* With the highest bound these wrap as the integers do. */
+/* With a bound of UINT32_MAX, atomicInc and atomicDec are plain atomic additions. */
 static Expression *build_wrapping_atomic(PendingCall *call)
 {
     const Row *row = &call->callee->row;
@@ -117,7 +118,8 @@ static Expression *build_wrapping_atomic(PendingCall *call)
         (Expression *[]){call->operands[0], ir_integer(call->module, call->generic, 1, call->span)});
 }
 
-/* Only 24 bits of each factor count. Where it plainly has no more, the analyses are spared the masking. */
+/* Only 24 bits of each factor count. A factor that plainly has no more is not masked, which helps the
+ * analyses. */
 static Expression *build_multiply_24(PendingCall *call)
 {
     enum { SURELY_FITS = 1 << 23 };
@@ -135,7 +137,7 @@ static Expression *build_multiply_24(PendingCall *call)
     return expand_formula(call, formula_for(call, "uint(a) * uint(b)"));
 }
 
-/* One name for the sum of halves and the mean of integers. */
+/* `__hadd` is both the sum of two halves and the mean of two integers. */
 static Expression *build_half_sum(PendingCall *call)
 {
     bool is_half = type_lane(call->generic)->kind == TYPE_HALF;
@@ -322,7 +324,8 @@ static const Row rows[] = {
     {"__sincosf",   "v(f*f*f)", .formula = "*b = fast_sin(a); *c = fast_cos(a);"},
     {"__saturatef", "f(f)",     .formula = "clamp(a, 0, 1)"},
     {"saturate",    "f(f)",     .formula = "clamp(a, 0, 1)"},
-    /* These must round on their own, and a target cannot fuse what is already an fma. */
+    /* These must round on their own. They are written as fma, which no target can fuse with a neighbouring
+     * operation. */
     {"__fadd_rn",   "f(ff)",    .formula = "fma(a, 1.0, b)"},
     {"__fsub_rn",   "f(ff)",    .formula = "fma(b, -1.0, a)"},
     {"__fmul_rn",   "f(ff)",    .formula = "fma(a, b, -0.0)"},

@@ -37,7 +37,7 @@ typedef struct {
     Module *module;
     const Token *next;
     const Type *first_type, *result;
-    int lane; /* the one being built, or -1 */
+    int lane; /* The lane that is being built, or -1. */
     Binding bindings[MOST_NAMES];
     size_t binding_count;
 } Evaluator;
@@ -78,7 +78,7 @@ static Expression *converted(const Evaluator *evaluator, Value value, const Type
     return ir_convert(evaluator->module, value.value, type);
 }
 
-/* Arithmetic on flexible literals and integers is done in double, and waits for its type. */
+/* Arithmetic on flexible literals and integers is done in double, and its result stays flexible. */
 static bool stays_flexible(Value left, Value right)
 {
     if (left.is_flexible)

@@ -24,7 +24,7 @@ typedef struct {
     const char *label, *text;
     uint32_t length;
     char space[LONGEST_NAME + 1];
-    uint32_t opening, closing; /* where `namespace` and its closing brace are */
+    uint32_t opening, closing; /* The offsets of `namespace` and of its closing brace. */
 } HeaderFile;
 
 typedef struct {
@@ -36,8 +36,8 @@ typedef enum { DECLARES_FUNCTION, DECLARES_OPERATOR, DECLARES_MEMBER, DECLARES_O
 
 typedef struct {
     uint32_t file, offset, length;
-    uint32_t section; /* 0 if it needs no other name */
-    uint32_t head;    /* for a member: the piece that opens its class */
+    uint32_t section; /* The heading that it stands under, or 0 if it needs no other name. */
+    uint32_t head; /* For a member, the piece that opens its class. */
     PieceKind kind;
 } Piece;
 
@@ -54,15 +54,16 @@ enum {
     AS_MEMBER = 1 << 1,
     AS_NAME = 1 << 2,
     AS_CALL = 1 << 3,
-    AS_OWN_FUNCTION = 1 << 4, /* this one and those below declare it, outside any class or function */
-    AS_OWN_TEMPLATE = 1 << 5, /* of a function */
+    /* This and the rest mean that the source declares the name outside any class or function. */
+    AS_OWN_FUNCTION = 1 << 4,
+    AS_OWN_TEMPLATE = 1 << 5, /* It declares a function template. */
     AS_OWN_OTHER = 1 << 6,
 };
 
 typedef struct {
     const Entry *first, *end;
     unsigned ways;
-    bool is_in_use; /* a piece of this name is read, or there is none and the source mentions it */
+    bool is_in_use; /* A piece of this name is read, or there is none and the source mentions the name. */
 } Word;
 
 typedef struct {
@@ -73,7 +74,8 @@ typedef struct {
     bool opens_standard; /* `std` stands alone, as in `using namespace std` */
     bool reads_standard;
     bool is_wanted[COUNT_OF(pieces)];
-    const TokenList *tokens[COUNT_OF(pieces)]; /* of those that are read; their spans have no file yet */
+    /* The tokens of each piece that is read. Their spans have no file yet. */
+    const TokenList *tokens[COUNT_OF(pieces)];
 } Choice;
 
 static Word *find_word(Choice *choice, Name name)
@@ -122,7 +124,7 @@ static bool is_standard(const Piece *piece)
 /* ---- What the source mentions ---- */
 
 typedef struct {
-    size_t braces; /* other than those of namespaces */
+    size_t braces; /* The open braces, other than those of namespaces. */
     size_t brackets;
     bool is_in_template;
 } Nesting;
@@ -159,7 +161,8 @@ static bool follows_auto(const Token *token, size_t index)
     return false;
 }
 
-/* Whether the brace may make a list that no declaration names: `f({`, `for (x : {` or `auto x = {`. */
+/* Whether the brace may create a std::initializer_list without naming it: `f({`, `for (x : {` or `auto x =
+ * {`. */
 static bool opens_list(const Token *brace, size_t index, Nesting nesting)
 {
     return index >= 2 && (is_sign(&brace[-1], nesting.brackets ? "(:" : "(") ||

@@ -1,8 +1,7 @@
-/* The library's face: finding what a name means in a dialect, and turning a call into IR.
+/* The library's entry points: finding what a name means in a dialect, and turning a call into IR.
  *
- * Nothing is set up in advance, since a kernel uses a handful of the thousands of names. A name is looked
- * up when it is first met, and remembered.
- */
+ * Nothing is set up in advance, since a kernel uses a handful of the thousands of names. A name is looked up
+ * when it is first met, and remembered. */
 #include "ir/fold.h"
 #include "ir/query.h"
 #include "parser/library/catalog.h"
@@ -312,7 +311,8 @@ Expression *call_by_name(const PendingCall *outer, Name name, size_t count, cons
     return value;
 }
 
-/* OpenCL C's functions of halves are computed in float, but give halves, and truths as wide as those. */
+/* OpenCL C's functions of halves are computed in float. Their results are narrowed to halves, and their masks
+ * to 16 bits. */
 static Expression *narrowed_for_halves(const PendingCall *call, Expression *value)
 {
     const Type *half = type_shaped_like(&call->module->types, type_scalar(TYPE_HALF), call->generic);

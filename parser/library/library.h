@@ -15,9 +15,10 @@ typedef struct Library Library;
 typedef struct {
     /* A pure value: arrays have decayed and a string literal is an EXPRESSION_STRING. It is not promoted. */
     Expression *value;
-    /* A `double` made only of unsuffixed literals in .k, which takes the floating type of its company. */
+    /* It is a `double` made only of unsuffixed literals in .k, which takes the floating type of the other
+     * operands. */
     bool is_flexible;
-    bool was_struct; /* it has converted itself, and C++ allows no second conversion of that kind */
+    bool was_struct; /* It came from a conversion function, and C++ allows no second one. */
 } LibraryArgument;
 
 /* C++ tells `long long` from `long` and `signed char` from `char`, where the IR has one type for each pair.
@@ -34,11 +35,11 @@ typedef struct {
     Span span;
     const LibraryArgument *arguments;
     size_t argument_count;
-    Block *block; /* receives the call's actions and temporaries */
+    Block *block; /* Receives the call's side effects and temporaries. */
 } LibraryCall;
 
 Library *library_create(Module *module, Dialect dialect);
-/* For a source that defines NDEBUG. */
+/* Makes assert() do nothing, for a source that defines NDEBUG. */
 void library_drop_assertions(Library *library);
 
 /* The dialect's and the target's macros, for PreprocessOptions. */
@@ -49,7 +50,7 @@ HeaderNeed library_header_need(Dialect dialect, const char *name, bool is_angled
 const Type *library_type(Library *library, Name name);
 /* `laneIdx`, `warpSize` and so on, as a fresh expression; NULL for any other name. */
 Expression *library_value(Library *library, Name name, Span span);
-/* Whether the name is `threadIdx` or one of its kin, and which. */
+/* Whether the name is `threadIdx`, `blockDim` or another coordinate, and which. */
 bool library_coordinate(const Library *library, Name name, Coordinate *coordinate);
 
 /* Which of those types CUDA means by a type's name, by its lanes or by a function's result. */
@@ -62,7 +63,7 @@ bool library_call(Library *library, const LibraryCall *call, Expression **result
 /* For a name that kcc knows and refuses (an image, a texture, malloc, CUDA's spelling in a .k file), the
  * whole message that says so; else NULL. */
 const char *library_refusal(const Library *library, Name name);
-/* Offers every name of the library. */
+/* Offers every name of the library as a spelling suggestion. */
 void library_suggest(const Library *library, Suggestion *suggestion);
 
 #endif

@@ -1,4 +1,4 @@
-/* The macros that each dialect has from the start, and the headers that it can do without. */
+/* The predefined macros of each dialect, and the headers that need not exist. */
 #include "parser/library/catalog.h"
 #include "support/text.h"
 
@@ -386,7 +386,7 @@ const char *library_macros(Context *context, Dialect dialect, const Settings *se
     return text_string(&text);
 }
 
-/* What kcc has without them is all that device code can use of these. */
+/* kcc already provides all that device code can use of these headers. */
 static const char standard_headers[] =
     "assert.h float.h inttypes.h limits.h math.h stdalign.h stdbool.h stddef.h "
     "stdint.h stdio.h stdlib.h string.h tgmath.h";
@@ -416,6 +416,6 @@ HeaderNeed library_header_need(Dialect dialect, const char *name, bool is_angled
         return HEADER_REQUIRED;
     if (matches_any(toolkit_headers, name))
         return HEADER_BUILT_IN;
-    /* A missing header of the project is never passed over: its macros could change what the code means. */
+    /* A missing header of the project is never skipped: its macros could change what the code means. */
     return is_angled || matches_any(host_headers, name) ? HEADER_OPTIONAL : HEADER_REQUIRED;
 }

@@ -1,12 +1,12 @@
 /* The builtin functions of OpenCL C 1.2, in the order of its section 6.12. Conversions and vload are families
- * (conversions.c, memory.c), and the mathematics that C has too is in the IR and in common.c. */
+ * (conversions.c, transfers.c), and the mathematics that C has too is in the IR and in common.c. */
 #include "parser/library/catalog.h"
 
 enum { AXES = 3, LOCAL_MEMORY_FENCE = 1 };
 
 /* ---- Work-items ---- */
 
-/* A quantity is a Coordinate, or this product of two. */
+/* A row's `quantity` is a Coordinate, or GLOBAL_SIZE for the product of the grid's size and the block's. */
 enum { GLOBAL_SIZE = COORDINATE_LANE + 1 };
 
 static Expression *along_axis(const PendingCall *call, int quantity, uint64_t axis)

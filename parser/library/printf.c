@@ -5,8 +5,8 @@
 #include "support/text.h"
 
 typedef struct {
-    const char *start, *end; /* from the % to past the letter */
-    int layout_length;       /* of the % with its flags, width and precision */
+    const char *start, *end; /* From the % to just past the letter. */
+    int layout_length; /* The length of the % with its flags, width and precision. */
     unsigned lanes;
     const char *length; /* "", "hh", "h" or "l" */
     char letter;

@@ -111,7 +111,7 @@ static bool suits_letter(char letter, const Type *type)
     return letter == 'F' ? type_is_floating(lane) : letter != 'S' && letter != 'W';
 }
 
-/* The type in which two arguments meet. A vector wins; the scalar kinds are in the order of their ranks. */
+/* The common type of two arguments. A vector wins; the scalar kinds are in the order of their ranks. */
 static const Type *meet(Library *library, const Type *left, const Type *right)
 {
     if (!left || left == right)
@@ -123,7 +123,7 @@ static const Type *meet(Library *library, const Type *left, const Type *right)
     return left->kind > right->kind ? left : right;
 }
 
-/* The type that an argument brings to the choice. */
+/* The type that an argument contributes to the choice of the call's type. */
 static const Type *offered_type(const PendingCall *call, size_t index, Parameter parameter)
 {
     const LibraryArgument *argument = &call->arguments[index];

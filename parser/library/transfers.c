@@ -137,7 +137,8 @@ static Block *append_loop(const PendingCall *call, Expression *first, Expression
     return &loop->body;
 }
 
-/* The threads share the copy at once. wait_group_events() is then a barrier, so the event means nothing. */
+/* The threads do the copy together, at once. wait_group_events() is then a barrier, so the event is not
+ * needed. */
 Expression *build_group_copy(PendingCall *call)
 {
     enum { STRIDED_COUNT = 5 };

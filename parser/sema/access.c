@@ -1,4 +1,4 @@
-/* The ways into memory: indexing, members, `*` and `&`. */
+/* Expressions that access memory: indexing, members, `*` and `&`. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
@@ -113,8 +113,8 @@ Node *select_field(Sema *sema, Node *object, Symbol *field)
     return node;
 }
 
-/* C++17 [basic.lookup.classref]: the first name of `object.Base::member` is looked for in the class, and then
- * around. */
+/* C++17 [basic.lookup.classref]: the first name of `object.Base::member` is looked up in the class, and then
+ * in the enclosing scopes. */
 static Found find_qualified_member(Sema *sema, Record *record, const Path *name)
 {
     const Path *first = name;

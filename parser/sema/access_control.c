@@ -17,7 +17,7 @@ static bool names_class(const Symbol *friend, const Record *record)
     return home == friend->members || home == enclosing_namespace(friend->scope);
 }
 
-/* NULL if it has not been worked out. */
+/* The function's type, or NULL if it has not been resolved yet. */
 static const SourceType *known_signature(const Symbol *function)
 {
     return is_template(function) ? function->generic->pattern
@@ -25,7 +25,8 @@ static const SourceType *known_signature(const Symbol *function)
                                  : NULL;
 }
 
-/* Parameters that depend on a template's are taken to agree. */
+/* Whether the friend declaration names this function. Parameter types that depend on a template parameter are
+ * assumed to match. */
 static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
 {
     if (friend->kind != SYMBOL_FUNCTION || friend->name != function->name)
@@ -55,7 +56,8 @@ static bool is_insider(Sema *sema, const Record *record)
     for (const Scope *scope = sema->frame.scope; scope; scope = scope->parent) {
         if (scope->record == record)
             return true;
-        /* This comes first, so that no friend's signature is asked for while it is being read. */
+        /* Comparing symbols comes first, so that a friend's signature is never requested while it is being
+         * resolved. */
         for (size_t index = 0; index < record->friends.count; index++)
             if (record->friends.items[index] == scope->function)
                 return true;
@@ -113,7 +115,8 @@ static Record *declaring_class(const Symbol *member)
     return scope->record;
 }
 
-/* Several using-declarations of one name may each bring other functions. */
+/* Whether this using-declaration introduces the member. Several of one name may introduce different
+ * overloads. */
 static bool brings(Sema *sema, const Symbol *alias, const Symbol *member)
 {
     if (member->kind != SYMBOL_FUNCTION)

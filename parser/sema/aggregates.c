@@ -1,30 +1,30 @@
-/* The initializers of arrays and aggregates, with C's designators and its right to leave out inner braces
- * (C99 6.7.8, C++17 [dcl.init.aggr]). Items fill a tree of Parts, in any order, which then becomes nodes. */
+/* The initializers of arrays and aggregates, with C's designators and brace elision (C99 6.7.8, C++17
+ * [dcl.init.aggr]). The items fill a tree of Parts, in any order, and the tree then becomes nodes. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 
-/* The zeros that designators may skip over in one file. */
+/* The limit, for a whole file, on the elements that designators skip and that must be filled with zeros. */
 enum { MOST_FILLERS = 1 << 21 };
 
 typedef struct Part {
     Node *value;
     LIST_OF(struct Part *) parts;
-    uint32_t member; /* of a union */
+    uint32_t member; /* In a union, the index of the member that is initialized. */
 } Part;
 
 typedef struct {
     Sema *sema;
-    NodeList saved; /* each value in the order of the text, and after it the GIVEN node that stands for it */
+    NodeList saved; /* Each value in source order, followed by the GIVEN node that stands for it. */
     bool has_designators, has_failed;
 } Builder;
 
-/* A list being read. */
+/* A position in a braced list. */
 typedef struct {
     const Node *list;
     size_t next;
-    size_t designators_used; /* of the next item */
+    size_t designators_used; /* How many designators of the next item have been followed. */
 } Cursor;
 
 static uint64_t part_count(const SourceType *type)
@@ -207,7 +207,7 @@ static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cu
 
 /* ---- From parts to nodes ---- */
 
-/* What an initializer leaves out is initialized from `{}`. NULL means zero. */
+/* A part that the initializer omits is initialized from `{}`. NULL means zero. */
 static Node *missing_part(Builder *builder, const SourceType *type, Span span)
 {
     Sema *sema = builder->sema;

@@ -18,7 +18,7 @@ static bool is_flexible(const Node *node)
     return node->type->kind == SOURCE_FLEXIBLE;
 }
 
-/* The type in which a value is computed with. */
+/* The type that a value has as an operand of arithmetic. */
 static const SourceType *working_type(Sema *sema, const Node *value)
 {
     const SourceType *type = value->type;
@@ -28,7 +28,8 @@ static const SourceType *working_type(Sema *sema, const Node *value)
                                               : type->bare;
 }
 
-/* C99 6.3.1.8. Since the kinds are in the order of rank, it is the greater of the two. */
+/* The usual arithmetic conversions, C99 6.3.1.8. The kinds are in order of rank, so the result is the greater
+ * of the two. */
 static const SourceType *common_type(Sema *sema, const Node *left, const Node *right)
 {
     const SourceType *first = working_type(sema, left), *second = working_type(sema, right);
@@ -94,7 +95,7 @@ static Node *mask_node(Sema *sema, const Syntax *syntax, Node *left, Node *right
                        right);
 }
 
-/* Where halves are a type to compute in, each operation on them is rounded. */
+/* In a dialect that has arithmetic on halves, each operation rounds its result to a half. */
 static const SourceType *half_result(const Sema *sema, const SourceType *left, const SourceType *right)
 {
     const SourceType *half =
@@ -108,7 +109,7 @@ static const SourceType *half_result(const Sema *sema, const SourceType *left, c
 
 /* ---- Pointers ---- */
 
-/* C++17 [expr]: the cv-combined type of two that are similar. */
+/* C++17 [expr]: the cv-combined type of two similar types. */
 static const SourceType *combine(Sema *sema, const SourceType *left, const SourceType *right)
 {
     const SourceType *bare = left->kind == SOURCE_POINTER && right->kind == SOURCE_POINTER
@@ -151,7 +152,7 @@ static Node *apply_to_pointers(Sema *sema, const Syntax *syntax, Node *left, Nod
             sequence_node(sema, right,
                           integer_node(sema, SOURCE_BOOL, (first == second) == (operation == OPERATION_EQUAL),
                                        syntax->span)));
-    /* A null pointer constant can be equal to a pointer, but has no order. */
+    /* A null pointer constant can be compared with a pointer for equality, but not for order. */
     if (sema->errors.is_substituting && operation != OPERATION_EQUAL && operation != OPERATION_NOT_EQUAL &&
         operation_is_comparison(operation) &&
         (left->type->kind != SOURCE_POINTER || right->type->kind != SOURCE_POINTER))
@@ -179,8 +180,8 @@ static Node *apply_to_pointers(Sema *sema, const Syntax *syntax, Node *left, Nod
 
 /* ---- Numbers ---- */
 
-/* CUDA's vectors have no operators but half2's. kcc lends them those of .k, except where a template is
- * asking. */
+/* In CUDA only half2 has vector operators. kcc gives the other vectors those of .k, except during template
+ * substitution, where that could change which overload is chosen. */
 static bool lacks_operators(const Sema *sema, const SourceType *type)
 {
     return sema->errors.is_substituting && is_class(type) && lane_of(type)->kind != SOURCE_HALF;

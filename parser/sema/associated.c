@@ -8,7 +8,7 @@ typedef struct {
     Sema *sema;
     Name name;
     SymbolList functions;
-    SymbolList earlier; /* those that their namespaces have at the call already */
+    SymbolList earlier; /* The functions that are declared in their namespaces before the call. */
     Map seen;
 } Association;
 
@@ -37,7 +37,7 @@ static void add_friends(Association *association, const Record *record)
     }
 }
 
-/* The namespace that a type or a template is declared in, and the class that it is a member of. */
+/* Adds the namespace in which a type or a template is declared, and the class of which it is a member. */
 static void add_declaration(Association *association, const Symbol *symbol)
 {
     const Scope *scope = symbol->scope;

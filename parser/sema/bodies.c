@@ -1,6 +1,6 @@
-/* The IR's function for an instance, and its body. A call only makes the Function. Its body is checked when a
- * kernel is known to reach it, so a chain of calls costs no stack, or else when a constant or a type needs
- * it. */
+/* Creates the IR function for an instance, and checks its body. A call only creates the Function. The body is
+ * checked later, once a kernel is known to reach it, so a long chain of calls does not deepen the compiler's
+ * stack. It is checked earlier only if a constant or a type depends on it. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/expressions.h"
@@ -110,7 +110,8 @@ typedef struct {
     bool has_candidates;
 } Uses;
 
-/* A const that served only in array sizes and the like, or an object with nothing in it. */
+/* Whether a declaration can be dropped if it is unused: a const that served only in array sizes and the like,
+ * or an empty object. */
 static bool is_droppable(Sema *sema, const Statement *statement)
 {
     const Expression *known =

@@ -43,7 +43,7 @@ static Node *object_address(Sema *sema, const Instance *method, Node *object, Sp
 
 static Node *pass_argument(Sema *sema, const Instance *instance, size_t index, Node *argument)
 {
-    /* With no va_list, what goes to `...` is only evaluated. */
+    /* There is no va_list, so an argument for `...` is evaluated and then dropped. */
     if (index >= instance->parameters.count)
         return wrap_node(sema, NODE_CONVERT, basic_type(sema, SOURCE_VOID), PRVALUE,
                          sema->frame.is_unevaluated && is_typed(argument) && is_class(argument->type)
@@ -74,8 +74,8 @@ static Instance *callable_copy(Sema *sema, Instance *kernel, Span span)
     return kernel->helper_copy;
 }
 
-/* A function that takes pointers to functions is compiled once for each choice of them, and then needs none.
- */
+/* A function that takes function pointers is specialized for each combination of targets, so the pointers
+ * disappear. */
 static Instance *variant_for(Sema *sema, Instance *instance, Node *const *arguments)
 {
     SourceTypeList types = {0};
@@ -181,7 +181,7 @@ static Node *call_found(Sema *sema, const Found *found, Node *object, const Node
     return instance->object ? node : after_object(sema, object, node);
 }
 
-/* Where only its type is asked for, a call needs no known function. */
+/* A call through an unknown function pointer is accepted where only its type is needed. */
 static Node *call_unknown(Sema *sema, const SourceType *function, const NodeList *arguments, Span span)
 {
     for (size_t index = 0; index < arguments->count && index < function->list->count; index++)
@@ -213,8 +213,8 @@ static bool has_viable_surrogate(Sema *sema, const Node *object, const NodeList 
     return false;
 }
 
-/* A surrogate never beats a viable operator(), but it may make the call ambiguous, which a template can tell.
- */
+/* A surrogate call function never beats a viable operator(), but it may make the call ambiguous, which SFINAE
+ * can detect. */
 static bool depends_on_surrogate(Sema *sema, const Found *found, Node *object, const NodeList *arguments,
                                  Span span)
 {
@@ -269,7 +269,8 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
     return call_found(sema, &found, NULL, &arguments, argument->span);
 }
 
-/* [basic.lookup.argdep]: a method, or a prototype in a block, ends the search. */
+/* [basic.lookup.argdep]: there is no argument-dependent lookup if ordinary lookup finds a method, or a
+ * prototype in a block. */
 static bool searches_arguments(const Sema *sema, const Found *found, const Path *path)
 {
     for (size_t index = 0; index < found->functions.count; index++)

@@ -1,6 +1,6 @@
-/* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A cast in C's notation is the
- * first of the named ones that would do. A named one is held to its own limits only where a template could
- * tell. */
+/* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A C-style cast acts as the first
+ * named cast that is valid. The restrictions of a named cast are enforced only during template substitution,
+ * where SFINAE can detect them. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
@@ -45,7 +45,7 @@ static Node *cast_pointer_to(Sema *sema, CastKind kind, Node *value, const Sourc
         return refuse_conversion(sema, value, type);
     if (kind == CAST_REINTERPRET || !is_in_hierarchy(sema, from, to))
         return explicit_conversion(sema, value, type);
-    /* C's notation may reach a private base. */
+    /* A C-style cast may convert to a private base. */
     bool was_substituting = sema->errors.is_substituting;
     sema->errors.is_substituting &= kind != CAST_PLAIN;
     value = convert_class_pointer(sema, value, type);
@@ -65,7 +65,7 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind != CAST_REINTERPRET && is_typed(operand) &&
         lacks_address(operand) && !(operand = to_value(sema, operand)))
         return NULL;
-    /* A pointer that gains qualifiers is a new value. */
+    /* Adding qualifiers under a pointer makes a temporary, and the reference binds to that. */
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind == CAST_STATIC && is_typed(operand) &&
         operand->type->kind == SOURCE_POINTER && operand->type->bare != type->element->bare &&
         type->element->kind == SOURCE_POINTER &&
@@ -194,7 +194,7 @@ Node *check_cast(Sema *sema, const Syntax *syntax)
     return cast_node(sema, syntax->cast, operand, type, syntax->span);
 }
 
-/* The parser may have taken a function or a template for a type. */
+/* The parser may have mistaken a function or a template for a type. */
 Node *check_construction(Sema *sema, const Syntax *written, const Syntax *initializer, Span span)
 {
     const Path *path = bare_name(written);
@@ -237,7 +237,7 @@ static bool has_own_allocation(Sema *sema, const SourceType *type, Span span)
            (is_class(type) && find_member(sema, type->record, name, span, SEEK_ANY).symbol);
 }
 
-/* Only the form that builds an object at a given address, C++17 [new.delete.placement]. */
+/* Only placement new is supported, C++17 [new.delete.placement]. */
 Node *check_new(Sema *sema, const Syntax *syntax)
 {
     Node *place = to_value(sema, check_expression(sema, syntax->third));

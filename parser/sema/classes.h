@@ -7,7 +7,7 @@
 /* records.c */
 /* Gives the symbol a type that is not yet complete. */
 Record *new_record(Sema *sema, Symbol *symbol, bool is_union);
-/* For a vector or a struct of the library, whose fields are all of the type `lane`. */
+/* Makes the record for a vector or a struct of the library, whose fields are all of the type `lane`. */
 Record *library_record(Sema *sema, Symbol *symbol, const SourceType *lane, const Type *lowered);
 Symbol *add_field(Sema *sema, Record *record, Name name, Span span, const SourceType *type);
 /* Makes the fields of an anonymous struct or union visible in the scope around it. */
@@ -18,7 +18,7 @@ bool complete_record(Sema *sema, Record *record);
  * no bases, friends or conversions. */
 bool is_defined_later(const Sema *sema, const Record *record);
 bool require_complete(Sema *sema, const SourceType *type, Span span);
-/* Appends the bases that lead from one class to the other, and returns the number of such ways. */
+/* Appends the bases that lead from one class to the other, and returns the number of such paths. */
 size_t find_base(Sema *sema, Record *derived, const Record *base, SymbolList *way);
 /* Whether one is a proper base class of the other. */
 bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived);
@@ -33,13 +33,13 @@ void declare_special_members(Sema *sema, Record *record);
 bool has_own_copy_assignment(Sema *sema, Record *record);
 /* The class's own constructors, with the implicit and the inherited ones. */
 SymbolList constructors_of(Sema *sema, Record *record);
-/* Whether the compiler writes its body. */
+/* Whether the compiler generates the function's body. */
 bool is_synthesized(const Instance *instance);
 Special classify_function(const Sema *sema, const Instance *instance);
 /* Sets `is_deleted` and `is_trivial`. */
 void examine_function(Sema *sema, Instance *instance);
 void emit_synthesized_body(Sema *sema, Instance *instance);
-/* Such an object is passed and returned by its address. */
+/* Whether an object of this type is passed and returned by its address. */
 bool is_passed_indirectly(Sema *sema, const SourceType *type);
 bool needs_destruction(Sema *sema, const SourceType *type);
 Instance *destructor_of(Sema *sema, Record *record);

@@ -78,7 +78,8 @@ static Node *convert_arm(Sema *sema, Node *arm, const SourceType *type)
     return dereference(sema, initialize(sema, type, arm, COPY_INITIALIZATION), arm->span);
 }
 
-/* Returns false if each could become the other. */
+/* Converts one arm to match the other. Returns false if that is ambiguous, because each converts to the
+ * other. */
 static bool match_arms(Sema *sema, Node **left, Node **right)
 {
     const SourceType *first = (*left)->type, *second = (*right)->type;
@@ -88,7 +89,7 @@ static bool match_arms(Sema *sema, Node **left, Node **right)
         return true;
     const SourceType *forwards = matching_type(sema, *left, *right),
                      *backwards = matching_type(sema, *right, *left);
-    /* A choice between a bfloat16 and a built-in number is one of numbers, as it is for a half. */
+    /* With a bfloat16 in one arm and a built-in number in the other, both become numbers, as with a half. */
     if (forwards && backwards && is_class(first) != is_class(second) &&
         is_in_header(sema, (is_class(first) ? first : second)->record->symbol->span))
         return true;

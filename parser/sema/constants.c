@@ -1,10 +1,12 @@
-/* Constant expressions. A typed tree is lowered into a scratch block, and then folded or else run. Beyond C's
- * constants, they may read const variables and tables whose initializer is constant. */
+/* Constant expressions. A typed tree is lowered into a scratch block, which is folded or, failing that,
+ * evaluated. Beyond what C allows, a constant may read const variables and tables whose initializers are
+ * constant. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
 
-/* The part of an initializer that a place holds. `*is_zero` means that the initializer left it out. */
+/* The part of a constant initializer that corresponds to this place. `*is_zero` means that the initializer
+ * omits it. */
 static const Expression *known_part(Sema *sema, const Expression *place, bool *is_zero)
 {
     if (place->kind == EXPRESSION_VARIABLE)
@@ -88,7 +90,7 @@ static const Expression *fold_parts(Sema *sema, Expression **slot, FoldStatus *s
     return folded ? NULL : value;
 }
 
-/* The IR gives every shift a value, but in C++ one by the width or more is no constant. */
+/* The IR defines every shift, but in C++ a shift by the width or more is not a constant expression. */
 static bool shifts_too_far(Sema *sema, const Expression *expression)
 {
     Scalar value;

@@ -8,7 +8,8 @@
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
-/* The object as the class that names the field, which for an anonymous member is the one around it. */
+/* The object of the class in which the field's name is visible. For a field of an anonymous member, that is
+ * the enclosing class. */
 static Node *naming_object(Node *object, const Record **record)
 {
     while ((*record)->holder && (*record)->holder->kind == SYMBOL_FIELD && object->kind == NODE_FIELD) {
@@ -70,8 +71,8 @@ typedef struct {
 typedef struct {
     Sema *sema;
     Record *record;
-    Map written; /* by part; by the record itself for a delegation */
-    Map reached; /* the anonymous members that hold a field with an initializer */
+    Map written; /* The initializer of each base or field. A delegating one is under the record. */
+    Map reached; /* The anonymous members that contain an initialized field. */
 } Initializers;
 
 static const void *initialized_part(Initializers *initializers, const Path *path)

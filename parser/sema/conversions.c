@@ -1,5 +1,5 @@
 /* The standard conversions, C++17 [conv] and C99 6.3: from objects to values, between numbers, and between
- * pointers. Where C merely frowns on a conversion, it is made here, unless a template is asking. */
+ * pointers. A conversion that C compilers only warn of is allowed, except during template substitution. */
 #include "parser/sema/conversions.h"
 
 #include "parser/sema/classes.h"
@@ -67,7 +67,8 @@ Node *convert_number(Sema *sema, Node *value, const SourceType *type)
         return value;
     if (value->type->kind != SOURCE_FLEXIBLE)
         return wrap_node(sema, NODE_CONVERT, type->bare, PRVALUE, value);
-    /* A flexible value is a constant, or a choice between such, so no double reaches the target. */
+    /* A flexible value is a constant, or a conditional of constants. Each is converted, so that the target
+     * never sees a double. */
     if (value->kind == NODE_CONDITIONAL || value->kind == NODE_COMMA) {
         Node *whole =
             new_node(sema, value->kind, type->bare, PRVALUE, value->span, value->count, value->operands);
@@ -85,7 +86,7 @@ const SourceType *promotion_of(Sema *sema, const Node *node)
 {
     const Node *object = node->kind == NODE_LOAD ? node->operands[0] : node;
     const Symbol *field = bit_field_of(object);
-    /* A choice between bit-fields has no one width. */
+    /* A conditional whose arms are bit-fields has no single width. */
     for (; field && object->kind != NODE_FIELD;
          object = object->operands[object->kind == NODE_COMMA ? object->count - 1 : 0])
         field = object->kind == NODE_CONDITIONAL ? NULL : field;
@@ -144,7 +145,7 @@ bool can_add_qualifiers(Sema *sema, const SourceType *from, const SourceType *to
     }
 }
 
-/* The bases that lead from one class to the other; false after an error. */
+/* Finds the chain of bases from one class to the other. Returns false after an error. */
 static bool way_to_base(Sema *sema, Record *derived, Record *base, SymbolList *way, Span span)
 {
     if (find_base(sema, derived, base, way) == 1)
@@ -244,7 +245,7 @@ static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
     return is_upcast ? convert_class_pointer(sema, value, type) : convert_number(sema, value, type);
 }
 
-/* A value that its type decides, after whatever computing `node` does. */
+/* A null value of `type`, after the side effects of `node`. */
 static Node *zero_after(Sema *sema, Node *node, const SourceType *type)
 {
     Node *zero = leaf_node(sema, NODE_ZERO, type, PRVALUE, node->span);

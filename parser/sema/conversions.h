@@ -5,29 +5,30 @@
 #include "parser/sema/sema.h"
 
 /* conversions.c: the standard conversions. Each accepts NULL for a node, and gives NULL after an error. */
-/* A prvalue: an object is read, and an array or a function decays. */
+/* Converts to a prvalue: an object is read, and an array or a function decays. */
 Node *to_value(Sema *sema, Node *node);
-/* A value that is no longer flexible. */
+/* Converts to a prvalue, and gives a flexible literal its default type. */
 Node *settle(Sema *sema, Node *node);
-/* A glvalue: a prvalue is put into a temporary. */
+/* Converts to a glvalue: a prvalue is put into a temporary. */
 Node *materialize(Sema *sema, Node *node);
 const SourceType *promotion_of(Sema *sema, const Node *node);
 Node *promote(Sema *sema, Node *node);
-/* Between arithmetic types, enums and vectors, with no questions asked. */
+/* Converts between arithmetic types, enums and vectors, without checking that the language allows it. */
 Node *convert_number(Sema *sema, Node *value, const SourceType *type);
 Node *convert_standard(Sema *sema, Node *node, const SourceType *type);
-/* The base class of an object. */
+/* The subobject of this base class. */
 Node *to_base(Sema *sema, Node *object, const SourceType *base);
-/* For a member whose access has been checked: a using-declaration may reach into a private base. */
+/* Like to_base(), for a member whose access has been checked: a using-declaration may reach into a private
+ * base. */
 Node *to_member_base(Sema *sema, Node *object, const Record *base);
-/* Between pointers to a class and to its base, in either direction. */
+/* Converts between pointers to a class and to its base, in either direction. */
 Node *convert_class_pointer(Sema *sema, Node *pointer, const SourceType *type);
 Node *to_condition(Sema *sema, Node *node);
-/* A class that converts itself to one built-in type, or else to an integer, as that type. Anything else is
- * returned as it is. */
+/* Applies the conversion function of a class that converts to one built-in type, or else to an integer.
+ * Anything else is returned as it is. */
 Node *to_builtin(Sema *sema, Node *node);
 bool is_null_constant(Sema *sema, Node *node);
-/* Equal, but for qualifiers and address spaces at any level. */
+/* Whether the types are equal, but for qualifiers and address spaces at any level. */
 bool are_similar(Sema *sema, const SourceType *left, const SourceType *right);
 /* C++17 [conv.qual], for the types that two pointers point to. */
 bool can_add_qualifiers(Sema *sema, const SourceType *from, const SourceType *to);
@@ -39,21 +40,21 @@ typedef enum { RANK_EXACT, RANK_PROMOTION, RANK_CONVERSION, RANK_USER, RANK_ELLI
 
 typedef struct {
     Rank rank;
-    /* The standard conversion, or the one after the user's. */
+    /* The rank of the standard conversion, or of the second one in a user-defined conversion. */
     Rank standard;
     const SourceType *from, *to;
-    const SourceType *reference; /* the parameter's type, if it is one */
-    bool adds_qualifiers;        /* under a pointer */
-    bool is_unqualified_object;  /* `this`, for a method with no ref-qualifier */
-    bool is_ignored;             /* the object of a static method */
-    bool makes_list;             /* a std::initializer_list */
-    const void *by; /* the user's function, or the aggregate that braces fill; NULL if ambiguous */
+    const SourceType *reference; /* The parameter's type, if that is a reference. */
+    bool adds_qualifiers; /* It adds qualifiers to what a pointer points to. */
+    bool is_unqualified_object; /* It binds `this` for a method with no ref-qualifier. */
+    bool is_ignored; /* It is for the object of a static method. */
+    bool makes_list; /* It makes a std::initializer_list. */
+    const void *by; /* The user's function, or the aggregate that braces fill. NULL if ambiguous. */
 } Conversion;
 
 Conversion implicit_conversion(Sema *sema, Node *node, const SourceType *type, bool allows_user);
 /* Positive if the left is better, negative if the right is, else 0. */
 int compare_conversions(Sema *sema, const Conversion *left, const Conversion *right);
-/* The same class or a base of it, whatever their qualifiers, C++17 [dcl.init.ref]. */
+/* Whether `to` is the same type as `from` or a base of it, ignoring qualifiers, C++17 [dcl.init.ref]. */
 bool is_reference_related(Sema *sema, const SourceType *to, const SourceType *from);
 bool is_reference_compatible(Sema *sema, const SourceType *to, const SourceType *from);
 bool binds_rvalues(const SourceType *reference);
@@ -61,33 +62,33 @@ bool binds_rvalues(const SourceType *reference);
 /* overloads.c */
 typedef struct {
     Span span;
-    Node *object; /* NULL if there is none; for an operator, its first operand */
+    Node *object; /* NULL if there is none. For an operator, its first operand. */
     NodeList arguments;
     const SourceType *template_arguments;
-    Record *owner; /* the class in whose scope the methods were found */
+    Record *owner; /* The class in whose scope the methods were found. */
     bool is_operator;
-    bool forbids_user_conversion; /* of the first argument */
-    bool forbids_user_copy;       /* likewise, where the parameter is the constructor's own class */
+    bool forbids_user_conversion; /* The first argument may not use a user-defined conversion. */
+    bool forbids_user_copy; /* Likewise, but only if the parameter is the constructor's own class. */
     bool skips_explicit;
 } Call;
 
 typedef struct {
-    Instance *instance;           /* NULL for a built-in operator */
-    const SourceType *builtin[2]; /* whose operands have these types */
-    Conversion *conversions;      /* of the object, and then of each argument */
-    Conversion result;            /* from what a conversion function returns to what is wanted; else zero */
+    Instance *instance; /* NULL for a built-in operator. */
+    const SourceType *builtin[2]; /* The operand types of a built-in operator. */
+    Conversion *conversions; /* The conversion of the object, and then of each argument. */
+    Conversion result; /* For a conversion function, from its result to the wanted type. */
 } Candidate;
 
 typedef struct {
     LIST_OF(Candidate) viable;
-    size_t count; /* of the conversions of each */
-    const Symbol *broken;
+    size_t count; /* The number of conversions that each candidate has. */
+    const Symbol *broken; /* An overload that did not parse, or NULL. */
 } Candidates;
 
 typedef struct {
-    const Candidate *best;  /* NULL if none is viable */
-    const Candidate *rival; /* set if the choice is ambiguous */
-    bool is_exact;          /* the best needs no conversion */
+    const Candidate *best; /* NULL if none is viable. */
+    const Candidate *rival; /* Set if the choice is ambiguous. */
+    bool is_exact; /* The best candidate needs no conversion. */
 } Choice;
 
 /* Returns whether it is viable, and so was added. */
@@ -95,7 +96,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
 void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call);
 Choice choose_best(Sema *sema, Candidates *candidates);
 Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call);
-/* NULL after an error. */
+/* The chosen function. Reports an error and returns NULL if none is viable or the choice is ambiguous. */
 Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call);
 Instance *choose_overload(Sema *sema, const SymbolList *functions, const Call *call);
 /* C++17 [over.over]: the function of this type, or with NULL the only one. NULL, and no error, if there is
@@ -109,9 +110,10 @@ Node *call_with_library(Sema *sema, const Found *found, const Call *call);
 SymbolList conversion_functions(Sema *sema, Record *record);
 /* Narrows what was found for `operator T` to the functions that convert to T. */
 Found find_conversion(Sema *sema, Found found, const Path *path);
-/* By a constructor or a conversion function, to an object or to what a reference can bind to directly. */
+/* Chooses a constructor or a conversion function that gives an object of the type, or a result to which the
+ * reference can bind directly. */
 Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct);
-/* The call that was chosen; the second standard conversion is yet to be made. */
+/* Builds the call that was chosen. The caller applies the second standard conversion. */
 Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceType *type);
 /* The types that an object can convert itself to, as values. */
 SourceTypeList converted_types(Sema *sema, const Node *node);
@@ -121,16 +123,17 @@ SourceTypeList converted_types(Sema *sema, const Node *node);
  * type. */
 typedef enum { COPY_INITIALIZATION, DIRECT_INITIALIZATION } Form;
 Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form);
-/* From a list in parentheses. */
+/* Initializes from a list in parentheses. */
 Node *initialize_from(Sema *sema, const SourceType *type, const NodeList *arguments, Span span);
-/* From what follows a declarator. */
+/* Initializes from the syntax that follows a declarator. */
 Node *check_initializer(Sema *sema, const SourceType *type, const Syntax *initializer);
 Form form_of(const Syntax *initializer);
 Node *default_initialize(Sema *sema, const SourceType *type, Span span);
 Node *value_initialize(Sema *sema, const SourceType *type, Span span);
 Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments,
                 Span span);
-/* An array from another, element by element, as a lambda or an implicit constructor copies one. */
+/* Like initialize(), but also copies an array element by element, as a lambda or an implicit constructor
+ * does. */
 Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form);
 /* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does.
  */
@@ -140,7 +143,7 @@ void extend_lifetimes(Node *node);
 Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form);
 /* C++17 [over.match.list]. Sets `arguments` to the items, or to the list as a whole. */
 Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments);
-/* From an item of a list, which may not narrow. */
+/* Initializes from an item of a braced list, which may not narrow. */
 Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form);
 bool takes_string(const SourceType *type, const Node *node);
 Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *string);

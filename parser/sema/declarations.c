@@ -103,7 +103,7 @@ static void declare_broken(Sema *sema, const Declaration *declaration)
         LIST_PUSH(sema->context, &sema->kernels, symbol);
 }
 
-/* C++17 [namespace.def]. An unnamed namespace is as if a directive followed it. */
+/* C++17 [namespace.def]. An unnamed namespace behaves as if a using-directive followed it. */
 static void declare_namespace(Sema *sema, const Declaration *declaration)
 {
     Scope *outer = sema->frame.scope;
@@ -301,7 +301,7 @@ void declare(Sema *sema, const Declaration *declaration)
         declare_ordinary(sema, declaration);
         break;
     case DECLARATION_STATIC_ASSERT:
-        /* It may need a member that is defined further down. */
+        /* The assertion is checked later, since it may need a member that is defined further down. */
         if (sema->is_cplusplus && sema->frame.scope->kind == SCOPE_NAMESPACE)
             LIST_PUSH(sema->context, &sema->assertions,
                       symbol_for(sema, SYMBOL_BROKEN, &(Path){0}, declaration));

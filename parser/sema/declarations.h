@@ -6,7 +6,7 @@
 
 /* declarations.c */
 void declare(Sema *sema, const Declaration *declaration);
-/* The two halves of an ordinary declaration. */
+/* An ordinary declaration is handled by this for its specifiers, and by declare_one() for each declarator. */
 void declare_specifiers(Sema *sema, const Declaration *declaration);
 /* Whether the text of an expression holds an assignment or an increment. */
 bool may_act(const Syntax *syntax);
@@ -23,7 +23,7 @@ const SourceType *type_of_path(Sema *sema, const Path *path);
 const SourceType *declared_type(Sema *sema, const Syntax *syntax, const Node *node);
 const SourceType *resolve_specifiers(Sema *sema, const Specifiers *specifiers);
 const SourceType *qualify(Sema *sema, const SourceType *type, unsigned words, Span span);
-/* Applies the derivations but the innermost `skipped`. */
+/* Applies all the declarator's derivations except the innermost `skipped`. */
 const SourceType *apply_declarator(Sema *sema, const SourceType *base, const Declarator *declarator,
                                    size_t skipped);
 const SourceType *resolve_declarator(Sema *sema, const Declaration *declaration,
@@ -37,7 +37,7 @@ const SourceType *function_type(Sema *sema, const Derivation *function, const Sy
                                 const SourceType *result);
 
 /* attributes.c */
-/* The first of that kind on either list, or NULL. */
+/* The first attribute of that kind on the declaration or the declarator, or NULL. */
 const Attribute *find_attribute(const Declaration *declaration, const Declarator *declarator,
                                 AttributeKind kind);
 uint32_t requested_alignment(Sema *sema, const AttributeList *attributes);
@@ -57,15 +57,16 @@ const SourceType *underlying_type(Sema *sema, const SourceType *type);
 /* variables.c */
 /* Declares a variable in a block, and emits its initialization. `source` may stand in for the initializer. */
 Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarator *declarator, Node *source);
-/* A variable that the language implies. It is in no scope. */
+/* Declares a variable that the language implies, such as the range of a range-based `for`. No scope holds
+ * it. */
 Symbol *declare_hidden(Sema *sema, const char *hint, const SourceType *type, Node *source);
 /* Gives a variable outside any block its type. */
 void resolve_variable(Sema *sema, Symbol *symbol);
 /* The IR's variable for one that is not automatic; NULL after an error. */
 Variable *static_variable(Sema *sema, Symbol *symbol, Span use);
 
-/* Nothing runs before a kernel or after it, so a variable whose initializer or destructor would is an error.
- */
+/* No code runs before a kernel or after it, so a variable whose initializer or destructor would have to is an
+ * error. */
 void refuse_start_up_code(Sema *sema, Symbol *symbol);
 
 /* bindings.c */
@@ -77,11 +78,12 @@ void define_shared(Sema *sema, Symbol *symbol, const SourceType *base);
 Variable *new_shared_variable(Sema *sema, const Symbol *symbol, const Type *type);
 void merge_external_arrays(Sema *sema, const FunctionList *kernels);
 
-/* outside.c: members that are defined outside their class */
+/* outside.c: members that are defined out of line */
 void declare_outside(Sema *sema, Symbol *symbol, const Path *path);
 /* Resolves the specifiers before the symbol's name, which do not see into its qualifier. */
 const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol);
-/* Those of this name and class, each in a scope that binds the class's template arguments. */
+/* The out-of-line definitions of this name and class, each in a scope that binds the class's template
+ * arguments. */
 const SymbolList *outside_definitions(Sema *sema, Record *record, Name name);
 
 #endif

@@ -102,7 +102,8 @@ static const Symbol *named_entity(Sema *sema, const Syntax *syntax, const Node *
     return node->kind == NODE_FIELD || node->kind == NODE_VARIABLE ? node->symbol : NULL;
 }
 
-/* A function's name, or its address. `noexcept` would be part of the type, and no type here holds it. */
+/* Resolves a function name, or its address, under `decltype`. `noexcept` would be part of its type, but
+ * SourceType cannot express that. */
 static const Node *only_function(Sema *sema, const Node *name)
 {
     Instance *only = select_function(sema, name->found, NULL);
@@ -157,7 +158,7 @@ static const SourceType *type_of(Sema *sema, const Specifiers *specifiers)
 
 const SourceType *resolve_specifiers(Sema *sema, const Specifiers *specifiers)
 {
-    const SourceType *type = basic_type(sema, SOURCE_VOID); /* what a constructor has */
+    const SourceType *type = basic_type(sema, SOURCE_VOID); /* A constructor has no type specifier. */
     if (specifiers->path)
         type = type_of_path(sema, specifiers->path);
     else if (specifiers->tag)

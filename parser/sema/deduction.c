@@ -12,7 +12,7 @@ enum { MAY_ADD_QUALIFIERS = 1, MAY_BE_DERIVED = 2, MAY_CONVERT_POINTER = 4 };
 typedef struct {
     Sema *sema;
     Bindings *bindings;
-    size_t count; /* of the slots */
+    size_t count; /* The number of slots in `bindings`. */
 } Deduction;
 
 static bool deduce(Deduction *deduction, const SourceType *pattern, const SourceType *actual,
@@ -37,7 +37,7 @@ static bool bind(Deduction *deduction, size_t index, const SourceType *argument)
     bool are_values = *slot && (*slot)->kind == SOURCE_VALUE && argument->kind == SOURCE_VALUE;
     if (are_values && index < deduction->bindings->given)
         return (*slot)->node || (*slot)->count == argument->count;
-    /* An element that was written out is converted to the pack's type later. */
+    /* An explicitly given element is converted to the pack's type later. */
     if (are_values && index == deduction->bindings->given && deduction->bindings->given_elements &&
         !(*slot)->names_function)
         return (*slot)->count == argument->count;
@@ -78,7 +78,7 @@ static bool mentions(const SourceType *pattern, size_t first, size_t last)
 typedef struct {
     Deduction *deduction;
     const SourceType **earlier;
-    SourceTypeList *elements; /* for each slot */
+    SourceTypeList *elements; /* For each slot, the elements that have been deduced so far. */
     bool *is_expanded;
     size_t count;
 } PackDeduction;
@@ -95,7 +95,7 @@ static PackDeduction begin_packs(Deduction *deduction, const SourceType *pattern
     return packs;
 }
 
-/* Returns whether the element was written out. */
+/* Returns whether the element was given explicitly. */
 static bool begin_element(PackDeduction *packs)
 {
     Bindings *bindings = packs->deduction->bindings;
@@ -308,7 +308,7 @@ static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, co
     return deduce(deduction, target, actual, MAY_ADD_QUALIFIERS | MAY_BE_DERIVED | MAY_CONVERT_POINTER);
 }
 
-/* A set of overloads deduces only if exactly one of them would. */
+/* An overload set is used for deduction only if deduction succeeds for exactly one of its functions. */
 static bool deduce_from_overloads(Deduction *deduction, const SourceType *pattern, const Node *node)
 {
     Sema *sema = deduction->sema;
@@ -359,7 +359,7 @@ static bool deduce_from_node(Deduction *deduction, const SourceType *pattern, co
                   value_argument(deduction->sema, NULL, (Scalar){.bits = node->count}), 0);
 }
 
-/* Returns the argument that does not fit, or the count of them all. */
+/* Returns the index of the first argument that does not match, or the number of arguments if all do. */
 static size_t deduce_from_rest(Deduction *deduction, const SourceType *pattern, const NodeList *arguments,
                                size_t first)
 {

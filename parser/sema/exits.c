@@ -8,7 +8,7 @@
 #include "parser/sema/statements.h"
 #include "parser/sema/templates.h"
 
-/* A label, or a goto, whose destructors can be emitted only once its label is known. */
+/* A label or a goto. The destructors that a goto runs can be emitted only once its label is known. */
 typedef struct {
     const Path *name;
     Statement *mark;
@@ -19,7 +19,7 @@ typedef struct {
 struct Labels {
     Map labels; /* name -> Site */
     LIST_OF(Site) gotos;
-    bool has_goto; /* without one, labels leave no trace */
+    bool has_goto; /* Without a goto, labels emit nothing. */
 };
 
 static bool may_jump(Sema *sema, const Syntax *jump)
@@ -106,7 +106,7 @@ static void resolve_gotos(Sema *sema)
 /* ---- return ---- */
 
 typedef struct {
-    Name returned; /* by every return so far */
+    Name returned; /* The name that every `return` so far has returned. */
     bool returns_other, has_goto;
     size_t declarations;
 } Survey;
@@ -167,7 +167,8 @@ void finish_exits(Sema *sema)
     resolve_gotos(sema);
 }
 
-/* The move stands if a constructor takes an rvalue, or if a conversion function makes the result itself. */
+/* Whether the implicit move is used: it is if a constructor takes the rvalue, or if a conversion function
+ * makes the result itself. */
 static bool keeps_move(Sema *sema, Node *value, const SourceType *type, const Node *moved)
 {
     const Instance *chosen = moved->kind == NODE_CONSTRUCT ? moved->instance : NULL;

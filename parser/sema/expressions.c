@@ -56,7 +56,7 @@ Node *sequence_node(Sema *sema, Node *first, Node *second)
     return node;
 }
 
-/* A long list stays flat, unless a class might have its own comma. */
+/* A long comma expression stays one flat node, unless a class might overload the comma. */
 static Node *check_comma(Sema *sema, const Syntax *syntax)
 {
     NodeList items;

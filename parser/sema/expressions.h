@@ -8,16 +8,16 @@
 /* expressions.c */
 Node *check_expression(Sema *sema, const Syntax *syntax);
 Node *check_unevaluated(Sema *sema, const Syntax *syntax);
-/* With packs expanded. Returns false after an error. */
+/* Checks each expression of the list, with packs expanded. Returns false after an error. */
 bool check_list(Sema *sema, const SyntaxList *list, NodeList *nodes);
 /* `first`, and then `second`, which gives the result. */
 Node *sequence_node(Sema *sema, Node *first, Node *second);
 /* The object before a static member is still evaluated, and a lambda captures it. */
 Node *after_object(Sema *sema, Node *object, Node *member);
-/* For an expression whose value is dropped. */
+/* Prepares an expression whose value is dropped. */
 Node *discard(Sema *sema, Node *node);
 const Syntax *without_parentheses(const Syntax *syntax);
-/* In C an operator gives an int where kcc has a bool. */
+/* Whether C gives this expression the type int where kcc has a bool. */
 bool is_truth_as_int(const Sema *sema, const Syntax *syntax, const SourceType *type);
 
 /* literals.c */
@@ -31,7 +31,7 @@ Node *use_variable(Sema *sema, Symbol *symbol, Span span);
 /* `*this`, or NULL, with no error, where there is none. */
 Node *current_object(Sema *sema, Span span);
 Node *function_node(Sema *sema, Instance *instance, Span span);
-/* A known function, or a pointer to it, with the effects of `node`. */
+/* The function that `type` identifies, or a pointer to it, after the side effects of `node`. */
 Node *known_function(Sema *sema, Node *node, const SourceType *type);
 
 /* access.c */
@@ -39,9 +39,9 @@ Node *check_member(Sema *sema, const Syntax *syntax);
 /* The object before the `.` or `->`. */
 Node *check_object(Sema *sema, const Syntax *member);
 Node *select_member(Sema *sema, Node *object, const Path *name, Span span);
-/* Of the object, of a base of it, or of an anonymous member. */
+/* Selects a field of the object, of one of its bases, or of an anonymous member. */
 Node *select_field(Sema *sema, Node *object, Symbol *field);
-/* Of the object's own class. A field that is a reference is not followed. */
+/* Selects a base or field of the object's own class. A field that is a reference is not followed. */
 Node *select_part(Sema *sema, Node *object, Symbol *part);
 Node *select_element(Sema *sema, Node *array, Node *index);
 Node *check_address(Sema *sema, const Syntax *syntax);
@@ -51,7 +51,7 @@ Node *offset_pointer(Sema *sema, Node *pointer, Node *index, Operation operation
 
 /* lanes.c */
 Node *select_lanes(Sema *sema, Node *vector, const Path *name);
-/* Vectors among the parts give all their lanes. */
+/* Builds a vector. A part that is itself a vector contributes all its lanes. */
 Node *compose_vector(Sema *sema, const SourceType *type, const NodeList *parts, Span span, bool may_be_short);
 
 /* casts.c */
@@ -63,9 +63,11 @@ Node *check_new(Sema *sema, const Syntax *syntax);
 Node *check_measure(Sema *sema, const Syntax *syntax);
 Node *check_offsetof(Sema *sema, const Syntax *syntax);
 
-/* operators.c: `syntax` says which operator, and its own operands are not read. A user's may be chosen. */
+/* operators.c. `syntax` says which operator is meant, and its operands are ignored. An overloaded operator
+ * may be chosen. */
 Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right);
-/* `*`, `++` and `!=`, where the language implies them. */
+/* Makes the syntax of an operator that the language implies, such as `*`, `++` and `!=` in a range-based
+ * `for`. */
 Syntax *implied_operator(Sema *sema, SyntaxKind kind, Operation operation, Span span);
 
 /* arithmetic.c, assignments.c and access.c: the built-in operators */
@@ -74,9 +76,9 @@ Node *builtin_binary(Sema *sema, const Syntax *syntax, Node *left, Node *right);
 Node *builtin_assignment(Sema *sema, const Syntax *syntax, Node *target, Node *source);
 Node *builtin_index(Sema *sema, const Syntax *syntax, Node *base, Node *index);
 Node *builtin_address(Sema *sema, const Syntax *syntax, Node *operand);
-/* The value of anything but a class, which is left as it is, to be refused. */
+/* Converts to a prvalue, but leaves a class as it is for the caller to refuse. */
 Node *operand_value(Sema *sema, Node *operand);
-/* Brings two arithmetic values to one type. Returns false if they have none. */
+/* Applies the usual arithmetic conversions. Returns false if the values have no common type. */
 bool balance(Sema *sema, Node **left, Node **right);
 /* Likewise for pointers and null pointer constants. */
 bool unify_pointers(Sema *sema, Node **left, Node **right);
@@ -91,7 +93,7 @@ Node *check_call(Sema *sema, const Syntax *syntax);
 Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const SyntaxList *list);
 /* Calls what a name, a member or any other expression gives. */
 Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span);
-/* By argument-dependent lookup alone. */
+/* Calls a function that is found by argument-dependent lookup alone. */
 Node *call_associated(Sema *sema, const char *name, const SourceType *template_arguments, Node *argument);
 /* `object` is NULL for a constructor, and for a function that needs none. */
 Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList *arguments, Span span);
@@ -104,8 +106,8 @@ Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *
 void emit_library_wrapper(Sema *sema, const Instance *wrapper);
 
 /* constants.c */
-/* The value as a CONSTANT, or as a COMPOSE or SPLAT of such. NULL after an error that mentions `purpose`, or
- * with no error if that is NULL. */
+/* The value as a CONSTANT, or as a COMPOSE or SPLAT of constants. If it is not constant, returns NULL after
+ * an error that mentions `purpose`, or silently if `purpose` is NULL. */
 Expression *to_constant(Sema *sema, Node *value, const char *purpose);
 bool integer_constant(Sema *sema, Node *node, const char *purpose, int64_t *value);
 bool check_integer_constant(Sema *sema, const Syntax *syntax, const char *purpose, int64_t *value);

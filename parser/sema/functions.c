@@ -159,7 +159,7 @@ static bool is_defined(const Symbol *symbol)
            symbol->declarator->is_deleted;
 }
 
-/* The same function as another declaration has it, or NULL. */
+/* The instance of `other` that declares the same function as `instance`, or NULL. */
 static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *other)
 {
     Symbol *symbol = instance->symbol;
@@ -215,7 +215,7 @@ static bool gives_defaults(const Symbol *symbol)
     return false;
 }
 
-/* Most names have no such declaration, and this tells without resolving any. */
+/* Whether another declaration might add default arguments. Few do, and this answers without resolving any. */
 static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
 {
     const SymbolList *outside = symbol->home->record ? map_get(&sema->outside_members, symbol->name) : NULL;
@@ -229,7 +229,7 @@ static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
     return false;
 }
 
-/* C++17 [dcl.fct.default]: the declarations so far in one scope add up their defaults. */
+/* C++17 [dcl.fct.default]: default arguments accumulate over the declarations in one scope. */
 const Instance *default_giver(Sema *sema, const Instance *instance, size_t index)
 {
     const Symbol *symbol = instance->symbol;
@@ -456,7 +456,7 @@ void declare_function(Sema *sema, Symbol *symbol)
     add_symbol(sema, sema->is_cplusplus ? scope : symbol->home, symbol);
     if (symbol->declaration->has_c_linkage && !symbol->generic && !has_word(symbol, WORD_STATIC))
         list_under(sema, &sema->c_functions, symbol->name, symbol);
-    /* Its own trailing result does not see it. */
+    /* A function is not visible in its own trailing return type. */
     if (symbol->declaration->body && declarator_function(symbol->declarator)->trailing_result)
         symbol->position = symbol->declaration->body->position;
     if (has_word(symbol, WORD_KERNEL))

@@ -6,11 +6,11 @@
 
 /* functions.c */
 void declare_function(Sema *sema, Symbol *symbol);
-/* Parses a host function after all. Returns whether the symbol is now a function. */
+/* Parses a host function that was skipped. Returns whether the symbol is now a function. */
 bool read_host_function(Sema *sema, Symbol *symbol);
 /* Reads the signature in a scope that binds the template's arguments. NULL after an error. */
 Instance *new_instance(Sema *sema, Symbol *symbol, Scope *scope, const SourceType *arguments);
-/* The same function once more, for a body of its own. */
+/* A second instance of the same function, which will get a body of its own. */
 Instance *copy_instance(Sema *sema, const Instance *instance);
 /* The one instance of a function that is no template. */
 Instance *plain_instance(Sema *sema, Symbol *symbol);
@@ -28,7 +28,7 @@ typedef struct {
     const Specifiers *specifiers;
     const Declarator *declarator;
     size_t skipped;
-    const Syntax *name; /* instead of the others, if a bare name or an error stands after `->` */
+    const Syntax *name; /* Set instead of the others if a bare name or an error stands after `->`. */
 } WrittenResult;
 WrittenResult written_result(const Sema *sema, const Symbol *function);
 bool is_marked_host(const Sema *sema, const Symbol *symbol);

@@ -1,16 +1,17 @@
-/* What later stages rely on to recurse freely: no cycle of calls, and no chain or tree that is too deep. */
+/* Checks what later stages need in order to recurse safely: that the call graph has no cycle, and that no
+ * chain of calls and no tree is too deep. */
 #include "parser/sema/functions.h"
 
 typedef struct {
     ExpressionList calls;
     Progress progress;
     size_t height;
-    const Expression *current; /* the call being followed */
+    const Expression *current; /* The call that is being followed. */
 } Vertex;
 
 typedef struct {
     Sema *sema;
-    Map vertices; /* by Function */
+    Map vertices; /* Function -> Vertex */
     Vertex *collecting;
 } Graph;
 

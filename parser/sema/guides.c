@@ -75,7 +75,8 @@ static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *brac
     return try_overloads(sema, &takers, &(Call){.span = braces->span, .arguments = {&braces, 1, 1}});
 }
 
-/* A constructor that takes only some instances of its own class is more specialized than the copy. */
+/* A constructor that takes only some instances of its own class is more specialized than the copy deduction
+ * candidate. */
 static bool may_outrank_copy(Sema *sema, Symbol *template, const Call *call)
 {
     const SymbolList *guides = guides_of(sema, template);
@@ -98,7 +99,8 @@ static bool may_outrank_copy(Sema *sema, Symbol *template, const Call *call)
     return try_overloads(sema, &takers, call).is_exact;
 }
 
-/* A copy keeps its type, unless a written guide takes the class itself, and so is as specialized. */
+/* Copying an instance deduces its own type, unless a user's guide takes the class itself, and so is as
+ * specialized. */
 static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const Call *call)
 {
     SymbolList takers = {0};
@@ -116,7 +118,7 @@ static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const C
     return choice.is_exact ? choice.best->instance->result : call->arguments.items[0]->type->bare;
 }
 
-/* An implicit guide is read outside the class, so it cannot be read if it names one of the members. */
+/* An implicit guide is resolved outside the class, so it fails to resolve if it names one of the members. */
 static bool may_miss_guide(Sema *sema, const SymbolList *guides, size_t count)
 {
     for (size_t index = 0; index < guides->count; index++) {
@@ -150,7 +152,7 @@ static void note_member(const Path *path, void *data)
     }
 }
 
-/* If such a guide can be read all the same, a name outside the class has stood in for the member. */
+/* If a guide that names a member resolves all the same, lookup has wrongly found a name outside the class. */
 static bool may_misread_guide(Sema *sema, const Symbol *template, size_t count)
 {
     const SymbolList *guides = &template->generic->guides;

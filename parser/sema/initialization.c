@@ -118,7 +118,8 @@ static Node *construct_inherited(Sema *sema, Record *record, Instance *construct
         Symbol *part = record->parts.items[index];
         bool inherits =
             part->placement->is_base && find_base(sema, part->type->record, constructor->object, NULL);
-        /* The arguments would have to be evaluated before that base is built. */
+        /* The arguments must be evaluated before the earlier base is constructed, which this tree cannot
+         * express. */
         if (inherits && arguments->count && has_run_code)
             return REJECT(sema, UNSUPPORTED, span,
                           "an inherited constructor is not supported after another base's constructor");
@@ -153,7 +154,7 @@ Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const
         source->operands[0]->instance->symbol->name == sema->names.conversion &&
         source != arguments->items[0])
         return relabel(sema, source->operands[0], type->bare, PRVALUE);
-    /* So does a list in parentheses, as in g++ and clang. */
+    /* The same holds for a braced list in parentheses, as in g++ and clang. */
     if (is_temporary && arguments->items[0]->kind == NODE_BRACES)
         return relabel(sema, source->operands[0], type->bare, PRVALUE);
     if (constructor->is_trivial)
@@ -285,7 +286,7 @@ Node *check_initializer(Sema *sema, const SourceType *type, const Syntax *initia
                : NULL;
 }
 
-/* Where `each` is the same for all the elements, and nothing or zero, so is the whole. */
+/* Initializes every element by `each`. If that does nothing, or only zeroes, the array needs no loop. */
 static Node *for_each_element(Sema *sema, const SourceType *type, Node *each)
 {
     if (each && (each->kind == NODE_NOTHING || each->kind == NODE_ZERO))

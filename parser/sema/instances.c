@@ -26,7 +26,7 @@ static const Path *declared_path(const Symbol *symbol)
     return symbol->declarator ? symbol->declarator->path : symbol->tag->path;
 }
 
-/* The specialization of a template that kcc does not have, such as std::hash, is of no use. */
+/* A specialization of a template that kcc does not have, such as std::hash, is ignored. */
 void declare_template(Sema *sema, Symbol *symbol, const Path *path)
 {
     symbol->kind = SYMBOL_TEMPLATE;
@@ -161,8 +161,8 @@ const SourceType *specialization_pattern(Sema *sema, Symbol *template, const Sym
     return generic->pattern;
 }
 
-/* C++17 [temp.class.spec.match]: the deduced arguments are put back in, which checks what could not be
- * deduced. */
+/* C++17 [temp.class.spec.match]: the deduced arguments are substituted back, which checks the non-deduced
+ * contexts. */
 static Bindings match_specialization(Sema *sema, const Generic *instance, const Symbol *specialization)
 {
     Bindings bindings = open_bindings(sema, specialization, specialization->generic->parameters);

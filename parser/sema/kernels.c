@@ -12,8 +12,8 @@
 typedef struct {
     Instance *instance;
     Name name;
-    Name renamed;             /* by --kernel=NEW=NAME */
-    const BlockOption *block; /* the --block that belongs to its --kernel, or NULL */
+    Name renamed; /* The NEW of --kernel=NEW=NAME, or NULL. */
+    const BlockOption *block; /* The --block that belongs to its --kernel, or NULL. */
 } Selection;
 
 typedef LIST_OF(Selection) SelectionList;
@@ -62,7 +62,7 @@ static void advise_instantiation(Sema *sema, const Symbol *template, DiagnosticK
     NOTE(sema, advice, NO_SPAN, "give its arguments, as in --kernel='%s<...>'", template->name);
 }
 
-/* A template with one instance lends it its name. */
+/* The only instance of a template takes the template's name. */
 static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
 {
     if (kernel->kind == SYMBOL_BROKEN) {

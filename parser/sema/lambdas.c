@@ -71,7 +71,8 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     sema->frame.is_unevaluated = false;
     Node *source = use_variable(sema, variable, span);
     bool is_this = variable->name == sema->names.self;
-    /* A copy of what cannot change is as good, and keeps the variable in sight of the analyses. */
+    /* A const variable that is only read is captured by copy even under `&`. The meaning is the same, and the
+     * analyses can still follow its value. */
     bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read &&
                     variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
@@ -158,8 +159,8 @@ typedef struct {
     const Syntax *body;
 } Scan;
 
-/* A name in the body may not be a use at all, so what the lambdas around this one cannot reach is left alone.
- */
+/* A name in a generic lambda's body may turn out not to be a use, so a variable that the enclosing lambdas
+ * cannot capture is skipped. */
 static bool can_capture(Sema *sema, const Record *record, const Symbol *variable)
 {
     const Instance *enclosing = record->closure->enclosing;

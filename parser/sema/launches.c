@@ -22,7 +22,7 @@ typedef struct {
     Map keys;
 } Search;
 
-/* An argument that kcc cannot make sense of is NULL. */
+/* An argument that kcc cannot check is NULL. */
 static void try_use(Search *search, const Path *path, const NodeList *arguments)
 {
     Sema *sema = search->sema;

@@ -15,12 +15,12 @@ typedef struct {
 typedef struct {
     Sema *sema;
     Record *record;
-    uint64_t bits; /* of data so far */
+    uint64_t bits; /* The size of the data so far. */
     uint64_t size;
     uint32_t align;
-    LIST_OF(Subobject) empties; /* among the bases so far */
+    LIST_OF(Subobject) empties; /* The empty subobjects of the bases so far. */
     uint64_t last_empty;
-    uint64_t widest_empty; /* the size of the largest empty base, which is first tried at offset 0 */
+    uint64_t widest_empty; /* The size of the largest empty base, which is first tried at offset 0. */
 } Layout;
 
 static uint64_t to_bytes(uint64_t bits)
@@ -38,7 +38,8 @@ static uint64_t size_of(const Layout *layout, const SourceType *type)
     return lower_type(layout->sema, type, NO_SPAN)->size;
 }
 
-/* Two objects of one type never share an address. With `adds`, the empty ones inside are noted instead. */
+/* Whether an empty subobject would share its address with another of its type, which C++ forbids. With
+ * `adds`, the empty subobjects are recorded instead. */
 static bool collides(Layout *layout, const SourceType *type, uint64_t offset, bool adds)
 {
     const Record *record = innermost(type)->record;
@@ -144,7 +145,7 @@ static bool takes_room(const Symbol *part)
                                          : !part->placement->is_base || !part->type->record->is_empty;
 }
 
-/* Where the next part that takes room begins, or the room ends. */
+/* The offset of the next part that occupies bytes, or else the end of the record's data. */
 static uint64_t limit_before(const Layout *layout, size_t next)
 {
     const Record *record = layout->record;

@@ -1,5 +1,5 @@
-/* Calls of the library's functions. The library works on IR, so it is asked twice: here with stand-ins for
- * the arguments, to learn the result's type, and again when the call is lowered. */
+/* Calls of the library's functions. The library works on IR, so it is called twice: here with placeholders
+ * for the arguments, to learn the result's type, and again when the call is lowered. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
@@ -49,7 +49,8 @@ bool sees_library(Sema *sema, const Found *found, const Path *path)
     return false;
 }
 
-/* A class converts itself, unless the call stores it through its first argument. */
+/* An argument of class type goes through its conversion function, unless the call stores it through its first
+ * argument. */
 static Node *library_operand(Sema *sema, const NodeList *arguments, size_t index)
 {
     Node *operand = arguments->items[index];
@@ -109,7 +110,8 @@ static const SourceType *raise_result(Sema *sema, const Node *call, const Type *
     return type;
 }
 
-/* With `are_real`, the arguments themselves are lowered, for a function that looks into them. */
+/* With `are_real`, the actual arguments are lowered instead of placeholders, for a function that inspects
+ * them. */
 static bool try_library(Sema *sema, const Node *call, bool are_real, Expression **result)
 {
     Frame outer = sema->frame;
@@ -176,8 +178,7 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
 
 /* ---- Beside the user's overloads ---- */
 
-/* The library's functions act as overloads that are no templates, and that take each built-in type exactly.
- */
+/* The library's functions act as non-template overloads that match each built-in type exactly. */
 static bool prefers_library(const Sema *sema, Choice choice, const Call *call, const Node *library)
 {
     bool is_native = choice.best->instance->arguments && !call->template_arguments && call->arguments.count;
@@ -193,7 +194,8 @@ static bool prefers_library(const Sema *sema, Choice choice, const Call *call, c
     return sema->is_cplusplus && (!choice.is_exact || choice.rival || is_native);
 }
 
-/* Old code declares the builtins that it uses, and host code has its own. */
+/* Old code declares prototypes for the builtins that it uses, and host code has versions of its own. Device
+ * code can call neither. */
 static bool is_usable(Sema *sema, Instance *instance)
 {
     const Symbol *definition = find_definition(sema, instance)->symbol;

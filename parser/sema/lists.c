@@ -61,7 +61,8 @@ static bool narrows(Sema *sema, Node *conversion)
     return !(holds_all && !is_floating(target)) && !keeps_constant(sema, value, from, to);
 }
 
-/* nvcc only warns of narrowing, so it is an error only where a template could tell. */
+/* nvcc only warns of narrowing, so it is an error only during template substitution, where SFINAE can detect
+ * it. */
 static bool check_narrowing(Sema *sema, Node *node)
 {
     while (node && (node->kind == NODE_ADDRESS || node->kind == NODE_TEMPORARY))

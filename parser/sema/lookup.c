@@ -1,7 +1,8 @@
-/* Name lookup, C++17 [basic.lookup]. The library is asked last, so the user's names hide its own.
+/* Name lookup, C++17 [basic.lookup]. The library is searched last, so the user's names hide its own.
  *
  * Outside .k the whole file is declared before anything is checked. So each symbol and each use of a name has
- * a position, and a use sees only what stands before it. That also gives templates their first phase. */
+ * a position, and a use sees only what stands before it. That also gives templates the first phase of
+ * two-phase lookup. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
@@ -89,7 +90,7 @@ static bool is_same_entity(const Symbol *left, const Symbol *right)
 {
     if (left == right)
         return true;
-    /* The injected names of two instances both name the template. */
+    /* The injected class names of two instances of one template both name that template. */
     return left->kind == SYMBOL_TYPE && right->kind == SYMBOL_TYPE &&
            ((left->type && left->type == right->type) ||
             (left->generic && right->generic && left->generic->template == right->generic->template));
@@ -214,7 +215,7 @@ static Found search_outwards(const Search *search)
     Found found = {0};
     ScopeList nominated = {0};
     const Scope *written_in = NULL;
-    bool is_specialized = false; /* no base is dependent in a member that is defined for one instance */
+    bool is_specialized = false; /* In a member that is specialized for one instance, no base is dependent. */
     for (const Scope *scope = sema->frame.scope; scope && !found.symbol && !found.has_failed;
          scope = scope->parent) {
         written_in = written_in ? written_in : scope->written_in;
@@ -271,7 +272,8 @@ void add_directive(Sema *sema, const Path *path)
                   (Directive){target->members, path->position, false});
 }
 
-/* The library has no namespaces of its own, and answers for the standard's and the toolkit's. */
+/* The library has no namespaces, so its names also count as members of `std` and of the CUDA toolkit's
+ * namespaces. */
 static bool is_library_qualifier(const Path *qualifier)
 {
     for (; qualifier; qualifier = qualifier->qualifier)

@@ -9,7 +9,7 @@
 
 enum { LARGEST_UNROLL = 1 << 16 };
 
-/* `iteration` is what lives on from one round to the next. */
+/* `iteration` lists the objects that stay alive from one iteration to the next. */
 static void check_loop_body(Sema *sema, Statement *loop, const Syntax *body, const Cleanup *iteration)
 {
     Exit exits[] = {sema->frame.break_exit, sema->frame.continue_exit};
@@ -192,7 +192,7 @@ static void check_range_loop(Sema *sema, const Syntax *syntax, Statement *loop)
     close_statement(sema, outer);
 }
 
-/* A count is only a hint, and vendors' compilers pass over one that they cannot read. */
+/* An unroll count is only a hint, and vendors' compilers ignore one that they cannot evaluate. */
 static int unroll_count(Sema *sema, const Syntax *count)
 {
     int64_t value = UNROLL_FULLY;

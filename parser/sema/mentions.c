@@ -164,8 +164,7 @@ static bool is_in_instance(const Scope *scope)
     return scope;
 }
 
-/* What a template declares is dependent if it is a class or an enum, or if its declaration is. */
-/* Whether a class template's `using` names it, in a base that depends on the parameters. */
+/* Whether a using-declaration in a class template takes this name from a dependent base. */
 static bool is_brought_into_instance(Sema *sema, const Record *record, Name name)
 {
     const Symbol *alias =
@@ -178,6 +177,7 @@ static bool is_brought_into_instance(Sema *sema, const Record *record, Name name
     return holds;
 }
 
+/* A name that a template declares is dependent if it is a class or an enum, or if its declaration is. */
 static void note_dependent(const Path *path, void *data)
 {
     Question *question = data;

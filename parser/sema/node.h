@@ -18,7 +18,7 @@ typedef enum {
     NODE_OVERLOADS,  /* the functions `found`, with the object `first` if they are methods */
 
     /* Of any category. */
-    NODE_GIVEN,   /* a copy of `expression`, which a parent may set; with none, it only stands for its type */
+    NODE_GIVEN, /* a copy of `expression`, which a parent may set; with none, only its type is used */
     NODE_RELABEL, /* first, with another type or category but the same bits */
     NODE_COMMA,   /* operands */
     NODE_CONDITIONAL, /* first ? second : third */
@@ -39,7 +39,7 @@ typedef enum {
 
     /* Values. */
     NODE_CONSTANT,     /* `value` */
-    NODE_ZERO,         /* of any type; also the name of a function, whose type says it all */
+    NODE_ZERO, /* the zero of any type; also a function's name, whose type identifies the function */
     NODE_LOAD,         /* the contents of first */
     NODE_DECAY,        /* the address of the first element of first */
     NODE_ADDRESS,      /* &first; if the type is a reference, what that holds */
@@ -75,17 +75,18 @@ struct Node {
     Category category : 2;
     Operation operation : 5;
     bool is_explicit : 1, is_postfix : 1, is_extended : 1, is_zeroed : 1, is_hexadecimal : 1;
-    bool is_null_constant : 1;      /* the literal 0 */
-    bool is_right_first : 1;        /* of two operands, the second is evaluated first */
-    bool is_constructor : 1;        /* an aggregate that does the work of an inherited constructor */
-    bool needs_place : 1;           /* code that sees the object's address runs to initialize it */
-    unsigned converted_classes : 8; /* a bit for each argument of the library that has converted itself */
+    bool is_null_constant : 1; /* It is the literal 0. */
+    bool is_right_first : 1; /* The second of its two operands is evaluated first. */
+    bool is_constructor : 1; /* It is an AGGREGATE that implements an inherited constructor. */
+    bool needs_place : 1; /* Its initialization runs code that sees the object's address. */
+    /* In a call of the library, a bit for each argument that went through a conversion function. */
+    unsigned converted_classes : 8;
     uint32_t count;
     Span span;
     const SourceType *type;
     union {
         Node **operands;
-        Name enumerator; /* that a constant was written as, or NULL */
+        Name enumerator; /* The enumerator that a constant was written as, or NULL. */
     };
     union {
         Scalar value;
@@ -103,7 +104,7 @@ struct Node {
 /* Returns NULL if an operand is NULL. */
 Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count,
                Node *const *operands);
-/* With the operand's span. */
+/* A node with one operand, whose span it takes. */
 Node *wrap_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Node *operand);
 Node *leaf_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span);
 Node *constant_node(Sema *sema, const SourceType *type, Scalar value, Span span);
@@ -115,7 +116,7 @@ Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, u
 Node *relabel(Sema *sema, Node *node, const SourceType *type, Category category);
 /* The category of a call or a cast that has this type. */
 Category category_of(const SourceType *type);
-/* A bit-field or several lanes, neither of which has an address. */
+/* Whether the node is a bit-field or several lanes of a vector, neither of which has an address. */
 bool lacks_address(const Node *node);
 /* The field, if the node is a bit-field. */
 const Symbol *bit_field_of(const Node *node);

@@ -174,7 +174,7 @@ static Node *apply_chosen_builtin(Sema *sema, const Syntax *syntax, const Candid
 
 /* ---- The user's ---- */
 
-/* Where no operand is a class, only a function that takes an enum as it is can be meant. */
+/* If no operand is a class, only a function that takes an enum operand without conversion is a candidate. */
 static bool takes_an_enum(const Candidate *candidate, Node *const *operands)
 {
     for (size_t index = 0; index < 2 && index < candidate->instance->parameters.count; index++)

@@ -28,7 +28,8 @@ static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, co
     return !has_opaque_part(pattern) || has_opaque_part(narrow);
 }
 
-/* Positive if only the left is covered. If each covers the other, the one with no spare pack wins. */
+/* Positive if the right pattern can be deduced from the left, but not the reverse. If each can be deduced
+ * from the other, the one with no unused pack wins. */
 static int order_patterns(Sema *sema, const Symbol *left, const SourceType *first, const Symbol *right,
                           const SourceType *second, bool *are_equivalent)
 {
@@ -66,8 +67,8 @@ int order_specializations(Sema *sema, Symbol *template, const Symbol *left, cons
     return are_equivalent ? order_placeholders(left, right) : order;
 }
 
-/* The types that the call has arguments for. Beside a method, an operator's first is its object, and is left
- * out. */
+/* The parameter types that the call has arguments for. When an operator function is compared with a method,
+ * its first parameter corresponds to the object, and is left out. */
 static SourceTypeList compared_types(Sema *sema, Symbol *function, const Symbol *other, size_t count)
 {
     const SourceType *pattern = function_pattern(sema, function);

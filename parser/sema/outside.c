@@ -1,5 +1,6 @@
-/* Declarations with a qualified name. One of a namespace's is simply put there. One of a class's waits under
- * its own name until some class asks for it, since `box<T>::get` belongs to every instance of `box`. */
+/* Out-of-line declarations, which have a qualified name. A member of a namespace is simply added to it. A
+ * member of a class is filed under its own name until some class asks for it, since `box<T>::get` belongs to
+ * every instance of `box`. */
 #include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
@@ -65,9 +66,9 @@ const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol)
 typedef struct {
     Sema *sema;
     const Symbol *outside;
-    Scope *scope;     /* binds the template parameters so far, inside the class */
-    size_t headers;   /* how many have been used */
-    bool is_specific; /* it is for this instance alone */
+    Scope *scope; /* Binds the template parameters so far, inside the class. */
+    size_t headers; /* How many template headers have been used. */
+    bool is_specific; /* The definition specializes the member for this instance alone. */
 } Adoption;
 
 static Record *enclosing_class(const Symbol *symbol)

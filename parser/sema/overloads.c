@@ -73,7 +73,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
         if (next[index].rank == RANK_NONE)
             return false;
     }
-    /* [class.copy]: a move that is defaulted, but cannot be done, leaves the work to the copy. */
+    /* [class.copy]: a defaulted move that is deleted is ignored, so the copy is used instead. */
     if (is_synthesized(instance) &&
         (instance->special == SPECIAL_MOVE_CONSTRUCTOR || instance->special == SPECIAL_MOVE_ASSIGNMENT)) {
         examine_function(sema, instance);
@@ -85,7 +85,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
     return true;
 }
 
-/* What can be told before anything is substituted, which might be an error in some class (CWG 1391). */
+/* Rejects what it can before substitution, which might cause a hard error in some class (CWG 1391). */
 static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const NodeList *arguments)
 {
     const SourceType *pattern = function_pattern(sema, template);
@@ -117,7 +117,7 @@ static Instance *deduce_instance(Sema *sema, Symbol *template, const Call *call,
     return is_deduced ? instantiate_function(sema, &bindings, call->span) : NULL;
 }
 
-/* A function whose own signature kcc cannot read is of types that no argument has. */
+/* A function whose signature kcc cannot resolve is no candidate: no argument can have its parameter types. */
 static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call)
 {
     if (!is_template(symbol)) {
@@ -192,7 +192,7 @@ static bool is_template_of_types(const Symbol *function)
     return is_template(function);
 }
 
-/* Only a using-declaration in its own class brings what a function can hide. */
+/* A function can hide another only if its own class has a using-declaration of that name. */
 static bool stands_beside_using(const Sema *sema, const Symbol *function)
 {
     if (function->kind != SYMBOL_FUNCTION || !function->home)
@@ -243,8 +243,8 @@ static bool takes_noexcept_function(const Symbol *function)
     return false;
 }
 
-/* Whether it can be told that a function was not viable. A prototype beside its definition is no alternative.
- */
+/* Whether the name has several candidates, so that it matters which are viable. A prototype and its
+ * definition count as one. */
 static bool has_alternatives(const Sema *sema, const SymbolList *functions)
 {
     size_t count = 0;
@@ -333,7 +333,7 @@ static int compare(Sema *sema, const Candidate *left, const Candidate *right, si
         order = prefer(is_guide(first), is_guide(second));
     if (!order && first->symbol->name != sema->names.conversion)
         order = prefer(hides(sema, first, second), hides(sema, second, first));
-    /* A program may define for itself what kcc's headers supply unasked. */
+    /* A function that the program defines beats the same one from kcc's implicit headers. */
     return order ? order
                  : prefer(is_in_header(sema, second->symbol->span), is_in_header(sema, first->symbol->span));
 }
@@ -358,7 +358,8 @@ static bool is_exact(const Candidate *candidate, size_t count)
     return true;
 }
 
-/* Device code takes a function for the host only if there is no other, to say that it cannot be called. */
+/* Device code chooses a host function only if nothing else is viable, and then only to report that it cannot
+ * be called. */
 static void drop_host_functions(Sema *sema, Candidates *candidates)
 {
     size_t kept = 0, count = candidates->viable.count;
@@ -385,7 +386,7 @@ Choice choose_best(Sema *sema, Candidates *candidates)
             choice.rival = other;
     }
     choice.is_exact = choice.best && is_exact(choice.best, candidates->count);
-    /* One that did not parse might have fitted better. */
+    /* An overload that did not parse might have been a better match. */
     if (candidates->broken && !choice.is_exact && (choice.best || sema->errors.is_substituting))
         report_problem(sema, candidates->broken->declaration->problem);
     return choice;

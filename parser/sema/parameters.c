@@ -51,7 +51,7 @@ static Variable *declare_shared_parameter(Sema *sema, Symbol *symbol, const Synt
     return array;
 }
 
-/* The host needs the layout of all that a kernel's parameter leads to. */
+/* The host needs the layout of every type that can be reached from a kernel's parameter. */
 static void complete_reachable(Sema *sema, const SourceType *type, Map *seen)
 {
     while (type->element && !type->record)

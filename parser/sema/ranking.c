@@ -78,8 +78,8 @@ static Conversion standard_conversion(Sema *sema, Node *node, const SourceType *
     return standard(is_promotion ? RANK_PROMOTION : RANK_CONVERSION, from, to);
 }
 
-/* An ambiguous conversion still counts as one, which is neither better nor worse than any other by the user.
- */
+/* An ambiguous conversion counts as a user-defined conversion that is neither better nor worse than any
+ * other. */
 static Conversion by_user(Choice choice, const SourceType *to)
 {
     if (!choice.best)

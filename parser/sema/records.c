@@ -38,7 +38,8 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
     part->placement->align = type->align > lowered->align ? type->align : lowered->align;
     LIST_PUSH(sema->context, &record->parts, part);
 
-    /* Later stages walk types as trees, so a type that holds the one before it twice must end soon. */
+    /* Later stages walk types as trees, so structs that each hold the previous one twice would take
+     * exponential time without a limit. */
     const Record *inner = innermost(type)->record;
     record->weight += 1 + (inner ? inner->weight : 0);
     if (inner && inner->depth >= record->depth)
@@ -222,7 +223,8 @@ static void befriend_class(Sema *sema, Record *record, const Declaration *member
     LIST_PUSH(sema->context, &record->friends, friend);
 }
 
-/* C++17 [dcl.init.aggr], and the C++03 rule for plain old data that the layout follows. */
+/* Records how a method affects whether the class is an aggregate (C++17 [dcl.init.aggr]), and whether it is
+ * POD by the C++03 rule that layout follows. */
 static void note_method(Sema *sema, Record *record, const Symbol *method)
 {
     bool is_constructor = method->name == sema->names.constructor;

@@ -75,8 +75,8 @@ static bool repeats_typedef(Sema *sema, const Symbol *old, const Symbol *symbol)
            (old->type->bare == symbol->type->bare && old->type->qualifiers == symbol->type->qualifiers);
 }
 
-/* The chain of one name keeps the order of the file. Its first symbol's entry under its own address is its
- * last. */
+/* The symbols of one name are chained in source order. To append quickly, the map also leads from the first
+ * symbol's address to the last symbol. */
 static void append_to_chain(Sema *sema, Scope *scope, Symbol *first, Symbol *symbol)
 {
     Symbol *last = map_get(&scope->names, first);

@@ -105,7 +105,7 @@ bool end_substitution(Sema *sema, Errors outer)
 
 Definition begin_definition(Sema *sema, Scope *scope, Span span)
 {
-    /* The stack frames of a definition are larger than an expression's. */
+    /* Resolving a definition takes more stack than checking an expression, so it counts for more depth. */
     sema->depth += 7;
     descend(sema, span);
     Definition outer = {enter_frame(sema, scope), sema->errors};

@@ -24,7 +24,7 @@ typedef struct Labels Labels;
 struct Failure {
     DiagnosticKind kind;
     Span span;
-    const char *message; /* NULL if the user has been told */
+    const char *message; /* NULL if the error has been reported. */
 };
 
 /* Where `break` or `continue` leads. */
@@ -33,32 +33,35 @@ typedef struct {
     const Cleanup *cleanups;
 } Exit;
 
-/* Where the analysis is. Resolving a symbol or checking another body sets the frame aside for a while. */
+/* The current position of the analysis. It is saved and restored around resolving a symbol or checking
+ * another body. */
 typedef struct {
     Scope *scope;
-    TokenOrder position; /* of the expression being checked */
-    Span user_span;      /* where an error in the text of a header is reported */
+    TokenOrder position; /* The position of the expression that is being checked. */
+    Span user_span; /* Where to report an error that lies in a built-in header. */
     Instance *instance;
     bool is_unevaluated;
 
-    Block *block;               /* receives the statements */
-    Block *root;                /* the block in which the full expression began */
-    const Cleanup *cleanups;    /* what leaving the function from here would destroy */
-    const Cleanup *temporaries; /* what the end of the full expression destroys */
-    bool is_conditional;        /* in a part of the full expression that may be skipped */
-    bool is_in_expression;      /* in a statement expression, which no jump may leave */
+    Block *block; /* Receives the statements that are emitted. */
+    Block *root; /* The block in which the full expression began. */
+    const Cleanup *cleanups; /* The objects to destroy on leaving the function from here. */
+    const Cleanup *temporaries; /* The objects to destroy at the end of the full expression. */
+    bool is_conditional; /* This part of the full expression may be skipped. */
+    bool is_in_expression; /* This is inside a statement expression, which no jump may leave. */
     unsigned loop_depth;
     Exit break_exit, continue_exit;
     Labels *labels;
 } Frame;
 
-/* Whether errors are heard, and which have happened. */
+/* Whether errors are being reported, and which have happened. */
 typedef struct {
-    bool is_quiet;        /* they are counted but not reported, while something is only being tried */
-    bool is_substituting; /* in the immediate context of a template's substitution, C++17 [temp.deduct] */
+    bool is_quiet; /* During tentative analysis, errors are counted but not reported. */
+    /* This is the immediate context of a template's substitution, C++17 [temp.deduct]. */
+    bool is_substituting;
     size_t count;
     const Failure *first;
-    const Failure *hard; /* one that is kcc's own limit, so it tells nothing about the program */
+    /* A failure that comes from a limitation of kcc, and so must not count as a substitution failure. */
+    const Failure *hard;
 } Errors;
 
 struct Sema {
@@ -76,55 +79,61 @@ struct Sema {
     Errors errors;
     unsigned depth;
     bool is_in_host_code;
-    bool allows_narrowing; /* while braces are ranked as an argument, which is before narrowing counts */
+    /* Set while a braced argument is ranked, since narrowing does not affect ranking. */
+    bool allows_narrowing;
 
     struct {
         Name constructor, destructor, conversion, assignment, call, self;
     } names;
-    Map types; /* by their hash */
+    Map types; /* The interned types, by their hash. */
     const SourceType *basic_types[SOURCE_NULL + 1];
-    Map predefined_types; /* by name, and by the IR's struct */
+    Map predefined_types; /* Keyed both by name and by the IR's type. */
 
     Map reported_names;  /* an undeclared name -> the instance in which it was last reported */
-    Map lost_names;      /* name -> the Problem of some text that held it and did not parse */
+    Map lost_names; /* a name -> the Problem of some unparsed text that contains it */
     Map outside_members; /* a member's name -> the SymbolList of its definitions outside a class */
-    Map c_functions;     /* SymbolLists of those declared `extern "C"`, by name */
+    Map c_functions; /* a name -> the SymbolList of its `extern "C"` declarations */
     Map instances;       /* Function -> Instance */
     Map known_values;    /* const Variable -> its initializer */
     Map assigned;        /* the parameters that have been assigned to so far */
     Map addressed;       /* the private variables whose address has been taken so far */
-    Map fitted_assumptions, library_wrappers, string_tables;
+    Map fitted_assumptions; /* each --assume that is valid in some kernel */
+    Map library_wrappers; /* the Instances that wrap_library_function() has made */
+    Map string_tables; /* a string literal -> the constant array that holds its bytes */
 
-    SymbolList kernels; /* every declaration of one, in source order */
+    SymbolList kernels; /* Every declaration of a kernel, in source order. */
     SymbolList instantiations, host_functions, assertions;
-    SymbolList globals;           /* under --default-device, the variables outside functions */
-    InstanceList functions;       /* every instance that has a Function */
-    InstanceList needed;          /* those that a kernel reaches; in .k, all */
-    VariableList variables;       /* those that a module lists */
-    VariableList external_arrays; /* CUDA's extern __shared__ */
+    SymbolList globals; /* Under --default-device, the variables outside functions. */
+    InstanceList functions; /* Every instance that has a Function. */
+    InstanceList needed; /* The instances that a kernel reaches; in .k, all of them. */
+    VariableList variables; /* The variables that may go into the module's list. */
+    VariableList external_arrays; /* CUDA's `extern __shared__` arrays. */
 
-    /* Work that has a limit. */
+    /* Counters and budgets for the kinds of work that have a limit. */
     size_t expression_count, filler_count, template_count, folding_steps, evaluation_steps, host_walks;
 };
 
 Diagnostic *report(Sema *sema, DiagnosticKind kind, Span span, const char *format, ...) PRINTF_LIKE(4);
-/* Reports, and gives NULL. */
+/* Reports an error, and evaluates to NULL. */
 #define REJECT(sema, kind, ...) (report(sema, DIAGNOSTIC_##kind, __VA_ARGS__), NULL)
 #define NOTE(sema, ...) diagnostic_note((sema)->context, __VA_ARGS__)
 void report_problem(Sema *sema, const Problem *problem);
-/* Counts an error that the user has been told of by other means. */
+/* Counts an error that has been reported by other means. */
 void count_error(Sema *sema);
-/* Returns whether there was none. */
+/* Reports the failure again, if there is one. Returns true if there is none. */
 bool repeat_failure(Sema *sema, const Failure *failure);
 
-/* Between these, errors are neither reported nor kept. The second returns whether there was none. */
+/* Tentative analysis: between these two calls, errors are neither reported nor kept. The second returns true
+ * if there were none. */
 Errors begin_attempt(Sema *sema);
 bool end_attempt(Sema *sema, Errors outer);
-/* An attempt whose failure decides what the program means. So one that is kcc's own limit is reported. */
+/* Tentative analysis for SFINAE. Its failure decides what the program means, so a failure that comes from a
+ * limitation of kcc is reported. */
 Errors begin_substitution(Sema *sema);
 bool end_substitution(Sema *sema, Errors outer);
 
-/* Work that is done once, for whoever needs it first, in a frame of its own. */
+/* A definition is resolved once, when it is first needed, in a frame of its own. This is the state to return
+ * to afterwards. */
 typedef struct {
     Frame frame;
     Errors errors;
@@ -134,12 +143,12 @@ const Failure *end_definition(Sema *sema, const Definition *outer);
 
 /* Moves to a scope outside any function, and returns the frame to put back. */
 Frame enter_frame(Sema *sema, Scope *scope);
-/* Each call that may recurse without bound stands between these. */
+/* These two surround each call that may recurse without bound, and enforce the limit on depth. */
 void descend(Sema *sema, Span span);
 void ascend(Sema *sema);
 Name intern(const Sema *sema, const char *text);
 bool is_in_header(const Sema *sema, Span span);
-/* The span itself, or for one in a header the user's text that led there. */
+/* The span itself or, if it lies in a built-in header, the user's text that led there. */
 Span user_span(const Sema *sema, Span span);
 /* Whether the current scope's declarations are resolved as they are met. */
 bool resolves_at_once(const Sema *sema);

@@ -44,7 +44,8 @@ static bool is_launch_value(const Sema *sema, const Variable *variable)
            !map_get(&sema->assigned, variable) && !map_get(&sema->addressed, variable);
 }
 
-/* A copy in terms of what the launcher knows, with const variables written out; NULL if there is none. */
+/* Copies the expression in terms of values that are known at launch, with const variables replaced by their
+ * values. NULL if that is impossible. */
 static Expression *to_formula(Formula *formula, const Expression *expression)
 {
     Sema *sema = formula->sema;
@@ -176,7 +177,7 @@ void define_shared(Sema *sema, Symbol *symbol, const SourceType *base)
 
 typedef struct {
     Module *module;
-    Map leaders; /* each extern array -> one nearer to the leader of its group */
+    Map leaders; /* Union-find: each extern array -> its parent in its group. */
 } Merger;
 
 static Variable *leader_of(const Merger *merger, const Variable *array)

@@ -1,6 +1,6 @@
-/* The constructors, assignments and destructor that a class has without writing them, C++17 [special]. Each
- * does to the bases and fields what it does to the whole. So whether it is deleted or trivial is found by
- * trying that. */
+/* The implicit constructors, assignments and destructor of a class, C++17 [special]. Each applies its own
+ * operation to every base and field. So whether it is deleted or trivial is found by checking those
+ * operations tentatively. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
@@ -310,7 +310,7 @@ void emit_synthesized_body(Sema *sema, Instance *instance)
 
 /* ---- What follows for objects ---- */
 
-/* Device code cannot call a destructor of the host's, but need not call one that is empty. */
+/* Device code cannot call a host destructor, but it need not call an empty one. */
 static bool has_destructor_to_run(const Record *record)
 {
     const Symbol *destructor = record->specials[SPECIAL_DESTRUCTOR];
@@ -318,7 +318,8 @@ static bool has_destructor_to_run(const Record *record)
     return is_provided(destructor) && !(destructor->is_host && body && !body->list.count);
 }
 
-/* Both questions are asked of every class that is passed or declared, so each is answered once. */
+/* Every class that is passed or declared is asked whether it is passed indirectly and whether it needs
+ * destruction, so the answers are cached. */
 static void examine_class(Sema *sema, Record *record)
 {
     if (record->is_examined)
@@ -334,7 +335,7 @@ static void examine_class(Sema *sema, Record *record)
             (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) &&
             !is_synthesized(symbol->instance);
     }
-    /* [class.temporary]: nor may a class that cannot be copied or moved pass through a temporary. */
+    /* [class.temporary]: a class that can be neither copied nor moved is passed indirectly too. */
     const Symbol *copier = record->specials[SPECIAL_COPY_CONSTRUCTOR];
     bool holds_rvalue_reference = false;
     for (size_t index = 0; index < record->parts.count; index++)

@@ -154,7 +154,7 @@ void check_statement(Sema *sema, const Syntax *syntax)
     ascend(sema);
 }
 
-/* Its statements are emitted here, into a block that waits in the node. */
+/* The statements are lowered now, into a block that the node keeps until it is lowered itself. */
 Node *check_statement_expression(Sema *sema, const Syntax *syntax)
 {
     if (!sema->frame.instance)

@@ -7,7 +7,8 @@
 /* statements.c */
 void check_statement(Sema *sema, const Syntax *syntax);
 void check_statements(Sema *sema, const SyntaxList *statements);
-/* Between these, statements go to `block`, and what they declare ends with it. */
+/* Between open_statement() and close_statement(), statements go to `block`, and what they declare ends with
+ * it. */
 typedef struct {
     Block *block;
     const Cleanup *cleanups;
@@ -16,11 +17,12 @@ Enclosure open_statement(Sema *sema, Block *block);
 void close_statement(Sema *sema, Enclosure outer);
 /* Returns the body of a new BLOCK. */
 Block *emit_block(Sema *sema, Span span);
-/* In a scope of its own. */
+/* Checks the statement in a scope of its own, and emits it into `block`. */
 void check_into(Sema *sema, Block *block, const Syntax *syntax);
-/* An expression, or a declaration, which is emitted and then stands for its variable. */
+/* Checks the condition of an `if`, a `switch` or a loop. A declaration is emitted, and then stands for its
+ * variable. */
 Node *check_selector(Sema *sema, const Syntax *syntax);
-/* Never NULL. */
+/* Checks and lowers a condition. The result is never NULL, even after an error. */
 Expression *check_condition(Sema *sema, const Syntax *syntax);
 Node *check_statement_expression(Sema *sema, const Syntax *syntax);
 
@@ -33,7 +35,7 @@ void check_jump(Sema *sema, const Syntax *syntax);
 void check_label(Sema *sema, const Syntax *syntax);
 void check_goto(Sema *sema, const Syntax *syntax);
 void check_return(Sema *sema, const Syntax *syntax);
-/* These stand around a function's body. */
+/* These two are called before and after checking a function's body. */
 void begin_exits(Sema *sema, const Syntax *body);
 void finish_exits(Sema *sema);
 

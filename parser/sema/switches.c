@@ -31,7 +31,7 @@ static void add_label(Sema *sema, Statement *selection, Map *seen, const Syntax 
 
 typedef struct {
     Sema *sema;
-    Map earlier; /* a variable of the cases so far -> its DECLARE */
+    Map earlier; /* Each variable of the earlier cases -> its DECLARE statement. */
     Block hoisted;
 } Hoister;
 

@@ -14,7 +14,7 @@ typedef LIST_OF(Node *) NodeList;
 typedef enum {
     SYMBOL_VARIABLE,
     SYMBOL_ENUMERATOR,
-    SYMBOL_BINDING,  /* a name of a structured binding, for a part of the variable `whole` */
+    SYMBOL_BINDING, /* a structured binding, which names a part of the variable `whole` */
     SYMBOL_FIELD,    /* also a base class, or what a lambda captures */
     SYMBOL_FUNCTION, /* one declaration of a function or of a function template */
     SYMBOL_UNREAD,   /* a host function whose text has not been parsed */
@@ -41,65 +41,69 @@ typedef enum {
 
 /* Where a field lies in its record. */
 typedef struct {
-    uint64_t offset; /* in bits */
-    uint32_t width;  /* of a bit-field */
+    uint64_t offset; /* In bits. */
+    uint32_t width; /* A bit-field's width. */
     uint32_t align;
-    uint32_t index; /* of the IR's field, which neighbouring bit-fields share */
+    uint32_t index; /* The index of the IR's field, which neighbouring bit-fields share. */
     bool is_bit_field, is_packed, is_base, is_dependent_base;
-    bool has_no_field; /* an empty base, or one whose padding is reused, is reached by its address */
+    bool has_no_field; /* An empty base, or one whose padding is reused, is reached by its address. */
 } Placement;
 
 /* What only a template and its instances have. */
 typedef struct {
-    const DeclarationList *parameters; /* NULL for an instance; empty after `template <>` */
-    const SourceType *pattern;         /* a function's type, or a specialization's arguments */
+    const DeclarationList *parameters; /* NULL for an instance, and empty after `template <>`. */
+    /* What deduction matches: a function's type, or a specialization's arguments. */
+    const SourceType *pattern;
     SymbolList specializations, guides;
-    Symbol *template;            /* the template that this was instantiated from, or NULL */
-    const Symbol *chosen;        /* that template, or the specialization whose text this has */
-    const SourceType *arguments; /* of the instance, with packs written out */
-    const SourceType *bound;     /* one argument for each parameter of `chosen` */
-    size_t class_parameters;     /* of a deduction guide: how many of its parameters are the class's */
-    bool was_named_bare;   /* an instance was an argument by its injected name, which may mean the template */
-    Instance *specialized; /* the instance that an explicit specialization of a function replaces */
-    Map instances;         /* by their arguments */
+    Symbol *template; /* The template that this was instantiated from, or NULL. */
+    const Symbol *chosen; /* That template, or the specialization whose definition this uses. */
+    const SourceType *arguments; /* The instance's arguments, with packs expanded. */
+    const SourceType *bound; /* One argument for each parameter of `chosen`. */
+    size_t class_parameters; /* For a deduction guide, how many of its parameters are the class's. */
+    /* This instance was passed as a template argument by its injected class name, which may also mean the
+     * template. */
+    bool was_named_bare;
+    Instance *specialized; /* The instance that an explicit specialization of a function replaces. */
+    Map instances; /* A template's instances, by their arguments. */
 } Generic;
 
 struct Symbol {
     SymbolKind kind : 8;
     Progress progress : 8;
     AccessSpecifier access : 8;
-    bool is_static : 1;    /* a member that needs no object */
-    bool is_host : 1;      /* device code may ask for its type, and nothing else */
-    bool is_automatic : 1; /* a variable of one call of its `owner` */
-    bool is_indirect : 1;  /* `variable` holds the object's address */
-    bool is_decayed : 1;   /* `variable` is the array behind a `shared T *` parameter */
+    bool is_static : 1; /* It is a member that needs no object. */
+    bool is_host : 1; /* It belongs to the host, so device code may use only its type. */
+    bool is_automatic : 1; /* It is a local variable of `owner`, with automatic storage. */
+    bool is_indirect : 1; /* `variable` holds the object's address. */
+    bool is_decayed : 1; /* `variable` is the array behind a `shared T *` parameter. */
     bool is_used : 1;
-    bool is_specific : 1;      /* a member that is defined anew for one instance of its class */
-    bool is_expansion : 1;     /* in a pattern, an element of a pack that stands for any number of them */
-    bool is_initialized : 1;   /* `node` is its initialization, which gave an array its size */
-    bool has_static_value : 1; /* its initializer has been evaluated, or is being */
-    TokenOrder position;       /* from where on it is visible */
+    bool is_specific : 1; /* It is a member that is specialized for one instance of its class. */
+    bool is_expansion : 1; /* In a pattern, it stands for any number of a pack's elements. */
+    bool is_initialized : 1; /* `node` holds its initializer, which was checked to size an array. */
+    bool has_static_value : 1; /* Its initializer has been evaluated, or is being evaluated. */
+    TokenOrder position; /* It is visible from this position on. */
     Name name;
     Span span;
-    Scope *scope;      /* in which its declaration is read */
-    Scope *written_in; /* where the text stands, if the declared name is qualified */
+    Scope *scope; /* The scope in which its declaration is resolved. */
+    Scope *written_in; /* If its name is qualified, the scope that contains the declaration's text. */
     const Declaration *declaration;
     const Declarator *declarator;
-    Symbol *next;  /* of the same name in its scope */
-    Symbol *later; /* of any name in its scope */
+    Symbol *next; /* The next symbol of the same name in its scope. */
+    Symbol *later; /* The next symbol of any name in its scope. */
     const SourceType *type;
     const Failure *failure;
-    Instance *owner; /* the function in which it is declared */
+    Instance *owner; /* The function in which it is declared, or NULL. */
     Generic *generic;
-    Symbol *pack; /* that it is an element of */
+    Symbol *pack; /* The pack that it is an element of, or NULL. */
     union {
         struct { /* a variable */
             Variable *variable;
-            Node *node; /* what `this` is where no parameter holds it; a checked initializer, until it is
-                           needed */
+            /* The checked initializer, until it is needed. For a `this` that is not a parameter, its
+             * value. */
+            Node *node;
             const Failure *value_failure;
             const SourceType
-                *binding_type; /* what `decltype` gives, if this is a binding to a tuple's element */
+                *binding_type; /* For a binding to a tuple's element, the type that `decltype` gives. */
         };
         struct { /* an enumerator */
             Symbol *enumeration;
@@ -114,15 +118,16 @@ struct Symbol {
             Placement *placement;
         };
         struct {                /* a function */
-            Instance *instance; /* unless it is a template */
-            Scope *home;        /* the class or namespace that it is a member of */
+            Instance *instance; /* NULL for a template. */
+            Scope *home; /* The class or namespace that it is a member of. */
         };
         struct { /* a type, a template or a namespace */
             const Tag *tag;
-            Scope *members; /* of a namespace or an enum; of a friend, the namespace that has it */
-            const SourceType *underlying; /* of an enum: the type that holds it in the IR */
+            /* The scope of a namespace or an enum. For a friend, the namespace that it belongs to. */
+            Scope *members;
+            const SourceType *underlying; /* For an enum, the type that holds it in the IR. */
         };
-        SymbolList elements; /* of a pack */
+        SymbolList elements; /* The elements of a pack. */
     };
 };
 
@@ -137,23 +142,25 @@ typedef struct {
 struct Scope {
     Scope *parent;
     ScopeKind kind;
-    bool is_pattern;  /* a template's parameters stand for themselves here */
-    bool is_instance; /* they stand for arguments */
+    bool is_pattern; /* The template's parameters are unbound here, and stand for themselves. */
+    bool is_instance; /* The template's parameters are bound to arguments here. */
     bool is_inline;
-    bool is_class_header;    /* binds a class's parameters for a member that is defined outside it */
-    const Scope *written_in; /* if this is for the specifiers before a qualified name: where they stand */
+    bool is_class_header; /* It binds a class's parameters for a member that is defined out of line. */
+    /* If this scope is for the specifiers before a qualified name, the scope that contains their text. */
+    const Scope *written_in;
     Map names, tags;
-    Map definitions; /* what has been worked out once here: a Tag's Symbol, the type of Specifiers */
+    /* A cache of what is resolved once in this scope: a Tag's Symbol, and the type of Specifiers. */
+    Map definitions;
     Symbol *first_symbol, *last_symbol;
-    LIST_OF(Directive) directives; /* using namespace */
-    Record *record;                /* if these are its members */
-    const Symbol *function;        /* if these are its parameters */
+    LIST_OF(Directive) directives; /* Each `using namespace`. */
+    Record *record; /* The class whose members these are, or NULL. */
+    const Symbol *function; /* The function whose parameters these are, or NULL. */
 };
 
 typedef struct {
     Symbol *variable, *field;
     Node *initializer;
-    bool is_value; /* a copy of a const scalar, for the uses that only read it */
+    bool is_value; /* It is a copy of a const scalar, for the uses that only read it. */
 } Capture;
 
 /* What a lambda's class has beside its operator(). */
@@ -161,7 +168,7 @@ typedef struct {
     const Syntax *lambda;
     Instance *enclosing;
     LIST_OF(Capture) captures;
-    Map modes; /* each variable that the brackets name -> its CAPTURE */
+    Map modes; /* each variable in the capture list -> its SYNTAX_CAPTURE */
     bool is_mutable;
 } Closure;
 
@@ -169,20 +176,20 @@ struct Record {
     const SourceType *type;
     Symbol *symbol;
     Scope *members;
-    SymbolList parts; /* the bases, then the fields */
+    SymbolList parts; /* The bases, then the fields. */
     size_t base_count;
     SymbolList friends;
-    Symbol *holder; /* the field or the variable, if this is an anonymous struct or union */
+    Symbol *holder; /* For an anonymous struct or union, the field or variable that holds it. */
     Closure *closure;
     Progress progress;
     const Failure *failure;
 
     Type *lowered;
-    uint64_t data_size;   /* without the padding at the end that a derived class may use */
-    size_t depth, weight; /* of the structs inside it, and their fields in all */
+    uint64_t data_size; /* The size without the tail padding that a derived class may reuse. */
+    size_t depth, weight; /* How deeply structs nest inside it, and how many fields they have in all. */
     bool is_union, is_empty, is_aggregate, is_plain_data;
-    bool is_plain;     /* as in C: nothing runs when one is made, copied or destroyed */
-    bool is_irregular; /* it has a bit-field, or a base that is no field of the IR's struct */
+    bool is_plain; /* As in C, no code runs when one is created, copied or destroyed. */
+    bool is_irregular; /* It has a bit-field, or a base that is not a field of the IR's struct. */
     bool has_mutable, has_bit_fields;
 
     /* These are worked out when first asked for. */
@@ -193,43 +200,46 @@ struct Record {
 /* A function with its template arguments bound. */
 struct Instance {
     Symbol *symbol;
-    Scope *scope;                /* declares its parameters */
-    const SourceType *arguments; /* one for each of the template's parameters; NULL if it is no template */
+    Scope *scope; /* The scope that declares its parameters. */
+    /* One for each of the template's parameters, or NULL if it is not a template. */
+    const SourceType *arguments;
     const SourceType *type;
-    const SourceType *result;   /* NULL until a placeholder is deduced */
-    unsigned result_qualifiers; /* as declared: a result that is no class loses them */
+    const SourceType *result; /* NULL until an `auto` result is deduced. */
+    unsigned result_qualifiers; /* The declared qualifiers, which `result` keeps only if it is a class. */
     SymbolList parameters;
-    size_t required; /* how many of them have no default */
-    Record *object;  /* of a method, whose first IR parameter is `this` */
+    size_t required; /* How many parameters have no default argument. */
+    Record *object; /* The class of a method, whose first IR parameter is `this`. */
     Special special;
     bool is_kernel, is_needed, writes_no_memory;
     /* For a special member that is implicit or defaulted. */
     bool is_examined, is_deleted, is_trivial;
 
     Instance *definition;
-    const Symbol *broken_definition; /* text of its name that did not parse, if it has no other definition */
+    /* If it has no definition, a declaration of its name that did not parse. */
+    const Symbol *broken_definition;
     Function *function;
-    Progress progress; /* of the body */
+    Progress progress; /* How far the body has been checked. */
     const Failure *failure;
     Variable *self, *result_address;
-    Name returned_name;    /* of the local variable that is built where the result goes */
-    const Path *wrapped;   /* the library's function that this one calls, so that it can be passed on */
-    Map variants;          /* by the functions that its pointer parameters are known to point to */
-    Instance *helper_copy; /* of a kernel that is called */
-    unsigned depth;        /* of the chain of calls that first needed it */
+    Name returned_name; /* The local variable that is constructed directly in the result. */
+    /* If this wraps a library function so that it can be passed as an argument, that function's name. */
+    const Path *wrapped;
+    Map variants; /* Its specializations, by the targets of its function pointer parameters. */
+    Instance *helper_copy; /* For a kernel that is also called, a copy that is an ordinary function. */
+    unsigned depth; /* The length of the chain of calls that first needed it. */
     Span first_use;
 };
 
-/* What a name means. */
+/* The result of name lookup. */
 typedef struct {
-    Symbol *symbol;              /* NULL if nothing was found */
-    SymbolList functions;        /* all the overloads, if it is a function */
-    Record *owner;               /* the class in whose scope it was found */
-    const Scope *scope;          /* at which the search for an unqualified name ended */
-    Record *naming;              /* the class in which the search began */
-    const SourceType *arguments; /* the template arguments that follow a function's name */
-    const Path *library;         /* the name, if the library has functions of it too */
-    bool has_failed;             /* an error has been reported */
+    Symbol *symbol; /* NULL if nothing was found. */
+    SymbolList functions; /* All the overloads, if it is a function. */
+    Record *owner; /* The class in whose scope it was found. */
+    const Scope *scope; /* The scope at which an unqualified lookup ended. */
+    Record *naming; /* The naming class, in which the lookup began. */
+    const SourceType *arguments; /* The template arguments that follow a function's name. */
+    const Path *library; /* The name, if the library has functions of that name too. */
+    bool has_failed; /* An error has been reported. */
 } Found;
 
 /* scopes.c */
@@ -237,12 +247,12 @@ Scope *new_scope(Sema *sema, Scope *parent, ScopeKind kind);
 void open_block_scope(Sema *sema);
 void close_scope(Sema *sema);
 Scope *enclosing_namespace(Scope *scope);
-/* In the current scope, but not yet visible there. */
+/* Creates a symbol that belongs to the current scope, but is not yet visible there. */
 Symbol *new_symbol(Sema *sema, SymbolKind kind, Name name, Span span);
 Symbol *symbol_for(Sema *sema, SymbolKind kind, const Path *path, const Declaration *declaration);
 /* Reports a clash, unless the new symbol may stand beside the old. */
 void add_symbol(Sema *sema, Scope *scope, Symbol *symbol);
-/* In a map from names to SymbolLists. */
+/* Appends the symbol to the SymbolList that the map holds for `key`. */
 void list_under(Sema *sema, Map *lists, const void *key, Symbol *symbol);
 
 static inline bool is_template(const Symbol *symbol)
@@ -268,10 +278,10 @@ typedef enum { SEEK_ANY, SEEK_TYPE, SEEK_SCOPE, SEEK_TAG, SEEK_NON_MEMBER } Seek
 /* A `position` of 0 means that of the expression being checked. */
 Found find_unqualified(Sema *sema, Name name, TokenOrder position, Seeking seeking);
 Found find_member(Sema *sema, Record *record, Name name, Span span, Seeking seeking);
-/* Without the last part's template arguments. If nothing is found and nothing has failed, the library may
- * have the name. */
+/* Ignores the template arguments of the last part. If nothing is found and nothing has failed, the library
+ * may have the name. */
 Found find_name(Sema *sema, const Path *path, Seeking seeking);
-/* With them: a class, alias or variable template is instantiated. */
+/* Like find_name(), but also instantiates a class, alias or variable template with those arguments. */
 Found find_path(Sema *sema, const Path *path, Seeking seeking);
 Found apply_arguments(Sema *sema, Found found, const Path *path);
 /* A class or a namespace of the standard library, or NULL. */
@@ -285,9 +295,9 @@ void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrd
 void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call,
                               SymbolList *functions);
 
-/* access_control.c. A violation is an error only where a template could tell. */
+/* access_control.c. A violation is an error only during template substitution, where SFINAE can detect it. */
 bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span);
-/* What a member that needs an object requires beyond that. */
+/* The further check on a protected member that is accessed through an object. */
 bool check_object_access(Sema *sema, const Symbol *member, Record *naming, Record *object, Span span);
 bool check_base_access(Sema *sema, Record *derived, Record *base, Span span);
 

@@ -218,7 +218,7 @@ const SourceType *underlying_type(Sema *sema, const SourceType *type)
     return keeps_sign ? symbol->underlying : basic_type(sema, symbol->underlying->kind + 1);
 }
 
-/* An enum that its class only declares has its enumerators further down. */
+/* An enum that its class only declares may be defined out of line, further down. */
 static void adopt_enum_definition(Sema *sema, Symbol *symbol)
 {
     const SymbolList *outside = outside_definitions(sema, symbol->scope->record, symbol->name);

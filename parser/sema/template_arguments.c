@@ -24,7 +24,7 @@ static const SourceType *template_argument(Sema *sema, Symbol *template)
     return intern_type(sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template});
 }
 
-/* Anything but an integer waits for its parameter, whose type says how to convert it. */
+/* An argument that is not an integer is converted later, once its parameter's type is known. */
 static const SourceType *argument_of(Sema *sema, Node *node)
 {
     Scalar value;
@@ -196,7 +196,8 @@ static bool are_of_one_kind(const Declaration *left, const Declaration *right)
            (left->kind == right->kind && !left->template_headers.count == !right->template_headers.count);
 }
 
-/* C++17 [temp.arg.template]: the template must take the arguments that the parameter's own list promises. */
+/* C++17 [temp.arg.template]: the template must accept the arguments that the template template parameter
+ * describes. */
 static bool takes_arguments_of(const Symbol *template, const DeclarationList *promised)
 {
     const DeclarationList *own = template->generic->parameters;

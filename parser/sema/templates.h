@@ -9,16 +9,16 @@
 typedef struct {
     const Symbol *template;
     const DeclarationList *parameters;
-    const SourceType **slots; /* one for each parameter, NULL while it is unknown; a pack's is a LIST */
-    size_t given;             /* how many were written out, and so are not deduced */
-    const SourceType *given_elements; /* the start of the next one, if that is a pack */
-    bool ignores_spare_pack; /* in partial ordering, a pack that no part of the pattern is left for */
+    const SourceType **slots; /* One for each parameter, or NULL while it is unknown. A pack's is a LIST. */
+    size_t given; /* How many arguments were given explicitly, and so are not deduced. */
+    const SourceType *given_elements; /* The explicit elements of the next parameter, if that is a pack. */
+    bool ignores_spare_pack; /* In partial ordering, a pack that matches no part of the pattern is ignored. */
     /* These two are set once all are known. */
     Scope *scope;
     const SourceType *arguments;
 } Bindings;
 
-/* arguments.c. Each returns NULL or false after an error. */
+/* template_arguments.c. Each returns NULL or false after an error. */
 const SourceType *check_template_arguments(Sema *sema, const SyntaxList *list);
 Bindings open_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters);
 bool give_arguments(Sema *sema, Bindings *bindings, const SourceType *list, Span use);
@@ -27,7 +27,7 @@ bool close_bindings(Sema *sema, Bindings *bindings, Scope *outer, Span use);
 /* Binds each parameter to itself. */
 Bindings pattern_bindings(Sema *sema, const Symbol *template, const DeclarationList *parameters,
                           Scope *outer);
-/* With the packs written out. */
+/* The arguments as one list, with each pack replaced by its elements. */
 const SourceType *flatten_arguments(Sema *sema, const SourceType *arguments);
 /* The name, if the type or the expression is nothing more. */
 const Path *bare_name(const Syntax *syntax);
@@ -52,11 +52,11 @@ Symbol *symbol_of_type(Sema *sema, const SourceType *type, Span span);
 
 /* deduction.c. None reports a mismatch, unless it says so. */
 bool deduce_exactly(Sema *sema, Bindings *bindings, const SourceType *pattern, const SourceType *actual);
-/* Passes over the parts whose parameters have all been written out. */
+/* Skips the parts of the pattern whose parameters have all been given explicitly. */
 bool deduce_unless_given(Sema *sema, Bindings *bindings, const SourceType *pattern, const SourceType *actual);
-/* Reports why not. An argument may be NULL, which deduces nothing. */
+/* Reports the reason if deduction fails. An argument may be NULL, which deduces nothing. */
 bool deduce_from_call(Sema *sema, Bindings *bindings, const NodeList *arguments, Span use);
-/* From each parameter by itself, passing over those whose types kcc does not know. */
+/* Deduces from each parameter separately, and skips those whose types kcc does not know. */
 bool deduce_where_possible(Sema *sema, Bindings *bindings, const NodeList *arguments);
 bool deduce_from_conversion(Sema *sema, Bindings *bindings, const SourceType *target);
 /* The type that the declarator gives, with its `auto` deduced from the value. NULL after an error. */
@@ -82,7 +82,7 @@ typedef struct {
     SymbolList packs;
     Scope *outer;
     size_t next, count;
-    bool is_open_ended; /* the element that is being read stands for any number */
+    bool is_open_ended; /* The current element stands for any number of elements. */
     bool has_failed;
 } Expander;
 Expander expand_syntax(Sema *sema, const Syntax *pattern);
@@ -100,7 +100,7 @@ typedef struct {
 } NameVisitor;
 void visit_names(const Syntax *syntax, const NameVisitor *visitor);
 void visit_declared_names(const Declaration *declaration, const NameVisitor *visitor);
-/* In a pattern: whether the text mentions a parameter that stands for itself. */
+/* In a pattern, whether the text mentions an unbound template parameter. */
 bool is_unknown_yet(Sema *sema, const Syntax *syntax);
 /* In an instance: whether the text depended on the template's parameters, C++17 [temp.dep]. */
 bool was_dependent(Sema *sema, const Syntax *syntax);

@@ -199,7 +199,7 @@ Node *check_trait(Sema *sema, const Syntax *syntax)
 {
     static const struct {
         const char *name;
-        size_t count; /* of its types, at least */
+        size_t count; /* The least number of type arguments that it takes. */
         bool (*holds)(const Query *query);
     } traits[] = {
         {"__is_class", 1, is_a_class},

@@ -113,7 +113,7 @@ const SourceType *intern_type(Sema *sema, SourceType model)
 
 const SourceType *basic_type(Sema *sema, SourceKind kind)
 {
-    /* C has always had one type here for each of the IR's, and pointers to either spelling mix freely. */
+    /* In C, types that the IR does not tell apart are one type, so pointers to either spelling mix freely. */
     if (!sema->is_cplusplus)
         kind = kind == SOURCE_SIGNED_CHAR                                         ? SOURCE_CHAR
                : kind == SOURCE_LONG_LONG || kind == SOURCE_UNSIGNED_LONG_LONG    ? kind - 2

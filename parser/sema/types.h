@@ -36,7 +36,7 @@ typedef enum {
     SOURCE_LONG_LONG,
     SOURCE_UNSIGNED_LONG_LONG,
     SOURCE_HALF,
-    SOURCE_FLEXIBLE, /* in .k, a double made of unsuffixed literals, which takes the type of its company */
+    SOURCE_FLEXIBLE, /* in .k, a double made of unsuffixed literals, which adapts to the other operands */
     SOURCE_FLOAT,
     SOURCE_DOUBLE,
     SOURCE_LONG_DOUBLE,
@@ -60,10 +60,10 @@ typedef enum {
     SOURCE_LIST,     /* `count` `items` */
 
     /* The parts of patterns. */
-    SOURCE_PARAMETER,      /* of the template, by its index `count` */
-    SOURCE_SPECIALIZATION, /* of the template `element`, for the arguments `list` */
+    SOURCE_PARAMETER, /* the template parameter with the index `count` */
+    SOURCE_SPECIALIZATION, /* the template `element`, applied to the arguments `list` */
     SOURCE_EXPANSION,      /* `element`... */
-    SOURCE_OPAQUE,         /* a non-deduced context */
+    SOURCE_OPAQUE, /* a type or value from which nothing can be deduced */
 } SourceKind;
 
 /* What a function's type says beside its parameters. The first two bits are a method's qualifiers. */
@@ -75,7 +75,7 @@ struct SourceType {
     /* An array has the qualifiers and the address space of its elements. */
     unsigned qualifiers;
     AddressSpace space;
-    uint32_t align; /* what a typedef asked for, or 0 */
+    uint32_t align; /* The alignment that a typedef asked for, or 0. */
     uint64_t flags;
     uint64_t count;
     const SourceType *element, *list;
@@ -87,10 +87,10 @@ struct SourceType {
     const SourceType *const *items;
 
     /* These follow from the fields above. */
-    const SourceType *bare; /* with no qualifier, address space or alignment */
-    Record *record;         /* of a class */
+    const SourceType *bare; /* The same type with no qualifier, address space or alignment. */
+    Record *record; /* NULL unless it is a class. */
     const Type *lowered;
-    const SourceType *next_alike;
+    const SourceType *next_alike; /* The next interned type with the same hash. */
     unsigned depth;
     bool is_dependent, names_function;
 };
@@ -125,10 +125,10 @@ const SourceType *raise_type(Sema *sema, const Type *type);
 /* `uint`, `float4` and so on; NULL for any other name. */
 const SourceType *predefined_type(Sema *sema, Name name);
 
-/* Of an integer or floating type that is no enum. */
+/* The IR's kind for an integer or floating type that is not an enum. */
 TypeKind scalar_kind(const Sema *sema, SourceKind kind);
 const char *basic_name(SourceKind kind);
-/* spelling.c: as the source language would write it. */
+/* Spells the type as the source language would. See spelling.c. */
 const char *spell(Sema *sema, const SourceType *type);
 
 /* bool counts as an integer, as it does in C++. */
@@ -180,7 +180,7 @@ static inline Instance *named_function(const SourceType *type)
     type = type->kind == SOURCE_POINTER || is_reference(type) ? type->element : type;
     return type->kind == SOURCE_FUNCTION ? type->function : NULL;
 }
-/* An integer or an unscoped enum. */
+/* Whether it is an integer or an unscoped enum. */
 bool is_integral(const SourceType *type);
 
 #endif

@@ -116,7 +116,8 @@ Found find_conversion(Sema *sema, Found found, const Path *path)
     return found;
 }
 
-/* From the function's result to what is wanted. A reference must bind directly: to an lvalue, or else not. */
+/* The conversion from the function's result to the wanted type. A reference must bind directly, to an lvalue
+ * or to an rvalue as `wants_lvalue` says. */
 static Conversion result_conversion(Sema *sema, const Instance *function, const SourceType *type,
                                     bool wants_lvalue, Span span)
 {

@@ -38,8 +38,8 @@ static Node *deducing_value(Sema *sema, const Syntax *initializer, const Syntax 
     return values.items[0];
 }
 
-/* Sets the type, and `node` if the initializer had to be checked for that. A shared variable is defined
- * outright. */
+/* Sets the symbol's type, and its `node` if the initializer had to be checked to find the type. A shared
+ * variable is also defined at once. */
 static void resolve_type(Sema *sema, Symbol *symbol)
 {
     const Specifiers *specifiers = &symbol->declaration->specifiers;
@@ -65,7 +65,8 @@ static void resolve_type(Sema *sema, Symbol *symbol)
             define_shared(sema, symbol, type);
             return;
         }
-        /* Of an array in host code whose size kcc cannot tell, only the element type matters. */
+        /* In host code, an array whose size kcc cannot evaluate becomes a pointer, since only its element
+         * type matters. */
         bool decays =
             sema->is_in_host_code && declarator->derivations.count && declarator->derivations.items[0].size;
         const SourceType *base = type;

@@ -27,8 +27,8 @@ static const Expression *find_coordinate(Expression *expression)
     return found;
 }
 
-/* An unsigned difference, or an unsigned sum with a term that was signed: what its author expects to go
- * below zero. */
+/* Whether this is an unsigned difference, or an unsigned sum with a term that was signed. Its author probably
+ * expects that it can be negative. */
 static bool may_wrap(const Expression *expression)
 {
     if (!is_unsigned(expression->type))

@@ -1,8 +1,7 @@
 /* Declaration or expression? Whatever can be a declaration is one ([stmt.ambig], [dcl.ambig.res]).
  *
- * The two part ways only after a type and a `(`. These functions look ahead from there, as far as a
- * declarator could go, and build nothing. Whatever brackets hide from a declarator is passed over unread.
- */
+ * The two differ only after a type and a `(`. These functions look ahead from there, as far as a declarator
+ * could go, and build nothing. They skip the contents of any bracket that cannot be part of a declarator. */
 #include "parser/syntax/reader.h"
 
 typedef enum { FORM_NAMED = 1, FORM_ABSTRACT = 2 } DeclaratorForm;

@@ -5,7 +5,7 @@
 #include "parser/syntax/reader.h"
 
 static const struct {
-    const char *name; /* without its surrounding underscores */
+    const char *name; /* The name without its surrounding underscores. */
     AttributeKind kind;
 } known_attributes[] = {
     {"block", ATTRIBUTE_BLOCK},
@@ -143,7 +143,8 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
     return list->count ? T_ATTRIBUTES : 0;
 }
 
-/* The pragmas are obeyed before parsing, which reads some tokens twice and others late or never. */
+/* Pack pragmas are processed before parsing, because the parser reads some tokens twice and others late or
+ * never. */
 void find_packings(Parser *parser)
 {
     typedef struct {

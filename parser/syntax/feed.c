@@ -1,5 +1,6 @@
-/* Feeds tokens to the grammar, after settling what an LALR grammar cannot: which names are types, and which
- * role a bracket or a colon has. Mostly the grammar can take only one of the roles, so it is asked. */
+/* Feeds tokens to the grammar, after deciding what an LALR grammar cannot: which names are types, and which
+ * role a bracket or a colon has. Usually the grammar can accept only one of the roles, so it is asked
+ * which. */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 
@@ -27,7 +28,8 @@ static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_S
     return T_CONSTRUCT;
 }
 
-/* As opposed to the bracket of `a (*b)()` or `a (b);`, which declare a member of the class's own type. */
+/* Whether the name starts a constructor. In `a (*b)()` and `a (b);` it starts a member of the class's own
+ * type instead. */
 static bool starts_constructor(Parser *parser, const Path *path)
 {
     const NameExtent *name = extent_of(path);
@@ -175,7 +177,7 @@ static int feed_bracket(Parser *parser, GRAMMAR_STYPE *value)
     return symbol ? symbol : take(parser, '[');
 }
 
-/* A body is set aside if its class is still open, or if it starts with member initializers. */
+/* Parsing a body is postponed if its class is still open, or if it starts with member initializers. */
 static int feed_body(Parser *parser)
 {
     ParseRun *run = parser->run;
@@ -252,7 +254,7 @@ static int feed_launch(Parser *parser)
     return T_STRAY;
 }
 
-/* Where one of these starts an operand, only that much is refused. */
+/* If an unsupported keyword starts an operand, only that operand is refused. */
 static int feed_refusal(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 {
     static const char *const operands[] = {"asm",      "__asm",  "__asm__",      "throw",   "delete",
@@ -368,7 +370,7 @@ static bool precedes_else(const Parser *parser)
     return symbol_at(parser, index) == T_ELSE;
 }
 
-/* The symbols that what came before calls for, or 0. */
+/* Returns a symbol that the preceding tokens have made due, or 0. */
 static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;

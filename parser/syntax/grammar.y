@@ -1,10 +1,9 @@
-/* The grammar of all three dialects: C, with the part of C++ that is not settled before it gets here.
+/* The grammar of all three dialects: C, with those parts of C++ that feed.c does not resolve first.
  *
- * feed.c does the settling. A qualified name with its template arguments is one token, and so are a
- * template's header and a list of attributes. A type that starts an expression is T_CONSTRUCT. A sign with
- * several roles has a token for each. Keywords that a dialect lacks are plain names. Actions build syntax
- * and declare names. There are no error rules: see recover.c.
- */
+ * A qualified name with its template arguments arrives as one token, and so do a template's header and a list
+ * of attributes. A type that starts an expression is T_CONSTRUCT. A punctuator with several roles has a token
+ * for each. Keywords that a dialect lacks are plain names. Actions build syntax and declare names. There are
+ * no error rules: see recover.c. */
 %require "3.6"
 %define api.prefix {grammar_}
 %define api.pure full
@@ -467,7 +466,7 @@ declaration
         }
     ;
 
-/* The later ones wait among the first one's members, until append_declaration() sets them beside it. */
+/* The later names are kept in the first one's `members`, until append_declaration() moves them beside it. */
 used_names: used_name | used_names ',' used_name { $$ = $1; LIST_PUSH(parser->context, &$$->members, $3); } ;
 
 used_name
@@ -534,7 +533,8 @@ labels
 
 substatement: statement | labels statement { $$ = add_block_item(parser, $1, $2); } ;
 
-/* Its names end before the `else` or the `while` that follows. Any other substatement ends with its parent. */
+/* The scope of this statement ends before the `else` or the `while` that follows. That of any other
+ * substatement ends with its parent. */
 inner_statement: inner_start substatement { close_names(parser); $$ = $2; @$ = @2; } ;
 
 inner_start: %empty { open_names(parser, NAMES_OF_BLOCK); } ;
@@ -557,7 +557,7 @@ statement
     | RETURN braces ';' { $$ = NODE(RETURN, @1, $2, NULL); }
     ;
 
-/* A first clause waits in `fourth` for hoist_clause(). */
+/* An init-statement is kept in `fourth` until hoist_clause() moves it out. */
 selection
     : if_head condition ')' inner_statement NO_ELSE { $$ = finish_selection(parser, $1, $2, $4, NULL); }
     | if_head condition ')' inner_statement ELSE substatement { $$ = finish_selection(parser, $1, $2, $4, $6); }

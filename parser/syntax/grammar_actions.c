@@ -1,4 +1,4 @@
-/* What the grammar's actions call to build the tree, and to tell names.c what has been declared. */
+/* What the grammar's actions call to build the tree, and to tell name_kinds.c what has been declared. */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 

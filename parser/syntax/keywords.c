@@ -171,8 +171,8 @@ static Lexeme describe_token(const Parser *parser, uint32_t index)
         .keyword = keyword, .symbol = keyword ? keyword->symbol : symbols[token->kind], .partner = index};
 }
 
-/* A closer leaves unpaired the weaker brackets that are still open inside it, and never crosses a stronger
- * one, so that a missing parenthesis disturbs no braces. */
+/* A closing bracket abandons any weaker brackets that are still open inside it, and never crosses a stronger
+ * one. Braces are the strongest, so a missing parenthesis does not disturb them. */
 static void pair_brackets(Parser *parser)
 {
     static const int openers[] = {'[', '(', '{', T_PRAGMA}, closers[] = {']', ')', '}', T_PRAGMA_END};

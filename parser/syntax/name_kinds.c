@@ -110,7 +110,8 @@ Meaning guess_member(const Parser *parser, Name name)
     return meaning;
 }
 
-/* The name may be a member of a base that is out of sight. Where it is not, it is left undeclared. */
+/* An undeclared name may be a member of a base that the parser cannot see into, so its kind is guessed. If it
+ * is not, sema/ reports it. */
 static Meaning find_undeclared(const Parser *parser, Name name)
 {
     if (library_type(parser->library, name))
@@ -174,7 +175,8 @@ Meaning find_member_name(Parser *parser, Meaning qualifier, Name name, unsigned 
                                    : meaning;
     if (qualifier.class & NAME_IS_TYPE)
         return guess_member(parser, name);
-    /* A namespace that is not read may have much that the file's scope has, as `std` does. */
+    /* A namespace from a header that is not read, such as `std`, may repeat many names of the file's
+     * scope. */
     meaning = search_scope(parser, parser->file_scope, name, kinds, true);
     return meaning.class ? meaning : find_undeclared(parser, name);
 }
@@ -236,7 +238,7 @@ void declare_friend_name(Parser *parser, Name name)
                    (Meaning){.class = NAME_IS_VALUE | NAME_IS_TEMPLATE}, NAME_IS_TYPE);
 }
 
-/* Of a function or of a template. */
+/* Declares a parameter of a function or of a template. */
 void declare_parameter_name(Parser *parser, const Declaration *parameter)
 {
     const Declarator *declarator = parameter->declarators.count ? parameter->declarators.items[0] : NULL;

@@ -18,9 +18,9 @@ typedef struct {
 
 /* Where an item of a list in angle brackets ends. */
 typedef struct {
-    uint32_t index; /* of the `,`, `>` or `>>`; 0 if there is none */
-    bool is_shared; /* the first half of that `>>` belongs to the item */
-    bool has_logic; /* an `&&`, `||` or `?` came before it */
+    uint32_t index; /* The index of the `,`, `>` or `>>`, or 0 if there is none. */
+    bool is_shared; /* The first half of that `>>` belongs to the item. */
+    bool has_logic; /* An `&&`, `||` or `?` came before it. */
 } Stop;
 
 Path *make_path(Parser *parser, Name name, uint32_t index)
@@ -76,7 +76,7 @@ uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end)
     return skip_token(parser, index);
 }
 
-/* The scans inside a scan share its budget. */
+/* Nested scans share the step budget of the outermost one. */
 void begin_scan(Parser *parser, uint32_t index)
 {
     if (!parser->scan_depth++)
@@ -198,7 +198,7 @@ DeclarationList *read_template_parameters(Parser *parser)
     }
 }
 
-/* Nothing is less than a type, so this `<` cannot compare. */
+/* A type cannot be an operand of a comparison, so a `<` before one opens arguments. */
 static bool precedes_type(Parser *parser, uint32_t opener)
 {
     int symbol = symbol_at(parser, opener + 1), next = symbol_at(parser, opener + 2);
@@ -213,8 +213,8 @@ static bool precedes_type(Parser *parser, uint32_t opener)
 
 typedef enum { ANGLE_COMPARES, ANGLE_OPENS, ANGLE_OPENS_IF_USED } AngleRole;
 
-/* The role of the `<` after the name at `index` ([temp.names]). Where the declaration is out of sight, the
- * list must be followed by what only a template could take. */
+/* The role of the `<` after the name at `index` ([temp.names]). If the name's declaration is not visible, the
+ * `<` opens arguments only if what follows the list could follow nothing but a template-id. */
 static AngleRole angle_role(Parser *parser, uint32_t index, unsigned class, Meaning qualifier, NameUse use)
 {
     Name name = parser->tokens[index].text;
@@ -279,7 +279,7 @@ typedef struct {
     uint32_t end;
     NameUse use;
     Meaning qualifier;
-    Path *path; /* the part that is being built, or NULL while looking ahead */
+    Path *path; /* The part that is being built, or NULL while looking ahead. */
 } Walk;
 
 /* Whether what follows these angles shows them to be a list of arguments. */
@@ -449,7 +449,7 @@ static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use,
             walk.path->qualifier = qualifier;
             walk.path->is_absolute = is_absolute && !qualifier;
         }
-        /* The runs that a Path's arguments need each start scans of their own. */
+        /* The nested runs that parse a Path's arguments start scans of their own. */
         parser->scan_depth -= builds;
         walk_part(parser, &walk, index);
         parser->scan_depth += builds;

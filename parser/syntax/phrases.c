@@ -132,7 +132,7 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
     return T_BASES;
 }
 
-/* As opposed to the width in `enum e : 3`. */
+/* Reads an enum's underlying type. In `enum e : 3` the colon starts a bit-field's width instead. */
 int read_enum_base(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
@@ -218,7 +218,7 @@ int read_captures(Parser *parser, GRAMMAR_STYPE *value)
     return T_LAMBDA;
 }
 
-/* The refusal takes in the rest of the expression, which nothing will look at. */
+/* The refused operand extends over the rest of the expression, which will never be checked. */
 int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
 {
     const ParseRun *run = parser->run;

@@ -1,8 +1,7 @@
-/* The inside of the parser. split.c cuts the file into declarations and runs the grammar on each; feed.c
- * hands the grammar its tokens, with the help of paths.c, phrases.c and ambiguity.c; actions.c builds the
- * tree and tells names.c what is declared; recover.c mends the tokens after an error, and the declaration is
- * read again.
- */
+/* The parser's state. split.c cuts the file into declarations and runs the grammar on each. feed.c hands the
+ * grammar its tokens, with the help of paths.c, phrases.c and ambiguity.c. grammar_actions.c builds the tree,
+ * and tells name_kinds.c what is declared. After an error, recover.c repairs the tokens and the declaration
+ * is parsed again. */
 #ifndef KCC_PARSER_SYNTAX_READER_H
 #define KCC_PARSER_SYNTAX_READER_H
 
@@ -12,10 +11,10 @@
 
 typedef struct {
     const char *text;
-    int symbol;     /* the grammar's; T_NOISE for a word that has no effect */
-    unsigned value; /* a Word, an Operation, an Access or some kind, as the symbol needs */
+    int symbol; /* The grammar's symbol, or T_NOISE for a word that has no effect. */
+    unsigned value; /* A SpecifierWord, an Operation, an AccessSpecifier or some kind, as the symbol needs. */
     unsigned dialects;
-    const char *refusal; /* for a construct that is refused in some or all of its forms */
+    const char *refusal; /* The message for a construct that is refused in some or all of its forms. */
 } Keyword;
 
 #define ASSEMBLY_REFUSAL "inline assembly (such as PTX) is not supported"
@@ -24,10 +23,10 @@ typedef struct {
 typedef struct {
     const Keyword *keyword;
     int symbol;
-    uint32_t partner;    /* the index of the matching bracket, or the token's own */
-    bool is_forced_type; /* this one and the next two are repairs */
+    uint32_t partner; /* The index of the matching bracket, or the token's own index. */
+    bool is_forced_type; /* Error recovery sets this field and the next two. */
     bool follows_semicolon;
-    const Problem *problem; /* of the statement or member that starts here */
+    const Problem *problem; /* The error in the statement or member that starts here. */
 } Lexeme;
 
 typedef enum {
@@ -35,10 +34,10 @@ typedef enum {
     NAME_IS_TYPE = 1 << 1,
     NAME_IS_NAMESPACE = 1 << 2,
     NAME_IS_TEMPLATE = 1 << 3,
-    NAME_IS_DEPENDENT = 1 << 4, /* on a template's parameter */
+    NAME_IS_DEPENDENT = 1 << 4, /* it depends on a template's parameter */
     NAME_IS_PACK = 1 << 5,
     NAME_IS_DATA = 1 << 6,    /* a value, but no function */
-    NAME_IS_GUESSED = 1 << 7, /* its class is out of sight, so this is what other classes mean by it */
+    NAME_IS_GUESSED = 1 << 7, /* its class is unknown, so this is what other classes mean by the name */
     NAME_KINDS = NAME_IS_VALUE | NAME_IS_TYPE | NAME_IS_NAMESPACE,
 } NameClass;
 
@@ -46,7 +45,7 @@ typedef struct NameScope NameScope;
 
 typedef struct {
     unsigned class;     /* NameClass bits, with none of NAME_KINDS if the parser cannot tell */
-    NameScope *members; /* of a class, an enum or a namespace, if they are in sight */
+    NameScope *members; /* The members of a class, an enum or a namespace, if they are known. */
 } Meaning;
 
 typedef enum {
@@ -62,26 +61,26 @@ typedef enum {
 /* Another scope whose names are found in this one: a base, a used namespace or a specialization. */
 typedef struct Relative {
     NameScope *scope;
-    bool needs_qualifier; /* as a dependent base does */
+    bool needs_qualifier; /* Only qualified lookup searches it, as with a dependent base. */
     struct Relative *next;
 } Relative;
 
 struct NameScope {
     NameScope *parent;
-    NameScope *owner; /* of NAMES_OF_OWNER; for a specialization, its primary template */
+    NameScope *owner; /* The scope that a NAMES_OF_OWNER brings in, or a specialization's primary template. */
     Relative *relatives;
     Name record;
     Map meanings;
     NameScopeKind kind;
-    AccessSpecifier access; /* of the members that come next */
-    uint32_t outer_item;    /* the run's `item` when the scope opened */
-    uint32_t search;        /* the latest that came through here */
+    AccessSpecifier access; /* The access of the members that come next. */
+    uint32_t outer_item; /* The run's `item` when the scope opened. */
+    uint32_t search; /* The number of the latest search that visited this scope. */
 };
 
-/* Of a base, until its class gives the default. */
+/* The access of a base that states none, until its class supplies the default. */
 #define ACCESS_UNSTATED ((AccessSpecifier)(ACCESS_PRIVATE + 1))
 
-/* What the place of a name says about it. */
+/* What the context of a name says about it. */
 typedef enum { USE_ANY, USE_MEMBER, USE_TYPE } NameUse;
 
 /* A whole name with its qualifiers and template arguments, or a `decltype(...)`. */
@@ -89,7 +88,7 @@ typedef struct {
     uint32_t last; /* where its last part starts */
     uint32_t end;
     Meaning meaning;
-    NameScope *owner; /* the members of its qualifier */
+    NameScope *owner; /* The scope that its qualifier names. */
     bool is_qualified;
     bool leaves_angle; /* it ends in the first half of a `>>` */
 } NameExtent;
@@ -107,17 +106,18 @@ typedef struct {
     uint32_t next;
     uint32_t item;           /* where the innermost statement or member starts */
     int previous, earlier;   /* the last two symbols fed */
-    const Path *special;     /* the name that is due after T_NO_TYPE */
-    bool owes_angle;         /* the second half of a `>>` is due */
-    bool declares_function;  /* the latest declarator does */
+    const Path *special; /* The name to feed after T_NO_TYPE. */
+    bool owes_angle; /* The second half of a `>>` has yet to be fed. */
+    bool declares_function; /* The latest declarator declares a function. */
     bool is_for_host;        /* the declaration so far has `__host__` */
     uint32_t last_insertion; /* the token before which a semicolon has been fed */
     uint32_t open_records;
     LIST_OF(PostponedBody) bodies;
     Syntax *result;
-    TokenRange culprit; /* after an error: the tokens of the symbol at fault */
+    TokenRange culprit; /* After an error, the tokens of the unexpected symbol. */
     int expected[9];
-    size_t expected_count; /* of the closers and separators alone, if many symbols would do */
+    /* If many symbols were expected, only closing brackets and separators are listed. */
+    size_t expected_count;
     bool expects_expression, expects_name, expects_type;
 } ParseRun;
 
@@ -138,16 +138,16 @@ struct Parser {
     Map keywords;
     const Token *tokens;
     Lexeme *lexemes;
-    uint32_t token_count; /* without TOKEN_END */
-    TokenOrder origin;    /* of the first token */
+    uint32_t token_count; /* This does not count TOKEN_END. */
+    TokenOrder origin; /* The position of the first token. */
     NameScope *scope, *file_scope;
-    Map member_meanings; /* all that each name means in any class, for where the class is out of sight */
-    Map scopes;          /* of the members of each Tag, and around each DECLARATION_HOST */
-    uint32_t searches;   /* the count so far */
+    Map member_meanings; /* What each name means in any class, for guessing when the class is unknown. */
+    Map scopes; /* The scope of each Tag's members, and the scope around each DECLARATION_HOST. */
+    uint32_t searches; /* The number of searches so far. */
     uint32_t scan_depth, scan_steps;
     ParseRun *run;
     size_t run_depth;
-    LIST_OF(grammar_pstate *) states; /* one for each depth */
+    LIST_OF(grammar_pstate *) states; /* Bison's state for each depth of nested runs. */
     size_t tokens_read_again;
     PackingList packings;
     bool is_device_default, is_reading_host;
@@ -160,7 +160,7 @@ static inline int symbol_at(const Parser *parser, uint32_t index)
 
 /* keywords.c */
 void load_tokens(Parser *parser, const TokenList *tokens);
-/* NULL if none of the dialect's is close. */
+/* The keyword of this dialect that is spelled most like `word`, or NULL if none is close. */
 const char *closest_keyword(const Parser *parser, const char *word);
 bool is_cplusplus_keyword(const char *word);
 bool spells(const Parser *parser, uint32_t index, const char *text);
@@ -173,13 +173,14 @@ Span range_span(const Parser *parser, TokenRange range);
 /* Whether the grammar could take this symbol next. */
 bool accepts(const Parser *parser, int symbol);
 
-/* names.c */
+/* name_kinds.c */
 void open_names(Parser *parser, NameScopeKind kind);
 void close_names(Parser *parser);
 /* `name` may be NULL. */
 void open_namespace_names(Parser *parser, Name name, bool is_inline);
 void open_tag_names(Parser *parser, const Tag *tag);
-/* After `a::b` in a declarator, and after the initializer or body that follows it. */
+/* The names of `a` are in scope from `a::b` in a declarator to the end of the initializer or body that
+ * follows it. */
 void enter_owner(Parser *parser, const Path *path);
 void leave_owner(Parser *parser);
 /* The scope that a declaration at this place adds to. */
@@ -209,7 +210,7 @@ Path *make_path(Parser *parser, Name name, uint32_t index);
 /* These two are for the paths that read_path() gives. */
 Meaning meaning_of(const Path *path);
 const NameExtent *extent_of(const Path *path);
-/* The name that the sign after `operator` makes; NULL for a conversion. */
+/* The function name that `operator` and the punctuator after it make, or NULL for a conversion. */
 Name scan_operator_name(const Parser *parser, uint32_t keyword, uint32_t *after);
 /* Steps over a whole name, a bracket or a token. */
 uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end);
@@ -221,20 +222,22 @@ uint32_t find_comma(Parser *parser, TokenRange range);
 Syntax *read_cast_type(Parser *parser);
 DeclarationList *read_template_parameters(Parser *parser);
 
-/* ambiguity.c. A skip gives the index after what it names, or 0 if that does not start at `index`. */
+/* ambiguity.c. Each skip_ function returns the index after the construct that it names, or 0 if none starts
+ * at `index`. */
 bool stands_for_type(Parser *parser, uint32_t index, const NameExtent *name, uint32_t end);
 /* With USE_TYPE, any name serves as the type. */
 uint32_t skip_specifiers(Parser *parser, uint32_t index, uint32_t end, NameUse use);
 uint32_t skip_pointers(Parser *parser, uint32_t index, uint32_t end);
 uint32_t skip_type(Parser *parser, uint32_t index, uint32_t end, NameUse use);
-/* One qualifier, exception specification or attribute after a function's parameters. */
+/* Skips one qualifier, exception specification or attribute after a function's parameters. */
 uint32_t skip_function_word(const Parser *parser, uint32_t index);
-/* These two judge a `(` in a declarator: before the place of its name, and after it. */
+/* These two classify a `(` in a declarator: the first before the declared name, the second after it. */
 bool groups_declarator(Parser *parser, uint32_t opener);
 bool holds_parameters(Parser *parser, uint32_t opener);
-/* For the type from `first` up to the run's next token, where an expression could start too. */
+/* Whether the type from `first` up to the run's next token starts an expression, at a place where a
+ * declaration could start too. */
 bool starts_construction(Parser *parser, uint32_t first);
-/* For a `...` after which no name follows. */
+/* Whether a `...` with no name after it declares a pack. */
 bool makes_pack(Parser *parser, uint32_t ellipsis);
 
 /* phrases.c. Each starts at the run's next token, and returns the symbol for what it has read. */
@@ -251,14 +254,14 @@ int read_fold(Parser *parser, GRAMMAR_STYPE *value);
 int read_trait(Parser *parser, GRAMMAR_STYPE *value);
 Syntax *make_trait(Parser *parser, uint32_t name);
 
-/* attributes.c. Each returns a symbol, or 0 if the grammar need not hear of what was read. */
+/* attributes.c. Each read_ function returns a symbol, or 0 if the grammar need not see what was read. */
 bool starts_attribute(const Parser *parser, uint32_t index);
 uint32_t skip_attributes(const Parser *parser, uint32_t index);
 int read_attributes(Parser *parser, GRAMMAR_STYPE *value);
 int read_pragma(Parser *parser, GRAMMAR_STYPE *value);
 void find_packings(Parser *parser);
 uint64_t packing_at(const Parser *parser, uint32_t index);
-/* For a pragma that may stand anywhere. */
+/* Handles a pragma that may stand anywhere. */
 void note_pragma(Parser *parser, uint32_t first);
 
 /* feed.c */
@@ -270,9 +273,9 @@ SyntaxList parse_list(Parser *parser, TokenRange range);
 
 /* recover.c */
 Problem *describe_error(Parser *parser, const ParseRun *run);
-/* As parse_range(), but mends the tokens after each error and reads them again. */
+/* As parse_range(), but repairs the tokens after each error and parses them again. */
 Syntax *parse_with_repairs(Parser *parser, int start, TokenRange range);
-/* A problem at the token `at`, for which the range is passed over. */
+/* Records a problem at the token `at`, because of which the range is skipped. */
 Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenRange skipped,
                       const char *message);
 Declaration *broken_declaration(Parser *parser, const Problem *problem);
@@ -285,7 +288,7 @@ uint32_t find_body_end(const Parser *parser, uint32_t first, uint32_t end);
 /* Whether the parameters at `opener` are bare names, with their declarations after the bracket. */
 bool starts_old_definition(Parser *parser, uint32_t opener);
 
-/* actions.c */
+/* grammar_actions.c */
 _Noreturn void nesting_too_deep(Parser *parser, Span span);
 Syntax *make_node(Parser *parser, SyntaxKind kind, TokenRange range, Syntax *first, Syntax *second);
 Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenRange range, TokenRange sign, Syntax *first,

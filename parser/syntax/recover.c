@@ -1,12 +1,12 @@
 /* Syntax errors: what to say, and how to go on.
  *
- * The grammar has no error rules. After an error the tokens are mended, and the declaration is read again
+ * The grammar has no error rules. After an error the tokens are repaired, and the declaration is parsed again
  * from its start. In order of preference: a name becomes a type, a missing semicolon is supplied, or the
- * innermost statement or member becomes one BROKEN token.
- */
+ * innermost statement or member becomes one BROKEN token. */
 #include "parser/syntax/reader.h"
 
-/* Mended declarations are read again until this many tokens have been, and are given up from then on. */
+/* The total number of tokens that may be parsed again after repairs. Beyond it, a declaration with an error
+ * is skipped. */
 enum { REREAD_BUDGET = 1 << 20 };
 
 static bool expects(const ParseRun *run, int symbol)
@@ -320,7 +320,8 @@ static uint32_t end_of_item(const Parser *parser, const ParseRun *run)
     return index;
 }
 
-/* Mends the tokens so that another run gets further. Returns false, and why, if the whole range is lost. */
+/* Repairs the tokens so that another run gets further. If the whole range must be skipped, returns false with
+ * the reason in `lost`. */
 static bool repair_error(Parser *parser, const ParseRun *run, Problem **lost)
 {
     if (force_type(parser, run))

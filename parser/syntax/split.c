@@ -1,5 +1,5 @@
-/* Cuts a file into declarations by its brackets and semicolons alone, and parses each by itself. So an
- * error never spreads, and CUDA's host functions are passed over unread. */
+/* Cuts a file into declarations by its brackets and semicolons alone, and parses each by itself. So an error
+ * never spreads, and CUDA's host functions are skipped without being parsed. */
 #include "parser/syntax/reader.h"
 #include "support/limits.h"
 
@@ -90,7 +90,7 @@ static uint32_t find_declaration_end(Parser *parser, uint32_t first, uint32_t en
     return end;
 }
 
-/* A qualifier gets its name alone. */
+/* Guesses the declared name. Template arguments in its qualifier are left out. */
 static const Path *guess_name(Parser *parser, uint32_t first, uint32_t end)
 {
     uint32_t last = scan_name(parser, first, end, USE_ANY).last, after;
@@ -354,7 +354,7 @@ Syntax *parse_option(const SyntaxFile *file, const char *label, const char *text
     TokenList tokens = tokenize_text(parser.context, label, text);
     load_tokens(&parser, &tokens);
     Syntax *syntax = parse_range(&parser, T_START_ARGUMENT, (TokenRange){0, parser.token_count});
-    /* The scopes are shared, so all but the tokens stays as the option has left it. */
+    /* Restores the file's tokens. The rest of the parser's state is kept, because the scopes are shared. */
     parser.tokens = file->parser->tokens;
     parser.lexemes = file->parser->lexemes;
     parser.token_count = file->parser->token_count;

@@ -16,7 +16,7 @@ typedef struct Declaration Declaration;
 typedef LIST_OF(Syntax *) SyntaxList;
 typedef LIST_OF(Declaration *) DeclarationList;
 
-/* The tokens from `first` up to, but without, `end`. */
+/* The tokens from `first` up to, but not including, `end`. */
 typedef struct {
     uint32_t first, end;
 } TokenRange;
@@ -28,14 +28,14 @@ typedef struct {
     DiagnosticKind kind;
     Span span;
     const char *message;
-    const Token *stray; /* instead of a message: a character that the lexer explains */
+    const Token *stray; /* Set instead of `message` for a stray character, which the lexer explains. */
     Note note;
-    const char *fix; /* the text to put at `span` */
+    const char *fix; /* The replacement text for `span`, or NULL. */
     const Token *tokens;
-    TokenRange skipped; /* of `tokens` */
+    TokenRange skipped; /* The part of `tokens` that was not parsed. */
 } Problem;
 
-/* A name, as in `a::b<int>::c`, read from its last part. */
+/* A name such as `a::b<int>::c`, as a list that starts with its last part. */
 typedef struct Path {
     const struct Path *qualifier;
     Name name; /* "operator+" and the like for an operator */
@@ -80,7 +80,7 @@ typedef enum {
     SYNTAX_LANE_COUNT,
     SYNTAX_OFFSETOF,     /* of the member second in the type first */
     SYNTAX_PACK_SIZE,    /* sizeof...(path) */
-    SYNTAX_TRAIT,        /* `token`(list), where the token is __is_class or one of its kin */
+    SYNTAX_TRAIT, /* `token`(list), where the token is a type trait such as __is_class */
     SYNTAX_NEW,          /* new (third) first second; second is BRACES, ARGUMENTS or NULL */
     SYNTAX_CAST,         /* (first) second, or the named cast `cast` */
     SYNTAX_CONSTRUCTION, /* (first){...}, first{...} or first(...); second is BRACES or ARGUMENTS */
@@ -130,13 +130,13 @@ typedef enum { CAPTURE_NONE, CAPTURE_BY_COPY, CAPTURE_BY_REFERENCE } CaptureKind
 
 struct Syntax {
     SyntaxKind kind : 8;
-    unsigned depth : 24; /* of the tree below, at most LIMIT_TREE_DEPTH */
+    unsigned depth : 24; /* The height of this subtree, at most LIMIT_TREE_DEPTH. */
     TokenOrder position;
     Span span;
     Syntax *first, *second, *third, *fourth;
     SyntaxList list;
     union {
-        const Token *token; /* also an operator's, or a statement's keyword */
+        const Token *token; /* Also set for an operator, and for a statement's keyword. */
         const Path *path;
         const Declaration *declaration;
         const Problem *problem;
@@ -181,7 +181,7 @@ typedef enum {
     WORD_KERNEL = 1 << 23,
     WORD_FRIEND = 1 << 24,
     WORD_EXPLICIT = 1 << 25,
-    /* CUDA's places belong to the variable, not to its type. */
+    /* CUDA's memory space specifiers belong to the variable, not to its type. */
     WORD_ON_DEVICE = 1 << 26,
     WORD_IN_SHARED = 1 << 27,
     WORD_IN_CONSTANT = 1 << 28,
@@ -201,7 +201,7 @@ typedef enum {
     ATTRIBUTE_VECTOR,
     ATTRIBUTE_REFUSED,
     ATTRIBUTE_UNROLL, /* this one and the next never reach the tree */
-    ATTRIBUTE_LINKER, /* acts even on what no kernel uses, but in CUDA that is the host's */
+    ATTRIBUTE_LINKER, /* matters even on unused declarations, except in CUDA, where those are the host's */
     ATTRIBUTE_HARMLESS,
 } AttributeKind;
 
@@ -228,7 +228,7 @@ typedef struct {
     Span span;
     const Path *path; /* NULL if it has no name */
     bool has_body, is_scoped;
-    uint64_t packing; /* of the #pragma pack in force, or 0 */
+    uint64_t packing; /* The alignment of the #pragma pack in force, or 0. */
     AttributeList attributes;
     DeclarationList members;
     SyntaxList enumerators; /* each a NAME, with its value in `first` */
@@ -264,14 +264,14 @@ typedef struct {
     Syntax *size;
     DeclarationList parameters;
     bool is_variadic, has_exception_specification;
-    ReferenceKind reference; /* of a reference, or a method's ref-qualifier */
+    ReferenceKind reference; /* The kind of a reference, or a method's ref-qualifier. */
     Syntax *trailing_result;
     const Path *owner; /* the class of a pointer to a member */
 } Derivation;
 
 typedef struct {
     const Path *path;               /* NULL if it names nothing */
-    LIST_OF(const Path *) bindings; /* of `auto [a, b]`; `path` is then the first */
+    LIST_OF(const Path *) bindings; /* The names in `auto [a, b]`. `path` is then the first. */
     Span span;
     LIST_OF(Derivation) derivations; /* from the name outwards: `*a[2]` is an array, then a pointer */
     AttributeList attributes;
@@ -303,13 +303,13 @@ struct Declaration {
     SyntaxList member_initializers; /* FIELD_DESIGNATORs, or EXPANSIONs of them */
     /* Each `template <...>` before it, outermost first. A TYPE_PARAMETER that has one takes a template. */
     LIST_OF(DeclarationList) template_headers;
-    AccessSpecifier access; /* of a member */
+    AccessSpecifier access; /* The access of a member. */
     bool is_inline, is_pack, has_c_linkage;
     const Path *path, *target;
-    bool is_function; /* a guess, for BROKEN */
+    bool is_function; /* For a BROKEN declaration, this is a guess. */
     DeclarationList members;
     const Problem *problem;
-    TokenRange range; /* of a declaration at file scope */
+    TokenRange range; /* The tokens of a declaration at file scope. */
 };
 
 static inline const Derivation *declarator_function(const Declarator *declarator)
@@ -325,19 +325,20 @@ typedef struct Parser Parser;
 typedef struct {
     Parser *parser;
     DeclarationList declarations;
-    LIST_OF(const Problem *) errors; /* those that count even if no kernel reaches them */
+    LIST_OF(const Problem *) errors; /* The errors that count even if no kernel reaches them. */
     Map addressed_names;             /* every name that stands under a unary & */
     Map host_names;                  /* every name that host code mentions */
 } SyntaxFile;
 
-/* If `is_device_default`, a function that names neither side gets WORD_ON_DEVICE. */
+/* If `is_device_default`, a function with neither __host__ nor __device__ gets WORD_ON_DEVICE. */
 SyntaxFile *open_syntax_file(Context *context, Dialect dialect, Library *library, bool is_device_default);
 /* Adds to the file's declarations. The tokens given last are the ones that the calls below refer to. */
 void parse_tokens(SyntaxFile *file, const TokenList *tokens);
-/* Reads a DECLARATION_HOST after all. Returns NULL unless it is a function's definition. */
+/* Parses a DECLARATION_HOST, which was skipped at first. Returns NULL unless it is a function's
+ * definition. */
 const Declaration *parse_host_function(const SyntaxFile *file, const Declaration *host);
 bool mentions_name(const SyntaxFile *file, const Declaration *declaration, Name name);
-/* An expression from the command line, read with the file's names in sight. */
+/* Parses an expression from the command line, with the file's names in scope. */
 Syntax *parse_option(const SyntaxFile *file, const char *label, const char *text);
 
 #endif

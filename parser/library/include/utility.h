@@ -107,7 +107,7 @@ using _If_default_made =
     enable_if_t<(__is_constructible(T) && ...) && IsImplicit == (_Converts_from_braces<T>::value && ...),
                 int>;
 
-/* A parameter of this type takes an assignment that the elements do not allow out of the overloads. */
+/* An assignment that the elements do not allow takes this type instead, so that it never matches. */
 struct _Unmatched {
     explicit _Unmatched() = delete;
 };
