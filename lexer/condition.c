@@ -9,7 +9,7 @@
 typedef struct {
     uint64_t bits;
     bool is_unsigned;
-} Value;
+} ConditionValue;
 
 typedef struct {
     Context *context;
@@ -41,23 +41,23 @@ static const Operator operators[] = {
     {"/", '/', 11}, {"%", '%', 11},
 };
 
-static Value read_expression(Condition *condition, int precedence, bool is_live);
+static ConditionValue read_expression(Condition *condition, int precedence, bool is_live);
 
-static Value stop(Condition *condition)
+static ConditionValue stop(Condition *condition)
 {
     condition->has_failed = true;
     condition->rest.count = 0;
-    return (Value){0};
+    return (ConditionValue){0};
 }
 
-static Value fail(Condition *condition, Span span, const char *message)
+static ConditionValue fail(Condition *condition, Span span, const char *message)
 {
     if (!condition->has_failed)
         diagnose(condition->context, DIAGNOSTIC_PREPROCESSOR, span, "%s", message);
     return stop(condition);
 }
 
-static Value fail_at_next(Condition *condition, const char *message)
+static ConditionValue fail_at_next(Condition *condition, const char *message)
 {
     if (condition->rest.count == 0)
         return fail(condition, span_end(condition->last), message);
@@ -90,12 +90,12 @@ static bool accept(Condition *condition, const char *spelling)
     return true;
 }
 
-static Value truth(bool holds)
+static ConditionValue truth(bool holds)
 {
-    return (Value){.bits = holds};
+    return (ConditionValue){.bits = holds};
 }
 
-static Value read_primary(Condition *condition)
+static ConditionValue read_primary(Condition *condition)
 {
     const Token *token = condition->rest.items;
     TokenKind kind = condition->rest.count > 0 ? token->kind : TOKEN_END;
@@ -112,7 +112,7 @@ static Value read_primary(Condition *condition)
     if (kind == TOKEN_CHARACTER) {
         int64_t code = 0;
         bool is_unsigned = (token->text[0] | 0x20) == 'u' && token->text[1] != '8';
-        return literal_character(condition->context, token, &code) ? (Value){(uint64_t)code, is_unsigned}
+        return literal_character(condition->context, token, &code) ? (ConditionValue){(uint64_t)code, is_unsigned}
                                                                    : stop(condition);
     }
     NumberLiteral number;
@@ -120,13 +120,13 @@ static Value read_primary(Condition *condition)
         return stop(condition);
     if (number.is_floating)
         return fail(condition, token->span, "the preprocessor computes with integers only");
-    return (Value){number.integer, number.has_unsigned_suffix || number.integer > INT64_MAX};
+    return (ConditionValue){number.integer, number.has_unsigned_suffix || number.integer > INT64_MAX};
 }
 
-static Value read_operand(Condition *condition, bool is_live)
+static ConditionValue read_operand(Condition *condition, bool is_live)
 {
     if (accept(condition, "(")) {
-        Value value = read_expression(condition, 0, is_live);
+        ConditionValue value = read_expression(condition, 0, is_live);
         return accept(condition, ")") ? value : fail_at_next(condition, "expected ')' in the condition");
     }
     if (accept(condition, "!"))
@@ -136,11 +136,11 @@ static Value read_operand(Condition *condition, bool is_live)
     bool negates = accept(condition, "-");
     if (!negates && !accept(condition, "~"))
         return read_primary(condition);
-    Value value = read_expression(condition, UNARY_PRECEDENCE, is_live);
-    return (Value){~value.bits + negates, value.is_unsigned};
+    ConditionValue value = read_expression(condition, UNARY_PRECEDENCE, is_live);
+    return (ConditionValue){~value.bits + negates, value.is_unsigned};
 }
 
-static bool is_less(Value left, Value right)
+static bool is_less(ConditionValue left, ConditionValue right)
 {
     return left.is_unsigned || right.is_unsigned ? left.bits < right.bits
                                                  : (int64_t)left.bits < (int64_t)right.bits;
@@ -155,13 +155,13 @@ static uint64_t divide(uint64_t left, uint64_t right, bool is_unsigned)
     return (int64_t)right == -1 ? -left : (uint64_t)((int64_t)left / (int64_t)right);
 }
 
-static uint64_t shift_right(Value value, uint64_t count)
+static uint64_t shift_right(ConditionValue value, uint64_t count)
 {
     uint64_t fill = is_less(value, truth(false)) ? UINT64_MAX : 0;
     return count >= 64 ? fill : ((value.bits ^ fill) >> count) ^ fill;
 }
 
-static Value apply(char letter, Value left, Value right)
+static ConditionValue apply(char letter, ConditionValue left, ConditionValue right)
 {
     bool is_unsigned = left.is_unsigned || right.is_unsigned;
     uint64_t x = left.bits, y = right.bits;
@@ -175,28 +175,28 @@ static Value apply(char letter, Value left, Value right)
     case '>': return truth(is_less(right, left));
     case 'l': return truth(!is_less(right, left));
     case 'g': return truth(!is_less(left, right));
-    case 'L': return (Value){y >= 64 ? 0 : x << y, left.is_unsigned};
-    case 'R': return (Value){shift_right(left, y), left.is_unsigned};
-    case '|': return (Value){x | y, is_unsigned};
-    case '^': return (Value){x ^ y, is_unsigned};
-    case '&': return (Value){x & y, is_unsigned};
-    case '+': return (Value){x + y, is_unsigned};
-    case '-': return (Value){x - y, is_unsigned};
-    case '*': return (Value){x * y, is_unsigned};
-    case '/': return (Value){divide(x, y, is_unsigned), is_unsigned};
-    case '%': return (Value){x - divide(x, y, is_unsigned) * y, is_unsigned};
+    case 'L': return (ConditionValue){y >= 64 ? 0 : x << y, left.is_unsigned};
+    case 'R': return (ConditionValue){shift_right(left, y), left.is_unsigned};
+    case '|': return (ConditionValue){x | y, is_unsigned};
+    case '^': return (ConditionValue){x ^ y, is_unsigned};
+    case '&': return (ConditionValue){x & y, is_unsigned};
+    case '+': return (ConditionValue){x + y, is_unsigned};
+    case '-': return (ConditionValue){x - y, is_unsigned};
+    case '*': return (ConditionValue){x * y, is_unsigned};
+    case '/': return (ConditionValue){divide(x, y, is_unsigned), is_unsigned};
+    case '%': return (ConditionValue){x - divide(x, y, is_unsigned) * y, is_unsigned};
     default:  return right;
     }
     // clang-format on
 }
 
-static Value read_choice(Condition *condition, bool holds, bool is_live)
+static ConditionValue read_choice(Condition *condition, bool holds, bool is_live)
 {
-    Value first = read_expression(condition, 0, is_live && holds);
+    ConditionValue first = read_expression(condition, 0, is_live && holds);
     if (!accept(condition, ":"))
         return fail_at_next(condition, "expected ':' in the condition");
-    Value second = read_expression(condition, CHOICE_PRECEDENCE, is_live && !holds);
-    return (Value){holds ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
+    ConditionValue second = read_expression(condition, CHOICE_PRECEDENCE, is_live && !holds);
+    return (ConditionValue){holds ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
 }
 
 static const Operator *accept_operator(Condition *condition, int precedence)
@@ -208,12 +208,12 @@ static const Operator *accept_operator(Condition *condition, int precedence)
 }
 
 /* Reads operators that bind at least as tightly as `precedence`. */
-static Value read_expression(Condition *condition, int precedence, bool is_live)
+static ConditionValue read_expression(Condition *condition, int precedence, bool is_live)
 {
     if (++condition->depth > LIMIT_NESTING)
         diagnose_fatal(condition->context, DIAGNOSTIC_LIMIT, condition->last,
                        "the condition is nested more than %d deep", LIMIT_NESTING);
-    Value left = read_operand(condition, is_live);
+    ConditionValue left = read_operand(condition, is_live);
     for (const Operator *row; (row = accept_operator(condition, precedence));) {
         if (row->letter == '?') {
             left = read_choice(condition, left.bits != 0, is_live);
@@ -221,7 +221,7 @@ static Value read_expression(Condition *condition, int precedence, bool is_live)
         }
         Span span = condition->last;
         bool is_decided = row->letter == (left.bits ? 'o' : 'a');
-        Value right = read_expression(condition, row->precedence + 1, is_live && !is_decided);
+        ConditionValue right = read_expression(condition, row->precedence + 1, is_live && !is_decided);
         if (is_live && right.bits == 0 && strchr("/%", row->letter))
             fail(condition, span, "division by zero in the condition");
         left = apply(row->letter, left, right);
@@ -242,7 +242,7 @@ bool evaluate_condition(Preprocessor *preprocessor, const Token *directive, Toke
     if (diagnostics_error_count(context) > errors)
         return false;
 
-    Value value = read_expression(&condition, 0, true);
+    ConditionValue value = read_expression(&condition, 0, true);
     if (condition.rest.count > 0)
         fail_at_next(&condition, "expected an operator in the condition");
     return !condition.has_failed && value.bits != 0;

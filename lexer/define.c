@@ -7,72 +7,72 @@ typedef struct {
     Macro *macro;
     TokenRange rest;
     Map parameters; /* name -> its Piece */
-} Definition;
+} DefineReader;
 
-static bool refuse(const Definition *definition, const Token *token, const char *message)
+static bool refuse(const DefineReader *reader, const Token *token, const char *message)
 {
-    diagnose(definition->context, DIAGNOSTIC_PREPROCESSOR, token->span, "%s", message);
+    diagnose(reader->context, DIAGNOSTIC_PREPROCESSOR, token->span, "%s", message);
     return false;
 }
 
-static bool accept(Definition *definition, const char *text)
+static bool accept(DefineReader *reader, const char *text)
 {
-    bool is_there = range_has(definition->rest, 0, text);
-    definition->rest = range_after(definition->rest, is_there);
+    bool is_there = range_has(reader->rest, 0, text);
+    reader->rest = range_after(reader->rest, is_there);
     return is_there;
 }
 
 /* The token at which reading stands, or the macro's name at the end of the line. */
-static const Token *current_token(const Definition *definition)
+static const Token *current_token(const DefineReader *reader)
 {
-    return definition->rest.count > 0 ? definition->rest.items : &definition->macro->name;
+    return reader->rest.count > 0 ? reader->rest.items : &reader->macro->name;
 }
 
-static bool read_parameter(Definition *definition)
+static bool read_parameter(DefineReader *reader)
 {
-    const Token *token = current_token(definition);
+    const Token *token = current_token(reader);
     Name name = token->text;
-    if (range_has(definition->rest, 0, "..."))
-        name = name_intern(definition->context, "__VA_ARGS__");
-    else if (definition->rest.count > 0 && token->kind == TOKEN_IDENTIFIER)
-        definition->rest = range_after(definition->rest, 1);
+    if (range_has(reader->rest, 0, "..."))
+        name = name_intern(reader->context, "__VA_ARGS__");
+    else if (reader->rest.count > 0 && token->kind == TOKEN_IDENTIFIER)
+        reader->rest = range_after(reader->rest, 1);
     else
-        return refuse(definition, token, "expected the name of a macro parameter");
-    if (map_get(&definition->parameters, name))
-        return refuse(definition, token, "two parameters of the macro have this name");
+        return refuse(reader, token, "expected the name of a macro parameter");
+    if (map_get(&reader->parameters, name))
+        return refuse(reader, token, "two parameters of the macro have this name");
 
-    Piece *piece = NEW(definition->context, Piece);
-    *piece = (Piece){.kind = PIECE_PARAMETER, .index = definition->macro->parameter_count++};
-    map_put(definition->context, &definition->parameters, name, piece);
-    definition->macro->is_variadic = accept(definition, "...");
+    Piece *piece = NEW(reader->context, Piece);
+    *piece = (Piece){.kind = PIECE_PARAMETER, .index = reader->macro->parameter_count++};
+    map_put(reader->context, &reader->parameters, name, piece);
+    reader->macro->is_variadic = accept(reader, "...");
     return true;
 }
 
-static bool read_parameters(Definition *definition)
+static bool read_parameters(DefineReader *reader)
 {
-    if (accept(definition, ")"))
+    if (accept(reader, ")"))
         return true;
     do {
-        if (!read_parameter(definition))
+        if (!read_parameter(reader))
             return false;
-    } while (!definition->macro->is_variadic && accept(definition, ","));
-    return accept(definition, ")") ||
-           refuse(definition, current_token(definition), "expected ')' after the macro's parameters");
+    } while (!reader->macro->is_variadic && accept(reader, ","));
+    return accept(reader, ")") ||
+           refuse(reader, current_token(reader), "expected ')' after the macro's parameters");
 }
 
-static Piece read_piece(Definition *definition)
+static Piece read_piece(DefineReader *reader)
 {
-    const Token *first = current_token(definition);
+    const Token *first = current_token(reader);
     bool is_stringized =
-        definition->macro->kind == MACRO_FUNCTION && definition->rest.count > 1 && accept(definition, "#");
-    Token token = definition->rest.items[0];
-    definition->rest = range_after(definition->rest, 1);
+        reader->macro->kind == MACRO_FUNCTION && reader->rest.count > 1 && accept(reader, "#");
+    Token token = reader->rest.items[0];
+    reader->rest = range_after(reader->rest, 1);
 
-    const Piece *parameter = map_get(&definition->parameters, token.text);
+    const Piece *parameter = map_get(&reader->parameters, token.text);
     Piece piece = parameter ? *parameter : (Piece){.kind = PIECE_TOKEN};
     if (token_is(&token, "##"))
         piece.kind = PIECE_PASTE;
-    else if (definition->macro->is_variadic && token_is(&token, "__VA_OPT__"))
+    else if (reader->macro->is_variadic && token_is(&token, "__VA_OPT__"))
         piece.kind = PIECE_OPTION;
     piece.token = token;
     piece.token.follows_space = first->follows_space;
@@ -80,48 +80,47 @@ static Piece read_piece(Definition *definition)
     return piece;
 }
 
-static bool check_piece(const Definition *definition, const Piece *piece)
+static bool check_piece(const DefineReader *reader, const Piece *piece)
 {
-    bool is_lone_hash = definition->macro->kind == MACRO_FUNCTION && token_is(&piece->token, "#");
+    bool is_lone_hash = reader->macro->kind == MACRO_FUNCTION && token_is(&piece->token, "#");
     if (is_lone_hash ||
         (piece->is_stringized && piece->kind != PIECE_PARAMETER && piece->kind != PIECE_OPTION))
-        return refuse(definition, &piece->token, "'#' must be followed by a parameter of the macro");
+        return refuse(reader, &piece->token, "'#' must be followed by a parameter of the macro");
     return true;
 }
 
 /* Reads to the end of the line or, within __VA_OPT__, to its closing bracket. */
-static bool read_pieces(Definition *definition, const Token *option)
+static bool read_pieces(DefineReader *reader, const Token *option)
 {
-    Macro *macro = definition->macro;
+    Macro *macro = reader->macro;
     size_t depth = 0;
     Piece last = {.kind = PIECE_PASTE};
     size_t first = macro->body.count;
-    while (!(option && depth == 0 && accept(definition, ")"))) {
-        if (definition->rest.count == 0 && option)
-            return refuse(definition, option, "__VA_OPT__ has no closing ')'");
-        if (definition->rest.count == 0)
+    while (!(option && depth == 0 && accept(reader, ")"))) {
+        if (reader->rest.count == 0 && option)
+            return refuse(reader, option, "__VA_OPT__ has no closing ')'");
+        if (reader->rest.count == 0)
             break;
-        Piece piece = read_piece(definition);
-        if (!check_piece(definition, &piece))
+        Piece piece = read_piece(reader);
+        if (!check_piece(reader, &piece))
             return false;
         if (piece.kind == PIECE_PASTE && last.kind == PIECE_PASTE)
-            return refuse(definition, &piece.token, "'##' needs a token on each side");
+            return refuse(reader, &piece.token, "'##' needs a token on each side");
         depth += token_is(&piece.token, "(");
         depth -= token_is(&piece.token, ")");
         size_t position = macro->body.count;
-        LIST_PUSH(definition->context, &macro->body, piece);
+        LIST_PUSH(reader->context, &macro->body, piece);
         if (piece.kind == PIECE_OPTION) {
-            if (option || !accept(definition, "("))
-                return refuse(definition, &piece.token,
-                              "__VA_OPT__ takes tokens in brackets, and does not nest");
-            if (!read_pieces(definition, &piece.token))
+            if (option || !accept(reader, "("))
+                return refuse(reader, &piece.token, "__VA_OPT__ takes tokens in brackets, and does not nest");
+            if (!read_pieces(reader, &piece.token))
                 return false;
             macro->body.items[position].index = macro->body.count;
         }
         last = piece;
     }
     if (macro->body.count > first && last.kind == PIECE_PASTE)
-        return refuse(definition, &last.token, "'##' needs a token on each side");
+        return refuse(reader, &last.token, "'##' needs a token on each side");
     return true;
 }
 
@@ -139,15 +138,15 @@ static bool read_definition(Context *context, Macro *macro, TokenRange line)
 {
     macro->name = line.items[0];
     macro->definition = range_after(line, 1);
-    Definition definition = {.context = context, .macro = macro, .rest = macro->definition};
-    if (line.count > 1 && !line.items[1].follows_space && accept(&definition, "(")) {
+    DefineReader reader = {.context = context, .macro = macro, .rest = macro->definition};
+    if (line.count > 1 && !line.items[1].follows_space && accept(&reader, "(")) {
         macro->kind = MACRO_FUNCTION;
-        if (!read_parameters(&definition))
+        if (!read_parameters(&reader))
             return false;
     }
-    macro->body.capacity = definition.rest.count;
-    macro->body.items = NEW_ARRAY(context, Piece, definition.rest.count);
-    return read_pieces(&definition, NULL);
+    macro->body.capacity = reader.rest.count;
+    macro->body.items = NEW_ARRAY(context, Piece, reader.rest.count);
+    return read_pieces(&reader, NULL);
 }
 
 void define_macro(Preprocessor *preprocessor, TokenRange line)

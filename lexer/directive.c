@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-typedef enum { ROLE_PLAIN, ROLE_OPENS, ROLE_CONTINUES, ROLE_CLOSES } Role;
+typedef enum { ROLE_PLAIN, ROLE_OPENS, ROLE_CONTINUES, ROLE_CLOSES } DirectiveRole;
 
 typedef struct {
     const char *name;
-    Role role;
+    DirectiveRole role;
     /* A plain directive is obeyed. One that starts a group of a conditional is tested. */
     void (*obey)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
     bool (*test)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
@@ -230,7 +230,7 @@ static TokenRange skip_group(Preprocessor *preprocessor, OpenFile *input)
             continue;
         TokenRange line = take_line(preprocessor, input);
         const DirectiveRow *row = find_directive(line);
-        Role role = row ? row->role : ROLE_PLAIN;
+        DirectiveRole role = row ? row->role : ROLE_PLAIN;
         if (depth == 0 && (role == ROLE_CONTINUES || role == ROLE_CLOSES))
             return line;
         depth += role == ROLE_OPENS;

@@ -12,23 +12,23 @@ typedef struct {
     MacroArgument *arguments;
     Span use;
     uint32_t expansion;
-} Substitution;
+} MacroSubstitution;
 
-static TokenRange substitute_pieces(const Substitution *substitution, size_t first, size_t end);
+static TokenRange substitute_pieces(const MacroSubstitution *substitution, size_t first, size_t end);
 
-static Token stamped(const Substitution *substitution, Token token)
+static Token stamped(const MacroSubstitution *substitution, Token token)
 {
     token.span.expansion = substitution->expansion;
     return token;
 }
 
-static void spend_on(const Substitution *substitution, const Token *token)
+static void spend_on(const MacroSubstitution *substitution, const Token *token)
 {
     preprocessor_spend(substitution->preprocessor, 1 + strlen(token->text) / BYTES_PER_TOKEN,
                        substitution->use);
 }
 
-static Token stringize(const Substitution *substitution, Token token, TokenRange operand)
+static Token stringize(const MacroSubstitution *substitution, Token token, TokenRange operand)
 {
     Context *context = substitution->preprocessor->context;
     Text text = {0};
@@ -52,7 +52,7 @@ static Token stringize(const Substitution *substitution, Token token, TokenRange
 }
 
 /* Joins `right` onto `left`. Returns false after reporting that they make no one token. */
-static bool paste(const Substitution *substitution, Token *left, const Token *right, Span span)
+static bool paste(const MacroSubstitution *substitution, Token *left, const Token *right, Span span)
 {
     Context *context = substitution->preprocessor->context;
     const char *text = context_format(context, "%s%s", left->text, right->text);
@@ -68,7 +68,7 @@ static bool paste(const Substitution *substitution, Token *left, const Token *ri
     return true;
 }
 
-static TokenRange expanded_argument(const Substitution *substitution, size_t parameter)
+static TokenRange expanded_argument(const MacroSubstitution *substitution, size_t parameter)
 {
     MacroArgument *argument = &substitution->arguments[parameter];
     if (!argument->is_expanded)
@@ -78,7 +78,7 @@ static TokenRange expanded_argument(const Substitution *substitution, size_t par
 }
 
 /* `own` is storage for an operand of one token. */
-static TokenRange operand_of(const Substitution *substitution, size_t index, bool is_pasted, Token *own)
+static TokenRange operand_of(const MacroSubstitution *substitution, size_t index, bool is_pasted, Token *own)
 {
     const Macro *macro = substitution->macro;
     const Piece *piece = &macro->body.items[index];
@@ -104,7 +104,7 @@ static bool is_optional_comma(const Macro *macro, const Piece *left, const Piece
            right->index == macro->parameter_count - 1 && token_is(&left->token, ",");
 }
 
-static TokenRange substitute_pieces(const Substitution *substitution, size_t first, size_t end)
+static TokenRange substitute_pieces(const MacroSubstitution *substitution, size_t first, size_t end)
 {
     Context *context = substitution->preprocessor->context;
     const Piece *pieces = substitution->macro->body.items;
@@ -142,7 +142,7 @@ TokenRange substitute_body(Preprocessor *preprocessor, const Macro *macro, Macro
 {
     /* Each token counts against the expansion limit as it is made. This counts the pieces that make none. */
     preprocessor_spend(preprocessor, macro->kind == MACRO_FUNCTION ? macro->body.count : 1, use);
-    Substitution substitution = {preprocessor, macro, arguments, use,
+    MacroSubstitution substitution = {preprocessor, macro, arguments, use,
                                  source_add_expansion(preprocessor->context, macro->name.text, use)};
     return substitute_pieces(&substitution, 0, macro->body.count);
 }

@@ -67,14 +67,14 @@ libstages_la_SOURCES += \
 	parser/sema/literals.c \
 	parser/sema/lookup.c \
 	parser/sema/loops.c \
-	parser/sema/measures.c \
+	parser/sema/size_operators.c \
 	parser/sema/mentions.c \
 	parser/sema/names.c \
 	parser/sema/node.c \
 	parser/sema/node.h \
 	parser/sema/operators.c \
 	parser/sema/ordering.c \
-	parser/sema/outside.c \
+	parser/sema/out_of_line.c \
 	parser/sema/overloads.c \
 	parser/sema/packs.c \
 	parser/sema/parameters.c \
@@ -124,5 +124,5 @@ parser/syntax/grammar.h: parser/syntax/grammar.c
 
 ## BUILT_SOURCES would not cover `make kcc`.
 parser/syntax/grammar_actions.lo parser/syntax/ambiguity.lo parser/syntax/attributes.lo parser/syntax/feed.lo \
-	parser/syntax/keywords.lo parser/syntax/names.lo parser/syntax/paths.lo parser/syntax/phrases.lo \
+	parser/syntax/keywords.lo parser/syntax/name_kinds.lo parser/syntax/paths.lo parser/syntax/phrases.lo \
 	parser/syntax/recover.lo parser/syntax/split.lo: parser/syntax/grammar.h

@@ -29,18 +29,18 @@ static void sort_diagnostics(Context *context, size_t first)
 typedef struct {
     Context *context;
     Map used, exposed; /* An exposed variable is one that is written, or whose address is taken. */
-} Uses;
+} GlobalUses;
 
 static void note_store(Statement *statement, void *data)
 {
-    Uses *uses = data;
+    GlobalUses *uses = data;
     if (statement->target && place_variable(statement->target))
         map_add(uses->context, &uses->exposed, place_variable(statement->target));
 }
 
 static void note_use(Expression *expression, void *data)
 {
-    Uses *uses = data;
+    GlobalUses *uses = data;
     if ((expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_COUNT) &&
         !variable_is_private(expression->variable))
         map_add(uses->context, &uses->used, expression->variable);
@@ -56,7 +56,7 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
     module->functions = *kernels;
     module_collect_functions(module);
 
-    Uses uses = {.context = sema->context};
+    GlobalUses uses = {.context = sema->context};
     visit_module(module, &(Visitor){.statement = note_store, .expression = note_use, .data = &uses});
     for (size_t index = 0; index < kernels->count; index++)
         for (size_t parameter = 0; parameter < kernels->items[index]->parameters.count; parameter++)

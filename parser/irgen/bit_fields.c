@@ -8,19 +8,19 @@ typedef struct {
     Expression *place;
     unsigned start; /* The first bit, within the unit. */
     unsigned width;
-} Piece;
+} BitRange;
 
-static Piece piece_at(Sema *sema, const Expression *object, const Placement *placement, unsigned done)
+static BitRange piece_at(Sema *sema, const Expression *object, const FieldLayout *placement, unsigned done)
 {
     const Field *run = &object->type->fields.items[placement->index];
     uint64_t unit = 8 * type_innermost(run->type)->size, bit = placement->offset - 8 * run->offset + done;
     Expression *place = ir_member(sema->module, copy(sema, object), placement->index);
     unsigned start = (unsigned)(bit % unit), room = (unsigned)unit - start, rest = placement->width - done;
-    return (Piece){run->type->kind == TYPE_ARRAY ? element_place(sema, place, bit / unit) : place, start,
+    return (BitRange){run->type->kind == TYPE_ARRAY ? element_place(sema, place, bit / unit) : place, start,
                    room < rest ? room : rest};
 }
 
-static const Type *working_type(const Expression *object, const Placement *placement)
+static const Type *working_type(const Expression *object, const FieldLayout *placement)
 {
     return type_scalar(placement->width > 32 ||
                                type_innermost(object->type->fields.items[placement->index].type)->size > 4
@@ -46,11 +46,11 @@ static uint64_t mask_of(unsigned width)
 Expression *load_bits(Sema *sema, Expression *object, const Symbol *field)
 {
     Module *module = sema->module;
-    const Placement *placement = field->placement;
+    const FieldLayout *placement = field->placement;
     const Type *working = working_type(object, placement), *type = lower_type(sema, field->type, field->span);
     Expression *bits = NULL;
     for (unsigned done = 0; done < placement->width;) {
-        Piece piece = piece_at(sema, object, placement, done);
+        BitRange piece = piece_at(sema, object, placement, done);
         Expression *part =
             with_constant(sema, OPERATION_SHIFT_RIGHT,
                           ir_convert(module, ir_load(module, piece.place), working), piece.start);
@@ -73,15 +73,15 @@ Expression *load_bits(Sema *sema, Expression *object, const Symbol *field)
 void store_bits(Sema *sema, Expression *object, const Symbol *field, Expression *value)
 {
     Module *module = sema->module;
-    const Placement *placement = field->placement;
+    const FieldLayout *placement = field->placement;
     const Type *working = working_type(object, placement);
     value = ir_convert(module, value, working);
     if (piece_at(sema, object, placement, 0).width < placement->width) {
-        value = put_aside(sema, "bits", value);
+        value = spill(sema, "bits", value);
         pin_place(sema, object);
     }
     for (unsigned done = 0; done < placement->width;) {
-        Piece piece = piece_at(sema, object, placement, done);
+        BitRange piece = piece_at(sema, object, placement, done);
         Expression *part = with_constant(sema, OPERATION_BIT_AND,
                                          with_constant(sema, OPERATION_SHIFT_RIGHT, copy(sema, value), done),
                                          mask_of(piece.width));

@@ -5,7 +5,7 @@
 
 static Expression *lower_arm(Sema *sema, Block *block, const Node *arm, Want want, const Expression *place)
 {
-    Block *outer = divert(sema, block);
+    Block *outer = redirect_statements(sema, block);
     bool was_conditional = sema->frame.is_conditional;
     sema->frame.is_conditional = true;
     Expression *result = NULL;
@@ -18,13 +18,13 @@ static Expression *lower_arm(Sema *sema, Block *block, const Node *arm, Want wan
                  : arm->category == PRVALUE ? lower_value(sema, arm)
                                             : lower_load(sema, arm);
     sema->frame.is_conditional = was_conditional;
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     return result;
 }
 
 static void store_into(Sema *sema, Block *block, Variable *result, Expression *value)
 {
-    Block *outer = divert(sema, block);
+    Block *outer = redirect_statements(sema, block);
     emit_assignment(sema, ir_place(sema->module, result, value->span), value, value->span);
     sema->frame.block = outer;
 }

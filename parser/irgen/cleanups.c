@@ -22,11 +22,11 @@ void emit_destruction(Sema *sema, const Expression *place, const SourceType *typ
         return;
     if (type->kind == SOURCE_ARRAY) {
         Expression *index;
-        Block *outer = divert(sema, &emit_index_loop(sema, 0, type->count, &index, place->span)->body);
+        Block *outer = redirect_statements(sema, &emit_index_loop(sema, 0, type->count, &index, place->span)->body);
         index = ir_binary(module, OPERATION_SUBTRACT,
                           ir_integer(module, index->type, (int64_t)type->count - 1, place->span), index);
         emit_destruction(sema, ir_element(module, copy(sema, place), index), type->element);
-        divert(sema, outer);
+        redirect_statements(sema, outer);
         return;
     }
     Instance *destructor = destructor_of(sema, type->record);
@@ -41,7 +41,7 @@ void emit_cleanups(Sema *sema, const Cleanup *inner, const Cleanup *outer)
     for (; inner != outer; inner = inner->outer) {
         Block *block = sema->frame.block;
         if (inner->is_alive)
-            divert(sema, &emit(sema, ir_if(sema->module,
+            redirect_statements(sema, &emit(sema, ir_if(sema->module,
                                            ir_read(sema->module, inner->is_alive, inner->place->span)))
                               ->body);
         emit_destruction(sema, inner->place, inner->type);
@@ -88,7 +88,7 @@ Expression *emit_value(Sema *sema, const Node *node)
     FullExpression outer = begin_full_expression(sema);
     Expression *value = lower_value(sema, node);
     if (sema->frame.temporaries && value->kind != EXPRESSION_CONSTANT)
-        value = put_aside(sema, "value", reclaim_temporary(sema, value));
+        value = spill(sema, "value", reclaim_temporary(sema, value));
     end_full_expression(sema, outer);
     return value;
 }

@@ -6,68 +6,68 @@
 
 enum { CHUNK_BYTES = 4096, DEEPEST_CALL = 600, LARGEST_OBJECT = 1 << 24, OUTSIDE = 1 << 30 };
 
-typedef enum { GOES_ON, BREAKS, CONTINUES, RETURNS, GIVES_UP } Outcome;
+typedef enum { GOES_ON, BREAKS, CONTINUES, RETURNS, GIVES_UP } Completion;
 
 typedef struct {
     const Variable *variable;
     unsigned char *bytes; /* NULL for a run-time variable, of which only the address can be used. */
-} Object;
+} ConstantObject;
 
-typedef struct Chunk {
-    struct Chunk *next;
+typedef struct StackChunk {
+    struct StackChunk *next;
     size_t size, used;
     unsigned char *bytes;
-} Chunk;
+} StackChunk;
 
 typedef struct {
     Sema *sema;
     size_t *steps_left;
     FoldStatus status;
     /* Objects from outside the evaluation are numbered from OUTSIDE, and are read-only. */
-    LIST_OF(Object) locals, outside;
+    LIST_OF(ConstantObject) locals, outside;
     size_t frame, depth; /* Where the locals of the innermost call begin, and how many calls are active. */
     unsigned char *result;
-    Chunk *chunk;
-} Machine;
+    StackChunk *chunk;
+} ConstantEvaluator;
 
 typedef struct {
-    Chunk *chunk;
+    StackChunk *chunk;
     size_t used, locals;
-} Mark;
+} StackMark;
 
-static Mark mark(const Machine *machine)
+static StackMark mark(const ConstantEvaluator *evaluator)
 {
-    return (Mark){machine->chunk, machine->chunk->used, machine->locals.count};
+    return (StackMark){evaluator->chunk, evaluator->chunk->used, evaluator->locals.count};
 }
 
-static void release(Machine *machine, Mark mark)
+static void release(ConstantEvaluator *evaluator, StackMark mark)
 {
-    machine->chunk = mark.chunk;
-    machine->chunk->used = mark.used;
-    machine->locals.count = mark.locals;
+    evaluator->chunk = mark.chunk;
+    evaluator->chunk->used = mark.used;
+    evaluator->locals.count = mark.locals;
 }
 
 /* Returns zeroed memory from the evaluator's stack. */
-static unsigned char *allocate(Machine *machine, uint64_t size)
+static unsigned char *allocate(ConstantEvaluator *evaluator, uint64_t size)
 {
-    Chunk *chunk = machine->chunk;
+    StackChunk *chunk = evaluator->chunk;
     if (chunk->used + size > chunk->size) {
         if (!chunk->next || chunk->next->size < size) {
-            chunk->next = NEW(machine->sema->context, Chunk);
+            chunk->next = NEW(evaluator->sema->context, StackChunk);
             chunk->next->size = size > CHUNK_BYTES ? size : CHUNK_BYTES;
-            chunk->next->bytes = context_allocate(machine->sema->context, chunk->next->size, 1);
+            chunk->next->bytes = context_allocate(evaluator->sema->context, chunk->next->size, 1);
         }
-        chunk = machine->chunk = chunk->next;
+        chunk = evaluator->chunk = chunk->next;
         chunk->used = 0;
     }
     chunk->used += size;
     return memset(chunk->bytes + chunk->used - size, 0, size);
 }
 
-static bool take_steps(Machine *machine, uint64_t steps)
+static bool take_steps(ConstantEvaluator *evaluator, uint64_t steps)
 {
-    *machine->steps_left -= steps < *machine->steps_left ? steps : *machine->steps_left;
-    return *machine->steps_left;
+    *evaluator->steps_left -= steps < *evaluator->steps_left ? steps : *evaluator->steps_left;
+    return *evaluator->steps_left;
 }
 
 static const Type *scalar_type(const Type *type)
@@ -75,12 +75,12 @@ static const Type *scalar_type(const Type *type)
     return type->kind == TYPE_POINTER ? type_scalar(TYPE_ULONG) : type;
 }
 
-static bool compute(Machine *machine, const Expression *expression, unsigned char *result);
+static bool compute(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result);
 
-static bool compute_scalar(Machine *machine, const Expression *expression, Scalar *value)
+static bool compute_scalar(ConstantEvaluator *evaluator, const Expression *expression, Scalar *value)
 {
     unsigned char bytes[sizeof(Scalar)];
-    if (!compute(machine, expression, bytes))
+    if (!compute(evaluator, expression, bytes))
         return false;
     *value = scalar_load(scalar_type(expression->type), bytes);
     return true;
@@ -88,68 +88,68 @@ static bool compute_scalar(Machine *machine, const Expression *expression, Scala
 
 /* ---- Memory ---- */
 
-static uint64_t address_of_variable(Machine *machine, const Variable *variable)
+static uint64_t address_of_variable(ConstantEvaluator *evaluator, const Variable *variable)
 {
-    for (size_t index = machine->locals.count; index-- > machine->frame;)
-        if (machine->locals.items[index].variable == variable)
+    for (size_t index = evaluator->locals.count; index-- > evaluator->frame;)
+        if (evaluator->locals.items[index].variable == variable)
             return (uint64_t)(index + 1) << 32;
     size_t index = 0;
-    while (index < machine->outside.count && machine->outside.items[index].variable != variable)
+    while (index < evaluator->outside.count && evaluator->outside.items[index].variable != variable)
         index++;
-    if (index == machine->outside.count)
-        LIST_PUSH(machine->sema->context, &machine->outside, (Object){variable, NULL});
+    if (index == evaluator->outside.count)
+        LIST_PUSH(evaluator->sema->context, &evaluator->outside, (ConstantObject){variable, NULL});
     return (uint64_t)(OUTSIDE + index) << 32;
 }
 
 /* A table, or a const variable of the function being compiled, gets its bytes when it is first read. */
-static unsigned char *outside_bytes(Machine *machine, size_t index)
+static unsigned char *outside_bytes(ConstantEvaluator *evaluator, size_t index)
 {
-    const Variable *variable = machine->outside.items[index].variable;
+    const Variable *variable = evaluator->outside.items[index].variable;
     const Expression *known = variable->storage == STORAGE_CONSTANT
                                   ? variable->initializer
-                                  : map_get(&machine->sema->known_values, variable);
-    if (machine->outside.items[index].bytes || !known || variable->type->size > LARGEST_OBJECT ||
-        !take_steps(machine, variable->type->size / 8) || machine->depth >= DEEPEST_CALL)
-        return machine->outside.items[index].bytes;
-    unsigned char *bytes = context_allocate(machine->sema->context, variable->type->size, 1);
-    size_t frame = machine->frame;
-    machine->frame = machine->locals.count;
-    machine->depth++;
-    bytes = compute(machine, known, bytes) ? bytes : NULL;
-    machine->depth--;
-    machine->frame = frame;
-    return machine->outside.items[index].bytes = bytes;
+                                  : map_get(&evaluator->sema->known_values, variable);
+    if (evaluator->outside.items[index].bytes || !known || variable->type->size > LARGEST_OBJECT ||
+        !take_steps(evaluator, variable->type->size / 8) || evaluator->depth >= DEEPEST_CALL)
+        return evaluator->outside.items[index].bytes;
+    unsigned char *bytes = context_allocate(evaluator->sema->context, variable->type->size, 1);
+    size_t frame = evaluator->frame;
+    evaluator->frame = evaluator->locals.count;
+    evaluator->depth++;
+    bytes = compute(evaluator, known, bytes) ? bytes : NULL;
+    evaluator->depth--;
+    evaluator->frame = frame;
+    return evaluator->outside.items[index].bytes = bytes;
 }
 
 /* NULL if the access leaves its object, or if the object does not allow it. */
-static unsigned char *bytes_at(Machine *machine, uint64_t address, uint64_t size, bool writes)
+static unsigned char *bytes_at(ConstantEvaluator *evaluator, uint64_t address, uint64_t size, bool writes)
 {
     uint64_t number = address >> 32, offset = (uint32_t)address;
-    const Object *object = NULL;
-    if (number >= OUTSIDE && number - OUTSIDE < machine->outside.count && !writes &&
-        outside_bytes(machine, number - OUTSIDE))
-        object = &machine->outside.items[number - OUTSIDE];
-    else if (number && number <= machine->locals.count)
-        object = &machine->locals.items[number - 1];
+    const ConstantObject *object = NULL;
+    if (number >= OUTSIDE && number - OUTSIDE < evaluator->outside.count && !writes &&
+        outside_bytes(evaluator, number - OUTSIDE))
+        object = &evaluator->outside.items[number - OUTSIDE];
+    else if (number && number <= evaluator->locals.count)
+        object = &evaluator->locals.items[number - 1];
     return object && offset + size <= object->variable->type->size ? object->bytes + offset : NULL;
 }
 
-static bool locate(Machine *machine, const Expression *place, uint64_t *address)
+static bool locate(ConstantEvaluator *evaluator, const Expression *place, uint64_t *address)
 {
     Scalar value = {0};
     if (place->kind == EXPRESSION_VARIABLE) {
-        *address = address_of_variable(machine, place->variable);
+        *address = address_of_variable(evaluator, place->variable);
         return true;
     }
     if (place->kind == EXPRESSION_DEREFERENCE) {
-        bool is_known = compute_scalar(machine, place->operands[0], &value);
+        bool is_known = compute_scalar(evaluator, place->operands[0], &value);
         *address = is_known ? value.bits : 0;
         return is_known;
     }
     const Type *whole = place->operands[0]->type;
-    if (!locate(machine, place->operands[0], address) ||
+    if (!locate(evaluator, place->operands[0], address) ||
         (place->kind == EXPRESSION_ELEMENT &&
-         (!compute_scalar(machine, place->operands[1], &value) || value.bits > whole->count)))
+         (!compute_scalar(evaluator, place->operands[1], &value) || value.bits > whole->count)))
         return false;
     *address += place->kind == EXPRESSION_MEMBER ? whole->fields.items[place->member].offset
                                                  : value.bits * place->type->size;
@@ -158,43 +158,43 @@ static bool locate(Machine *machine, const Expression *place, uint64_t *address)
 
 /* ---- Expressions ---- */
 
-static Outcome run_block(Machine *machine, const Block *block);
+static Completion run_block(ConstantEvaluator *evaluator, const Block *block);
 
-static bool call(Machine *machine, const Expression *expression, unsigned char *result)
+static bool call(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
 {
-    Sema *sema = machine->sema;
+    Sema *sema = evaluator->sema;
     Instance *callee = map_get(&sema->instances, expression->callee);
-    if (!callee || !is_constexpr(sema, callee) || machine->depth >= DEEPEST_CALL || !take_steps(machine, 1))
+    if (!callee || !is_constexpr(sema, callee) || evaluator->depth >= DEEPEST_CALL || !take_steps(evaluator, 1))
         return false;
     unsigned char **arguments =
-        (unsigned char **)allocate(machine, (expression->operand_count + 1) * sizeof *arguments);
+        (unsigned char **)allocate(evaluator, (expression->operand_count + 1) * sizeof *arguments);
     arguments = (unsigned char **)align_up((uintptr_t)arguments,
                                            sizeof *arguments); /* NOLINT(performance-no-int-to-ptr) */
     for (size_t index = 0; index < expression->operand_count; index++)
-        if (!compute(machine, expression->operands[index],
-                     arguments[index] = allocate(machine, expression->operands[index]->type->size)))
+        if (!compute(evaluator, expression->operands[index],
+                     arguments[index] = allocate(evaluator, expression->operands[index]->type->size)))
             return false;
     check_body(sema, callee);
     if (callee->progress != RESOLVED || !repeat_failure(sema, callee->failure))
         return false;
-    size_t frame = machine->frame;
-    unsigned char *outer = machine->result;
-    machine->frame = machine->locals.count;
-    machine->result = result;
-    machine->depth++;
+    size_t frame = evaluator->frame;
+    unsigned char *outer = evaluator->result;
+    evaluator->frame = evaluator->locals.count;
+    evaluator->result = result;
+    evaluator->depth++;
     for (size_t index = 0; index < expression->operand_count; index++)
-        LIST_PUSH(sema->context, &machine->locals,
-                  (Object){expression->callee->parameters.items[index], arguments[index]});
-    Outcome outcome = run_block(machine, &expression->callee->body);
-    machine->depth--;
-    machine->frame = frame;
-    machine->result = outer;
+        LIST_PUSH(sema->context, &evaluator->locals,
+                  (ConstantObject){expression->callee->parameters.items[index], arguments[index]});
+    Completion outcome = run_block(evaluator, &expression->callee->body);
+    evaluator->depth--;
+    evaluator->frame = frame;
+    evaluator->result = outer;
     return outcome == RETURNS || (outcome == GOES_ON && expression->type->kind == TYPE_VOID);
 }
 
 /* One lane of an operation, by the IR's own arithmetic. An address does not become a number, nor the reverse.
  */
-static bool compute_lane(Machine *machine, const Expression *expression, unsigned char *const *operands,
+static bool compute_lane(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *const *operands,
                          unsigned lane, unsigned char *result)
 {
     Expression scalar = *expression, constants[3], *parts[3];
@@ -215,24 +215,24 @@ static bool compute_lane(Machine *machine, const Expression *expression, unsigne
     Scalar value;
     /* The IR defines every shift, but in C++ a shift by the width or more is not a constant expression. */
     bool shifts_too_far =
-        machine->sema->errors.is_substituting && scalar.kind == EXPRESSION_BINARY &&
+        evaluator->sema->errors.is_substituting && scalar.kind == EXPRESSION_BINARY &&
         (scalar.operation == OPERATION_SHIFT_LEFT || scalar.operation == OPERATION_SHIFT_RIGHT) &&
         scalar.operand_count == 2 && constants[1].constant.bits >= 8 * (uint64_t)scalar.type->size;
     FoldStatus status = shifts_too_far ? FOLD_OUT_OF_RANGE : fold_expression(&scalar, NULL, &value);
     if (status == FOLD_OK)
         scalar_store(scalar.type, value, result + lane * scalar.type->size);
-    machine->status = status == FOLD_OK ? machine->status : status;
+    evaluator->status = status == FOLD_OK ? evaluator->status : status;
     return status == FOLD_OK;
 }
 
-static bool compute_operation(Machine *machine, const Expression *expression, unsigned char *result)
+static bool compute_operation(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
 {
     unsigned char *operands[3];
     if (!expression->operand_count || expression->operand_count > COUNT_OF(operands))
         return false;
     for (size_t index = 0; index < expression->operand_count; index++)
-        if (!compute(machine, expression->operands[index],
-                     operands[index] = allocate(machine, expression->operands[index]->type->size)))
+        if (!compute(evaluator, expression->operands[index],
+                     operands[index] = allocate(evaluator, expression->operands[index]->type->size)))
             return false;
     const Type *type = expression->type, *lane = type_lane(type);
     for (unsigned index = 0; index < type_lane_count(type); index++) {
@@ -244,13 +244,13 @@ static bool compute_operation(Machine *machine, const Expression *expression, un
                                                                            : 0) *
                                      lane->size,
                    lane->size);
-        else if (!compute_lane(machine, expression, operands, index, result))
+        else if (!compute_lane(evaluator, expression, operands, index, result))
             return false;
     }
     return true;
 }
 
-static bool compute_parts(Machine *machine, const Expression *expression, unsigned char *result)
+static bool compute_parts(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
 {
     const Type *type = expression->type;
     memset(result, 0, type->size);
@@ -258,13 +258,13 @@ static bool compute_parts(Machine *machine, const Expression *expression, unsign
         uint64_t offset = type->kind == TYPE_STRUCT
                               ? type->fields.items[type->is_union ? expression->member : index].offset
                               : index * type->element->size;
-        if (!compute(machine, expression->operands[index], result + offset))
+        if (!compute(evaluator, expression->operands[index], result + offset))
             return false;
     }
     return true;
 }
 
-static bool compute_by_kind(Machine *machine, const Expression *expression, unsigned char *result)
+static bool compute_by_kind(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
 {
     Expression *const *operands = expression->operands;
     Scalar value = {0}, other;
@@ -273,20 +273,20 @@ static bool compute_by_kind(Machine *machine, const Expression *expression, unsi
         value = expression->constant;
         break;
     case EXPRESSION_LOAD: {
-        const unsigned char *bytes = locate(machine, operands[0], &value.bits)
-                                         ? bytes_at(machine, value.bits, expression->type->size, false)
+        const unsigned char *bytes = locate(evaluator, operands[0], &value.bits)
+                                         ? bytes_at(evaluator, value.bits, expression->type->size, false)
                                          : NULL;
-        return bytes && take_steps(machine, expression->type->size / 64) &&
+        return bytes && take_steps(evaluator, expression->type->size / 64) &&
                memmove(result, bytes, expression->type->size);
     }
     case EXPRESSION_ADDRESS:
-        if (!locate(machine, operands[0], &value.bits))
+        if (!locate(evaluator, operands[0], &value.bits))
             return false;
         break;
     case EXPRESSION_OFFSET:
     case EXPRESSION_DISTANCE: {
         uint64_t size = operands[0]->type->element->size;
-        if (!compute_scalar(machine, operands[0], &value) || !compute_scalar(machine, operands[1], &other))
+        if (!compute_scalar(evaluator, operands[0], &value) || !compute_scalar(evaluator, operands[1], &other))
             return false;
         value.integer = expression->kind == EXPRESSION_OFFSET
                             ? (int64_t)(value.bits + other.bits * size)
@@ -294,61 +294,61 @@ static bool compute_by_kind(Machine *machine, const Expression *expression, unsi
         break;
     }
     case EXPRESSION_SELECT:
-        return compute_scalar(machine, operands[0], &value) &&
-               compute(machine, operands[value.bits ? 1 : 2], result);
+        return compute_scalar(evaluator, operands[0], &value) &&
+               compute(evaluator, operands[value.bits ? 1 : 2], result);
     case EXPRESSION_COMPOSE:
-        return compute_parts(machine, expression, result);
+        return compute_parts(evaluator, expression, result);
     case EXPRESSION_CALL:
-        return call(machine, expression, result);
+        return call(evaluator, expression, result);
     case EXPRESSION_BUILTIN:
         if (expression->builtin == BUILTIN_ASSERT || expression->builtin == BUILTIN_ASSUME)
-            return compute_scalar(machine, operands[0], &value) && value.bits;
-        return !expression_is_action(expression) && compute_operation(machine, expression, result);
+            return compute_scalar(evaluator, operands[0], &value) && value.bits;
+        return !expression_is_action(expression) && compute_operation(evaluator, expression, result);
     default:
         if (expression->kind != EXPRESSION_BINARY || expression->operation < OPERATION_AND)
-            return expression->operand_count && compute_operation(machine, expression, result);
-        if (!compute_scalar(machine, operands[0], &value))
+            return expression->operand_count && compute_operation(evaluator, expression, result);
+        if (!compute_scalar(evaluator, operands[0], &value))
             return false;
         if (value.bits == (expression->operation == OPERATION_AND))
-            return compute(machine, operands[1], result);
+            return compute(evaluator, operands[1], result);
     }
     scalar_store(scalar_type(expression->type), value, result);
     return true;
 }
 
-static bool compute(Machine *machine, const Expression *expression, unsigned char *result)
+static bool compute(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
 {
     if (expression->type->size > LARGEST_OBJECT)
         return false;
-    Mark before = mark(machine);
-    descend(machine->sema, expression->span);
-    bool is_known = compute_by_kind(machine, expression, result);
-    ascend(machine->sema);
-    release(machine, before);
+    StackMark before = mark(evaluator);
+    descend(evaluator->sema, expression->span);
+    bool is_known = compute_by_kind(evaluator, expression, result);
+    ascend(evaluator->sema);
+    release(evaluator, before);
     return is_known;
 }
 
 /* ---- Statements ---- */
 
-static Outcome run_loop(Machine *machine, const Statement *loop)
+static Completion run_loop(ConstantEvaluator *evaluator, const Statement *loop)
 {
-    for (bool skips_test = loop->tests_last; take_steps(machine, 1); skips_test = false) {
+    for (bool skips_test = loop->tests_last; take_steps(evaluator, 1); skips_test = false) {
         Scalar holds = {.bits = 1};
-        if (loop->value && !skips_test && !compute_scalar(machine, loop->value, &holds))
+        if (loop->value && !skips_test && !compute_scalar(evaluator, loop->value, &holds))
             break;
-        Outcome outcome = holds.bits ? run_block(machine, &loop->body) : BREAKS;
+        Completion outcome = holds.bits ? run_block(evaluator, &loop->body) : BREAKS;
         if (outcome != GOES_ON && outcome != CONTINUES)
             return outcome == BREAKS ? GOES_ON : outcome;
-        if (run_block(machine, &loop->step) != GOES_ON)
+        if (run_block(evaluator, &loop->step) != GOES_ON)
             break;
     }
     return GIVES_UP;
 }
 
-static Outcome run_switch(Machine *machine, const Statement *selection)
+static Completion run_switch(ConstantEvaluator *evaluator, const Statement *selection)
 {
     Scalar value;
-    if (!compute_scalar(machine, selection->value, &value))
+    if (!compute_scalar(evaluator, selection->value, &value))
         return GIVES_UP;
     size_t entry = selection->cases.count;
     for (size_t index = 0; index < selection->cases.count; index++) {
@@ -359,74 +359,74 @@ static Outcome run_switch(Machine *machine, const Statement *selection)
             if (option->labels.items[label].bits == value.bits)
                 entry = index;
     }
-    Outcome outcome = GOES_ON;
+    Completion outcome = GOES_ON;
     for (; outcome == GOES_ON && entry < selection->cases.count; entry++)
-        outcome = run_block(machine, &selection->cases.items[entry].body);
+        outcome = run_block(evaluator, &selection->cases.items[entry].body);
     return outcome == BREAKS ? GOES_ON : outcome;
 }
 
-static bool run_action(Machine *machine, const Statement *statement)
+static bool run_action(ConstantEvaluator *evaluator, const Statement *statement)
 {
     const Type *type = statement->variable ? statement->variable->type : statement->value->type;
-    if (type->size > LARGEST_OBJECT || !take_steps(machine, type->size / 64))
+    if (type->size > LARGEST_OBJECT || !take_steps(evaluator, type->size / 64))
         return false;
-    Mark before = mark(machine);
-    unsigned char *value = allocate(machine, type->size), *target = NULL;
+    StackMark before = mark(evaluator);
+    unsigned char *value = allocate(evaluator, type->size), *target = NULL;
     uint64_t address;
-    if (statement->value && !compute(machine, statement->value, value))
+    if (statement->value && !compute(evaluator, statement->value, value))
         return false;
     if (statement->variable) {
-        LIST_PUSH(machine->sema->context, &machine->locals, (Object){statement->variable, value});
+        LIST_PUSH(evaluator->sema->context, &evaluator->locals, (ConstantObject){statement->variable, value});
         return true;
     }
-    if (statement->target && locate(machine, statement->target, &address) &&
-        (target = bytes_at(machine, address, type->size, true)))
+    if (statement->target && locate(evaluator, statement->target, &address) &&
+        (target = bytes_at(evaluator, address, type->size, true)))
         memcpy(target, value, type->size);
-    release(machine, before);
+    release(evaluator, before);
     return target || !statement->target;
 }
 
-static Outcome run_statement(Machine *machine, const Statement *statement)
+static Completion run_statement(ConstantEvaluator *evaluator, const Statement *statement)
 {
     Scalar holds;
     switch (statement->kind) {
     case STATEMENT_BLOCK:
-        return run_block(machine, &statement->body);
+        return run_block(evaluator, &statement->body);
     case STATEMENT_IF:
-        return compute_scalar(machine, statement->value, &holds)
-                   ? run_block(machine, holds.bits ? &statement->body : &statement->otherwise)
+        return compute_scalar(evaluator, statement->value, &holds)
+                   ? run_block(evaluator, holds.bits ? &statement->body : &statement->otherwise)
                    : GIVES_UP;
     case STATEMENT_LOOP:
-        return run_loop(machine, statement);
+        return run_loop(evaluator, statement);
     case STATEMENT_SWITCH:
-        return run_switch(machine, statement);
+        return run_switch(evaluator, statement);
     case STATEMENT_BREAK:
         return BREAKS;
     case STATEMENT_CONTINUE:
         return CONTINUES;
     case STATEMENT_RETURN:
-        return !statement->value || compute(machine, statement->value, machine->result) ? RETURNS : GIVES_UP;
+        return !statement->value || compute(evaluator, statement->value, evaluator->result) ? RETURNS : GIVES_UP;
     default:
-        return run_action(machine, statement) ? GOES_ON : GIVES_UP;
+        return run_action(evaluator, statement) ? GOES_ON : GIVES_UP;
     }
 }
 
-static Outcome run_statements(Machine *machine, const Block *block)
+static Completion run_statements(ConstantEvaluator *evaluator, const Block *block)
 {
-    Outcome outcome = GOES_ON;
+    Completion outcome = GOES_ON;
     for (size_t index = 0; outcome == GOES_ON && index < block->count; index++) {
-        descend(machine->sema, block->items[index]->span);
-        outcome = take_steps(machine, 1) ? run_statement(machine, block->items[index]) : GIVES_UP;
-        ascend(machine->sema);
+        descend(evaluator->sema, block->items[index]->span);
+        outcome = take_steps(evaluator, 1) ? run_statement(evaluator, block->items[index]) : GIVES_UP;
+        ascend(evaluator->sema);
     }
     return outcome;
 }
 
-static Outcome run_block(Machine *machine, const Block *block)
+static Completion run_block(ConstantEvaluator *evaluator, const Block *block)
 {
-    Mark before = mark(machine);
-    Outcome outcome = run_statements(machine, block);
-    release(machine, before);
+    StackMark before = mark(evaluator);
+    Completion outcome = run_statements(evaluator, block);
+    release(evaluator, before);
     return outcome;
 }
 
@@ -484,15 +484,15 @@ Expression *evaluate(Sema *sema, const Block *block, const Expression *value, si
                      FoldStatus *status)
 {
     unsigned char first[512];
-    Machine machine = {.sema = sema,
+    ConstantEvaluator evaluator = {.sema = sema,
                        .steps_left = steps_left,
                        .status = FOLD_NOT_CONSTANT,
-                       .chunk = &(Chunk){.size = sizeof first, .bytes = first}};
-    unsigned char *bytes = value->type->size <= LARGEST_OBJECT ? allocate(&machine, value->type->size) : NULL;
+                       .chunk = &(StackChunk){.size = sizeof first, .bytes = first}};
+    unsigned char *bytes = value->type->size <= LARGEST_OBJECT ? allocate(&evaluator, value->type->size) : NULL;
     Expression *constant =
-        bytes && run_statements(&machine, block) == GOES_ON && compute(&machine, value, bytes)
+        bytes && run_statements(&evaluator, block) == GOES_ON && compute(&evaluator, value, bytes)
             ? constant_of(sema, value->type, bytes, value->span)
             : NULL;
-    *status = constant ? FOLD_OK : machine.status;
+    *status = constant ? FOLD_OK : evaluator.status;
     return constant;
 }

@@ -73,7 +73,7 @@ void lower_into_part(Sema *sema, const Node *node, const Expression *object, con
 /* Whether a prvalue must be built where it will live, rather than computed and copied. */
 bool needs_place(Sema *sema, const Node *node);
 /* Whether a derived class may keep a field in the padding at the end of this one. */
-bool lends_padding(const SourceType *type);
+bool has_reusable_tail_padding(const SourceType *type);
 void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span);
 /* For an object that its own initializer can name: each element is stored before the next is computed. */
 Node *build_in_order(Node *node);
@@ -123,8 +123,8 @@ void lower_in_order(Sema *sema, Node *const *nodes, size_t count, Expression **s
 Expression *lower_after(Sema *sema, Expression **earlier, const Node *node);
 Statement *emit(Sema *sema, Statement *statement);
 /* Sends statements to `block` until the result is put back in the frame. */
-Block *divert(Sema *sema, Block *block);
-Expression *put_aside(Sema *sema, const char *hint, Expression *value);
+Block *redirect_statements(Sema *sema, Block *block);
+Expression *spill(Sema *sema, const char *hint, Expression *value);
 /* Whether the value is cheap to copy. */
 bool is_simple(const Expression *value);
 Expression *make_simple(Sema *sema, Expression *value);

@@ -9,15 +9,15 @@
 
 /* For a run of statements: where the jumps to its labels are, and where its own jumps lead. */
 typedef struct {
-    Extent sources, targets;
-} Traffic;
+    PositionRange sources, targets;
+} JumpRanges;
 
 typedef struct {
     Label *break_to, *continue_to;
 } Exits;
 
 /* Whether the extent reaches outside the statements that have been read since `start`. */
-static bool reaches_outside(const Structurer *structurer, Extent extent, uint32_t start)
+static bool reaches_outside(const Structurer *structurer, PositionRange extent, uint32_t start)
 {
     return extent.first <= start || extent.last > structurer->position;
 }
@@ -53,11 +53,11 @@ static bool move_arm(Structurer *structurer, const Statement *choice, Block *arm
     return falls;
 }
 
-static void open_block(Structurer *structurer, Block *block, Exits exits, Traffic *traffic);
+static void open_block(Structurer *structurer, Block *block, Exits exits, JumpRanges *traffic);
 
 /* Afterwards a label follows the statement, and another ends the body of a loop. */
 static void open_compound(Structurer *structurer, Statement *statement, Exits exits, Block *output,
-                          Traffic *traffic)
+                          JumpRanges *traffic)
 {
     Module *module = structurer->module;
     bool is_loop = statement->kind == STATEMENT_LOOP, is_opened = false, falls = false;
@@ -69,9 +69,9 @@ static void open_compound(Structurer *structurer, Statement *statement, Exits ex
     Block moved = {0}, *part;
     for (size_t index = 0; (part = statement_block(statement, index)); index++) {
         uint32_t start = structurer->position;
-        Traffic inner = {NOWHERE, NOWHERE};
+        JumpRanges inner = {NOWHERE, NOWHERE};
         open_block(structurer, part, exits, &inner);
-        *traffic = (Traffic){join(traffic->sources, inner.sources), join(traffic->targets, inner.targets)};
+        *traffic = (JumpRanges){join(traffic->sources, inner.sources), join(traffic->targets, inner.targets)};
         bool is_entered = reaches_outside(structurer, inner.sources, start);
         /* A jump out of a loop's step opens the loop too. */
         if (is_loop || statement->kind == STATEMENT_BLOCK)
@@ -92,7 +92,7 @@ static void open_compound(Structurer *structurer, Statement *statement, Exits ex
     ir_append(module, output, end->statement);
 }
 
-static void open_block(Structurer *structurer, Block *block, Exits exits, Traffic *traffic)
+static void open_block(Structurer *structurer, Block *block, Exits exits, JumpRanges *traffic)
 {
     Block output = {0};
     for (size_t index = 0; index < block->count; index++) {
@@ -105,7 +105,7 @@ static void open_block(Structurer *structurer, Block *block, Exits exits, Traffi
             ir_append(structurer->module, &output, label->statement);
         } else if (site) {
             uint32_t target = site->target->position;
-            traffic->targets = join(traffic->targets, (Extent){target, target});
+            traffic->targets = join(traffic->targets, (PositionRange){target, target});
             ir_append(structurer->module, &output, statement);
         } else if (statement->kind == STATEMENT_BREAK) {
             append_jump(structurer, &output, exits.break_to, statement->span);
@@ -122,5 +122,5 @@ static void open_block(Structurer *structurer, Block *block, Exits exits, Traffi
 
 void open_entered_statements(Structurer *structurer, Block *body)
 {
-    open_block(structurer, body, (Exits){0}, &(Traffic){NOWHERE, NOWHERE});
+    open_block(structurer, body, (Exits){0}, &(JumpRanges){NOWHERE, NOWHERE});
 }

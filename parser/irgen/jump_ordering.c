@@ -11,7 +11,7 @@
 typedef struct {
     FlowNode *from, *to;
     JumpSite *site; /* NULL if the statement falls through to the next. */
-} Edge;
+} FlowEdge;
 
 typedef LIST_OF(FlowNode *) FlowNodeList;
 
@@ -19,28 +19,28 @@ typedef LIST_OF(FlowNode *) FlowNodeList;
 typedef struct {
     FlowNode *nodes, *end, *current;
     FlowNodeList preorder, postorder;
-} Graph;
+} FlowGraph;
 
 /* What one search of the graph finds out about a node. */
 typedef struct {
-    LIST_OF(Edge) entries; /* The incoming edges, starting with the one that the search took, if any. */
+    LIST_OF(FlowEdge) entries; /* The incoming edges, starting with the one that the search took, if any. */
     size_t first, last; /* The range of preorder numbers, from 1, of the node and its descendants. */
     FlowNode *header; /* The header of the innermost loop around the node, other than one that it heads. */
     FlowNode *collapsed_into; /* Like `header`, but path-compressed to lead quickly to the outermost loop. */
     Statement *loop; /* The loop that this node is the header of, or NULL. */
     Label *latch; /* The end of that loop's body. */
-} Findings;
+} SearchFacts;
 
 struct FlowNode {
-    Graph *graph;
+    FlowGraph *graph;
     Statement *statement; /* NULL for a label, and for the test that has become a loop's condition */
     Label *label;
     Span span;
     bool is_reached;
-    LIST_OF(Edge) jumps;
+    LIST_OF(FlowEdge) jumps;
     FlowNode *successor; /* NULL if control cannot pass its end */
     FlowNode *shortcut; /* Caches destination(). */
-    Findings found;
+    SearchFacts found;
 };
 
 static bool descends_from(const FlowNode *node, const FlowNode *ancestor)
@@ -63,7 +63,7 @@ static bool order_statement(Structurer *structurer, Statement *statement)
     JumpSite *site = site_of(structurer, statement);
     if (site) {
         FlowNode *to = site->target->node, *from = to->graph->current;
-        LIST_PUSH(structurer->context, &from->jumps, (Edge){from, to, site});
+        LIST_PUSH(structurer->context, &from->jumps, (FlowEdge){from, to, site});
         return false;
     }
     bool completes = true, has_default = false;
@@ -92,7 +92,7 @@ static bool order_statement(Structurer *structurer, Statement *statement)
     }
 }
 
-static void discover(Structurer *structurer, Graph *graph, FlowNode *node)
+static void discover(Structurer *structurer, FlowGraph *graph, FlowNode *node)
 {
     LIST_PUSH(structurer->context, &graph->preorder, node);
     node->found.first = graph->preorder.count;
@@ -106,7 +106,7 @@ static void discover(Structurer *structurer, Graph *graph, FlowNode *node)
 
 /* Depth first, and without recursion, since a block may be long. A statement's successor is tried last, so
  * that reverse postorder keeps the two together. */
-static void search(Structurer *structurer, Graph *graph)
+static void search(Structurer *structurer, FlowGraph *graph)
 {
     LIST_OF(size_t) tried = {0};
     FlowNode *node = graph->nodes;
@@ -122,8 +122,8 @@ static void search(Structurer *structurer, Graph *graph)
                 node = node->found.entries.items[0].from;
             continue;
         }
-        Edge edge =
-            index < count ? node->jumps.items[count - 1 - index] : (Edge){node, node->successor, NULL};
+        FlowEdge edge =
+            index < count ? node->jumps.items[count - 1 - index] : (FlowEdge){node, node->successor, NULL};
         LIST_PUSH(structurer->context, &edge.to->found.entries, edge);
         if (!edge.to->found.first) {
             discover(structurer, graph, node = edge.to);
@@ -143,9 +143,9 @@ static const JumpSite *goto_into(const FlowNode *node)
 /* Chooses the `goto` at which to report a loop that is entered both at `header` and by `entry`. If neither is
  * a `goto`, one led to them or closes the loop, since only a `goto` to a label of this block can make its
  * flow irreducible. */
-static const JumpSite *blame(const FlowNode *header, const Edge *entry)
+static const JumpSite *blame(const FlowNode *header, const FlowEdge *entry)
 {
-    const Graph *graph = header->graph;
+    const FlowGraph *graph = header->graph;
     const JumpSite *site = entry->site && entry->site->is_goto ? entry->site : goto_into(header);
     for (const FlowNode *node = entry->from; !site && !descends_from(header, node);
          node = node->found.entries.items[0].from)
@@ -174,11 +174,11 @@ static void add_to_loop(Structurer *structurer, FlowNode *header, FlowNode *node
 
 /* Tarjan's test for reducibility. From the inside out, a loop is what leads back to its header; if any of
  * that does not descend from the header, there is another way in, which is returned. */
-static const Edge *find_loop(Structurer *structurer, FlowNode *header)
+static const FlowEdge *find_loop(Structurer *structurer, FlowNode *header)
 {
     FlowNodeList members = {0};
     for (size_t index = 0; index < header->found.entries.count; index++) {
-        const Edge *edge = &header->found.entries.items[index];
+        const FlowEdge *edge = &header->found.entries.items[index];
         if (!descends_from(edge->from, header))
             continue;
         if (!header->found.loop) {
@@ -192,7 +192,7 @@ static const Edge *find_loop(Structurer *structurer, FlowNode *header)
     while (members.count) {
         const FlowNode *member = members.items[--members.count];
         for (size_t index = 0; index < member->found.entries.count; index++) {
-            const Edge *edge = &member->found.entries.items[index];
+            const FlowEdge *edge = &member->found.entries.items[index];
             if (!descends_from(edge->from, header))
                 return edge;
             add_to_loop(structurer, header, edge->from, &members);
@@ -202,10 +202,10 @@ static const Edge *find_loop(Structurer *structurer, FlowNode *header)
 }
 
 /* Returns NULL, or else a loop's second entry and its `header`. */
-static const Edge *find_loops(Structurer *structurer, Graph *graph, FlowNode **header)
+static const FlowEdge *find_loops(Structurer *structurer, FlowGraph *graph, FlowNode **header)
 {
     search(structurer, graph);
-    const Edge *entry = NULL;
+    const FlowEdge *entry = NULL;
     for (size_t index = graph->preorder.count; !entry && index-- > 0;)
         entry = find_loop(structurer, *header = graph->preorder.items[index]);
     return entry;
@@ -241,7 +241,7 @@ static Label *label_for(Structurer *structurer, FlowNode *node, Span span)
 
 /* A second entry may lead to the first with nothing done on the way, as a jump to the end of a `while` does.
  * This is a last resort, since it also merges nested loops that begin at one point. */
-static void bypass_idle_nodes(Structurer *structurer, Graph *graph)
+static void bypass_idle_nodes(Structurer *structurer, FlowGraph *graph)
 {
     for (size_t index = 0; index < graph->preorder.count; index++)
         destination(structurer, graph->preorder.items[index]);
@@ -250,20 +250,20 @@ static void bypass_idle_nodes(Structurer *structurer, Graph *graph)
         if (node->successor && node->successor->shortcut)
             node->successor = node->successor->shortcut;
         for (size_t number = 0; number < node->jumps.count; number++) {
-            Edge *edge = &node->jumps.items[number];
+            FlowEdge *edge = &node->jumps.items[number];
             if (edge->to->shortcut)
                 edge->to = edge->to->shortcut;
             edge->site->target = label_for(structurer, edge->to, edge->site->statement->span);
         }
-        node->found = (Findings){0};
+        node->found = (SearchFacts){0};
     }
     graph->preorder.count = graph->postorder.count = 0;
 }
 
-static bool find_loops_or_refuse(Structurer *structurer, Graph *graph)
+static bool find_loops_or_refuse(Structurer *structurer, FlowGraph *graph)
 {
     FlowNode *header;
-    const Edge *entry = find_loops(structurer, graph, &header);
+    const FlowEdge *entry = find_loops(structurer, graph, &header);
     if (!entry)
         return true;
     const JumpSite *site = blame(header, entry);
@@ -291,7 +291,7 @@ static void jump_to_successor(Structurer *structurer, const FlowNode *node, Bloc
 /* If the only way back is a plain `if (c) goto header;`, the loop is a `do`. */
 static void take_trailing_test(Structurer *structurer, const FlowNode *header, Block *output)
 {
-    const Edge *back = NULL;
+    const FlowEdge *back = NULL;
     for (size_t index = 0; index < header->found.entries.count; index++) {
         if (!descends_from(header->found.entries.items[index].from, header))
             continue;
@@ -311,7 +311,7 @@ static void take_trailing_test(Structurer *structurer, const FlowNode *header, B
     node->successor = NULL;
 }
 
-static void arrange(Structurer *structurer, const Graph *graph, Block *block)
+static void arrange(Structurer *structurer, const FlowGraph *graph, Block *block)
 {
     Module *module = structurer->module;
     for (size_t index = graph->postorder.count; index-- > 0;) {
@@ -363,7 +363,7 @@ static bool order_block(Structurer *structurer, Block *block)
 {
     if (!block->count)
         return true;
-    Graph *graph = NEW(structurer->context, Graph);
+    FlowGraph *graph = NEW(structurer->context, FlowGraph);
     graph->nodes = NEW_ARRAY(structurer->context, FlowNode, block->count + 1);
     graph->end = graph->nodes + block->count - (label_of(structurer, LIST_LAST(block)) != NULL);
     for (size_t index = 0; index < block->count; index++) {

@@ -28,7 +28,7 @@ static void number_statement(Statement *statement, void *data)
         label->position = position;
     if (site) {
         site->position = position;
-        site->target->sites = join(site->target->sites, (Extent){position, position});
+        site->target->sites = join(site->target->sites, (PositionRange){position, position});
     }
 }
 

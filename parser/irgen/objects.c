@@ -9,7 +9,7 @@ bool needs_place(Sema *sema, const Node *node)
         return true;
     if (node->category != PRVALUE || (node->type->kind != SOURCE_ARRAY && !is_class(node->type)))
         return false;
-    if (node->kind == NODE_RELABEL || node->kind == NODE_COMMA || node->kind == NODE_SAVE ||
+    if (node->kind == NODE_NO_OP_CAST || node->kind == NODE_COMMA || node->kind == NODE_SAVE ||
         node->kind == NODE_STATEMENTS)
         return node->needs_place || needs_place(sema, node->operands[node->count - 1]);
     if (node->kind == NODE_CONDITIONAL)
@@ -42,7 +42,7 @@ Node *build_in_order(Node *node)
         return node;
     if (node->kind == NODE_AGGREGATE)
         node->needs_place |= may_read_object(node);
-    else if (node->kind != NODE_RELABEL && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL &&
+    else if (node->kind != NODE_NO_OP_CAST && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL &&
              node->kind != NODE_REPEAT && node->kind != NODE_IN_PLACE && node->kind != NODE_SAVE)
         return node;
     for (size_t index = 0; index < node->count; index++)
@@ -148,17 +148,17 @@ static void build_elements(Sema *sema, const Node *node, const Expression *place
     Expression **index = &node->operands[1]->expression;
     if (node->operands[4])
         lower_into(sema, node->operands[4], place);
-    Block *outer = divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
+    Block *outer = redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
                                                  node->operands[3]->value.bits, index, node->span)
                                      ->body);
     emit_into(sema, node->operands[0], ir_element(sema->module, copy(sema, place), copy(sema, *index)));
-    divert(sema, outer);
+    redirect_statements(sema, outer);
 }
 
 void lower_into(Sema *sema, const Node *node, const Expression *place)
 {
     descend(sema, node->span);
-    switch (needs_place(sema, node) ? node->kind : NODE_GIVEN) {
+    switch (needs_place(sema, node) ? node->kind : NODE_OPAQUE) {
     case NODE_NOTHING:
         break;
     case NODE_CONSTRUCT:
@@ -180,7 +180,7 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
     case NODE_CONDITIONAL:
         lower_conditional(sema, node, WANT_EFFECT, place);
         break;
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
     case NODE_STATEMENTS:
     case NODE_SAVE:
@@ -191,7 +191,7 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
         if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
         else if ((place->kind == EXPRESSION_DEREFERENCE || place->kind == EXPRESSION_MEMBER) &&
-                 lends_padding(node->type))
+                 has_reusable_tail_padding(node->type))
             store_without_padding(sema, copy(sema, place), lower_value(sema, node), node->type->record,
                                   node->span);
         else

@@ -52,7 +52,7 @@ Expression *element_place(Sema *sema, Expression *array, uint64_t index)
 
 Expression *part_place(Sema *sema, Expression *object, const Symbol *part)
 {
-    const Placement *placement = part->placement;
+    const FieldLayout *placement = part->placement;
     if (placement->has_no_field)
         return ir_dereference(sema->module,
                               move_pointer(sema, take_address(sema, object), (int64_t)placement->offset / 8,
@@ -69,7 +69,7 @@ Expression *pin_place(Sema *sema, Expression *place)
             pin_place(sema, part);
         else if (part->kind != EXPRESSION_CONSTANT && part->kind != EXPRESSION_COORDINATE &&
                  !(expression_variable(part) && expression_variable(part)->is_temporary))
-            place->operands[index] = put_aside(sema, "value", part);
+            place->operands[index] = spill(sema, "value", part);
     }
     return place;
 }
@@ -83,7 +83,7 @@ static Expression *unknown_place(Sema *sema, const SourceType *type, Span span)
 
 static Expression *place_of_value(Sema *sema, Expression *value)
 {
-    return put_aside(sema, "value", value)->operands[0];
+    return spill(sema, "value", value)->operands[0];
 }
 
 /* ---- Variables ---- */
@@ -201,7 +201,7 @@ static Expression *place_by_kind(Sema *sema, const Node *node)
         return symbol_place(sema, node->symbol, node->span);
     case NODE_STRING:
         return string_place(sema, node);
-    case NODE_GIVEN:
+    case NODE_OPAQUE:
         return node->expression ? copy(sema, node->expression) : NULL;
     case NODE_FIELD:
         return part_place(sema, lower_place(sema, node->operands[0]), node->symbol);
@@ -218,7 +218,7 @@ static Expression *place_by_kind(Sema *sema, const Node *node)
         return lower_assignment(sema, node, WANT_PLACE);
     case NODE_CONDITIONAL:
         return lower_conditional(sema, node, WANT_PLACE, NULL);
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
         return lower_place(sema, lower_prelude(sema, node));
     default:
@@ -240,7 +240,7 @@ Expression *lower_place(Sema *sema, const Node *node)
     /* A pointer to such an array has been refused. */
     if (is_unsized(node->type) && !place->type)
         return unknown_place(sema, array_type(sema, node->type->element, 1), node->span);
-    if (node->kind != NODE_RELABEL)
+    if (node->kind != NODE_NO_OP_CAST)
         place->span = node->span;
     if ((node->type->qualifiers & QUALIFIER_VOLATILE) && !(place_qualifiers(place) & QUALIFIER_VOLATILE) &&
         place_space(place) != SPACE_PRIVATE && !is_unsized(node->type))
@@ -284,7 +284,7 @@ static Expression *load_lanes(Sema *sema, const Node *node)
 /* A scalar is picked out of a vector or a struct that has just been composed, with no object made. */
 static Expression *load_field(Sema *sema, const Node *node)
 {
-    const Placement *placement = node->symbol->placement;
+    const FieldLayout *placement = node->symbol->placement;
     const Node *object = node->operands[0],
                *value = object->kind == NODE_TEMPORARY ? object->operands[0] : NULL;
     if (placement->is_bit_field)
@@ -326,7 +326,7 @@ Expression *lower_load(Sema *sema, const Node *object)
         if (!needs_destruction(sema, object->type))
             return lower_value(sema, object->operands[0]);
         break;
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
         if (!(object->type->qualifiers & QUALIFIER_VOLATILE) || lacks_address(object))
             return lower_load(sema, lower_prelude(sema, object));

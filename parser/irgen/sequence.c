@@ -12,7 +12,7 @@ typedef struct {
     Sema *sema;
     Map stored; /* The private variables that are written. */
     bool writes_memory, writes_escaped, is_affected;
-} Effects;
+} WriteSet;
 
 /* Whether a pointer may lead to the variable. In a loop, later text may have taken its address in an earlier
  * iteration, and in C++ any use of a name may bind a reference. */
@@ -27,7 +27,7 @@ static bool has_escaped(const Sema *sema, const Variable *variable)
 
 static void note_effect(Statement *statement, void *data)
 {
-    Effects *effects = data;
+    WriteSet *effects = data;
     const Expression *value = statement->value;
     if (expression_is_action(value)) {
         const Instance *callee =
@@ -45,9 +45,9 @@ static void note_effect(Statement *statement, void *data)
     }
 }
 
-static Effects effects_of(Sema *sema, const Block *block)
+static WriteSet effects_of(Sema *sema, const Block *block)
 {
-    Effects effects = {.sema = sema};
+    WriteSet effects = {.sema = sema};
     visit_block(block, &(Visitor){.statement = note_effect, .data = &effects});
     return effects;
 }
@@ -59,7 +59,7 @@ bool block_writes_memory(Sema *sema, const Block *block)
 
 static void note_load(Expression *expression, void *data)
 {
-    Effects *effects = data;
+    WriteSet *effects = data;
     if (expression->kind != EXPRESSION_LOAD)
         return;
     const Variable *variable = place_variable(expression->operands[0]);
@@ -71,7 +71,7 @@ static void note_load(Expression *expression, void *data)
 }
 
 /* `effects` of NULL stands for every effect. */
-static void protect(Sema *sema, Effects *effects, Expression **slot)
+static void protect(Sema *sema, WriteSet *effects, Expression **slot)
 {
     Expression *expression = *slot;
     if (expression_is_place(expression)) {
@@ -96,7 +96,7 @@ void hold(Sema *sema, Sequence *sequence, Expression **slot)
         LIST_PUSH(sema->context, sequence, slot);
 }
 
-Block *divert(Sema *sema, Block *block)
+Block *redirect_statements(Sema *sema, Block *block)
 {
     Block *outer = sema->frame.block;
     sema->frame.block = block;
@@ -106,7 +106,7 @@ Block *divert(Sema *sema, Block *block)
 void append_effects(Sema *sema, Sequence *sequence, const Block *block)
 {
     if (block->count && sequence->count) {
-        Effects effects = effects_of(sema, block);
+        WriteSet effects = effects_of(sema, block);
         bool is_long = sequence->count > MOST_WAITING;
         for (size_t index = 0; index < sequence->count; index++)
             protect(sema, is_long ? NULL : &effects, sequence->items[index]);
@@ -118,7 +118,7 @@ void append_effects(Sema *sema, Sequence *sequence, const Block *block)
 
 static Expression *lower_next(Sema *sema, Sequence *sequence, const Node *node)
 {
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Expression *result = node->kind == NODE_STRING ? node->expression : lower_operand(sema, node);
     sema->frame.block = outer;
     append_effects(sema, sequence, &effects);
@@ -145,7 +145,7 @@ Statement *emit(Sema *sema, Statement *statement)
     return ir_append(sema->module, sema->frame.block, statement);
 }
 
-Expression *put_aside(Sema *sema, const char *hint, Expression *value)
+Expression *spill(Sema *sema, const char *hint, Expression *value)
 {
     return ir_spill(sema->module, sema->frame.block, hint, value);
 }

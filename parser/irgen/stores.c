@@ -65,7 +65,7 @@ static Expression *load_target(Sema *sema, Destination target)
     if (target.node->kind != NODE_LANES)
         return ir_load(sema->module, place);
     Node vector = *target.node->operands[0], lanes = *target.node, *operand = &vector;
-    vector = (Node){.kind = NODE_GIVEN,
+    vector = (Node){.kind = NODE_OPAQUE,
                     .category = LVALUE,
                     .span = vector.span,
                     .type = vector.type,
@@ -82,7 +82,7 @@ static void store_lanes(Sema *sema, Destination target, Expression *value, Span 
         pin_place(sema, vector);
     bool is_own = expression_variable(value) &&
                   (!place_variable(vector) || place_variable(vector) == expression_variable(value));
-    value = is_own ? put_aside(sema, "value", value) : make_simple(sema, value);
+    value = is_own ? spill(sema, "value", value) : make_simple(sema, value);
     const uint8_t *lanes = target.node->lanes;
     for (unsigned index = 0; index < target.node->type->count; index++)
         if (!index || lanes[index] != lanes[0])
@@ -105,7 +105,7 @@ static void store_data(Sema *sema, const Expression *place, const Expression *so
     }
 }
 
-bool lends_padding(const SourceType *type)
+bool has_reusable_tail_padding(const SourceType *type)
 {
     const Record *record = type->record;
     return record && !record->is_union && record->data_size < record->lowered->size;
@@ -114,7 +114,7 @@ bool lends_padding(const SourceType *type)
 void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span)
 {
     pin_place(sema, place);
-    store_data(sema, place, put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0],
+    store_data(sema, place, spill(sema, "value", reclaim_temporary(sema, value))->operands[0],
                record->data_size, span);
 }
 
@@ -124,7 +124,7 @@ static bool may_share_padding(const Node *target)
     bool is_complete = target->kind == NODE_ELEMENT ||
                        (target->kind == NODE_FIELD && !target->symbol->placement->is_base) ||
                        (target->kind == NODE_VARIABLE && !is_reference(target->symbol->type));
-    return lends_padding(target->type) && !is_complete;
+    return has_reusable_tail_padding(target->type) && !is_complete;
 }
 
 static void store_target(Sema *sema, Destination target, Expression *value, Span span)
@@ -171,9 +171,9 @@ static Destination lower_sides(Sema *sema, const Node *node, Expression **source
          may_change_object(node->operands[0])) &&
         right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
     *source = lower_operand(sema, reads_late ? right->operands[0] : right);
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Destination target = lower_target(sema, node->operands[0]);
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     append_effects(sema, &(Sequence){.items = &source, .count = 1}, &effects);
     *source = reads_late ? ir_load(sema->module, *source) : *source;
     return target;
@@ -193,7 +193,7 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
             const char *hint = target.place->kind == EXPRESSION_VARIABLE
                                    ? context_format(sema->context, "old_%s", target.place->variable->name)
                                    : "old";
-            *result = put_aside(sema, hint, old);
+            *result = spill(sema, hint, old);
             old = is_variable ? old : *result;
         }
         node->operands[3]->expression = old;
@@ -202,7 +202,7 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
     }
     if (want == WANT_VALUE && !node->is_postfix && !reads_back) {
         value = value->kind == EXPRESSION_CONSTANT ? value
-                                                   : put_aside(sema, "value", reclaim_temporary(sema, value));
+                                                   : spill(sema, "value", reclaim_temporary(sema, value));
         *result = copy(sema, value);
     }
     store_target(sema, target, value, node->span);

@@ -14,14 +14,14 @@ typedef struct Label Label;
 /* A range of positions, which number the statements from 1 in source order. */
 typedef struct {
     uint32_t first, last;
-} Extent;
+} PositionRange;
 
-static const Extent NOWHERE = {UINT32_MAX, 0};
+static const PositionRange NOWHERE = {UINT32_MAX, 0};
 
 struct Label {
     Statement *statement;
     uint32_t position;
-    Extent sites;
+    PositionRange sites;
     FlowNode *node;
     Label *merged_into;
     unsigned depth; /* The number of loops and switches around it. */
@@ -101,9 +101,9 @@ static inline bool may_be(const Expression *condition, bool truth)
     return condition->kind != EXPRESSION_CONSTANT || (condition->constant.bits != 0) == truth;
 }
 
-static inline Extent join(Extent left, Extent right)
+static inline PositionRange join(PositionRange left, PositionRange right)
 {
-    return (Extent){left.first < right.first ? left.first : right.first,
+    return (PositionRange){left.first < right.first ? left.first : right.first,
                     left.last > right.last ? left.last : right.last};
 }
 

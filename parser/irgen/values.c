@@ -113,7 +113,7 @@ static Expression *lower_base_pointer(Sema *sema, const Node *node, const Type *
 
 static Expression *lower_new(Sema *sema, const Node *node)
 {
-    Expression *pointer = put_aside(sema, "address", lower_value(sema, node->operands[0]));
+    Expression *pointer = spill(sema, "address", lower_value(sema, node->operands[0]));
     lower_into(sema, node->operands[1], follow_pointer(sema, copy(sema, pointer)));
     return copy(sema, pointer);
 }
@@ -144,7 +144,7 @@ static Expression *lower_by_kind(Sema *sema, const Node *node, const Type *type)
     switch (node->kind) {
     case NODE_CONSTANT:
         return lower_constant(sema, node, type);
-    case NODE_GIVEN:
+    case NODE_OPAQUE:
         return node->expression
                    ? copy(sema, node->expression)
                    : ir_read(module, ir_temporary(module, "unknown", type, node->span), node->span);
@@ -190,7 +190,7 @@ static Expression *lower_by_kind(Sema *sema, const Node *node, const Type *type)
         return lower_new(sema, node);
     case NODE_AGGREGATE:
         return lower_aggregate(sema, node);
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
     case NODE_STATEMENTS:
     case NODE_SAVE:
@@ -213,7 +213,7 @@ Expression *lower_value(Sema *sema, const Node *node)
     ascend(sema);
     if (!value || sema->errors.count != errors)
         return ir_zero(sema->module, type, node->span);
-    if (node->kind != NODE_RELABEL && (node->kind != NODE_CONVERT || node->is_explicit))
+    if (node->kind != NODE_NO_OP_CAST && (node->kind != NODE_CONVERT || node->is_explicit))
         value->span = node->span;
     return value;
 }
@@ -236,11 +236,11 @@ void drop_result(Sema *sema, Expression *result)
 static void lower_repetition(Sema *sema, const Node *node)
 {
     Block *outer =
-        divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits,
+        redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits,
                                       &node->operands[1]->expression, node->span)
                           ->body);
     emit_effect(sema, node->operands[0]);
-    divert(sema, outer);
+    redirect_statements(sema, outer);
 }
 
 void lower_effect(Sema *sema, const Node *node)
@@ -275,7 +275,7 @@ void lower_effect(Sema *sema, const Node *node)
         lower_repetition(sema, node);
         break;
     case NODE_CONVERT:
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
     case NODE_STATEMENTS:
     case NODE_LOAD:

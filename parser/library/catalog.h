@@ -102,7 +102,7 @@ const Type *promoted_type(Library *library, const Type *type);
 /* The integers with the shape and the lane width of `type`. */
 const Type *integers_like(Library *library, const Type *type, bool is_signed);
 /* A flexible literal on its own is a float. */
-Expression *settled_value(Module *module, const LibraryArgument *argument);
+Expression *default_typed_value(Module *module, const LibraryArgument *argument);
 
 /* formula.c */
 typedef struct {
@@ -111,14 +111,14 @@ typedef struct {
     bool by_lane;
     size_t count;
     Expression *const *operands;
-} Formula;
+} LibraryFormula;
 
 /* Builds the formula in place. */
-Expression *expand_formula(const PendingCall *call, Formula formula);
+Expression *expand_formula(const PendingCall *call, LibraryFormula formula);
 /* Likewise, except that a long formula becomes a helper function. */
-Expression *apply_formula(const PendingCall *call, Formula formula);
+Expression *apply_formula(const PendingCall *call, LibraryFormula formula);
 /* The formula over the call's own operands. */
-Formula formula_for(const PendingCall *call, const char *text);
+LibraryFormula formula_for(const PendingCall *call, const char *text);
 
 /* type_names.c */
 /* Reads a lane count, as in the name of a vector. Gives 1 if there is none. */

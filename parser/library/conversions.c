@@ -53,7 +53,7 @@ static Expression *real_to_integer(const PendingCall *call, Expression *value, c
     if (!saturates)
         return ir_convert(call->module, value, type);
     return apply_formula(
-        call, (Formula){"isnan(a) ? 0 : a >= T(highest) ? highest : a <= T(lowest) ? lowest : R(a)", type,
+        call, (LibraryFormula){"isnan(a) ? 0 : a >= T(highest) ? highest : a <= T(lowest) ? lowest : R(a)", type,
                         true, 1, &value});
 }
 
@@ -77,7 +77,7 @@ static Expression *to_real(const PendingCall *call, Expression *value, const Typ
     Context *context = call->module->context;
     Name text = name_intern(
         context, context_format(context, "near = R(a); %s; from_bits(%s)", sides, steps[rounding]));
-    return apply_formula(call, (Formula){text, type, true, 1, &value});
+    return apply_formula(call, (LibraryFormula){text, type, true, 1, &value});
 }
 
 Expression *convert_value(const PendingCall *call, Expression *value, const Type *type, Rounding rounding,
@@ -107,7 +107,7 @@ static Expression *source_value(PendingCall *call)
         return refuse_argument(call, 0, "of type 'half'");
     if (callee->source)
         return ir_convert(call->module, argument->value, callee->source);
-    return callee->target->kind == TYPE_DOUBLE ? argument->value : settled_value(call->module, argument);
+    return callee->target->kind == TYPE_DOUBLE ? argument->value : default_typed_value(call->module, argument);
 }
 
 static Expression *build_conversion(PendingCall *call)

@@ -45,7 +45,7 @@ static Expression *build_shuffle(PendingCall *call)
                               call->operands[1]};
     const char *source = row->builtin == BUILTIN_WARP_SHUFFLE ? "b & 31" : "b";
     bool is_whole = call->count < 3 || is_constant(call->operands[2], WARP_SIZE);
-    operands[1] = expand_formula(call, (Formula){is_whole ? source : row->formula, type_scalar(TYPE_UINT),
+    operands[1] = expand_formula(call, (LibraryFormula){is_whole ? source : row->formula, type_scalar(TYPE_UINT),
                                                  false, call->count, call->operands});
     Expression *value =
         emit_builtin(call, is_whole ? row->builtin : BUILTIN_WARP_SHUFFLE, COUNT_OF(operands), operands);
@@ -61,7 +61,7 @@ static Expression *build_vote(PendingCall *call)
     if (!mask)
         return ir_convert(call->module, emit_builtin(call, call->callee->row.builtin, 1, call->operands),
                           call->result);
-    return expand_formula(call, (Formula){call->callee->row.formula, call->result, false, 2,
+    return expand_formula(call, (LibraryFormula){call->callee->row.formula, call->result, false, 2,
                                           (Expression *[]){mask, call->operands[0]}});
 }
 
@@ -132,7 +132,7 @@ static Expression *build_multiply_24(PendingCall *call)
                 : constant_value(factor, &constant) && constant >= 0 && constant < SURELY_FITS)
             continue;
         call->operands[index] =
-            expand_formula(call, (Formula){low_bits, call->result, false, 1, &call->operands[index]});
+            expand_formula(call, (LibraryFormula){low_bits, call->result, false, 1, &call->operands[index]});
     }
     return expand_formula(call, formula_for(call, "uint(a) * uint(b)"));
 }

@@ -147,8 +147,8 @@ END {
     finish_file()
     printf "static const HeaderFile header_files[] = {\n%s};\n", files
     printf "static const Section sections[] = {\n%s};\n", sections
-    printf "static const Piece pieces[] = {\n%s};\n", rows
-    print "static const Entry entries[] = {"
+    printf "static const HeaderPiece pieces[] = {\n%s};\n", rows
+    print "static const IndexEntry entries[] = {"
     for (at = 0; at < count; at++)
         printf "    {\"%s\", %d},\n", names[at], positions[at]
     print "};"

@@ -22,15 +22,15 @@
 #include <float.h>
 #include <math.h>
 
-typedef LibraryArgument Value;
+typedef LibraryArgument FormulaValue;
 
 enum { MOST_OPERANDS = 4, MOST_NAMES = 12, LONGEST_INLINE = 48 };
 
 typedef struct {
     const char *name;
-    Value value;
+    FormulaValue value;
     bool is_reused;
-} Binding;
+} FormulaVariable;
 
 typedef struct {
     const PendingCall *call;
@@ -38,13 +38,13 @@ typedef struct {
     const Token *next;
     const Type *first_type, *result;
     int lane; /* The lane that is being built, or -1. */
-    Binding bindings[MOST_NAMES];
+    FormulaVariable bindings[MOST_NAMES];
     size_t binding_count;
 } Evaluator;
 
 static const char *const operand_names[MOST_OPERANDS] = {"a", "b", "c", "d"};
 
-static Value read_expression(Evaluator *evaluator);
+static FormulaValue read_expression(Evaluator *evaluator);
 
 static const Token *tokens_of(Library *library, const char *text)
 {
@@ -73,20 +73,20 @@ static bool accept(Evaluator *evaluator, const char *text)
 
 /* ---- Operators ---- */
 
-static Expression *converted(const Evaluator *evaluator, Value value, const Type *type)
+static Expression *converted(const Evaluator *evaluator, FormulaValue value, const Type *type)
 {
     return ir_convert(evaluator->module, value.value, type);
 }
 
 /* Arithmetic on flexible literals and integers is done in double, and its result stays flexible. */
-static bool stays_flexible(Value left, Value right)
+static bool stays_flexible(FormulaValue left, FormulaValue right)
 {
     if (left.is_flexible)
         return right.is_flexible || type_is_integer(right.value->type);
     return right.is_flexible && type_is_integer(left.value->type);
 }
 
-static const Type *common_type(const Evaluator *evaluator, Value left, Value right)
+static const Type *common_type(const Evaluator *evaluator, FormulaValue left, FormulaValue right)
 {
     const Type *first = promoted_type(evaluator->call->library, left.value->type);
     const Type *second = promoted_type(evaluator->call->library, right.value->type);
@@ -107,7 +107,7 @@ static Expression *folded(const Evaluator *evaluator, Expression *expression)
     return ir_constant(evaluator->module, expression->type, value, expression->span);
 }
 
-static Value combine(const Evaluator *evaluator, Operation operation, Value left, Value right)
+static FormulaValue combine(const Evaluator *evaluator, Operation operation, FormulaValue left, FormulaValue right)
 {
     const Type *type = common_type(evaluator, left, right);
     if (operation >= OPERATION_AND)
@@ -121,27 +121,27 @@ static Value combine(const Evaluator *evaluator, Operation operation, Value left
     if (operation == OPERATION_LESS && type_is_integer(left.value->type) &&
         !type_is_signed(left.value->type) && second->kind == EXPRESSION_CONSTANT &&
         second->constant.bits == 0)
-        return (Value){.value = ir_bool(evaluator->module, false, second->span)};
+        return (FormulaValue){.value = ir_bool(evaluator->module, false, second->span)};
     Expression *value =
         folded(evaluator, ir_binary(evaluator->module, operation, converted(evaluator, left, type), second));
-    return (Value){.value = value,
+    return (FormulaValue){.value = value,
                    .is_flexible = stays_flexible(left, right) && !operation_is_comparison(operation)};
 }
 
 /* ---- Names ---- */
 
-static Value named_constant(const Evaluator *evaluator, const Token *name)
+static FormulaValue named_constant(const Evaluator *evaluator, const Token *name)
 {
     Module *module = evaluator->module;
     Span span = evaluator->call->span;
     const Type *lane = type_lane(evaluator->first_type), *result = type_lane(evaluator->result);
     if (token_is(name, "lane"))
-        return (Value){.value = ir_coordinate(module, COORDINATE_LANE, 0, span)};
+        return (FormulaValue){.value = ir_coordinate(module, COORDINATE_LANE, 0, span)};
     if (token_is(name, "width"))
-        return (Value){.value = ir_integer(module, type_scalar(TYPE_INT), (int64_t)lane->size * 8, span)};
+        return (FormulaValue){.value = ir_integer(module, type_scalar(TYPE_INT), (int64_t)lane->size * 8, span)};
     if (token_is(name, "lowest") || token_is(name, "highest")) {
         uint64_t lowest = type_is_signed(result) ? UINT64_C(1) << (result->size * 8 - 1) : 0;
-        return (Value){
+        return (FormulaValue){
             .value = ir_constant(module, result, (Scalar){.bits = lowest - token_is(name, "highest")}, span)};
     }
     const struct {
@@ -157,29 +157,29 @@ static Value named_constant(const Evaluator *evaluator, const Token *name)
     };
     for (size_t index = 0; index < COUNT_OF(reals); index++)
         if (token_is(name, reals[index].name))
-            return (Value){.value = ir_constant(module, type_scalar(TYPE_DOUBLE),
+            return (FormulaValue){.value = ir_constant(module, type_scalar(TYPE_DOUBLE),
                                                 (Scalar){.real = reals[index].value}, span),
                            .is_flexible = true};
     diagnose_fatal(module->context, DIAGNOSTIC_INTERNAL, span, "a formula names '%s'", name->text);
 }
 
-static Value read_name(Evaluator *evaluator, const Token *name)
+static FormulaValue read_name(Evaluator *evaluator, const Token *name)
 {
     for (size_t index = 0; index < evaluator->binding_count; index++) {
-        const Binding *binding = &evaluator->bindings[index];
+        const FormulaVariable *binding = &evaluator->bindings[index];
         if (token_is(name, binding->name))
-            return binding->is_reused ? (Value){.value = copy_of(evaluator->call, binding->value.value),
+            return binding->is_reused ? (FormulaValue){.value = copy_of(evaluator->call, binding->value.value),
                                                 .is_flexible = binding->value.is_flexible}
                                       : binding->value;
     }
     return named_constant(evaluator, name);
 }
 
-static void bind(Evaluator *evaluator, const char *name, const char *hint, Value value, bool is_reused)
+static void bind(Evaluator *evaluator, const char *name, const char *hint, FormulaValue value, bool is_reused)
 {
     if (is_reused)
         value.value = reusable(evaluator->call, hint, value.value);
-    evaluator->bindings[evaluator->binding_count++] = (Binding){name, value, is_reused};
+    evaluator->bindings[evaluator->binding_count++] = (FormulaVariable){name, value, is_reused};
 }
 
 /* The lane type that a conversion of this name gives, or NULL if it is no conversion. */
@@ -198,7 +198,7 @@ static Expression *read_call(Evaluator *evaluator, const Token *name)
 {
     Module *module = evaluator->module;
     Library *library = evaluator->call->library;
-    Value arguments[MOST_OPERANDS];
+    FormulaValue arguments[MOST_OPERANDS];
     size_t count = 0;
     do
         arguments[count++] = read_expression(evaluator);
@@ -226,35 +226,35 @@ static Expression *read_call(Evaluator *evaluator, const Token *name)
 
 /* ---- Expressions ---- */
 
-static Value read_number(const Evaluator *evaluator, const Token *token)
+static FormulaValue read_number(const Evaluator *evaluator, const Token *token)
 {
     NumberLiteral number;
     literal_number(evaluator->module->context, token, &number);
     Span span = evaluator->call->span;
     if (number.is_floating)
-        return (Value){.value = ir_real(evaluator->module, type_scalar(TYPE_DOUBLE), number.real, span),
+        return (FormulaValue){.value = ir_real(evaluator->module, type_scalar(TYPE_DOUBLE), number.real, span),
                        .is_flexible = true};
     Expression *constant =
         ir_integer(evaluator->module, type_scalar(number.integer > INT32_MAX ? TYPE_UINT : TYPE_INT),
                    (int64_t)number.integer, span);
     constant->is_hexadecimal = number.is_hexadecimal;
-    return (Value){.value = constant};
+    return (FormulaValue){.value = constant};
 }
 
-static Value read_operand(Evaluator *evaluator)
+static FormulaValue read_operand(Evaluator *evaluator)
 {
     for (Operation operation = OPERATION_NEGATE; operation <= OPERATION_NOT; operation++) {
         if (!accept(evaluator, operation_spelling(operation)))
             continue;
-        Value operand = read_operand(evaluator);
+        FormulaValue operand = read_operand(evaluator);
         const Type *type =
             operation == OPERATION_NOT ? type_scalar(TYPE_BOOL) : common_type(evaluator, operand, operand);
-        return (Value){.value = folded(evaluator, ir_unary(evaluator->module, operation,
+        return (FormulaValue){.value = folded(evaluator, ir_unary(evaluator->module, operation,
                                                            converted(evaluator, operand, type))),
                        .is_flexible = operand.is_flexible};
     }
     if (accept(evaluator, "(")) {
-        Value value = read_expression(evaluator);
+        FormulaValue value = read_expression(evaluator);
         accept(evaluator, ")");
         return value;
     }
@@ -262,14 +262,14 @@ static Value read_operand(Evaluator *evaluator)
     if (token->kind == TOKEN_NUMBER)
         return read_number(evaluator, token);
     if (accept(evaluator, "("))
-        return (Value){.value = read_call(evaluator, token)};
-    Value value = read_name(evaluator, token);
+        return (FormulaValue){.value = read_call(evaluator, token)};
+    FormulaValue value = read_name(evaluator, token);
     if (accept(evaluator, "."))
         value.value = ir_lane(evaluator->module, value.value, (unsigned)((evaluator->next++)->text[0] - 'x'));
     return value;
 }
 
-static Value read_binary(Evaluator *evaluator, unsigned least_precedence)
+static FormulaValue read_binary(Evaluator *evaluator, unsigned least_precedence)
 {
     static const unsigned char precedences[] = {
         [OPERATION_OR] = 1,          [OPERATION_AND] = 2,           [OPERATION_BIT_OR] = 3,
@@ -279,7 +279,7 @@ static Value read_binary(Evaluator *evaluator, unsigned least_precedence)
         [OPERATION_SHIFT_RIGHT] = 8, [OPERATION_ADD] = 9,           [OPERATION_SUBTRACT] = 9,
         [OPERATION_MULTIPLY] = 10,   [OPERATION_DIVIDE] = 10,       [OPERATION_REMAINDER] = 10,
     };
-    Value left = read_operand(evaluator);
+    FormulaValue left = read_operand(evaluator);
     for (;;) {
         Operation operation = OPERATION_ADD;
         while (operation <= OPERATION_OR && !token_is(evaluator->next, operation_spelling(operation)))
@@ -291,23 +291,23 @@ static Value read_binary(Evaluator *evaluator, unsigned least_precedence)
     }
 }
 
-static Value read_expression(Evaluator *evaluator)
+static FormulaValue read_expression(Evaluator *evaluator)
 {
-    Value first = read_binary(evaluator, 1);
+    FormulaValue first = read_binary(evaluator, 1);
     if (!accept(evaluator, "?"))
         return first;
     Expression *condition = converted(evaluator, first, type_scalar(TYPE_BOOL));
-    Value chosen = read_expression(evaluator);
+    FormulaValue chosen = read_expression(evaluator);
     accept(evaluator, ":");
-    Value otherwise = read_expression(evaluator);
+    FormulaValue otherwise = read_expression(evaluator);
     const Type *type = chosen.value->type == otherwise.value->type
                            ? chosen.value->type
                            : common_type(evaluator, chosen, otherwise);
     if (chosen.is_flexible && otherwise.is_flexible)
         type = type_lane(evaluator->first_type);
     if (condition->kind == EXPRESSION_CONSTANT)
-        return (Value){.value = converted(evaluator, condition->constant.bits ? chosen : otherwise, type)};
-    return (Value){.value = ir_select(evaluator->module, condition, converted(evaluator, chosen, type),
+        return (FormulaValue){.value = converted(evaluator, condition->constant.bits ? chosen : otherwise, type)};
+    return (FormulaValue){.value = ir_select(evaluator->module, condition, converted(evaluator, chosen, type),
                                       converted(evaluator, otherwise, type))};
 }
 
@@ -325,7 +325,7 @@ static void read_store(Evaluator *evaluator)
     ir_append(module, evaluator->call->block, ir_store(module, place, value));
 }
 
-static Expression *evaluate(const PendingCall *call, const Formula *formula, int lane)
+static Expression *evaluate(const PendingCall *call, const LibraryFormula *formula, int lane)
 {
     const Token *tokens = tokens_of(call->library, formula->text);
     Evaluator evaluator = {.call = call,
@@ -335,7 +335,7 @@ static Expression *evaluate(const PendingCall *call, const Formula *formula, int
                            .result = formula->result,
                            .lane = lane};
     for (size_t index = 0; index < formula->count && index < MOST_OPERANDS; index++)
-        bind(&evaluator, operand_names[index], "value", (Value){.value = formula->operands[index]},
+        bind(&evaluator, operand_names[index], "value", (FormulaValue){.value = formula->operands[index]},
              count_uses(tokens, operand_names[index]) > 1);
 
     while (count_uses(evaluator.next, ";") > 0) {
@@ -344,7 +344,7 @@ static Expression *evaluate(const PendingCall *call, const Formula *formula, int
         } else {
             Name name = evaluator.next->text;
             evaluator.next += 2;
-            Value value = read_expression(&evaluator);
+            FormulaValue value = read_expression(&evaluator);
             bind(&evaluator, name, name, value, count_uses(evaluator.next, name) > 1);
         }
         accept(&evaluator, ";");
@@ -361,7 +361,7 @@ static Expression *evaluate(const PendingCall *call, const Formula *formula, int
     return ir_convert(call->module, value, formula->result);
 }
 
-static Function *make_helper(const PendingCall *call, const Formula *formula, int lane)
+static Function *make_helper(const PendingCall *call, const LibraryFormula *formula, int lane)
 {
     Module *module = call->module;
     Function *helper = ir_function(module, call->name + strspn(call->name, "_"), formula->result, call->span);
@@ -374,7 +374,7 @@ static Function *make_helper(const PendingCall *call, const Formula *formula, in
     }
     PendingCall inner = *call;
     inner.block = &helper->body;
-    Formula body = *formula;
+    LibraryFormula body = *formula;
     body.operands = parameters;
     Statement *statement = ir_statement(module, STATEMENT_RETURN, call->span);
     statement->value = evaluate(&inner, &body, lane);
@@ -383,7 +383,7 @@ static Function *make_helper(const PendingCall *call, const Formula *formula, in
     return helper;
 }
 
-static Expression *call_helper(const PendingCall *call, const Formula *formula, int lane)
+static Expression *call_helper(const PendingCall *call, const LibraryFormula *formula, int lane)
 {
     Context *context = call->module->context;
     Text key = {0};
@@ -401,14 +401,14 @@ static Expression *call_helper(const PendingCall *call, const Formula *formula, 
                     ir_call(call->module, helper, call->span, formula->operands));
 }
 
-static bool stores(const Formula *formula)
+static bool stores(const LibraryFormula *formula)
 {
     return formula->text[0] == '*' || strstr(formula->text, "; *");
 }
 
-typedef Expression *Method(const PendingCall *call, const Formula *formula, int lane);
+typedef Expression *Method(const PendingCall *call, const LibraryFormula *formula, int lane);
 
-static Expression *build_formula(const PendingCall *call, Formula formula, Method *method)
+static Expression *build_formula(const PendingCall *call, LibraryFormula formula, Method *method)
 {
     Module *module = call->module;
     bool is_split = formula.by_lane && formula.result->kind == TYPE_VECTOR;
@@ -439,18 +439,18 @@ static Expression *build_formula(const PendingCall *call, Formula formula, Metho
     return vector;
 }
 
-Expression *expand_formula(const PendingCall *call, Formula formula)
+Expression *expand_formula(const PendingCall *call, LibraryFormula formula)
 {
     return build_formula(call, formula, evaluate);
 }
 
-Expression *apply_formula(const PendingCall *call, Formula formula)
+Expression *apply_formula(const PendingCall *call, LibraryFormula formula)
 {
     return build_formula(call, formula,
                          strlen(formula.text) > LONGEST_INLINE && !stores(&formula) ? call_helper : evaluate);
 }
 
-Formula formula_for(const PendingCall *call, const char *text)
+LibraryFormula formula_for(const PendingCall *call, const char *text)
 {
-    return (Formula){text, call->result, call->callee->row.by_lane, call->count, call->operands};
+    return (LibraryFormula){text, call->result, call->callee->row.by_lane, call->count, call->operands};
 }

@@ -32,19 +32,19 @@ typedef struct {
     bool needs_both;
 } Section;
 
-typedef enum { DECLARES_FUNCTION, DECLARES_OPERATOR, DECLARES_MEMBER, DECLARES_OTHER } PieceKind;
+typedef enum { DECLARES_FUNCTION, DECLARES_OPERATOR, DECLARES_MEMBER, DECLARES_OTHER } HeaderPieceKind;
 
 typedef struct {
     uint32_t file, offset, length;
     uint32_t section; /* The heading that it stands under, or 0 if it needs no other name. */
     uint32_t head; /* For a member, the piece that opens its class. */
-    PieceKind kind;
-} Piece;
+    HeaderPieceKind kind;
+} HeaderPiece;
 
 typedef struct {
     char name[LONGEST_NAME + 1];
     uint32_t piece;
-} Entry;
+} IndexEntry;
 
 #include "parser/library/embedded.inc"
 
@@ -61,31 +61,31 @@ enum {
 };
 
 typedef struct {
-    const Entry *first, *end;
+    const IndexEntry *first, *end;
     unsigned ways;
     bool is_in_use; /* A piece of this name is read, or there is none and the source mentions the name. */
-} Word;
+} NameState;
 
 typedef struct {
     Context *context;
     Map words;
-    LIST_OF(Word *) mentioned;
-    LIST_OF(const Entry *) wanted;
+    LIST_OF(NameState *) mentioned;
+    LIST_OF(const IndexEntry *) wanted;
     bool opens_standard; /* `std` stands alone, as in `using namespace std` */
     bool reads_standard;
     bool is_wanted[COUNT_OF(pieces)];
     /* The tokens of each piece that is read. Their spans have no file yet. */
     const TokenList *tokens[COUNT_OF(pieces)];
-} Choice;
+} HeaderSelection;
 
-static Word *find_word(Choice *choice, Name name)
+static NameState *find_word(HeaderSelection *selection, Name name)
 {
-    Word *word = map_get(&choice->words, name);
+    NameState *word = map_get(&selection->words, name);
     if (word)
         return word;
-    const Entry *low = entries, *high = entries + COUNT_OF(entries);
+    const IndexEntry *low = entries, *high = entries + COUNT_OF(entries);
     while (low < high) {
-        const Entry *middle = low + (high - low) / 2;
+        const IndexEntry *middle = low + (high - low) / 2;
         if (strcmp(middle->name, name) < 0)
             low = middle + 1;
         else
@@ -93,9 +93,9 @@ static Word *find_word(Choice *choice, Name name)
     }
     while (high < entries + COUNT_OF(entries) && strcmp(high->name, name) == 0)
         high++;
-    word = NEW(choice->context, Word);
-    *word = (Word){.first = low, .end = high};
-    map_put(choice->context, &choice->words, name, word);
+    word = NEW(selection->context, NameState);
+    *word = (NameState){.first = low, .end = high};
+    map_put(selection->context, &selection->words, name, word);
     return word;
 }
 
@@ -116,7 +116,7 @@ static bool names_member(const Token *token, size_t index)
     return index >= 1 && (is_sign(&token[-1], ".") || token_is(&token[-1], "->"));
 }
 
-static bool is_standard(const Piece *piece)
+static bool is_standard(const HeaderPiece *piece)
 {
     return strcmp(header_files[piece->file].space, "std") == 0;
 }
@@ -129,16 +129,16 @@ typedef struct {
     bool is_in_template;
 } Nesting;
 
-static void mention(Choice *choice, Word *word, unsigned ways)
+static void mention(HeaderSelection *selection, NameState *word, unsigned ways)
 {
     if (ways && !word->ways)
-        LIST_PUSH(choice->context, &choice->mentioned, word);
+        LIST_PUSH(selection->context, &selection->mentioned, word);
     word->ways |= ways;
 }
 
-static void imply(Choice *choice, const char *name, unsigned ways)
+static void imply(HeaderSelection *selection, const char *name, unsigned ways)
 {
-    mention(choice, find_word(choice, name_intern(choice->context, name)), ways);
+    mention(selection, find_word(selection, name_intern(selection->context, name)), ways);
 }
 
 static bool opens_namespace(const Token *brace, size_t index)
@@ -169,7 +169,7 @@ static bool opens_list(const Token *brace, size_t index, Nesting nesting)
                           (is_sign(&brace[-1], "=") && follows_auto(brace - 2, index - 2)));
 }
 
-static void read_sign(Choice *choice, const Token *token, size_t index, Nesting *nesting)
+static void read_sign(HeaderSelection *selection, const Token *token, size_t index, Nesting *nesting)
 {
     switch (token->text[0]) {
     case '(':
@@ -180,7 +180,7 @@ static void read_sign(Choice *choice, const Token *token, size_t index, Nesting 
         break;
     case '{':
         if (opens_list(token, index, *nesting))
-            imply(choice, "initializer_list", AS_STANDARD);
+            imply(selection, "initializer_list", AS_STANDARD);
         nesting->braces += nesting->braces > 0 || !opens_namespace(token, index);
         break;
     case '}':
@@ -193,16 +193,16 @@ static void read_sign(Choice *choice, const Token *token, size_t index, Nesting 
     case ':':
         /* A loop over a range. */
         if (nesting->brackets && token->text[1] == '\0') {
-            imply(choice, "begin", AS_MEMBER);
-            imply(choice, "end", AS_MEMBER);
+            imply(selection, "begin", AS_MEMBER);
+            imply(selection, "end", AS_MEMBER);
         }
         break;
     case '[':
         /* A structured binding. */
         if (follows_auto(token, index)) {
-            imply(choice, "tuple_size", AS_STANDARD);
-            imply(choice, "tuple_element", AS_STANDARD);
-            imply(choice, "get", AS_STANDARD);
+            imply(selection, "tuple_size", AS_STANDARD);
+            imply(selection, "tuple_element", AS_STANDARD);
+            imply(selection, "get", AS_STANDARD);
         }
         break;
     }
@@ -233,30 +233,30 @@ static unsigned ways_of_mentioning(const Token *token, size_t index, Nesting nes
     return AS_NAME | (is_sign(token + 1, "(<") ? AS_CALL : 0) | ways_of_declaring(token, index, nesting);
 }
 
-static void read_source(Choice *choice, const TokenList *source)
+static void read_source(HeaderSelection *selection, const TokenList *source)
 {
-    Name standard = name_intern(choice->context, "std"), template = name_intern(choice->context, "template");
+    Name standard = name_intern(selection->context, "std"), template = name_intern(selection->context, "template");
     Nesting nesting = {0};
     for (size_t index = 0; index < source->count; index++) {
         const Token *token = &source->items[index];
         if (token->kind == TOKEN_PUNCTUATOR)
-            read_sign(choice, token, index, &nesting);
+            read_sign(selection, token, index, &nesting);
         else if (token->kind != TOKEN_IDENTIFIER)
             continue;
         nesting.is_in_template |= token->text == template;
-        choice->opens_standard |= token->text == standard && !token_is(token + 1, "::");
-        Word *word = find_word(choice, token->text);
+        selection->opens_standard |= token->text == standard && !token_is(token + 1, "::");
+        NameState *word = find_word(selection, token->text);
         if (word->first == word->end)
             word->is_in_use = true;
         else
-            mention(choice, word,
+            mention(selection, word,
                     token->kind == TOKEN_IDENTIFIER ? ways_of_mentioning(token, index, nesting) : AS_NAME);
     }
 }
 
 /* A name that the source declares for itself is left to it, unless the two can be overloads. A template such
  * as its own `clamp` cannot: the calls would be ambiguous, as they are not while <algorithm> is left out. */
-static bool may_mean(const Choice *choice, unsigned ways, const Piece *piece)
+static bool may_mean(const HeaderSelection *selection, unsigned ways, const HeaderPiece *piece)
 {
     enum { AS_OWN = AS_OWN_FUNCTION | AS_OWN_TEMPLATE | AS_OWN_OTHER };
     bool is_function = piece->kind == DECLARES_FUNCTION;
@@ -269,49 +269,49 @@ static bool may_mean(const Choice *choice, unsigned ways, const Piece *piece)
     if (ways & AS_STANDARD)
         return true;
     if (!is_function)
-        return choice->opens_standard && ways & AS_NAME && !(ways & AS_OWN);
+        return selection->opens_standard && ways & AS_NAME && !(ways & AS_OWN);
     /* An argument of a class of `std` finds its functions too. */
-    return (choice->opens_standard || choice->reads_standard) && ways & AS_CALL &&
+    return (selection->opens_standard || selection->reads_standard) && ways & AS_CALL &&
            !(ways & (AS_OWN_TEMPLATE | AS_OWN_OTHER));
 }
 
 /* ---- Reading pieces, and what they mention ---- */
 
-static void want(Choice *choice, const Entry *entry)
+static void want(HeaderSelection *selection, const IndexEntry *entry)
 {
-    if (!choice->is_wanted[entry->piece])
-        LIST_PUSH(choice->context, &choice->wanted, entry);
-    choice->is_wanted[entry->piece] = true;
+    if (!selection->is_wanted[entry->piece])
+        LIST_PUSH(selection->context, &selection->wanted, entry);
+    selection->is_wanted[entry->piece] = true;
 }
 
-static void want_mentioned(Choice *choice)
+static void want_mentioned(HeaderSelection *selection)
 {
-    for (size_t index = 0; index < choice->mentioned.count; index++) {
-        const Word *word = choice->mentioned.items[index];
-        for (const Entry *entry = word->first; entry < word->end; entry++)
-            if (may_mean(choice, word->ways, &pieces[entry->piece]))
-                want(choice, entry);
+    for (size_t index = 0; index < selection->mentioned.count; index++) {
+        const NameState *word = selection->mentioned.items[index];
+        for (const IndexEntry *entry = word->first; entry < word->end; entry++)
+            if (may_mean(selection, word->ways, &pieces[entry->piece]))
+                want(selection, entry);
     }
 }
 
-static bool is_in_use(const Choice *choice, const char *name)
+static bool is_in_use(const HeaderSelection *selection, const char *name)
 {
-    const Word *word = map_get(&choice->words, name_intern(choice->context, name));
+    const NameState *word = map_get(&selection->words, name_intern(selection->context, name));
     return word && word->is_in_use;
 }
 
-static bool has_company(const Choice *choice, const Piece *piece)
+static bool has_company(const HeaderSelection *selection, const HeaderPiece *piece)
 {
     if (piece->kind == DECLARES_MEMBER)
-        return choice->tokens[piece->head] != NULL;
+        return selection->tokens[piece->head] != NULL;
     if (!piece->section)
         return true;
     const Section *section = &sections[piece->section];
-    int count = is_in_use(choice, section->names[0]) + is_in_use(choice, section->names[1]);
+    int count = is_in_use(selection, section->names[0]) + is_in_use(selection, section->names[1]);
     return count > section->needs_both;
 }
 
-static bool refers_to(const Piece *from, const Token *token, size_t index, const Piece *piece)
+static bool refers_to(const HeaderPiece *from, const Token *token, size_t index, const HeaderPiece *piece)
 {
     const char *space = header_files[piece->file].space;
     if (piece->kind == DECLARES_OPERATOR)
@@ -325,32 +325,32 @@ static bool refers_to(const Piece *from, const Token *token, size_t index, const
     return *space == '\0' || strcmp(space, header_files[from->file].space) == 0;
 }
 
-static void read_piece(Choice *choice, const Entry *entry)
+static void read_piece(HeaderSelection *selection, const IndexEntry *entry)
 {
-    const Piece *piece = &pieces[entry->piece];
-    TokenList *tokens = NEW(choice->context, TokenList);
-    tokenize_part(choice->context, header_files[piece->file].text, (Span){0, piece->offset, piece->length, 0},
+    const HeaderPiece *piece = &pieces[entry->piece];
+    TokenList *tokens = NEW(selection->context, TokenList);
+    tokenize_part(selection->context, header_files[piece->file].text, (Span){0, piece->offset, piece->length, 0},
                   tokens);
-    choice->tokens[entry->piece] = tokens;
-    choice->reads_standard |= is_standard(piece) && piece->kind == DECLARES_OTHER;
-    find_word(choice, name_intern(choice->context, entry->name))->is_in_use = true;
+    selection->tokens[entry->piece] = tokens;
+    selection->reads_standard |= is_standard(piece) && piece->kind == DECLARES_OTHER;
+    find_word(selection, name_intern(selection->context, entry->name))->is_in_use = true;
     for (size_t index = 0; index < tokens->count; index++) {
         const Token *token = &tokens->items[index];
-        const Word *word = find_word(choice, token->text);
-        for (const Entry *other = word->first; other < word->end; other++)
+        const NameState *word = find_word(selection, token->text);
+        for (const IndexEntry *other = word->first; other < word->end; other++)
             if (refers_to(piece, token, index, &pieces[other->piece]))
-                want(choice, other);
+                want(selection, other);
     }
 }
 
 /* Returns whether any piece was read, which may be what another was waiting for. */
-static bool read_wanted(Choice *choice)
+static bool read_wanted(HeaderSelection *selection)
 {
     bool has_read = false;
-    for (size_t index = 0; index < choice->wanted.count; index++) {
-        const Entry *entry = choice->wanted.items[index];
-        if (!choice->tokens[entry->piece] && has_company(choice, &pieces[entry->piece])) {
-            read_piece(choice, entry);
+    for (size_t index = 0; index < selection->wanted.count; index++) {
+        const IndexEntry *entry = selection->wanted.items[index];
+        if (!selection->tokens[entry->piece] && has_company(selection, &pieces[entry->piece])) {
+            read_piece(selection, entry);
             has_read = true;
         }
     }
@@ -360,16 +360,16 @@ static bool read_wanted(Choice *choice)
 /* ---- The result ---- */
 
 /* The pieces from `first` to `end` are those of one file. Its namespace is declared even if they are not. */
-static void add_text(const Choice *choice, size_t first, size_t end, Headers *headers)
+static void add_text(const HeaderSelection *selection, size_t first, size_t end, Headers *headers)
 {
-    Context *context = choice->context;
+    Context *context = selection->context;
     const HeaderFile *header = &header_files[pieces[first].file];
     size_t count = 0;
     for (size_t index = first; index < end; index++)
-        count += choice->tokens[index] ? choice->tokens[index]->count : 0;
+        count += selection->tokens[index] ? selection->tokens[index]->count : 0;
     bool has_space = header->space[0] != '\0';
     bool is_first_of_space = first == 0 || strcmp(header[-1].space, header->space) != 0;
-    if (!count && !(has_space && is_first_of_space && is_in_use(choice, header->space)))
+    if (!count && !(has_space && is_first_of_space && is_in_use(selection, header->space)))
         return;
 
     enum { SURROUNDING_TOKENS = 5 };
@@ -380,8 +380,8 @@ static void add_text(const Choice *choice, size_t first, size_t end, Headers *he
         tokenize_part(context, header->text, (Span){0, header->opening, length, 0}, &text);
     }
     for (size_t index = first; index < end; index++)
-        for (size_t token = 0; choice->tokens[index] && token < choice->tokens[index]->count; token++)
-            LIST_PUSH(context, &text, choice->tokens[index]->items[token]);
+        for (size_t token = 0; selection->tokens[index] && token < selection->tokens[index]->count; token++)
+            LIST_PUSH(context, &text, selection->tokens[index]->items[token]);
     if (has_space)
         tokenize_part(context, header->text, (Span){0, header->closing, 1, 0}, &text);
     LIST_PUSH(context, &text,
@@ -397,18 +397,18 @@ static void add_text(const Choice *choice, size_t first, size_t end, Headers *he
 
 Headers library_headers(Context *context, const TokenList *source)
 {
-    Choice *choice = NEW(context, Choice);
-    choice->context = context;
-    read_source(choice, source);
+    HeaderSelection *selection = NEW(context, HeaderSelection);
+    selection->context = context;
+    read_source(selection, source);
     do
-        want_mentioned(choice);
-    while (read_wanted(choice));
+        want_mentioned(selection);
+    while (read_wanted(selection));
 
     Headers headers = {.first_file = 1, .last_file = 0};
     for (size_t first = 0, end = 0; first < COUNT_OF(pieces); first = end) {
         while (end < COUNT_OF(pieces) && pieces[end].file == pieces[first].file)
             end++;
-        add_text(choice, first, end, &headers);
+        add_text(selection, first, end, &headers);
     }
     return headers;
 }

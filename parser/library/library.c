@@ -184,7 +184,7 @@ void library_suggest(const Library *library, Suggestion *suggestion)
 Expression *refuse_argument(PendingCall *call, size_t index, const char *wanted)
 {
     Context *context = call->module->context;
-    const Expression *value = settled_value(call->module, &call->arguments[index]);
+    const Expression *value = default_typed_value(call->module, &call->arguments[index]);
     if (!call->has_failed)
         diagnose(context, value->kind == EXPRESSION_STRING ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE,
                  value->span, "argument %zu of '%s' must be %s, not '%s'", index + 1, call->name, wanted,

@@ -45,7 +45,7 @@ static Expression *build_work_dimensions(PendingCall *call)
 {
     Expression *sizes[] = {along_axis(call, GLOBAL_SIZE, 1), along_axis(call, GLOBAL_SIZE, 2)};
     return expand_formula(
-        call, (Formula){"b > 1 ? 3 : a > 1 ? 2 : 1", call->result, false, COUNT_OF(sizes), sizes});
+        call, (LibraryFormula){"b > 1 ? 3 : a > 1 ? 2 : 1", call->result, false, COUNT_OF(sizes), sizes});
 }
 
 /* The row's quantity is the coordinate, and x runs fastest. */
@@ -131,9 +131,9 @@ static Expression *build_lane_test(PendingCall *call)
     for (unsigned lane = 1; lane < type_lane_count(call->generic); lane++) {
         pair[1] = ir_convert(call->module, ir_lane(call->module, copy_of(call, vector), lane), type);
         pair[0] = expand_formula(
-            call, (Formula){call->callee->row.formula, promoted_type(call->library, type), false, 2, pair});
+            call, (LibraryFormula){call->callee->row.formula, promoted_type(call->library, type), false, 2, pair});
     }
-    return expand_formula(call, (Formula){"a < 0", call->result, false, 1, pair});
+    return expand_formula(call, (LibraryFormula){"a < 0", call->result, false, 1, pair});
 }
 
 static Expression *build_select(PendingCall *call)
@@ -185,7 +185,7 @@ static Expression *build_shuffle(PendingCall *call)
             result->operands[lane], pick_lane(call, call->operands[1], index), index,
             ir_integer(module, type_scalar(TYPE_INT), (int64_t)call->generic->count, call->span)};
         result->operands[lane] =
-            expand_formula(call, (Formula){"c & d ? b : a", lane_type, false, COUNT_OF(choice), choice});
+            expand_formula(call, (LibraryFormula){"c & d ? b : a", lane_type, false, COUNT_OF(choice), choice});
     }
     return result;
 }

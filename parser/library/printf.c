@@ -18,7 +18,7 @@ typedef struct {
     Text format;
     ExpressionList operands;
     size_t next_argument;
-} Printer;
+} FormatRewriter;
 
 static const char *read_length(const char **text)
 {
@@ -46,96 +46,96 @@ static Specifier read_specifier(const char *start, Dialect dialect)
     return specifier;
 }
 
-static const char *spelling(const Printer *printer, const Specifier *specifier)
+static const char *spelling(const FormatRewriter *rewriter, const Specifier *specifier)
 {
-    return context_copy_text(printer->context, specifier->start, (size_t)(specifier->end - specifier->start));
+    return context_copy_text(rewriter->context, specifier->start, (size_t)(specifier->end - specifier->start));
 }
 
-static void report_mismatch(Printer *printer, const Specifier *specifier, const Expression *value,
+static void report_mismatch(FormatRewriter *rewriter, const Specifier *specifier, const Expression *value,
                             const char *wanted, bool is_error)
 {
     DiagnosticKind error = value->type->kind == TYPE_POINTER ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE;
-    diagnose(printer->context, is_error ? error : DIAGNOSTIC_CONVERSION, value->span,
-             "'%s' prints %s, but this has type '%s'", spelling(printer, specifier), wanted,
-             type_spelling(printer->context, value->type));
-    printer->call->has_failed |= is_error;
+    diagnose(rewriter->context, is_error ? error : DIAGNOSTIC_CONVERSION, value->span,
+             "'%s' prints %s, but this has type '%s'", spelling(rewriter, specifier), wanted,
+             type_spelling(rewriter->context, value->type));
+    rewriter->call->has_failed |= is_error;
 }
 
 /* The type that the conversion reads. Other compilers only warn of a number of the wrong kind, so that is an
  * error in .k alone. */
-static const Type *check_number(Printer *printer, const Specifier *specifier, const Expression *value)
+static const Type *check_number(FormatRewriter *rewriter, const Specifier *specifier, const Expression *value)
 {
-    PendingCall *call = printer->call;
+    PendingCall *call = rewriter->call;
     const Type *lane = type_lane(value->type);
     bool wants_real = strchr("aAeEfFgG", specifier->letter),
          is_wide = specifier->length[0] == 'l' && specifier->letter != 'c';
     const char *wanted = wants_real ? "a floating number" : "an integer";
     if (!type_is_scalar(lane) || type_lane_count(value->type) != specifier->lanes)
-        report_mismatch(printer, specifier, value, specifier->lanes > 1 ? "a vector of that width" : wanted,
+        report_mismatch(rewriter, specifier, value, specifier->lanes > 1 ? "a vector of that width" : wanted,
                         true);
     else if (wants_real != type_is_floating(lane))
-        report_mismatch(printer, specifier, value, wanted, call->rules == DIALECT_K);
+        report_mismatch(rewriter, specifier, value, wanted, call->rules == DIALECT_K);
     else if (!wants_real && !is_wide && lane->size == 8)
-        report_mismatch(printer, specifier, value, "only 32 bits", false);
+        report_mismatch(rewriter, specifier, value, "only 32 bits", false);
     if (wants_real)
         return lane->kind == TYPE_DOUBLE ? lane : type_scalar(TYPE_FLOAT);
     return type_integer(is_wide ? 8 : 4, strchr("dic", specifier->letter));
 }
 
-static void print_numbers(Printer *printer, const Specifier *specifier, Expression *value)
+static void print_numbers(FormatRewriter *rewriter, const Specifier *specifier, Expression *value)
 {
-    PendingCall *call = printer->call;
-    const Type *type = check_number(printer, specifier, value);
+    PendingCall *call = rewriter->call;
+    const Type *type = check_number(rewriter, specifier, value);
     if (call->has_failed)
         return;
     const char *length = type_is_floating(type) || specifier->letter == 'c' ? "" : specifier->length;
     if (specifier->lanes > 1)
         value = reusable(call, "value", value);
     for (unsigned lane = 0; lane < specifier->lanes; lane++) {
-        text_format(printer->context, &printer->format, "%s%.*s%s%c", lane > 0 ? "," : "",
+        text_format(rewriter->context, &rewriter->format, "%s%.*s%s%c", lane > 0 ? "," : "",
                     specifier->layout_length, specifier->start, length, specifier->letter);
-        LIST_PUSH(printer->context, &printer->operands,
+        LIST_PUSH(rewriter->context, &rewriter->operands,
                   ir_convert(call->module, ir_lane(call->module, copy_of(call, value), lane), type));
     }
 }
 
-static void print_argument(Printer *printer, const Specifier *specifier)
+static void print_argument(FormatRewriter *rewriter, const Specifier *specifier)
 {
-    PendingCall *call = printer->call;
-    Expression *value = settled_value(call->module, &call->arguments[printer->next_argument++]);
+    PendingCall *call = rewriter->call;
+    Expression *value = default_typed_value(call->module, &call->arguments[rewriter->next_argument++]);
     bool is_string = value->kind == EXPRESSION_STRING;
     if (specifier->letter == 's' && is_string) {
-        text_format(printer->context, &printer->format, "%.*ss", specifier->layout_length, specifier->start);
-        LIST_PUSH(printer->context, &printer->operands, value);
+        text_format(rewriter->context, &rewriter->format, "%.*ss", specifier->layout_length, specifier->start);
+        LIST_PUSH(rewriter->context, &rewriter->operands, value);
     } else if (specifier->letter == 'p' && value->type->kind == TYPE_POINTER && !is_string) {
-        text_append(printer->context, &printer->format, "0x%lx");
-        LIST_PUSH(printer->context, &printer->operands,
+        text_append(rewriter->context, &rewriter->format, "0x%lx");
+        LIST_PUSH(rewriter->context, &rewriter->operands,
                   ir_convert(call->module, value, type_scalar(TYPE_ULONG)));
     } else if (specifier->letter == 's' || specifier->letter == 'p') {
-        report_mismatch(printer, specifier, value,
+        report_mismatch(rewriter, specifier, value,
                         specifier->letter == 's' ? "only a string literal" : "a pointer", true);
     } else {
-        print_numbers(printer, specifier, value);
+        print_numbers(rewriter, specifier, value);
     }
 }
 
-static void print_specifier(Printer *printer, const Specifier *specifier)
+static void print_specifier(FormatRewriter *rewriter, const Specifier *specifier)
 {
-    PendingCall *call = printer->call;
+    PendingCall *call = rewriter->call;
     const char *problem = NULL;
     if (specifier->letter == '%')
-        text_append(printer->context, &printer->format, "%%");
+        text_append(rewriter->context, &rewriter->format, "%%");
     else if (specifier->letter == '*')
         problem = "is not supported: write the width or precision in the format";
     else if (specifier->letter == '\0' || !strchr("diouxXcaAeEfFgGsp", specifier->letter))
         problem = "is not a conversion of printf";
-    else if (printer->next_argument == call->count)
+    else if (rewriter->next_argument == call->count)
         problem = "has no argument to print";
     else
-        print_argument(printer, specifier);
+        print_argument(rewriter, specifier);
     if (problem) {
-        diagnose(printer->context, specifier->letter == '*' ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE,
-                 call->operands[0]->span, "'%s' %s", spelling(printer, specifier), problem);
+        diagnose(rewriter->context, specifier->letter == '*' ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_TYPE,
+                 call->operands[0]->span, "'%s' %s", spelling(rewriter, specifier), problem);
         call->has_failed = true;
     }
 }
@@ -143,28 +143,28 @@ static void print_specifier(Printer *printer, const Specifier *specifier)
 Expression *build_printf(PendingCall *call)
 {
     Context *context = call->module->context;
-    Printer printer = {.call = call, .context = context, .next_argument = 1};
-    LIST_PUSH(context, &printer.operands, NULL);
+    FormatRewriter rewriter = {.call = call, .context = context, .next_argument = 1};
+    LIST_PUSH(context, &rewriter.operands, NULL);
     for (const char *next = call->operands[0]->string; *next != '\0' && !call->has_failed;) {
         if (*next != '%') {
-            text_append_bytes(context, &printer.format, next++, 1);
+            text_append_bytes(context, &rewriter.format, next++, 1);
             continue;
         }
         Specifier specifier = read_specifier(next, call->rules);
-        print_specifier(&printer, &specifier);
+        print_specifier(&rewriter, &specifier);
         next = specifier.end;
     }
     if (call->has_failed)
         return NULL;
-    if (printer.next_argument < call->count)
-        diagnose(context, DIAGNOSTIC_SUSPICIOUS, call->operands[printer.next_argument]->span,
+    if (rewriter.next_argument < call->count)
+        diagnose(context, DIAGNOSTIC_SUSPICIOUS, call->operands[rewriter.next_argument]->span,
                  "the format does not print this argument");
-    printer.operands.items[0] =
-        ir_string(call->module, text_string(&printer.format), printer.format.length, call->operands[0]->span);
-    emit_builtin(call, BUILTIN_PRINTF, printer.operands.count, printer.operands.items);
+    rewriter.operands.items[0] =
+        ir_string(call->module, text_string(&rewriter.format), rewriter.format.length, call->operands[0]->span);
+    emit_builtin(call, BUILTIN_PRINTF, rewriter.operands.count, rewriter.operands.items);
     /* OpenCL C returns 0 for success, and CUDA the number of arguments. */
     if (call->rules == DIALECT_K)
         return NULL;
     return ir_integer(call->module, call->result,
-                      call->rules == DIALECT_CUDA ? (int64_t)printer.next_argument - 1 : 0, call->span);
+                      call->rules == DIALECT_CUDA ? (int64_t)rewriter.next_argument - 1 : 0, call->span);
 }

@@ -31,7 +31,7 @@ const Type *integers_like(Library *library, const Type *type, bool is_signed)
     return type_shaped_like(&library->module->types, type_integer(type_lane(type)->size, is_signed), type);
 }
 
-Expression *settled_value(Module *module, const LibraryArgument *argument)
+Expression *default_typed_value(Module *module, const LibraryArgument *argument)
 {
     return argument->is_flexible ? ir_convert(module, argument->value, type_scalar(TYPE_FLOAT))
                                  : argument->value;

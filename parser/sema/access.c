@@ -7,7 +7,7 @@
 
 static Node *to_index(Sema *sema, Node *index)
 {
-    index = settle(sema, to_builtin(sema, index));
+    index = to_default_type(sema, to_builtin(sema, index));
     if (index && !is_integral(index->type))
         return REJECT(sema, TYPE, index->span, "an index must be an integer, not '%s'",
                       spell(sema, index->type));
@@ -30,7 +30,7 @@ Node *offset_pointer(Sema *sema, Node *pointer, Node *index, Operation operation
 
 Node *dereference(Sema *sema, Node *pointer, Span span)
 {
-    if (!(pointer = settle(sema, pointer)))
+    if (!(pointer = to_default_type(sema, pointer)))
         return NULL;
     const SourceType *type = pointer->type;
     if (type->kind != SOURCE_POINTER && !is_reference(type))
@@ -115,7 +115,7 @@ Node *select_field(Sema *sema, Node *object, Symbol *field)
 
 /* C++17 [basic.lookup.classref]: the first name of `object.Base::member` is looked up in the class, and then
  * in the enclosing scopes. */
-static Found find_qualified_member(Sema *sema, Record *record, const Path *name)
+static LookupResult find_qualified_member(Sema *sema, Record *record, const Path *name)
 {
     const Path *first = name;
     while (first->qualifier)
@@ -131,7 +131,7 @@ static Found find_qualified_member(Sema *sema, Record *record, const Path *name)
         sema->frame.scope = new_scope(sema, outer, SCOPE_OTHER);
         map_put(sema->context, &sema->frame.scope->names, first->name, visible);
     }
-    Found found = find_name(sema, name, SEEK_ANY);
+    LookupResult found = find_name(sema, name, SEEK_ANY);
     sema->frame.scope = outer;
     return found;
 }
@@ -162,7 +162,7 @@ Node *select_member(Sema *sema, Node *object, const Path *name, Span span)
     if (!(record->progress == RESOLVING && sema->frame.is_unevaluated) &&
         !require_complete(sema, type, object->span))
         return NULL;
-    Found found = name->qualifier ? find_qualified_member(sema, record, name)
+    LookupResult found = name->qualifier ? find_qualified_member(sema, record, name)
                                   : find_member(sema, record, name->name, name->span, SEEK_ANY);
     if (found.symbol && found.symbol->kind == SYMBOL_BROKEN && found.functions.count <= 1) {
         report_problem(sema, found.symbol->declaration->problem);
@@ -187,11 +187,11 @@ Node *check_object(Sema *sema, const Syntax *member)
         return object;
     for (int steps = 0;
          object && (object->type->kind == SOURCE_RECORD || object->type->kind == SOURCE_VECTOR); steps++) {
-        Found arrow =
+        LookupResult arrow =
             sema->is_cplusplus && is_class(object->type) &&
                     require_complete(sema, object->type, object->span) && steps < LIMIT_CALL_DEPTH
                 ? find_member(sema, object->type->record, intern(sema, "operator->"), member->span, SEEK_ANY)
-                : (Found){0};
+                : (LookupResult){0};
         if (!arrow.symbol)
             return REJECT(sema, TYPE, member->first->span, "'%s' is not a pointer; use '.'",
                           spell(sema, object->type->bare));
@@ -212,7 +212,7 @@ Node *check_member(Sema *sema, const Syntax *syntax)
     if (axis[0] < 'x' || axis[0] > 'z' || axis[1])
         return REJECT(sema, UNDECLARED, syntax->path->span, "'%s' has only '.x', '.y' and '.z'",
                       base->path->name);
-    return given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
+    return opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
                       ir_coordinate(sema->module, coordinate, (unsigned)(axis[0] - 'x'), syntax->span),
                       syntax->span);
 }

@@ -11,7 +11,7 @@ static bool names_class(const Symbol *friend, const Record *record)
         return false;
     if (friend->type || friend->name != record->symbol->name)
         return friend->type && friend->type->record == record;
-    const Generic *generic = record->symbol->generic;
+    const TemplateInfo *generic = record->symbol->generic;
     const Scope *home =
         enclosing_namespace((generic && generic->template ? generic->template : record->symbol)->scope);
     return home == friend->members || home == enclosing_namespace(friend->scope);
@@ -34,12 +34,12 @@ static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
     const Path *path = friend->declarator->path;
     if (path->qualifier || path->is_absolute || path->has_arguments || !known_signature(function))
         return true;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     if (is_template(friend))
         function_pattern(sema, friend);
     else
         plain_instance(sema, friend);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (!known_signature(friend) || is_explicit_specialization(function))
         return true;
     const SourceType *left = known_signature(friend)->list, *right = known_signature(function)->list;
@@ -51,7 +51,7 @@ static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
 }
 
 /* Whether the text being checked belongs to the class, or to one of its friends. */
-static bool is_insider(Sema *sema, const Record *record)
+static bool is_member_or_friend(Sema *sema, const Record *record)
 {
     for (const Scope *scope = sema->frame.scope; scope; scope = scope->parent) {
         if (scope->record == record)
@@ -82,7 +82,7 @@ static bool is_in_derived(Sema *sema, const Record *record)
 
 static bool permits(Sema *sema, const Record *record, AccessSpecifier access)
 {
-    return access == ACCESS_PUBLIC || is_insider(sema, record) ||
+    return access == ACCESS_PUBLIC || is_member_or_friend(sema, record) ||
            (access == ACCESS_PROTECTED && is_in_derived(sema, record));
 }
 
@@ -122,9 +122,9 @@ static bool brings(Sema *sema, const Symbol *alias, const Symbol *member)
     if (member->kind != SYMBOL_FUNCTION)
         return true;
     Frame outer = enter_frame(sema, alias->scope);
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     SymbolList functions = find_path(sema, alias->declaration->target, SEEK_ANY).functions;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     sema->frame = outer;
     for (size_t index = 0; index < functions.count; index++) {
         const Symbol *function = functions.items[index];
@@ -166,7 +166,7 @@ bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span)
     AccessSpecifier access = (member->kind == SYMBOL_ENUMERATOR ? member->enumeration : member)->access;
     if (permits(sema, owner, access) && reaches_base(sema, naming, owner))
         return true;
-    if (access == ACCESS_PROTECTED && is_insider(sema, naming) && reaches_base(sema, naming, owner))
+    if (access == ACCESS_PROTECTED && is_member_or_friend(sema, naming) && reaches_base(sema, naming, owner))
         return true;
     report(sema, DIAGNOSTIC_TYPE, span, "'%s' is not accessible here", member->name);
     return false;
@@ -179,7 +179,7 @@ static bool is_insider_between(Sema *sema, Record *derived, const Record *base)
     for (size_t index = 0; index < derived->base_count; index++)
         if (is_insider_between(sema, derived->parts.items[index]->type->record, base))
             return true;
-    return is_insider(sema, derived);
+    return is_member_or_friend(sema, derived);
 }
 
 /* [class.protected]: a derived class reaches a protected member only in objects of its own kind. */

@@ -16,7 +16,7 @@ typedef struct Part {
 
 typedef struct {
     Sema *sema;
-    NodeList saved; /* Each value in source order, followed by the GIVEN node that stands for it. */
+    NodeList saved; /* Each value in source order, followed by the OPAQUE node that stands for it. */
     bool has_designators, has_failed;
 } Builder;
 
@@ -25,7 +25,7 @@ typedef struct {
     const Node *list;
     size_t next;
     size_t designators_used; /* How many designators of the next item have been followed. */
-} Cursor;
+} ListCursor;
 
 static uint64_t part_count(const SourceType *type)
 {
@@ -72,13 +72,13 @@ static Part *part_at(Builder *builder, Part *whole, const SourceType *type, uint
     return whole->parts.items[index];
 }
 
-static Node *next_value(const Cursor *cursor)
+static Node *next_value(const ListCursor *cursor)
 {
     Node *item = cursor->list->operands[cursor->next];
     return item->kind == NODE_DESIGNATED ? item->operands[0] : item;
 }
 
-static const Syntax *next_designator(const Cursor *cursor)
+static const Syntax *next_designator(const ListCursor *cursor)
 {
     const Node *item = cursor->list->operands[cursor->next];
     return item->kind == NODE_DESIGNATED && cursor->designators_used < item->syntax->list.count
@@ -86,14 +86,14 @@ static const Syntax *next_designator(const Cursor *cursor)
                : NULL;
 }
 
-static void give_up(Builder *builder, Cursor *cursor)
+static void give_up(Builder *builder, ListCursor *cursor)
 {
     builder->has_failed = true;
     cursor->next = cursor->list->count;
 }
 
 /* A field of an anonymous member is reached in steps, so its designator is used again further in. */
-static bool follow_field(Sema *sema, Cursor *cursor, const SourceType *type, const Path *name,
+static bool follow_field(Sema *sema, ListCursor *cursor, const SourceType *type, const Path *name,
                          uint64_t *index)
 {
     const Record *record = type->record;
@@ -111,7 +111,7 @@ static bool follow_field(Sema *sema, Cursor *cursor, const SourceType *type, con
     return true;
 }
 
-static bool follow_designator(Sema *sema, Cursor *cursor, const SourceType *type, uint64_t *index)
+static bool follow_designator(Sema *sema, ListCursor *cursor, const SourceType *type, uint64_t *index)
 {
     const Syntax *designator = next_designator(cursor);
     if (designator->kind == SYNTAX_FIELD_DESIGNATOR)
@@ -136,7 +136,7 @@ static void set_value(Builder *builder, Part *part, Node *value)
     if (value && builder->has_designators && value->kind != NODE_CONSTANT) {
         LIST_PUSH(sema->context, &builder->saved, value);
         LIST_PUSH(sema->context, &builder->saved,
-                  value = given_node(sema, value->type, PRVALUE, NULL, value->span));
+                  value = opaque_node(sema, value->type, PRVALUE, NULL, value->span));
     }
     *part = (Part){.value = value};
 }
@@ -157,10 +157,10 @@ static bool takes_whole(Sema *sema, const SourceType *type, Node *item)
                                : is_typed(item) && item->type->bare == type->bare);
 }
 
-static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cursor *cursor,
+static void fill_parts(Builder *builder, Part *whole, const SourceType *type, ListCursor *cursor,
                        bool has_braces);
 
-static void fill_part(Builder *builder, Part *part, const SourceType *type, Cursor *cursor)
+static void fill_part(Builder *builder, Part *part, const SourceType *type, ListCursor *cursor)
 {
     Sema *sema = builder->sema;
     Node *item = next_value(cursor);
@@ -173,15 +173,15 @@ static void fill_part(Builder *builder, Part *part, const SourceType *type, Curs
     if (is_list && !sema->is_cplusplus && has_parts(sema, type, item->span) &&
         !(item->count == 1 && takes_string(type, item->operands[0]))) {
         *part = (Part){0};
-        fill_parts(builder, part, type, &(Cursor){.list = item}, true);
+        fill_parts(builder, part, type, &(ListCursor){.list = item}, true);
     } else {
         set_value(builder, part, initialize_item(sema, type, item, COPY_INITIALIZATION));
     }
-    *cursor = (Cursor){.list = cursor->list, .next = cursor->next + 1};
+    *cursor = (ListCursor){.list = cursor->list, .next = cursor->next + 1};
 }
 
 /* Without braces of its own, a part takes items only until it is full or a new designator starts. */
-static void fill_parts(Builder *builder, Part *whole, const SourceType *type, Cursor *cursor, bool has_braces)
+static void fill_parts(Builder *builder, Part *whole, const SourceType *type, ListCursor *cursor, bool has_braces)
 {
     Sema *sema = builder->sema;
     size_t first = cursor->next;
@@ -250,7 +250,7 @@ static Node *finish_array(Builder *builder, const Part *part, const SourceType *
     if (!filler)
         return head;
     Node *rest = repeat_node(sema, type->bare, filler,
-                             given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, span),
+                             opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, span),
                              values.count, type->count);
     rest->operands[4] = values.count ? head : NULL;
     return rest;
@@ -260,7 +260,7 @@ static Node *finish_record(Builder *builder, const Part *part, const SourceType 
 {
     Sema *sema = builder->sema;
     const Record *record = type->record;
-    Node *object = record->is_plain ? NULL : given_node(sema, type->bare, LVALUE, NULL, span);
+    Node *object = record->is_plain ? NULL : opaque_node(sema, type->bare, LVALUE, NULL, span);
     Symbol *active = !record->is_union || !record->parts.count ? NULL
                      : part->parts.count                       ? record->parts.items[part->member]
                                                                : default_union_member(record);
@@ -313,7 +313,7 @@ Node *initialize_aggregate(Sema *sema, const SourceType *type, const Node *brace
     Part whole = {0};
     if (type->kind == SOURCE_ARRAY && !require_complete(sema, type->element, braces->span))
         return NULL;
-    fill_parts(&builder, &whole, type, &(Cursor){.list = braces}, true);
+    fill_parts(&builder, &whole, type, &(ListCursor){.list = braces}, true);
     if (builder.has_failed)
         return NULL;
     if (is_unsized(type) && (!(type = array_of(sema, type->element, whole.parts.count, braces->span)) ||

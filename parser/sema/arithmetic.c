@@ -52,7 +52,7 @@ static bool is_literal_like(Sema *sema, const Node *node)
     return (is_flexible(node) || is_integer(node->type)) && fold_literal(sema, node, &(Scalar){0});
 }
 
-bool balance(Sema *sema, Node **left, Node **right)
+bool convert_to_common_type(Sema *sema, Node **left, Node **right)
 {
     if (!is_number((*left)->type) || !is_number((*right)->type))
         return false;
@@ -202,7 +202,7 @@ static Node *apply_logical(Sema *sema, const Syntax *syntax, Node *left, Node *r
     }
     if (!(left = to_value(sema, left)) || !(right = to_value(sema, right)))
         return NULL;
-    return balance(sema, &left, &right) ? mask_node(sema, syntax, left, right)
+    return convert_to_common_type(sema, &left, &right) ? mask_node(sema, syntax, left, right)
                                         : reject_operands(sema, syntax, left, right);
 }
 
@@ -234,7 +234,7 @@ Node *builtin_binary(Sema *sema, const Syntax *syntax, Node *left, Node *right)
         (second->kind != SOURCE_VECTOR || (first->kind == SOURCE_VECTOR && first->count == second->count))) {
         left = promote(sema, left);
         right = convert_number(sema, right, left->type);
-    } else if (!balance(sema, &left, &right)) {
+    } else if (!convert_to_common_type(sema, &left, &right)) {
         return reject_operands(sema, syntax, left, right);
     }
     if (compares && left->type->kind == SOURCE_VECTOR) {

@@ -68,8 +68,8 @@ static Node *check_update(Sema *sema, const Syntax *syntax, Node *target, Node *
                                                                      : basic_type(sema, SOURCE_FLOAT));
     if (amount->kind == NODE_LOAD && bit_field_of(amount->operands[0]))
         amount = promote(sema, amount);
-    Node *old = given_node(sema, type, PRVALUE, NULL, target->span),
-         *given = given_node(sema, amount->type, PRVALUE, NULL, amount->span);
+    Node *old = opaque_node(sema, type, PRVALUE, NULL, target->span),
+         *given = opaque_node(sema, amount->type, PRVALUE, NULL, amount->span);
     Node *value = builtin_binary(
         sema, syntax, bit_field_of(target) ? convert_number(sema, old, promotion_of(sema, target)) : old,
         amount->kind == NODE_CONSTANT ? amount : given);

@@ -62,9 +62,9 @@ static void add_type(Association *association, const SourceType *type)
         return;
     if (is_class(type)) {
         const Symbol *symbol = type->record->symbol;
-        Errors errors = begin_attempt(association->sema);
+        Errors errors = begin_tentative(association->sema);
         complete_record(association->sema, type->record);
-        end_attempt(association->sema, errors);
+        end_tentative(association->sema, errors);
         if (!is_defined_later(association->sema, type->record))
             add_class(association, type->record);
         add_declaration(association, symbol);
@@ -78,9 +78,9 @@ static void add_type(Association *association, const SourceType *type)
     add_type(association, type->list);
 }
 
-static void add_overloads(Association *association, const Found *found)
+static void add_overloads(Association *association, const LookupResult *found)
 {
-    Errors errors = begin_attempt(association->sema);
+    Errors errors = begin_tentative(association->sema);
     add_type(association, found->arguments);
     for (size_t index = 0; index < found->functions.count; index++) {
         Symbol *function = found->functions.items[index];
@@ -89,7 +89,7 @@ static void add_overloads(Association *association, const Found *found)
                                        : NULL;
         add_type(association, instance ? instance->type : NULL);
     }
-    end_attempt(association->sema, errors);
+    end_tentative(association->sema, errors);
 }
 
 static bool is_among(const Symbol *function, const SymbolList *list)

@@ -15,9 +15,9 @@ void emit_assumptions(Sema *sema)
 {
     const StringList *assumptions = &sema->options->assumptions;
     for (size_t index = 0; index < assumptions->count; index++) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const Node *node = check_assumption(sema, assumptions->items[index]);
-        if (!end_attempt(sema, errors) || !node)
+        if (!end_tentative(sema, errors) || !node)
             continue;
         map_add(sema->context, &sema->fitted_assumptions, assumptions->items[index]);
         Expression *condition = emit_value(sema, node);

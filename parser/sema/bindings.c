@@ -64,9 +64,9 @@ static void bind_tuple_element(Sema *sema, Symbol *binding, Symbol *whole, uint6
                spell(sema, type));
         return;
     }
-    Node *object = relabel(sema, use_variable(sema, whole, binding->span), type,
+    Node *object = no_op_cast(sema, use_variable(sema, whole, binding->span), type,
                            whole->type->kind == SOURCE_LVALUE_REFERENCE ? LVALUE : XVALUE);
-    Found get = find_member(sema, type->record, intern(sema, "get"), binding->span, SEEK_ANY);
+    LookupResult get = find_member(sema, type->record, intern(sema, "get"), binding->span, SEEK_ANY);
     get.arguments = arguments;
     Node *value =
         takes_an_index(&get.functions)
@@ -117,7 +117,7 @@ static Symbol *declare_whole(Sema *sema, const Declaration *declaration, const D
         return NULL;
     if (is_typed(source) && source->type->kind == SOURCE_ARRAY && !declarator->derivations.count) {
         const SourceType *type = qualify(sema, source->type, declaration->specifiers.words, path->span);
-        Form form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
+        InitializationForm form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
         return declare_hidden(sema, path->name, type, type ? copy_object(sema, type, source, form) : NULL);
     }
     open_block_scope(sema);
@@ -140,7 +140,7 @@ void declare_bindings(Sema *sema, const Declaration *declaration, const Declarat
             : NULL;
     SymbolList fields = type && is_class(type) && !size ? named_fields(sema, type->record) : (SymbolList){0};
     int64_t count = type && type->kind == SOURCE_ARRAY ? (int64_t)type->count : (int64_t)fields.count;
-    if (size && !integer_constant(sema, use_found(sema, &(Found){.symbol = size}, NULL, declarator->span),
+    if (size && !integer_constant(sema, use_found(sema, &(LookupResult){.symbol = size}, NULL, declarator->span),
                                   "a tuple's size", &count))
         type = NULL;
     if (type && (size_t)count != declarator->bindings.count)

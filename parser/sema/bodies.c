@@ -96,7 +96,7 @@ Instance *use_function(Sema *sema, Instance *instance, Span use)
     if (instance->depth > LIMIT_NESTING)
         diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, instance->first_use,
                        "templates are nested too deeply: the limit is %d", LIMIT_NESTING);
-    Definition outer = begin_definition(sema, instance->scope, use);
+    SuspendedAnalysis outer = begin_definition(sema, instance->scope, use);
     create_function(sema, instance);
     repeat_failure(sema, instance->failure = end_definition(sema, &outer));
     return instance;
@@ -108,7 +108,7 @@ typedef struct {
     Sema *sema;
     Map used;
     bool has_candidates;
-} Uses;
+} LocalUses;
 
 /* Whether a declaration can be dropped if it is unused: a const that served only in array sizes and the like,
  * or an empty object. */
@@ -122,27 +122,27 @@ static bool is_droppable(Sema *sema, const Statement *statement)
 
 static void note_candidate(Statement *statement, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     uses->has_candidates |= is_droppable(uses->sema, statement);
 }
 
 static void note_use(Expression *expression, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     if (expression->kind == EXPRESSION_VARIABLE && map_get(&uses->sema->known_values, expression->variable))
         map_add(uses->sema->context, &uses->used, expression->variable);
 }
 
 static void drop_if_unused(Statement *statement, Block *output, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     if (!is_droppable(uses->sema, statement) || map_get(&uses->used, statement->variable))
         ir_append(uses->sema->module, output, statement);
 }
 
 static void drop_unused_constants(Sema *sema, Block *body)
 {
-    Uses uses = {.sema = sema};
+    LocalUses uses = {.sema = sema};
     visit_block(body, &(Visitor){note_candidate, note_use, &uses});
     if (uses.has_candidates)
         rewrite_block(sema->module, body, drop_if_unused, &uses);
@@ -182,7 +182,7 @@ void check_body(Sema *sema, Instance *instance)
         return;
     instance->progress = RESOLVING;
     size_t known = sema->known_values.count;
-    Definition outer = begin_definition(sema, instance->scope, symbol->span);
+    SuspendedAnalysis outer = begin_definition(sema, instance->scope, symbol->span);
     sema->frame.instance = instance;
     sema->frame.user_span = instance->first_use;
     sema->frame.block = sema->frame.root = &function->body;

@@ -132,7 +132,7 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
         sema->frame.position = index < arguments->count ? sema->frame.position : position;
         Node *argument = index < arguments->count
                              ? arguments->items[index]
-                             : default_argument(sema, default_giver(sema, instance, index), index);
+                             : default_argument(sema, declaration_with_default(sema, instance, index), index);
         is_valid &= (call->operands[first + index] = pass_argument(sema, instance, index, argument)) != NULL;
     }
     if (!is_valid ||
@@ -154,7 +154,7 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
     return call;
 }
 
-static Node *call_found(Sema *sema, const Found *found, Node *object, const NodeList *arguments, Span span)
+static Node *call_found(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments, Span span)
 {
     Call call = {.span = span,
                  .object = object,
@@ -188,7 +188,7 @@ static Node *call_unknown(Sema *sema, const SourceType *function, const NodeList
         if (!initialize(sema, function->list->items[index], arguments->items[index], COPY_INITIALIZATION))
             return NULL;
     return arguments->count == function->list->count
-               ? stand_in(sema, function->element, span)
+               ? declval_node(sema, function->element, span)
                : REJECT(sema, TYPE, span, "this call has the wrong number of arguments");
 }
 
@@ -215,13 +215,13 @@ static bool has_viable_surrogate(Sema *sema, const Node *object, const NodeList 
 
 /* A surrogate call function never beats a viable operator(), but it may make the call ambiguous, which SFINAE
  * can detect. */
-static bool depends_on_surrogate(Sema *sema, const Found *found, Node *object, const NodeList *arguments,
+static bool depends_on_surrogate(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments,
                                  Span span)
 {
     if (!has_viable_surrogate(sema, object, arguments))
         return false;
     Call call = {.span = span, .object = object, .arguments = *arguments, .owner = found->owner};
-    Choice choice = try_overloads(sema, &found->functions, &call);
+    OverloadChoice choice = try_overloads(sema, &found->functions, &call);
     return !choice.best || (sema->errors.is_substituting && !choice.is_exact);
 }
 
@@ -243,9 +243,9 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
         return call_unknown(sema, function, arguments, span);
     if (is_class(type) && !require_complete(sema, type, span))
         return NULL;
-    Found found = is_class(type) && sema->is_cplusplus
+    LookupResult found = is_class(type) && sema->is_cplusplus
                       ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
-                      : (Found){0};
+                      : (LookupResult){0};
     if (is_class(type) && !found.has_failed && depends_on_surrogate(sema, &found, callee, arguments, span))
         return REJECT(sema, UNSUPPORTED, span,
                       "a call through a conversion to a function pointer is not supported");
@@ -260,7 +260,7 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
 
 Node *call_associated(Sema *sema, const char *name, const SourceType *template_arguments, Node *argument)
 {
-    Found found = {.arguments = template_arguments};
+    LookupResult found = {.arguments = template_arguments};
     NodeList arguments = {&argument, 1, 1};
     add_associated_functions(sema, intern(sema, name), &arguments, NULL, &found.functions);
     if (!found.functions.count)
@@ -271,7 +271,7 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
 
 /* [basic.lookup.argdep]: there is no argument-dependent lookup if ordinary lookup finds a method, or a
  * prototype in a block. */
-static bool searches_arguments(const Sema *sema, const Found *found, const Path *path)
+static bool searches_arguments(const Sema *sema, const LookupResult *found, const Path *path)
 {
     for (size_t index = 0; index < found->functions.count; index++)
         if (found->functions.items[index]->scope->kind == SCOPE_BLOCK)
@@ -281,7 +281,7 @@ static bool searches_arguments(const Sema *sema, const Found *found, const Path 
 
 Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const SyntaxList *list)
 {
-    Found found = find_path(sema, path, SEEK_ANY);
+    LookupResult found = find_path(sema, path, SEEK_ANY);
     if (found.has_failed)
         return NULL;
     if (found.symbol ? found.symbol->kind == SYMBOL_TYPE || found.symbol->kind == SYMBOL_TEMPLATE ||

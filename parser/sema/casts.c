@@ -82,10 +82,10 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
         (!is_object || (operand->category != LVALUE && type->kind == SOURCE_LVALUE_REFERENCE)))
         return refuse_conversion(sema, operand, type);
     if (is_object && from->bare == to->bare && permits(sema, kind, from, to))
-        return relabel(sema, materialize(sema, operand), to, category_of(type));
+        return no_op_cast(sema, materialize(sema, operand), to, category_of(type));
     if (is_object && kind != CAST_REINTERPRET && is_base_of(sema, to, from) &&
         permits(sema, kind, from, to) && (kind != CAST_PLAIN || !sema->errors.is_substituting))
-        return relabel(sema, to_base(sema, materialize(sema, operand), to), to, category_of(type));
+        return no_op_cast(sema, to_base(sema, materialize(sema, operand), to), to, category_of(type));
     bool builds_derived =
         kind == CAST_STATIC && type->kind == SOURCE_LVALUE_REFERENCE && operand->category != LVALUE;
     bool reinterprets =
@@ -133,7 +133,7 @@ static Node *cast_node(Sema *sema, CastKind kind, Node *operand, const SourceTyp
     if (is_reference(type))
         return cast_to_reference(sema, kind, operand, type, span);
     if (is_class(type))
-        return relabel(sema, initialize(sema, type, operand, DIRECT_INITIALIZATION),
+        return no_op_cast(sema, initialize(sema, type, operand, DIRECT_INITIALIZATION),
                        sema->is_cplusplus ? canonical_type(sema, type) : type->bare, PRVALUE);
     if (!is_typed(operand) || is_class(operand->type) ||
         (operand->kind == NODE_STRING && type->kind == SOURCE_BOOL))
@@ -225,7 +225,7 @@ Node *check_construction(Sema *sema, const Syntax *written, const Syntax *initia
     if (node && (node->is_null_constant || node->kind == NODE_CONVERT || node->kind == NODE_LOAD) &&
         is_number(type))
         return explicit_conversion(sema, node, type);
-    return is_class(type) && sema->is_cplusplus ? relabel(sema, node, canonical_type(sema, type), PRVALUE)
+    return is_class(type) && sema->is_cplusplus ? no_op_cast(sema, node, canonical_type(sema, type), PRVALUE)
                                                 : node;
 }
 

@@ -35,7 +35,7 @@ bool has_own_copy_assignment(Sema *sema, Record *record);
 SymbolList constructors_of(Sema *sema, Record *record);
 /* Whether the compiler generates the function's body. */
 bool is_synthesized(const Instance *instance);
-Special classify_function(const Sema *sema, const Instance *instance);
+SpecialMember classify_function(const Sema *sema, const Instance *instance);
 /* Sets `is_deleted` and `is_trivial`. */
 void examine_function(Sema *sema, Instance *instance);
 void emit_synthesized_body(Sema *sema, Instance *instance);

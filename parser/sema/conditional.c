@@ -16,7 +16,7 @@ static bool unify_values(Sema *sema, Node **left, Node **right)
     return first->kind == SOURCE_POINTER || second->kind == SOURCE_POINTER || first->kind == SOURCE_NULL ||
                    second->kind == SOURCE_NULL
                ? unify_pointers(sema, left, right)
-               : balance(sema, left, right);
+               : convert_to_common_type(sema, left, right);
 }
 
 static Node *check_blend(Sema *sema, const Syntax *syntax, Node *mask, Node *chosen, Node *otherwise)
@@ -29,7 +29,7 @@ static Node *check_blend(Sema *sema, const Syntax *syntax, Node *mask, Node *cho
     const SourceType *type =
         chosen->type->kind == SOURCE_VECTOR
             ? chosen->type
-            : shaped_like(sema, type_after_promotion(sema, settle(sema, chosen)->type), mask->type);
+            : shaped_like(sema, type_after_promotion(sema, to_default_type(sema, chosen)->type), mask->type);
     if (!is_integer(mask->type->element) || type->count != mask->type->count)
         return REJECT(sema, TYPE, mask->span, "'%s' cannot choose between values of '%s'",
                       spell(sema, mask->type), spell(sema, chosen->type));
@@ -43,7 +43,7 @@ static bool binds_directly(Sema *sema, Node *arm, const SourceType *reference)
     if (is_reference_related(sema, reference->element, arm->type))
         return is_reference_compatible(sema, reference->element, arm->type) &&
                arm->category == category_of(reference);
-    Choice choice = is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (Choice){0};
+    OverloadChoice choice = is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (OverloadChoice){0};
     return choice.best && (category_of(choice.best->instance->result) == LVALUE) ==
                               (reference->kind == SOURCE_LVALUE_REFERENCE);
 }
@@ -71,9 +71,9 @@ static const SourceType *matching_type(Sema *sema, Node *arm, const Node *other)
 static Node *convert_arm(Sema *sema, Node *arm, const SourceType *type)
 {
     if (!is_reference(type))
-        return relabel(sema, initialize(sema, type, arm, COPY_INITIALIZATION), type, PRVALUE);
+        return no_op_cast(sema, initialize(sema, type, arm, COPY_INITIALIZATION), type, PRVALUE);
     if (is_reference_related(sema, type->element, arm->type))
-        return relabel(sema, to_base(sema, materialize(sema, arm), type->element), type->element,
+        return no_op_cast(sema, to_base(sema, materialize(sema, arm), type->element), type->element,
                        category_of(type));
     return dereference(sema, initialize(sema, type, arm, COPY_INITIALIZATION), arm->span);
 }
@@ -113,7 +113,7 @@ static Node *choice_node(Sema *sema, const Syntax *syntax, Node *condition, Node
 static Node *check_arm(Sema *sema, const Syntax *syntax)
 {
     Node *arm = discard(sema, check_expression(sema, syntax));
-    return arm && sema->is_cplusplus ? relabel(sema, arm, canonical_type(sema, arm->type), arm->category)
+    return arm && sema->is_cplusplus ? no_op_cast(sema, arm, canonical_type(sema, arm->type), arm->category)
                                      : arm;
 }
 

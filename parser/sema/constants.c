@@ -63,9 +63,9 @@ bool fold_literal(Sema *sema, const Node *node, Scalar *value)
         return true;
     }
     Block effects = {0};
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Expression *lowered = lower_aside(sema, node, &effects);
-    return end_attempt(sema, errors) && !effects.count && fold_expression(lowered, NULL, value) == FOLD_OK;
+    return end_tentative(sema, errors) && !effects.count && fold_expression(lowered, NULL, value) == FOLD_OK;
 }
 
 /* Folds the parts in place, which keeps how each was written. Returns the first that is not constant, or
@@ -137,10 +137,10 @@ Expression *to_constant(Sema *sema, Node *value, const char *purpose)
         return NULL;
     FoldStatus status;
     Span span;
-    Errors errors = purpose ? sema->errors : begin_attempt(sema);
+    Errors errors = purpose ? sema->errors : begin_tentative(sema);
     Expression *constant = try_constant(sema, value, &status, &span);
     if (!purpose)
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
     else if (!constant && status == FOLD_NOT_CONSTANT && !sema->evaluation_steps)
         report(sema, DIAGNOSTIC_LIMIT, span, "the constants of this file take too long to compute");
     else if (!constant && status == FOLD_NOT_CONSTANT)
@@ -153,9 +153,9 @@ Expression *to_constant(Sema *sema, Node *value, const char *purpose)
 bool varies(Sema *sema, Node *value)
 {
     FoldStatus status = FOLD_OK;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_constant = (value = to_value(sema, value)) && try_constant(sema, value, &status, &(Span){0});
-    return end_attempt(sema, errors) && !is_constant && status == FOLD_NOT_CONSTANT;
+    return end_tentative(sema, errors) && !is_constant && status == FOLD_NOT_CONSTANT;
 }
 
 void report_fold_fault(Sema *sema, FoldStatus status, Span span)
@@ -206,10 +206,10 @@ void check_static_assert(Sema *sema, const Declaration *declaration)
     const Syntax *condition = arguments->items[0];
     /* Outside functions, an assertion in C++ may be about the host's types. */
     bool is_optional = sema->is_cplusplus && sema->frame.scope->kind != SCOPE_BLOCK, holds;
-    Errors errors = is_optional ? begin_attempt(sema) : sema->errors;
+    Errors errors = is_optional ? begin_tentative(sema) : sema->errors;
     bool is_known = check_constant_condition(sema, condition, "a static assertion", &holds);
     if (is_optional)
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
     if (!is_known || holds)
         return;
     const Node *message = arguments->count > 1 ? check_unevaluated(sema, arguments->items[1]) : NULL;

@@ -29,7 +29,7 @@ Node *default_member_initializer(Sema *sema, const Symbol *field, Node *object, 
     sema->errors.is_substituting = false;
     sema->frame.scope = new_scope(sema, field->record->members, SCOPE_OTHER);
     Symbol *self = declare_this(sema, record, 0, field->span);
-    self->node = address_of(sema, relabel(sema, object, record->type, LVALUE));
+    self->node = address_of(sema, no_op_cast(sema, object, record->type, LVALUE));
     descend(sema, field->span);
     Node *value = check_initializer(sema, field->type, field->declarator->initializer);
     ascend(sema);

@@ -7,7 +7,7 @@
 
 static Node *refuse_overloads(Sema *sema, const Node *node)
 {
-    const Found *found = node->found;
+    const LookupResult *found = node->found;
     Name name = found->symbol ? found->symbol->name : found->library->name;
     if (!found->symbol && !sema->is_cplusplus)
         return REJECT(sema, TYPE, node->span, "'%s' is a function, and can only be called", name);
@@ -42,7 +42,7 @@ Node *to_value(Sema *sema, Node *node)
                                                      : wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, node);
 }
 
-Node *settle(Sema *sema, Node *node)
+Node *to_default_type(Sema *sema, Node *node)
 {
     node = to_value(sema, node);
     return node && node->type->kind == SOURCE_FLEXIBLE
@@ -53,7 +53,7 @@ Node *settle(Sema *sema, Node *node)
 Node *materialize(Sema *sema, Node *node)
 {
     if (node && (!is_typed(node) || node->type->kind == SOURCE_FLEXIBLE || node->type->kind == SOURCE_VOID))
-        node = settle(sema, node);
+        node = to_default_type(sema, node);
     if (!node || node->category != PRVALUE)
         return node;
     return require_complete(sema, node->type, node->span)

@@ -8,7 +8,7 @@
 /* Converts to a prvalue: an object is read, and an array or a function decays. */
 Node *to_value(Sema *sema, Node *node);
 /* Converts to a prvalue, and gives a flexible literal its default type. */
-Node *settle(Sema *sema, Node *node);
+Node *to_default_type(Sema *sema, Node *node);
 /* Converts to a glvalue: a prvalue is put into a temporary. */
 Node *materialize(Sema *sema, Node *node);
 const SourceType *promotion_of(Sema *sema, const Node *node);
@@ -89,62 +89,62 @@ typedef struct {
     const Candidate *best; /* NULL if none is viable. */
     const Candidate *rival; /* Set if the choice is ambiguous. */
     bool is_exact; /* The best candidate needs no conversion. */
-} Choice;
+} OverloadChoice;
 
 /* Returns whether it is viable, and so was added. */
 bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const Call *call);
 void add_candidates(Sema *sema, Candidates *candidates, const SymbolList *functions, const Call *call);
-Choice choose_best(Sema *sema, Candidates *candidates);
-Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call);
+OverloadChoice choose_best(Sema *sema, Candidates *candidates);
+OverloadChoice try_overloads(Sema *sema, const SymbolList *functions, const Call *call);
 /* The chosen function. Reports an error and returns NULL if none is viable or the choice is ambiguous. */
-Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call);
+Instance *require_choice(Sema *sema, OverloadChoice choice, const SymbolList *functions, const Call *call);
 Instance *choose_overload(Sema *sema, const SymbolList *functions, const Call *call);
 /* C++17 [over.over]: the function of this type, or with NULL the only one. NULL, and no error, if there is
  * none. */
-Instance *select_function(Sema *sema, const Found *found, const SourceType *type);
+Instance *select_function(Sema *sema, const LookupResult *found, const SourceType *type);
 
 /* library_calls.c: chooses between the functions that were found and those of the library. */
-Node *call_with_library(Sema *sema, const Found *found, const Call *call);
+Node *call_with_library(Sema *sema, const LookupResult *found, const Call *call);
 
 /* user_conversions.c */
 SymbolList conversion_functions(Sema *sema, Record *record);
 /* Narrows what was found for `operator T` to the functions that convert to T. */
-Found find_conversion(Sema *sema, Found found, const Path *path);
+LookupResult find_conversion(Sema *sema, LookupResult found, const Path *path);
 /* Chooses a constructor or a conversion function that gives an object of the type, or a result to which the
  * reference can bind directly. */
-Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct);
+OverloadChoice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct);
 /* Builds the call that was chosen. The caller applies the second standard conversion. */
-Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceType *type);
+Node *apply_user_conversion(Sema *sema, OverloadChoice choice, Node *node, const SourceType *type);
 /* The types that an object can convert itself to, as values. */
 SourceTypeList converted_types(Sema *sema, const Node *node);
 
 /* initialization.c: C++17 [dcl.init]. Each gives a prvalue of the type, or NULL after an error. For a
  * reference that is an ADDRESS. An array of unknown size takes it from the initializer: see the result's
  * type. */
-typedef enum { COPY_INITIALIZATION, DIRECT_INITIALIZATION } Form;
-Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form);
+typedef enum { COPY_INITIALIZATION, DIRECT_INITIALIZATION } InitializationForm;
+Node *initialize(Sema *sema, const SourceType *type, Node *source, InitializationForm form);
 /* Initializes from a list in parentheses. */
 Node *initialize_from(Sema *sema, const SourceType *type, const NodeList *arguments, Span span);
 /* Initializes from the syntax that follows a declarator. */
 Node *check_initializer(Sema *sema, const SourceType *type, const Syntax *initializer);
-Form form_of(const Syntax *initializer);
+InitializationForm form_of(const Syntax *initializer);
 Node *default_initialize(Sema *sema, const SourceType *type, Span span);
 Node *value_initialize(Sema *sema, const SourceType *type, Span span);
 Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const NodeList *arguments,
                 Span span);
 /* Like initialize(), but also copies an array element by element, as a lambda or an implicit constructor
  * does. */
-Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form);
+Node *copy_object(Sema *sema, const SourceType *type, Node *source, InitializationForm form);
 /* C++17 [class.temporary]: the temporaries that a variable's references are bound to live as long as it does.
  */
 void extend_lifetimes(Node *node);
 
 /* lists.c: C++17 [dcl.init.list] */
-Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form);
+Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, InitializationForm form);
 /* C++17 [over.match.list]. Sets `arguments` to the items, or to the list as a whole. */
-Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments);
+OverloadChoice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments);
 /* Initializes from an item of a braced list, which may not narrow. */
-Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form);
+Node *initialize_item(Sema *sema, const SourceType *type, Node *item, InitializationForm form);
 bool takes_string(const SourceType *type, const Node *node);
 Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *string);
 

@@ -61,7 +61,7 @@ bool resolve_symbol(Sema *sema, Symbol *symbol)
     }
     if (symbol->progress == UNRESOLVED) {
         Instance *owner = symbol->owner;
-        Definition outer = begin_definition(sema, symbol->scope, symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, symbol->scope, symbol->span);
         sema->frame.instance = owner;
         symbol->progress = RESOLVING;
         define_symbol(sema, symbol);
@@ -76,7 +76,7 @@ void take_template_header(Sema *sema, Symbol *symbol)
 {
     if (!symbol->declaration->template_headers.count)
         return;
-    symbol->generic = NEW(sema->context, Generic);
+    symbol->generic = NEW(sema->context, TemplateInfo);
     symbol->generic->parameters = &LIST_LAST(&symbol->declaration->template_headers);
 }
 
@@ -86,7 +86,7 @@ static void declare_broken(Sema *sema, const Declaration *declaration)
     if (resolves_at_once(sema))
         report_problem(sema, declaration->problem);
     if (!declaration->is_function || !sema->is_cplusplus)
-        note_lost_names(sema, declaration->problem);
+        note_unparsed_names(sema, declaration->problem);
     bool is_for_host = sema->is_cplusplus && !sema->options->is_device_default && declaration->is_function &&
                        !(words & (WORD_KERNEL | WORD_ON_DEVICE | WORD_CONSTEXPR | WORD_TYPEDEF));
     if (!declaration->path || is_for_host) {
@@ -96,7 +96,7 @@ static void declare_broken(Sema *sema, const Declaration *declaration)
     }
     Symbol *symbol = symbol_for(sema, SYMBOL_BROKEN, declaration->path, declaration);
     if (declaration->path->qualifier)
-        list_under(sema, &sema->outside_members, symbol->name, symbol);
+        list_under(sema, &sema->out_of_line_members, symbol->name, symbol);
     else
         add_symbol(sema, sema->frame.scope, symbol);
     if (words & WORD_KERNEL)
@@ -119,7 +119,7 @@ static void declare_namespace(Sema *sema, const Declaration *declaration)
         add_symbol(sema, outer, symbol);
         if (declaration->is_inline || !declaration->path)
             LIST_PUSH(sema->context, &outer->directives,
-                      (Directive){symbol->members, 0, declaration->is_inline});
+                      (UsingDirective){symbol->members, 0, declaration->is_inline});
     }
     sema->frame.scope = symbol->members;
     for (size_t index = 0; index < declaration->members.count; index++)
@@ -158,11 +158,11 @@ Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator
         (!scope->record || declarator->initializer) && !is_template(symbol))
         LIST_PUSH(sema->context, &sema->globals, symbol);
     else if (kind == SYMBOL_VARIABLE && sema->options->is_device_default && !sema->is_in_host_code &&
-             is_template(symbol) && may_act(declarator->initializer))
+             is_template(symbol) && may_have_effects(declarator->initializer))
         report(sema, DIAGNOSTIC_UNSUPPORTED, symbol->span,
                "a side effect in the initializer of a variable outside a function is not supported");
     if ((declarator->path->qualifier || declarator->path->is_absolute) && !has_word(symbol, WORD_FRIEND)) {
-        declare_outside(sema, symbol, declarator->path);
+        declare_out_of_line(sema, symbol, declarator->path);
     } else if (kind == SYMBOL_FUNCTION) {
         declare_function(sema, symbol);
     } else if (symbol->generic) {
@@ -187,7 +187,7 @@ void declare_specifiers(Sema *sema, const Declaration *declaration)
         symbol->tag = tag;
         take_template_header(sema, symbol);
         if (tag->path->qualifier)
-            declare_outside(sema, symbol, tag->path);
+            declare_out_of_line(sema, symbol, tag->path);
         else
             declare_template(sema, symbol, tag->path);
         return;
@@ -285,7 +285,7 @@ static void declare_host_function(Sema *sema, const Declaration *declaration)
     symbol->is_host = true;
     symbol->home = sema->frame.scope;
     if (declaration->path->qualifier)
-        list_under(sema, &sema->outside_members,
+        list_under(sema, &sema->out_of_line_members,
                    symbol->name == declaration->path->qualifier->name ? sema->names.constructor
                                                                       : symbol->name,
                    symbol);

@@ -9,7 +9,7 @@ void declare(Sema *sema, const Declaration *declaration);
 /* An ordinary declaration is handled by this for its specifiers, and by declare_one() for each declarator. */
 void declare_specifiers(Sema *sema, const Declaration *declaration);
 /* Whether the text of an expression holds an assignment or an increment. */
-bool may_act(const Syntax *syntax);
+bool may_have_effects(const Syntax *syntax);
 Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator *declarator);
 /* Returns whether the symbol has a type. */
 bool resolve_symbol(Sema *sema, Symbol *symbol);
@@ -78,12 +78,12 @@ void define_shared(Sema *sema, Symbol *symbol, const SourceType *base);
 Variable *new_shared_variable(Sema *sema, const Symbol *symbol, const Type *type);
 void merge_external_arrays(Sema *sema, const FunctionList *kernels);
 
-/* outside.c: members that are defined out of line */
-void declare_outside(Sema *sema, Symbol *symbol, const Path *path);
+/* out_of_line.c: members that are defined out of line */
+void declare_out_of_line(Sema *sema, Symbol *symbol, const Path *path);
 /* Resolves the specifiers before the symbol's name, which do not see into its qualifier. */
 const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol);
 /* The out-of-line definitions of this name and class, each in a scope that binds the class's template
  * arguments. */
-const SymbolList *outside_definitions(Sema *sema, Record *record, Name name);
+const SymbolList *out_of_line_definitions(Sema *sema, Record *record, Name name);
 
 #endif

@@ -47,7 +47,7 @@ static const SourceType *type_of_words(Sema *sema, const Specifiers *specifiers)
 
 const SourceType *type_of_path(Sema *sema, const Path *path)
 {
-    Found found = find_path(sema, path, SEEK_ANY);
+    LookupResult found = find_path(sema, path, SEEK_ANY);
     Symbol *symbol = found.symbol;
     if (symbol && (symbol->kind == SYMBOL_TYPE || is_type_argument(symbol)) &&
         !(symbol->type && symbol->type->kind == SOURCE_TEMPLATE))
@@ -142,7 +142,7 @@ static const SourceType *type_of(Sema *sema, const Specifiers *specifiers)
     if (syntax->kind == SYNTAX_TYPE)
         return resolve_type_name(sema, syntax);
     if (is_unknown_yet(sema, syntax))
-        return derived_type(sema, SOURCE_OPAQUE, NULL);
+        return derived_type(sema, SOURCE_NON_DEDUCED, NULL);
     if (syntax->kind == SYNTAX_TRAIT && token_is(syntax->token, "__underlying_type")) {
         const SourceType *type =
             syntax->list.count == 1 ? resolve_type_name(sema, syntax->list.items[0]) : NULL;
@@ -227,15 +227,15 @@ static const SourceType *derive_array(Sema *sema, const SourceType *element, con
     return array_of(sema, element, (uint64_t)count, derivation->span);
 }
 
-bool may_act(const Syntax *syntax)
+bool may_have_effects(const Syntax *syntax)
 {
     for (size_t index = 0; syntax && index < syntax->list.count; index++)
-        if (may_act(syntax->list.items[index]))
+        if (may_have_effects(syntax->list.items[index]))
             return true;
     return syntax && syntax->kind != SYNTAX_LAMBDA &&
            (syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX ||
-            syntax->kind == SYNTAX_POSTFIX || may_act(syntax->first) || may_act(syntax->second) ||
-            may_act(syntax->third));
+            syntax->kind == SYNTAX_POSTFIX || may_have_effects(syntax->first) || may_have_effects(syntax->second) ||
+            may_have_effects(syntax->third));
 }
 
 /* C++17 [dcl.fct]: an array parameter is a pointer, whatever size it states, and so is a function. */
@@ -250,7 +250,7 @@ static const SourceType *parameter_type(Sema *sema, const Declaration *parameter
         return NULL;
     if (declarator->initializer && !sema->is_cplusplus)
         report(sema, DIAGNOSTIC_UNSUPPORTED, declarator->initializer->span, "default arguments are C++");
-    if (is_array && outermost->size && may_act(outermost->size))
+    if (is_array && outermost->size && may_have_effects(outermost->size))
         report(sema, DIAGNOSTIC_UNSUPPORTED, outermost->size->span,
                "a side effect in the size of an array parameter is not supported");
     if (is_array)

@@ -174,7 +174,7 @@ static bool deduce_specialization(Deduction *deduction, const SourceType *patter
     if (actual->kind == SOURCE_SPECIALIZATION)
         return deduce(deduction, pattern->element, actual->element, 0) &&
                deduce_list(deduction, pattern->list, actual->list);
-    const Generic *generic = actual->kind == SOURCE_RECORD ? actual->symbol->generic : NULL;
+    const TemplateInfo *generic = actual->kind == SOURCE_RECORD ? actual->symbol->generic : NULL;
     if (!generic ||
         (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != generic->template))
         return false;
@@ -214,10 +214,10 @@ static bool deduce_from_class(Deduction *deduction, const SourceType *pattern, c
     BaseSearch search = {.start = save_slots(deduction)};
     if (deduce_specialization(deduction, pattern, actual))
         return true;
-    Errors errors = begin_attempt(deduction->sema);
+    Errors errors = begin_tentative(deduction->sema);
     if (is_class(actual) && complete_record(deduction->sema, actual->record))
         search_bases(deduction, pattern, actual->record, &search);
-    end_attempt(deduction->sema, errors);
+    end_tentative(deduction->sema, errors);
     restore_slots(deduction, search.match ? search.result : search.start);
     return search.match && !search.is_ambiguous;
 }
@@ -236,7 +236,7 @@ static bool deduce(Deduction *deduction, const SourceType *pattern, const Source
 {
     Sema *sema = deduction->sema;
     unsigned wanted = pattern->qualifiers, present = actual->qualifiers;
-    if (pattern->kind == SOURCE_OPAQUE)
+    if (pattern->kind == SOURCE_NON_DEDUCED)
         return true;
     if (pattern->kind == SOURCE_PARAMETER)
         return (!(wanted & ~present) || (leeway & MAY_ADD_QUALIFIERS)) && pattern->count < deduction->count &&
@@ -283,7 +283,7 @@ bool deduce_unless_given(Sema *sema, Bindings *bindings, const SourceType *patte
         LIST_PUSH(sema->context, &open,
                   item->kind == SOURCE_EXPANSION || mentions(item, bindings->given, SIZE_MAX)
                       ? item
-                      : derived_type(sema, SOURCE_OPAQUE, NULL));
+                      : derived_type(sema, SOURCE_NON_DEDUCED, NULL));
     }
     return deduce_exactly(sema, bindings, list_type(sema, &open), actual);
 }
@@ -300,7 +300,7 @@ static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, co
     if (!is_reference(pattern))
         return deduce(deduction, pattern->bare, canonical_type(sema, decayed_type(sema, actual)),
                       MAY_BE_DERIVED | MAY_CONVERT_POINTER);
-    const Generic *generic = deduction->bindings->template ? deduction->bindings->template->generic : NULL;
+    const TemplateInfo *generic = deduction->bindings->template ? deduction->bindings->template->generic : NULL;
     bool forwards = pattern->kind == SOURCE_RVALUE_REFERENCE && target->kind == SOURCE_PARAMETER &&
                     !target->qualifiers && (!generic || target->count >= generic->class_parameters);
     if (forwards && category == LVALUE)
@@ -312,11 +312,11 @@ static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, co
 static bool deduce_from_overloads(Deduction *deduction, const SourceType *pattern, const Node *node)
 {
     Sema *sema = deduction->sema;
-    const Found *found = node->found;
+    const LookupResult *found = node->found;
     const SourceType **start = save_slots(deduction), **result = NULL;
     const Instance *match = NULL;
     for (size_t index = 0; index < found->functions.count && !found->library; index++) {
-        Found one = {.symbol = found->functions.items[index],
+        LookupResult one = {.symbol = found->functions.items[index],
                      .functions = {found->functions.items + index, 1, 1},
                      .arguments = found->arguments};
         Instance *instance = select_function(sema, &one, NULL);

@@ -14,11 +14,11 @@ typedef struct {
     Statement *mark;
     const Cleanup *cleanups;
     Block *destructors;
-} Site;
+} LabelOrGoto;
 
 struct Labels {
-    Map labels; /* name -> Site */
-    LIST_OF(Site) gotos;
+    Map labels; /* name -> LabelOrGoto */
+    LIST_OF(LabelOrGoto) gotos;
     bool has_goto; /* Without a goto, labels emit nothing. */
 };
 
@@ -34,7 +34,7 @@ static bool may_jump(Sema *sema, const Syntax *jump)
 void check_jump(Sema *sema, const Syntax *syntax)
 {
     bool is_break = syntax->kind == SYNTAX_BREAK;
-    Exit exit = is_break ? sema->frame.break_exit : sema->frame.continue_exit;
+    JumpTarget exit = is_break ? sema->frame.break_exit : sema->frame.continue_exit;
     if (exit.exists) {
         emit_cleanups(sema, sema->frame.cleanups, exit.cleanups);
         emit(sema, ir_statement(sema->module, is_break ? STATEMENT_BREAK : STATEMENT_CONTINUE, syntax->span));
@@ -44,17 +44,17 @@ void check_jump(Sema *sema, const Syntax *syntax)
     }
 }
 
-static Site new_site(Sema *sema, const Syntax *syntax)
+static LabelOrGoto new_site(Sema *sema, const Syntax *syntax)
 {
     Block *destructors =
         syntax->kind == SYNTAX_GOTO && sema->frame.cleanups ? emit_block(sema, syntax->span) : NULL;
-    return (Site){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
+    return (LabelOrGoto){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
                   sema->frame.cleanups, destructors};
 }
 
 void check_label(Sema *sema, const Syntax *syntax)
 {
-    const Site *earlier = map_get(&sema->frame.labels->labels, syntax->path->name);
+    const LabelOrGoto *earlier = map_get(&sema->frame.labels->labels, syntax->path->name);
     if (sema->frame.is_in_expression || !sema->frame.labels->has_goto)
         return;
     if (earlier) {
@@ -64,7 +64,7 @@ void check_label(Sema *sema, const Syntax *syntax)
              earlier->name->span, "the earlier one is here");
         return;
     }
-    Site *label = NEW(sema->context, Site);
+    LabelOrGoto *label = NEW(sema->context, LabelOrGoto);
     *label = new_site(sema, syntax);
     map_put(sema->context, &sema->frame.labels->labels, syntax->path->name, label);
     /* A later goto may make a loop of what follows. */
@@ -82,7 +82,7 @@ static void resolve_gotos(Sema *sema)
     const Labels *labels = sema->frame.labels;
     JumpList jumps = {0};
     for (size_t index = 0; index < labels->gotos.count; index++) {
-        const Site *site = &labels->gotos.items[index], *label = map_get(&labels->labels, site->name->name);
+        const LabelOrGoto *site = &labels->gotos.items[index], *label = map_get(&labels->labels, site->name->name);
         const Cleanup *kept = site->cleanups;
         while (label && kept && kept != label->cleanups)
             kept = kept->outer;
@@ -93,9 +93,9 @@ static void resolve_gotos(Sema *sema)
                    site->name->name);
             continue;
         }
-        Block *outer = divert(sema, site->destructors);
+        Block *outer = redirect_statements(sema, site->destructors);
         emit_cleanups(sema, site->cleanups, kept);
-        divert(sema, outer);
+        redirect_statements(sema, outer);
         LIST_PUSH(sema->context, &jumps, (Jump){site->mark, label->mark});
     }
     if (jumps.count && !sema->errors.count &&
@@ -109,10 +109,10 @@ typedef struct {
     Name returned; /* The name that every `return` so far has returned. */
     bool returns_other, has_goto;
     size_t declarations;
-} Survey;
+} BodySummary;
 
 /* With `counts`, the declarations of the returned name are counted. A lambda's statements are not entered. */
-static void survey(const Syntax *syntax, Survey *found, bool counts)
+static void survey(const Syntax *syntax, BodySummary *found, bool counts)
 {
     if (!syntax || syntax->kind < SYNTAX_EXPRESSION)
         return;
@@ -140,7 +140,7 @@ static void survey(const Syntax *syntax, Survey *found, bool counts)
 void begin_exits(Sema *sema, const Syntax *body)
 {
     Instance *instance = sema->frame.instance;
-    Survey found = {0};
+    BodySummary found = {0};
     survey(body, &found, false);
     sema->frame.labels = NEW(sema->context, Labels);
     sema->frame.labels->has_goto = found.has_goto;
@@ -173,7 +173,7 @@ static bool keeps_move(Sema *sema, Node *value, const SourceType *type, const No
 {
     const Instance *chosen = moved->kind == NODE_CONSTRUCT ? moved->instance : NULL;
     if (!is_reference_related(sema, type, value->type)) {
-        Choice choice = choose_user_conversion(sema, relabel(sema, value, value->type, XVALUE), type, false);
+        OverloadChoice choice = choose_user_conversion(sema, no_op_cast(sema, value, value->type, XVALUE), type, false);
         chosen = choice.best ? choice.best->instance : chosen;
     }
     if (chosen && chosen->symbol->name == sema->names.conversion)
@@ -190,9 +190,9 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
         !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) &&
         (!type->record->is_plain || (is_class(local->type) && local->type->record != type->record))) {
         Errors errors = begin_substitution(sema);
-        Node *moved = initialize(sema, type, relabel(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
+        Node *moved = initialize(sema, type, no_op_cast(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
         bool takes_rvalue = moved && keeps_move(sema, value, type, moved);
-        if (end_attempt(sema, errors) && takes_rvalue)
+        if (end_tentative(sema, errors) && takes_rvalue)
             return moved;
     }
     return initialize(sema, type, value, COPY_INITIALIZATION);
@@ -217,7 +217,7 @@ static Expression *emit_result(Sema *sema, Instance *instance, Node *value, Span
     }
     Expression *lowered = fit_value(sema, emit_value(sema, result), instance->function->result);
     return sema->frame.cleanups && lowered->kind != EXPRESSION_CONSTANT
-               ? put_aside(sema, "result", reclaim_temporary(sema, lowered))
+               ? spill(sema, "result", reclaim_temporary(sema, lowered))
                : lowered;
 }
 

@@ -26,7 +26,7 @@ Node *string_node(Sema *sema, const char *bytes, size_t length, Span span);
 
 /* names.c */
 Node *check_name(Sema *sema, const Path *path);
-Node *use_found(Sema *sema, const Found *found, Node *object, Span span);
+Node *use_found(Sema *sema, const LookupResult *found, Node *object, Span span);
 Node *use_variable(Sema *sema, Symbol *symbol, Span span);
 /* `*this`, or NULL, with no error, where there is none. */
 Node *current_object(Sema *sema, Span span);
@@ -59,8 +59,8 @@ Node *check_cast(Sema *sema, const Syntax *syntax);
 Node *check_construction(Sema *sema, const Syntax *written, const Syntax *initializer, Span span);
 Node *check_new(Sema *sema, const Syntax *syntax);
 
-/* measures.c */
-Node *check_measure(Sema *sema, const Syntax *syntax);
+/* size_operators.c */
+Node *check_size_operator(Sema *sema, const Syntax *syntax);
 Node *check_offsetof(Sema *sema, const Syntax *syntax);
 
 /* operators.c. `syntax` says which operator is meant, and its operands are ignored. An overloaded operator
@@ -79,7 +79,7 @@ Node *builtin_address(Sema *sema, const Syntax *syntax, Node *operand);
 /* Converts to a prvalue, but leaves a class as it is for the caller to refuse. */
 Node *operand_value(Sema *sema, Node *operand);
 /* Applies the usual arithmetic conversions. Returns false if the values have no common type. */
-bool balance(Sema *sema, Node **left, Node **right);
+bool convert_to_common_type(Sema *sema, Node **left, Node **right);
 /* Likewise for pointers and null pointer constants. */
 bool unify_pointers(Sema *sema, Node **left, Node **right);
 Node *reject_operands(Sema *sema, const Syntax *syntax, const Node *left, const Node *right);
@@ -99,7 +99,7 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
 Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList *arguments, Span span);
 
 /* library_calls.c */
-bool sees_library(Sema *sema, const Found *found, const Path *path);
+bool sees_library(Sema *sema, const LookupResult *found, const Path *path);
 Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span span);
 /* A function of this type that calls the library's; NULL, and no error, if that cannot be done. */
 Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *type);

@@ -110,7 +110,7 @@ Instance *plain_instance(Sema *sema, Symbol *symbol)
 {
     if (symbol->progress == UNRESOLVED) {
         symbol->progress = RESOLVING;
-        Definition outer = begin_definition(sema, symbol->scope, symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, symbol->scope, symbol->span);
         symbol->instance = new_instance(sema, symbol, symbol->scope, NULL);
         symbol->failure = end_definition(sema, &outer);
         symbol->progress = RESOLVED;
@@ -129,9 +129,9 @@ static bool has_c_linkage(Sema *sema, const Instance *instance)
     for (size_t index = 0; declared && index < declared->count; index++) {
         if (declared->items[index]->home != instance->symbol->home)
             continue;
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const Instance *other = plain_instance(sema, declared->items[index]);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         if (other && other->type->list == instance->type->list)
             return true;
     }
@@ -181,11 +181,11 @@ static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *oth
 
 /* Every declaration of this name in the function's class or namespace, and in the namespaces that have it
  * inline, which may specialize it. */
-static SymbolList namesakes(Sema *sema, const Symbol *symbol)
+static SymbolList declarations_of_name(Sema *sema, const Symbol *symbol)
 {
     SymbolList all = {0};
     const SymbolList *outside =
-        symbol->home->record ? outside_definitions(sema, symbol->home->record, symbol->name) : &all;
+        symbol->home->record ? out_of_line_definitions(sema, symbol->home->record, symbol->name) : &all;
     for (size_t index = 0; index < outside->count; index++)
         LIST_PUSH(sema->context, &all, outside->items[index]);
     for (const Scope *home = symbol->home; home; home = home->is_inline ? home->parent : NULL)
@@ -218,7 +218,7 @@ static bool gives_defaults(const Symbol *symbol)
 /* Whether another declaration might add default arguments. Few do, and this answers without resolving any. */
 static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
 {
-    const SymbolList *outside = symbol->home->record ? map_get(&sema->outside_members, symbol->name) : NULL;
+    const SymbolList *outside = symbol->home->record ? map_get(&sema->out_of_line_members, symbol->name) : NULL;
     for (size_t index = 0; outside && index < outside->count; index++)
         if (gives_defaults(outside->items[index]))
             return true;
@@ -230,7 +230,7 @@ static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
 }
 
 /* C++17 [dcl.fct.default]: default arguments accumulate over the declarations in one scope. */
-const Instance *default_giver(Sema *sema, const Instance *instance, size_t index)
+const Instance *declaration_with_default(Sema *sema, const Instance *instance, size_t index)
 {
     const Symbol *symbol = instance->symbol;
     if (index >= instance->required)
@@ -238,12 +238,12 @@ const Instance *default_giver(Sema *sema, const Instance *instance, size_t index
     if (instance->arguments || !symbol->home || !symbol->declarator || !may_gain_defaults(sema, symbol))
         return NULL;
     bool is_in_block = symbol->scope->kind == SCOPE_BLOCK;
-    SymbolList all = is_in_block ? (SymbolList){0} : namesakes(sema, symbol);
+    SymbolList all = is_in_block ? (SymbolList){0} : declarations_of_name(sema, symbol);
     for (Symbol *other = is_in_block ? map_get(&symbol->scope->names, symbol->name) : NULL; other;
          other = other->next)
         LIST_PUSH(sema->context, &all, other);
     const Instance *giver = NULL;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     for (size_t place = 0; place < all.count && !giver; place++) {
         Symbol *other = all.items[place];
         const Instance *same = gives_defaults(other) && other->position <= sema->frame.position
@@ -253,13 +253,13 @@ const Instance *default_giver(Sema *sema, const Instance *instance, size_t index
             same->parameters.items[index]->declarator->initializer)
             giver = same;
     }
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return giver;
 }
 
 bool has_enough_arguments(Sema *sema, const Instance *instance, size_t count)
 {
-    while (count < instance->required && default_giver(sema, instance, count))
+    while (count < instance->required && declaration_with_default(sema, instance, count))
         count++;
     return count >= instance->required;
 }
@@ -270,7 +270,7 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
     if (!other->generic->specialized) {
         const Instance *own = plain_instance(sema, other);
         const Path *path = other->declarator->path;
-        Found templates = {0};
+        LookupResult templates = {0};
         for (size_t index = 0; index < all->count; index++)
             if (all->items[index]->kind == SYMBOL_FUNCTION && is_template(all->items[index]) &&
                 all->items[index]->position < other->position)
@@ -292,7 +292,7 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
 
 static Instance *search_definition(Sema *sema, Instance *instance, const Symbol **broken)
 {
-    SymbolList all = namesakes(sema, instance->symbol);
+    SymbolList all = declarations_of_name(sema, instance->symbol);
     Instance *found = is_defined(instance->symbol) ? instance : NULL;
     for (size_t index = 0; index < all.count; index++) {
         Symbol *other = all.items[index];
@@ -306,10 +306,10 @@ static Instance *search_definition(Sema *sema, Instance *instance, const Symbol 
         if (instance->arguments && is_explicit_specialization(other)) {
             if (specializes(sema, other, &all, instance))
                 return plain_instance(sema, other);
-        } else if (!found || other->is_specific) {
+        } else if (!found || other->is_member_specialization) {
             Instance *candidate = redeclared_as(sema, instance, other);
             if (candidate && is_same_function(sema, instance, candidate) &&
-                !(found && found->symbol->is_specific))
+                !(found && found->symbol->is_member_specialization))
                 found = candidate;
         }
     }
@@ -322,11 +322,11 @@ Instance *find_definition(Sema *sema, Instance *instance)
     if (instance->definition)
         return instance->definition;
     if (!symbol->home || !symbol->declarator ||
-        (is_defined(symbol) && !instance->arguments && !map_get(&sema->outside_members, symbol->name)))
+        (is_defined(symbol) && !instance->arguments && !map_get(&sema->out_of_line_members, symbol->name)))
         return instance;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Instance *found = search_definition(sema, instance, &broken);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (!found) {
         instance->broken_definition = broken;
         return instance;

@@ -17,7 +17,7 @@ Instance *plain_instance(Sema *sema, Symbol *symbol);
 /* Whether two declarations declare one function. */
 bool is_same_function(Sema *sema, const Instance *left, const Instance *right);
 /* The declaration of the function that has a default for this parameter, or NULL. */
-const Instance *default_giver(Sema *sema, const Instance *instance, size_t index);
+const Instance *declaration_with_default(Sema *sema, const Instance *instance, size_t index);
 bool has_enough_arguments(Sema *sema, const Instance *instance, size_t count);
 /* The declaration of the same function that has a body, or the instance itself. */
 Instance *find_definition(Sema *sema, Instance *instance);

@@ -4,7 +4,7 @@
 
 typedef struct {
     ExpressionList calls;
-    Progress progress;
+    Resolution progress;
     size_t height;
     const Expression *current; /* The call that is being followed. */
 } Vertex;
@@ -13,16 +13,16 @@ typedef struct {
     Sema *sema;
     Map vertices; /* Function -> Vertex */
     Vertex *collecting;
-} Graph;
+} CallGraph;
 
 static void collect_call(Expression *expression, void *data)
 {
-    Graph *graph = data;
+    CallGraph *graph = data;
     if (expression->kind == EXPRESSION_CALL)
         LIST_PUSH(graph->sema->context, &graph->collecting->calls, expression);
 }
 
-static void report_recursion(Graph *graph, const Expression *call, const Function *caller)
+static void report_recursion(CallGraph *graph, const Expression *call, const Function *caller)
 {
     Sema *sema = graph->sema;
     Diagnostic *error = report(sema, DIAGNOSTIC_UNSUPPORTED, call->span,
@@ -34,7 +34,7 @@ static void report_recursion(Graph *graph, const Expression *call, const Functio
     }
 }
 
-static size_t follow_calls(Graph *graph, const Function *function, size_t depth)
+static size_t follow_calls(CallGraph *graph, const Function *function, size_t depth)
 {
     Context *context = graph->sema->context;
     Vertex *vertex = map_get(&graph->vertices, function);
@@ -63,7 +63,7 @@ static size_t follow_calls(Graph *graph, const Function *function, size_t depth)
 
 void check_call_graph(Sema *sema)
 {
-    Graph graph = {.sema = sema};
+    CallGraph graph = {.sema = sema};
     for (size_t index = 0; index < sema->needed.count; index++)
         if (sema->rules->is_strict || sema->needed.items[index]->is_kernel)
             follow_calls(&graph, sema->needed.items[index]->function, 0);

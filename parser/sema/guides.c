@@ -17,9 +17,9 @@ Symbol *deduced_template(Sema *sema, const Path *path)
 {
     if (!path || path->has_arguments || !sema->is_cplusplus)
         return NULL;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Symbol *symbol = find_name(sema, path, SEEK_ANY).symbol;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     symbol = symbol && symbol->kind != SYMBOL_TYPE ? as_template(symbol) : NULL;
     return symbol && !symbol->declarator ? symbol : NULL;
 }
@@ -38,8 +38,8 @@ static Symbol *implicit_guide(Sema *sema, const Symbol *template, const Declarat
     guide->scope = template->scope;
     guide->declaration = constructor;
     guide->declarator = constructor->declarators.items[0];
-    guide->generic = NEW(sema->context, Generic);
-    *guide->generic = (Generic){.parameters = parameters, .class_parameters = lists[0]->count};
+    guide->generic = NEW(sema->context, TemplateInfo);
+    *guide->generic = (TemplateInfo){.parameters = parameters, .class_parameters = lists[0]->count};
     return guide;
 }
 
@@ -62,7 +62,7 @@ static const SymbolList *guides_of(Sema *sema, Symbol *template)
     return guides;
 }
 
-static Choice choose_list_guide(Sema *sema, const SymbolList *guides, Node *braces)
+static OverloadChoice choose_list_guide(Sema *sema, const SymbolList *guides, Node *braces)
 {
     SymbolList takers = {0};
     for (size_t index = 0; index < guides->count; index++) {
@@ -114,7 +114,7 @@ static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const C
             (first && first->kind == SOURCE_SPECIALIZATION && first->element->symbol == template))
             LIST_PUSH(sema->context, &takers, guide);
     }
-    Choice choice = try_overloads(sema, &takers, call);
+    OverloadChoice choice = try_overloads(sema, &takers, call);
     return choice.is_exact ? choice.best->instance->result : call->arguments.items[0]->type->bare;
 }
 
@@ -194,7 +194,7 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
         return may_outrank_copy(sema, template, &call) ? refuse_deduction(sema, template, span)
                                                        : deduce_copy(sema, template, &call);
     const SymbolList *guides = guides_of(sema, template);
-    Choice choice = {0};
+    OverloadChoice choice = {0};
     if (call.arguments.count && initializer->kind == SYNTAX_BRACES)
         choice = choose_list_guide(
             sema, guides,

@@ -27,7 +27,7 @@ static Node *refuse_binding(Sema *sema, const SourceType *type, const Node *sour
                   spell(sema, source->type));
 }
 
-static Node *bind_reference(Sema *sema, const SourceType *type, Node *source, Form form)
+static Node *bind_reference(Sema *sema, const SourceType *type, Node *source, InitializationForm form)
 {
     const SourceType *target = type->element;
     if (source->kind == NODE_OVERLOADS && target->kind == SOURCE_FUNCTION)
@@ -42,9 +42,9 @@ static Node *bind_reference(Sema *sema, const SourceType *type, Node *source, Fo
             return refuse_binding(sema, type, source);
         return bind_directly(sema, type, lacks_address(source) ? to_value(sema, source) : source);
     }
-    Choice choice = is_class(source->type)
+    OverloadChoice choice = is_class(source->type)
                         ? choose_user_conversion(sema, source, type, form == DIRECT_INITIALIZATION)
-                        : (Choice){0};
+                        : (OverloadChoice){0};
     if (choice.best)
         return bind_directly(sema, type, apply_user_conversion(sema, choice, source, target));
     if (!binds_rvalues(type))
@@ -73,13 +73,13 @@ static void extend_object(Node *node)
             if (pointer->kind == NODE_ADDRESS)
                 extend_object(pointer->operands[0]);
             if (pointer->kind != NODE_BASE_POINTER && pointer->kind != NODE_CONVERT &&
-                pointer->kind != NODE_RELABEL)
+                pointer->kind != NODE_NO_OP_CAST)
                 break;
         }
         break;
     case NODE_FIELD:
     case NODE_ELEMENT:
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
         extend_object(node->operands[0]);
         break;
     default:
@@ -91,7 +91,7 @@ void extend_lifetimes(Node *node)
 {
     if (!node)
         return;
-    if (node->category == PRVALUE && node->kind == NODE_RELABEL)
+    if (node->category == PRVALUE && node->kind == NODE_NO_OP_CAST)
         extend_lifetimes(node->operands[0]);
     if ((node->kind == NODE_ADDRESS && is_reference(node->type)) ||
         (node->kind == NODE_DECAY && node->is_extended))
@@ -110,7 +110,7 @@ void extend_lifetimes(Node *node)
 static Node *construct_inherited(Sema *sema, Record *record, Instance *constructor, const NodeList *arguments,
                                  Span span)
 {
-    Node *object = given_node(sema, record->type, LVALUE, NULL, span);
+    Node *object = opaque_node(sema, record->type, LVALUE, NULL, span);
     Node *whole = new_node(sema, NODE_AGGREGATE, record->type, PRVALUE, span, record->parts.count, NULL);
     whole->needs_place = whole->is_constructor = true;
     bool has_run_code = false;
@@ -153,10 +153,10 @@ Node *construct(Sema *sema, const SourceType *type, Instance *constructor, const
         source->operands[0] != arguments->items[0] &&
         source->operands[0]->instance->symbol->name == sema->names.conversion &&
         source != arguments->items[0])
-        return relabel(sema, source->operands[0], type->bare, PRVALUE);
+        return no_op_cast(sema, source->operands[0], type->bare, PRVALUE);
     /* The same holds for a braced list in parentheses, as in g++ and clang. */
     if (is_temporary && arguments->items[0]->kind == NODE_BRACES)
-        return relabel(sema, source->operands[0], type->bare, PRVALUE);
+        return no_op_cast(sema, source->operands[0], type->bare, PRVALUE);
     if (constructor->is_trivial)
         return source ? wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)
                       : leaf_node(sema, NODE_NOTHING, type->bare, PRVALUE, span);
@@ -173,17 +173,17 @@ static Node *construct_from(Sema *sema, const SourceType *type, const Call *call
     Node *only =
         call->arguments.count == 1 && is_typed(call->arguments.items[0]) ? call->arguments.items[0] : NULL;
     if (only && only->category == PRVALUE && only->type->record == record)
-        return relabel(sema, only, type->bare, PRVALUE);
+        return no_op_cast(sema, only, type->bare, PRVALUE);
     if (only && record->is_plain && is_reference_related(sema, type, only->type))
         return wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, to_base(sema, materialize(sema, only), type));
     SymbolList constructors = constructors_of(sema, record);
-    Choice choice = try_overloads(sema, &constructors, call);
+    OverloadChoice choice = try_overloads(sema, &constructors, call);
     /* [over.match.copy]: where the parameter is the class itself, an explicit conversion function may give
      * it. */
-    Choice conversion = !choice.best && only && !call->skips_explicit
+    OverloadChoice conversion = !choice.best && only && !call->skips_explicit
                             ? choose_user_conversion(
                                   sema, only, reference_to(sema, type->bare, SOURCE_RVALUE_REFERENCE), true)
-                            : (Choice){0};
+                            : (OverloadChoice){0};
     if (conversion.best)
         return initialize(sema, type, apply_user_conversion(sema, conversion, only, type),
                           DIRECT_INITIALIZATION);
@@ -197,7 +197,7 @@ static Node *construct_from(Sema *sema, const SourceType *type, const Call *call
                      call->span);
 }
 
-static Node *initialize_class(Sema *sema, const SourceType *type, Node *source, Form form)
+static Node *initialize_class(Sema *sema, const SourceType *type, Node *source, InitializationForm form)
 {
     if (!require_complete(sema, type, source->span))
         return NULL;
@@ -209,7 +209,7 @@ static Node *initialize_class(Sema *sema, const SourceType *type, Node *source, 
                               &(Call){.span = source->span,
                                       .arguments = {&source, 1, 1},
                                       .skips_explicit = form == COPY_INITIALIZATION});
-    Choice choice = choose_user_conversion(sema, source, type->bare, false);
+    OverloadChoice choice = choose_user_conversion(sema, source, type->bare, false);
     if (!choice.best)
         return is_typed(source) && source->type->kind == SOURCE_VOID
                    ? to_value(sema, source)
@@ -222,7 +222,7 @@ static Node *initialize_class(Sema *sema, const SourceType *type, Node *source, 
                      : NULL;
 }
 
-Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form)
+Node *initialize(Sema *sema, const SourceType *type, Node *source, InitializationForm form)
 {
     if (!source || !type)
         return NULL;
@@ -240,7 +240,7 @@ Node *initialize(Sema *sema, const SourceType *type, Node *source, Form form)
     if (is_class(type))
         return initialize_class(sema, type, source, form);
     if (is_typed(source) && is_class(source->type) && sema->is_cplusplus) {
-        Choice choice = choose_user_conversion(sema, source, type->bare, form == DIRECT_INITIALIZATION);
+        OverloadChoice choice = choose_user_conversion(sema, source, type->bare, form == DIRECT_INITIALIZATION);
         /* CUDA's half is a class, whose constructor takes a float. */
         if (!choice.best && type->kind == SOURCE_HALF && form == DIRECT_INITIALIZATION)
             return convert_standard(
@@ -268,7 +268,7 @@ Node *initialize_from(Sema *sema, const SourceType *type, const NodeList *argume
                   spell(sema, type));
 }
 
-Form form_of(const Syntax *initializer)
+InitializationForm form_of(const Syntax *initializer)
 {
     return initializer->kind == SYNTAX_ARGUMENTS ||
                    (initializer->kind == SYNTAX_BRACES && initializer->is_true)
@@ -292,7 +292,7 @@ static Node *for_each_element(Sema *sema, const SourceType *type, Node *each)
     if (each && (each->kind == NODE_NOTHING || each->kind == NODE_ZERO))
         return leaf_node(sema, each->kind, type->bare, PRVALUE, each->span);
     return each ? repeat_node(sema, type->bare, each,
-                              given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, each->span), 0,
+                              opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, each->span), 0,
                               type->count)
                 : NULL;
 }
@@ -334,13 +334,13 @@ Node *value_initialize(Sema *sema, const SourceType *type, Span span)
     return node;
 }
 
-Node *copy_object(Sema *sema, const SourceType *type, Node *source, Form form)
+Node *copy_object(Sema *sema, const SourceType *type, Node *source, InitializationForm form)
 {
     if (type->kind != SOURCE_ARRAY)
         return initialize(sema, type, source, form);
     if (source->category == PRVALUE)
         return source;
-    Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, source->span);
+    Node *index = opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, source->span);
     Node *each = copy_object(sema, type->element, select_element(sema, source, index), form);
     return each && each->kind == NODE_LOAD ? wrap_node(sema, NODE_LOAD, type->bare, PRVALUE, source)
                                            : repeat_node(sema, type->bare, each, index, 0, type->count);

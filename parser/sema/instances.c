@@ -72,7 +72,7 @@ static Symbol *dependent_instance(Sema *sema, Symbol *template, const SourceType
 {
     const SourceType *name = intern_type(sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template});
     return symbol_of_type(sema,
-                          template->declarator ? derived_type(sema, SOURCE_OPAQUE, NULL)
+                          template->declarator ? derived_type(sema, SOURCE_NON_DEDUCED, NULL)
                                                : intern_type(sema, (SourceType){.kind = SOURCE_SPECIALIZATION,
                                                                                 .element = name,
                                                                                 .list = arguments}),
@@ -105,9 +105,9 @@ static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Binding
     instance->is_static = template->is_static;
     instance->declaration = template->declaration;
     instance->declarator = template->declarator;
-    instance->generic = NEW(sema->context, Generic);
+    instance->generic = NEW(sema->context, TemplateInfo);
     *instance->generic =
-        (Generic){.template = template, .arguments = arguments, .bound = bindings->arguments};
+        (TemplateInfo){.template = template, .arguments = arguments, .bound = bindings->arguments};
     if (!template->declarator) {
         instance->tag = template->tag;
         instance->progress = RESOLVED;
@@ -148,22 +148,22 @@ Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *wri
 
 const SourceType *specialization_pattern(Sema *sema, Symbol *template, const Symbol *specialization)
 {
-    Generic *generic = specialization->generic;
+    TemplateInfo *generic = specialization->generic;
     if (generic->pattern)
         return generic->pattern;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Bindings bindings = pattern_bindings(sema, specialization, generic->parameters, specialization->scope);
     const Path *path = declared_path(specialization);
     if (bindings.scope)
         generic->pattern = path->has_arguments ? complete_arguments(sema, template, path, bindings.scope)
                                                : flatten_arguments(sema, bindings.arguments);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return generic->pattern;
 }
 
 /* C++17 [temp.class.spec.match]: the deduced arguments are substituted back, which checks the non-deduced
  * contexts. */
-static Bindings match_specialization(Sema *sema, const Generic *instance, const Symbol *specialization)
+static Bindings match_specialization(Sema *sema, const TemplateInfo *instance, const Symbol *specialization)
 {
     Bindings bindings = open_bindings(sema, specialization, specialization->generic->parameters);
     const SourceType *pattern = specialization_pattern(sema, instance->template, specialization);
@@ -189,7 +189,7 @@ static SymbolList declarations_of(Sema *sema, Symbol *template)
 {
     SymbolList all = {0};
     const SymbolList *outside =
-        template->scope->record ? outside_definitions(sema, template->scope->record, template->name) : &all;
+        template->scope->record ? out_of_line_definitions(sema, template->scope->record, template->name) : &all;
     for (size_t index = 0; index < outside->count; index++)
         if (outside->items[index]->generic && outside->items[index]->kind != SYMBOL_FUNCTION)
             LIST_PUSH(sema->context, &all, outside->items[index]);
@@ -213,7 +213,7 @@ static bool is_preferred(Sema *sema, Symbol *template, const Symbol *candidate, 
 
 bool choose_specialization(Sema *sema, Symbol *instance)
 {
-    Generic *generic = instance->generic;
+    TemplateInfo *generic = instance->generic;
     if (generic->chosen)
         return true;
     SymbolList all = declarations_of(sema, generic->template);
@@ -257,14 +257,14 @@ const SourceType *function_pattern(Sema *sema, Symbol *template)
 {
     if (template->progress == UNRESOLVED) {
         template->progress = RESOLVING;
-        Errors errors = begin_attempt(sema);
-        Definition outer = begin_definition(sema, template->scope, template->span);
+        Errors errors = begin_tentative(sema);
+        SuspendedAnalysis outer = begin_definition(sema, template->scope, template->span);
         Bindings bindings = pattern_bindings(sema, template, template->generic->parameters, template->scope);
         const Instance *instance =
             bindings.scope ? new_instance(sema, template, bindings.scope, bindings.arguments) : NULL;
         template->generic->pattern = instance ? instance->type : NULL;
         template->failure = end_definition(sema, &outer);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         template->progress = RESOLVED;
     }
     return template->generic->pattern;

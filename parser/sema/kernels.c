@@ -27,9 +27,9 @@ static const char *argument_name(Sema *sema, const SourceType *argument)
     if (argument->kind == SOURCE_VALUE)
         return context_format(sema->context, "%s%llu", value < 0 ? "minus" : "",
                               (unsigned long long)(value < 0 ? -argument->count : argument->count));
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Type *type = lower_type(sema, referent(argument), NO_SPAN);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return type->name ? type->name : type_spelling(sema->context, type);
 }
 

@@ -221,9 +221,9 @@ static void capture_name(const Path *path, void *data)
         if (own && own->name == path->name)
             return;
     }
-    Errors errors = begin_attempt(scan->sema);
+    Errors errors = begin_tentative(scan->sema);
     Symbol *symbol = find_unqualified(scan->sema, path->name, path->position, SEEK_ANY).symbol;
-    end_attempt(scan->sema, errors);
+    end_tentative(scan->sema, errors);
     const Symbol *variable = variable_behind(scan->sema, symbol);
     if (variable && declares(scan->body, path->name) &&
         is_passed_indirectly(scan->sema, referent(variable->type)) &&

@@ -20,10 +20,10 @@ typedef struct {
     Symbol *template;
     BindingsList found;
     Map keys;
-} Search;
+} LaunchSearch;
 
 /* An argument that kcc cannot check is NULL. */
-static void try_use(Search *search, const Path *path, const NodeList *arguments)
+static void try_use(LaunchSearch *search, const Path *path, const NodeList *arguments)
 {
     Sema *sema = search->sema;
     Symbol *template = search->template;
@@ -54,7 +54,7 @@ static bool may_take(const Symbol *function, size_t count)
     return count == parameters->count || (parameters->count && is_pack_parameter(LIST_LAST(parameters)));
 }
 
-static void try_declaration(Search *search, const Symbol *declared)
+static void try_declaration(LaunchSearch *search, const Symbol *declared)
 {
     Sema *sema = search->sema;
     if (declared->name != search->template->name)
@@ -67,7 +67,7 @@ static void try_declaration(Search *search, const Symbol *declared)
                                                     parameters->items[index]->declarators.items[0]);
         if (!type || type->kind != SOURCE_VOID)
             LIST_PUSH(sema->context, &arguments,
-                      type ? given_node(sema, referent(type),
+                      type ? opaque_node(sema, referent(type),
                                         type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
                                         declared->span)
                            : NULL);
@@ -77,7 +77,7 @@ static void try_declaration(Search *search, const Symbol *declared)
     sema->frame = outer;
 }
 
-static void try_call(Search *search, const Path *path, const SyntaxList *list)
+static void try_call(LaunchSearch *search, const Path *path, const SyntaxList *list)
 {
     Sema *sema = search->sema;
     NodeList arguments;
@@ -91,9 +91,9 @@ static void try_call(Search *search, const Path *path, const SyntaxList *list)
         try_use(search, path, &arguments);
 }
 
-static void walk(Search *search, const Syntax *syntax);
+static void walk(LaunchSearch *search, const Syntax *syntax);
 
-static void walk_declaration(Search *search, const Declaration *declaration)
+static void walk_declaration(LaunchSearch *search, const Declaration *declaration)
 {
     if (!declaration || declaration->kind == DECLARATION_STATIC_ASSERT)
         return;
@@ -105,7 +105,7 @@ static void walk_declaration(Search *search, const Declaration *declaration)
         walk(search, declaration->declarators.items[index]->initializer);
 }
 
-static void walk(Search *search, const Syntax *syntax)
+static void walk(LaunchSearch *search, const Syntax *syntax)
 {
     Sema *sema = search->sema;
     if (!syntax)
@@ -139,7 +139,7 @@ static void walk(Search *search, const Syntax *syntax)
     }
 }
 
-static void walk_function(Search *search, const Symbol *function, Scope *scope)
+static void walk_function(LaunchSearch *search, const Symbol *function, Scope *scope)
 {
     Sema *sema = search->sema;
     if (++sema->host_walks > MOST_WALKS * (1 + sema->kernels.count))
@@ -155,7 +155,7 @@ static void walk_function(Search *search, const Symbol *function, Scope *scope)
 
 static BindingsList find_bindings(Sema *sema, Symbol *template, int depth);
 
-static void search_host_function(Search *search, Symbol *host, int depth)
+static void search_host_function(LaunchSearch *search, Symbol *host, int depth)
 {
     if (!read_host_function(search->sema, host))
         return;
@@ -170,7 +170,7 @@ static void search_host_function(Search *search, Symbol *host, int depth)
 
 static BindingsList find_bindings(Sema *sema, Symbol *template, int depth)
 {
-    Search search = {.sema = sema, .template = template};
+    LaunchSearch search = {.sema = sema, .template = template};
     for (size_t index = 0; index < sema->instantiations.count; index++)
         try_declaration(&search, sema->instantiations.items[index]);
     for (const Symbol *other = map_get(&template->home->names, template->name); other; other = other->next)
@@ -191,11 +191,11 @@ InstanceList find_instances(Sema *sema, Symbol *kernel)
     InstanceList instances = {0};
     if (!is_template(kernel))
         return instances;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     sema->is_in_host_code = true;
     BindingsList found = find_bindings(sema, kernel, 0);
     sema->is_in_host_code = false;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     for (size_t index = 0; index < found.count; index++) {
         Instance *instance = instantiate_function(sema, &found.items[index], kernel->span);
         if (instance)

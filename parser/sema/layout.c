@@ -21,7 +21,7 @@ typedef struct {
     LIST_OF(Subobject) empties; /* The empty subobjects of the bases so far. */
     uint64_t last_empty;
     uint64_t widest_empty; /* The size of the largest empty base, which is first tried at offset 0. */
-} Layout;
+} RecordLayout;
 
 static uint64_t to_bytes(uint64_t bits)
 {
@@ -33,14 +33,14 @@ static uint64_t larger(uint64_t left, uint64_t right)
     return left > right ? left : right;
 }
 
-static uint64_t size_of(const Layout *layout, const SourceType *type)
+static uint64_t size_of(const RecordLayout *layout, const SourceType *type)
 {
     return lower_type(layout->sema, type, NO_SPAN)->size;
 }
 
 /* Whether an empty subobject would share its address with another of its type, which C++ forbids. With
  * `adds`, the empty subobjects are recorded instead. */
-static bool collides(Layout *layout, const SourceType *type, uint64_t offset, bool adds)
+static bool collides(RecordLayout *layout, const SourceType *type, uint64_t offset, bool adds)
 {
     const Record *record = innermost(type)->record;
     if (!record || (!adds && (!layout->empties.count || offset > layout->last_empty)))
@@ -68,9 +68,9 @@ static bool collides(Layout *layout, const SourceType *type, uint64_t offset, bo
     return false;
 }
 
-static void place_object(Layout *layout, const Symbol *part)
+static void place_object(RecordLayout *layout, const Symbol *part)
 {
-    Placement *placement = part->placement;
+    FieldLayout *placement = part->placement;
     const Record *base = placement->is_base ? part->type->record : NULL;
     bool is_empty = base && base->is_empty;
     uint64_t offset = 0;
@@ -89,9 +89,9 @@ static void place_object(Layout *layout, const Symbol *part)
 }
 
 /* Unless it is packed, a bit-field lies within one aligned object of its type. */
-static void place_bits(Layout *layout, const Symbol *field)
+static void place_bits(RecordLayout *layout, const Symbol *field)
 {
-    Placement *placement = field->placement;
+    FieldLayout *placement = field->placement;
     uint64_t unit = 8 * size_of(layout, field->type), offset = layout->record->is_union ? 0 : layout->bits;
     if (8 * (uint64_t)placement->align > unit)
         offset = align_up(offset, 8 * (uint64_t)placement->align);
@@ -106,7 +106,7 @@ static void place_bits(Layout *layout, const Symbol *field)
 
 /* ---- The IR's struct ---- */
 
-static void append_field(Layout *layout, Name name, const Type *type, uint32_t align, Span span)
+static void append_field(RecordLayout *layout, Name name, const Type *type, uint32_t align, Span span)
 {
     Sema *sema = layout->sema;
     if (!type || !type_add_field(&sema->module->types, layout->record->lowered, name, type, align, span))
@@ -114,13 +114,13 @@ static void append_field(Layout *layout, Name name, const Type *type, uint32_t a
                        "this struct is too large: the limit is %d bytes", LIMIT_TYPE_BYTES);
 }
 
-static Name numbered_name(const Layout *layout, const char *hint)
+static Name numbered_name(const RecordLayout *layout, const char *hint)
 {
     return intern(layout->sema, context_format(layout->sema->context, "%s_%zu", hint,
                                                layout->record->lowered->fields.count));
 }
 
-static void pad_to(Layout *layout, uint64_t offset, uint32_t align)
+static void pad_to(RecordLayout *layout, uint64_t offset, uint32_t align)
 {
     const Type *lowered = layout->record->lowered;
     if (align_up(lowered->size, align) < offset)
@@ -131,7 +131,7 @@ static void pad_to(Layout *layout, uint64_t offset, uint32_t align)
 }
 
 /* Returns the field's index. */
-static uint32_t add_at(Layout *layout, Name name, const Type *type, uint64_t offset, uint32_t align,
+static uint32_t add_at(RecordLayout *layout, Name name, const Type *type, uint64_t offset, uint32_t align,
                        Span span)
 {
     pad_to(layout, offset, align);
@@ -146,7 +146,7 @@ static bool takes_room(const Symbol *part)
 }
 
 /* The offset of the next part that occupies bytes, or else the end of the record's data. */
-static uint64_t limit_before(const Layout *layout, size_t next)
+static uint64_t limit_before(const RecordLayout *layout, size_t next)
 {
     const Record *record = layout->record;
     for (; next < record->parts.count && !record->is_union; next++)
@@ -156,7 +156,7 @@ static uint64_t limit_before(const Layout *layout, size_t next)
 }
 
 /* Returns the index of the first part after the run. */
-static size_t add_run(Layout *layout, size_t first)
+static size_t add_run(RecordLayout *layout, size_t first)
 {
     const SymbolList *parts = &layout->record->parts;
     size_t end = first;
@@ -181,7 +181,7 @@ static size_t add_run(Layout *layout, size_t first)
 }
 
 /* The fields of a base that lie in its first `size` bytes. The last may be a base with padding of its own. */
-static void add_fields_of(Layout *layout, const Type *base, uint64_t offset, uint64_t size, uint32_t align)
+static void add_fields_of(RecordLayout *layout, const Type *base, uint64_t offset, uint64_t size, uint32_t align)
 {
     for (size_t index = 0; index < base->fields.count; index++) {
         const Field *field = &base->fields.items[index];
@@ -193,10 +193,10 @@ static void add_fields_of(Layout *layout, const Type *base, uint64_t offset, uin
     }
 }
 
-static void add_object(Layout *layout, size_t position)
+static void add_object(RecordLayout *layout, size_t position)
 {
     const Symbol *part = layout->record->parts.items[position];
-    Placement *placement = part->placement;
+    FieldLayout *placement = part->placement;
     const Type *type = lower_type(layout->sema, part->type, part->span);
     uint64_t offset = placement->offset / 8;
     bool is_last = true;
@@ -212,7 +212,7 @@ static void add_object(Layout *layout, size_t position)
 
 void lay_out(Sema *sema, Record *record, uint32_t align)
 {
-    Layout layout = {.sema = sema, .record = record, .align = align ? align : 1};
+    RecordLayout layout = {.sema = sema, .record = record, .align = align ? align : 1};
     for (size_t index = 0; index < record->base_count; index++)
         if (record->parts.items[index]->type->record->is_empty)
             layout.widest_empty =
@@ -224,7 +224,7 @@ void lay_out(Sema *sema, Record *record, uint32_t align)
         record->is_empty &= !takes_room(part);
     }
     uint64_t size = align_up(larger(layout.size, 1), layout.align);
-    record->data_size = record->is_plain_data ? size : layout.size;
+    record->data_size = record->is_pod ? size : layout.size;
     for (size_t index = 0; index < record->parts.count;) {
         const Symbol *part = record->parts.items[index];
         if (!takes_room(part))

@@ -14,9 +14,9 @@ static bool imports_library(Sema *sema, const Scope *scope, Name name)
         if (alias->kind != SYMBOL_USING)
             continue;
         Frame outer = enter_frame(sema, alias->scope);
-        Errors errors = begin_attempt(sema);
-        Found found = find_name(sema, alias->declaration->target, SEEK_ANY);
-        imports = end_attempt(sema, errors) && (!found.symbol || found.symbol->scope == sema->file_scope);
+        Errors errors = begin_tentative(sema);
+        LookupResult found = find_name(sema, alias->declaration->target, SEEK_ANY);
+        imports = end_tentative(sema, errors) && (!found.symbol || found.symbol->scope == sema->file_scope);
         sema->frame = outer;
     }
     for (size_t index = 0; index < scope->directives.count && !imports; index++)
@@ -27,7 +27,7 @@ static bool imports_library(Sema *sema, const Scope *scope, Name name)
 
 /* The library's names are at file scope and in `std`. One in a nearer scope hides them, and in .k any does.
  */
-bool sees_library(Sema *sema, const Found *found, const Path *path)
+bool sees_library(Sema *sema, const LookupResult *found, const Path *path)
 {
     if (!library_has_function(sema->library, path->name))
         return false;
@@ -64,7 +64,7 @@ static Node *library_operand(Sema *sema, const NodeList *arguments, size_t index
     if (operand && operand->kind == NODE_LOAD && bit_field_of(operand->operands[0]))
         return promote(sema, operand);
     return operand && operand->type->kind == SOURCE_FLEXIBLE && operand->kind != NODE_CONSTANT
-               ? settle(sema, operand)
+               ? to_default_type(sema, operand)
                : operand;
 }
 
@@ -126,7 +126,7 @@ static bool try_library(Sema *sema, const Node *call, bool are_real, Expression 
                             ? operand->expression
                             : lower_value(sema, are_real || operand->kind == NODE_CONSTANT
                                                     ? operand
-                                                    : stand_in(sema, operand->type, operand->span));
+                                                    : declval_node(sema, operand->type, operand->span));
     }
     bool is_valid = sema->errors.count == errors && ask_library(sema, call, values, result);
     sema->frame = outer;
@@ -168,9 +168,9 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
                                        : 0;
     }
     Expression *result = NULL;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     try_library(sema, call, false, &result);
-    if (!end_attempt(sema, errors) && !try_library(sema, call, true, &result))
+    if (!end_tentative(sema, errors) && !try_library(sema, call, true, &result))
         return NULL;
     call->type = result ? raise_result(sema, call, result->type) : basic_type(sema, SOURCE_VOID);
     return call;
@@ -179,7 +179,7 @@ Node *call_library(Sema *sema, const Path *path, const NodeList *arguments, Span
 /* ---- Beside the user's overloads ---- */
 
 /* The library's functions act as non-template overloads that match each built-in type exactly. */
-static bool prefers_library(const Sema *sema, Choice choice, const Call *call, const Node *library)
+static bool prefers_library(const Sema *sema, OverloadChoice choice, const Call *call, const Node *library)
 {
     bool is_native = choice.best->instance->arguments && !call->template_arguments && call->arguments.count;
     for (size_t index = 0; index < call->arguments.count; index++) {
@@ -203,16 +203,16 @@ static bool is_usable(Sema *sema, Instance *instance)
            !is_host_only(sema, instance);
 }
 
-Node *call_with_library(Sema *sema, const Found *found, const Call *call)
+Node *call_with_library(Sema *sema, const LookupResult *found, const Call *call)
 {
-    Choice choice = try_overloads(sema, &found->functions, call);
+    OverloadChoice choice = try_overloads(sema, &found->functions, call);
     const Instance *best =
         choice.best && is_usable(sema, choice.best->instance) ? choice.best->instance : NULL;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Node *library = best && choice.is_exact && !best->arguments
                         ? NULL
                         : call_library(sema, found->library, &call->arguments, call->span);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (library && (!best || prefers_library(sema, choice, call, library)))
         return library;
     bool may_be_users = best;
@@ -262,9 +262,9 @@ Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *
         parameter->type = type->list->items[index];
         LIST_PUSH(sema->context, &wrapper->parameters, parameter);
     }
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Node *call = wrapped_call(sema, wrapper);
-    wrapper = end_attempt(sema, errors) && call->type == type->element ? wrapper : NULL;
+    wrapper = end_tentative(sema, errors) && call->type == type->element ? wrapper : NULL;
     sema->frame = outer;
     map_put(sema->context, &sema->library_wrappers, key, wrapper);
     return wrapper;

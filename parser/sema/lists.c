@@ -18,7 +18,7 @@ Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *strin
     type = type->count ? type->bare : array_type(sema, type->element->bare, text->string_length + 1);
     if (text->string_length > type->count)
         return REJECT(sema, TYPE, string->span, "this string is too long for '%s'", spell(sema, type));
-    return given_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
+    return opaque_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
                       string->span);
 }
 
@@ -74,7 +74,7 @@ static bool check_narrowing(Sema *sema, Node *node)
     return false;
 }
 
-Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form)
+Node *initialize_item(Sema *sema, const SourceType *type, Node *item, InitializationForm form)
 {
     Node *node = initialize(sema, type, item, form);
     return node == item || check_narrowing(sema, node) ? node : NULL;
@@ -105,7 +105,7 @@ static bool takes_list(Sema *sema, Symbol *constructor)
     return type && type->list->count && initializer_list_element(sema, referent(type->list->items[0]));
 }
 
-Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments)
+OverloadChoice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments)
 {
     SymbolList constructors = constructors_of(sema, record), takers = {0};
     for (size_t index = 0; index < constructors.count; index++)
@@ -114,7 +114,7 @@ Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeLis
     Call items = {.span = braces->span,
                   .arguments = node_operands(braces),
                   .forbids_user_copy = braces->count == 1 && braces->operands[0]->kind == NODE_BRACES};
-    Choice choice = braces->count ? (Choice){0} : try_overloads(sema, &constructors, &items);
+    OverloadChoice choice = braces->count ? (OverloadChoice){0} : try_overloads(sema, &constructors, &items);
     *arguments = items.arguments;
     if (choice.best)
         return choice;
@@ -125,10 +125,10 @@ Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeLis
     return choice.best ? choice : try_overloads(sema, &constructors, &items);
 }
 
-static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Call call = {.span = braces->span};
-    Choice choice = choose_list_constructor(sema, type->record, braces, &call.arguments);
+    OverloadChoice choice = choose_list_constructor(sema, type->record, braces, &call.arguments);
     SymbolList constructors = constructors_of(sema, type->record);
     Instance *chosen = require_choice(sema, choice, &constructors, &call);
     if (chosen && form == COPY_INITIALIZATION && has_word(chosen->symbol, WORD_EXPLICIT) &&
@@ -149,7 +149,7 @@ static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces,
     return construct(sema, type, chosen, &call.arguments, braces->span);
 }
 
-static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     if (!braces->count)
         return value_initialize(sema, type, braces->span);
@@ -164,7 +164,7 @@ static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces,
     return initialize_item(sema, type, only, form);
 }
 
-static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Node *only = braces->count == 1 && is_typed(braces->operands[0]) ? braces->operands[0] : NULL;
     const SourceType *element = initializer_list_element(sema, type);
@@ -188,7 +188,7 @@ static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces,
                                       : construct_by_list(sema, type, braces, form);
 }
 
-Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form)
+Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Node *only = braces->count == 1 && is_typed(braces->operands[0]) ? braces->operands[0] : NULL;
     if (is_reference(type) && only && is_reference_related(sema, type->element, only->type))

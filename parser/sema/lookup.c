@@ -12,11 +12,11 @@ typedef struct {
     Sema *sema;
     Name name;
     TokenOrder position;
-    Seeking seeking;
+    LookupKind seeking;
     Span span;
-} Search;
+} NameSearch;
 
-static bool is_wanted(const Search *search, const Symbol *symbol)
+static bool is_wanted(const NameSearch *search, const Symbol *symbol)
 {
     /* `typedef T T` means the outer T. */
     if (symbol->kind == SYMBOL_TYPE && !symbol->tag && symbol->progress == RESOLVING)
@@ -30,7 +30,7 @@ static bool is_wanted(const Search *search, const Symbol *symbol)
            (symbol->kind == SYMBOL_NAMESPACE && search->seeking == SEEK_SCOPE);
 }
 
-static void add_found(Sema *sema, Found *found, Symbol *symbol)
+static void add_found(Sema *sema, LookupResult *found, Symbol *symbol)
 {
     if (!found->symbol)
         found->symbol = symbol;
@@ -39,18 +39,18 @@ static void add_found(Sema *sema, Found *found, Symbol *symbol)
 }
 
 /* A `using` may name what kcc has never heard of, such as `std::cout`. It then provides nothing. */
-static void follow_using(const Search *search, Symbol *alias, Found *found)
+static void follow_using(const NameSearch *search, Symbol *alias, LookupResult *found)
 {
     Sema *sema = search->sema;
     if (alias->progress == RESOLVING)
         return;
     alias->progress = RESOLVING;
     Frame outer = enter_frame(sema, alias->scope);
-    Errors errors = begin_attempt(sema);
-    Found target =
+    Errors errors = begin_tentative(sema);
+    LookupResult target =
         find_name(sema, alias->declaration->target,
                   alias->declaration->kind == DECLARATION_NAMESPACE_ALIAS ? SEEK_SCOPE : search->seeking);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     sema->frame = outer;
     alias->progress = UNRESOLVED;
     if (target.symbol && !target.functions.count)
@@ -59,13 +59,13 @@ static void follow_using(const Search *search, Symbol *alias, Found *found)
         add_found(sema, found, target.functions.items[index]);
 }
 
-static bool is_visible(const Search *search, const Scope *scope, const Symbol *symbol)
+static bool is_visible(const NameSearch *search, const Scope *scope, const Symbol *symbol)
 {
     return scope->record || symbol->position <= search->position;
 }
 
 /* Adds what the scope itself declares. A tag is hidden by any other name. */
-static void search_scope(const Search *search, const Scope *scope, Found *found)
+static void search_scope(const NameSearch *search, const Scope *scope, LookupResult *found)
 {
     Sema *sema = search->sema;
     size_t functions = found->functions.count;
@@ -97,10 +97,10 @@ static bool is_same_entity(const Symbol *left, const Symbol *right)
 }
 
 /* C++17 [class.member.lookup], where no base is virtual. */
-static Found search_class(const Search *search, Record *record, bool skips_dependent_bases)
+static LookupResult search_class(const NameSearch *search, Record *record, bool skips_dependent_bases)
 {
     Sema *sema = search->sema;
-    Found found = {.owner = record};
+    LookupResult found = {.owner = record};
     search_scope(search, record->members, &found);
     if (found.symbol)
         return found;
@@ -108,24 +108,24 @@ static Found search_class(const Search *search, Record *record, bool skips_depen
         const Symbol *base = record->parts.items[index];
         if (skips_dependent_bases && base->placement->is_dependent_base)
             continue;
-        Found inherited = search_class(search, base->type->record, false);
+        LookupResult inherited = search_class(search, base->type->record, false);
         if (inherited.has_failed)
             return inherited;
         if (inherited.symbol && found.symbol && !is_same_entity(inherited.symbol, found.symbol)) {
             report(sema, DIAGNOSTIC_TYPE, search->span, "'%s' is ambiguous: two bases of '%s' have it",
                    search->name, spell(sema, record->type));
-            return (Found){.has_failed = true};
+            return (LookupResult){.has_failed = true};
         }
         found = inherited.symbol && !found.symbol ? inherited : found;
     }
     return found;
 }
 
-Found find_member(Sema *sema, Record *record, Name name, Span span, Seeking seeking)
+LookupResult find_member(Sema *sema, Record *record, Name name, Span span, LookupKind seeking)
 {
     if (name == sema->names.assignment || name == sema->names.destructor)
         declare_special_members(sema, record);
-    Found found = search_class(&(Search){sema, name, UINT32_MAX, seeking, span}, record, false);
+    LookupResult found = search_class(&(NameSearch){sema, name, UINT32_MAX, seeking, span}, record, false);
     found.naming = record;
     return found;
 }
@@ -149,17 +149,17 @@ static bool add_scope(Sema *sema, ScopeList *list, const Scope *scope)
 }
 
 /* The namespaces that the scope's directives nominate, and theirs in turn. */
-static void nominate(const Search *search, const Scope *scope, bool only_inline, ScopeList *nominated)
+static void nominate(const NameSearch *search, const Scope *scope, bool only_inline, ScopeList *nominated)
 {
     for (size_t index = 0; index < scope->directives.count; index++) {
-        const Directive *directive = &scope->directives.items[index];
+        const UsingDirective *directive = &scope->directives.items[index];
         if (directive->position <= search->position && (directive->is_inline || !only_inline) &&
             add_scope(search->sema, nominated, directive->scope))
             nominate(search, directive->scope, only_inline, nominated);
     }
 }
 
-static void search_inline_set(const Search *search, const Scope *space, Found *found)
+static void search_inline_set(const NameSearch *search, const Scope *space, LookupResult *found)
 {
     search_scope(search, space, found);
     for (size_t index = 0; index < space->directives.count; index++)
@@ -168,9 +168,9 @@ static void search_inline_set(const Search *search, const Scope *space, Found *f
 }
 
 /* C++17 [namespace.qual]: the directives count only if the namespace itself has no such name. */
-static void search_namespace(const Search *search, const Scope *space, ScopeList *seen, Found *found)
+static void search_namespace(const NameSearch *search, const Scope *space, ScopeList *seen, LookupResult *found)
 {
-    Found own = {0};
+    LookupResult own = {0};
     search_inline_set(search, space, &own);
     if (own.symbol) {
         found->symbol = found->symbol ? found->symbol : own.symbol;
@@ -179,7 +179,7 @@ static void search_namespace(const Search *search, const Scope *space, ScopeList
         return;
     }
     for (size_t index = 0; index < space->directives.count; index++) {
-        const Directive *directive = &space->directives.items[index];
+        const UsingDirective *directive = &space->directives.items[index];
         if (directive->position <= search->position && add_scope(search->sema, seen, directive->scope))
             search_namespace(search, directive->scope, seen, found);
     }
@@ -188,31 +188,31 @@ static void search_namespace(const Search *search, const Scope *space, ScopeList
 void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position,
                              SymbolList *functions)
 {
-    Found found = {.functions = *functions};
-    search_inline_set(&(Search){sema, name, position, SEEK_ANY, NO_SPAN}, space, &found);
+    LookupResult found = {.functions = *functions};
+    search_inline_set(&(NameSearch){sema, name, position, SEEK_ANY, NO_SPAN}, space, &found);
     *functions = found.functions;
 }
 
 /* C++17 [temp.local]: outside its class, a member still hides the class's template parameters. */
-static Found search_class_header(const Search *search, const Scope *header)
+static LookupResult search_class_header(const NameSearch *search, const Scope *header)
 {
-    Found found = {0};
+    LookupResult found = {0};
     search_scope(search, header, &found);
     if (!found.symbol || search->seeking == SEEK_NON_MEMBER)
         return found;
     while (!header->record)
         header = header->parent;
-    Found member = search_class(search, header->record, true);
+    LookupResult member = search_class(search, header->record, true);
     member.naming = header->record;
     return member.symbol ? member : found;
 }
 
 /* C++17 [namespace.udir]: a nominated name counts as declared in the nearest namespace that holds both the
  * directive and the name. */
-static Found search_outwards(const Search *search)
+static LookupResult search_outwards(const NameSearch *search)
 {
     Sema *sema = search->sema;
-    Found found = {0};
+    LookupResult found = {0};
     ScopeList nominated = {0};
     const Scope *written_in = NULL;
     bool is_specialized = false; /* In a member that is specialized for one instance, no base is dependent. */
@@ -221,7 +221,7 @@ static Found search_outwards(const Search *search)
         written_in = written_in ? written_in : scope->written_in;
         if (written_in && scope->kind != SCOPE_OTHER && !encloses(scope, written_in))
             continue;
-        is_specialized |= scope->function && scope->function->is_specific;
+        is_specialized |= scope->function && scope->function->is_member_specialization;
         if (scope->is_class_header && !written_in) {
             is_specialized = false;
             found = search_class_header(search, scope);
@@ -236,7 +236,7 @@ static Found search_outwards(const Search *search)
             }
             continue;
         }
-        found = (Found){.scope = scope};
+        found = (LookupResult){.scope = scope};
         search_scope(search, scope, &found);
         nominate(search, scope, false, &nominated);
         for (size_t index = 0; scope->kind == SCOPE_NAMESPACE && index < nominated.count; index++)
@@ -246,30 +246,30 @@ static Found search_outwards(const Search *search)
     return found;
 }
 
-Found find_unqualified(Sema *sema, Name name, TokenOrder position, Seeking seeking)
+LookupResult find_unqualified(Sema *sema, Name name, TokenOrder position, LookupKind seeking)
 {
     return search_outwards(
-        &(Search){sema, name, position ? position : sema->frame.position, seeking, sema->frame.user_span});
+        &(NameSearch){sema, name, position ? position : sema->frame.position, seeking, sema->frame.user_span});
 }
 
 Symbol *find_standard(Sema *sema, const char *name)
 {
     const Symbol *space = map_get(&sema->file_scope->names, intern(sema, "std"));
-    Found found = {0};
+    LookupResult found = {0};
     if (space && space->kind == SYMBOL_NAMESPACE)
-        search_inline_set(&(Search){sema, intern(sema, name), UINT32_MAX, SEEK_SCOPE, NO_SPAN},
+        search_inline_set(&(NameSearch){sema, intern(sema, name), UINT32_MAX, SEEK_SCOPE, NO_SPAN},
                           space->members, &found);
     return found.symbol;
 }
 
 void add_directive(Sema *sema, const Path *path)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Symbol *target = find_name(sema, path, SEEK_SCOPE).symbol;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (target && target->kind == SYMBOL_NAMESPACE)
         LIST_PUSH(sema->context, &sema->frame.scope->directives,
-                  (Directive){target->members, path->position, false});
+                  (UsingDirective){target->members, path->position, false});
 }
 
 /* The library has no namespaces, so its names also count as members of `std` and of the CUDA toolkit's
@@ -282,35 +282,35 @@ static bool is_library_qualifier(const Path *qualifier)
     return true;
 }
 
-static Found search_type(const Search *search, const SourceType *type)
+static LookupResult search_type(const NameSearch *search, const SourceType *type)
 {
     Sema *sema = search->sema;
-    Found found = {0};
+    LookupResult found = {0};
     if (type->is_dependent)
-        return (Found){.symbol = symbol_of_type(sema, derived_type(sema, SOURCE_OPAQUE, NULL), search->span)};
+        return (LookupResult){.symbol = symbol_of_type(sema, derived_type(sema, SOURCE_NON_DEDUCED, NULL), search->span)};
     if (type->kind == SOURCE_ENUM)
         search_scope(search, type->symbol->members, &found);
     if (!is_class(type))
         return found;
     if (type->record->progress != RESOLVING && !require_complete(sema, type, search->span))
-        return (Found){.has_failed = true};
+        return (LookupResult){.has_failed = true};
     return find_member(sema, type->record, search->name, search->span, search->seeking);
 }
 
-static Found search_owner(const Search *search, Symbol *owner)
+static LookupResult search_owner(const NameSearch *search, Symbol *owner)
 {
-    Found found = {0};
+    LookupResult found = {0};
     if (owner->kind == SYMBOL_NAMESPACE)
         search_namespace(search, owner->members, &(ScopeList){0}, &found);
     else if (owner->kind == SYMBOL_TYPE || owner->kind == SYMBOL_ARGUMENT)
         return resolve_symbol(search->sema, owner) ? search_type(search, owner->type)
-                                                   : (Found){.has_failed = true};
+                                                   : (LookupResult){.has_failed = true};
     return found;
 }
 
 static Symbol *find_owner(Sema *sema, const Path *qualifier)
 {
-    Found found = find_path(sema, qualifier, SEEK_SCOPE);
+    LookupResult found = find_path(sema, qualifier, SEEK_SCOPE);
     if (found.symbol || found.has_failed)
         return found.symbol;
     const SourceType *type = predefined_type(sema, qualifier->name);
@@ -320,7 +320,7 @@ static Symbol *find_owner(Sema *sema, const Path *qualifier)
     return NULL;
 }
 
-static Found find_qualified(const Search *search, const Path *path)
+static LookupResult find_qualified(const NameSearch *search, const Path *path)
 {
     Sema *sema = search->sema;
     bool is_library = is_library_qualifier(path->qualifier);
@@ -328,12 +328,12 @@ static Found find_qualified(const Search *search, const Path *path)
     Symbol *own = is_library ? find_name(sema, path->qualifier, SEEK_SCOPE).symbol : NULL;
     sema->frame.user_span = user_span;
     if (is_library && (!own || own->kind == SYMBOL_NAMESPACE)) {
-        Found found = own ? search_owner(search, own) : (Found){0};
+        LookupResult found = own ? search_owner(search, own) : (LookupResult){0};
         Symbol *standard = map_get(&sema->file_scope->names, intern(sema, "std"));
         return found.symbol || !standard ? found : search_owner(search, standard);
     }
     Symbol *owner = find_owner(sema, path->qualifier);
-    Found found = owner ? search_owner(search, owner) : (Found){.has_failed = true};
+    LookupResult found = owner ? search_owner(search, owner) : (LookupResult){.has_failed = true};
     if (found.symbol || found.has_failed)
         return found;
     /* A namespace may pass on one of the library's names, as in `using std::sqrt`. */
@@ -343,12 +343,12 @@ static Found find_qualified(const Search *search, const Path *path)
         return found;
     if (owner->kind == SYMBOL_NAMESPACE &&
         (is_in_header(sema, owner->span) || library_refusal(sema->library, path->name) ||
-         map_get(&sema->lost_names, path->name)))
+         map_get(&sema->unparsed_names, path->name)))
         report_undeclared(sema, path, EXPECTING_VALUE);
     else
         report(sema, DIAGNOSTIC_UNDECLARED, path->span, "'%s' has no member named '%s'",
                path->qualifier->name, path->name);
-    return (Found){.has_failed = true};
+    return (LookupResult){.has_failed = true};
 }
 
 static bool is_library_name(Sema *sema, Name name)
@@ -359,16 +359,16 @@ static bool is_library_name(Sema *sema, Name name)
            library_value(sema->library, name, NO_SPAN);
 }
 
-Found find_name(Sema *sema, const Path *path, Seeking seeking)
+LookupResult find_name(Sema *sema, const Path *path, LookupKind seeking)
 {
-    Search search = {sema, path->name, path->position ? path->position : sema->frame.position, seeking,
+    NameSearch search = {sema, path->name, path->position ? path->position : sema->frame.position, seeking,
                      path->span};
     if (!is_in_header(sema, path->span))
         sema->frame.user_span = path->span;
-    Found found = {0};
+    LookupResult found = {0};
     if (path->type) {
         const SourceType *type = resolve_type_name(sema, path->type);
-        return type ? (Found){.symbol = symbol_of_type(sema, type, path->span)} : (Found){.has_failed = true};
+        return type ? (LookupResult){.symbol = symbol_of_type(sema, type, path->span)} : (LookupResult){.has_failed = true};
     }
     if (path->qualifier)
         found = find_qualified(&search, path);
@@ -384,15 +384,15 @@ Found find_name(Sema *sema, const Path *path, Seeking seeking)
     }
     if (found.symbol && found.symbol->kind == SYMBOL_BROKEN && found.functions.count <= 1) {
         report_problem(sema, found.symbol->declaration->problem);
-        return (Found){.has_failed = true};
+        return (LookupResult){.has_failed = true};
     }
     if (found.symbol && found.naming && !found.functions.count &&
         !check_access(sema, found.symbol, found.naming, path->span))
-        return (Found){.has_failed = true};
+        return (LookupResult){.has_failed = true};
     return found;
 }
 
-Found apply_arguments(Sema *sema, Found found, const Path *path)
+LookupResult apply_arguments(Sema *sema, LookupResult found, const Path *path)
 {
     if (path->name == sema->names.conversion && found.naming && !found.has_failed)
         return find_conversion(sema, found, path);
@@ -400,7 +400,7 @@ Found apply_arguments(Sema *sema, Found found, const Path *path)
         return found;
     const SourceType *arguments = check_template_arguments(sema, &path->arguments);
     if (!arguments)
-        return (Found){.has_failed = true};
+        return (LookupResult){.has_failed = true};
     if (found.functions.count) {
         found.arguments = arguments;
         return found;
@@ -422,7 +422,7 @@ Found apply_arguments(Sema *sema, Found found, const Path *path)
     return found;
 }
 
-Found find_path(Sema *sema, const Path *path, Seeking seeking)
+LookupResult find_path(Sema *sema, const Path *path, LookupKind seeking)
 {
     return apply_arguments(sema, find_name(sema, path, seeking), path);
 }

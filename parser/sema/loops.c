@@ -12,8 +12,8 @@ enum { LARGEST_UNROLL = 1 << 16 };
 /* `iteration` lists the objects that stay alive from one iteration to the next. */
 static void check_loop_body(Sema *sema, Statement *loop, const Syntax *body, const Cleanup *iteration)
 {
-    Exit exits[] = {sema->frame.break_exit, sema->frame.continue_exit};
-    sema->frame.break_exit = sema->frame.continue_exit = (Exit){true, iteration};
+    JumpTarget exits[] = {sema->frame.break_exit, sema->frame.continue_exit};
+    sema->frame.break_exit = sema->frame.continue_exit = (JumpTarget){true, iteration};
     check_into(sema, &loop->body, body);
     sema->frame.break_exit = exits[0];
     sema->frame.continue_exit = exits[1];
@@ -27,17 +27,17 @@ static void place_test(Sema *sema, Statement *loop, Expression *condition, const
         loop->value = condition;
         return;
     }
-    Block *outer = divert(sema, &emit(sema, ir_if(module, ir_unary(module, OPERATION_NOT, condition)))->body);
+    Block *outer = redirect_statements(sema, &emit(sema, ir_if(module, ir_unary(module, OPERATION_NOT, condition)))->body);
     emit_cleanups(sema, sema->frame.cleanups, iteration);
     emit(sema, ir_statement(module, STATEMENT_BREAK, condition->span));
-    divert(sema, outer);
+    redirect_statements(sema, outer);
 }
 
 /* A condition with effects is computed in the step, which `continue` reaches too. */
 static void check_trailing_test(Sema *sema, Statement *loop, const Syntax *test)
 {
     Module *module = sema->module;
-    Block *outer = divert(sema, &loop->step);
+    Block *outer = redirect_statements(sema, &loop->step);
     loop->tests_last = true;
     loop->value = check_condition(sema, test);
     if (loop->step.count) {
@@ -51,7 +51,7 @@ static void check_trailing_test(Sema *sema, Statement *loop, const Syntax *test)
 
 static void emit_step(Sema *sema, Statement *loop, const Node *step)
 {
-    Block *outer = divert(sema, &loop->step);
+    Block *outer = redirect_statements(sema, &loop->step);
     emit_effect(sema, step);
     sema->frame.block = outer;
 }
@@ -73,11 +73,11 @@ static void hoist_condition(Sema *sema, Statement *loop, Block *outer, const Syn
 static void check_counted_loop(Sema *sema, const Syntax *syntax, Statement *loop)
 {
     bool has_start = syntax->fourth && (syntax->fourth->kind != SYNTAX_EXPRESSION || syntax->fourth->first);
-    Enclosure outer = open_statement(sema, has_start ? emit_block(sema, syntax->span) : sema->frame.block);
+    StatementScope outer = open_statement(sema, has_start ? emit_block(sema, syntax->span) : sema->frame.block);
     if (has_start)
         check_statement(sema, syntax->fourth);
     sema->frame.loop_depth++;
-    Enclosure round = open_statement(sema, &loop->body);
+    StatementScope round = open_statement(sema, &loop->body);
     if (syntax->first && syntax->kind != SYNTAX_DO)
         place_test(sema, loop, check_condition(sema, syntax->first), round.cleanups);
     if (syntax->third && syntax->first && syntax->first->kind == SYNTAX_DECLARATION)
@@ -102,7 +102,7 @@ static void check_range_body(Sema *sema, const Syntax *syntax, Statement *loop, 
     if (!element)
         return;
     sema->frame.loop_depth++;
-    Enclosure round = open_statement(sema, &loop->body);
+    StatementScope round = open_statement(sema, &loop->body);
     if (declarator->bindings.count)
         declare_bindings(sema, declaration, declarator, element);
     else
@@ -119,9 +119,9 @@ static Node *use_hidden(Sema *sema, Symbol *variable)
 
 static Symbol *declare_bound(Sema *sema, Node *range, const char *name, bool is_member)
 {
-    Found found = is_member
+    LookupResult found = is_member
                       ? find_member(sema, range->type->record, intern(sema, name), range->span, SEEK_ANY)
-                      : (Found){0};
+                      : (LookupResult){0};
     Node *bound = discard(sema, is_member ? call_node(sema, use_found(sema, &found, range, range->span),
                                                       &(NodeList){0}, range->span)
                                           : call_associated(sema, name, NULL, range));
@@ -140,9 +140,9 @@ static void check_iterator_loop(Sema *sema, const Syntax *syntax, Statement *loo
                                    use_hidden(sema, begin), use_hidden(sema, end));
     if (!(differs = to_condition(sema, differs)))
         return;
-    Block *outer = divert(sema, &loop->body);
+    Block *outer = redirect_statements(sema, &loop->body);
     place_test(sema, loop, emit_value(sema, differs), sema->frame.cleanups);
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     emit_step(sema, loop,
               apply_operator(sema, implied_operator(sema, SYNTAX_PREFIX, OPERATION_ADD, span),
                              use_hidden(sema, begin), NULL));
@@ -166,7 +166,7 @@ static void check_range_loop(Sema *sema, const Syntax *syntax, Statement *loop)
 {
     Node *range = check_expression(sema, syntax->first);
     bool is_named = range && range->kind == NODE_VARIABLE;
-    Enclosure outer =
+    StatementScope outer =
         open_statement(sema, is_named && range->type->kind == SOURCE_ARRAY ? sema->frame.block
                                                                            : emit_block(sema, syntax->span));
     Derivation forwarding = {.kind = DERIVE_REFERENCE, .span = syntax->span, .reference = REFERENCE_RVALUE};
@@ -182,7 +182,7 @@ static void check_range_loop(Sema *sema, const Syntax *syntax, Statement *loop)
                        "range-based 'for' is supported only over an array of known size");
     range = range && require_complete(sema, range->type, range->span) ? as_array(sema, range) : NULL;
     if (range && range->type->kind == SOURCE_ARRAY) {
-        Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, range->span);
+        Node *index = opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, range->span);
         Statement *counted = emit_index_loop(sema, 0, range->type->count, &index->expression, range->span);
         counted->unroll = loop->unroll;
         check_range_body(sema, syntax, counted, select_element(sema, range, index));
@@ -198,9 +198,9 @@ static int unroll_count(Sema *sema, const Syntax *count)
     int64_t value = UNROLL_FULLY;
     if (!count)
         return UNROLL_FULLY;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     check_integer_constant(sema, count, "an unroll count", &value);
-    if (end_attempt(sema, errors) && value >= 0 && value <= LARGEST_UNROLL)
+    if (end_tentative(sema, errors) && value >= 0 && value <= LARGEST_UNROLL)
         return value ? (int)value : 1;
     report(sema, DIAGNOSTIC_IGNORED, count->span,
            "the unroll count is ignored: it is not a constant from 0 to %d", LARGEST_UNROLL);

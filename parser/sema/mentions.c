@@ -129,32 +129,32 @@ typedef struct {
     Sema *sema;
     bool holds;
     Map seen;
-} Question;
+} DependenceQuery;
 
-static Found meaning(Sema *sema, const Path *path)
+static LookupResult meaning(Sema *sema, const Path *path)
 {
-    Errors errors = begin_attempt(sema);
-    Found found =
-        path->is_absolute ? (Found){0} : find_unqualified(sema, path->name, path->position, SEEK_ANY);
-    end_attempt(sema, errors);
+    Errors errors = begin_tentative(sema);
+    LookupResult found =
+        path->is_absolute ? (LookupResult){0} : find_unqualified(sema, path->name, path->position, SEEK_ANY);
+    end_tentative(sema, errors);
     return found;
 }
 
 static void note_unknown(const Path *path, void *data)
 {
-    Question *question = data;
-    const Symbol *symbol = meaning(question->sema, path).symbol;
-    question->holds |= symbol && symbol->type && symbol->type->is_dependent;
+    DependenceQuery *query = data;
+    const Symbol *symbol = meaning(query->sema, path).symbol;
+    query->holds |= symbol && symbol->type && symbol->type->is_dependent;
     for (size_t index = 0; symbol && symbol->kind == SYMBOL_PACK && index < symbol->elements.count; index++)
-        question->holds |= symbol->elements.items[index]->type->is_dependent;
+        query->holds |= symbol->elements.items[index]->type->is_dependent;
 }
 
 bool is_unknown_yet(Sema *sema, const Syntax *syntax)
 {
-    Question question = {.sema = sema};
+    DependenceQuery query = {.sema = sema};
     if (sema->frame.scope->is_pattern)
-        visit_names(syntax, &(NameVisitor){note_unknown, &question, false, false});
-    return question.holds;
+        visit_names(syntax, &(NameVisitor){note_unknown, &query, false, false});
+    return query.holds;
 }
 
 static bool is_in_instance(const Scope *scope)
@@ -180,24 +180,24 @@ static bool is_brought_into_instance(Sema *sema, const Record *record, Name name
 /* A name that a template declares is dependent if it is a class or an enum, or if its declaration is. */
 static void note_dependent(const Path *path, void *data)
 {
-    Question *question = data;
-    Sema *sema = question->sema;
-    if (question->holds)
+    DependenceQuery *query = data;
+    Sema *sema = query->sema;
+    if (query->holds)
         return;
-    Found found = meaning(sema, path);
+    LookupResult found = meaning(sema, path);
     const Symbol *symbol = found.symbol;
-    question->holds = is_brought_into_instance(sema, found.naming, path->name);
-    if (question->holds || !symbol || !is_in_instance(symbol->scope) ||
-        !map_add(sema->context, &question->seen, symbol))
+    query->holds = is_brought_into_instance(sema, found.naming, path->name);
+    if (query->holds || !symbol || !is_in_instance(symbol->scope) ||
+        !map_add(sema->context, &query->seen, symbol))
         return;
     if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FIELD &&
         (symbol->kind != SYMBOL_TYPE || symbol->tag)) {
-        question->holds = true;
+        query->holds = true;
         return;
     }
     if (!symbol->declaration || symbol->pack ||
         (has_placeholder(&symbol->declaration->specifiers) && !symbol->declarator->initializer)) {
-        question->holds = true;
+        query->holds = true;
         return;
     }
     Frame outer = enter_frame(sema, symbol->scope);
@@ -205,15 +205,15 @@ static void note_dependent(const Path *path, void *data)
     Declarator declarator = *symbol->declarator;
     if (!has_placeholder(&own.specifiers) && !has_word(symbol, WORD_CONST | WORD_CONSTEXPR))
         declarator.initializer = NULL;
-    visit_declared_names(&own, &(NameVisitor){note_dependent, question, false, false});
-    visit_declarator(&declarator, &(NameVisitor){note_dependent, question, false, false});
+    visit_declared_names(&own, &(NameVisitor){note_dependent, query, false, false});
+    visit_declarator(&declarator, &(NameVisitor){note_dependent, query, false, false});
     sema->frame = outer;
 }
 
 bool was_dependent(Sema *sema, const Syntax *syntax)
 {
-    Question question = {.sema = sema};
+    DependenceQuery query = {.sema = sema};
     if (is_in_instance(sema->frame.scope))
-        visit_names(syntax, &(NameVisitor){note_dependent, &question, false, false});
-    return question.holds;
+        visit_names(syntax, &(NameVisitor){note_dependent, &query, false, false});
+    return query.holds;
 }

@@ -48,7 +48,7 @@ Node *current_object(Sema *sema, Span span)
     return self ? dereference(sema, use_variable(sema, self, span), span) : NULL;
 }
 
-static Node *use_field(Sema *sema, const Found *found, Node *object, Span span)
+static Node *use_field(Sema *sema, const LookupResult *found, Node *object, Span span)
 {
     Symbol *field = found->symbol;
     const Record *owner = field->record;
@@ -60,7 +60,7 @@ static Node *use_field(Sema *sema, const Found *found, Node *object, Span span)
              !is_reference_related(sema, owner->type, object->type))
         object = NULL;
     if (!object && sema->frame.is_unevaluated)
-        object = given_node(sema, owner->type, LVALUE, NULL, span);
+        object = opaque_node(sema, owner->type, LVALUE, NULL, span);
     if (!object)
         return REJECT(sema, UNDECLARED, span, "the field '%s' needs an object", field->name);
     return select_field(
@@ -117,11 +117,11 @@ Node *after_object(Sema *sema, Node *object, Node *member)
                                                                       : member;
 }
 
-Node *use_found(Sema *sema, const Found *found, Node *object, Span span)
+Node *use_found(Sema *sema, const LookupResult *found, Node *object, Span span)
 {
     if (found->functions.count || found->library) {
         Node *node = new_node(sema, NODE_OVERLOADS, NULL, PRVALUE, span, object != NULL, &object);
-        Found *kept = NEW(sema->context, Found);
+        LookupResult *kept = NEW(sema->context, LookupResult);
         *kept = *found;
         node->found = kept;
         return node;
@@ -140,7 +140,7 @@ static Node *whole_coordinate(Sema *sema, Coordinate coordinate, Span span)
                                  : predefined_type(sema, intern(sema, "uint3"));
     Node *node = new_node(sema, NODE_AGGREGATE, type, PRVALUE, span, 3, NULL);
     for (unsigned axis = 0; axis < node->count; axis++)
-        node->operands[axis] = given_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
+        node->operands[axis] = opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
                                           ir_coordinate(sema->module, coordinate, axis, span), span);
     return require_complete(sema, type, span) ? node : NULL;
 }
@@ -159,7 +159,7 @@ static Node *function_name(Sema *sema, Span span)
 
 Node *check_name(Sema *sema, const Path *path)
 {
-    Found found = find_path(sema, path, SEEK_ANY);
+    LookupResult found = find_path(sema, path, SEEK_ANY);
     if (found.has_failed)
         return NULL;
     bool is_in_library = (!found.symbol || found.functions.count) && sees_library(sema, &found, path);
@@ -177,7 +177,7 @@ Node *check_name(Sema *sema, const Path *path)
     }
     Expression *value = library_value(sema->library, path->name, path->span);
     if (value)
-        return given_node(sema, raise_type(sema, value->type), PRVALUE, value, path->span);
+        return opaque_node(sema, raise_type(sema, value->type), PRVALUE, value, path->span);
     if (!strcmp(path->name, "__func__") || !strcmp(path->name, "__FUNCTION__"))
         return function_name(sema, path->span);
     report_undeclared(sema, path, EXPECTING_VALUE);

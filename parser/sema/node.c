@@ -41,9 +41,9 @@ Node *integer_node(Sema *sema, SourceKind kind, int64_t value, Span span)
     return constant_node(sema, basic_type(sema, kind), (Scalar){.integer = value}, span);
 }
 
-Node *given_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span)
+Node *opaque_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span)
 {
-    Node *node = leaf_node(sema, NODE_GIVEN, type, category, span);
+    Node *node = leaf_node(sema, NODE_OPAQUE, type, category, span);
     node->expression = expression;
     return node;
 }
@@ -55,9 +55,9 @@ Category category_of(const SourceType *type)
     return type->kind == SOURCE_LVALUE_REFERENCE || type->element->kind == SOURCE_FUNCTION ? LVALUE : XVALUE;
 }
 
-Node *stand_in(Sema *sema, const SourceType *type, Span span)
+Node *declval_node(Sema *sema, const SourceType *type, Span span)
 {
-    return given_node(sema, referent(type), category_of(type), NULL, span);
+    return opaque_node(sema, referent(type), category_of(type), NULL, span);
 }
 
 Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, uint64_t first, uint64_t end)
@@ -73,11 +73,11 @@ Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, u
     return node;
 }
 
-Node *relabel(Sema *sema, Node *node, const SourceType *type, Category category)
+Node *no_op_cast(Sema *sema, Node *node, const SourceType *type, Category category)
 {
     if (!node || (node->type == type && node->category == category))
         return node;
-    Node *label = wrap_node(sema, NODE_RELABEL, type, category, node);
+    Node *label = wrap_node(sema, NODE_NO_OP_CAST, type, category, node);
     label->needs_place = node->needs_place;
     return label;
 }
@@ -89,7 +89,7 @@ const Symbol *bit_field_of(const Node *node)
         return node->symbol->placement->is_bit_field ? node->symbol : NULL;
     case NODE_ASSIGN:
     case NODE_UPDATE:
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
         return node->is_postfix ? NULL : bit_field_of(node->operands[0]);
     case NODE_COMMA:
         return bit_field_of(node->operands[node->count - 1]);

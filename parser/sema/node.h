@@ -18,13 +18,13 @@ typedef enum {
     NODE_OVERLOADS,  /* the functions `found`, with the object `first` if they are methods */
 
     /* Of any category. */
-    NODE_GIVEN, /* a copy of `expression`, which a parent may set; with none, only its type is used */
-    NODE_RELABEL, /* first, with another type or category but the same bits */
+    NODE_OPAQUE, /* a copy of `expression`, which a parent may set; with none, only its type is used */
+    NODE_NO_OP_CAST, /* first, with another type or category but the same bits */
     NODE_COMMA,   /* operands */
     NODE_CONDITIONAL, /* first ? second : third */
     NODE_CALL,        /* `instance`(operands); a method's first operand is the object's address */
     NODE_ASSIGN,      /* first = second */
-    /* first = third, in which the GIVEN fourth is the old value and the GIVEN fifth is second. If
+    /* first = third, in which the OPAQUE fourth is the old value and the OPAQUE fifth is second. If
      * `is_postfix`, the result is the old value. */
     NODE_UPDATE,
     NODE_LANES, /* the `lanes` of the vector first */
@@ -55,17 +55,17 @@ typedef enum {
     NODE_LIBRARY,      /* the library's function `path`(operands) */
     NODE_STATEMENTS,   /* `block`, then first */
     NODE_BASE_POINTER, /* first, moved by the offset of the base `symbol`; back from it if `is_explicit` */
-    NODE_SAVE, /* each even operand is evaluated into the GIVEN node after it; the last is the result */
+    NODE_SAVE, /* each even operand is evaluated into the OPAQUE node after it; the last is the result */
 
     /* Initializations, which need to know their object's place. */
     NODE_NOTHING,   /* leaves the object as it is */
     NODE_CONSTRUCT, /* the constructor `instance`(operands), after zeroing if `is_zeroed` */
     /* One operand for each part or element, NULL for zero; a union's is for the field `symbol`. */
     NODE_AGGREGATE,
-    /* first, once for each value of the GIVEN second, from the constant third up to the fourth. If the type
+    /* first, once for each value of the OPAQUE second, from the constant third up to the fourth. If the type
      * is an array, first initializes that element, and a fifth operand may initialize those before. */
     NODE_REPEAT,
-    NODE_IN_PLACE, /* first, in which the GIVEN second is the object */
+    NODE_IN_PLACE, /* first, in which the OPAQUE second is the object */
     NODE_NEW,      /* the pointer first, after second initializes what it points to */
     NODE_DESTROY,  /* first */
 } NodeKind;
@@ -95,7 +95,7 @@ struct Node {
         Instance *instance;
         const Syntax *syntax;
         const Path *path;
-        const Found *found;
+        const LookupResult *found;
         Block *block;
         const uint8_t *lanes;
     };
@@ -109,11 +109,11 @@ Node *wrap_node(Sema *sema, NodeKind kind, const SourceType *type, Category cate
 Node *leaf_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span);
 Node *constant_node(Sema *sema, const SourceType *type, Scalar value, Span span);
 Node *integer_node(Sema *sema, SourceKind kind, int64_t value, Span span);
-Node *given_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span);
+Node *opaque_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span);
 /* An expression of the type, as std::declval gives it, but a prvalue unless the type is a reference. */
-Node *stand_in(Sema *sema, const SourceType *type, Span span);
+Node *declval_node(Sema *sema, const SourceType *type, Span span);
 Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, uint64_t first, uint64_t end);
-Node *relabel(Sema *sema, Node *node, const SourceType *type, Category category);
+Node *no_op_cast(Sema *sema, Node *node, const SourceType *type, Category category);
 /* The category of a call or a cast that has this type. */
 Category category_of(const SourceType *type);
 /* Whether the node is a bit-field or several lanes of a vector, neither of which has an address. */

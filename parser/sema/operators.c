@@ -95,9 +95,9 @@ static const SourceType *parameter_for(Sema *sema, const Syntax *syntax, const S
 static bool is_valid_builtin(Sema *sema, const Syntax *syntax, const SourceType *const *types, Span span)
 {
     Errors errors = begin_substitution(sema);
-    apply_builtin(sema, syntax, stand_in(sema, types[0], span),
-                  types[1] ? stand_in(sema, types[1], span) : NULL);
-    return end_attempt(sema, errors);
+    apply_builtin(sema, syntax, declval_node(sema, types[0], span),
+                  types[1] ? declval_node(sema, types[1], span) : NULL);
+    return end_tentative(sema, errors);
 }
 
 static void add_builtin(Sema *sema, Candidates *candidates, Node *const *operands, const SourceType *first,
@@ -214,7 +214,7 @@ static Node *call_operator(Sema *sema, const Syntax *syntax, Instance *function,
     Node *node =
              call_instance(sema, function, function->object ? call->object : NULL, &arguments, call->span),
          *inner = node;
-    while (inner && (inner->kind == NODE_DEREFERENCE || inner->kind == NODE_RELABEL))
+    while (inner && (inner->kind == NODE_DEREFERENCE || inner->kind == NODE_NO_OP_CAST))
         inner = inner->operands[0];
     if (inner && (inner->kind == NODE_CALL || inner->kind == NODE_ASSIGN))
         inner->is_right_first = syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE;
@@ -242,7 +242,7 @@ Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
     Name name = intern(sema, context_format(sema->context, "operator%s", operator_sign(syntax)));
     Node *operands[] = {left, right},
          *second = syntax->kind == SYNTAX_POSTFIX ? integer_node(sema, SOURCE_INT, 0, syntax->span) : right;
-    Found methods = record ? find_member(sema, record, name, syntax->span, SEEK_ANY) : (Found){0};
+    LookupResult methods = record ? find_member(sema, record, name, syntax->span, SEEK_ANY) : (LookupResult){0};
     if (methods.has_failed)
         return NULL;
     Call call = {.span = syntax->span,
@@ -257,11 +257,11 @@ Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
     if (syntax->kind != SYNTAX_ASSIGN && syntax->kind != SYNTAX_ADDRESS && syntax->kind != SYNTAX_COMMA &&
         (candidates.viable.count || is_record(left) || is_record(right)))
         add_builtins(sema, &candidates, syntax, operands);
-    Choice choice = choose_best(sema, &candidates);
+    OverloadChoice choice = choose_best(sema, &candidates);
     /* Where nvcc's headers have more overloads than kcc's, the built-in operator stands for them. */
     if (choice.rival && !sema->errors.is_substituting && !choice.best->instance != !choice.rival->instance &&
         is_in_header(sema, (choice.best->instance ? choice.best : choice.rival)->instance->symbol->span))
-        choice = (Choice){.best = choice.best->instance ? choice.rival : choice.best};
+        choice = (OverloadChoice){.best = choice.best->instance ? choice.rival : choice.best};
     if (choice.best && !choice.rival && !choice.best->instance)
         return apply_chosen_builtin(sema, syntax, choice.best, operands);
     if (!choice.best && candidates.broken) {

@@ -11,7 +11,7 @@ static bool has_opaque_part(const SourceType *type)
     for (size_t index = 0; type->kind == SOURCE_LIST && index < type->count; index++)
         if (has_opaque_part(type->items[index]))
             return true;
-    return type->kind == SOURCE_OPAQUE || has_opaque_part(type->element) || has_opaque_part(type->list);
+    return type->kind == SOURCE_NON_DEDUCED || has_opaque_part(type->element) || has_opaque_part(type->list);
 }
 
 static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, const SourceType *narrow,

@@ -121,9 +121,9 @@ static Instance *deduce_instance(Sema *sema, Symbol *template, const Call *call,
 static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call)
 {
     if (!is_template(symbol)) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         Instance *instance = call->template_arguments ? NULL : plain_instance(sema, symbol);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         return instance;
     }
     NodeList arguments = passed_arguments(sema, symbol, call);
@@ -132,7 +132,7 @@ static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call
         return NULL;
     Errors errors = begin_substitution(sema);
     Instance *instance = deduce_instance(sema, symbol, call, &arguments);
-    if (!(symbol->is_host ? end_attempt : end_substitution)(sema, errors) || !instance)
+    if (!(symbol->is_host ? end_tentative : end_substitution)(sema, errors) || !instance)
         return NULL;
     /* [class.copy]: no constructor takes its own class by value. */
     bool takes_itself = symbol->name == sema->names.constructor && arguments.count == 1 &&
@@ -370,9 +370,9 @@ static void drop_host_functions(Sema *sema, Candidates *candidates)
     candidates->viable.count = kept ? kept : count;
 }
 
-Choice choose_best(Sema *sema, Candidates *candidates)
+OverloadChoice choose_best(Sema *sema, Candidates *candidates)
 {
-    Choice choice = {0};
+    OverloadChoice choice = {0};
     if (!sema->frame.is_unevaluated && candidates->viable.count > 1)
         drop_host_functions(sema, candidates);
     for (size_t index = 0; index < candidates->viable.count; index++)
@@ -392,7 +392,7 @@ Choice choose_best(Sema *sema, Candidates *candidates)
     return choice;
 }
 
-Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call)
+OverloadChoice try_overloads(Sema *sema, const SymbolList *functions, const Call *call)
 {
     Candidates candidates = {0};
     add_candidates(sema, &candidates, functions, call);
@@ -454,7 +454,7 @@ static Instance *explain_failure(Sema *sema, const SymbolList *functions, const 
     return NULL;
 }
 
-Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call)
+Instance *require_choice(Sema *sema, OverloadChoice choice, const SymbolList *functions, const Call *call)
 {
     if (!choice.best)
         return explain_failure(sema, functions, call);
@@ -506,7 +506,7 @@ static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *
                : NULL;
 }
 
-Instance *select_function(Sema *sema, const Found *found, const SourceType *type)
+Instance *select_function(Sema *sema, const LookupResult *found, const SourceType *type)
 {
     Candidates candidates = {.count = 0};
     for (size_t index = 0; index < found->functions.count; index++) {
@@ -519,7 +519,7 @@ Instance *select_function(Sema *sema, const Found *found, const SourceType *type
             return NULL;
         Errors errors = begin_substitution(sema);
         Instance *instance = instance_of_type(sema, symbol, found->arguments, type);
-        if (end_attempt(sema, errors) && instance)
+        if (end_tentative(sema, errors) && instance)
             LIST_PUSH(sema->context, &candidates.viable, (Candidate){.instance = instance});
     }
     Instance *best = NULL;

@@ -6,7 +6,7 @@
 typedef struct {
     Sema *sema;
     SymbolList packs;
-} Collector;
+} PackCollector;
 
 static Symbol *named_pack(Sema *sema, const Path *path)
 {
@@ -17,7 +17,7 @@ static Symbol *named_pack(Sema *sema, const Path *path)
 
 static void collect_pack(const Path *path, void *data)
 {
-    Collector *collector = data;
+    PackCollector *collector = data;
     Symbol *pack = named_pack(collector->sema, path);
     if (pack)
         LIST_PUSH(collector->sema->context, &collector->packs, pack);
@@ -42,21 +42,21 @@ static Expander expander_for(Sema *sema, const SymbolList *packs, Span span)
 
 Expander expand_syntax(Sema *sema, const Syntax *pattern)
 {
-    Collector collector = {.sema = sema};
+    PackCollector collector = {.sema = sema};
     visit_names(pattern, &(NameVisitor){collect_pack, &collector, true, false});
     return expander_for(sema, &collector.packs, pattern->span);
 }
 
 Expander expand_declaration(Sema *sema, const Declaration *pattern)
 {
-    Collector collector = {.sema = sema};
+    PackCollector collector = {.sema = sema};
     visit_declared_names(pattern, &(NameVisitor){collect_pack, &collector, true, false});
     return expander_for(sema, &collector.packs, pattern->span);
 }
 
 bool declares_with_pack(Sema *sema, const Declaration *declaration)
 {
-    Collector collector = {.sema = sema};
+    PackCollector collector = {.sema = sema};
     visit_declared_names(declaration, &(NameVisitor){collect_pack, &collector, true, false});
     return collector.packs.count;
 }
@@ -86,7 +86,7 @@ Node *check_pack_size(Sema *sema, const Syntax *syntax)
 
 static bool has_pack(Sema *sema, const Syntax *syntax)
 {
-    Collector collector = {.sema = sema};
+    PackCollector collector = {.sema = sema};
     visit_names(syntax, &(NameVisitor){collect_pack, &collector, true, false});
     return collector.packs.count;
 }

@@ -58,9 +58,9 @@ static void complete_reachable(Sema *sema, const SourceType *type, Map *seen)
         type = type->element;
     if (!type->record || !map_add(sema->context, seen, type->record) || seen->count > LIMIT_CALL_DEPTH)
         return;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_complete = complete_record(sema, type->record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (!is_complete && type->record->failure && seen->count == 1)
         repeat_failure(sema, type->record->failure);
     for (size_t index = 0; is_complete && index < type->record->parts.count; index++)

@@ -80,7 +80,7 @@ static Conversion standard_conversion(Sema *sema, Node *node, const SourceType *
 
 /* An ambiguous conversion counts as a user-defined conversion that is neither better nor worse than any
  * other. */
-static Conversion by_user(Choice choice, const SourceType *to)
+static Conversion by_user(OverloadChoice choice, const SourceType *to)
 {
     if (!choice.best)
         return impossible;
@@ -93,7 +93,7 @@ static Conversion by_user(Choice choice, const SourceType *to)
 /* [dcl.init.ref]: an rvalue reference does not bind the lvalue that a conversion function returns. */
 static bool converts_to_lvalue(Sema *sema, Node *node, const SourceType *target)
 {
-    Choice choice = choose_user_conversion(sema, node, target->bare, false);
+    OverloadChoice choice = choose_user_conversion(sema, node, target->bare, false);
     const SourceType *result = choice.best && !choice.rival ? choice.best->instance->result : NULL;
     return result && result->kind == SOURCE_LVALUE_REFERENCE && result->element->kind != SOURCE_FUNCTION &&
            is_reference_related(sema, target, result->element);
@@ -148,9 +148,9 @@ static bool fills_aggregate(Sema *sema, Node *braces, const SourceType *type)
 
 static bool is_complete_class(Sema *sema, const SourceType *type)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_complete = complete_record(sema, type->record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return is_complete;
 }
 

@@ -18,7 +18,7 @@ Record *new_record(Sema *sema, Symbol *symbol, bool is_union)
                  .members = new_scope(sema, symbol->scope, SCOPE_CLASS),
                  .is_union = is_union,
                  .is_aggregate = true,
-                 .is_plain_data = true,
+                 .is_pod = true,
                  .is_plain = true,
                  .lowered = type_open_struct(&sema->module->types, symbol->name, is_union, symbol->span)};
     record->members->record = record;
@@ -33,7 +33,7 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
     part->scope = record->members;
     part->type = type;
     part->record = record;
-    part->placement = NEW(sema->context, Placement);
+    part->placement = NEW(sema->context, FieldLayout);
     const Type *lowered = lower_type(sema, type, span);
     part->placement->align = type->align > lowered->align ? type->align : lowered->align;
     LIST_PUSH(sema->context, &record->parts, part);
@@ -50,7 +50,7 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
                        "structs are nested too deeply here");
     if (inner) {
         record->is_plain &= inner->is_plain;
-        record->is_plain_data &= inner->is_plain_data;
+        record->is_pod &= inner->is_pod;
         record->has_mutable |= inner->has_mutable;
         record->has_bit_fields |= inner->has_bit_fields;
     }
@@ -60,7 +60,7 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
 Symbol *add_field(Sema *sema, Record *record, Name name, Span span, const SourceType *type)
 {
     record->is_plain &= !sema->is_cplusplus || (!is_reference(type) && !is_const(type));
-    record->is_plain_data &= !is_reference(type);
+    record->is_pod &= !is_reference(type);
     return add_part(sema, record, name, span, type);
 }
 
@@ -121,11 +121,11 @@ static bool has_attribute(const AttributeList *attributes, AttributeKind kind)
 static void align_part(Sema *sema, Record *record, Symbol *part)
 {
     const Tag *tag = record->symbol->tag;
-    Placement *placement = part->placement;
+    FieldLayout *placement = part->placement;
     const Record *inner = innermost(part->type)->record;
     bool is_packed =
         (has_attribute(&tag->attributes, ATTRIBUTE_PACKED) && !placement->is_base &&
-         (!inner || inner->is_plain_data)) ||
+         (!inner || inner->is_pod)) ||
         (part->declarator && find_attribute(part->declaration, part->declarator, ATTRIBUTE_PACKED));
     uint32_t requested = part->declarator ? declared_alignment(sema, part->declaration, part->declarator) : 0;
     placement->is_packed = is_packed || tag->packing;
@@ -189,7 +189,7 @@ static void define_field(Sema *sema, Record *record, const Declaration *declarat
     record->has_mutable |= has_word(field, WORD_MUTABLE);
     record->is_aggregate &= field->access == ACCESS_PUBLIC || !declarator->path;
     record->is_plain &= !declarator->initializer;
-    record->is_plain_data &= !declarator->initializer && field->access == ACCESS_PUBLIC;
+    record->is_pod &= !declarator->initializer && field->access == ACCESS_PUBLIC;
     if (declarator->path)
         add_symbol(sema, record->members, field);
 }
@@ -203,7 +203,7 @@ static void define_anonymous(Sema *sema, Record *record, const Declaration *memb
     Symbol *holder = add_field(sema, record, numbered(sema, "anonymous", record), tag->span, type);
     holder->access = member->access;
     record->is_aggregate &= holder->access == ACCESS_PUBLIC;
-    record->is_plain_data &= holder->access == ACCESS_PUBLIC;
+    record->is_pod &= holder->access == ACCESS_PUBLIC;
     align_part(sema, record, holder);
     expose_fields(sema, record->members, holder);
 }
@@ -215,11 +215,11 @@ static void befriend_class(Sema *sema, Record *record, const Declaration *member
     if (!path)
         return;
     Symbol *friend = symbol_for(sema, SYMBOL_TYPE, path, member);
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     friend->type = member->template_headers.count ? NULL : resolve_specifiers(sema, &member->specifiers);
     const Symbol *named = friend->type ? NULL : find_name(sema, path, SEEK_TYPE).symbol;
     friend->members = named && named->scope ? enclosing_namespace(named->scope) : NULL;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     LIST_PUSH(sema->context, &record->friends, friend);
 }
 
@@ -234,7 +234,7 @@ static void note_method(Sema *sema, Record *record, const Symbol *method)
         !method->declarator || (!method->declarator->is_defaulted && !method->declarator->is_deleted);
     record->is_plain = false;
     record->is_aggregate &= !is_constructor || (!is_provided && !has_word(method, WORD_EXPLICIT));
-    record->is_plain_data &= !is_provided || method->name == sema->names.assignment;
+    record->is_pod &= !is_provided || method->name == sema->names.assignment;
 }
 
 static void define_member(Sema *sema, Record *record, const Declaration *member)
@@ -289,7 +289,7 @@ static void add_base(Sema *sema, Record *record, const Syntax *syntax, AccessSpe
     base->placement->is_dependent_base = was_dependent(sema, syntax);
     align_part(sema, record, base);
     record->is_aggregate &= access == ACCESS_PUBLIC;
-    record->is_plain_data = false;
+    record->is_pod = false;
     record->base_count++;
 }
 
@@ -324,7 +324,7 @@ static void read_body(Sema *sema, Record *record)
     uint32_t align = requested_alignment(sema, &tag->attributes);
     if (!align && symbol->declarator && !tag->path)
         align = requested_alignment(sema, &symbol->declarator->attributes);
-    record->is_plain_data &= !has_own_copy_assignment(sema, record);
+    record->is_pod &= !has_own_copy_assignment(sema, record);
     lay_out(sema, record, align);
 }
 
@@ -334,7 +334,7 @@ static bool find_body(Sema *sema, Symbol *symbol)
     if (symbol->generic)
         return choose_specialization(sema, symbol) && symbol->tag->has_body;
     const SymbolList *outside = symbol->scope->record && symbol->name
-                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+                                    ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
                                     : NULL;
     if (outside && outside->count && outside->items[0]->kind == SYMBOL_TYPE && outside->items[0]->tag) {
         symbol->tag = outside->items[0]->tag;
@@ -346,7 +346,7 @@ static bool find_body(Sema *sema, Symbol *symbol)
 bool complete_record(Sema *sema, Record *record)
 {
     if (record->progress == UNRESOLVED) {
-        Definition outer = begin_definition(sema, record->symbol->scope, record->symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, record->symbol->scope, record->symbol->span);
         record->progress = RESOLVING;
         bool has_body = find_body(sema, record->symbol);
         sema->frame.scope = record->symbol->scope;
@@ -411,16 +411,16 @@ bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived)
         is_defined_later(sema, derived->record))
         return false;
     if (derived->record->progress == UNRESOLVED) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         complete_record(sema, derived->record);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
     }
     return find_base(sema, derived->record, base->record, NULL);
 }
 
 const SourceType *initializer_list_element(Sema *sema, const SourceType *type)
 {
-    const Generic *generic = type->kind == SOURCE_RECORD ? type->symbol->generic : NULL;
+    const TemplateInfo *generic = type->kind == SOURCE_RECORD ? type->symbol->generic : NULL;
     const Symbol *template = generic                               ? generic->template
                              : type->kind == SOURCE_SPECIALIZATION ? type->element->symbol
                                                                    : NULL;

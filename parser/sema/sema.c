@@ -74,14 +74,14 @@ bool repeat_failure(Sema *sema, const Failure *failure)
     return false;
 }
 
-Errors begin_attempt(Sema *sema)
+Errors begin_tentative(Sema *sema)
 {
     Errors outer = sema->errors;
     sema->errors = (Errors){.is_quiet = true, .is_substituting = outer.is_substituting};
     return outer;
 }
 
-bool end_attempt(Sema *sema, Errors outer)
+bool end_tentative(Sema *sema, Errors outer)
 {
     bool succeeded = !sema->errors.count;
     sema->errors = outer;
@@ -90,7 +90,7 @@ bool end_attempt(Sema *sema, Errors outer)
 
 Errors begin_substitution(Sema *sema)
 {
-    Errors outer = begin_attempt(sema);
+    Errors outer = begin_tentative(sema);
     sema->errors.is_substituting = true;
     return outer;
 }
@@ -98,22 +98,22 @@ Errors begin_substitution(Sema *sema)
 bool end_substitution(Sema *sema, Errors outer)
 {
     const Failure *hard = sema->errors.hard;
-    bool succeeded = end_attempt(sema, outer);
+    bool succeeded = end_tentative(sema, outer);
     repeat_failure(sema, hard);
     return succeeded;
 }
 
-Definition begin_definition(Sema *sema, Scope *scope, Span span)
+SuspendedAnalysis begin_definition(Sema *sema, Scope *scope, Span span)
 {
     /* Resolving a definition takes more stack than checking an expression, so it counts for more depth. */
     sema->depth += 7;
     descend(sema, span);
-    Definition outer = {enter_frame(sema, scope), sema->errors};
+    SuspendedAnalysis outer = {enter_frame(sema, scope), sema->errors};
     sema->errors = (Errors){.is_quiet = outer.errors.is_quiet};
     return outer;
 }
 
-const Failure *end_definition(Sema *sema, const Definition *outer)
+const Failure *end_definition(Sema *sema, const SuspendedAnalysis *outer)
 {
     const Failure *failure = sema->errors.hard ? sema->errors.hard : sema->errors.first;
     sema->depth -= 8;

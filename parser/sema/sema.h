@@ -31,7 +31,7 @@ struct Failure {
 typedef struct {
     bool exists;
     const Cleanup *cleanups;
-} Exit;
+} JumpTarget;
 
 /* The current position of the analysis. It is saved and restored around resolving a symbol or checking
  * another body. */
@@ -49,7 +49,7 @@ typedef struct {
     bool is_conditional; /* This part of the full expression may be skipped. */
     bool is_in_expression; /* This is inside a statement expression, which no jump may leave. */
     unsigned loop_depth;
-    Exit break_exit, continue_exit;
+    JumpTarget break_exit, continue_exit;
     Labels *labels;
 } Frame;
 
@@ -90,8 +90,8 @@ struct Sema {
     Map predefined_types; /* Keyed both by name and by the IR's type. */
 
     Map reported_names;  /* an undeclared name -> the instance in which it was last reported */
-    Map lost_names; /* a name -> the Problem of some unparsed text that contains it */
-    Map outside_members; /* a member's name -> the SymbolList of its definitions outside a class */
+    Map unparsed_names; /* a name -> the Problem of some unparsed text that contains it */
+    Map out_of_line_members; /* a member's name -> the SymbolList of its definitions outside a class */
     Map c_functions; /* a name -> the SymbolList of its `extern "C"` declarations */
     Map instances;       /* Function -> Instance */
     Map known_values;    /* const Variable -> its initializer */
@@ -125,8 +125,8 @@ bool repeat_failure(Sema *sema, const Failure *failure);
 
 /* Tentative analysis: between these two calls, errors are neither reported nor kept. The second returns true
  * if there were none. */
-Errors begin_attempt(Sema *sema);
-bool end_attempt(Sema *sema, Errors outer);
+Errors begin_tentative(Sema *sema);
+bool end_tentative(Sema *sema, Errors outer);
 /* Tentative analysis for SFINAE. Its failure decides what the program means, so a failure that comes from a
  * limitation of kcc is reported. */
 Errors begin_substitution(Sema *sema);
@@ -137,9 +137,9 @@ bool end_substitution(Sema *sema, Errors outer);
 typedef struct {
     Frame frame;
     Errors errors;
-} Definition;
-Definition begin_definition(Sema *sema, Scope *scope, Span span);
-const Failure *end_definition(Sema *sema, const Definition *outer);
+} SuspendedAnalysis;
+SuspendedAnalysis begin_definition(Sema *sema, Scope *scope, Span span);
+const Failure *end_definition(Sema *sema, const SuspendedAnalysis *outer);
 
 /* Moves to a scope outside any function, and returns the frame to put back. */
 Frame enter_frame(Sema *sema, Scope *scope);

@@ -36,7 +36,7 @@ typedef struct {
     Sema *sema;
     size_t size;
     const Expression *offender;
-} Formula;
+} FormulaBuilder;
 
 static bool is_launch_value(const Sema *sema, const Variable *variable)
 {
@@ -46,7 +46,7 @@ static bool is_launch_value(const Sema *sema, const Variable *variable)
 
 /* Copies the expression in terms of values that are known at launch, with const variables replaced by their
  * values. NULL if that is impossible. */
-static Expression *to_formula(Formula *formula, const Expression *expression)
+static Expression *to_formula(FormulaBuilder *formula, const Expression *expression)
 {
     Sema *sema = formula->sema;
     Scalar value;
@@ -75,11 +75,11 @@ static Expression *to_formula(Formula *formula, const Expression *expression)
 
 static Expression *check_formula(Sema *sema, Node *size)
 {
-    Formula formula = {.sema = sema};
-    Block effects = {0}, *outer = divert(sema, &effects);
+    FormulaBuilder formula = {.sema = sema};
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Expression *value = emit_value(sema, to_value(sema, size));
-    Expression *result = to_formula(&formula, effects.count ? put_aside(sema, "value", value) : value);
-    divert(sema, outer);
+    Expression *result = to_formula(&formula, effects.count ? spill(sema, "value", value) : value);
+    redirect_statements(sema, outer);
     if (result)
         return result;
     Diagnostic *error = report(sema, DIAGNOSTIC_CONSTANT, formula.offender->span,

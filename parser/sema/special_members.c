@@ -8,7 +8,7 @@
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 
-Special classify_function(const Sema *sema, const Instance *instance)
+SpecialMember classify_function(const Sema *sema, const Instance *instance)
 {
     Name name = instance->symbol->name;
     if (!instance->object || instance->arguments)
@@ -40,9 +40,9 @@ static bool note_declared(Sema *sema, Record *record, Name name)
             record->specials[SPECIAL_DESTRUCTOR] = symbol;
         if (symbol->kind != SYMBOL_FUNCTION || is_template(symbol))
             continue;
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const Instance *instance = plain_instance(sema, symbol);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         Symbol **slot =
             instance && instance->special != SPECIAL_NONE ? &record->specials[instance->special] : NULL;
         if (slot && (!*slot ||
@@ -60,7 +60,7 @@ bool has_own_copy_assignment(Sema *sema, Record *record)
 }
 
 /* An implicit copy takes a const reference unless some part cannot be copied from one. */
-static const SourceType *source_type(Sema *sema, Record *record, Special special)
+static const SourceType *source_type(Sema *sema, Record *record, SpecialMember special)
 {
     if (special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT)
         return reference_to(sema, record->type, SOURCE_RVALUE_REFERENCE);
@@ -76,7 +76,7 @@ static const SourceType *source_type(Sema *sema, Record *record, Special special
     return reference_to(sema, add_qualifiers(sema, record->type, qualifiers), SOURCE_LVALUE_REFERENCE);
 }
 
-static void declare_implicit(Sema *sema, Record *record, Special special, bool is_deleted)
+static void declare_implicit(Sema *sema, Record *record, SpecialMember special, bool is_deleted)
 {
     bool assigns = special == SPECIAL_COPY_ASSIGNMENT || special == SPECIAL_MOVE_ASSIGNMENT;
     Span span = record->symbol->span;
@@ -129,7 +129,7 @@ void declare_special_members(Sema *sema, Record *record)
     bool declares_move = specials[SPECIAL_MOVE_CONSTRUCTOR] || specials[SPECIAL_MOVE_ASSIGNMENT];
     bool gets_move = !declares_move && !specials[SPECIAL_COPY_CONSTRUCTOR] &&
                      !specials[SPECIAL_COPY_ASSIGNMENT] && !specials[SPECIAL_DESTRUCTOR];
-    for (Special special = 0; special < SPECIAL_NONE; special++) {
+    for (SpecialMember special = 0; special < SPECIAL_NONE; special++) {
         bool is_move = special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT;
         bool is_copy = special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_COPY_ASSIGNMENT;
         if (!specials[special] &&
@@ -148,7 +148,7 @@ static void add_inherited(Sema *sema, const Symbol *alias, SymbolList *construct
     SymbolList inherited = constructors_of(sema, named->type->record);
     for (size_t index = 0; index < inherited.count; index++) {
         Symbol *symbol = inherited.items[index];
-        Special special =
+        SpecialMember special =
             symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
         if (special != SPECIAL_COPY_CONSTRUCTOR && special != SPECIAL_MOVE_CONSTRUCTOR)
             LIST_PUSH(sema->context, constructors, symbol);
@@ -179,7 +179,7 @@ static Node *assign_elements(Sema *sema, Node *target, Node *source)
     Syntax *assignment = implied_operator(sema, SYNTAX_ASSIGN, OPERATION_ADD, target->span);
     if (type->kind != SOURCE_ARRAY)
         return apply_operator(sema, assignment, target, source);
-    Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, target->span);
+    Node *index = opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, target->span);
     Node *each =
         assign_elements(sema, select_element(sema, target, index), select_element(sema, source, index));
     if (each && each->kind == NODE_ASSIGN)
@@ -189,7 +189,7 @@ static Node *assign_elements(Sema *sema, Node *target, Node *source)
 }
 
 /* What the function does to one base or field. */
-static Node *treat_part(Sema *sema, const Instance *instance, Symbol *part, Node *object, Node *other)
+static Node *apply_to_part(Sema *sema, const Instance *instance, Symbol *part, Node *object, Node *other)
 {
     if (instance->special == SPECIAL_DEFAULT_CONSTRUCTOR)
         return default_part(sema, part, object);
@@ -220,9 +220,9 @@ static void examine_parts(Sema *sema, Instance *instance)
     Span span = instance->symbol->span;
     Frame outer = enter_frame(sema, instance->scope);
     sema->frame.is_unevaluated = true;
-    Node *object = given_node(sema, record->type, LVALUE, NULL, span);
+    Node *object = opaque_node(sema, record->type, LVALUE, NULL, span);
     Node *other =
-        instance->parameters.count ? stand_in(sema, instance->parameters.items[0]->type, span) : NULL;
+        instance->parameters.count ? declval_node(sema, instance->parameters.items[0]->type, span) : NULL;
     const Symbol *initialized = record->is_union && !other ? default_union_member(record) : NULL;
     Errors errors = begin_substitution(sema);
     for (size_t index = 0; index < record->parts.count; index++) {
@@ -233,7 +233,7 @@ static void examine_parts(Sema *sema, Instance *instance)
             instance->is_trivial = false;
             continue;
         }
-        const Node *node = treat_part(sema, instance, part, object, other);
+        const Node *node = apply_to_part(sema, instance, part, object, other);
         if (node && node->kind != NODE_NOTHING && node->kind != NODE_LOAD && node->kind != NODE_ASSIGN &&
             node->kind != NODE_ZERO) {
             instance->is_trivial = false;
@@ -291,13 +291,13 @@ void emit_synthesized_body(Sema *sema, Instance *instance)
     Span span = instance->symbol->span;
     Symbol *parameter = instance->parameters.items[0];
     Node *object = current_object(sema, span), *other = use_variable(sema, parameter, span);
-    other = relabel(sema, other, other->type, category_of(parameter->type));
+    other = no_op_cast(sema, other, other->type, category_of(parameter->type));
     bool assigns = instance->special >= SPECIAL_COPY_ASSIGNMENT;
     if (record->is_union)
         emit_assignment(sema, lower_place(sema, object), lower_load(sema, other), span);
     for (size_t index = 0; index < record->parts.count && !record->is_union; index++) {
         Symbol *part = record->parts.items[index];
-        Node *node = is_unnamed_bit_field(part) ? NULL : treat_part(sema, instance, part, object, other);
+        Node *node = is_unnamed_bit_field(part) ? NULL : apply_to_part(sema, instance, part, object, other);
         if (assigns)
             emit_effect(sema, node);
         else
@@ -329,7 +329,7 @@ static void examine_class(Sema *sema, Record *record)
     record->needs_destruction = has_destructor_to_run(record);
     for (const Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol;
          symbol = symbol->next) {
-        Special special =
+        SpecialMember special =
             symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
         record->is_passed_indirectly |=
             (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) &&

@@ -64,7 +64,7 @@ static void append_type(Sema *sema, Text *text, const SourceType *type)
         append_list(sema, text, type, "{}");
         break;
     case SOURCE_PARAMETER:
-    case SOURCE_OPAQUE:
+    case SOURCE_NON_DEDUCED:
         text_append(context, text, "auto");
         break;
     default:

@@ -13,14 +13,14 @@ void check_statements(Sema *sema, const SyntaxList *statements)
         check_statement(sema, statements->items[index]);
 }
 
-Enclosure open_statement(Sema *sema, Block *block)
+StatementScope open_statement(Sema *sema, Block *block)
 {
-    Enclosure outer = {divert(sema, block), sema->frame.cleanups};
+    StatementScope outer = {redirect_statements(sema, block), sema->frame.cleanups};
     open_block_scope(sema);
     return outer;
 }
 
-void close_statement(Sema *sema, Enclosure outer)
+void close_statement(Sema *sema, StatementScope outer)
 {
     leave_cleanups(sema, outer.cleanups);
     close_scope(sema);
@@ -35,7 +35,7 @@ Block *emit_block(Sema *sema, Span span)
 /* The IR's bodies are scopes already, so one that is a block needs no BLOCK. */
 void check_into(Sema *sema, Block *block, const Syntax *syntax)
 {
-    Enclosure outer = open_statement(sema, block);
+    StatementScope outer = open_statement(sema, block);
     if (syntax->kind == SYNTAX_BLOCK)
         check_statements(sema, &syntax->list);
     else
@@ -107,7 +107,7 @@ static void check_selection(Sema *sema, const Syntax *syntax)
         check(sema, syntax);
         return;
     }
-    Enclosure outer = open_statement(sema, emit_block(sema, syntax->span));
+    StatementScope outer = open_statement(sema, emit_block(sema, syntax->span));
     check(sema, syntax);
     close_statement(sema, outer);
 }
@@ -119,7 +119,7 @@ static void check_other(Sema *sema, const Syntax *syntax)
             declare(sema, syntax->declaration);
     } else if (syntax->kind == SYNTAX_BROKEN) {
         report_problem(sema, syntax->problem);
-        note_lost_names(sema, syntax->problem);
+        note_unparsed_names(sema, syntax->problem);
     } else if (syntax->kind == SYNTAX_CASE) {
         report(sema, DIAGNOSTIC_UNSUPPORTED, syntax->span,
                "a '%s' label must stand directly in the block of a switch", syntax->token->text);
@@ -165,14 +165,14 @@ Node *check_statement_expression(Sema *sema, const Syntax *syntax)
                              : NULL;
     statements.count -= last != NULL;
     Frame frame = sema->frame;
-    sema->frame.break_exit = sema->frame.continue_exit = (Exit){0};
+    sema->frame.break_exit = sema->frame.continue_exit = (JumpTarget){0};
     sema->frame.is_in_expression = true;
     Block *block = NEW(sema->context, Block);
-    Enclosure outer = open_statement(sema, block);
+    StatementScope outer = open_statement(sema, block);
     check_statements(sema, &statements);
     Node *value = last ? discard(sema, check_expression(sema, last))
                        : leaf_node(sema, NODE_ZERO, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span);
-    value = value && value->type->kind != SOURCE_VOID ? settle(sema, value) : value;
+    value = value && value->type->kind != SOURCE_VOID ? to_default_type(sema, value) : value;
     if (value && sema->frame.cleanups != outer.cleanups)
         value = REJECT(sema, UNSUPPORTED, syntax->span,
                        "a variable with a destructor is not supported in a statement expression");

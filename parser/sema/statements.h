@@ -12,9 +12,9 @@ void check_statements(Sema *sema, const SyntaxList *statements);
 typedef struct {
     Block *block;
     const Cleanup *cleanups;
-} Enclosure;
-Enclosure open_statement(Sema *sema, Block *block);
-void close_statement(Sema *sema, Enclosure outer);
+} StatementScope;
+StatementScope open_statement(Sema *sema, Block *block);
+void close_statement(Sema *sema, StatementScope outer);
 /* Returns the body of a new BLOCK. */
 Block *emit_block(Sema *sema, Span span);
 /* Checks the statement in a scope of its own, and emits it into `block`. */

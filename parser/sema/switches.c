@@ -72,7 +72,7 @@ static void emit_switch(Sema *sema, Statement *selection, const Block *unreachab
 
 static Expression *selected_value(Sema *sema, const Syntax *syntax)
 {
-    Node *value = settle(sema, to_builtin(sema, check_selector(sema, syntax)));
+    Node *value = to_default_type(sema, to_builtin(sema, check_selector(sema, syntax)));
     if (value && value->type->kind == SOURCE_ENUM)
         value = convert_number(sema, value, value->type->symbol->underlying);
     if (value && !is_integer(value->type))
@@ -90,7 +90,7 @@ void check_switch(Sema *sema, const Syntax *syntax)
     Block unreachable = {0};
     Map seen = {0};
     open_block_scope(sema);
-    sema->frame.break_exit = (Exit){true, sema->frame.cleanups};
+    sema->frame.break_exit = (JumpTarget){true, sema->frame.cleanups};
     sema->frame.block = &unreachable;
     const SyntaxList *items = &syntax->second->list;
     for (size_t index = 0; index < items->count; index++) {

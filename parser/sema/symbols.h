@@ -27,7 +27,7 @@ typedef enum {
     SYMBOL_BROKEN, /* a declaration that did not parse */
 } SymbolKind;
 
-typedef enum { UNRESOLVED, RESOLVING, RESOLVED } Progress;
+typedef enum { UNRESOLVED, RESOLVING, RESOLVED } Resolution;
 
 typedef enum {
     SPECIAL_DEFAULT_CONSTRUCTOR,
@@ -37,7 +37,7 @@ typedef enum {
     SPECIAL_MOVE_ASSIGNMENT,
     SPECIAL_DESTRUCTOR,
     SPECIAL_NONE,
-} Special;
+} SpecialMember;
 
 /* Where a field lies in its record. */
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     uint32_t index; /* The index of the IR's field, which neighbouring bit-fields share. */
     bool is_bit_field, is_packed, is_base, is_dependent_base;
     bool has_no_field; /* An empty base, or one whose padding is reused, is reached by its address. */
-} Placement;
+} FieldLayout;
 
 /* What only a template and its instances have. */
 typedef struct {
@@ -65,11 +65,11 @@ typedef struct {
     bool was_named_bare;
     Instance *specialized; /* The instance that an explicit specialization of a function replaces. */
     Map instances; /* A template's instances, by their arguments. */
-} Generic;
+} TemplateInfo;
 
 struct Symbol {
     SymbolKind kind : 8;
-    Progress progress : 8;
+    Resolution progress : 8;
     AccessSpecifier access : 8;
     bool is_static : 1; /* It is a member that needs no object. */
     bool is_host : 1; /* It belongs to the host, so device code may use only its type. */
@@ -77,7 +77,7 @@ struct Symbol {
     bool is_indirect : 1; /* `variable` holds the object's address. */
     bool is_decayed : 1; /* `variable` is the array behind a `shared T *` parameter. */
     bool is_used : 1;
-    bool is_specific : 1; /* It is a member that is specialized for one instance of its class. */
+    bool is_member_specialization : 1; /* It is a member that is specialized for one instance of its class. */
     bool is_expansion : 1; /* In a pattern, it stands for any number of a pack's elements. */
     bool is_initialized : 1; /* `node` holds its initializer, which was checked to size an array. */
     bool has_static_value : 1; /* Its initializer has been evaluated, or is being evaluated. */
@@ -93,7 +93,7 @@ struct Symbol {
     const SourceType *type;
     const Failure *failure;
     Instance *owner; /* The function in which it is declared, or NULL. */
-    Generic *generic;
+    TemplateInfo *generic;
     Symbol *pack; /* The pack that it is an element of, or NULL. */
     union {
         struct { /* a variable */
@@ -115,7 +115,7 @@ struct Symbol {
         };
         struct { /* a field */
             Record *record;
-            Placement *placement;
+            FieldLayout *placement;
         };
         struct {                /* a function */
             Instance *instance; /* NULL for a template. */
@@ -137,7 +137,7 @@ typedef struct {
     Scope *scope;
     TokenOrder position;
     bool is_inline;
-} Directive;
+} UsingDirective;
 
 struct Scope {
     Scope *parent;
@@ -152,7 +152,7 @@ struct Scope {
     /* A cache of what is resolved once in this scope: a Tag's Symbol, and the type of Specifiers. */
     Map definitions;
     Symbol *first_symbol, *last_symbol;
-    LIST_OF(Directive) directives; /* Each `using namespace`. */
+    LIST_OF(UsingDirective) directives; /* Each `using namespace`. */
     Record *record; /* The class whose members these are, or NULL. */
     const Symbol *function; /* The function whose parameters these are, or NULL. */
 };
@@ -181,13 +181,13 @@ struct Record {
     SymbolList friends;
     Symbol *holder; /* For an anonymous struct or union, the field or variable that holds it. */
     Closure *closure;
-    Progress progress;
+    Resolution progress;
     const Failure *failure;
 
     Type *lowered;
     uint64_t data_size; /* The size without the tail padding that a derived class may reuse. */
     size_t depth, weight; /* How deeply structs nest inside it, and how many fields they have in all. */
-    bool is_union, is_empty, is_aggregate, is_plain_data;
+    bool is_union, is_empty, is_aggregate, is_pod;
     bool is_plain; /* As in C, no code runs when one is created, copied or destroyed. */
     bool is_irregular; /* It has a bit-field, or a base that is not a field of the IR's struct. */
     bool has_mutable, has_bit_fields;
@@ -209,7 +209,7 @@ struct Instance {
     SymbolList parameters;
     size_t required; /* How many parameters have no default argument. */
     Record *object; /* The class of a method, whose first IR parameter is `this`. */
-    Special special;
+    SpecialMember special;
     bool is_kernel, is_needed, writes_no_memory;
     /* For a special member that is implicit or defaulted. */
     bool is_examined, is_deleted, is_trivial;
@@ -218,7 +218,7 @@ struct Instance {
     /* If it has no definition, a declaration of its name that did not parse. */
     const Symbol *broken_definition;
     Function *function;
-    Progress progress; /* How far the body has been checked. */
+    Resolution progress; /* How far the body has been checked. */
     const Failure *failure;
     Variable *self, *result_address;
     Name returned_name; /* The local variable that is constructed directly in the result. */
@@ -240,7 +240,7 @@ typedef struct {
     const SourceType *arguments; /* The template arguments that follow a function's name. */
     const Path *library; /* The name, if the library has functions of that name too. */
     bool has_failed; /* An error has been reported. */
-} Found;
+} LookupResult;
 
 /* scopes.c */
 Scope *new_scope(Sema *sema, Scope *parent, ScopeKind kind);
@@ -274,16 +274,16 @@ static inline bool has_word(const Symbol *symbol, unsigned words)
 }
 
 /* lookup.c */
-typedef enum { SEEK_ANY, SEEK_TYPE, SEEK_SCOPE, SEEK_TAG, SEEK_NON_MEMBER } Seeking;
+typedef enum { SEEK_ANY, SEEK_TYPE, SEEK_SCOPE, SEEK_TAG, SEEK_NON_MEMBER } LookupKind;
 /* A `position` of 0 means that of the expression being checked. */
-Found find_unqualified(Sema *sema, Name name, TokenOrder position, Seeking seeking);
-Found find_member(Sema *sema, Record *record, Name name, Span span, Seeking seeking);
+LookupResult find_unqualified(Sema *sema, Name name, TokenOrder position, LookupKind seeking);
+LookupResult find_member(Sema *sema, Record *record, Name name, Span span, LookupKind seeking);
 /* Ignores the template arguments of the last part. If nothing is found and nothing has failed, the library
  * may have the name. */
-Found find_name(Sema *sema, const Path *path, Seeking seeking);
+LookupResult find_name(Sema *sema, const Path *path, LookupKind seeking);
 /* Like find_name(), but also instantiates a class, alias or variable template with those arguments. */
-Found find_path(Sema *sema, const Path *path, Seeking seeking);
-Found apply_arguments(Sema *sema, Found found, const Path *path);
+LookupResult find_path(Sema *sema, const Path *path, LookupKind seeking);
+LookupResult apply_arguments(Sema *sema, LookupResult found, const Path *path);
 /* A class or a namespace of the standard library, or NULL. */
 Symbol *find_standard(Sema *sema, const char *name);
 void add_directive(Sema *sema, const Path *path);
@@ -306,6 +306,6 @@ typedef enum { EXPECTING_VALUE, EXPECTING_FUNCTION, EXPECTING_TYPE, EXPECTING_SC
 void report_undeclared(Sema *sema, const Path *path, Expectation expected);
 void report_no_member(Sema *sema, const Record *record, const Path *name);
 /* Text that did not parse may have declared any name in it. */
-void note_lost_names(Sema *sema, const Problem *problem);
+void note_unparsed_names(Sema *sema, const Problem *problem);
 
 #endif

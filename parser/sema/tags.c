@@ -89,13 +89,13 @@ const SourceType *resolve_tag(Sema *sema, const Tag *tag)
     if (tag->has_body && !(tag->path && (tag->path->qualifier || tag->path->has_arguments))) {
         symbol = declare_tag(sema, tag, NULL);
     } else {
-        Found found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG)
+        LookupResult found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG)
                                          : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
         const SourceType *known =
             found.symbol || !sema->is_cplusplus ? NULL : predefined_type(sema, tag->path->name);
         if (found.has_failed || known)
             return known;
-        if (!found.symbol && (tag->path->qualifier || map_get(&sema->lost_names, tag->path->name))) {
+        if (!found.symbol && (tag->path->qualifier || map_get(&sema->unparsed_names, tag->path->name))) {
             report_undeclared(sema, tag->path, EXPECTING_TYPE);
             return NULL;
         }
@@ -221,7 +221,7 @@ const SourceType *underlying_type(Sema *sema, const SourceType *type)
 /* An enum that its class only declares may be defined out of line, further down. */
 static void adopt_enum_definition(Sema *sema, Symbol *symbol)
 {
-    const SymbolList *outside = outside_definitions(sema, symbol->scope->record, symbol->name);
+    const SymbolList *outside = out_of_line_definitions(sema, symbol->scope->record, symbol->name);
     if (!outside->count || !outside->items[0]->tag)
         return;
     symbol->tag = outside->items[0]->tag;

@@ -52,7 +52,7 @@ const Path *bare_name(const Syntax *syntax)
 static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
 {
     const Path *path = bare_name(syntax);
-    Found found = path ? find_path(sema, path, SEEK_ANY) : (Found){0};
+    LookupResult found = path ? find_path(sema, path, SEEK_ANY) : (LookupResult){0};
     Symbol *symbol = found.symbol;
     if (found.has_failed)
         return NULL;
@@ -67,7 +67,7 @@ static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
         return type ? canonical_type(sema, type) : NULL;
     }
     if (is_unknown_yet(sema, syntax))
-        return derived_type(sema, SOURCE_OPAQUE, NULL);
+        return derived_type(sema, SOURCE_NON_DEDUCED, NULL);
     bool was_unevaluated = sema->frame.is_unevaluated;
     sema->frame.is_unevaluated = true;
     Node *node = symbol ? use_found(sema, &found, NULL, syntax->span) : check_expression(sema, syntax);
@@ -132,7 +132,7 @@ static const SourceType *value_parameter_type(Sema *sema, const Declaration *par
     const SourceType *type =
         has_placeholder(&parameter->specifiers) && value
             ? deduce_placeholder(sema, &parameter->specifiers, declarator, 0, NULL, value)
-        : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_OPAQUE, NULL)
+        : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_NON_DEDUCED, NULL)
                                                   : resolve_declarator(sema, parameter, declarator);
     return type ? decayed_type(sema, type) : NULL;
 }
@@ -293,7 +293,7 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
 static bool is_alias_of_parameter(Sema *sema, const Bindings *bindings, const Declaration *value,
                                   size_t index)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Bindings pattern =
         pattern_bindings(sema, bindings->template, bindings->parameters, bindings->template->scope);
     const SourceType *type = NULL;
@@ -302,7 +302,7 @@ static bool is_alias_of_parameter(Sema *sema, const Bindings *bindings, const De
         type = resolve_specifiers(sema, &value->specifiers);
         sema->frame = outer;
     }
-    return end_attempt(sema, errors) && type && type->bare == pattern.slots[index];
+    return end_tentative(sema, errors) && type && type->bare == pattern.slots[index];
 }
 
 /* C++17 [temp.deduct.type]: in `template <class T, T Value>`, the value that is deduced gives T as well. */

@@ -132,7 +132,7 @@ static bool is_standard_layout(const Query *query)
 static Node *declared_value(const Query *query, size_t index)
 {
     const SourceType *type = query->types[index];
-    return stand_in(query->sema,
+    return declval_node(query->sema,
                     type->kind == SOURCE_VOID ? type
                                               : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
                     query->span);

@@ -84,7 +84,7 @@ static void inherit_facts(SourceType *type, const SourceType *part)
 const SourceType *intern_type(Sema *sema, SourceType model)
 {
     const void *key = (const void *)hash_type(&model); /* NOLINT(performance-no-int-to-ptr) */
-    for (const SourceType *known = map_get(&sema->types, key); known; known = known->next_alike)
+    for (const SourceType *known = map_get(&sema->types, key); known; known = known->next_with_hash)
         if (are_alike(known, &model))
             return known;
     SourceType *type = NEW(sema->context, SourceType);
@@ -99,7 +99,7 @@ const SourceType *intern_type(Sema *sema, SourceType model)
     type->names_function |= type->kind == SOURCE_FUNCTION && type->function;
     inherit_facts(type, type->element);
     inherit_facts(type, type->list);
-    type->next_alike = map_get(&sema->types, key);
+    type->next_with_hash = map_get(&sema->types, key);
     map_put(sema->context, &sema->types, key, type);
 
     bool is_bare = !type->qualifiers && !type->space && !type->align &&

@@ -1,11 +1,11 @@
 /* What to say about a name that nothing declares: why it is missing, and what was probably meant. */
 #include "parser/sema/sema.h"
 
-void note_lost_names(Sema *sema, const Problem *problem)
+void note_unparsed_names(Sema *sema, const Problem *problem)
 {
     for (uint32_t index = problem->skipped.first; index < problem->skipped.end; index++)
         if (problem->tokens[index].kind == TOKEN_IDENTIFIER)
-            map_put(sema->context, &sema->lost_names, problem->tokens[index].text, problem);
+            map_put(sema->context, &sema->unparsed_names, problem->tokens[index].text, problem);
 }
 
 static void offer_all(Suggestion *suggestion, const char *const *words)
@@ -81,7 +81,7 @@ static void explain_undeclared(Sema *sema, const Path *path, Expectation expecte
 void report_undeclared(Sema *sema, const Path *path, Expectation expected)
 {
     const char *refusal = library_refusal(sema->library, path->name);
-    const Problem *cause = map_get(&sema->lost_names, path->name);
+    const Problem *cause = map_get(&sema->unparsed_names, path->name);
     const void *reporter = sema->frame.instance ? (void *)sema->frame.instance : (void *)sema;
     if (!sema->errors.is_quiet) {
         if (map_get(&sema->reported_names, path->name) == reporter) {

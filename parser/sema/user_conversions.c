@@ -10,7 +10,7 @@
 /* What it converts to, or the pattern of that; NULL if kcc cannot tell. */
 static const SourceType *converted_type(Sema *sema, Symbol *function)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Instance *instance =
         function->kind == SYMBOL_FUNCTION && !is_template(function) ? plain_instance(sema, function) : NULL;
     const SourceType *type =
@@ -18,7 +18,7 @@ static const SourceType *converted_type(Sema *sema, Symbol *function)
         : function->kind == SYMBOL_FUNCTION && is_template(function) && function_pattern(sema, function)
             ? function->generic->pattern->element
             : NULL;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return type;
 }
 
@@ -31,9 +31,9 @@ static bool uses_conversion(Sema *sema, const Record *record, const SourceType *
         if (alias->kind != SYMBOL_USING)
             continue;
         Frame outer = enter_frame(sema, alias->scope);
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const SourceType *named = resolve_type_name(sema, alias->declaration->target->arguments.items[0]);
-        uses = end_attempt(sema, errors) && named && canonical_type(sema, named) == type;
+        uses = end_tentative(sema, errors) && named && canonical_type(sema, named) == type;
         sema->frame = outer;
     }
     return uses;
@@ -77,11 +77,11 @@ SymbolList conversion_functions(Sema *sema, Record *record)
 
 static SymbolList conversions_of(Sema *sema, const Node *node)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_complete = is_typed(node) && is_class(node->type) &&
                        !is_defined_later(sema, node->type->record) &&
                        complete_record(sema, node->type->record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return is_complete ? conversion_functions(sema, node->type->record) : (SymbolList){0};
 }
 
@@ -98,7 +98,7 @@ static Instance *conversion_instance(Sema *sema, Symbol *function, const SourceT
     return end_substitution(sema, errors) ? instance : NULL;
 }
 
-Found find_conversion(Sema *sema, Found found, const Path *path)
+LookupResult find_conversion(Sema *sema, LookupResult found, const Path *path)
 {
     const SourceType *type = resolve_type_name(sema, path->arguments.items[0]);
     SymbolList functions = type ? conversion_functions(sema, found.naming) : (SymbolList){0};
@@ -121,7 +121,7 @@ Found find_conversion(Sema *sema, Found found, const Path *path)
 static Conversion result_conversion(Sema *sema, const Instance *function, const SourceType *type,
                                     bool wants_lvalue, Span span)
 {
-    Node *result = stand_in(sema, function->result, span);
+    Node *result = declval_node(sema, function->result, span);
     bool is_related = is_reference_related(sema, referent(type), result->type);
     if (is_reference(type) ? !is_related || (result->category == LVALUE) != wants_lvalue
                            : is_class(type) && !is_related)
@@ -150,7 +150,7 @@ static void add_conversion_functions(Sema *sema, Candidates *candidates, const C
     }
 }
 
-Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct)
+OverloadChoice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct)
 {
     Call call = {.span = node->span,
                  .object = node,
@@ -171,7 +171,7 @@ Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bo
     return choose_best(sema, candidates);
 }
 
-Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceType *type)
+Node *apply_user_conversion(Sema *sema, OverloadChoice choice, Node *node, const SourceType *type)
 {
     if (choice.rival)
         return REJECT(sema, TYPE, node->span, "the conversion to '%s' is ambiguous", spell(sema, type));

@@ -91,7 +91,7 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
     symbol->node = NULL;
     if (!is_unsized(type) && !require_complete(sema, type, symbol->span))
         return NULL;
-    Form form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
+    InitializationForm form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
     if (source)
         value = source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY
                     ? copy_object(sema, type, source, form)
@@ -129,7 +129,7 @@ static void remember_value(Sema *sema, const Symbol *symbol, const Expression *v
 /* A const integer is a constant if its initializer can be run at compile time. */
 static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
 {
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     const Cleanup *cleanups = sema->frame.cleanups;
     Expression *value = emit_value(sema, node);
     FoldStatus status;
@@ -138,7 +138,7 @@ static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
                            (is_integer(symbol->type) || symbol->type->kind == SOURCE_ENUM);
     Expression *constant =
         may_be_constant ? evaluate(sema, &effects, value, &sema->folding_steps, &status) : NULL;
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     if (!constant)
         ir_append_block(sema->module, outer, &effects);
     value = constant ? constant : fit_value(sema, reclaim_temporary(sema, value), symbol->variable->type);
@@ -183,7 +183,7 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     Expression *constant =
         has_word(symbol, WORD_CONSTEXPR) && !symbol->is_used ? to_constant(sema, value, NULL) : NULL;
     if (constant || (value->kind == NODE_NOTHING && record && record->is_empty))
-        value = given_node(sema, symbol->type->bare, PRVALUE,
+        value = opaque_node(sema, symbol->type->bare, PRVALUE,
                            constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
                            symbol->span);
     /* A variable is in scope in its own initializer, and must then be declared before it is computed. */
@@ -255,7 +255,7 @@ void resolve_variable(Sema *sema, Symbol *symbol)
     if (symbol->generic && !choose_specialization(sema, symbol))
         return;
     const SymbolList *outside = symbol->is_static && !symbol->generic
-                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+                                    ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
                                     : NULL;
     const Symbol *definition = outside && outside->count ? outside->items[0] : NULL;
     if (definition && definition->kind == SYMBOL_BROKEN && !symbol->declarator->initializer) {
@@ -336,7 +336,7 @@ static bool is_fixed_address(const Node *node)
     case NODE_ADDRESS:
     case NODE_DECAY:
     case NODE_CONVERT:
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_FIELD:
     case NODE_DEREFERENCE:
     case NODE_BASE_POINTER:
@@ -390,7 +390,7 @@ Variable *static_variable(Sema *sema, Symbol *symbol, Span use)
 {
     if (!symbol->has_static_value && !symbol->variable) {
         symbol->has_static_value = true;
-        Definition outer = begin_definition(sema, symbol->scope, symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, symbol->scope, symbol->span);
         sema->frame.instance = symbol->owner;
         define_static(sema, symbol);
         symbol->value_failure = end_definition(sema, &outer);

@@ -171,9 +171,9 @@ uint32_t skip_type(Parser *parser, uint32_t index, uint32_t end, NameUse use)
     return index ? skip_declarator(parser, index, end, FORM_ABSTRACT) : 0;
 }
 
-typedef enum { READS_AS_EXPRESSION, READS_AS_EITHER, READS_AS_UNKNOWN_NAME, READS_AS_PARAMETER } Reading;
+typedef enum { READS_AS_EXPRESSION, READS_AS_EITHER, READS_AS_UNKNOWN_NAME, READS_AS_PARAMETER } Interpretation;
 
-static Reading read_undeclared(Parser *parser, TokenRange range)
+static Interpretation read_undeclared(Parser *parser, TokenInterval range)
 {
     NameExtent name = scan_name(parser, range.first, range.end, USE_ANY);
     int next = symbol_before(parser, name.end, range.end);
@@ -187,7 +187,7 @@ static Reading read_undeclared(Parser *parser, TokenRange range)
     return READS_AS_UNKNOWN_NAME;
 }
 
-static Reading read_as_parameter(Parser *parser, TokenRange range)
+static Interpretation read_as_parameter(Parser *parser, TokenInterval range)
 {
     int symbol = symbol_at(parser, range.first);
     if (symbol == T_ELLIPSIS || symbol == T_QUALIFIER || symbol == T_MODIFIER || symbol == T_STRUCT ||
@@ -206,13 +206,13 @@ static Reading read_as_parameter(Parser *parser, TokenRange range)
 
 bool holds_parameters(Parser *parser, uint32_t opener)
 {
-    TokenRange rest = {opener + 1, skip_token(parser, opener) - 1};
+    TokenInterval rest = {opener + 1, skip_token(parser, opener) - 1};
     if (rest.end == opener)
         return true;
     bool has_unknown_name = false;
     while (rest.first < rest.end) {
         uint32_t comma = find_comma(parser, rest);
-        Reading reading = read_as_parameter(parser, (TokenRange){rest.first, comma});
+        Interpretation reading = read_as_parameter(parser, (TokenInterval){rest.first, comma});
         if (reading == READS_AS_EXPRESSION || reading == READS_AS_PARAMETER)
             return reading == READS_AS_PARAMETER;
         has_unknown_name |= reading == READS_AS_UNKNOWN_NAME;
@@ -248,7 +248,7 @@ bool starts_construction(Parser *parser, uint32_t first)
     if (run->previous != '(' || opens_condition(parser, first - 1))
         return !continues_declaration(parser, run->next, end);
     /* Nothing can be cast to a function's type, so `(T())` holds a value. */
-    if (run->earlier != T_MEASURE && !groups_declarator(parser, run->next))
+    if (run->earlier != T_SIZE_OPERATOR && !groups_declarator(parser, run->next))
         return true;
     uint32_t after = skip_declarator(parser, run->next, end, FORM_ABSTRACT);
     return !after || symbol_at(parser, after) != ')';

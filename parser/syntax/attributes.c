@@ -72,7 +72,7 @@ static AttributeKind attribute_kind(Parser *parser, const Token *token)
 }
 
 /* The text between the brackets of `[[...]]` or `__attribute__((...))`; all of `alignas(...)`. */
-static bool attribute_extent(const Parser *parser, uint32_t index, TokenRange *inside, uint32_t *end)
+static bool attribute_extent(const Parser *parser, uint32_t index, TokenInterval *inside, uint32_t *end)
 {
     int symbol = symbol_at(parser, index);
     if (symbol != '[' && symbol != T_ATTRIBUTE_LIST && symbol != T_ATTRIBUTE_WORD)
@@ -82,7 +82,7 @@ static bool attribute_extent(const Parser *parser, uint32_t index, TokenRange *i
     if (symbol_at(parser, outer) != bracket)
         return false;
     *end = skip_token(parser, outer);
-    *inside = symbol == T_ATTRIBUTE_WORD ? (TokenRange){index, *end} : (TokenRange){outer + 2, *end - 2};
+    *inside = symbol == T_ATTRIBUTE_WORD ? (TokenInterval){index, *end} : (TokenInterval){outer + 2, *end - 2};
     if (symbol == T_ATTRIBUTE_WORD)
         return *end > outer + 1;
     return symbol_at(parser, outer + 1) == bracket && *end > outer + 3 &&
@@ -91,14 +91,14 @@ static bool attribute_extent(const Parser *parser, uint32_t index, TokenRange *i
 
 bool starts_attribute(const Parser *parser, uint32_t index)
 {
-    TokenRange inside;
+    TokenInterval inside;
     uint32_t end;
     return attribute_extent(parser, index, &inside, &end);
 }
 
 uint32_t skip_attributes(const Parser *parser, uint32_t index)
 {
-    TokenRange inside;
+    TokenInterval inside;
     for (uint32_t end; attribute_extent(parser, index, &inside, &end);)
         index = end;
     return index;
@@ -112,7 +112,7 @@ static bool precedes_loop(const Parser *parser)
 
 int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
 {
-    TokenRange rest = {0};
+    TokenInterval rest = {0};
     attribute_extent(parser, parser->run->next, &rest, &parser->run->next);
     if (symbol_at(parser, rest.first) == T_USING) /* [[using gnu: packed]] */
         rest.first += 3;
@@ -131,7 +131,7 @@ int read_attributes(Parser *parser, GRAMMAR_STYPE *value)
             continue;
         if (symbol_at(parser, name + 1) == '(')
             attribute.arguments =
-                parse_list(parser, (TokenRange){name + 2, skip_token(parser, name + 1) - 1});
+                parse_list(parser, (TokenInterval){name + 2, skip_token(parser, name + 1) - 1});
         if (attribute.kind != ATTRIBUTE_UNROLL) {
             LIST_PUSH(parser->context, list, attribute);
         } else if (precedes_loop(parser)) {
@@ -153,7 +153,7 @@ void find_packings(Parser *parser)
     } Saved;
     LIST_OF(Saved) saved = {0};
     uint64_t bytes = 0;
-    parser->packings = (PackingList){0};
+    parser->packings = (PackPragmaList){0};
     for (uint32_t first = 0; first < parser->token_count; first++) {
         if (parser->lexemes[first].symbol != T_PRAGMA || !spells(parser, first + 1, "pack"))
             continue;
@@ -172,7 +172,7 @@ void find_packings(Parser *parser)
         for (uint32_t index = first, end = skip_token(parser, first); index < end; index++)
             if (symbol_at(parser, index) == T_NUMBER)
                 bytes = strtoul(parser->tokens[index].text, NULL, 0);
-        LIST_PUSH(parser->context, &parser->packings, (Packing){first, bytes});
+        LIST_PUSH(parser->context, &parser->packings, (PackPragma){first, bytes});
     }
 }
 
@@ -202,7 +202,7 @@ int read_pragma(Parser *parser, GRAMMAR_STYPE *value)
     note_pragma(parser, run->next);
     uint32_t name = run->next + 1;
     run->next = skip_token(parser, run->next);
-    TokenRange argument = {name + 1, run->next - 1};
+    TokenInterval argument = {name + 1, run->next - 1};
     if (argument.first > argument.end || !spells(parser, name, "unroll"))
         return 0;
     if (!precedes_loop(parser)) {

@@ -21,7 +21,7 @@ static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_S
     if (!parser->rules->is_cplusplus || (next != '(' && next != '{') || !accepts(parser, T_CONSTRUCT) ||
         (accepts(parser, symbol) && !starts_construction(parser, first)))
         return symbol;
-    TokenRange range = {first, run->next};
+    TokenInterval range = {first, run->next};
     Specifiers specifiers = {0};
     value->T_CONSTRUCT = make_type_syntax(
         parser, range, path ? set_type_name(&specifiers, path) : add_word(parser, &specifiers, range));
@@ -314,7 +314,7 @@ static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
     case T_MODIFIER:
         return take(parser,
                     run->previous == T_IF && word_at(parser, first) != WORD_CONSTEXPR ? T_STRAY : symbol);
-    case T_MEASURE:
+    case T_SIZE_OPERATOR:
         return is_cplusplus && read_pack_size(parser, value) ? T_PHRASE : take(parser, symbol);
     case T_NAMED_CAST:
         run->next++;
@@ -393,14 +393,14 @@ static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
     return 0;
 }
 
-static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, TokenRange *range)
+static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, TokenInterval *range)
 {
     ParseRun *run = parser->run;
     if (!run->special)
         range->first = run->next - run->owes_angle;
     int symbol = feed_due_symbol(parser, value);
     while (!symbol) {
-        *range = (TokenRange){run->next, run->next};
+        *range = (TokenInterval){run->next, run->next};
         if (parser->lexemes[run->next].follows_semicolon && run->last_insertion != run->next) {
             run->last_insertion = run->next;
             return ';';
@@ -453,7 +453,7 @@ bool run_grammar(Parser *parser, int start, ParseRun *run)
     run->next = run->item = run->last_insertion = run->range.first;
 
     GRAMMAR_STYPE value = {0};
-    TokenRange range = {run->next, run->next};
+    TokenInterval range = {run->next, run->next};
     int symbol = start, status;
     while ((status = grammar_push_parse(state, symbol, &value, &range, parser)) == YYPUSH_MORE) {
         remember_symbol(run, symbol);
@@ -464,7 +464,7 @@ bool run_grammar(Parser *parser, int start, ParseRun *run)
     return status == 0;
 }
 
-Syntax *parse_range(Parser *parser, int start, TokenRange range)
+Syntax *parse_range(Parser *parser, int start, TokenInterval range)
 {
     NameScope *scope = parser->scope;
     ParseRun run = {.range = range};
@@ -474,15 +474,15 @@ Syntax *parse_range(Parser *parser, int start, TokenRange range)
     return result;
 }
 
-SyntaxList parse_list(Parser *parser, TokenRange range)
+SyntaxList parse_list(Parser *parser, TokenInterval range)
 {
     SyntaxList list = {0};
     while (range.first < range.end) {
         uint32_t comma = find_comma(parser, range);
         bool expands = comma > range.first + 1 && symbol_at(parser, comma - 1) == T_ELLIPSIS;
-        Syntax *item = parse_range(parser, T_START_ARGUMENT, (TokenRange){range.first, comma - expands});
+        Syntax *item = parse_range(parser, T_START_ARGUMENT, (TokenInterval){range.first, comma - expands});
         if (expands)
-            item = make_node(parser, SYNTAX_EXPANSION, (TokenRange){range.first, comma}, item, NULL);
+            item = make_node(parser, SYNTAX_EXPANSION, (TokenInterval){range.first, comma}, item, NULL);
         LIST_PUSH(parser->context, &list, item);
         range.first = comma + 1;
     }

@@ -8,7 +8,7 @@
 %define api.prefix {grammar_}
 %define api.pure full
 %define api.push-pull push
-%define api.location.type {TokenRange}
+%define api.location.type {TokenInterval}
 %define api.value.type union
 %define api.token.prefix {T_}
 %define parse.error custom
@@ -36,7 +36,7 @@
     make_declaration(parser, DECLARATION_##kind, range, specifiers, declarator)
 #define HOLD(range, declaration) make_holder(parser, SYNTAX_DECLARATION, range, declaration)
 
-static void grammar_error(const TokenRange *where, Parser *parser, const char *message);
+static void grammar_error(const TokenInterval *where, Parser *parser, const char *message);
 }
 
 %token END 0
@@ -54,7 +54,7 @@ static void grammar_error(const TokenRange *where, Parser *parser, const char *m
 %token NUMBER CHARACTER STRING BOOLEAN NULLPTR THIS
 %token TYPE_WORD QUALIFIER MODIFIER STRUCT ENUM TYPENAME ACCESS
 %token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR BREAK CONTINUE RETURN GOTO
-%token MEASURE OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
+%token SIZE_OPERATOR OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
 %token ARROW STEP UPDATE SHIFT_LEFT SHIFT_RIGHT ORDER EQUALITY AND OR ELLIPSIS
 %token GROUP         /* the `(` of `int (*a)[2]` */
 %token DIRECT_PAREN  /* the `(` of `int a(1)` */
@@ -176,8 +176,8 @@ unary
     | '+' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '~' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '!' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
-    | MEASURE unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
-    | MEASURE '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
+    | SIZE_OPERATOR unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
+    | SIZE_OPERATOR '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
     ;
 
 cast: unary | '(' type_name ')' cast { $$ = NODE(CAST, @$, $2, $4); } ;
@@ -440,7 +440,7 @@ initialized
     | declared DIRECT_BRACE initializers '}'
         {
             $3->is_true = true;
-            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (TokenRange){@2.first, @4.end}, NULL);
+            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (TokenInterval){@2.first, @4.end}, NULL);
             $$ = $1;
         }
     | declared DIRECT_PAREN arguments ')' { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
@@ -608,7 +608,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
         is_expected[expected[index]] = true;
 
     ParseRun *run = parser->run;
-    run->culprit = *yypcontext_location(state);
+    run->unexpected = *yypcontext_location(state);
     run->expects_expression = is_expected[YYSYMBOL_NUMBER];
     run->expects_name = is_expected[YYSYMBOL_NAME] || is_expected[YYSYMBOL_TAG_NAME];
     run->expects_type = is_expected[YYSYMBOL_STRUCT];
@@ -619,7 +619,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
 }
 
 /* With custom messages, bison calls this only when its stack is full. */
-static void grammar_error(const TokenRange *where, Parser *parser, const char *message)
+static void grammar_error(const TokenInterval *where, Parser *parser, const char *message)
 {
     (void)message;
     nesting_too_deep(parser, range_span(parser, *where));

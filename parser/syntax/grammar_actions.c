@@ -18,7 +18,7 @@ static void adopt(Parser *parser, Syntax *node, const Syntax *child)
         nesting_too_deep(parser, node->span);
 }
 
-Syntax *make_node(Parser *parser, SyntaxKind kind, TokenRange range, Syntax *first, Syntax *second)
+Syntax *make_node(Parser *parser, SyntaxKind kind, TokenInterval range, Syntax *first, Syntax *second)
 {
     Syntax *node = NEW(parser->context, Syntax);
     *node = (Syntax){.kind = kind, .span = range_span(parser, range), .first = first, .second = second};
@@ -31,7 +31,7 @@ Syntax *make_node(Parser *parser, SyntaxKind kind, TokenRange range, Syntax *fir
     return node;
 }
 
-Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenRange range, TokenRange sign, Syntax *first,
+Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenInterval range, TokenInterval sign, Syntax *first,
                       Syntax *second)
 {
     Syntax *node = make_node(parser, kind, range, first, second);
@@ -40,14 +40,14 @@ Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenRange range, TokenRa
     return node;
 }
 
-Syntax *make_named(Parser *parser, SyntaxKind kind, TokenRange range, const Path *path, Syntax *first)
+Syntax *make_named(Parser *parser, SyntaxKind kind, TokenInterval range, const Path *path, Syntax *first)
 {
     Syntax *node = make_node(parser, kind, range, first, NULL);
     node->path = path;
     return node;
 }
 
-Syntax *make_holder(Parser *parser, SyntaxKind kind, TokenRange range, const Declaration *declaration)
+Syntax *make_holder(Parser *parser, SyntaxKind kind, TokenInterval range, const Declaration *declaration)
 {
     Syntax *node = make_node(parser, kind, range, NULL, NULL);
     node->declaration = declaration;
@@ -78,7 +78,7 @@ Syntax *add_item(Parser *parser, Syntax *node, Syntax *item)
     return node;
 }
 
-Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, TokenRange range, Syntax *first)
+Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, TokenInterval range, Syntax *first)
 {
     node->kind = kind;
     node->span = range_span(parser, range);
@@ -108,7 +108,7 @@ Syntax *add_block_item(Parser *parser, Syntax *block, Syntax *statement)
 static Syntax *start_block_at(Parser *parser, const Syntax *place)
 {
     uint32_t first = place->position - parser->origin;
-    Syntax *block = make_node(parser, SYNTAX_BLOCK, (TokenRange){first, first + 1}, NULL, NULL);
+    Syntax *block = make_node(parser, SYNTAX_BLOCK, (TokenInterval){first, first + 1}, NULL, NULL);
     block->span = place->span;
     return block;
 }
@@ -120,7 +120,7 @@ Syntax *as_block(Parser *parser, Syntax *statement)
     return add_block_item(parser, start_block_at(parser, statement), statement);
 }
 
-Syntax *make_condition(Parser *parser, TokenRange range, const Declaration *declaration)
+Syntax *make_condition(Parser *parser, TokenInterval range, const Declaration *declaration)
 {
     const char *fault = NULL;
     if (!parser->rules->is_cplusplus)
@@ -159,7 +159,7 @@ void note_address_taken(Parser *parser, const Syntax *operand)
         map_add(parser->context, &parser->file->addressed_names, operand->path->name);
 }
 
-Specifiers *add_word(Parser *parser, Specifiers *specifiers, TokenRange word)
+Specifiers *add_word(Parser *parser, Specifiers *specifiers, TokenInterval word)
 {
     unsigned bit = word_at(parser, word.first);
     if (bit == WORD_LONG && (specifiers->words & WORD_LONG))
@@ -199,7 +199,7 @@ Specifiers *set_type_name(Specifiers *specifiers, const Path *path)
     return specifiers;
 }
 
-Syntax *make_type_syntax(Parser *parser, TokenRange range, const Specifiers *specifiers)
+Syntax *make_type_syntax(Parser *parser, TokenInterval range, const Specifiers *specifiers)
 {
     Declaration *type = make_declaration(parser, DECLARATION_ORDINARY, range, specifiers,
                                          make_declarator(parser, NULL, range));
@@ -207,7 +207,7 @@ Syntax *make_type_syntax(Parser *parser, TokenRange range, const Specifiers *spe
     return make_holder(parser, SYNTAX_TYPE, range, type);
 }
 
-Tag *make_tag(Parser *parser, TokenRange head, const Specifiers *attributes, const Path *path)
+Tag *make_tag(Parser *parser, TokenInterval head, const Specifiers *attributes, const Path *path)
 {
     Tag *tag = NEW(parser->context, Tag);
     *tag = (Tag){.kind = word_at(parser, head.first),
@@ -230,7 +230,7 @@ Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator)
     return tag;
 }
 
-Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, TokenRange head)
+Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, TokenInterval head)
 {
     tag->has_body = true;
     if (bases) {
@@ -280,14 +280,14 @@ void close_record(Parser *parser)
         read_postponed_bodies(parser);
 }
 
-void postpone_body(Parser *parser, Declaration *function, TokenRange range)
+void postpone_body(Parser *parser, Declaration *function, TokenInterval range)
 {
     LIST_PUSH(parser->context, &parser->run->bodies, (PostponedBody){function, parser->scope, range});
     if (!parser->run->open_records)
         read_postponed_bodies(parser);
 }
 
-Declarator *make_declarator(Parser *parser, const Path *path, TokenRange range)
+Declarator *make_declarator(Parser *parser, const Path *path, TokenInterval range)
 {
     Declarator *declarator = NEW(parser->context, Declarator);
     declarator->path = path;
@@ -295,14 +295,14 @@ Declarator *make_declarator(Parser *parser, const Path *path, TokenRange range)
     return declarator;
 }
 
-Declarator *name_declarator(Parser *parser, const Path *path, TokenRange range)
+Declarator *name_declarator(Parser *parser, const Path *path, TokenInterval range)
 {
     parser->run->declares_function = false;
     enter_owner(parser, path);
     return make_declarator(parser, path, range);
 }
 
-Declarator *make_piece(Parser *parser, TokenRange range, Derivation derivation)
+Declarator *make_piece(Parser *parser, TokenInterval range, Derivation derivation)
 {
     Declarator *piece = make_declarator(parser, NULL, range);
     derivation.span = piece->span;
@@ -325,7 +325,7 @@ Declarator *derive(Parser *parser, Declarator *declarator, const Declarator *pie
     return declarator;
 }
 
-Declaration *make_declaration(Parser *parser, DeclarationKind kind, TokenRange range,
+Declaration *make_declaration(Parser *parser, DeclarationKind kind, TokenInterval range,
                               const Specifiers *specifiers, Declarator *declarator)
 {
     Declaration *declaration = NEW(parser->context, Declaration);
@@ -371,14 +371,14 @@ Declaration *add_declarator(Parser *parser, Declaration *declaration, Declarator
     return declaration;
 }
 
-Declaration *add_padding(Parser *parser, Declaration *declaration, TokenRange colon, Syntax *width)
+Declaration *add_padding(Parser *parser, Declaration *declaration, TokenInterval colon, Syntax *width)
 {
     LIST_PUSH(parser->context, &declaration->declarators, make_declarator(parser, NULL, colon));
     LIST_LAST(&declaration->declarators)->bit_width = width;
     return declaration;
 }
 
-Declaration *declare_without_type(Parser *parser, TokenRange range, Specifiers *specifiers,
+Declaration *declare_without_type(Parser *parser, TokenInterval range, Specifiers *specifiers,
                                   Declarator *declarator)
 {
     DeclarationKind kind = declarator->path->name[0] == '(' ? DECLARATION_ORDINARY : DECLARATION_GUIDE;
@@ -402,7 +402,7 @@ Declaration *add_template_header(Parser *parser, Declaration *declaration, const
 }
 
 /* `using name = type` is a typedef. */
-Declaration *make_alias(Parser *parser, TokenRange range, const Path *name, const Syntax *type)
+Declaration *make_alias(Parser *parser, TokenInterval range, const Path *name, const Syntax *type)
 {
     Declaration *alias =
         make_declaration(parser, DECLARATION_ORDINARY, range, &type->declaration->specifiers, NULL);
@@ -413,7 +413,7 @@ Declaration *make_alias(Parser *parser, TokenRange range, const Path *name, cons
     return add_declarator(parser, alias, declarator);
 }
 
-Declaration *make_using(Parser *parser, TokenRange range, const Path *target)
+Declaration *make_using(Parser *parser, TokenInterval range, const Path *target)
 {
     Declaration *declaration = make_declaration(parser, DECLARATION_USING, range, NULL, NULL);
     declaration->target = target;
@@ -458,7 +458,7 @@ void open_function(Parser *parser, const Declaration *declaration)
 Syntax *open_lambda(Parser *parser, Syntax *lambda, Declarator *signature)
 {
     uint32_t first = lambda->position - parser->origin;
-    TokenRange place = {first, first + 1};
+    TokenInterval place = {first, first + 1};
     unsigned *words = &signature->derivations.items[0].words;
     *words = *words & WORD_MUTABLE ? 0 : WORD_CONST;
     signature->path = make_path(parser, name_intern(parser->context, "operator()"), first);
@@ -471,7 +471,7 @@ Syntax *open_lambda(Parser *parser, Syntax *lambda, Declarator *signature)
     return lambda;
 }
 
-Syntax *finish_lambda(Parser *parser, Syntax *lambda, TokenRange range, Syntax *body)
+Syntax *finish_lambda(Parser *parser, Syntax *lambda, TokenInterval range, Syntax *body)
 {
     ((Declaration *)lambda->second->declaration)->body = lambda->first = body;
     lambda->span = range_span(parser, range);

@@ -51,9 +51,9 @@ static const Keyword keywords[] = {
 
     VALUED("true", T_BOOLEAN, 1, ALL), VALUED("false", T_BOOLEAN, 0, ALL),
     PLAIN("nullptr", T_NULLPTR, CU),   PLAIN("this", T_THIS, CU),
-    VALUED("sizeof", T_MEASURE, SYNTAX_SIZEOF, ALL),       VALUED("vec_step", T_MEASURE, SYNTAX_LANE_COUNT, CL),
-    VALUED("alignof", T_MEASURE, SYNTAX_ALIGNOF, K | CU),  VALUED("_Alignof", T_MEASURE, SYNTAX_ALIGNOF, ALL),
-    VALUED("__alignof__", T_MEASURE, SYNTAX_ALIGNOF, ALL), VALUED("__alignof", T_MEASURE, SYNTAX_ALIGNOF, ALL),
+    VALUED("sizeof", T_SIZE_OPERATOR, SYNTAX_SIZEOF, ALL),       VALUED("vec_step", T_SIZE_OPERATOR, SYNTAX_LANE_COUNT, CL),
+    VALUED("alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, K | CU),  VALUED("_Alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL),
+    VALUED("__alignof__", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL), VALUED("__alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL),
     PLAIN("__builtin_offsetof", T_OFFSETOF, ALL),
     PLAIN("static_assert", T_STATIC_ASSERT, ALL), PLAIN("_Static_assert", T_STATIC_ASSERT, ALL),
     VALUED("static_cast", T_NAMED_CAST, CAST_STATIC, CU), VALUED("const_cast", T_NAMED_CAST, CAST_CONST, CU),
@@ -228,7 +228,7 @@ uint32_t skip_token(const Parser *parser, uint32_t index)
     return (partner > index ? partner : index) + 1;
 }
 
-Span range_span(const Parser *parser, TokenRange range)
+Span range_span(const Parser *parser, TokenInterval range)
 {
     Span first = parser->tokens[range.first < parser->token_count ? range.first : parser->token_count].span;
     if (range.end <= range.first + 1)

@@ -66,7 +66,7 @@ static Meaning search_relatives(Parser *parser, NameScope *scope, Name name, uns
         return (Meaning){0};
     scope->search = parser->searches;
     Meaning meaning = meaning_in(&scope->meanings, name);
-    for (const Relative *relative = scope->relatives; relative && !(meaning.class & kinds);
+    for (const LinkedScope *relative = scope->linked_scopes; relative && !(meaning.class & kinds);
          relative = relative->next)
         if (is_qualified || !relative->needs_qualifier)
             meaning = search_relatives(parser, relative->scope, name, kinds, true, depth + 1);
@@ -81,7 +81,7 @@ static Meaning search_relatives(Parser *parser, NameScope *scope, Name name, uns
 
 static Meaning search_scope(Parser *parser, NameScope *scope, Name name, unsigned kinds, bool is_qualified)
 {
-    if (!scope->meanings.count && !scope->relatives)
+    if (!scope->meanings.count && !scope->linked_scopes)
         return (Meaning){0};
     parser->searches++;
     return search_relatives(parser, scope, name, kinds, is_qualified, 0);
@@ -145,7 +145,7 @@ static bool is_inside(const Parser *parser, const NameScope *members)
 /* Only sema/ can choose among a template's specializations, so only what they agree on is known. */
 static Meaning compare_specializations(Parser *parser, const NameScope *primary, Name name, Meaning meaning)
 {
-    for (const Relative *relative = primary->relatives; relative; relative = relative->next) {
+    for (const LinkedScope *relative = primary->linked_scopes; relative; relative = relative->next) {
         if (relative->scope->owner != primary)
             continue;
         Meaning other = meaning_in(&relative->scope->meanings, name);
@@ -267,9 +267,9 @@ static void add_relative(Parser *parser, NameScope *scope, NameScope *other, boo
 {
     if (!other)
         return;
-    Relative *relative = NEW(parser->context, Relative);
-    *relative = (Relative){other, needs_qualifier, scope->relatives};
-    scope->relatives = relative;
+    LinkedScope *relative = NEW(parser->context, LinkedScope);
+    *relative = (LinkedScope){other, needs_qualifier, scope->linked_scopes};
+    scope->linked_scopes = relative;
 }
 
 void use_names(Parser *parser, NameScope *other)

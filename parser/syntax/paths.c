@@ -82,7 +82,7 @@ void begin_scan(Parser *parser, uint32_t index)
     if (!parser->scan_depth++)
         parser->scan_steps = 0;
     if (parser->scan_depth > LIMIT_NESTING)
-        nesting_too_deep(parser, range_span(parser, (TokenRange){index, index}));
+        nesting_too_deep(parser, range_span(parser, (TokenInterval){index, index}));
 }
 
 /* ---- Angle brackets ---- */
@@ -148,7 +148,7 @@ uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end)
     return find_stop(parser, opener + 1, end, false, &classes).index;
 }
 
-uint32_t find_comma(Parser *parser, TokenRange range)
+uint32_t find_comma(Parser *parser, TokenInterval range)
 {
     uint32_t index = range.first;
     while (index < range.end && symbol_at(parser, index) != ',')
@@ -166,7 +166,7 @@ Syntax *read_cast_type(Parser *parser)
     if (symbol_at(parser, run->next) != '<' || !stop.index)
         return NULL;
     run->next = stop.index + 1;
-    return parse_range(parser, T_START_TYPE, (TokenRange){first, stop.index + stop.is_shared});
+    return parse_range(parser, T_START_TYPE, (TokenInterval){first, stop.index + stop.is_shared});
 }
 
 /* Each parameter is declared before the end of the next is sought. */
@@ -182,7 +182,7 @@ DeclarationList *read_template_parameters(Parser *parser)
             return NULL;
         bool is_last = symbol_at(parser, stop.index) != ',';
         if (stop.index > first || parameters->count || !is_last) {
-            TokenRange part = {first, stop.index + stop.is_shared};
+            TokenInterval part = {first, stop.index + stop.is_shared};
             const Syntax *parsed = parse_range(parser, T_START_TEMPLATE_PARAMETER, part);
             Declaration *parameter = parsed->kind == SYNTAX_BROKEN
                                          ? broken_declaration(parser, parsed->problem)
@@ -280,7 +280,7 @@ typedef struct {
     NameUse use;
     Meaning qualifier;
     Path *path; /* The part that is being built, or NULL while looking ahead. */
-} Walk;
+} PathWalk;
 
 /* Whether what follows these angles shows them to be a list of arguments. */
 static bool is_used_as_template(const Parser *parser, unsigned class, Stop stop)
@@ -295,7 +295,7 @@ static bool is_used_as_template(const Parser *parser, unsigned class, Stop stop)
     return after == '(' && (!stop.has_logic || !may_be_data || symbol_at(parser, stop.index + 2) == ')');
 }
 
-static void walk_arguments(Parser *parser, Walk *walk, AngleRole role)
+static void walk_arguments(Parser *parser, PathWalk *walk, AngleRole role)
 {
     uint32_t first = walk->name.end + 1;
     unsigned classes = 0;
@@ -311,11 +311,11 @@ static void walk_arguments(Parser *parser, Walk *walk, AngleRole role)
     walk->name.meaning.class |= classes & (NAME_IS_DEPENDENT | NAME_IS_PACK);
     if (walk->path) {
         walk->path->has_arguments = true;
-        walk->path->arguments = parse_list(parser, (TokenRange){first, stop.index + stop.is_shared});
+        walk->path->arguments = parse_list(parser, (TokenInterval){first, stop.index + stop.is_shared});
     }
 }
 
-static void walk_operator(Parser *parser, Walk *walk)
+static void walk_operator(Parser *parser, PathWalk *walk)
 {
     uint32_t first = walk->name.last + 1;
     Name name = scan_operator_name(parser, walk->name.last, &walk->name.end);
@@ -331,18 +331,18 @@ static void walk_operator(Parser *parser, Walk *walk)
     walk->path->name = name ? name : name_intern(parser->context, CONVERSION_NAME);
     if (!name)
         LIST_PUSH(parser->context, &walk->path->arguments,
-                  parse_range(parser, T_START_TYPE, (TokenRange){first, walk->name.end}));
+                  parse_range(parser, T_START_TYPE, (TokenInterval){first, walk->name.end}));
 }
 
 /* `decltype(...)`, `typeof(...)` or `__underlying_type(...)`. */
-static void walk_computed_type(Parser *parser, Walk *walk)
+static void walk_computed_type(Parser *parser, PathWalk *walk)
 {
     uint32_t keyword = walk->name.last;
     walk->name.end = skip_token(parser, keyword + 1);
     walk->name.meaning.class = NAME_IS_TYPE;
     if (!walk->path)
         return;
-    TokenRange inside = {keyword + 2, walk->name.end - 1};
+    TokenInterval inside = {keyword + 2, walk->name.end - 1};
     Specifiers specifiers = {.keeps_reference = word_at(parser, keyword)};
     if (symbol_at(parser, keyword) == T_NAME)
         specifiers.type_of = make_trait(parser, keyword);
@@ -353,10 +353,10 @@ static void walk_computed_type(Parser *parser, Walk *walk)
         specifiers.type_of =
             parse_range(parser, specifiers.keeps_reference ? T_START_EXPRESSION : T_START_ARGUMENT, inside);
     walk->path->name = name_intern(parser->context, "decltype");
-    walk->path->type = make_type_syntax(parser, (TokenRange){keyword, walk->name.end}, &specifiers);
+    walk->path->type = make_type_syntax(parser, (TokenInterval){keyword, walk->name.end}, &specifiers);
 }
 
-static Meaning look_up_part(Parser *parser, const Walk *walk, unsigned kinds)
+static Meaning look_up_part(Parser *parser, const PathWalk *walk, unsigned kinds)
 {
     Name name = parser->tokens[walk->name.last].text;
     if (walk->name.is_qualified)
@@ -371,7 +371,7 @@ static Meaning look_up_part(Parser *parser, const Walk *walk, unsigned kinds)
     return member;
 }
 
-static void walk_identifier(Parser *parser, Walk *walk)
+static void walk_identifier(Parser *parser, PathWalk *walk)
 {
     uint32_t index = walk->name.last;
     int next = parser->rules->is_cplusplus ? symbol_at(parser, index + 1) : T_END;
@@ -387,7 +387,7 @@ static void walk_identifier(Parser *parser, Walk *walk)
         walk_arguments(parser, walk, angle_role(parser, index, meaning.class, walk->qualifier, walk->use));
 }
 
-static void walk_part(Parser *parser, Walk *walk, uint32_t index)
+static void walk_part(Parser *parser, PathWalk *walk, uint32_t index)
 {
     walk->name.last = index;
     walk->name.end = index + 1;
@@ -417,7 +417,7 @@ static void walk_part(Parser *parser, Walk *walk, uint32_t index)
 }
 
 /* Where the next part starts, or 0. */
-static uint32_t find_next_part(const Parser *parser, const Walk *walk)
+static uint32_t find_next_part(const Parser *parser, const PathWalk *walk)
 {
     uint32_t scope = walk->name.end;
     if (!parser->rules->is_cplusplus || walk->name.leaves_angle || symbol_at(parser, scope) != T_SCOPE)
@@ -427,12 +427,12 @@ static uint32_t find_next_part(const Parser *parser, const Walk *walk)
     return index < walk->end && (symbol == T_NAME || symbol == T_OPERATOR || symbol == '~') ? index : 0;
 }
 
-static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use, bool builds)
+static PathWalk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use, bool builds)
 {
     begin_scan(parser, index);
     int prefix = symbol_at(parser, index);
     index += (prefix == T_TYPENAME || prefix == T_TEMPLATE) && index + 1 < end;
-    Walk walk = {.end = end, .use = prefix == T_TYPENAME ? USE_TYPE : use};
+    PathWalk walk = {.end = end, .use = prefix == T_TYPENAME ? USE_TYPE : use};
     uint32_t start = index;
     bool is_absolute = symbol_at(parser, index) == T_SCOPE && index + 1 < end;
     if (is_absolute) {
@@ -457,7 +457,7 @@ static Walk walk_name(Parser *parser, uint32_t index, uint32_t end, NameUse use,
         if (walk.name.end > end)
             walk.name.end = end > index ? end : index + 1;
         if (builds)
-            walk.path->span = range_span(parser, (TokenRange){start, walk.name.end});
+            walk.path->span = range_span(parser, (TokenInterval){start, walk.name.end});
         if (!(index = find_next_part(parser, &walk)))
             break;
         walk.name.is_qualified = true;
@@ -479,7 +479,7 @@ NameExtent scan_name(Parser *parser, uint32_t index, uint32_t end, NameUse use)
 const Path *read_path(Parser *parser, NameUse use)
 {
     ParseRun *run = parser->run;
-    Walk walk = walk_name(parser, run->next, run->range.end, use, true);
+    PathWalk walk = walk_name(parser, run->next, run->range.end, use, true);
     ((ClassifiedPath *)walk.path)->extent = walk.name;
     run->next = walk.name.end;
     /* At the end of the range, the second half closes the list that the range is in. */

@@ -2,7 +2,7 @@
  * where they end. The types and expressions inside them get runs of their own. */
 #include "parser/syntax/reader.h"
 
-static Syntax *refuse(Parser *parser, DiagnosticKind kind, TokenRange range, const char *message)
+static Syntax *refuse(Parser *parser, DiagnosticKind kind, TokenInterval range, const char *message)
 {
     return make_broken(parser, make_problem(parser, kind, range.first, range, message));
 }
@@ -50,14 +50,14 @@ int read_function_tail(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
     Declarator *piece =
-        make_piece(parser, (TokenRange){run->next - 1, run->next}, (Derivation){.kind = DERIVE_FUNCTION});
+        make_piece(parser, (TokenInterval){run->next - 1, run->next}, (Derivation){.kind = DERIVE_FUNCTION});
     read_function_words(parser, piece);
     uint32_t first = run->next + 1;
     bool has_result = parser->rules->is_cplusplus && symbol_at(parser, run->next) == T_ARROW;
     uint32_t end = has_result ? skip_type(parser, first, run->range.end, USE_TYPE) : 0;
     if (end) {
         piece->derivations.items[0].trailing_result =
-            parse_range(parser, T_START_TYPE, (TokenRange){first, end});
+            parse_range(parser, T_START_TYPE, (TokenInterval){first, end});
         run->next = end;
         read_function_words(parser, piece);
     }
@@ -78,7 +78,7 @@ static bool follows_auto(const Parser *parser, uint32_t index)
 int read_bindings(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
-    TokenRange range = {run->next, skip_token(parser, run->next)};
+    TokenInterval range = {run->next, skip_token(parser, run->next)};
     if (!follows_auto(parser, range.first) || range.end < range.first + 3)
         return 0;
     Declarator *declarator = make_declarator(parser, NULL, range);
@@ -99,7 +99,7 @@ int read_bindings(Parser *parser, GRAMMAR_STYPE *value)
 
 static void refuse_virtual_base(Parser *parser, Tag *holder, uint32_t index)
 {
-    TokenRange word = {index, index + 1};
+    TokenInterval word = {index, index + 1};
     const Problem *problem =
         make_problem(parser, DIAGNOSTIC_UNSUPPORTED, index, word, "virtual base classes are not supported");
     LIST_PUSH(parser->context, &holder->members, broken_declaration(parser, problem));
@@ -123,10 +123,10 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
         uint32_t first = run->next;
         const Path *path = read_path(parser, USE_TYPE);
         base.type = path->type ? path->type
-                               : make_named(parser, SYNTAX_NAME, (TokenRange){first, run->next}, path, NULL);
+                               : make_named(parser, SYNTAX_NAME, (TokenInterval){first, run->next}, path, NULL);
         if (symbol_at(parser, run->next) == T_ELLIPSIS)
             base.type =
-                make_node(parser, SYNTAX_EXPANSION, (TokenRange){first, ++run->next}, base.type, NULL);
+                make_node(parser, SYNTAX_EXPANSION, (TokenInterval){first, ++run->next}, base.type, NULL);
         LIST_PUSH(parser->context, &holder->bases, base);
     } while (symbol_at(parser, run->next) == ',');
     return T_BASES;
@@ -139,32 +139,32 @@ int read_enum_base(Parser *parser, GRAMMAR_STYPE *value)
     uint32_t first = run->next + 1, end = skip_specifiers(parser, first, run->range.end, USE_TYPE);
     if (!end || (symbol_at(parser, end) != '{' && !skip_specifiers(parser, first, run->range.end, USE_ANY)))
         return 0;
-    value->T_ENUM_BASE = parse_range(parser, T_START_TYPE, (TokenRange){first, end});
+    value->T_ENUM_BASE = parse_range(parser, T_START_TYPE, (TokenInterval){first, end});
     run->next = end;
     return T_ENUM_BASE;
 }
 
 /* ---- Expressions ---- */
 
-static Syntax *read_capture_initializer(Parser *parser, TokenRange range)
+static Syntax *read_capture_initializer(Parser *parser, TokenInterval range)
 {
     if (symbol_at(parser, range.first) != '(') {
         bool is_copy = symbol_at(parser, range.first) == '=';
         Syntax *value =
-            parse_range(parser, T_START_EXPRESSION, (TokenRange){range.first + is_copy, range.end});
+            parse_range(parser, T_START_EXPRESSION, (TokenInterval){range.first + is_copy, range.end});
         value->is_true |= !is_copy;
         return value;
     }
     bool expands = symbol_at(parser, range.end - 2) == T_ELLIPSIS;
     Syntax *value =
-        parse_range(parser, T_START_EXPRESSION, (TokenRange){range.first + 1, range.end - 1 - expands});
+        parse_range(parser, T_START_EXPRESSION, (TokenInterval){range.first + 1, range.end - 1 - expands});
     if (expands)
         value = make_node(parser, SYNTAX_EXPANSION, range, value, NULL);
     return add_item(parser, make_node(parser, SYNTAX_ARGUMENTS, range, NULL, NULL), value);
 }
 
 /* NULL if the range is no capture. */
-static Syntax *read_capture(Parser *parser, TokenRange range)
+static Syntax *read_capture(Parser *parser, TokenInterval range)
 {
     int sign = symbol_at(parser, range.first);
     uint32_t name = range.first + (sign == '&' || sign == '*');
@@ -173,7 +173,7 @@ static Syntax *read_capture(Parser *parser, TokenRange range)
         return NULL;
     Syntax *initializer = NULL;
     if (next == '=' || ((next == '(' || next == '{') && skip_token(parser, name + 1) == range.end))
-        initializer = read_capture_initializer(parser, (TokenRange){name + 1, range.end});
+        initializer = read_capture_initializer(parser, (TokenInterval){name + 1, range.end});
     else if (next != T_END && (next != T_ELLIPSIS || name + 2 != range.end))
         return NULL;
     Syntax *capture = make_named(parser, SYNTAX_CAPTURE, range,
@@ -187,10 +187,10 @@ int read_captures(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
     uint32_t end = skip_token(parser, run->next);
-    Syntax *lambda = make_node(parser, SYNTAX_LAMBDA, (TokenRange){run->next, end}, NULL, NULL);
-    TokenRange rest = {run->next + 1, end - 1};
+    Syntax *lambda = make_node(parser, SYNTAX_LAMBDA, (TokenInterval){run->next, end}, NULL, NULL);
+    TokenInterval rest = {run->next + 1, end - 1};
     for (run->next = end; rest.first < rest.end;) {
-        TokenRange part = {rest.first, find_comma(parser, rest)};
+        TokenInterval part = {rest.first, find_comma(parser, rest)};
         int sign = part.end == part.first + 1 ? symbol_at(parser, part.first) : T_END;
         rest.first = part.end + 1;
         if (sign == '&' || sign == '=') {
@@ -232,30 +232,30 @@ int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
     }
     const char *message = parser->lexemes[first].keyword->refusal;
     return give_phrase(parser, value,
-                       refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenRange){first, end}, message), end);
+                       refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenInterval){first, end}, message), end);
 }
 
 int read_new(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
     uint32_t first = run->next, after = skip_token(parser, first + 1);
-    TokenRange place = {first + 2, after - 1}, type = {after, 0};
+    TokenInterval place = {first + 2, after - 1}, type = {after, 0};
     if (symbol_at(parser, first + 1) != '(' || place.first >= place.end ||
         skip_type(parser, place.first, place.end, USE_ANY) == place.end)
         return read_refused_operand(parser, value);
     uint32_t end = skip_token(parser, after);
     if (symbol_at(parser, after) == '(')
-        type = (TokenRange){after + 1, end - 1};
+        type = (TokenInterval){after + 1, end - 1};
     else if ((end = skip_specifiers(parser, after, run->range.end, USE_TYPE)))
         type.end = end = skip_pointers(parser, end, run->range.end);
     if (type.first >= type.end || find_comma(parser, place) != place.end || symbol_at(parser, end) == '[') {
         read_refused_operand(parser, value);
-        value->T_PHRASE = refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenRange){first, run->next},
+        value->T_PHRASE = refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenInterval){first, run->next},
                                  "placement 'new' is supported only for one object at one address");
         return T_PHRASE;
     }
     Syntax *address = parse_range(parser, T_START_EXPRESSION, place);
-    Syntax *node = make_node(parser, SYNTAX_NEW, (TokenRange){first, end},
+    Syntax *node = make_node(parser, SYNTAX_NEW, (TokenInterval){first, end},
                              parse_range(parser, T_START_TYPE, type), NULL);
     value->T_NEW = set_later_parts(parser, node, address, NULL);
     run->next = end;
@@ -270,7 +270,7 @@ int read_pack_size(Parser *parser, GRAMMAR_STYPE *value)
         return 0;
     const Path *path = make_path(parser, parser->tokens[name].text, name);
     return give_phrase(parser, value,
-                       make_named(parser, SYNTAX_PACK_SIZE, (TokenRange){first, name + 2}, path, NULL),
+                       make_named(parser, SYNTAX_PACK_SIZE, (TokenInterval){first, name + 2}, path, NULL),
                        name + 2);
 }
 
@@ -292,7 +292,7 @@ int read_fold(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
     bool is_left = symbol_at(parser, run->next) == T_ELLIPSIS;
-    TokenRange sign = {run->next + is_left, run->next + is_left + 1};
+    TokenInterval sign = {run->next + is_left, run->next + is_left + 1};
     SyntaxKind kind = fold_kind(symbol_at(parser, sign.first));
     if (kind == SYNTAX_BROKEN || is_left != (run->previous == '(') || !accepts(parser, T_FOLD))
         return 0;
@@ -311,11 +311,11 @@ int read_fold(Parser *parser, GRAMMAR_STYPE *value)
 Syntax *make_trait(Parser *parser, uint32_t name)
 {
     uint32_t end = skip_token(parser, name + 1);
-    Syntax *trait = make_node(parser, SYNTAX_TRAIT, (TokenRange){name, end}, NULL, NULL);
-    for (TokenRange rest = {name + 2, end - 1}; rest.first < rest.end;) {
-        TokenRange part = {rest.first, find_comma(parser, rest)};
+    Syntax *trait = make_node(parser, SYNTAX_TRAIT, (TokenInterval){name, end}, NULL, NULL);
+    for (TokenInterval rest = {name + 2, end - 1}; rest.first < rest.end;) {
+        TokenInterval part = {rest.first, find_comma(parser, rest)};
         bool expands = part.end > part.first + 1 && symbol_at(parser, part.end - 1) == T_ELLIPSIS;
-        Syntax *type = parse_range(parser, T_START_TYPE, (TokenRange){part.first, part.end - expands});
+        Syntax *type = parse_range(parser, T_START_TYPE, (TokenInterval){part.first, part.end - expands});
         add_item(parser, trait, expands ? make_node(parser, SYNTAX_EXPANSION, part, type, NULL) : type);
         rest.first = part.end + 1;
     }

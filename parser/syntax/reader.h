@@ -59,16 +59,16 @@ typedef enum {
 } NameScopeKind;
 
 /* Another scope whose names are found in this one: a base, a used namespace or a specialization. */
-typedef struct Relative {
+typedef struct LinkedScope {
     NameScope *scope;
     bool needs_qualifier; /* Only qualified lookup searches it, as with a dependent base. */
-    struct Relative *next;
-} Relative;
+    struct LinkedScope *next;
+} LinkedScope;
 
 struct NameScope {
     NameScope *parent;
     NameScope *owner; /* The scope that a NAMES_OF_OWNER brings in, or a specialization's primary template. */
-    Relative *relatives;
+    LinkedScope *linked_scopes;
     Name record;
     Map meanings;
     NameScopeKind kind;
@@ -96,12 +96,12 @@ typedef struct {
 typedef struct {
     Declaration *function;
     NameScope *scope;
-    TokenRange range;
+    TokenInterval range;
 } PostponedBody;
 
 /* One run of the grammar over a range. Runs nest, for template arguments, attributes and bodies. */
 typedef struct {
-    TokenRange range;
+    TokenInterval range;
     int start; /* the symbol that says what the range holds */
     uint32_t next;
     uint32_t item;           /* where the innermost statement or member starts */
@@ -114,7 +114,7 @@ typedef struct {
     uint32_t open_records;
     LIST_OF(PostponedBody) bodies;
     Syntax *result;
-    TokenRange culprit; /* After an error, the tokens of the unexpected symbol. */
+    TokenInterval unexpected; /* After an error, the tokens of the unexpected symbol. */
     int expected[9];
     /* If many symbols were expected, only closing brackets and separators are listed. */
     size_t expected_count;
@@ -125,9 +125,9 @@ typedef struct {
 typedef struct {
     uint32_t first;
     uint64_t bytes;
-} Packing;
+} PackPragma;
 
-typedef LIST_OF(Packing) PackingList;
+typedef LIST_OF(PackPragma) PackPragmaList;
 
 struct Parser {
     Context *context;
@@ -149,7 +149,7 @@ struct Parser {
     size_t run_depth;
     LIST_OF(grammar_pstate *) states; /* Bison's state for each depth of nested runs. */
     size_t tokens_read_again;
-    PackingList packings;
+    PackPragmaList packings;
     bool is_device_default, is_reading_host;
 };
 
@@ -167,7 +167,7 @@ bool spells(const Parser *parser, uint32_t index, const char *text);
 unsigned word_at(const Parser *parser, uint32_t index);
 /* The token after this one, or after the whole bracket that this one opens. */
 uint32_t skip_token(const Parser *parser, uint32_t index);
-Span range_span(const Parser *parser, TokenRange range);
+Span range_span(const Parser *parser, TokenInterval range);
 
 /* grammar.y */
 /* Whether the grammar could take this symbol next. */
@@ -217,7 +217,7 @@ uint32_t skip_operand(Parser *parser, uint32_t index, uint32_t end);
 /* The index of the `>` or `>>` that closes the `<` at `opener`, or 0. */
 uint32_t find_closing_angle(Parser *parser, uint32_t opener, uint32_t end);
 /* The first comma outside brackets of every kind, or the range's end. */
-uint32_t find_comma(Parser *parser, TokenRange range);
+uint32_t find_comma(Parser *parser, TokenInterval range);
 /* These two read the list in angle brackets that comes next in the run, and give NULL if it is not closed. */
 Syntax *read_cast_type(Parser *parser);
 DeclarationList *read_template_parameters(Parser *parser);
@@ -267,22 +267,22 @@ void note_pragma(Parser *parser, uint32_t first);
 /* feed.c */
 bool run_grammar(Parser *parser, int start, ParseRun *run);
 /* Never NULL: a BROKEN node if the range does not parse. */
-Syntax *parse_range(Parser *parser, int start, TokenRange range);
+Syntax *parse_range(Parser *parser, int start, TokenInterval range);
 /* Parses each comma-separated part of the range, as a type or an expression, or an expansion of one. */
-SyntaxList parse_list(Parser *parser, TokenRange range);
+SyntaxList parse_list(Parser *parser, TokenInterval range);
 
 /* recover.c */
 Problem *describe_error(Parser *parser, const ParseRun *run);
 /* As parse_range(), but repairs the tokens after each error and parses them again. */
-Syntax *parse_with_repairs(Parser *parser, int start, TokenRange range);
+Syntax *parse_with_repairs(Parser *parser, int start, TokenInterval range);
 /* Records a problem at the token `at`, because of which the range is skipped. */
-Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenRange skipped,
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenInterval skipped,
                       const char *message);
 Declaration *broken_declaration(Parser *parser, const Problem *problem);
 
 /* split.c */
 /* The declared name and the specifier words, as far as tokens alone can tell. */
-void guess_declaration(Parser *parser, TokenRange range, Declaration *declaration);
+void guess_declaration(Parser *parser, TokenInterval range, Declaration *declaration);
 /* The end of the function's body that starts with the `{` or `:` at `first`; 0 if it has none. */
 uint32_t find_body_end(const Parser *parser, uint32_t first, uint32_t end);
 /* Whether the parameters at `opener` are bare names, with their declarations after the bracket. */
@@ -290,49 +290,49 @@ bool starts_old_definition(Parser *parser, uint32_t opener);
 
 /* grammar_actions.c */
 _Noreturn void nesting_too_deep(Parser *parser, Span span);
-Syntax *make_node(Parser *parser, SyntaxKind kind, TokenRange range, Syntax *first, Syntax *second);
-Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenRange range, TokenRange sign, Syntax *first,
+Syntax *make_node(Parser *parser, SyntaxKind kind, TokenInterval range, Syntax *first, Syntax *second);
+Syntax *make_operator(Parser *parser, SyntaxKind kind, TokenInterval range, TokenInterval sign, Syntax *first,
                       Syntax *second);
-Syntax *make_named(Parser *parser, SyntaxKind kind, TokenRange range, const Path *path, Syntax *first);
-Syntax *make_holder(Parser *parser, SyntaxKind kind, TokenRange range, const Declaration *declaration);
+Syntax *make_named(Parser *parser, SyntaxKind kind, TokenInterval range, const Path *path, Syntax *first);
+Syntax *make_holder(Parser *parser, SyntaxKind kind, TokenInterval range, const Declaration *declaration);
 Syntax *make_broken(Parser *parser, const Problem *problem);
 Syntax *set_later_parts(Parser *parser, Syntax *node, Syntax *third, Syntax *fourth);
 Syntax *add_item(Parser *parser, Syntax *node, Syntax *item);
-Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, TokenRange range, Syntax *first);
+Syntax *finish_list(Parser *parser, Syntax *node, SyntaxKind kind, TokenInterval range, Syntax *first);
 void note_address_taken(Parser *parser, const Syntax *operand);
-Specifiers *add_word(Parser *parser, Specifiers *specifiers, TokenRange word);
+Specifiers *add_word(Parser *parser, Specifiers *specifiers, TokenInterval word);
 Specifiers *add_attributes(Parser *parser, Specifiers *specifiers, const AttributeList *attributes);
 void append_attributes(Parser *parser, AttributeList *list, const AttributeList *more);
 Specifiers *set_type_name(Specifiers *specifiers, const Path *path);
-Syntax *make_type_syntax(Parser *parser, TokenRange range, const Specifiers *specifiers);
+Syntax *make_type_syntax(Parser *parser, TokenInterval range, const Specifiers *specifiers);
 Syntax *add_block_item(Parser *parser, Syntax *block, Syntax *statement);
 Syntax *as_block(Parser *parser, Syntax *statement);
-Syntax *make_condition(Parser *parser, TokenRange range, const Declaration *declaration);
+Syntax *make_condition(Parser *parser, TokenInterval range, const Declaration *declaration);
 Syntax *finish_selection(Parser *parser, Syntax *node, Syntax *condition, Syntax *body, Syntax *otherwise);
 Syntax *hoist_clause(Parser *parser, Syntax *selection);
-Tag *make_tag(Parser *parser, TokenRange head, const Specifiers *attributes, const Path *path);
+Tag *make_tag(Parser *parser, TokenInterval head, const Specifiers *attributes, const Path *path);
 Tag *add_enumerator(Parser *parser, Tag *tag, Syntax *enumerator);
 /* `bases` is NULL, or holds them as read_bases() gives them. */
-Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, TokenRange head);
+Tag *open_record(Parser *parser, Tag *tag, const Tag *bases, TokenInterval head);
 Tag *add_tag_member(Parser *parser, Tag *tag, Declaration *member);
 void close_record(Parser *parser);
-void postpone_body(Parser *parser, Declaration *function, TokenRange range);
-Declarator *make_declarator(Parser *parser, const Path *path, TokenRange range);
-Declarator *name_declarator(Parser *parser, const Path *path, TokenRange range);
-Declarator *make_piece(Parser *parser, TokenRange range, Derivation derivation);
+void postpone_body(Parser *parser, Declaration *function, TokenInterval range);
+Declarator *make_declarator(Parser *parser, const Path *path, TokenInterval range);
+Declarator *name_declarator(Parser *parser, const Path *path, TokenInterval range);
+Declarator *make_piece(Parser *parser, TokenInterval range, Derivation derivation);
 Declarator *derive(Parser *parser, Declarator *declarator, const Declarator *piece);
-Declaration *make_declaration(Parser *parser, DeclarationKind kind, TokenRange range,
+Declaration *make_declaration(Parser *parser, DeclarationKind kind, TokenInterval range,
                               const Specifiers *specifiers, Declarator *declarator);
 Declaration *add_declarator(Parser *parser, Declaration *declaration, Declarator *declarator);
-Declaration *add_padding(Parser *parser, Declaration *declaration, TokenRange colon, Syntax *width);
-Declaration *declare_without_type(Parser *parser, TokenRange range, Specifiers *specifiers,
+Declaration *add_padding(Parser *parser, Declaration *declaration, TokenInterval colon, Syntax *width);
+Declaration *declare_without_type(Parser *parser, TokenInterval range, Specifiers *specifiers,
                                   Declarator *declarator);
 Declaration *add_template_header(Parser *parser, Declaration *declaration, const DeclarationList *header);
-Declaration *make_alias(Parser *parser, TokenRange range, const Path *name, const Syntax *type);
-Declaration *make_using(Parser *parser, TokenRange range, const Path *target);
+Declaration *make_alias(Parser *parser, TokenInterval range, const Path *name, const Syntax *type);
+Declaration *make_using(Parser *parser, TokenInterval range, const Path *target);
 void append_declaration(Parser *parser, DeclarationList *list, Declaration *declaration);
 void open_function(Parser *parser, const Declaration *declaration);
 Syntax *open_lambda(Parser *parser, Syntax *lambda, Declarator *signature);
-Syntax *finish_lambda(Parser *parser, Syntax *lambda, TokenRange range, Syntax *body);
+Syntax *finish_lambda(Parser *parser, Syntax *lambda, TokenInterval range, Syntax *body);
 
 #endif

@@ -56,24 +56,24 @@ static const char *refuse_name(Parser *parser, uint32_t index)
 
 static const char *missing_in_cplusplus(const Parser *parser, const ParseRun *run)
 {
-    const Token *token = &parser->tokens[run->culprit.first];
-    int symbol = symbol_at(parser, run->culprit.first), next = symbol_at(parser, run->culprit.first + 1);
+    const Token *token = &parser->tokens[run->unexpected.first];
+    int symbol = symbol_at(parser, run->unexpected.first), next = symbol_at(parser, run->unexpected.first + 1);
     bool follows_literal = run->previous == T_STRING || run->previous == T_CHARACTER;
     if ((symbol == T_NUMBER && strchr(token->text, '_')) || (symbol == T_OPERATOR && next == T_STRING) ||
-        (run->culprit.first > 1 && symbol_at(parser, run->culprit.first - 2) == T_OPERATOR &&
-         symbol_at(parser, run->culprit.first - 1) == T_STRING) ||
+        (run->unexpected.first > 1 && symbol_at(parser, run->unexpected.first - 2) == T_OPERATOR &&
+         symbol_at(parser, run->unexpected.first - 1) == T_STRING) ||
         (symbol == T_NAME && follows_literal && !token->follows_space))
         return "user-defined literals are not supported";
     if ((symbol == '*' && (run->previous == '.' || run->previous == T_ARROW)) ||
         (symbol == T_ELLIPSIS && (next == '.' || next == T_ARROW)))
         return "the operators '.*' and '->*' are not supported";
-    if (symbol == '>' && !token->follows_space && spells(parser, run->culprit.first - 1, "<="))
+    if (symbol == '>' && !token->follows_space && spells(parser, run->unexpected.first - 1, "<="))
         return "the operator '<=>' is not supported";
     if (symbol == '<' && run->previous == T_LAMBDA)
         return "a lambda's template parameters are not supported; use 'auto' parameters";
     if (symbol == T_ENUM && run->previous == T_USING)
         return "'using enum' is not supported";
-    if (symbol == '(' && run->previous == T_MODIFIER && spells(parser, run->culprit.first - 1, "explicit"))
+    if (symbol == '(' && run->previous == T_MODIFIER && spells(parser, run->unexpected.first - 1, "explicit"))
         return "a condition after 'explicit' is not supported";
     return NULL;
 }
@@ -81,7 +81,7 @@ static const char *missing_in_cplusplus(const Parser *parser, const ParseRun *ru
 /* The C++ and the extensions that the grammar lacks, recognised by the token at which it fails. */
 static const char *missing_feature(Parser *parser, const ParseRun *run)
 {
-    uint32_t at = run->culprit.first;
+    uint32_t at = run->unexpected.first;
     int symbol = symbol_at(parser, at);
     if (symbol == ':' && run->previous == '?')
         return "GNU's '?:' is not supported; repeat the condition before the ':'";
@@ -107,7 +107,7 @@ static const char *missing_feature(Parser *parser, const ParseRun *run)
 
 static bool find_refusal(Parser *parser, const ParseRun *run, Problem *problem)
 {
-    uint32_t at = run->culprit.first;
+    uint32_t at = run->unexpected.first;
     for (uint32_t index = run->item; index <= at && index < run->range.end; index++) {
         const char *message = NULL;
         if (index == at && parser->lexemes[index].keyword)
@@ -145,7 +145,7 @@ static bool find_misspelling(Parser *parser, const ParseRun *run, Problem *probl
         return true;
     }
     if (!meant ||
-        (run->culprit.first > run->item + 1 && run->culprit.first != skip_token(parser, run->item + 1)) ||
+        (run->unexpected.first > run->item + 1 && run->unexpected.first != skip_token(parser, run->item + 1)) ||
         next == '[')
         return false;
     *problem = (Problem){.kind = DIAGNOSTIC_SYNTAX, .span = token->span, .fix = meant};
@@ -157,7 +157,7 @@ static bool find_misspelling(Parser *parser, const ParseRun *run, Problem *probl
 /* The innermost bracket that is still open at the error. */
 static bool find_opener(const Parser *parser, const ParseRun *run, int bracket, uint32_t *opener)
 {
-    for (uint32_t index = run->culprit.first; index-- > run->range.first;) {
+    for (uint32_t index = run->unexpected.first; index-- > run->range.first;) {
         *opener = index;
         if (symbol_at(parser, index) == bracket)
             return true;
@@ -169,7 +169,7 @@ static bool find_opener(const Parser *parser, const ParseRun *run, int bracket, 
 
 static bool lacks_semicolon(const Parser *parser, const ParseRun *run)
 {
-    uint32_t at = run->culprit.first;
+    uint32_t at = run->unexpected.first;
     if (!expects(run, ';') || run->expects_expression || at == run->range.first)
         return false;
     return at >= run->range.end || symbol_at(parser, at) == '}' ||
@@ -178,7 +178,7 @@ static bool lacks_semicolon(const Parser *parser, const ParseRun *run)
 
 static Problem missing_symbol(Parser *parser, const ParseRun *run, int symbol)
 {
-    uint32_t at = run->culprit.first, opener = 0;
+    uint32_t at = run->unexpected.first, opener = 0;
     const char *text = symbol == T_WHILE       ? "while"
                        : symbol == T_TAG_BRACE ? "{"
                                                : context_format(parser->context, "%c", symbol);
@@ -201,14 +201,14 @@ static Problem missing_symbol(Parser *parser, const ParseRun *run, int symbol)
 /* A kernel cannot start inside a block, so the block before it was never closed. */
 static bool runs_into_function(const Parser *parser, const ParseRun *run)
 {
-    return symbol_at(parser, run->culprit.first) == '{' && run->previous == ')' &&
+    return symbol_at(parser, run->unexpected.first) == '{' && run->previous == ')' &&
            parser->scope->kind == NAMES_OF_BLOCK && expects(run, ';') && run->item > run->range.first &&
            run->range.end == parser->token_count && symbol_at(parser, run->item) != T_NAME;
 }
 
 static Problem explain(Parser *parser, const ParseRun *run)
 {
-    uint32_t at = run->culprit.first;
+    uint32_t at = run->unexpected.first;
     bool at_end = at >= run->range.end;
     const Token *token = &parser->tokens[at_end && at ? at - 1 : at];
     int symbol = at_end ? T_END : symbol_at(parser, at);
@@ -225,7 +225,7 @@ static Problem explain(Parser *parser, const ParseRun *run)
     const char *wanted = NULL;
     if (runs_into_function(parser, run)) {
         ParseRun before = *run;
-        before.culprit.first = run->item;
+        before.unexpected.first = run->item;
         return missing_symbol(parser, &before, '}');
     }
     if (symbol == T_ELSE || symbol == T_CASE || symbol == T_DEFAULT)
@@ -249,7 +249,7 @@ static Problem explain(Parser *parser, const ParseRun *run)
     return problem;
 }
 
-Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenRange skipped,
+Problem *make_problem(Parser *parser, DiagnosticKind kind, uint32_t at, TokenInterval skipped,
                       const char *message)
 {
     Problem *problem = NEW(parser->context, Problem);
@@ -273,7 +273,7 @@ Problem *describe_error(Parser *parser, const ParseRun *run)
 /* An undeclared name where a declaration starts, before what can only be a declarator. */
 static bool force_type(Parser *parser, const ParseRun *run)
 {
-    for (uint32_t index = run->item; index <= run->culprit.first && index < run->range.end; index++) {
+    for (uint32_t index = run->item; index <= run->unexpected.first && index < run->range.end; index++) {
         int before = index > run->item ? symbol_at(parser, index - 1) : '(';
         if (!is_undeclared(parser, index) || parser->lexemes[index].is_forced_type ||
             (before != '(' && before != ',' && before != T_QUALIFIER && before != T_MODIFIER))
@@ -305,11 +305,11 @@ static uint32_t end_of_item(const Parser *parser, const ParseRun *run)
            (symbol_at(parser, index) != '}' || parser->lexemes[index].partner == index)) {
         int symbol = symbol_at(parser, index);
         /* In host code the block after a broken header is kept, for the launches that it may hold. */
-        if (symbol == '{' && parser->is_reading_host && index > run->culprit.first)
+        if (symbol == '{' && parser->is_reading_host && index > run->unexpected.first)
             break;
         index = skip_token(parser, index);
         int next = symbol_at(parser, index);
-        if (index <= run->culprit.first || next == T_ELSE)
+        if (index <= run->unexpected.first || next == T_ELSE)
             continue;
         bool goes_on = next == ';' || next == ',' || next == T_WHILE || next == ')' || next == '.' ||
                        (next == '[' && !parser->tokens[index].starts_line) ||
@@ -327,10 +327,10 @@ static bool repair_error(Parser *parser, const ParseRun *run, Problem **lost)
     if (force_type(parser, run))
         return true;
     Problem *problem = *lost = describe_error(parser, run);
-    Lexeme *culprit = &parser->lexemes[run->culprit.first];
+    Lexeme *unexpected = &parser->lexemes[run->unexpected.first];
     if (problem->fix && problem->fix[0] == ';' && lacks_semicolon(parser, run) &&
-        !culprit->follows_semicolon && !parser->rules->is_cplusplus) {
-        culprit->follows_semicolon = true;
+        !unexpected->follows_semicolon && !parser->rules->is_cplusplus) {
+        unexpected->follows_semicolon = true;
         LIST_PUSH(parser->context, &parser->file->errors, problem);
         return true;
     }
@@ -338,14 +338,14 @@ static bool repair_error(Parser *parser, const ParseRun *run, Problem **lost)
     if (run->item == run->range.first || end <= run->item || end >= run->range.end ||
         parser->lexemes[run->item].problem)
         return false;
-    problem->skipped = (TokenRange){run->item, end};
+    problem->skipped = (TokenInterval){run->item, end};
     parser->lexemes[run->item].problem = problem;
     if (problem->kind == DIAGNOSTIC_SYNTAX && !parser->rules->is_cplusplus)
         LIST_PUSH(parser->context, &parser->file->errors, problem);
     return true;
 }
 
-Syntax *parse_with_repairs(Parser *parser, int start, TokenRange range)
+Syntax *parse_with_repairs(Parser *parser, int start, TokenInterval range)
 {
     NameScope *scope = parser->scope;
     for (;;) {

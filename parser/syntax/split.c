@@ -118,7 +118,7 @@ static const Path *guess_name(Parser *parser, uint32_t first, uint32_t end)
     return path;
 }
 
-void guess_declaration(Parser *parser, TokenRange range, Declaration *declaration)
+void guess_declaration(Parser *parser, TokenInterval range, Declaration *declaration)
 {
     uint32_t name = range.end;
     bool is_virtual = false, follows_name = false;
@@ -147,14 +147,14 @@ void guess_declaration(Parser *parser, TokenRange range, Declaration *declaratio
         declaration->path = guess_name(parser, name, range.end);
 }
 
-static Declaration *parse_declaration(Parser *parser, TokenRange range)
+static Declaration *parse_declaration(Parser *parser, TokenInterval range)
 {
     const Syntax *result = parse_with_repairs(parser, T_START_DECLARATION, range);
     return result->kind == SYNTAX_BROKEN ? broken_declaration(parser, result->problem)
                                          : (Declaration *)result->declaration;
 }
 
-static bool is_marked_for_host(Parser *parser, TokenRange range)
+static bool is_marked_for_host(Parser *parser, TokenInterval range)
 {
     for (uint32_t index = range.first; index < range.end; index = skip_token(parser, index))
         if (symbol_at(parser, index) == T_NOISE && word_at(parser, index))
@@ -163,7 +163,7 @@ static bool is_marked_for_host(Parser *parser, TokenRange range)
 }
 
 /* Returns NULL for anything but a function that only the host runs. */
-static Declaration *skip_host_function(Parser *parser, TokenRange range)
+static Declaration *skip_host_function(Parser *parser, TokenInterval range)
 {
     if (parser->is_device_default && !is_marked_for_host(parser, range))
         return NULL;
@@ -183,7 +183,7 @@ static Declaration *skip_host_function(Parser *parser, TokenRange range)
 }
 
 /* A struct's definition that lacks its semicolon would swallow the next declaration. */
-static uint32_t cut_after_struct(const Parser *parser, TokenRange range)
+static uint32_t cut_after_struct(const Parser *parser, TokenInterval range)
 {
     for (uint32_t index = range.first; index < range.end; index = skip_token(parser, index)) {
         uint32_t after = skip_token(parser, index);
@@ -197,7 +197,7 @@ static uint32_t cut_after_struct(const Parser *parser, TokenRange range)
 }
 
 /* Such a declaration swallows the rest of the file. */
-static bool has_unclosed_brace(const Parser *parser, TokenRange range)
+static bool has_unclosed_brace(const Parser *parser, TokenInterval range)
 {
     for (uint32_t index = range.first; index < range.end; index = skip_token(parser, index))
         if (symbol_at(parser, index) == '{' && parser->lexemes[index].partner == index)
@@ -205,13 +205,13 @@ static bool has_unclosed_brace(const Parser *parser, TokenRange range)
     return false;
 }
 
-static void parse_declarations(Parser *parser, TokenRange range, DeclarationList *list, int depth);
+static void parse_declarations(Parser *parser, TokenInterval range, DeclarationList *list, int depth);
 
 /* `name` is the index of the name, or of some other token if the namespace has none. */
 static DeclarationList *add_namespace(Parser *parser, DeclarationList *list, uint32_t name, bool is_inline)
 {
     Declaration *space =
-        make_declaration(parser, DECLARATION_NAMESPACE, (TokenRange){name, name + 1}, NULL, NULL);
+        make_declaration(parser, DECLARATION_NAMESPACE, (TokenInterval){name, name + 1}, NULL, NULL);
     space->is_inline = is_inline;
     if (symbol_at(parser, name) == T_NAME)
         space->path = make_path(parser, parser->tokens[name].text, name);
@@ -263,14 +263,14 @@ static uint32_t parse_group(Parser *parser, uint32_t first, DeclarationList *lis
     if (depth > LIMIT_CALL_DEPTH)
         nesting_too_deep(parser, parser->tokens[brace].span);
     size_t count = list->count;
-    parse_declarations(parser, (TokenRange){brace + 1, end - 1}, list, depth + 1);
+    parse_declarations(parser, (TokenInterval){brace + 1, end - 1}, list, depth + 1);
     if (is_extern_c(parser, first))
         give_c_linkage(list, count);
     parser->scope = outer;
     return end;
 }
 
-static void parse_declarations(Parser *parser, TokenRange range, DeclarationList *list, int depth)
+static void parse_declarations(Parser *parser, TokenInterval range, DeclarationList *list, int depth)
 {
     bool is_cplusplus = parser->rules->is_cplusplus;
     for (uint32_t first = range.first, end; first < range.end; first = end) {
@@ -282,19 +282,19 @@ static void parse_declarations(Parser *parser, TokenRange range, DeclarationList
             continue;
         bool has_body;
         uint32_t whole_end = find_declaration_end(parser, first, range.end, &has_body);
-        end = cut_after_struct(parser, (TokenRange){first, whole_end});
+        end = cut_after_struct(parser, (TokenInterval){first, whole_end});
         if (spells(parser, first, "extern") && symbol_at(parser, first + 1) == T_TEMPLATE)
             continue;
         Declaration *declaration = is_cplusplus && has_body && end == whole_end
-                                       ? skip_host_function(parser, (TokenRange){first, end})
+                                       ? skip_host_function(parser, (TokenInterval){first, end})
                                        : NULL;
         if (!declaration)
-            declaration = parse_declaration(parser, (TokenRange){first, end});
+            declaration = parse_declaration(parser, (TokenInterval){first, end});
         if (declaration && declaration->problem && declaration->problem->kind == DIAGNOSTIC_SYNTAX &&
-            (!is_cplusplus || has_unclosed_brace(parser, (TokenRange){first, end})))
+            (!is_cplusplus || has_unclosed_brace(parser, (TokenInterval){first, end})))
             LIST_PUSH(parser->context, &parser->file->errors, declaration->problem);
         if (declaration) {
-            declaration->range = (TokenRange){first, end};
+            declaration->range = (TokenInterval){first, end};
             declaration->has_c_linkage = is_extern_c(parser, first);
             append_declaration(parser, list, declaration);
         }
@@ -324,7 +324,7 @@ void parse_tokens(SyntaxFile *file, const TokenList *tokens)
 {
     load_tokens(file->parser, tokens);
     find_packings(file->parser);
-    parse_declarations(file->parser, (TokenRange){0, file->parser->token_count}, &file->declarations, 0);
+    parse_declarations(file->parser, (TokenInterval){0, file->parser->token_count}, &file->declarations, 0);
 }
 
 const Declaration *parse_host_function(const SyntaxFile *file, const Declaration *host)
@@ -353,7 +353,7 @@ Syntax *parse_option(const SyntaxFile *file, const char *label, const char *text
     Parser parser = *file->parser;
     TokenList tokens = tokenize_text(parser.context, label, text);
     load_tokens(&parser, &tokens);
-    Syntax *syntax = parse_range(&parser, T_START_ARGUMENT, (TokenRange){0, parser.token_count});
+    Syntax *syntax = parse_range(&parser, T_START_ARGUMENT, (TokenInterval){0, parser.token_count});
     /* Restores the file's tokens. The rest of the parser's state is kept, because the scopes are shared. */
     parser.tokens = file->parser->tokens;
     parser.lexemes = file->parser->lexemes;

@@ -19,7 +19,7 @@ typedef LIST_OF(Declaration *) DeclarationList;
 /* The tokens from `first` up to, but not including, `end`. */
 typedef struct {
     uint32_t first, end;
-} TokenRange;
+} TokenInterval;
 
 /* Orders the tokens of all that is read: the library's headers, then the file, then the options. */
 typedef uint32_t TokenOrder;
@@ -32,7 +32,7 @@ typedef struct {
     Note note;
     const char *fix; /* The replacement text for `span`, or NULL. */
     const Token *tokens;
-    TokenRange skipped; /* The part of `tokens` that was not parsed. */
+    TokenInterval skipped; /* The part of `tokens` that was not parsed. */
 } Problem;
 
 /* A name such as `a::b<int>::c`, as a list that starts with its last part. */
@@ -309,7 +309,7 @@ struct Declaration {
     bool is_function; /* For a BROKEN declaration, this is a guess. */
     DeclarationList members;
     const Problem *problem;
-    TokenRange range; /* The tokens of a declaration at file scope. */
+    TokenInterval range; /* The tokens of a declaration at file scope. */
 };
 
 static inline const Derivation *declarator_function(const Declarator *declarator)
@@ -318,7 +318,7 @@ static inline const Derivation *declarator_function(const Declarator *declarator
     return innermost && innermost->kind == DERIVE_FUNCTION ? innermost : NULL;
 }
 
-/* ---- Reading ---- */
+/* ---- Parsing ---- */
 
 typedef struct Parser Parser;
 

@@ -14,9 +14,9 @@ static Node *size_node(Sema *sema, uint64_t size, Span span)
 /* The parser cannot always tell whether a bare name is a type. */
 static bool names_type(Sema *sema, const Syntax *syntax, const Path *path)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Symbol *symbol = path && sema->is_cplusplus ? find_name(sema, path, SEEK_ANY).symbol : NULL;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_VARIABLE ||
                    symbol->kind == SYMBOL_FIELD || symbol->kind == SYMBOL_ENUMERATOR))
         return symbol->kind == SYMBOL_TYPE;
@@ -28,7 +28,7 @@ static Node *dynamic_size(Sema *sema, Variable *array, Span span)
     Module *module = sema->module;
     const Type *size = type_scalar(TYPE_ULONG);
     Expression *count = ir_convert(module, ir_count(module, array, span), size);
-    return given_node(sema, basic_type(sema, SOURCE_UNSIGNED_LONG), PRVALUE,
+    return opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED_LONG), PRVALUE,
                       ir_binary(module, OPERATION_MULTIPLY, count,
                                 ir_integer(module, size, (int64_t)array->type->element->size, span)),
                       span);
@@ -46,7 +46,7 @@ static uint64_t alignment_of(Sema *sema, const Node *operand, const SourceType *
     return align > lowered->align ? align : lowered->align;
 }
 
-Node *check_measure(Sema *sema, const Syntax *syntax)
+Node *check_size_operator(Sema *sema, const Syntax *syntax)
 {
     const Syntax *measured = without_parentheses(syntax->first);
     const Path *path = bare_name(measured);
@@ -102,7 +102,7 @@ static Node *designated_part(Sema *sema, Node *object, const Syntax *designator)
 Node *check_offsetof(Sema *sema, const Syntax *syntax)
 {
     const SourceType *type = resolve_type_name(sema, syntax->first);
-    Node *object = type ? given_node(sema, type, LVALUE, NULL, syntax->span) : NULL;
+    Node *object = type ? opaque_node(sema, type, LVALUE, NULL, syntax->span) : NULL;
     const Node *part = designated_part(sema, object, syntax->second);
     uint64_t offset = 0;
     for (; part && part != object; part = part->operands[0]) {

@@ -24,12 +24,12 @@ static Scope *named_namespace(Sema *sema, const Path *path)
     return owner && owner->kind == SYMBOL_NAMESPACE ? owner->members : NULL;
 }
 
-void declare_outside(Sema *sema, Symbol *symbol, const Path *path)
+void declare_out_of_line(Sema *sema, Symbol *symbol, const Path *path)
 {
     Scope *space = named_namespace(sema, path);
     symbol->written_in = sema->frame.scope;
     if (!space) {
-        list_under(sema, &sema->outside_members, symbol->name, symbol);
+        list_under(sema, &sema->out_of_line_members, symbol->name, symbol);
         return;
     }
     /* The function may belong to an inline namespace of the one that is named. */
@@ -68,7 +68,7 @@ typedef struct {
     const Symbol *outside;
     Scope *scope; /* Binds the template parameters so far, inside the class. */
     size_t headers; /* How many template headers have been used. */
-    bool is_specific; /* The definition specializes the member for this instance alone. */
+    bool is_member_specialization; /* The definition specializes the member for this instance alone. */
 } Adoption;
 
 static Record *enclosing_class(const Symbol *symbol)
@@ -79,7 +79,7 @@ static Record *enclosing_class(const Symbol *symbol)
     return scope->record;
 }
 
-static bool match_arguments(Adoption *adoption, const Path *part, const Generic *generic)
+static bool match_arguments(Adoption *adoption, const Path *part, const TemplateInfo *generic)
 {
     Sema *sema = adoption->sema;
     const Declaration *declaration = adoption->outside->declaration;
@@ -88,7 +88,7 @@ static bool match_arguments(Adoption *adoption, const Path *part, const Generic 
     const DeclarationList *header =
         has_header ? &declaration->template_headers.items[adoption->headers++] : NULL;
     if (!header || !header->count) {
-        adoption->is_specific |= has_header;
+        adoption->is_member_specialization |= has_header;
         return complete_arguments(sema, generic->template, part, adoption->outside->scope) ==
                generic->arguments;
     }
@@ -112,7 +112,7 @@ static bool match_qualifier(Adoption *adoption, const Path *part, const Record *
 {
     Sema *sema = adoption->sema;
     const Symbol *symbol = record->symbol;
-    const Generic *generic = symbol->generic;
+    const TemplateInfo *generic = symbol->generic;
     Record *outer = enclosing_class(symbol);
     if (outer && part->qualifier && part->name == symbol->name) {
         if (!match_qualifier(adoption, part->qualifier, outer))
@@ -121,9 +121,9 @@ static bool match_qualifier(Adoption *adoption, const Path *part, const Record *
         Symbol *named = find_name(sema, part, SEEK_SCOPE).symbol;
         if (named && named->kind == SYMBOL_TYPE) {
             /* A typedef may name the instance, after a `template <>`. */
-            bool is_specific = generic && !is_explicit_specialization(generic->chosen);
-            adoption->headers += is_specific;
-            adoption->is_specific |= is_specific;
+            bool is_member_specialization = generic && !is_explicit_specialization(generic->chosen);
+            adoption->headers += is_member_specialization;
+            adoption->is_member_specialization |= is_member_specialization;
             return resolve_symbol(sema, named) && named->type->record == record;
         }
         if (!named || !generic || named != generic->template)
@@ -151,10 +151,10 @@ static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopt
         return;
     Adoption adoption = {.sema = sema, .outside = outside, .scope = record->members};
     Frame outer = enter_frame(sema, outside->scope);
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool matches = declared_path(outside)->qualifier &&
                    match_qualifier(&adoption, declared_path(outside)->qualifier, record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     sema->frame = outer;
     if (!matches)
         return;
@@ -169,17 +169,17 @@ static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopt
         member->is_host = is_marked_host(sema, member);
     }
     LIST_PUSH(sema->context, adopted, member);
-    if (adoption.is_specific) {
+    if (adoption.is_member_specialization) {
         LIST_LAST(adopted) = adopted->items[0];
         adopted->items[0] = member;
-        member->is_specific = true;
+        member->is_member_specialization = true;
     }
 }
 
-const SymbolList *outside_definitions(Sema *sema, Record *record, Name name)
+const SymbolList *out_of_line_definitions(Sema *sema, Record *record, Name name)
 {
     static const SymbolList none = {0};
-    const SymbolList *candidates = map_get(&sema->outside_members, name);
+    const SymbolList *candidates = map_get(&sema->out_of_line_members, name);
     SymbolList *adopted = candidates ? map_get(&record->members->definitions, name) : NULL;
     if (!candidates || adopted)
         return adopted ? adopted : &none;
