@@ -112,8 +112,9 @@ static ConditionValue read_primary(Condition *condition)
     if (kind == TOKEN_CHARACTER) {
         int64_t code = 0;
         bool is_unsigned = (token->text[0] | 0x20) == 'u' && token->text[1] != '8';
-        return literal_character(condition->context, token, &code) ? (ConditionValue){(uint64_t)code, is_unsigned}
-                                                                   : stop(condition);
+        return literal_character(condition->context, token, &code)
+                   ? (ConditionValue){(uint64_t)code, is_unsigned}
+                   : stop(condition);
     }
     NumberLiteral number;
     if (!literal_number(condition->context, token, &number))

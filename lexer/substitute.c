@@ -143,6 +143,6 @@ TokenRange substitute_body(Preprocessor *preprocessor, const Macro *macro, Macro
     /* Each token counts against the expansion limit as it is made. This counts the pieces that make none. */
     preprocessor_spend(preprocessor, macro->kind == MACRO_FUNCTION ? macro->body.count : 1, use);
     MacroSubstitution substitution = {preprocessor, macro, arguments, use,
-                                 source_add_expansion(preprocessor->context, macro->name.text, use)};
+                                      source_add_expansion(preprocessor->context, macro->name.text, use)};
     return substitute_pieces(&substitution, 0, macro->body.count);
 }

@@ -2,10 +2,11 @@
  * kernels are checked and lowered, with all that they reach. */
 #include "parser/parser.h"
 
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
+#include "parser/sema/variables.h"
 
 /* Syntax errors come first, and bodies are checked as they are needed, but the user expects diagnostics in
  * source order. */

@@ -1,7 +1,9 @@
 /* Bit-fields. The IR holds each run of them as one unsigned integer, or as an array of such, and a field may
  * lie across several. They are read and written with shifts and masks, from the lowest bit up. */
 #include "parser/irgen/irgen.h"
-#include "parser/sema/declarations.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/declarators.h"
 
 /* The bits of a field that lie in one unit. */
 typedef struct {
@@ -17,7 +19,7 @@ static BitRange piece_at(Sema *sema, const Expression *object, const FieldLayout
     Expression *place = ir_member(sema->module, copy(sema, object), placement->index);
     unsigned start = (unsigned)(bit % unit), room = (unsigned)unit - start, rest = placement->width - done;
     return (BitRange){run->type->kind == TYPE_ARRAY ? element_place(sema, place, bit / unit) : place, start,
-                   room < rest ? room : rest};
+                      room < rest ? room : rest};
 }
 
 static const Type *working_type(const Expression *object, const FieldLayout *placement)

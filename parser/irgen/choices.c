@@ -2,6 +2,9 @@
  * they become an `if` that sets a temporary. On vectors, everything is evaluated and the choice is made lane
  * by lane. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 
 static Expression *lower_arm(Sema *sema, Block *block, const Node *arm, Want want, const Expression *place)
 {

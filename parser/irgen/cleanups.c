@@ -1,7 +1,11 @@
 /* When destructors run: a temporary's at the end of its full expression, and a variable's wherever control
  * leaves its scope, C++17 [class.temporary] and [stmt.jump]. The objects that are alive form a list,
  * innermost first. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/functions.h"
 
@@ -22,7 +26,8 @@ void emit_destruction(Sema *sema, const Expression *place, const SourceType *typ
         return;
     if (type->kind == SOURCE_ARRAY) {
         Expression *index;
-        Block *outer = redirect_statements(sema, &emit_index_loop(sema, 0, type->count, &index, place->span)->body);
+        Block *outer =
+            redirect_statements(sema, &emit_index_loop(sema, 0, type->count, &index, place->span)->body);
         index = ir_binary(module, OPERATION_SUBTRACT,
                           ir_integer(module, index->type, (int64_t)type->count - 1, place->span), index);
         emit_destruction(sema, ir_element(module, copy(sema, place), index), type->element);
@@ -41,9 +46,9 @@ void emit_cleanups(Sema *sema, const Cleanup *inner, const Cleanup *outer)
     for (; inner != outer; inner = inner->outer) {
         Block *block = sema->frame.block;
         if (inner->is_alive)
-            redirect_statements(sema, &emit(sema, ir_if(sema->module,
-                                           ir_read(sema->module, inner->is_alive, inner->place->span)))
-                              ->body);
+            redirect_statements(sema, &emit(sema, ir_if(sema->module, ir_read(sema->module, inner->is_alive,
+                                                                              inner->place->span)))
+                                           ->body);
         emit_destruction(sema, inner->place, inner->type);
         sema->frame.block = block;
     }

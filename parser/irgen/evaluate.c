@@ -164,7 +164,8 @@ static bool call(ConstantEvaluator *evaluator, const Expression *expression, uns
 {
     Sema *sema = evaluator->sema;
     Instance *callee = map_get(&sema->instances, expression->callee);
-    if (!callee || !is_constexpr(sema, callee) || evaluator->depth >= DEEPEST_CALL || !take_steps(evaluator, 1))
+    if (!callee || !is_constexpr(sema, callee) || evaluator->depth >= DEEPEST_CALL ||
+        !take_steps(evaluator, 1))
         return false;
     unsigned char **arguments =
         (unsigned char **)allocate(evaluator, (expression->operand_count + 1) * sizeof *arguments);
@@ -194,8 +195,8 @@ static bool call(ConstantEvaluator *evaluator, const Expression *expression, uns
 
 /* One lane of an operation, by the IR's own arithmetic. An address does not become a number, nor the reverse.
  */
-static bool compute_lane(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *const *operands,
-                         unsigned lane, unsigned char *result)
+static bool compute_lane(ConstantEvaluator *evaluator, const Expression *expression,
+                         unsigned char *const *operands, unsigned lane, unsigned char *result)
 {
     Expression scalar = *expression, constants[3], *parts[3];
     for (size_t index = 0; index < expression->operand_count; index++) {
@@ -225,7 +226,8 @@ static bool compute_lane(ConstantEvaluator *evaluator, const Expression *express
     return status == FOLD_OK;
 }
 
-static bool compute_operation(ConstantEvaluator *evaluator, const Expression *expression, unsigned char *result)
+static bool compute_operation(ConstantEvaluator *evaluator, const Expression *expression,
+                              unsigned char *result)
 {
     unsigned char *operands[3];
     if (!expression->operand_count || expression->operand_count > COUNT_OF(operands))
@@ -286,7 +288,8 @@ static bool compute_by_kind(ConstantEvaluator *evaluator, const Expression *expr
     case EXPRESSION_OFFSET:
     case EXPRESSION_DISTANCE: {
         uint64_t size = operands[0]->type->element->size;
-        if (!compute_scalar(evaluator, operands[0], &value) || !compute_scalar(evaluator, operands[1], &other))
+        if (!compute_scalar(evaluator, operands[0], &value) ||
+            !compute_scalar(evaluator, operands[1], &other))
             return false;
         value.integer = expression->kind == EXPRESSION_OFFSET
                             ? (int64_t)(value.bits + other.bits * size)
@@ -405,7 +408,8 @@ static Completion run_statement(ConstantEvaluator *evaluator, const Statement *s
     case STATEMENT_CONTINUE:
         return CONTINUES;
     case STATEMENT_RETURN:
-        return !statement->value || compute(evaluator, statement->value, evaluator->result) ? RETURNS : GIVES_UP;
+        return !statement->value || compute(evaluator, statement->value, evaluator->result) ? RETURNS
+                                                                                            : GIVES_UP;
     default:
         return run_action(evaluator, statement) ? GOES_ON : GIVES_UP;
     }
@@ -485,10 +489,11 @@ Expression *evaluate(Sema *sema, const Block *block, const Expression *value, si
 {
     unsigned char first[512];
     ConstantEvaluator evaluator = {.sema = sema,
-                       .steps_left = steps_left,
-                       .status = FOLD_NOT_CONSTANT,
-                       .chunk = &(StackChunk){.size = sizeof first, .bytes = first}};
-    unsigned char *bytes = value->type->size <= LARGEST_OBJECT ? allocate(&evaluator, value->type->size) : NULL;
+                                   .steps_left = steps_left,
+                                   .status = FOLD_NOT_CONSTANT,
+                                   .chunk = &(StackChunk){.size = sizeof first, .bytes = first}};
+    unsigned char *bytes =
+        value->type->size <= LARGEST_OBJECT ? allocate(&evaluator, value->type->size) : NULL;
     Expression *constant =
         bytes && run_statements(&evaluator, block) == GOES_ON && compute(&evaluator, value, bytes)
             ? constant_of(sema, value->type, bytes, value->span)

@@ -1,6 +1,8 @@
 /* A function of kcc's own headers whose body is one `return` is expanded where it is called. So
  * `block.sync()` is a barrier at the user's line, and a group or a std::move leaves no trace in the IR. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/functions.h"
 
 /* The `SharedMemory<T>` idiom is expanded too: a method of a class with no fields that returns an extern

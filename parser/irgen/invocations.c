@@ -1,8 +1,10 @@
 /* Lowering of calls. A call has effects, so it becomes a statement. Its result goes into a temporary, which
  * the consumer may remove again with reclaim_temporary(). */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/functions.h"
-#include "parser/sema/statements.h"
+#include "parser/sema/warnings.h"
 
 Expression *emit_call(Sema *sema, Instance *instance, Expression **arguments, Span span)
 {

@@ -24,11 +24,11 @@ typedef struct {
 /* What one search of the graph finds out about a node. */
 typedef struct {
     LIST_OF(FlowEdge) entries; /* The incoming edges, starting with the one that the search took, if any. */
-    size_t first, last; /* The range of preorder numbers, from 1, of the node and its descendants. */
+    size_t first, last;        /* The range of preorder numbers, from 1, of the node and its descendants. */
     FlowNode *header; /* The header of the innermost loop around the node, other than one that it heads. */
     FlowNode *collapsed_into; /* Like `header`, but path-compressed to lead quickly to the outermost loop. */
-    Statement *loop; /* The loop that this node is the header of, or NULL. */
-    Label *latch; /* The end of that loop's body. */
+    Statement *loop;          /* The loop that this node is the header of, or NULL. */
+    Label *latch;             /* The end of that loop's body. */
 } SearchFacts;
 
 struct FlowNode {
@@ -39,7 +39,7 @@ struct FlowNode {
     bool is_reached;
     LIST_OF(FlowEdge) jumps;
     FlowNode *successor; /* NULL if control cannot pass its end */
-    FlowNode *shortcut; /* Caches destination(). */
+    FlowNode *shortcut;  /* Caches destination(). */
     SearchFacts found;
 };
 

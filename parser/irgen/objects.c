@@ -1,6 +1,10 @@
 /* Objects and their initialization. A prvalue that is plain data is computed and then stored. One that runs
  * code with the object's address, or that the IR has no value for, is constructed in place. */
+#include "parser/irgen/objects.h"
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
 
 bool needs_place(Sema *sema, const Node *node)
@@ -148,9 +152,10 @@ static void build_elements(Sema *sema, const Node *node, const Expression *place
     Expression **index = &node->operands[1]->expression;
     if (node->operands[4])
         lower_into(sema, node->operands[4], place);
-    Block *outer = redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
-                                                 node->operands[3]->value.bits, index, node->span)
-                                     ->body);
+    Block *outer =
+        redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
+                                                   node->operands[3]->value.bits, index, node->span)
+                                       ->body);
     emit_into(sema, node->operands[0], ir_element(sema->module, copy(sema, place), copy(sema, *index)));
     redirect_statements(sema, outer);
 }

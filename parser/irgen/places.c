@@ -1,8 +1,11 @@
 /* Lowering of glvalues to the IR's places, and reading from them. */
+#include "parser/irgen/places.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/statements.h"
+#include "parser/sema/variables.h"
+#include "parser/sema/warnings.h"
 
 Expression *take_address(Sema *sema, Expression *place)
 {

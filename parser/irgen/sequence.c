@@ -3,6 +3,7 @@
  * An operand is a pure expression that will be evaluated after the effects of all the operands to its right.
  * So when such an effect could change what it reads, and only then, it is first put into a temporary.
  */
+#include "parser/irgen/sequence.h"
 #include "parser/irgen/irgen.h"
 
 /* Beyond this many pending operands all are spilled, so that long lists take linear time. */

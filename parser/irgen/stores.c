@@ -1,7 +1,9 @@
 /* Lowering of `=`, the compound assignments, `++` and `--`. The target's address is computed first, then the
  * right operand, and then the target is read and written. C++ puts the right operand first. */
 #include "parser/irgen/irgen.h"
-#include "parser/sema/classes.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 
 /* For a bit-field or for lanes, the place is that of the struct or the vector around them. */
 typedef struct {
@@ -201,8 +203,8 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
         value = lower_value(sema, node->operands[2]);
     }
     if (want == WANT_VALUE && !node->is_postfix && !reads_back) {
-        value = value->kind == EXPRESSION_CONSTANT ? value
-                                                   : spill(sema, "value", reclaim_temporary(sema, value));
+        value =
+            value->kind == EXPRESSION_CONSTANT ? value : spill(sema, "value", reclaim_temporary(sema, value));
         *result = copy(sema, value);
     }
     store_target(sema, target, value, node->span);

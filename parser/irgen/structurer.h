@@ -24,9 +24,9 @@ struct Label {
     PositionRange sites;
     FlowNode *node;
     Label *merged_into;
-    unsigned depth; /* The number of loops and switches around it. */
-    Variable *flag; /* Holds true, or the label's position, while a thread is jumping here. */
-    unsigned slot; /* The flag's bit in Flags. */
+    unsigned depth;  /* The number of loops and switches around it. */
+    Variable *flag;  /* Holds true, or the label's position, while a thread is jumping here. */
+    unsigned slot;   /* The flag's bit in Flags. */
     Span first_jump; /* The first jump that set the flag. */
 };
 
@@ -104,7 +104,7 @@ static inline bool may_be(const Expression *condition, bool truth)
 static inline PositionRange join(PositionRange left, PositionRange right)
 {
     return (PositionRange){left.first < right.first ? left.first : right.first,
-                    left.last > right.last ? left.last : right.last};
+                           left.last > right.last ? left.last : right.last};
 }
 
 /* jumps.c. Gives each label and site its position, and each label the extent of its sites. */

@@ -1,7 +1,11 @@
 /* Lowering of prvalues, and of expressions whose value is dropped. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/statements.h"
+#include "parser/sema/warnings.h"
 
 static Expression *lower_constant(Sema *sema, const Node *node, const Type *type)
 {
@@ -235,10 +239,10 @@ void drop_result(Sema *sema, Expression *result)
 
 static void lower_repetition(Sema *sema, const Node *node)
 {
-    Block *outer =
-        redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits, node->operands[3]->value.bits,
-                                      &node->operands[1]->expression, node->span)
-                          ->body);
+    Block *outer = redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
+                                                              node->operands[3]->value.bits,
+                                                              &node->operands[1]->expression, node->span)
+                                                  ->body);
     emit_effect(sema, node->operands[0]);
     redirect_statements(sema, outer);
 }

@@ -44,8 +44,8 @@ typedef struct {
     const char *formula;
     bool by_lane; /* the formula takes scalars, so vectors go through it lane by lane */
     Expression *(*build)(PendingCall *call); /* If set, builds the call instead, and may use the formula. */
-    Builtin builtin; /* Used if there is no formula and no `build`, which may also read it. */
-    int quantity; /* A parameter for `build`. */
+    Builtin builtin;   /* Used if there is no formula and no `build`, which may also read it. */
+    int quantity;      /* A parameter for `build`. */
     bool needs_double; /* it works on a double's bits, which -fdouble=float takes away */
 } Row;
 

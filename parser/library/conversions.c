@@ -53,8 +53,8 @@ static Expression *real_to_integer(const PendingCall *call, Expression *value, c
     if (!saturates)
         return ir_convert(call->module, value, type);
     return apply_formula(
-        call, (LibraryFormula){"isnan(a) ? 0 : a >= T(highest) ? highest : a <= T(lowest) ? lowest : R(a)", type,
-                        true, 1, &value});
+        call, (LibraryFormula){"isnan(a) ? 0 : a >= T(highest) ? highest : a <= T(lowest) ? lowest : R(a)",
+                               type, true, 1, &value});
 }
 
 static Expression *to_real(const PendingCall *call, Expression *value, const Type *type, Rounding rounding)
@@ -107,7 +107,8 @@ static Expression *source_value(PendingCall *call)
         return refuse_argument(call, 0, "of type 'half'");
     if (callee->source)
         return ir_convert(call->module, argument->value, callee->source);
-    return callee->target->kind == TYPE_DOUBLE ? argument->value : default_typed_value(call->module, argument);
+    return callee->target->kind == TYPE_DOUBLE ? argument->value
+                                               : default_typed_value(call->module, argument);
 }
 
 static Expression *build_conversion(PendingCall *call)

@@ -45,8 +45,9 @@ static Expression *build_shuffle(PendingCall *call)
                               call->operands[1]};
     const char *source = row->builtin == BUILTIN_WARP_SHUFFLE ? "b & 31" : "b";
     bool is_whole = call->count < 3 || is_constant(call->operands[2], WARP_SIZE);
-    operands[1] = expand_formula(call, (LibraryFormula){is_whole ? source : row->formula, type_scalar(TYPE_UINT),
-                                                 false, call->count, call->operands});
+    operands[1] =
+        expand_formula(call, (LibraryFormula){is_whole ? source : row->formula, type_scalar(TYPE_UINT), false,
+                                              call->count, call->operands});
     Expression *value =
         emit_builtin(call, is_whole ? row->builtin : BUILTIN_WARP_SHUFFLE, COUNT_OF(operands), operands);
     if (is_half_pair)
@@ -62,7 +63,7 @@ static Expression *build_vote(PendingCall *call)
         return ir_convert(call->module, emit_builtin(call, call->callee->row.builtin, 1, call->operands),
                           call->result);
     return expand_formula(call, (LibraryFormula){call->callee->row.formula, call->result, false, 2,
-                                          (Expression *[]){mask, call->operands[0]}});
+                                                 (Expression *[]){mask, call->operands[0]}});
 }
 
 static Expression *build_reduction(PendingCall *call)

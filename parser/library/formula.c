@@ -107,7 +107,8 @@ static Expression *folded(const Evaluator *evaluator, Expression *expression)
     return ir_constant(evaluator->module, expression->type, value, expression->span);
 }
 
-static FormulaValue combine(const Evaluator *evaluator, Operation operation, FormulaValue left, FormulaValue right)
+static FormulaValue combine(const Evaluator *evaluator, Operation operation, FormulaValue left,
+                            FormulaValue right)
 {
     const Type *type = common_type(evaluator, left, right);
     if (operation >= OPERATION_AND)
@@ -125,7 +126,7 @@ static FormulaValue combine(const Evaluator *evaluator, Operation operation, For
     Expression *value =
         folded(evaluator, ir_binary(evaluator->module, operation, converted(evaluator, left, type), second));
     return (FormulaValue){.value = value,
-                   .is_flexible = stays_flexible(left, right) && !operation_is_comparison(operation)};
+                          .is_flexible = stays_flexible(left, right) && !operation_is_comparison(operation)};
 }
 
 /* ---- Names ---- */
@@ -138,7 +139,8 @@ static FormulaValue named_constant(const Evaluator *evaluator, const Token *name
     if (token_is(name, "lane"))
         return (FormulaValue){.value = ir_coordinate(module, COORDINATE_LANE, 0, span)};
     if (token_is(name, "width"))
-        return (FormulaValue){.value = ir_integer(module, type_scalar(TYPE_INT), (int64_t)lane->size * 8, span)};
+        return (FormulaValue){.value =
+                                  ir_integer(module, type_scalar(TYPE_INT), (int64_t)lane->size * 8, span)};
     if (token_is(name, "lowest") || token_is(name, "highest")) {
         uint64_t lowest = type_is_signed(result) ? UINT64_C(1) << (result->size * 8 - 1) : 0;
         return (FormulaValue){
@@ -158,8 +160,8 @@ static FormulaValue named_constant(const Evaluator *evaluator, const Token *name
     for (size_t index = 0; index < COUNT_OF(reals); index++)
         if (token_is(name, reals[index].name))
             return (FormulaValue){.value = ir_constant(module, type_scalar(TYPE_DOUBLE),
-                                                (Scalar){.real = reals[index].value}, span),
-                           .is_flexible = true};
+                                                       (Scalar){.real = reals[index].value}, span),
+                                  .is_flexible = true};
     diagnose_fatal(module->context, DIAGNOSTIC_INTERNAL, span, "a formula names '%s'", name->text);
 }
 
@@ -168,9 +170,10 @@ static FormulaValue read_name(Evaluator *evaluator, const Token *name)
     for (size_t index = 0; index < evaluator->binding_count; index++) {
         const FormulaVariable *binding = &evaluator->bindings[index];
         if (token_is(name, binding->name))
-            return binding->is_reused ? (FormulaValue){.value = copy_of(evaluator->call, binding->value.value),
-                                                .is_flexible = binding->value.is_flexible}
-                                      : binding->value;
+            return binding->is_reused
+                       ? (FormulaValue){.value = copy_of(evaluator->call, binding->value.value),
+                                        .is_flexible = binding->value.is_flexible}
+                       : binding->value;
     }
     return named_constant(evaluator, name);
 }
@@ -232,8 +235,9 @@ static FormulaValue read_number(const Evaluator *evaluator, const Token *token)
     literal_number(evaluator->module->context, token, &number);
     Span span = evaluator->call->span;
     if (number.is_floating)
-        return (FormulaValue){.value = ir_real(evaluator->module, type_scalar(TYPE_DOUBLE), number.real, span),
-                       .is_flexible = true};
+        return (FormulaValue){.value =
+                                  ir_real(evaluator->module, type_scalar(TYPE_DOUBLE), number.real, span),
+                              .is_flexible = true};
     Expression *constant =
         ir_integer(evaluator->module, type_scalar(number.integer > INT32_MAX ? TYPE_UINT : TYPE_INT),
                    (int64_t)number.integer, span);
@@ -250,8 +254,8 @@ static FormulaValue read_operand(Evaluator *evaluator)
         const Type *type =
             operation == OPERATION_NOT ? type_scalar(TYPE_BOOL) : common_type(evaluator, operand, operand);
         return (FormulaValue){.value = folded(evaluator, ir_unary(evaluator->module, operation,
-                                                           converted(evaluator, operand, type))),
-                       .is_flexible = operand.is_flexible};
+                                                                  converted(evaluator, operand, type))),
+                              .is_flexible = operand.is_flexible};
     }
     if (accept(evaluator, "(")) {
         FormulaValue value = read_expression(evaluator);
@@ -306,9 +310,10 @@ static FormulaValue read_expression(Evaluator *evaluator)
     if (chosen.is_flexible && otherwise.is_flexible)
         type = type_lane(evaluator->first_type);
     if (condition->kind == EXPRESSION_CONSTANT)
-        return (FormulaValue){.value = converted(evaluator, condition->constant.bits ? chosen : otherwise, type)};
+        return (FormulaValue){.value =
+                                  converted(evaluator, condition->constant.bits ? chosen : otherwise, type)};
     return (FormulaValue){.value = ir_select(evaluator->module, condition, converted(evaluator, chosen, type),
-                                      converted(evaluator, otherwise, type))};
+                                             converted(evaluator, otherwise, type))};
 }
 
 /* ---- Whole formulas ---- */

@@ -37,7 +37,7 @@ typedef enum { DECLARES_FUNCTION, DECLARES_OPERATOR, DECLARES_MEMBER, DECLARES_O
 typedef struct {
     uint32_t file, offset, length;
     uint32_t section; /* The heading that it stands under, or 0 if it needs no other name. */
-    uint32_t head; /* For a member, the piece that opens its class. */
+    uint32_t head;    /* For a member, the piece that opens its class. */
     HeaderPieceKind kind;
 } HeaderPiece;
 
@@ -235,7 +235,8 @@ static unsigned ways_of_mentioning(const Token *token, size_t index, Nesting nes
 
 static void read_source(HeaderSelection *selection, const TokenList *source)
 {
-    Name standard = name_intern(selection->context, "std"), template = name_intern(selection->context, "template");
+    Name standard = name_intern(selection->context, "std"),
+         template = name_intern(selection->context, "template");
     Nesting nesting = {0};
     for (size_t index = 0; index < source->count; index++) {
         const Token *token = &source->items[index];
@@ -329,8 +330,8 @@ static void read_piece(HeaderSelection *selection, const IndexEntry *entry)
 {
     const HeaderPiece *piece = &pieces[entry->piece];
     TokenList *tokens = NEW(selection->context, TokenList);
-    tokenize_part(selection->context, header_files[piece->file].text, (Span){0, piece->offset, piece->length, 0},
-                  tokens);
+    tokenize_part(selection->context, header_files[piece->file].text,
+                  (Span){0, piece->offset, piece->length, 0}, tokens);
     selection->tokens[entry->piece] = tokens;
     selection->reads_standard |= is_standard(piece) && piece->kind == DECLARES_OTHER;
     find_word(selection, name_intern(selection->context, entry->name))->is_in_use = true;

@@ -130,8 +130,8 @@ static Expression *build_lane_test(PendingCall *call)
                           NULL};
     for (unsigned lane = 1; lane < type_lane_count(call->generic); lane++) {
         pair[1] = ir_convert(call->module, ir_lane(call->module, copy_of(call, vector), lane), type);
-        pair[0] = expand_formula(
-            call, (LibraryFormula){call->callee->row.formula, promoted_type(call->library, type), false, 2, pair});
+        pair[0] = expand_formula(call, (LibraryFormula){call->callee->row.formula,
+                                                        promoted_type(call->library, type), false, 2, pair});
     }
     return expand_formula(call, (LibraryFormula){"a < 0", call->result, false, 1, pair});
 }
@@ -184,8 +184,8 @@ static Expression *build_shuffle(PendingCall *call)
         Expression *choice[] = {
             result->operands[lane], pick_lane(call, call->operands[1], index), index,
             ir_integer(module, type_scalar(TYPE_INT), (int64_t)call->generic->count, call->span)};
-        result->operands[lane] =
-            expand_formula(call, (LibraryFormula){"c & d ? b : a", lane_type, false, COUNT_OF(choice), choice});
+        result->operands[lane] = expand_formula(
+            call, (LibraryFormula){"c & d ? b : a", lane_type, false, COUNT_OF(choice), choice});
     }
     return result;
 }

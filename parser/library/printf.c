@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *start, *end; /* From the % to just past the letter. */
-    int layout_length; /* The length of the % with its flags, width and precision. */
+    int layout_length;       /* The length of the % with its flags, width and precision. */
     unsigned lanes;
     const char *length; /* "", "hh", "h" or "l" */
     char letter;
@@ -48,7 +48,8 @@ static Specifier read_specifier(const char *start, Dialect dialect)
 
 static const char *spelling(const FormatRewriter *rewriter, const Specifier *specifier)
 {
-    return context_copy_text(rewriter->context, specifier->start, (size_t)(specifier->end - specifier->start));
+    return context_copy_text(rewriter->context, specifier->start,
+                             (size_t)(specifier->end - specifier->start));
 }
 
 static void report_mismatch(FormatRewriter *rewriter, const Specifier *specifier, const Expression *value,
@@ -105,7 +106,8 @@ static void print_argument(FormatRewriter *rewriter, const Specifier *specifier)
     Expression *value = default_typed_value(call->module, &call->arguments[rewriter->next_argument++]);
     bool is_string = value->kind == EXPRESSION_STRING;
     if (specifier->letter == 's' && is_string) {
-        text_format(rewriter->context, &rewriter->format, "%.*ss", specifier->layout_length, specifier->start);
+        text_format(rewriter->context, &rewriter->format, "%.*ss", specifier->layout_length,
+                    specifier->start);
         LIST_PUSH(rewriter->context, &rewriter->operands, value);
     } else if (specifier->letter == 'p' && value->type->kind == TYPE_POINTER && !is_string) {
         text_append(rewriter->context, &rewriter->format, "0x%lx");
@@ -159,8 +161,8 @@ Expression *build_printf(PendingCall *call)
     if (rewriter.next_argument < call->count)
         diagnose(context, DIAGNOSTIC_SUSPICIOUS, call->operands[rewriter.next_argument]->span,
                  "the format does not print this argument");
-    rewriter.operands.items[0] =
-        ir_string(call->module, text_string(&rewriter.format), rewriter.format.length, call->operands[0]->span);
+    rewriter.operands.items[0] = ir_string(call->module, text_string(&rewriter.format),
+                                           rewriter.format.length, call->operands[0]->span);
     emit_builtin(call, BUILTIN_PRINTF, rewriter.operands.count, rewriter.operands.items);
     /* OpenCL C returns 0 for success, and CUDA the number of arguments. */
     if (call->rules == DIALECT_K)

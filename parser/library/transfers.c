@@ -291,8 +291,8 @@ Expression *update_atomically(const PendingCall *call, const char *formula)
     inner.block = &loop->body;
     ir_append(module, inner.block, ir_assign(module, expression_variable(guess), copy_of(call, old)));
     Expression *operands[] = {ir_bitcast(module, copy_of(call, guess), type), operand};
-    Expression *updated =
-        expand_formula(&inner, (LibraryFormula){.text = formula, .result = type, .count = 2, .operands = operands});
+    Expression *updated = expand_formula(
+        &inner, (LibraryFormula){.text = formula, .result = type, .count = 2, .operands = operands});
     Expression *swap = ir_builtin(module, BUILTIN_ATOMIC_CAS, word, call->span, 3,
                                   (Expression *[]){pointer, guess, ir_bitcast(module, updated, word)});
     ir_append(module, inner.block, ir_assign(module, expression_variable(old), swap));

@@ -1,9 +1,14 @@
 /* Expressions that access memory: indexing, members, `*` and `&`. */
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
 
 static Node *to_index(Sema *sema, Node *index)
 {
@@ -163,7 +168,7 @@ Node *select_member(Sema *sema, Node *object, const Path *name, Span span)
         !require_complete(sema, type, object->span))
         return NULL;
     LookupResult found = name->qualifier ? find_qualified_member(sema, record, name)
-                                  : find_member(sema, record, name->name, name->span, SEEK_ANY);
+                                         : find_member(sema, record, name->name, name->span, SEEK_ANY);
     if (found.symbol && found.symbol->kind == SYMBOL_BROKEN && found.functions.count <= 1) {
         report_problem(sema, found.symbol->declaration->problem);
         return NULL;
@@ -213,8 +218,8 @@ Node *check_member(Sema *sema, const Syntax *syntax)
         return REJECT(sema, UNDECLARED, syntax->path->span, "'%s' has only '.x', '.y' and '.z'",
                       base->path->name);
     return opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
-                      ir_coordinate(sema->module, coordinate, (unsigned)(axis[0] - 'x'), syntax->span),
-                      syntax->span);
+                       ir_coordinate(sema->module, coordinate, (unsigned)(axis[0] - 'x'), syntax->span),
+                       syntax->span);
 }
 
 /* ---- Addresses ---- */

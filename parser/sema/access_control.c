@@ -1,8 +1,9 @@
 /* Access control, C++17 [class.access]. It never changes which declaration is chosen, so it matters to a
  * valid program only where a template asks whether an expression is well-formed. kcc applies it there. */
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static bool names_class(const Symbol *friend, const Record *record)
@@ -11,16 +12,16 @@ static bool names_class(const Symbol *friend, const Record *record)
         return false;
     if (friend->type || friend->name != record->symbol->name)
         return friend->type && friend->type->record == record;
-    const TemplateInfo *generic = record->symbol->generic;
-    const Scope *home =
-        enclosing_namespace((generic && generic->template ? generic->template : record->symbol)->scope);
+    const TemplateInfo *template_info = record->symbol->template_info;
+    const Scope *home = enclosing_namespace(
+        (template_info && template_info->template ? template_info->template : record->symbol)->scope);
     return home == friend->members || home == enclosing_namespace(friend->scope);
 }
 
 /* The function's type, or NULL if it has not been resolved yet. */
 static const SourceType *known_signature(const Symbol *function)
 {
-    return is_template(function) ? function->generic->pattern
+    return is_template(function) ? function->template_info->pattern
            : function->instance  ? function->instance->type
                                  : NULL;
 }

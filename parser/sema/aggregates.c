@@ -1,9 +1,10 @@
 /* The initializers of arrays and aggregates, with C's designators and brace elision (C99 6.7.8, C++17
  * [dcl.init.aggr]). The items fill a tree of Parts, in any order, and the tree then becomes nodes. */
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/constants.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 
 /* The limit, for a whole file, on the elements that designators skip and that must be filled with zeros. */
 enum { MOST_FILLERS = 1 << 21 };
@@ -181,7 +182,8 @@ static void fill_part(Builder *builder, Part *part, const SourceType *type, List
 }
 
 /* Without braces of its own, a part takes items only until it is full or a new designator starts. */
-static void fill_parts(Builder *builder, Part *whole, const SourceType *type, ListCursor *cursor, bool has_braces)
+static void fill_parts(Builder *builder, Part *whole, const SourceType *type, ListCursor *cursor,
+                       bool has_braces)
 {
     Sema *sema = builder->sema;
     size_t first = cursor->next;

@@ -1,7 +1,10 @@
 /* The built-in arithmetic, comparisons and logic, on scalars, vectors and pointers. */
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/operators.h"
 
 static bool is_number(const SourceType *type)
 {
@@ -203,7 +206,7 @@ static Node *apply_logical(Sema *sema, const Syntax *syntax, Node *left, Node *r
     if (!(left = to_value(sema, left)) || !(right = to_value(sema, right)))
         return NULL;
     return convert_to_common_type(sema, &left, &right) ? mask_node(sema, syntax, left, right)
-                                        : reject_operands(sema, syntax, left, right);
+                                                       : reject_operands(sema, syntax, left, right);
 }
 
 Node *builtin_binary(Sema *sema, const Syntax *syntax, Node *left, Node *right)

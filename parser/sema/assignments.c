@@ -1,7 +1,8 @@
 /* The built-in `=`, compound assignments, `++` and `--`. */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/operators.h"
 
 static const Symbol *root_variable(const Node *node)
 {

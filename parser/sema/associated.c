@@ -2,7 +2,8 @@
  * namespaces, and the friends of their classes. */
 #include "parser/sema/classes.h"
 #include "parser/sema/functions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
 
 typedef struct {
     Sema *sema;
@@ -68,7 +69,7 @@ static void add_type(Association *association, const SourceType *type)
         if (!is_defined_later(association->sema, type->record))
             add_class(association, type->record);
         add_declaration(association, symbol);
-        add_type(association, symbol->generic ? symbol->generic->arguments : NULL);
+        add_type(association, symbol->template_info ? symbol->template_info->arguments : NULL);
     } else if (type->kind == SOURCE_ENUM || type->kind == SOURCE_TEMPLATE) {
         add_declaration(association, type->symbol);
     }

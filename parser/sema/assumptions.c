@@ -1,8 +1,8 @@
 /* --assume: a promise from the command line becomes an assume() at the start of each kernel that it fits. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 
 static Node *check_assumption(Sema *sema, const char *text)

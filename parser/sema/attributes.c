@@ -1,9 +1,10 @@
 /* What attributes mean: alignments, and the block sizes that a kernel allows. */
+#include "parser/sema/attributes.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/constants.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/packs.h"
 
 enum { DEFAULT_ALIGNMENT = 16, LARGEST_ALIGNMENT = 4096 };
 

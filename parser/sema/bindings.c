@@ -1,10 +1,15 @@
 /* Structured bindings, C++17 [dcl.struct.bind]. One hidden variable holds the whole. Each name is a part of
  * it, or for a class that acts as a tuple, a reference to what `get` returns. */
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
+#include "parser/sema/variables.h"
 
 /* The class, among this one and its bases, that has the fields. */
 static const Record *field_owner(const Record *record)
@@ -43,7 +48,7 @@ static bool takes_an_index(const SymbolList *functions)
 {
     for (size_t index = 0; index < functions->count; index++) {
         const DeclarationList *parameters =
-            is_template(functions->items[index]) ? functions->items[index]->generic->parameters : NULL;
+            is_template(functions->items[index]) ? functions->items[index]->template_info->parameters : NULL;
         if (parameters && parameters->count && parameters->items[0]->kind == DECLARATION_ORDINARY)
             return true;
     }
@@ -65,7 +70,7 @@ static void bind_tuple_element(Sema *sema, Symbol *binding, Symbol *whole, uint6
         return;
     }
     Node *object = no_op_cast(sema, use_variable(sema, whole, binding->span), type,
-                           whole->type->kind == SOURCE_LVALUE_REFERENCE ? LVALUE : XVALUE);
+                              whole->type->kind == SOURCE_LVALUE_REFERENCE ? LVALUE : XVALUE);
     LookupResult get = find_member(sema, type->record, intern(sema, "get"), binding->span, SEEK_ANY);
     get.arguments = arguments;
     Node *value =
@@ -140,8 +145,9 @@ void declare_bindings(Sema *sema, const Declaration *declaration, const Declarat
             : NULL;
     SymbolList fields = type && is_class(type) && !size ? named_fields(sema, type->record) : (SymbolList){0};
     int64_t count = type && type->kind == SOURCE_ARRAY ? (int64_t)type->count : (int64_t)fields.count;
-    if (size && !integer_constant(sema, use_found(sema, &(LookupResult){.symbol = size}, NULL, declarator->span),
-                                  "a tuple's size", &count))
+    if (size &&
+        !integer_constant(sema, use_found(sema, &(LookupResult){.symbol = size}, NULL, declarator->span),
+                          "a tuple's size", &count))
         type = NULL;
     if (type && (size_t)count != declarator->bindings.count)
         type = REJECT(sema, TYPE, declarator->span, "'%s' does not have %zu plain parts to bind",

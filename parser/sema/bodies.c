@@ -2,11 +2,13 @@
  * checked later, once a kernel is known to reach it, so a long chain of calls does not deepen the compiler's
  * stack. It is checked earlier only if a constant or a type depends on it. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 #include "parser/sema/statements.h"
+#include "parser/sema/warnings.h"
 
 /* Operators and constructors get names that every target can spell. */
 static const char *function_name(Sema *sema, const Instance *instance)

@@ -1,9 +1,15 @@
 /* Calls, C++17 [expr.call]: finding the function that is meant, and initializing its parameters. */
+#include "parser/sema/calls.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* A default argument is checked where the function is declared, anew for each call. */
@@ -154,7 +160,8 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
     return call;
 }
 
-static Node *call_found(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments, Span span)
+static Node *call_found(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments,
+                        Span span)
 {
     Call call = {.span = span,
                  .object = object,
@@ -215,8 +222,8 @@ static bool has_viable_surrogate(Sema *sema, const Node *object, const NodeList 
 
 /* A surrogate call function never beats a viable operator(), but it may make the call ambiguous, which SFINAE
  * can detect. */
-static bool depends_on_surrogate(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments,
-                                 Span span)
+static bool depends_on_surrogate(Sema *sema, const LookupResult *found, Node *object,
+                                 const NodeList *arguments, Span span)
 {
     if (!has_viable_surrogate(sema, object, arguments))
         return false;
@@ -244,8 +251,8 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
     if (is_class(type) && !require_complete(sema, type, span))
         return NULL;
     LookupResult found = is_class(type) && sema->is_cplusplus
-                      ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
-                      : (LookupResult){0};
+                             ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
+                             : (LookupResult){0};
     if (is_class(type) && !found.has_failed && depends_on_surrogate(sema, &found, callee, arguments, span))
         return REJECT(sema, UNSUPPORTED, span,
                       "a call through a conversion to a function pointer is not supported");

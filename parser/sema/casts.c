@@ -1,11 +1,18 @@
 /* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A C-style cast acts as the first
  * named cast that is valid. The restrictions of a named cast are enforced only during template substitution,
  * where SFINAE can detect them. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 static Node *explicit_conversion(Sema *sema, Node *value, const SourceType *type)
@@ -134,7 +141,7 @@ static Node *cast_node(Sema *sema, CastKind kind, Node *operand, const SourceTyp
         return cast_to_reference(sema, kind, operand, type, span);
     if (is_class(type))
         return no_op_cast(sema, initialize(sema, type, operand, DIRECT_INITIALIZATION),
-                       sema->is_cplusplus ? canonical_type(sema, type) : type->bare, PRVALUE);
+                          sema->is_cplusplus ? canonical_type(sema, type) : type->bare, PRVALUE);
     if (!is_typed(operand) || is_class(operand->type) ||
         (operand->kind == NODE_STRING && type->kind == SOURCE_BOOL))
         return initialize(sema, type, operand, DIRECT_INITIALIZATION);

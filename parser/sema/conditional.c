@@ -1,7 +1,11 @@
 /* `?:`, C++17 [expr.cond]. With a vector as its condition, it chooses lane by lane. */
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/operators.h"
+#include "parser/sema/overloads.h"
 
 /* Brings two values to one type. Either is NULL if an error has been reported. */
 static bool unify_values(Sema *sema, Node **left, Node **right)
@@ -43,7 +47,8 @@ static bool binds_directly(Sema *sema, Node *arm, const SourceType *reference)
     if (is_reference_related(sema, reference->element, arm->type))
         return is_reference_compatible(sema, reference->element, arm->type) &&
                arm->category == category_of(reference);
-    OverloadChoice choice = is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (OverloadChoice){0};
+    OverloadChoice choice =
+        is_class(arm->type) ? choose_user_conversion(sema, arm, reference, false) : (OverloadChoice){0};
     return choice.best && (category_of(choice.best->instance->result) == LVALUE) ==
                               (reference->kind == SOURCE_LVALUE_REFERENCE);
 }
@@ -74,7 +79,7 @@ static Node *convert_arm(Sema *sema, Node *arm, const SourceType *type)
         return no_op_cast(sema, initialize(sema, type, arm, COPY_INITIALIZATION), type, PRVALUE);
     if (is_reference_related(sema, type->element, arm->type))
         return no_op_cast(sema, to_base(sema, materialize(sema, arm), type->element), type->element,
-                       category_of(type));
+                          category_of(type));
     return dereference(sema, initialize(sema, type, arm, COPY_INITIALIZATION), arm->span);
 }
 

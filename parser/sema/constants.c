@@ -1,6 +1,8 @@
 /* Constant expressions. A typed tree is lowered into a scratch block, which is folded or, failing that,
  * evaluated. Beyond what C allows, a constant may read const variables and tables whose initializers are
  * constant. */
+#include "parser/sema/constants.h"
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"

@@ -1,12 +1,16 @@
 /* What runs before a constructor's body and after a destructor's, C++17 [class.base.init] and [class.dtor].
  */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/packs.h"
 
 /* The object of the class in which the field's name is visible. For a field of an anonymous member, that is
  * the enclosing class. */

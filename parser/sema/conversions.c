@@ -1,9 +1,13 @@
 /* The standard conversions, C++17 [conv] and C99 6.3: from objects to values, between numbers, and between
  * pointers. A conversion that C compilers only warn of is allowed, except during template substitution. */
 #include "parser/sema/conversions.h"
-
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 
 static Node *refuse_overloads(Sema *sema, const Node *node)
 {

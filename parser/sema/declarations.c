@@ -1,10 +1,15 @@
 /* Declarations become symbols, and a symbol is resolved in the scope of its declaration when it is needed. */
 #include "parser/sema/declarations.h"
-
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/constants.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
+#include "parser/sema/variables.h"
 
 static const SourceType *with_lanes(Sema *sema, const SourceType *type, const Attribute *vector)
 {
@@ -76,8 +81,8 @@ void take_template_header(Sema *sema, Symbol *symbol)
 {
     if (!symbol->declaration->template_headers.count)
         return;
-    symbol->generic = NEW(sema->context, TemplateInfo);
-    symbol->generic->parameters = &LIST_LAST(&symbol->declaration->template_headers);
+    symbol->template_info = NEW(sema->context, TemplateInfo);
+    symbol->template_info->parameters = &LIST_LAST(&symbol->declaration->template_headers);
 }
 
 static void declare_broken(Sema *sema, const Declaration *declaration)
@@ -165,7 +170,7 @@ Symbol *declare_one(Sema *sema, const Declaration *declaration, const Declarator
         declare_out_of_line(sema, symbol, declarator->path);
     } else if (kind == SYMBOL_FUNCTION) {
         declare_function(sema, symbol);
-    } else if (symbol->generic) {
+    } else if (symbol->template_info) {
         declare_template(sema, symbol, declarator->path);
     } else {
         if (kind == SYMBOL_TYPE && resolves_at_once(sema))

@@ -1,10 +1,15 @@
 /* From specifiers and declarators to types. */
+#include "parser/sema/declarators.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/overloads.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 bool has_placeholder(const Specifiers *specifiers)
@@ -234,8 +239,8 @@ bool may_have_effects(const Syntax *syntax)
             return true;
     return syntax && syntax->kind != SYNTAX_LAMBDA &&
            (syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX ||
-            syntax->kind == SYNTAX_POSTFIX || may_have_effects(syntax->first) || may_have_effects(syntax->second) ||
-            may_have_effects(syntax->third));
+            syntax->kind == SYNTAX_POSTFIX || may_have_effects(syntax->first) ||
+            may_have_effects(syntax->second) || may_have_effects(syntax->third));
 }
 
 /* C++17 [dcl.fct]: an array parameter is a pointer, whatever size it states, and so is a function. */

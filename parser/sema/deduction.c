@@ -1,9 +1,12 @@
 /* Template argument deduction, C++17 [temp.deduct]: a pattern is matched against a type, part by part. */
+#include "parser/sema/deduction.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* The ways in which an argument of a call may differ from its pattern, [temp.deduct.call]. */
@@ -174,15 +177,15 @@ static bool deduce_specialization(Deduction *deduction, const SourceType *patter
     if (actual->kind == SOURCE_SPECIALIZATION)
         return deduce(deduction, pattern->element, actual->element, 0) &&
                deduce_list(deduction, pattern->list, actual->list);
-    const TemplateInfo *generic = actual->kind == SOURCE_RECORD ? actual->symbol->generic : NULL;
-    if (!generic ||
-        (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != generic->template))
+    const TemplateInfo *template_info = actual->kind == SOURCE_RECORD ? actual->symbol->template_info : NULL;
+    if (!template_info ||
+        (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != template_info->template))
         return false;
     return deduce(deduction, pattern->element,
                   intern_type(deduction->sema,
-                              (SourceType){.kind = SOURCE_TEMPLATE, .symbol = generic->template}),
+                              (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template_info->template}),
                   0) &&
-           deduce_list(deduction, pattern->list, generic->arguments);
+           deduce_list(deduction, pattern->list, template_info->arguments);
 }
 
 typedef struct {
@@ -300,9 +303,11 @@ static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, co
     if (!is_reference(pattern))
         return deduce(deduction, pattern->bare, canonical_type(sema, decayed_type(sema, actual)),
                       MAY_BE_DERIVED | MAY_CONVERT_POINTER);
-    const TemplateInfo *generic = deduction->bindings->template ? deduction->bindings->template->generic : NULL;
+    const TemplateInfo *template_info =
+        deduction->bindings->template ? deduction->bindings->template->template_info : NULL;
     bool forwards = pattern->kind == SOURCE_RVALUE_REFERENCE && target->kind == SOURCE_PARAMETER &&
-                    !target->qualifiers && (!generic || target->count >= generic->class_parameters);
+                    !target->qualifiers &&
+                    (!template_info || target->count >= template_info->class_parameters);
     if (forwards && category == LVALUE)
         actual = reference_to(sema, actual, SOURCE_LVALUE_REFERENCE);
     return deduce(deduction, target, actual, MAY_ADD_QUALIFIERS | MAY_BE_DERIVED | MAY_CONVERT_POINTER);
@@ -317,8 +322,8 @@ static bool deduce_from_overloads(Deduction *deduction, const SourceType *patter
     const Instance *match = NULL;
     for (size_t index = 0; index < found->functions.count && !found->library; index++) {
         LookupResult one = {.symbol = found->functions.items[index],
-                     .functions = {found->functions.items + index, 1, 1},
-                     .arguments = found->arguments};
+                            .functions = {found->functions.items + index, 1, 1},
+                            .arguments = found->arguments};
         Instance *instance = select_function(sema, &one, NULL);
         const Node *function = instance ? function_node(sema, instance, node->span) : NULL;
         restore_slots(deduction, start);

@@ -1,12 +1,15 @@
 /* `break`, `continue`, `goto` and `return`. Each destroys the variables of the scopes that it leaves. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
 #include "parser/irgen/jumps.h"
-#include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/statements.h"
-#include "parser/sema/templates.h"
 
 /* A label or a goto. The destructors that a goto runs can be emitted only once its label is known. */
 typedef struct {
@@ -49,7 +52,7 @@ static LabelOrGoto new_site(Sema *sema, const Syntax *syntax)
     Block *destructors =
         syntax->kind == SYNTAX_GOTO && sema->frame.cleanups ? emit_block(sema, syntax->span) : NULL;
     return (LabelOrGoto){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
-                  sema->frame.cleanups, destructors};
+                         sema->frame.cleanups, destructors};
 }
 
 void check_label(Sema *sema, const Syntax *syntax)
@@ -82,7 +85,8 @@ static void resolve_gotos(Sema *sema)
     const Labels *labels = sema->frame.labels;
     JumpList jumps = {0};
     for (size_t index = 0; index < labels->gotos.count; index++) {
-        const LabelOrGoto *site = &labels->gotos.items[index], *label = map_get(&labels->labels, site->name->name);
+        const LabelOrGoto *site = &labels->gotos.items[index],
+                          *label = map_get(&labels->labels, site->name->name);
         const Cleanup *kept = site->cleanups;
         while (label && kept && kept != label->cleanups)
             kept = kept->outer;
@@ -173,7 +177,8 @@ static bool keeps_move(Sema *sema, Node *value, const SourceType *type, const No
 {
     const Instance *chosen = moved->kind == NODE_CONSTRUCT ? moved->instance : NULL;
     if (!is_reference_related(sema, type, value->type)) {
-        OverloadChoice choice = choose_user_conversion(sema, no_op_cast(sema, value, value->type, XVALUE), type, false);
+        OverloadChoice choice =
+            choose_user_conversion(sema, no_op_cast(sema, value, value->type, XVALUE), type, false);
         chosen = choice.best ? choice.best->instance : chosen;
     }
     if (chosen && chosen->symbol->name == sema->names.conversion)
@@ -190,7 +195,8 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
         !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) &&
         (!type->record->is_plain || (is_class(local->type) && local->type->record != type->record))) {
         Errors errors = begin_substitution(sema);
-        Node *moved = initialize(sema, type, no_op_cast(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
+        Node *moved =
+            initialize(sema, type, no_op_cast(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
         bool takes_rvalue = moved && keeps_move(sema, value, type, moved);
         if (end_tentative(sema, errors) && takes_rvalue)
             return moved;

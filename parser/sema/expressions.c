@@ -1,10 +1,13 @@
 /* Expressions: the dispatch on their kind, and lists of them. */
 #include "parser/sema/expressions.h"
-
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/statements.h"
-#include "parser/sema/templates.h"
 
 const Syntax *without_parentheses(const Syntax *syntax)
 {

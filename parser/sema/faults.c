@@ -1,7 +1,7 @@
 /* In .k, a division by zero or an out-of-range conversion is an error where all its operands are constants,
  * unless a constant condition rules it out. */
-#include "parser/sema/expressions.h"
-#include "parser/sema/statements.h"
+#include "parser/sema/constants.h"
+#include "parser/sema/warnings.h"
 
 static void find_in_expression(Sema *sema, const Expression *expression)
 {

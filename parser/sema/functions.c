@@ -1,10 +1,11 @@
 /* From a function's declaration to its signature. Each declaration is a symbol of its own, and a prototype
  * finds its definition by signature. */
 #include "parser/sema/functions.h"
-
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 Symbol *declare_this(Sema *sema, const Record *record, unsigned qualifiers, Span span)
@@ -168,10 +169,10 @@ static Instance *redeclared_as(Sema *sema, const Instance *instance, Symbol *oth
         return NULL;
     if (!is_template(other))
         return plain_instance(sema, other);
-    const DeclarationList *parameters = other->generic->parameters;
+    const DeclarationList *parameters = other->template_info->parameters;
     const SourceType *pattern =
         parameters->count == instance->arguments->count ? function_pattern(sema, other) : NULL;
-    if (!pattern || !function_pattern(sema, symbol) || pattern->list != symbol->generic->pattern->list)
+    if (!pattern || !function_pattern(sema, symbol) || pattern->list != symbol->template_info->pattern->list)
         return NULL;
     Bindings bindings = open_bindings(sema, other, parameters);
     memcpy((void *)bindings.slots, (const void *)instance->arguments->items,
@@ -218,7 +219,8 @@ static bool gives_defaults(const Symbol *symbol)
 /* Whether another declaration might add default arguments. Few do, and this answers without resolving any. */
 static bool may_gain_defaults(const Sema *sema, const Symbol *symbol)
 {
-    const SymbolList *outside = symbol->home->record ? map_get(&sema->out_of_line_members, symbol->name) : NULL;
+    const SymbolList *outside =
+        symbol->home->record ? map_get(&sema->out_of_line_members, symbol->name) : NULL;
     for (size_t index = 0; outside && index < outside->count; index++)
         if (gives_defaults(outside->items[index]))
             return true;
@@ -267,7 +269,7 @@ bool has_enough_arguments(Sema *sema, const Instance *instance, size_t count)
 /* C++17 [temp.expl.spec]: an explicit specialization replaces the instance that its own type would select. */
 static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const Instance *instance)
 {
-    if (!other->generic->specialized) {
+    if (!other->template_info->specialized) {
         const Instance *own = plain_instance(sema, other);
         const Path *path = other->declarator->path;
         LookupResult templates = {0};
@@ -277,7 +279,7 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
                 LIST_PUSH(sema->context, &templates.functions, all->items[index]);
         Frame outer = enter_frame(sema, other->scope);
         templates.arguments = path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
-        other->generic->specialized =
+        other->template_info->specialized =
             own && (templates.arguments || !path->has_arguments)
                 ? select_function(sema, &templates,
                                   own->result ? own->type
@@ -287,7 +289,8 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
                 : NULL;
         sema->frame = outer;
     }
-    return other->generic->specialized && is_same_function(sema, other->generic->specialized, instance);
+    return other->template_info->specialized &&
+           is_same_function(sema, other->template_info->specialized, instance);
 }
 
 static Instance *search_definition(Sema *sema, Instance *instance, const Symbol **broken)
@@ -454,7 +457,7 @@ void declare_function(Sema *sema, Symbol *symbol)
     /* A prototype in a block declares a function of the namespace. */
     symbol->home = scope->record ? scope : enclosing_namespace(scope);
     add_symbol(sema, sema->is_cplusplus ? scope : symbol->home, symbol);
-    if (symbol->declaration->has_c_linkage && !symbol->generic && !has_word(symbol, WORD_STATIC))
+    if (symbol->declaration->has_c_linkage && !symbol->template_info && !has_word(symbol, WORD_STATIC))
         list_under(sema, &sema->c_functions, symbol->name, symbol);
     /* A function is not visible in its own trailing return type. */
     if (symbol->declaration->body && declarator_function(symbol->declarator)->trailing_result)

@@ -1,16 +1,18 @@
 /* Class template argument deduction, C++17 [over.match.class.deduct]. Each constructor of the primary
  * template acts as a function template that has the class's parameters before its own. */
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 void declare_guide(Sema *sema, Symbol *guide)
 {
     Symbol *template = find_unqualified(sema, guide->name, guide->position, SEEK_SCOPE).symbol;
     if (template && template->kind == SYMBOL_TEMPLATE)
-        LIST_PUSH(sema->context, &template->generic->guides, guide);
+        LIST_PUSH(sema->context, &template->template_info->guides, guide);
 }
 
 Symbol *deduced_template(Sema *sema, const Path *path)
@@ -27,7 +29,7 @@ Symbol *deduced_template(Sema *sema, const Path *path)
 static Symbol *implicit_guide(Sema *sema, const Symbol *template, const Declaration *constructor)
 {
     DeclarationList *parameters = NEW(sema->context, DeclarationList);
-    const DeclarationList *lists[] = {template->generic->parameters,
+    const DeclarationList *lists[] = {template->template_info->parameters,
                                       constructor->template_headers.count
                                           ? &LIST_LAST(&constructor->template_headers)
                                           : &(DeclarationList){0}};
@@ -38,14 +40,14 @@ static Symbol *implicit_guide(Sema *sema, const Symbol *template, const Declarat
     guide->scope = template->scope;
     guide->declaration = constructor;
     guide->declarator = constructor->declarators.items[0];
-    guide->generic = NEW(sema->context, TemplateInfo);
-    *guide->generic = (TemplateInfo){.parameters = parameters, .class_parameters = lists[0]->count};
+    guide->template_info = NEW(sema->context, TemplateInfo);
+    *guide->template_info = (TemplateInfo){.parameters = parameters, .class_parameters = lists[0]->count};
     return guide;
 }
 
 static const SymbolList *guides_of(Sema *sema, Symbol *template)
 {
-    SymbolList *guides = &template->generic->guides;
+    SymbolList *guides = &template->template_info->guides;
     for (Symbol *other = template; other; other = other->next) {
         for (size_t index = 0;
              other->kind == SYMBOL_TEMPLATE && !other->is_used && index < other->tag->members.count;
@@ -104,8 +106,8 @@ static bool may_outrank_copy(Sema *sema, Symbol *template, const Call *call)
 static const SourceType *deduce_copy(Sema *sema, const Symbol *template, const Call *call)
 {
     SymbolList takers = {0};
-    for (size_t index = 0; index < template->generic->guides.count; index++) {
-        Symbol *guide = template->generic->guides.items[index];
+    for (size_t index = 0; index < template->template_info->guides.count; index++) {
+        Symbol *guide = template->template_info->guides.items[index];
         if (guide->declaration->kind != DECLARATION_GUIDE)
             continue;
         const SourceType *pattern = is_template(guide) ? function_pattern(sema, guide) : NULL;
@@ -155,7 +157,7 @@ static void note_member(const Path *path, void *data)
 /* If a guide that names a member resolves all the same, lookup has wrongly found a name outside the class. */
 static bool may_misread_guide(Sema *sema, const Symbol *template, size_t count)
 {
-    const SymbolList *guides = &template->generic->guides;
+    const SymbolList *guides = &template->template_info->guides;
     for (const Symbol *other = template; other; other = other->next) {
         for (size_t index = 0; other->kind == SYMBOL_TEMPLATE && index < guides->count; index++) {
             Symbol *guide = guides->items[index];
@@ -210,7 +212,7 @@ const SourceType *deduce_class(Sema *sema, Symbol *template, const Syntax *initi
     if (guide && guide->symbol->declaration->kind == DECLARATION_GUIDE)
         return guide->result;
     SourceTypeList arguments = {guide ? (const SourceType **)guide->arguments->items : NULL,
-                                guide ? guide->symbol->generic->class_parameters : 0, 0};
+                                guide ? guide->symbol->template_info->class_parameters : 0, 0};
     const Symbol *instance =
         instantiate_template(sema, template, flatten_arguments(sema, list_type(sema, &arguments)), span);
     return instance ? instance->type : NULL;

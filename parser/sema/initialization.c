@@ -1,10 +1,14 @@
 /* Initialization, C++17 [dcl.init]: of variables, and so also of parameters, results and temporaries. A
  * prvalue of a class is not yet an object but a recipe for one, so no copy is made when it initializes
  * another. */
+#include "parser/sema/initialization.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/overloads.h"
 
 /* ---- References, [dcl.init.ref] ---- */
 
@@ -43,8 +47,8 @@ static Node *bind_reference(Sema *sema, const SourceType *type, Node *source, In
         return bind_directly(sema, type, lacks_address(source) ? to_value(sema, source) : source);
     }
     OverloadChoice choice = is_class(source->type)
-                        ? choose_user_conversion(sema, source, type, form == DIRECT_INITIALIZATION)
-                        : (OverloadChoice){0};
+                                ? choose_user_conversion(sema, source, type, form == DIRECT_INITIALIZATION)
+                                : (OverloadChoice){0};
     if (choice.best)
         return bind_directly(sema, type, apply_user_conversion(sema, choice, source, target));
     if (!binds_rvalues(type))
@@ -180,10 +184,11 @@ static Node *construct_from(Sema *sema, const SourceType *type, const Call *call
     OverloadChoice choice = try_overloads(sema, &constructors, call);
     /* [over.match.copy]: where the parameter is the class itself, an explicit conversion function may give
      * it. */
-    OverloadChoice conversion = !choice.best && only && !call->skips_explicit
-                            ? choose_user_conversion(
-                                  sema, only, reference_to(sema, type->bare, SOURCE_RVALUE_REFERENCE), true)
-                            : (OverloadChoice){0};
+    OverloadChoice conversion =
+        !choice.best && only && !call->skips_explicit
+            ? choose_user_conversion(sema, only, reference_to(sema, type->bare, SOURCE_RVALUE_REFERENCE),
+                                     true)
+            : (OverloadChoice){0};
     if (conversion.best)
         return initialize(sema, type, apply_user_conversion(sema, conversion, only, type),
                           DIRECT_INITIALIZATION);
@@ -240,7 +245,8 @@ Node *initialize(Sema *sema, const SourceType *type, Node *source, Initializatio
     if (is_class(type))
         return initialize_class(sema, type, source, form);
     if (is_typed(source) && is_class(source->type) && sema->is_cplusplus) {
-        OverloadChoice choice = choose_user_conversion(sema, source, type->bare, form == DIRECT_INITIALIZATION);
+        OverloadChoice choice =
+            choose_user_conversion(sema, source, type->bare, form == DIRECT_INITIALIZATION);
         /* CUDA's half is a class, whose constructor takes a float. */
         if (!choice.best && type->kind == SOURCE_HALF && form == DIRECT_INITIALIZATION)
             return convert_standard(

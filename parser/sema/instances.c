@@ -1,7 +1,10 @@
 /* The instances of templates, and the choice among a template's specializations, C++17 [temp.spec]. */
 #include "parser/sema/classes.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 Symbol *symbol_of_type(Sema *sema, const SourceType *type, Span span)
@@ -16,9 +19,9 @@ Symbol *as_template(Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_ARGUMENT)
         return symbol->type->kind == SOURCE_TEMPLATE ? symbol->type->symbol : NULL;
-    return symbol->kind == SYMBOL_TEMPLATE                  ? symbol
-           : symbol->kind == SYMBOL_TYPE && symbol->generic ? symbol->generic->template
-                                                            : NULL;
+    return symbol->kind == SYMBOL_TEMPLATE                        ? symbol
+           : symbol->kind == SYMBOL_TYPE && symbol->template_info ? symbol->template_info->template
+                                                                  : NULL;
 }
 
 static const Path *declared_path(const Symbol *symbol)
@@ -36,12 +39,12 @@ void declare_template(Sema *sema, Symbol *symbol, const Path *path)
     }
     Symbol *primary = find_unqualified(sema, path->name, path->position, SEEK_SCOPE).symbol;
     if (primary && primary->kind == SYMBOL_TEMPLATE)
-        LIST_PUSH(sema->context, &primary->generic->specializations, symbol);
+        LIST_PUSH(sema->context, &primary->template_info->specializations, symbol);
 }
 
 static Bindings bind_arguments(Sema *sema, Symbol *template, const SourceType *arguments, Span use)
 {
-    Bindings bindings = open_bindings(sema, template, template->generic->parameters);
+    Bindings bindings = open_bindings(sema, template, template->template_info->parameters);
     if (give_arguments(sema, &bindings, arguments, use))
         close_bindings(sema, &bindings, template->scope, use);
     return bindings;
@@ -50,7 +53,7 @@ static Bindings bind_arguments(Sema *sema, Symbol *template, const SourceType *a
 /* Whether a pack of unknown length stands where the template wants single arguments. */
 static bool is_open_ended(const Symbol *template, const SourceType *arguments)
 {
-    const DeclarationList *parameters = template->generic->parameters;
+    const DeclarationList *parameters = template->template_info->parameters;
     for (size_t index = 0; index < arguments->count && index < parameters->count; index++)
         if (arguments->items[index]->kind == SOURCE_EXPANSION && !is_pack_parameter(parameters->items[index]))
             return true;
@@ -105,8 +108,8 @@ static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Binding
     instance->is_static = template->is_static;
     instance->declaration = template->declaration;
     instance->declarator = template->declarator;
-    instance->generic = NEW(sema->context, TemplateInfo);
-    *instance->generic =
+    instance->template_info = NEW(sema->context, TemplateInfo);
+    *instance->template_info =
         (TemplateInfo){.template = template, .arguments = arguments, .bound = bindings->arguments};
     if (!template->declarator) {
         instance->tag = template->tag;
@@ -118,7 +121,7 @@ static Symbol *new_class_or_variable(Sema *sema, Symbol *template, const Binding
 
 Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *written, Span use)
 {
-    Map *instances = &template->generic->instances;
+    Map *instances = &template->template_info->instances;
     Symbol *instance = map_get(instances, written);
     if (instance)
         return instance;
@@ -148,24 +151,26 @@ Symbol *instantiate_template(Sema *sema, Symbol *template, const SourceType *wri
 
 const SourceType *specialization_pattern(Sema *sema, Symbol *template, const Symbol *specialization)
 {
-    TemplateInfo *generic = specialization->generic;
-    if (generic->pattern)
-        return generic->pattern;
+    TemplateInfo *template_info = specialization->template_info;
+    if (template_info->pattern)
+        return template_info->pattern;
     Errors errors = begin_tentative(sema);
-    Bindings bindings = pattern_bindings(sema, specialization, generic->parameters, specialization->scope);
+    Bindings bindings =
+        pattern_bindings(sema, specialization, template_info->parameters, specialization->scope);
     const Path *path = declared_path(specialization);
     if (bindings.scope)
-        generic->pattern = path->has_arguments ? complete_arguments(sema, template, path, bindings.scope)
-                                               : flatten_arguments(sema, bindings.arguments);
+        template_info->pattern = path->has_arguments
+                                     ? complete_arguments(sema, template, path, bindings.scope)
+                                     : flatten_arguments(sema, bindings.arguments);
     end_tentative(sema, errors);
-    return generic->pattern;
+    return template_info->pattern;
 }
 
 /* C++17 [temp.class.spec.match]: the deduced arguments are substituted back, which checks the non-deduced
  * contexts. */
 static Bindings match_specialization(Sema *sema, const TemplateInfo *instance, const Symbol *specialization)
 {
-    Bindings bindings = open_bindings(sema, specialization, specialization->generic->parameters);
+    Bindings bindings = open_bindings(sema, specialization, specialization->template_info->parameters);
     const SourceType *pattern = specialization_pattern(sema, instance->template, specialization);
     if (!pattern || !deduce_exactly(sema, &bindings, pattern, instance->arguments))
         return bindings;
@@ -188,16 +193,17 @@ static bool has_definition(const Symbol *symbol)
 static SymbolList declarations_of(Sema *sema, Symbol *template)
 {
     SymbolList all = {0};
-    const SymbolList *outside =
-        template->scope->record ? out_of_line_definitions(sema, template->scope->record, template->name) : &all;
+    const SymbolList *outside = template->scope->record
+                                    ? out_of_line_definitions(sema, template->scope->record, template->name)
+                                    : &all;
     for (size_t index = 0; index < outside->count; index++)
-        if (outside->items[index]->generic && outside->items[index]->kind != SYMBOL_FUNCTION)
+        if (outside->items[index]->template_info && outside->items[index]->kind != SYMBOL_FUNCTION)
             LIST_PUSH(sema->context, &all, outside->items[index]);
     for (Symbol *other = template; other; other = other->next)
         if (other->kind == SYMBOL_TEMPLATE)
             LIST_PUSH(sema->context, &all, other);
-    for (size_t index = 0; index < template->generic->specializations.count; index++)
-        LIST_PUSH(sema->context, &all, template->generic->specializations.items[index]);
+    for (size_t index = 0; index < template->template_info->specializations.count; index++)
+        LIST_PUSH(sema->context, &all, template->template_info->specializations.items[index]);
     return all;
 }
 
@@ -213,10 +219,10 @@ static bool is_preferred(Sema *sema, Symbol *template, const Symbol *candidate, 
 
 bool choose_specialization(Sema *sema, Symbol *instance)
 {
-    TemplateInfo *generic = instance->generic;
-    if (generic->chosen)
+    TemplateInfo *template_info = instance->template_info;
+    if (template_info->chosen)
         return true;
-    SymbolList all = declarations_of(sema, generic->template);
+    SymbolList all = declarations_of(sema, template_info->template);
     const Symbol *primary = NULL;
     Bindings best = {0};
     for (size_t index = 0; index < all.count; index++) {
@@ -225,25 +231,26 @@ bool choose_specialization(Sema *sema, Symbol *instance)
             primary = primary && has_definition(primary) ? primary : other;
             continue;
         }
-        Bindings candidate = match_specialization(sema, generic, other);
-        if (candidate.scope && (!best.scope || is_preferred(sema, generic->template, other, best.template)))
+        Bindings candidate = match_specialization(sema, template_info, other);
+        if (candidate.scope &&
+            (!best.scope || is_preferred(sema, template_info->template, other, best.template)))
             best = candidate;
     }
     if (!best.scope) {
-        primary = primary ? primary : generic->template;
-        best = open_bindings(sema, primary, primary->generic->parameters);
-        if (best.parameters->count != generic->bound->count) {
+        primary = primary ? primary : template_info->template;
+        best = open_bindings(sema, primary, primary->template_info->parameters);
+        if (best.parameters->count != template_info->bound->count) {
             report(sema, DIAGNOSTIC_DECLARATION, primary->span,
                    "'%s' is declared again with other parameters", primary->name);
             return false;
         }
-        memcpy((void *)best.slots, (const void *)generic->bound->items,
+        memcpy((void *)best.slots, (const void *)template_info->bound->items,
                best.parameters->count * sizeof *best.slots);
         if (!close_bindings(sema, &best, primary->scope, instance->span))
             return false;
     }
-    generic->chosen = best.template;
-    generic->bound = best.arguments;
+    template_info->chosen = best.template;
+    template_info->bound = best.arguments;
     instance->scope = best.scope;
     instance->span = best.template->span;
     instance->declaration = best.template->declaration;
@@ -259,15 +266,16 @@ const SourceType *function_pattern(Sema *sema, Symbol *template)
         template->progress = RESOLVING;
         Errors errors = begin_tentative(sema);
         SuspendedAnalysis outer = begin_definition(sema, template->scope, template->span);
-        Bindings bindings = pattern_bindings(sema, template, template->generic->parameters, template->scope);
+        Bindings bindings =
+            pattern_bindings(sema, template, template->template_info->parameters, template->scope);
         const Instance *instance =
             bindings.scope ? new_instance(sema, template, bindings.scope, bindings.arguments) : NULL;
-        template->generic->pattern = instance ? instance->type : NULL;
+        template->template_info->pattern = instance ? instance->type : NULL;
         template->failure = end_definition(sema, &outer);
         end_tentative(sema, errors);
         template->progress = RESOLVED;
     }
-    return template->generic->pattern;
+    return template->template_info->pattern;
 }
 
 Instance *instantiate_function(Sema *sema, Bindings *bindings, Span use)
@@ -275,8 +283,8 @@ Instance *instantiate_function(Sema *sema, Bindings *bindings, Span use)
     Symbol *template = (Symbol *)bindings->template;
     if (!close_bindings(sema, bindings, template->scope, use))
         return NULL;
-    Instance *instance = map_get(&template->generic->instances, bindings->arguments);
+    Instance *instance = map_get(&template->template_info->instances, bindings->arguments);
     if (!instance && (instance = new_instance(sema, template, bindings->scope, bindings->arguments)))
-        map_put(sema->context, &template->generic->instances, bindings->arguments, instance);
+        map_put(sema->context, &template->template_info->instances, bindings->arguments, instance);
     return instance;
 }

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "parser/irgen/irgen.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
@@ -12,7 +10,7 @@
 typedef struct {
     Instance *instance;
     Name name;
-    Name renamed; /* The NEW of --kernel=NEW=NAME, or NULL. */
+    Name renamed;             /* The NEW of --kernel=NEW=NAME, or NULL. */
     const BlockOption *block; /* The --block that belongs to its --kernel, or NULL. */
 } Selection;
 
@@ -70,7 +68,7 @@ static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
         return;
     }
     InstanceList instances = {0};
-    if (kernel->generic)
+    if (kernel->template_info)
         instances = find_instances(sema, kernel);
     else
         LIST_PUSH(sema->context, &instances, plain_instance(sema, kernel));
@@ -128,7 +126,7 @@ static void report_unknown_kernel(Sema *sema, Name name)
 /* An instance may be asked for by the name that instance_name() gives it. */
 static void choose_by_instance_name(Sema *sema, Symbol *kernel, Name name, SelectionList *selections)
 {
-    if (kernel->kind != SYMBOL_FUNCTION || !kernel->generic ||
+    if (kernel->kind != SYMBOL_FUNCTION || !kernel->template_info ||
         strncmp(name, kernel->name, strlen(kernel->name)) != 0)
         return;
     InstanceList instances = find_instances(sema, kernel);
@@ -153,7 +151,7 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
             named = kernel;
         } else if (is_template(kernel) && selections->count == count) {
             const SourceType *arguments = check_template_arguments(sema, &path->arguments);
-            Bindings bindings = open_bindings(sema, kernel, kernel->generic->parameters);
+            Bindings bindings = open_bindings(sema, kernel, kernel->template_info->parameters);
             Instance *instance = arguments && give_arguments(sema, &bindings, arguments, path->span)
                                      ? instantiate_function(sema, &bindings, path->span)
                                      : NULL;

@@ -4,11 +4,17 @@
  * generic lambda's body must wait for its arguments, so there every variable that the body names is captured.
  */
 #include "parser/irgen/irgen.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 static CaptureKind capture_kind(const Sema *sema, const Closure *closure, const Symbol *variable)
@@ -262,16 +268,17 @@ static const Declaration *as_template_declaration(Sema *sema, const Declaration 
     }
     if (!invented.count)
         return written;
-    Declaration *generic = NEW(context, Declaration);
+    Declaration *template_info = NEW(context, Declaration);
     Declarator *declarator = NEW(context, Declarator);
     *declarator = *written->declarators.items[0];
     declarator->derivations.items = NEW(context, Derivation);
     declarator->derivations.items[0] = *signature;
     declarator->derivations.items[0].parameters = parameters;
-    *generic = (Declaration){.span = written->span, .specifiers = written->specifiers, .body = written->body};
-    LIST_PUSH(context, &generic->declarators, declarator);
-    LIST_PUSH(context, &generic->template_headers, invented);
-    return generic;
+    *template_info =
+        (Declaration){.span = written->span, .specifiers = written->specifiers, .body = written->body};
+    LIST_PUSH(context, &template_info->declarators, declarator);
+    LIST_PUSH(context, &template_info->template_headers, invented);
+    return template_info;
 }
 
 static Node *close_closure(Sema *sema, Record *record, Span span)

@@ -1,8 +1,9 @@
 /* The lanes of vectors: selecting some by name, and making a vector from parts. */
 #include <ctype.h>
 
+#include "parser/sema/access.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
 
 /* `.lo`, `.hi`, `.even` and `.odd` see three lanes as four. The fourth then repeats the first of the half. */
 static unsigned parse_half(Name name, unsigned width, uint8_t *lanes)

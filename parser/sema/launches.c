@@ -5,7 +5,10 @@
  * in scope. A host function that is itself a template is walked once for each of its own instances, which are
  * found in the same way. Nothing that goes wrong in host code is reported.
  */
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
@@ -29,7 +32,7 @@ static void try_use(LaunchSearch *search, const Path *path, const NodeList *argu
     Symbol *template = search->template;
     const SourceType *written =
         path && path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
-    Bindings bindings = open_bindings(sema, template, template->generic->parameters);
+    Bindings bindings = open_bindings(sema, template, template->template_info->parameters);
     if ((path && path->has_arguments && !written) ||
         !give_arguments(sema, &bindings, written, template->span))
         return;
@@ -68,8 +71,8 @@ static void try_declaration(LaunchSearch *search, const Symbol *declared)
         if (!type || type->kind != SOURCE_VOID)
             LIST_PUSH(sema->context, &arguments,
                       type ? opaque_node(sema, referent(type),
-                                        type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
-                                        declared->span)
+                                         type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
+                                         declared->span)
                            : NULL);
     }
     if (may_take(search->template, arguments.count))
@@ -181,7 +184,7 @@ static BindingsList find_bindings(Sema *sema, Symbol *template, int depth)
         if (mentions_name(sema->file, host->declaration, template->name))
             search_host_function(&search, host, depth);
     }
-    if (!search.found.count && !is_pack_parameter(template->generic->parameters->items[0]))
+    if (!search.found.count && !is_pack_parameter(template->template_info->parameters->items[0]))
         try_use(&search, NULL, NULL);
     return search.found;
 }

@@ -181,7 +181,8 @@ static size_t add_run(RecordLayout *layout, size_t first)
 }
 
 /* The fields of a base that lie in its first `size` bytes. The last may be a base with padding of its own. */
-static void add_fields_of(RecordLayout *layout, const Type *base, uint64_t offset, uint64_t size, uint32_t align)
+static void add_fields_of(RecordLayout *layout, const Type *base, uint64_t offset, uint64_t size,
+                          uint32_t align)
 {
     for (size_t index = 0; index < base->fields.count; index++) {
         const Field *field = &base->fields.items[index];

@@ -1,10 +1,15 @@
 /* Calls of the library's functions. The library works on IR, so it is called twice: here with placeholders
  * for the arguments, to learn the result's type, and again when the call is lowered. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 
 /* As in `using std::sqrt`. */
 static bool imports_library(Sema *sema, const Scope *scope, Name name)

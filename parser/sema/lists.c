@@ -1,9 +1,12 @@
 /* List-initialization, C++17 [dcl.init.list]: what a list in braces means for each kind of type. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 bool takes_string(const SourceType *type, const Node *node)
@@ -19,7 +22,7 @@ Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *strin
     if (text->string_length > type->count)
         return REJECT(sema, TYPE, string->span, "this string is too long for '%s'", spell(sema, type));
     return opaque_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
-                      string->span);
+                       string->span);
 }
 
 static const Type *number_type(Sema *sema, const SourceType *type)

@@ -3,16 +3,19 @@
  * Outside .k the whole file is declared before anything is checked. So each symbol and each use of a name has
  * a position, and a use sees only what stands before it. That also gives templates the first phase of
  * two-phase lookup. */
+#include "parser/sema/lookup.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
     Sema *sema;
     Name name;
     TokenOrder position;
-    LookupKind seeking;
+    LookupKind lookup_kind;
     Span span;
 } NameSearch;
 
@@ -21,13 +24,14 @@ static bool is_wanted(const NameSearch *search, const Symbol *symbol)
     /* `typedef T T` means the outer T. */
     if (symbol->kind == SYMBOL_TYPE && !symbol->tag && symbol->progress == RESOLVING)
         return false;
-    if (search->seeking == SEEK_ANY || search->seeking == SEEK_NON_MEMBER || symbol->kind == SYMBOL_USING)
+    if (search->lookup_kind == SEEK_ANY || search->lookup_kind == SEEK_NON_MEMBER ||
+        symbol->kind == SYMBOL_USING)
         return true;
-    if (search->seeking == SEEK_TAG && !search->sema->is_cplusplus)
+    if (search->lookup_kind == SEEK_TAG && !search->sema->is_cplusplus)
         return false;
     return symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK ||
            is_type_argument(symbol) || (symbol->kind == SYMBOL_BROKEN && !is_function_like(symbol)) ||
-           (symbol->kind == SYMBOL_NAMESPACE && search->seeking == SEEK_SCOPE);
+           (symbol->kind == SYMBOL_NAMESPACE && search->lookup_kind == SEEK_SCOPE);
 }
 
 static void add_found(Sema *sema, LookupResult *found, Symbol *symbol)
@@ -49,7 +53,7 @@ static void follow_using(const NameSearch *search, Symbol *alias, LookupResult *
     Errors errors = begin_tentative(sema);
     LookupResult target =
         find_name(sema, alias->declaration->target,
-                  alias->declaration->kind == DECLARATION_NAMESPACE_ALIAS ? SEEK_SCOPE : search->seeking);
+                  alias->declaration->kind == DECLARATION_NAMESPACE_ALIAS ? SEEK_SCOPE : search->lookup_kind);
     end_tentative(sema, errors);
     sema->frame = outer;
     alias->progress = UNRESOLVED;
@@ -71,9 +75,9 @@ static void search_scope(const NameSearch *search, const Scope *scope, LookupRes
     size_t functions = found->functions.count;
     bool was_empty = !found->symbol;
     Symbol *tag =
-        sema->is_cplusplus || search->seeking == SEEK_TAG ? map_get(&scope->tags, search->name) : NULL;
+        sema->is_cplusplus || search->lookup_kind == SEEK_TAG ? map_get(&scope->tags, search->name) : NULL;
     for (Symbol *symbol = map_get(&scope->names, search->name);
-         symbol && !(tag && search->seeking == SEEK_TAG); symbol = symbol->next) {
+         symbol && !(tag && search->lookup_kind == SEEK_TAG); symbol = symbol->next) {
         if (!is_visible(search, scope, symbol) || !is_wanted(search, symbol))
             continue;
         if (symbol->kind == SYMBOL_USING)
@@ -93,7 +97,8 @@ static bool is_same_entity(const Symbol *left, const Symbol *right)
     /* The injected class names of two instances of one template both name that template. */
     return left->kind == SYMBOL_TYPE && right->kind == SYMBOL_TYPE &&
            ((left->type && left->type == right->type) ||
-            (left->generic && right->generic && left->generic->template == right->generic->template));
+            (left->template_info && right->template_info &&
+             left->template_info->template == right->template_info->template));
 }
 
 /* C++17 [class.member.lookup], where no base is virtual. */
@@ -121,11 +126,12 @@ static LookupResult search_class(const NameSearch *search, Record *record, bool 
     return found;
 }
 
-LookupResult find_member(Sema *sema, Record *record, Name name, Span span, LookupKind seeking)
+LookupResult find_member(Sema *sema, Record *record, Name name, Span span, LookupKind lookup_kind)
 {
     if (name == sema->names.assignment || name == sema->names.destructor)
         declare_special_members(sema, record);
-    LookupResult found = search_class(&(NameSearch){sema, name, UINT32_MAX, seeking, span}, record, false);
+    LookupResult found =
+        search_class(&(NameSearch){sema, name, UINT32_MAX, lookup_kind, span}, record, false);
     found.naming = record;
     return found;
 }
@@ -168,7 +174,8 @@ static void search_inline_set(const NameSearch *search, const Scope *space, Look
 }
 
 /* C++17 [namespace.qual]: the directives count only if the namespace itself has no such name. */
-static void search_namespace(const NameSearch *search, const Scope *space, ScopeList *seen, LookupResult *found)
+static void search_namespace(const NameSearch *search, const Scope *space, ScopeList *seen,
+                             LookupResult *found)
 {
     LookupResult own = {0};
     search_inline_set(search, space, &own);
@@ -198,7 +205,7 @@ static LookupResult search_class_header(const NameSearch *search, const Scope *h
 {
     LookupResult found = {0};
     search_scope(search, header, &found);
-    if (!found.symbol || search->seeking == SEEK_NON_MEMBER)
+    if (!found.symbol || search->lookup_kind == SEEK_NON_MEMBER)
         return found;
     while (!header->record)
         header = header->parent;
@@ -228,7 +235,7 @@ static LookupResult search_outwards(const NameSearch *search)
             continue;
         }
         if (scope->record) {
-            if (sema->is_cplusplus && search->seeking != SEEK_NON_MEMBER) {
+            if (sema->is_cplusplus && search->lookup_kind != SEEK_NON_MEMBER) {
                 if (search->name == sema->names.assignment)
                     declare_special_members(sema, scope->record);
                 found = search_class(search, scope->record, !is_specialized);
@@ -246,10 +253,10 @@ static LookupResult search_outwards(const NameSearch *search)
     return found;
 }
 
-LookupResult find_unqualified(Sema *sema, Name name, TokenOrder position, LookupKind seeking)
+LookupResult find_unqualified(Sema *sema, Name name, TokenOrder position, LookupKind lookup_kind)
 {
-    return search_outwards(
-        &(NameSearch){sema, name, position ? position : sema->frame.position, seeking, sema->frame.user_span});
+    return search_outwards(&(NameSearch){sema, name, position ? position : sema->frame.position, lookup_kind,
+                                         sema->frame.user_span});
 }
 
 Symbol *find_standard(Sema *sema, const char *name)
@@ -287,14 +294,15 @@ static LookupResult search_type(const NameSearch *search, const SourceType *type
     Sema *sema = search->sema;
     LookupResult found = {0};
     if (type->is_dependent)
-        return (LookupResult){.symbol = symbol_of_type(sema, derived_type(sema, SOURCE_NON_DEDUCED, NULL), search->span)};
+        return (LookupResult){
+            .symbol = symbol_of_type(sema, derived_type(sema, SOURCE_NON_DEDUCED, NULL), search->span)};
     if (type->kind == SOURCE_ENUM)
         search_scope(search, type->symbol->members, &found);
     if (!is_class(type))
         return found;
     if (type->record->progress != RESOLVING && !require_complete(sema, type, search->span))
         return (LookupResult){.has_failed = true};
-    return find_member(sema, type->record, search->name, search->span, search->seeking);
+    return find_member(sema, type->record, search->name, search->span, search->lookup_kind);
 }
 
 static LookupResult search_owner(const NameSearch *search, Symbol *owner)
@@ -359,16 +367,17 @@ static bool is_library_name(Sema *sema, Name name)
            library_value(sema->library, name, NO_SPAN);
 }
 
-LookupResult find_name(Sema *sema, const Path *path, LookupKind seeking)
+LookupResult find_name(Sema *sema, const Path *path, LookupKind lookup_kind)
 {
-    NameSearch search = {sema, path->name, path->position ? path->position : sema->frame.position, seeking,
-                     path->span};
+    NameSearch search = {sema, path->name, path->position ? path->position : sema->frame.position,
+                         lookup_kind, path->span};
     if (!is_in_header(sema, path->span))
         sema->frame.user_span = path->span;
     LookupResult found = {0};
     if (path->type) {
         const SourceType *type = resolve_type_name(sema, path->type);
-        return type ? (LookupResult){.symbol = symbol_of_type(sema, type, path->span)} : (LookupResult){.has_failed = true};
+        return type ? (LookupResult){.symbol = symbol_of_type(sema, type, path->span)}
+                    : (LookupResult){.has_failed = true};
     }
     if (path->qualifier)
         found = find_qualified(&search, path);
@@ -422,7 +431,7 @@ LookupResult apply_arguments(Sema *sema, LookupResult found, const Path *path)
     return found;
 }
 
-LookupResult find_path(Sema *sema, const Path *path, LookupKind seeking)
+LookupResult find_path(Sema *sema, const Path *path, LookupKind lookup_kind)
 {
-    return apply_arguments(sema, find_name(sema, path, seeking), path);
+    return apply_arguments(sema, find_name(sema, path, lookup_kind), path);
 }

@@ -1,11 +1,18 @@
 /* Loops. They keep their shape, except that a condition with effects moves into its loop. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
 #include "parser/sema/statements.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/variables.h"
 
 enum { LARGEST_UNROLL = 1 << 16 };
 
@@ -27,7 +34,8 @@ static void place_test(Sema *sema, Statement *loop, Expression *condition, const
         loop->value = condition;
         return;
     }
-    Block *outer = redirect_statements(sema, &emit(sema, ir_if(module, ir_unary(module, OPERATION_NOT, condition)))->body);
+    Block *outer = redirect_statements(
+        sema, &emit(sema, ir_if(module, ir_unary(module, OPERATION_NOT, condition)))->body);
     emit_cleanups(sema, sema->frame.cleanups, iteration);
     emit(sema, ir_statement(module, STATEMENT_BREAK, condition->span));
     redirect_statements(sema, outer);
@@ -73,7 +81,8 @@ static void hoist_condition(Sema *sema, Statement *loop, Block *outer, const Syn
 static void check_counted_loop(Sema *sema, const Syntax *syntax, Statement *loop)
 {
     bool has_start = syntax->fourth && (syntax->fourth->kind != SYNTAX_EXPRESSION || syntax->fourth->first);
-    StatementScope outer = open_statement(sema, has_start ? emit_block(sema, syntax->span) : sema->frame.block);
+    StatementScope outer =
+        open_statement(sema, has_start ? emit_block(sema, syntax->span) : sema->frame.block);
     if (has_start)
         check_statement(sema, syntax->fourth);
     sema->frame.loop_depth++;
@@ -119,9 +128,9 @@ static Node *use_hidden(Sema *sema, Symbol *variable)
 
 static Symbol *declare_bound(Sema *sema, Node *range, const char *name, bool is_member)
 {
-    LookupResult found = is_member
-                      ? find_member(sema, range->type->record, intern(sema, name), range->span, SEEK_ANY)
-                      : (LookupResult){0};
+    LookupResult found =
+        is_member ? find_member(sema, range->type->record, intern(sema, name), range->span, SEEK_ANY)
+                  : (LookupResult){0};
     Node *bound = discard(sema, is_member ? call_node(sema, use_found(sema, &found, range, range->span),
                                                       &(NodeList){0}, range->span)
                                           : call_associated(sema, name, NULL, range));

@@ -1,6 +1,8 @@
 /* Which names does a piece of text mention? That tells which packs a pattern expands, what a generic lambda
  * may capture, and whether the text depends on a template's parameters. */
-#include "parser/sema/declarations.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static void visit_list(const SyntaxList *list, const NameVisitor *visitor)

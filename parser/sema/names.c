@@ -1,9 +1,13 @@
 /* A name as an expression, C++17 [expr.prim.id]. */
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 Node *function_node(Sema *sema, Instance *instance, Span span)
@@ -141,7 +145,7 @@ static Node *whole_coordinate(Sema *sema, Coordinate coordinate, Span span)
     Node *node = new_node(sema, NODE_AGGREGATE, type, PRVALUE, span, 3, NULL);
     for (unsigned axis = 0; axis < node->count; axis++)
         node->operands[axis] = opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED), PRVALUE,
-                                          ir_coordinate(sema->module, coordinate, axis, span), span);
+                                           ir_coordinate(sema->module, coordinate, axis, span), span);
     return require_complete(sema, type, span) ? node : NULL;
 }
 

@@ -18,9 +18,9 @@ typedef enum {
     NODE_OVERLOADS,  /* the functions `found`, with the object `first` if they are methods */
 
     /* Of any category. */
-    NODE_OPAQUE, /* a copy of `expression`, which a parent may set; with none, only its type is used */
-    NODE_NO_OP_CAST, /* first, with another type or category but the same bits */
-    NODE_COMMA,   /* operands */
+    NODE_OPAQUE,      /* a copy of `expression`, which a parent may set; with none, only its type is used */
+    NODE_NO_OP_CAST,  /* first, with another type or category but the same bits */
+    NODE_COMMA,       /* operands */
     NODE_CONDITIONAL, /* first ? second : third */
     NODE_CALL,        /* `instance`(operands); a method's first operand is the object's address */
     NODE_ASSIGN,      /* first = second */
@@ -39,7 +39,7 @@ typedef enum {
 
     /* Values. */
     NODE_CONSTANT,     /* `value` */
-    NODE_ZERO, /* the zero of any type; also a function's name, whose type identifies the function */
+    NODE_ZERO,         /* the zero of any type; also a function's name, whose type identifies the function */
     NODE_LOAD,         /* the contents of first */
     NODE_DECAY,        /* the address of the first element of first */
     NODE_ADDRESS,      /* &first; if the type is a reference, what that holds */
@@ -76,9 +76,9 @@ struct Node {
     Operation operation : 5;
     bool is_explicit : 1, is_postfix : 1, is_extended : 1, is_zeroed : 1, is_hexadecimal : 1;
     bool is_null_constant : 1; /* It is the literal 0. */
-    bool is_right_first : 1; /* The second of its two operands is evaluated first. */
-    bool is_constructor : 1; /* It is an AGGREGATE that implements an inherited constructor. */
-    bool needs_place : 1; /* Its initialization runs code that sees the object's address. */
+    bool is_right_first : 1;   /* The second of its two operands is evaluated first. */
+    bool is_constructor : 1;   /* It is an AGGREGATE that implements an inherited constructor. */
+    bool needs_place : 1;      /* Its initialization runs code that sees the object's address. */
     /* In a call of the library, a bit for each argument that went through a conversion function. */
     unsigned converted_classes : 8;
     uint32_t count;

@@ -1,8 +1,14 @@
 /* Which operator is meant, C++17 [over.match.oper]: a method, a function, or the built-in one. The built-in
  * candidates of [over.built] are not all listed, but only those that an operand's conversions lead to. */
+#include "parser/sema/operators.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 
 Syntax *implied_operator(Sema *sema, SyntaxKind kind, Operation operation, Span span)
 {
@@ -242,7 +248,8 @@ Node *apply_operator(Sema *sema, const Syntax *syntax, Node *left, Node *right)
     Name name = intern(sema, context_format(sema->context, "operator%s", operator_sign(syntax)));
     Node *operands[] = {left, right},
          *second = syntax->kind == SYNTAX_POSTFIX ? integer_node(sema, SOURCE_INT, 0, syntax->span) : right;
-    LookupResult methods = record ? find_member(sema, record, name, syntax->span, SEEK_ANY) : (LookupResult){0};
+    LookupResult methods =
+        record ? find_member(sema, record, name, syntax->span, SEEK_ANY) : (LookupResult){0};
     if (methods.has_failed)
         return NULL;
     Call call = {.span = syntax->span,

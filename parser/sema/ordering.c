@@ -1,6 +1,7 @@
 /* Partial ordering, C++17 [temp.deduct.partial]: one template is at least as specialized as another if the
  * other's parameters can be deduced from its pattern. */
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -17,7 +18,7 @@ static bool has_opaque_part(const SourceType *type)
 static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, const SourceType *narrow,
                    bool ignores_spare_pack)
 {
-    Bindings bindings = open_bindings(sema, wide, wide->generic->parameters);
+    Bindings bindings = open_bindings(sema, wide, wide->template_info->parameters);
     bindings.ignores_spare_pack = ignores_spare_pack;
     if (!deduce_exactly(sema, &bindings, pattern, narrow))
         return false;
@@ -46,7 +47,7 @@ static int order_patterns(Sema *sema, const Symbol *left, const SourceType *firs
 /* Patterns do not show the types of value parameters. Where they tie, `int` is narrower than `auto`. */
 static int count_placeholders(const Symbol *template)
 {
-    const DeclarationList *parameters = template->generic->parameters;
+    const DeclarationList *parameters = template->template_info->parameters;
     int count = 0;
     for (size_t index = 0; index < parameters->count; index++)
         count += has_placeholder(&parameters->items[index]->specifiers);

@@ -2,7 +2,9 @@
  * member of a class is filed under its own name until some class asks for it, since `box<T>::get` belongs to
  * every instance of `box`. */
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static Scope *named_namespace(Sema *sema, const Path *path)
@@ -41,7 +43,7 @@ void declare_out_of_line(Sema *sema, Symbol *symbol, const Path *path)
     Frame outer = enter_frame(sema, symbol->scope = space);
     if (symbol->kind == SYMBOL_FUNCTION)
         declare_function(sema, symbol);
-    else if (symbol->generic)
+    else if (symbol->template_info)
         declare_template(sema, symbol, path);
     else if (symbol->kind == SYMBOL_TYPE && symbol->tag)
         declare_tag(sema, symbol->tag, NULL);
@@ -66,8 +68,8 @@ const SourceType *resolve_leading_specifiers(Sema *sema, const Symbol *symbol)
 typedef struct {
     Sema *sema;
     const Symbol *outside;
-    Scope *scope; /* Binds the template parameters so far, inside the class. */
-    size_t headers; /* How many template headers have been used. */
+    Scope *scope;                  /* Binds the template parameters so far, inside the class. */
+    size_t headers;                /* How many template headers have been used. */
     bool is_member_specialization; /* The definition specializes the member for this instance alone. */
 } Adoption;
 
@@ -79,27 +81,27 @@ static Record *enclosing_class(const Symbol *symbol)
     return scope->record;
 }
 
-static bool match_arguments(Adoption *adoption, const Path *part, const TemplateInfo *generic)
+static bool match_arguments(Adoption *adoption, const Path *part, const TemplateInfo *template_info)
 {
     Sema *sema = adoption->sema;
     const Declaration *declaration = adoption->outside->declaration;
-    bool has_header = !is_explicit_specialization(generic->chosen) &&
+    bool has_header = !is_explicit_specialization(template_info->chosen) &&
                       adoption->headers < declaration->template_headers.count;
     const DeclarationList *header =
         has_header ? &declaration->template_headers.items[adoption->headers++] : NULL;
     if (!header || !header->count) {
         adoption->is_member_specialization |= has_header;
-        return complete_arguments(sema, generic->template, part, adoption->outside->scope) ==
-               generic->arguments;
+        return complete_arguments(sema, template_info->template, part, adoption->outside->scope) ==
+               template_info->arguments;
     }
     Scope *patterns = pattern_bindings(sema, adoption->outside, header, adoption->outside->scope).scope;
     if (!patterns ||
-        complete_arguments(sema, generic->template, part, patterns) !=
-            specialization_pattern(sema, generic->template, generic->chosen) ||
-        header->count != generic->bound->count)
+        complete_arguments(sema, template_info->template, part, patterns) !=
+            specialization_pattern(sema, template_info->template, template_info->chosen) ||
+        header->count != template_info->bound->count)
         return false;
     Bindings bindings = open_bindings(sema, adoption->outside, header);
-    memcpy((void *)bindings.slots, (const void *)generic->bound->items,
+    memcpy((void *)bindings.slots, (const void *)template_info->bound->items,
            header->count * sizeof *bindings.slots);
     if (!close_bindings(sema, &bindings, adoption->scope, part->span))
         return false;
@@ -112,7 +114,7 @@ static bool match_qualifier(Adoption *adoption, const Path *part, const Record *
 {
     Sema *sema = adoption->sema;
     const Symbol *symbol = record->symbol;
-    const TemplateInfo *generic = symbol->generic;
+    const TemplateInfo *template_info = symbol->template_info;
     Record *outer = enclosing_class(symbol);
     if (outer && part->qualifier && part->name == symbol->name) {
         if (!match_qualifier(adoption, part->qualifier, outer))
@@ -121,16 +123,18 @@ static bool match_qualifier(Adoption *adoption, const Path *part, const Record *
         Symbol *named = find_name(sema, part, SEEK_SCOPE).symbol;
         if (named && named->kind == SYMBOL_TYPE) {
             /* A typedef may name the instance, after a `template <>`. */
-            bool is_member_specialization = generic && !is_explicit_specialization(generic->chosen);
+            bool is_member_specialization =
+                template_info && !is_explicit_specialization(template_info->chosen);
             adoption->headers += is_member_specialization;
             adoption->is_member_specialization |= is_member_specialization;
             return resolve_symbol(sema, named) && named->type->record == record;
         }
-        if (!named || !generic || named != generic->template)
+        if (!named || !template_info || named != template_info->template)
             return false;
     }
-    return generic && generic->template ? part->has_arguments && match_arguments(adoption, part, generic)
-                                        : !part->has_arguments;
+    return template_info && template_info->template
+               ? part->has_arguments && match_arguments(adoption, part, template_info)
+               : !part->has_arguments;
 }
 
 static const Path *declared_path(const Symbol *symbol)
@@ -161,7 +165,7 @@ static void adopt(Sema *sema, Record *record, Symbol *outside, SymbolList *adopt
     Symbol *member = NEW(sema->context, Symbol);
     *member = *outside;
     member->scope = adoption.scope;
-    member->generic = NULL;
+    member->template_info = NULL;
     if (adoption.headers < member->declaration->template_headers.count)
         take_template_header(sema, member);
     if (member->kind == SYMBOL_FUNCTION) {

@@ -1,8 +1,9 @@
 /* Overload resolution, C++17 [over.match]: the viable function that fits every argument at least as well as
  * any other does. OpenCL's overloadable functions are chosen in the same way. */
+#include "parser/sema/overloads.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -111,7 +112,7 @@ static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const 
 
 static Instance *deduce_instance(Sema *sema, Symbol *template, const Call *call, const NodeList *arguments)
 {
-    Bindings bindings = open_bindings(sema, template, template->generic->parameters);
+    Bindings bindings = open_bindings(sema, template, template->template_info->parameters);
     bool is_deduced = give_arguments(sema, &bindings, call->template_arguments, call->span) &&
                       deduce_from_call(sema, &bindings, arguments, call->span);
     return is_deduced ? instantiate_function(sema, &bindings, call->span) : NULL;
@@ -181,13 +182,14 @@ static bool hides_template(Sema *sema, Symbol *own, const Instance *other)
         return false;
     const SourceType *pattern = function_pattern(sema, own);
     return pattern && pattern == function_pattern(sema, other->symbol) &&
-           own->generic->parameters->count == other->symbol->generic->parameters->count;
+           own->template_info->parameters->count == other->symbol->template_info->parameters->count;
 }
 
 static bool is_template_of_types(const Symbol *function)
 {
-    for (size_t index = 0; is_template(function) && index < function->generic->parameters->count; index++)
-        if (function->generic->parameters->items[index]->kind != DECLARATION_TYPE_PARAMETER)
+    for (size_t index = 0; is_template(function) && index < function->template_info->parameters->count;
+         index++)
+        if (function->template_info->parameters->items[index]->kind != DECLARATION_TYPE_PARAMETER)
             return false;
     return is_template(function);
 }
@@ -214,7 +216,7 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
         Symbol *other = functions->items[index];
         if (!stands_beside_using(sema, other) || other->home == instance->symbol->home)
             continue;
-        const Instance *own = !other->generic ? candidate_instance(sema, other, call) : NULL;
+        const Instance *own = !other->template_info ? candidate_instance(sema, other, call) : NULL;
         if (own ? hides(sema, own, instance)
                 : (uses_defaults || is_template_of_types(other)) && hides_template(sema, other, instance))
             return true;
@@ -489,8 +491,8 @@ static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *
     if (!is_template(symbol)) {
         instance = arguments ? NULL : plain_instance(sema, symbol);
     } else if (function_pattern(sema, symbol) && (type || arguments)) {
-        const SourceType *pattern = symbol->generic->pattern;
-        Bindings bindings = open_bindings(sema, symbol, symbol->generic->parameters);
+        const SourceType *pattern = symbol->template_info->pattern;
+        Bindings bindings = open_bindings(sema, symbol, symbol->template_info->parameters);
         bool deduces_result = type && type->element && pattern->element->is_dependent;
         if (give_arguments(sema, &bindings, arguments, symbol->span) &&
             (!type ||

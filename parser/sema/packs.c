@@ -1,7 +1,10 @@
 /* Pack expansions, C++17 [temp.variadic]. The pattern is read once for each element, in a scope where the
  * name of each pack in it means that element. */
+#include "parser/sema/packs.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/operators.h"
 
 typedef struct {
     Sema *sema;

@@ -1,9 +1,12 @@
 /* Parameters get their variables. A kernel's pointers are buffers, or dynamic shared arrays. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/variables.h"
 
 /* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
 static bool modifies(const Syntax *syntax, Name name)

@@ -3,6 +3,8 @@
  */
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 
 static const Conversion impossible = {.rank = RANK_NONE};
 

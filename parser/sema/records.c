@@ -1,9 +1,14 @@
 /* The bodies of structs, unions and classes. A record exists from its first mention, and is completed when
  * its size or its members are first needed. That is also when a class template is instantiated. */
 #include "parser/irgen/irgen.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 Record *new_record(Sema *sema, Symbol *symbol, bool is_union)
@@ -331,7 +336,7 @@ static void read_body(Sema *sema, Record *record)
 /* Finds the text of the body: in a specialization, or outside the enclosing class. */
 static bool find_body(Sema *sema, Symbol *symbol)
 {
-    if (symbol->generic)
+    if (symbol->template_info)
         return choose_specialization(sema, symbol) && symbol->tag->has_body;
     const SymbolList *outside = symbol->scope->record && symbol->name
                                     ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
@@ -395,7 +400,7 @@ bool is_defined_later(const Sema *sema, const Record *record)
 {
     const Symbol *symbol = record->symbol;
     TokenOrder use = sema->frame.position;
-    if (symbol->generic || !symbol->tag || !symbol->tag->path || use < symbol->position ||
+    if (symbol->template_info || !symbol->tag || !symbol->tag->path || use < symbol->position ||
         use >= symbol->tag->path->position || enclosing_namespace(symbol->scope) != symbol->scope)
         return false;
     /* A template may be instantiated as late as the end of the file. */
@@ -420,11 +425,11 @@ bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived)
 
 const SourceType *initializer_list_element(Sema *sema, const SourceType *type)
 {
-    const TemplateInfo *generic = type->kind == SOURCE_RECORD ? type->symbol->generic : NULL;
-    const Symbol *template = generic                               ? generic->template
+    const TemplateInfo *template_info = type->kind == SOURCE_RECORD ? type->symbol->template_info : NULL;
+    const Symbol *template = template_info                         ? template_info->template
                              : type->kind == SOURCE_SPECIALIZATION ? type->element->symbol
                                                                    : NULL;
     if (!template || !is_in_header(sema, template->span) || strcmp(template->name, "initializer_list") != 0)
         return NULL;
-    return (generic ? generic->arguments : type->list)->items[0];
+    return (template_info ? template_info->arguments : type->list)->items[0];
 }

@@ -1,5 +1,5 @@
 /* Scopes, and putting symbols into them. */
-#include "parser/sema/declarations.h"
+#include "parser/sema/sema.h"
 
 Scope *new_scope(Sema *sema, Scope *parent, ScopeKind kind)
 {

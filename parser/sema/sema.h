@@ -38,16 +38,16 @@ typedef struct {
 typedef struct {
     Scope *scope;
     TokenOrder position; /* The position of the expression that is being checked. */
-    Span user_span; /* Where to report an error that lies in a built-in header. */
+    Span user_span;      /* Where to report an error that lies in a built-in header. */
     Instance *instance;
     bool is_unevaluated;
 
-    Block *block; /* Receives the statements that are emitted. */
-    Block *root; /* The block in which the full expression began. */
-    const Cleanup *cleanups; /* The objects to destroy on leaving the function from here. */
+    Block *block;               /* Receives the statements that are emitted. */
+    Block *root;                /* The block in which the full expression began. */
+    const Cleanup *cleanups;    /* The objects to destroy on leaving the function from here. */
     const Cleanup *temporaries; /* The objects to destroy at the end of the full expression. */
-    bool is_conditional; /* This part of the full expression may be skipped. */
-    bool is_in_expression; /* This is inside a statement expression, which no jump may leave. */
+    bool is_conditional;        /* This part of the full expression may be skipped. */
+    bool is_in_expression;      /* This is inside a statement expression, which no jump may leave. */
     unsigned loop_depth;
     JumpTarget break_exit, continue_exit;
     Labels *labels;
@@ -89,24 +89,24 @@ struct Sema {
     const SourceType *basic_types[SOURCE_NULL + 1];
     Map predefined_types; /* Keyed both by name and by the IR's type. */
 
-    Map reported_names;  /* an undeclared name -> the instance in which it was last reported */
-    Map unparsed_names; /* a name -> the Problem of some unparsed text that contains it */
+    Map reported_names;      /* an undeclared name -> the instance in which it was last reported */
+    Map unparsed_names;      /* a name -> the Problem of some unparsed text that contains it */
     Map out_of_line_members; /* a member's name -> the SymbolList of its definitions outside a class */
-    Map c_functions; /* a name -> the SymbolList of its `extern "C"` declarations */
-    Map instances;       /* Function -> Instance */
-    Map known_values;    /* const Variable -> its initializer */
-    Map assigned;        /* the parameters that have been assigned to so far */
-    Map addressed;       /* the private variables whose address has been taken so far */
-    Map fitted_assumptions; /* each --assume that is valid in some kernel */
-    Map library_wrappers; /* the Instances that wrap_library_function() has made */
-    Map string_tables; /* a string literal -> the constant array that holds its bytes */
+    Map c_functions;         /* a name -> the SymbolList of its `extern "C"` declarations */
+    Map instances;           /* Function -> Instance */
+    Map known_values;        /* const Variable -> its initializer */
+    Map assigned;            /* the parameters that have been assigned to so far */
+    Map addressed;           /* the private variables whose address has been taken so far */
+    Map fitted_assumptions;  /* each --assume that is valid in some kernel */
+    Map library_wrappers;    /* the Instances that wrap_library_function() has made */
+    Map string_tables;       /* a string literal -> the constant array that holds its bytes */
 
     SymbolList kernels; /* Every declaration of a kernel, in source order. */
     SymbolList instantiations, host_functions, assertions;
-    SymbolList globals; /* Under --default-device, the variables outside functions. */
-    InstanceList functions; /* Every instance that has a Function. */
-    InstanceList needed; /* The instances that a kernel reaches; in .k, all of them. */
-    VariableList variables; /* The variables that may go into the module's list. */
+    SymbolList globals;           /* Under --default-device, the variables outside functions. */
+    InstanceList functions;       /* Every instance that has a Function. */
+    InstanceList needed;          /* The instances that a kernel reaches; in .k, all of them. */
+    VariableList variables;       /* The variables that may go into the module's list. */
     VariableList external_arrays; /* CUDA's `extern __shared__` arrays. */
 
     /* Counters and budgets for the kinds of work that have a limit. */

@@ -1,9 +1,14 @@
 /* Shared variables: static, sized by a formula or by the launch, zeroed, bound, and CUDA's extern arrays. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/variables.h"
 
 enum { METAL_BINDING_COUNT = 31, LARGEST_FORMULA = 256 };
 

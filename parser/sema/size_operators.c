@@ -1,9 +1,12 @@
 /* `sizeof`, `alignof`, `vec_step` and `offsetof`. */
 #include "parser/irgen/irgen.h"
+#include "parser/sema/access.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/constants.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static Node *size_node(Sema *sema, uint64_t size, Span span)
@@ -29,9 +32,9 @@ static Node *dynamic_size(Sema *sema, Variable *array, Span span)
     const Type *size = type_scalar(TYPE_ULONG);
     Expression *count = ir_convert(module, ir_count(module, array, span), size);
     return opaque_node(sema, basic_type(sema, SOURCE_UNSIGNED_LONG), PRVALUE,
-                      ir_binary(module, OPERATION_MULTIPLY, count,
-                                ir_integer(module, size, (int64_t)array->type->element->size, span)),
-                      span);
+                       ir_binary(module, OPERATION_MULTIPLY, count,
+                                 ir_integer(module, size, (int64_t)array->type->element->size, span)),
+                       span);
 }
 
 /* GCC's `__alignof__` of a variable or a field is the alignment that it was given. */

@@ -1,12 +1,19 @@
 /* The implicit constructors, assignments and destructor of a class, C++17 [special]. Each applies its own
  * operation to every base and field. So whether it is deleted or trivial is found by checking those
  * operations tentatively. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
 
 SpecialMember classify_function(const Sema *sema, const Instance *instance)
 {

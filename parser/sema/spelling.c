@@ -39,8 +39,9 @@ static void append_type(Sema *sema, Text *text, const SourceType *type)
     case SOURCE_RECORD:
     case SOURCE_TEMPLATE:
         text_append(context, text, type->symbol->name ? type->symbol->name : "(unnamed)");
-        if (type->kind == SOURCE_RECORD && type->symbol->generic && type->symbol->generic->arguments)
-            append_list(sema, text, type->symbol->generic->arguments, "<>");
+        if (type->kind == SOURCE_RECORD && type->symbol->template_info &&
+            type->symbol->template_info->arguments)
+            append_list(sema, text, type->symbol->template_info->arguments, "<>");
         break;
     case SOURCE_VECTOR:
         text_append(context, text, type_spelling(context, lower_type(sema, type, NO_SPAN)));

@@ -1,11 +1,13 @@
 /* Statements. They keep their shape, and each full expression is checked and then lowered. */
 #include "parser/sema/statements.h"
-
-#include "parser/irgen/irgen.h"
-#include "parser/sema/classes.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/warnings.h"
 
 void check_statements(Sema *sema, const SyntaxList *statements)
 {

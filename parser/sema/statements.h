@@ -1,4 +1,4 @@
-/* Statements, which are checked and emitted one by one, and the warnings about code that is valid. */
+/* Statements, which are checked and emitted one by one. */
 #ifndef KCC_PARSER_SEMA_STATEMENTS_H
 #define KCC_PARSER_SEMA_STATEMENTS_H
 
@@ -38,17 +38,5 @@ void check_return(Sema *sema, const Syntax *syntax);
 /* These two are called before and after checking a function's body. */
 void begin_exits(Sema *sema, const Syntax *body);
 void finish_exits(Sema *sema);
-
-/* faults.c */
-void find_constant_faults(Sema *sema, const Block *block);
-
-/* warnings.c */
-void warn_of_binary(Sema *sema, const Syntax *syntax, const Expression *result);
-void warn_of_library_call(Sema *sema, const Expression *result);
-void warn_of_constant_conversion(Sema *sema, const Expression *value, const Type *type);
-void warn_of_index(Sema *sema, const Type *array, const Expression *index);
-void warn_of_condition(Sema *sema, const Syntax *condition);
-void warn_of_unused(Sema *sema, const Syntax *syntax);
-void warn_of_missing_return(Sema *sema, const Function *function, Span end);
 
 #endif

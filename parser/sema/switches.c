@@ -1,6 +1,9 @@
 /* A switch. In C its cases share one scope, and in the IR each has its own, so a variable that a later case
  * uses is declared before the switch. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/statements.h"

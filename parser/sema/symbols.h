@@ -14,7 +14,7 @@ typedef LIST_OF(Node *) NodeList;
 typedef enum {
     SYMBOL_VARIABLE,
     SYMBOL_ENUMERATOR,
-    SYMBOL_BINDING, /* a structured binding, which names a part of the variable `whole` */
+    SYMBOL_BINDING,  /* a structured binding, which names a part of the variable `whole` */
     SYMBOL_FIELD,    /* also a base class, or what a lambda captures */
     SYMBOL_FUNCTION, /* one declaration of a function or of a function template */
     SYMBOL_UNREAD,   /* a host function whose text has not been parsed */
@@ -42,7 +42,7 @@ typedef enum {
 /* Where a field lies in its record. */
 typedef struct {
     uint64_t offset; /* In bits. */
-    uint32_t width; /* A bit-field's width. */
+    uint32_t width;  /* A bit-field's width. */
     uint32_t align;
     uint32_t index; /* The index of the IR's field, which neighbouring bit-fields share. */
     bool is_bit_field, is_packed, is_base, is_dependent_base;
@@ -55,45 +55,45 @@ typedef struct {
     /* What deduction matches: a function's type, or a specialization's arguments. */
     const SourceType *pattern;
     SymbolList specializations, guides;
-    Symbol *template; /* The template that this was instantiated from, or NULL. */
-    const Symbol *chosen; /* That template, or the specialization whose definition this uses. */
+    Symbol *template;            /* The template that this was instantiated from, or NULL. */
+    const Symbol *chosen;        /* That template, or the specialization whose definition this uses. */
     const SourceType *arguments; /* The instance's arguments, with packs expanded. */
-    const SourceType *bound; /* One argument for each parameter of `chosen`. */
-    size_t class_parameters; /* For a deduction guide, how many of its parameters are the class's. */
+    const SourceType *bound;     /* One argument for each parameter of `chosen`. */
+    size_t class_parameters;     /* For a deduction guide, how many of its parameters are the class's. */
     /* This instance was passed as a template argument by its injected class name, which may also mean the
      * template. */
     bool was_named_bare;
     Instance *specialized; /* The instance that an explicit specialization of a function replaces. */
-    Map instances; /* A template's instances, by their arguments. */
+    Map instances;         /* A template's instances, by their arguments. */
 } TemplateInfo;
 
 struct Symbol {
     SymbolKind kind : 8;
     Resolution progress : 8;
     AccessSpecifier access : 8;
-    bool is_static : 1; /* It is a member that needs no object. */
-    bool is_host : 1; /* It belongs to the host, so device code may use only its type. */
+    bool is_static : 1;    /* It is a member that needs no object. */
+    bool is_host : 1;      /* It belongs to the host, so device code may use only its type. */
     bool is_automatic : 1; /* It is a local variable of `owner`, with automatic storage. */
-    bool is_indirect : 1; /* `variable` holds the object's address. */
-    bool is_decayed : 1; /* `variable` is the array behind a `shared T *` parameter. */
+    bool is_indirect : 1;  /* `variable` holds the object's address. */
+    bool is_decayed : 1;   /* `variable` is the array behind a `shared T *` parameter. */
     bool is_used : 1;
     bool is_member_specialization : 1; /* It is a member that is specialized for one instance of its class. */
-    bool is_expansion : 1; /* In a pattern, it stands for any number of a pack's elements. */
-    bool is_initialized : 1; /* `node` holds its initializer, which was checked to size an array. */
-    bool has_static_value : 1; /* Its initializer has been evaluated, or is being evaluated. */
-    TokenOrder position; /* It is visible from this position on. */
+    bool is_expansion : 1;             /* In a pattern, it stands for any number of a pack's elements. */
+    bool is_initialized : 1;           /* `node` holds its initializer, which was checked to size an array. */
+    bool has_static_value : 1;         /* Its initializer has been evaluated, or is being evaluated. */
+    TokenOrder position;               /* It is visible from this position on. */
     Name name;
     Span span;
-    Scope *scope; /* The scope in which its declaration is resolved. */
+    Scope *scope;      /* The scope in which its declaration is resolved. */
     Scope *written_in; /* If its name is qualified, the scope that contains the declaration's text. */
     const Declaration *declaration;
     const Declarator *declarator;
-    Symbol *next; /* The next symbol of the same name in its scope. */
+    Symbol *next;  /* The next symbol of the same name in its scope. */
     Symbol *later; /* The next symbol of any name in its scope. */
     const SourceType *type;
     const Failure *failure;
     Instance *owner; /* The function in which it is declared, or NULL. */
-    TemplateInfo *generic;
+    TemplateInfo *template_info;
     Symbol *pack; /* The pack that it is an element of, or NULL. */
     union {
         struct { /* a variable */
@@ -102,8 +102,8 @@ struct Symbol {
              * value. */
             Node *node;
             const Failure *value_failure;
-            const SourceType
-                *binding_type; /* For a binding to a tuple's element, the type that `decltype` gives. */
+            /* For a binding to a tuple's element, the type that `decltype` gives. */
+            const SourceType *binding_type;
         };
         struct { /* an enumerator */
             Symbol *enumeration;
@@ -119,7 +119,7 @@ struct Symbol {
         };
         struct {                /* a function */
             Instance *instance; /* NULL for a template. */
-            Scope *home; /* The class or namespace that it is a member of. */
+            Scope *home;        /* The class or namespace that it is a member of. */
         };
         struct { /* a type, a template or a namespace */
             const Tag *tag;
@@ -142,7 +142,7 @@ typedef struct {
 struct Scope {
     Scope *parent;
     ScopeKind kind;
-    bool is_pattern; /* The template's parameters are unbound here, and stand for themselves. */
+    bool is_pattern;  /* The template's parameters are unbound here, and stand for themselves. */
     bool is_instance; /* The template's parameters are bound to arguments here. */
     bool is_inline;
     bool is_class_header; /* It binds a class's parameters for a member that is defined out of line. */
@@ -153,8 +153,8 @@ struct Scope {
     Map definitions;
     Symbol *first_symbol, *last_symbol;
     LIST_OF(UsingDirective) directives; /* Each `using namespace`. */
-    Record *record; /* The class whose members these are, or NULL. */
-    const Symbol *function; /* The function whose parameters these are, or NULL. */
+    Record *record;                     /* The class whose members these are, or NULL. */
+    const Symbol *function;             /* The function whose parameters these are, or NULL. */
 };
 
 typedef struct {
@@ -185,10 +185,10 @@ struct Record {
     const Failure *failure;
 
     Type *lowered;
-    uint64_t data_size; /* The size without the tail padding that a derived class may reuse. */
+    uint64_t data_size;   /* The size without the tail padding that a derived class may reuse. */
     size_t depth, weight; /* How deeply structs nest inside it, and how many fields they have in all. */
     bool is_union, is_empty, is_aggregate, is_pod;
-    bool is_plain; /* As in C, no code runs when one is created, copied or destroyed. */
+    bool is_plain;     /* As in C, no code runs when one is created, copied or destroyed. */
     bool is_irregular; /* It has a bit-field, or a base that is not a field of the IR's struct. */
     bool has_mutable, has_bit_fields;
 
@@ -204,11 +204,11 @@ struct Instance {
     /* One for each of the template's parameters, or NULL if it is not a template. */
     const SourceType *arguments;
     const SourceType *type;
-    const SourceType *result; /* NULL until an `auto` result is deduced. */
+    const SourceType *result;   /* NULL until an `auto` result is deduced. */
     unsigned result_qualifiers; /* The declared qualifiers, which `result` keeps only if it is a class. */
     SymbolList parameters;
     size_t required; /* How many parameters have no default argument. */
-    Record *object; /* The class of a method, whose first IR parameter is `this`. */
+    Record *object;  /* The class of a method, whose first IR parameter is `this`. */
     SpecialMember special;
     bool is_kernel, is_needed, writes_no_memory;
     /* For a special member that is implicit or defaulted. */
@@ -224,22 +224,22 @@ struct Instance {
     Name returned_name; /* The local variable that is constructed directly in the result. */
     /* If this wraps a library function so that it can be passed as an argument, that function's name. */
     const Path *wrapped;
-    Map variants; /* Its specializations, by the targets of its function pointer parameters. */
+    Map variants;          /* Its specializations, by the targets of its function pointer parameters. */
     Instance *helper_copy; /* For a kernel that is also called, a copy that is an ordinary function. */
-    unsigned depth; /* The length of the chain of calls that first needed it. */
+    unsigned depth;        /* The length of the chain of calls that first needed it. */
     Span first_use;
 };
 
 /* The result of name lookup. */
 typedef struct {
-    Symbol *symbol; /* NULL if nothing was found. */
-    SymbolList functions; /* All the overloads, if it is a function. */
-    Record *owner; /* The class in whose scope it was found. */
-    const Scope *scope; /* The scope at which an unqualified lookup ended. */
-    Record *naming; /* The naming class, in which the lookup began. */
+    Symbol *symbol;              /* NULL if nothing was found. */
+    SymbolList functions;        /* All the overloads, if it is a function. */
+    Record *owner;               /* The class in whose scope it was found. */
+    const Scope *scope;          /* The scope at which an unqualified lookup ended. */
+    Record *naming;              /* The naming class, in which the lookup began. */
     const SourceType *arguments; /* The template arguments that follow a function's name. */
-    const Path *library; /* The name, if the library has functions of that name too. */
-    bool has_failed; /* An error has been reported. */
+    const Path *library;         /* The name, if the library has functions of that name too. */
+    bool has_failed;             /* An error has been reported. */
 } LookupResult;
 
 /* scopes.c */
@@ -257,11 +257,13 @@ void list_under(Sema *sema, Map *lists, const void *key, Symbol *symbol);
 
 static inline bool is_template(const Symbol *symbol)
 {
-    return symbol->generic && symbol->generic->parameters && symbol->generic->parameters->count;
+    return symbol->template_info && symbol->template_info->parameters &&
+           symbol->template_info->parameters->count;
 }
 static inline bool is_explicit_specialization(const Symbol *symbol)
 {
-    return symbol->generic && symbol->generic->parameters && !symbol->generic->parameters->count;
+    return symbol->template_info && symbol->template_info->parameters &&
+           !symbol->template_info->parameters->count;
 }
 static inline bool is_function_like(const Symbol *symbol)
 {
@@ -272,40 +274,5 @@ static inline bool has_word(const Symbol *symbol, unsigned words)
 {
     return symbol->declaration && (symbol->declaration->specifiers.words & words);
 }
-
-/* lookup.c */
-typedef enum { SEEK_ANY, SEEK_TYPE, SEEK_SCOPE, SEEK_TAG, SEEK_NON_MEMBER } LookupKind;
-/* A `position` of 0 means that of the expression being checked. */
-LookupResult find_unqualified(Sema *sema, Name name, TokenOrder position, LookupKind seeking);
-LookupResult find_member(Sema *sema, Record *record, Name name, Span span, LookupKind seeking);
-/* Ignores the template arguments of the last part. If nothing is found and nothing has failed, the library
- * may have the name. */
-LookupResult find_name(Sema *sema, const Path *path, LookupKind seeking);
-/* Like find_name(), but also instantiates a class, alias or variable template with those arguments. */
-LookupResult find_path(Sema *sema, const Path *path, LookupKind seeking);
-LookupResult apply_arguments(Sema *sema, LookupResult found, const Path *path);
-/* A class or a namespace of the standard library, or NULL. */
-Symbol *find_standard(Sema *sema, const char *name);
-void add_directive(Sema *sema, const Path *path);
-/* Adds the functions of this name that are declared in the namespace itself. */
-void add_namespace_functions(Sema *sema, const Scope *space, Name name, TokenOrder position,
-                             SymbolList *functions);
-
-/* associated.c: argument-dependent lookup. `call` is the text that the arguments stand in, or NULL. */
-void add_associated_functions(Sema *sema, Name name, const NodeList *arguments, const Syntax *call,
-                              SymbolList *functions);
-
-/* access_control.c. A violation is an error only during template substitution, where SFINAE can detect it. */
-bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span);
-/* The further check on a protected member that is accessed through an object. */
-bool check_object_access(Sema *sema, const Symbol *member, Record *naming, Record *object, Span span);
-bool check_base_access(Sema *sema, Record *derived, Record *base, Span span);
-
-/* undeclared.c */
-typedef enum { EXPECTING_VALUE, EXPECTING_FUNCTION, EXPECTING_TYPE, EXPECTING_SCOPE } Expectation;
-void report_undeclared(Sema *sema, const Path *path, Expectation expected);
-void report_no_member(Sema *sema, const Record *record, const Path *name);
-/* Text that did not parse may have declared any name in it. */
-void note_unparsed_names(Sema *sema, const Problem *problem);
 
 #endif

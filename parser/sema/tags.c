@@ -1,8 +1,11 @@
 /* The names of structs, unions and enums, and the enums themselves. */
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/lookup.h"
 
 /* In C, what a struct's body declares belongs to the scope around the struct. */
 static Scope *tag_scope(const Sema *sema)
@@ -89,8 +92,9 @@ const SourceType *resolve_tag(Sema *sema, const Tag *tag)
     if (tag->has_body && !(tag->path && (tag->path->qualifier || tag->path->has_arguments))) {
         symbol = declare_tag(sema, tag, NULL);
     } else {
-        LookupResult found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG)
-                                         : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
+        LookupResult found = sema->is_cplusplus
+                                 ? find_path(sema, tag->path, SEEK_TAG)
+                                 : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
         const SourceType *known =
             found.symbol || !sema->is_cplusplus ? NULL : predefined_type(sema, tag->path->name);
         if (found.has_failed || known)

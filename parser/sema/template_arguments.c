@@ -1,7 +1,13 @@
 /* A template's arguments: from their syntax to the scope that binds its parameters, C++17 [temp.arg]. */
-#include "parser/sema/conversions.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 bool is_pack_parameter(const Declaration *parameter)
@@ -58,8 +64,8 @@ static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
         return NULL;
     if (symbol && symbol->kind == SYMBOL_TEMPLATE)
         return template_argument(sema, symbol);
-    if (symbol && symbol->kind == SYMBOL_TYPE && symbol->generic && !path->has_arguments)
-        symbol->generic->was_named_bare = true;
+    if (symbol && symbol->kind == SYMBOL_TYPE && symbol->template_info && !path->has_arguments)
+        symbol->template_info->was_named_bare = true;
     if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ARGUMENT))
         return resolve_symbol(sema, symbol) ? canonical_type(sema, symbol->type) : NULL;
     if (!symbol && (syntax->kind == SYNTAX_TYPE || (path && predefined_type(sema, path->name)))) {
@@ -185,7 +191,7 @@ static const Syntax *written_default(const DeclarationList *parameters, size_t i
 static bool has_default(const Symbol *template, size_t index)
 {
     for (const Symbol *other = template; other; other = other->next)
-        if (other->kind == SYMBOL_TEMPLATE && written_default(other->generic->parameters, index))
+        if (other->kind == SYMBOL_TEMPLATE && written_default(other->template_info->parameters, index))
             return true;
     return false;
 }
@@ -200,7 +206,7 @@ static bool are_of_one_kind(const Declaration *left, const Declaration *right)
  * describes. */
 static bool takes_arguments_of(const Symbol *template, const DeclarationList *promised)
 {
-    const DeclarationList *own = template->generic->parameters;
+    const DeclarationList *own = template->template_info->parameters;
     bool has_pack = own->count && is_pack_parameter(LIST_LAST(own));
     bool promises_pack = promised->count && is_pack_parameter(LIST_LAST(promised));
     if (!own->count || (!has_pack && promised->count - promises_pack > own->count))
@@ -226,7 +232,7 @@ static const SourceType *convert_argument(Sema *sema, const Declaration *paramet
                    ? argument
                    : REJECT(sema, TYPE, use, "expected a type as the template's argument");
     Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
-    if (injected && (argument->symbol->generic->was_named_bare || !sema->errors.is_substituting))
+    if (injected && (argument->symbol->template_info->was_named_bare || !sema->errors.is_substituting))
         argument = template_argument(sema, injected);
     if (argument->kind == SOURCE_TEMPLATE && sema->errors.is_substituting &&
         !takes_arguments_of(argument->symbol, &LIST_LAST(&parameter->template_headers)))
@@ -273,12 +279,14 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
         return check_argument(sema, written_default(parameters, index));
     for (const Symbol *other = template->kind == SYMBOL_TEMPLATE ? template->next : NULL; other;
          other = other->next) {
-        if (other->kind != SYMBOL_TEMPLATE || !written_default(other->generic->parameters, index))
+        if (other->kind != SYMBOL_TEMPLATE || !written_default(other->template_info->parameters, index))
             continue;
         Frame outer = enter_frame(sema, new_scope(sema, other->scope, SCOPE_OTHER));
         for (size_t earlier = 0; earlier < index; earlier++)
-            declare_argument(sema, other->generic->parameters->items[earlier], bindings->slots[earlier]);
-        const SourceType *argument = check_argument(sema, written_default(other->generic->parameters, index));
+            declare_argument(sema, other->template_info->parameters->items[earlier],
+                             bindings->slots[earlier]);
+        const SourceType *argument =
+            check_argument(sema, written_default(other->template_info->parameters, index));
         sema->frame = outer;
         return argument;
     }

@@ -1,7 +1,8 @@
 /* The traits that a library cannot write in C++, under the names that GCC and Clang give them. */
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/operators.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
@@ -133,9 +134,9 @@ static Node *declared_value(const Query *query, size_t index)
 {
     const SourceType *type = query->types[index];
     return declval_node(query->sema,
-                    type->kind == SOURCE_VOID ? type
-                                              : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
-                    query->span);
+                        type->kind == SOURCE_VOID ? type
+                                                  : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
+                        query->span);
 }
 
 static bool runs_no_code(const Node *node)

@@ -60,10 +60,10 @@ typedef enum {
     SOURCE_LIST,     /* `count` `items` */
 
     /* The parts of patterns. */
-    SOURCE_PARAMETER, /* the template parameter with the index `count` */
+    SOURCE_PARAMETER,      /* the template parameter with the index `count` */
     SOURCE_SPECIALIZATION, /* the template `element`, applied to the arguments `list` */
     SOURCE_EXPANSION,      /* `element`... */
-    SOURCE_NON_DEDUCED, /* a type or value from which nothing can be deduced */
+    SOURCE_NON_DEDUCED,    /* a type or value from which nothing can be deduced */
 } SourceKind;
 
 /* What a function's type says beside its parameters. The first two bits are a method's qualifiers. */
@@ -88,7 +88,7 @@ struct SourceType {
 
     /* These follow from the fields above. */
     const SourceType *bare; /* The same type with no qualifier, address space or alignment. */
-    Record *record; /* NULL unless it is a class. */
+    Record *record;         /* NULL unless it is a class. */
     const Type *lowered;
     const SourceType *next_with_hash; /* The next interned type with the same hash. */
     unsigned depth;

@@ -1,5 +1,5 @@
 /* What to say about a name that nothing declares: why it is missing, and what was probably meant. */
-#include "parser/sema/sema.h"
+#include "parser/sema/lookup.h"
 
 void note_unparsed_names(Sema *sema, const Problem *problem)
 {

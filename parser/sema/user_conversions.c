@@ -1,10 +1,13 @@
 /* User-defined conversions, by a converting constructor or a conversion function: C++17 [over.match.copy],
  * [over.match.conv] and [over.match.ref]. */
+#include "parser/sema/access_control.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* What it converts to, or the pattern of that; NULL if kcc cannot tell. */
@@ -16,7 +19,7 @@ static const SourceType *converted_type(Sema *sema, Symbol *function)
     const SourceType *type =
         instance ? result_type(sema, instance, function->span)
         : function->kind == SYMBOL_FUNCTION && is_template(function) && function_pattern(sema, function)
-            ? function->generic->pattern->element
+            ? function->template_info->pattern->element
             : NULL;
     end_tentative(sema, errors);
     return type;
@@ -91,7 +94,7 @@ static Instance *conversion_instance(Sema *sema, Symbol *function, const SourceT
         return NULL;
     if (!is_template(function))
         return function->instance;
-    Bindings bindings = open_bindings(sema, function, function->generic->parameters);
+    Bindings bindings = open_bindings(sema, function, function->template_info->parameters);
     Errors errors = begin_substitution(sema);
     Instance *instance =
         deduce_from_conversion(sema, &bindings, type) ? instantiate_function(sema, &bindings, span) : NULL;

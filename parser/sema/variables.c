@@ -1,9 +1,19 @@
 /* Variables: which storage a declaration means, and what its initializer may be there. */
+#include "parser/sema/variables.h"
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static Variable *new_variable(Sema *sema, Symbol *symbol, Storage storage)
@@ -184,8 +194,8 @@ static void define_automatic(Sema *sema, Symbol *symbol)
         has_word(symbol, WORD_CONSTEXPR) && !symbol->is_used ? to_constant(sema, value, NULL) : NULL;
     if (constant || (value->kind == NODE_NOTHING && record && record->is_empty))
         value = opaque_node(sema, symbol->type->bare, PRVALUE,
-                           constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
-                           symbol->span);
+                            constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
+                            symbol->span);
     /* A variable is in scope in its own initializer, and must then be declared before it is computed. */
     if (symbol->is_used && (is_arithmetic(symbol->type) ||
                             (value->kind == NODE_LOAD && value->operands[0]->kind == NODE_VARIABLE)))
@@ -252,9 +262,9 @@ Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarat
 
 void resolve_variable(Sema *sema, Symbol *symbol)
 {
-    if (symbol->generic && !choose_specialization(sema, symbol))
+    if (symbol->template_info && !choose_specialization(sema, symbol))
         return;
-    const SymbolList *outside = symbol->is_static && !symbol->generic
+    const SymbolList *outside = symbol->is_static && !symbol->template_info
                                     ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
                                     : NULL;
     const Symbol *definition = outside && outside->count ? outside->items[0] : NULL;

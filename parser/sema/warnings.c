@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "parser/sema/expressions.h"
-#include "parser/sema/statements.h"
+#include "parser/sema/warnings.h"
 
 static bool is_unsigned(const Type *type)
 {

@@ -2,7 +2,12 @@
  *
  * The two differ only after a type and a `(`. These functions look ahead from there, as far as a declarator
  * could go, and build nothing. They skip the contents of any bracket that cannot be part of a declarator. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/ambiguity.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
 
 typedef enum { FORM_NAMED = 1, FORM_ABSTRACT = 2 } DeclaratorForm;
 
@@ -171,7 +176,12 @@ uint32_t skip_type(Parser *parser, uint32_t index, uint32_t end, NameUse use)
     return index ? skip_declarator(parser, index, end, FORM_ABSTRACT) : 0;
 }
 
-typedef enum { READS_AS_EXPRESSION, READS_AS_EITHER, READS_AS_UNKNOWN_NAME, READS_AS_PARAMETER } Interpretation;
+typedef enum {
+    READS_AS_EXPRESSION,
+    READS_AS_EITHER,
+    READS_AS_UNKNOWN_NAME,
+    READS_AS_PARAMETER
+} Interpretation;
 
 static Interpretation read_undeclared(Parser *parser, TokenInterval range)
 {
@@ -248,7 +258,7 @@ bool starts_construction(Parser *parser, uint32_t first)
     if (run->previous != '(' || opens_condition(parser, first - 1))
         return !continues_declaration(parser, run->next, end);
     /* Nothing can be cast to a function's type, so `(T())` holds a value. */
-    if (run->earlier != T_SIZE_OPERATOR && !groups_declarator(parser, run->next))
+    if (run->earlier != T_SIZEOF && !groups_declarator(parser, run->next))
         return true;
     uint32_t after = skip_declarator(parser, run->next, end, FORM_ABSTRACT);
     return !after || symbol_at(parser, after) != ')';

@@ -2,7 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parser/syntax/reader.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/paths.h"
 
 static const struct {
     const char *name; /* The name without its surrounding underscores. */
@@ -82,7 +85,8 @@ static bool attribute_extent(const Parser *parser, uint32_t index, TokenInterval
     if (symbol_at(parser, outer) != bracket)
         return false;
     *end = skip_token(parser, outer);
-    *inside = symbol == T_ATTRIBUTE_WORD ? (TokenInterval){index, *end} : (TokenInterval){outer + 2, *end - 2};
+    *inside =
+        symbol == T_ATTRIBUTE_WORD ? (TokenInterval){index, *end} : (TokenInterval){outer + 2, *end - 2};
     if (symbol == T_ATTRIBUTE_WORD)
         return *end > outer + 1;
     return symbol_at(parser, outer + 1) == bracket && *end > outer + 3 &&

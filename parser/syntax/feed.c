@@ -1,7 +1,16 @@
 /* Feeds tokens to the grammar, after deciding what an LALR grammar cannot: which names are types, and which
  * role a bracket or a colon has. Usually the grammar can accept only one of the roles, so it is asked
  * which. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/ambiguity.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/phrases.h"
+#include "parser/syntax/recover.h"
+#include "parser/syntax/split.h"
 #include "support/limits.h"
 
 static int take(Parser *parser, int symbol)
@@ -314,7 +323,7 @@ static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
     case T_MODIFIER:
         return take(parser,
                     run->previous == T_IF && word_at(parser, first) != WORD_CONSTEXPR ? T_STRAY : symbol);
-    case T_SIZE_OPERATOR:
+    case T_SIZEOF:
         return is_cplusplus && read_pack_size(parser, value) ? T_PHRASE : take(parser, symbol);
     case T_NAMED_CAST:
         run->next++;

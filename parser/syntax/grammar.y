@@ -22,7 +22,12 @@
 }
 
 %code {
-#include "parser/syntax/reader.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/recover.h"
 #include "support/limits.h"
 
 #define YYMAXDEPTH (8 * LIMIT_TREE_DEPTH)
@@ -54,7 +59,7 @@ static void grammar_error(const TokenInterval *where, Parser *parser, const char
 %token NUMBER CHARACTER STRING BOOLEAN NULLPTR THIS
 %token TYPE_WORD QUALIFIER MODIFIER STRUCT ENUM TYPENAME ACCESS
 %token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR BREAK CONTINUE RETURN GOTO
-%token SIZE_OPERATOR OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
+%token SIZEOF OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
 %token ARROW STEP UPDATE SHIFT_LEFT SHIFT_RIGHT ORDER EQUALITY AND OR ELLIPSIS
 %token GROUP         /* the `(` of `int (*a)[2]` */
 %token DIRECT_PAREN  /* the `(` of `int a(1)` */
@@ -176,8 +181,8 @@ unary
     | '+' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '~' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '!' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
-    | SIZE_OPERATOR unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
-    | SIZE_OPERATOR '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
+    | SIZEOF unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
+    | SIZEOF '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
     ;
 
 cast: unary | '(' type_name ')' cast { $$ = NODE(CAST, @$, $2, $4); } ;

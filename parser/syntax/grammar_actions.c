@@ -1,5 +1,10 @@
 /* What the grammar's actions call to build the tree, and to tell name_kinds.c what has been declared. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/recover.h"
 #include "support/limits.h"
 
 _Noreturn void nesting_too_deep(Parser *parser, Span span)

@@ -2,7 +2,7 @@
  * its grammar symbol and pairs the brackets. */
 #include <string.h>
 
-#include "parser/syntax/reader.h"
+#include "parser/syntax/keywords.h"
 
 enum { K = 1 << DIALECT_K, CL = 1 << DIALECT_OPENCL, CU = 1 << DIALECT_CUDA, ALL = K | CL | CU };
 
@@ -51,9 +51,9 @@ static const Keyword keywords[] = {
 
     VALUED("true", T_BOOLEAN, 1, ALL), VALUED("false", T_BOOLEAN, 0, ALL),
     PLAIN("nullptr", T_NULLPTR, CU),   PLAIN("this", T_THIS, CU),
-    VALUED("sizeof", T_SIZE_OPERATOR, SYNTAX_SIZEOF, ALL),       VALUED("vec_step", T_SIZE_OPERATOR, SYNTAX_LANE_COUNT, CL),
-    VALUED("alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, K | CU),  VALUED("_Alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL),
-    VALUED("__alignof__", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL), VALUED("__alignof", T_SIZE_OPERATOR, SYNTAX_ALIGNOF, ALL),
+    VALUED("sizeof", T_SIZEOF, SYNTAX_SIZEOF, ALL),        VALUED("vec_step", T_SIZEOF, SYNTAX_LANE_COUNT, CL),
+    VALUED("alignof", T_SIZEOF, SYNTAX_ALIGNOF, K | CU),   VALUED("_Alignof", T_SIZEOF, SYNTAX_ALIGNOF, ALL),
+    VALUED("__alignof__", T_SIZEOF, SYNTAX_ALIGNOF, ALL),  VALUED("__alignof", T_SIZEOF, SYNTAX_ALIGNOF, ALL),
     PLAIN("__builtin_offsetof", T_OFFSETOF, ALL),
     PLAIN("static_assert", T_STATIC_ASSERT, ALL), PLAIN("_Static_assert", T_STATIC_ASSERT, ALL),
     VALUED("static_cast", T_NAMED_CAST, CAST_STATIC, CU), VALUED("const_cast", T_NAMED_CAST, CAST_CONST, CU),

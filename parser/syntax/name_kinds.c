@@ -3,7 +3,8 @@
  * The scopes are C++'s, but nothing is instantiated. So a template's specializations count as one class, and
  * the members of a type that only sema/ can work out are guessed from those of every other class.
  */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
 #include "support/limits.h"
 
 static NameScope *make_scope(Parser *parser, NameScopeKind kind)

@@ -5,7 +5,14 @@
  */
 #include <stdio.h>
 
-#include "parser/syntax/reader.h"
+#include "parser/syntax/ambiguity.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/phrases.h"
+#include "parser/syntax/recover.h"
 #include "support/limits.h"
 
 /* In tokens. It keeps the search for a closing angle from making parsing quadratic. */

@@ -1,6 +1,14 @@
 /* Phrases that are read ahead and reach the grammar as one token, because an LALR grammar could not tell
  * where they end. The types and expressions inside them get runs of their own. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/phrases.h"
+#include "parser/syntax/ambiguity.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/recover.h"
 
 static Syntax *refuse(Parser *parser, DiagnosticKind kind, TokenInterval range, const char *message)
 {
@@ -122,8 +130,9 @@ int read_bases(Parser *parser, GRAMMAR_STYPE *value)
         }
         uint32_t first = run->next;
         const Path *path = read_path(parser, USE_TYPE);
-        base.type = path->type ? path->type
-                               : make_named(parser, SYNTAX_NAME, (TokenInterval){first, run->next}, path, NULL);
+        base.type = path->type
+                        ? path->type
+                        : make_named(parser, SYNTAX_NAME, (TokenInterval){first, run->next}, path, NULL);
         if (symbol_at(parser, run->next) == T_ELLIPSIS)
             base.type =
                 make_node(parser, SYNTAX_EXPANSION, (TokenInterval){first, ++run->next}, base.type, NULL);

@@ -3,7 +3,14 @@
  * The grammar has no error rules. After an error the tokens are repaired, and the declaration is parsed again
  * from its start. In order of preference: a name becomes a type, a missing semicolon is supplied, or the
  * innermost statement or member becomes one BROKEN token. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/recover.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/split.h"
 
 /* The total number of tokens that may be parsed again after repairs. Beyond it, a declaration with an error
  * is skipped. */
@@ -57,7 +64,8 @@ static const char *refuse_name(Parser *parser, uint32_t index)
 static const char *missing_in_cplusplus(const Parser *parser, const ParseRun *run)
 {
     const Token *token = &parser->tokens[run->unexpected.first];
-    int symbol = symbol_at(parser, run->unexpected.first), next = symbol_at(parser, run->unexpected.first + 1);
+    int symbol = symbol_at(parser, run->unexpected.first),
+        next = symbol_at(parser, run->unexpected.first + 1);
     bool follows_literal = run->previous == T_STRING || run->previous == T_CHARACTER;
     if ((symbol == T_NUMBER && strchr(token->text, '_')) || (symbol == T_OPERATOR && next == T_STRING) ||
         (run->unexpected.first > 1 && symbol_at(parser, run->unexpected.first - 2) == T_OPERATOR &&
@@ -145,7 +153,8 @@ static bool find_misspelling(Parser *parser, const ParseRun *run, Problem *probl
         return true;
     }
     if (!meant ||
-        (run->unexpected.first > run->item + 1 && run->unexpected.first != skip_token(parser, run->item + 1)) ||
+        (run->unexpected.first > run->item + 1 &&
+         run->unexpected.first != skip_token(parser, run->item + 1)) ||
         next == '[')
         return false;
     *problem = (Problem){.kind = DIAGNOSTIC_SYNTAX, .span = token->span, .fix = meant};

@@ -1,6 +1,13 @@
 /* Cuts a file into declarations by its brackets and semicolons alone, and parses each by itself. So an error
  * never spreads, and CUDA's host functions are skipped without being parsed. */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/split.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/recover.h"
 #include "support/limits.h"
 
 /* Steps over one token, one bracket, one name, one attribute or one template header. */

@@ -80,7 +80,7 @@ typedef enum {
     SYNTAX_LANE_COUNT,
     SYNTAX_OFFSETOF,     /* of the member second in the type first */
     SYNTAX_PACK_SIZE,    /* sizeof...(path) */
-    SYNTAX_TRAIT, /* `token`(list), where the token is a type trait such as __is_class */
+    SYNTAX_TRAIT,        /* `token`(list), where the token is a type trait such as __is_class */
     SYNTAX_NEW,          /* new (third) first second; second is BRACES, ARGUMENTS or NULL */
     SYNTAX_CAST,         /* (first) second, or the named cast `cast` */
     SYNTAX_CONSTRUCTION, /* (first){...}, first{...} or first(...); second is BRACES or ARGUMENTS */
