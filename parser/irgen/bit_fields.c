@@ -79,7 +79,7 @@ void store_bits(Sema *sema, Expression *object, const Symbol *field, Expression 
     const Type *working = working_type(object, placement);
     value = ir_convert(module, value, working);
     if (piece_at(sema, object, placement, 0).width < placement->width) {
-        value = spill(sema, "bits", value);
+        value = spill_value(sema, "bits", value);
         pin_place(sema, object);
     }
     for (unsigned done = 0; done < placement->width;) {

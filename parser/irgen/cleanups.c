@@ -93,7 +93,7 @@ Expression *emit_value(Sema *sema, const Node *node)
     FullExpression outer = begin_full_expression(sema);
     Expression *value = lower_value(sema, node);
     if (sema->frame.temporaries && value->kind != EXPRESSION_CONSTANT)
-        value = spill(sema, "value", reclaim_temporary(sema, value));
+        value = spill_value(sema, "value", reclaim_temporary(sema, value));
     end_full_expression(sema, outer);
     return value;
 }

@@ -24,7 +24,7 @@ Expression *emit_call(Sema *sema, Instance *instance, Expression **arguments, Sp
     }
     if (is_constexpr(sema, instance) && type_is_scalar(function->result) && !sema->frame.is_unevaluated)
         result = evaluate(sema, &(Block){0}, action, &sema->folding_steps, &(FoldStatus){0});
-    return result ? result : spill(sema, "result", action);
+    return result ? result : spill_value(sema, "result", action);
 }
 
 Expression *lower_call(Sema *sema, const Node *node, const Expression *place)

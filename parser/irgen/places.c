@@ -72,7 +72,7 @@ Expression *pin_place(Sema *sema, Expression *place)
             pin_place(sema, part);
         else if (part->kind != EXPRESSION_CONSTANT && part->kind != EXPRESSION_COORDINATE &&
                  !(expression_variable(part) && expression_variable(part)->is_temporary))
-            place->operands[index] = spill(sema, "value", part);
+            place->operands[index] = spill_value(sema, "value", part);
     }
     return place;
 }
@@ -86,7 +86,7 @@ static Expression *unknown_place(Sema *sema, const SourceType *type, Span span)
 
 static Expression *place_of_value(Sema *sema, Expression *value)
 {
-    return spill(sema, "value", value)->operands[0];
+    return spill_value(sema, "value", value)->operands[0];
 }
 
 /* ---- Variables ---- */

@@ -146,7 +146,7 @@ Statement *emit(Sema *sema, Statement *statement)
     return ir_append(sema->module, sema->frame.block, statement);
 }
 
-Expression *spill(Sema *sema, const char *hint, Expression *value)
+Expression *spill_value(Sema *sema, const char *hint, Expression *value)
 {
     return ir_spill(sema->module, sema->frame.block, hint, value);
 }

@@ -15,7 +15,7 @@ Expression *lower_after(Sema *sema, Expression **earlier, const Node *node);
 Statement *emit(Sema *sema, Statement *statement);
 /* Sends statements to `block` until the result is put back in the frame. */
 Block *redirect_statements(Sema *sema, Block *block);
-Expression *spill(Sema *sema, const char *hint, Expression *value);
+Expression *spill_value(Sema *sema, const char *hint, Expression *value);
 /* Whether the value is cheap to copy. */
 bool is_simple(const Expression *value);
 Expression *make_simple(Sema *sema, Expression *value);

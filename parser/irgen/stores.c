@@ -84,7 +84,7 @@ static void store_lanes(Sema *sema, Destination target, Expression *value, Span 
         pin_place(sema, vector);
     bool is_own = expression_variable(value) &&
                   (!place_variable(vector) || place_variable(vector) == expression_variable(value));
-    value = is_own ? spill(sema, "value", value) : make_simple(sema, value);
+    value = is_own ? spill_value(sema, "value", value) : make_simple(sema, value);
     const uint8_t *lanes = target.node->lanes;
     for (unsigned index = 0; index < target.node->type->count; index++)
         if (!index || lanes[index] != lanes[0])
@@ -116,7 +116,7 @@ bool has_reusable_tail_padding(const SourceType *type)
 void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span)
 {
     pin_place(sema, place);
-    store_data(sema, place, spill(sema, "value", reclaim_temporary(sema, value))->operands[0],
+    store_data(sema, place, spill_value(sema, "value", reclaim_temporary(sema, value))->operands[0],
                record->data_size, span);
 }
 
@@ -195,7 +195,7 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
             const char *hint = target.place->kind == EXPRESSION_VARIABLE
                                    ? context_format(sema->context, "old_%s", target.place->variable->name)
                                    : "old";
-            *result = spill(sema, hint, old);
+            *result = spill_value(sema, hint, old);
             old = is_variable ? old : *result;
         }
         node->operands[3]->expression = old;
@@ -203,8 +203,9 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
         value = lower_value(sema, node->operands[2]);
     }
     if (want == WANT_VALUE && !node->is_postfix && !reads_back) {
-        value =
-            value->kind == EXPRESSION_CONSTANT ? value : spill(sema, "value", reclaim_temporary(sema, value));
+        value = value->kind == EXPRESSION_CONSTANT
+                    ? value
+                    : spill_value(sema, "value", reclaim_temporary(sema, value));
         *result = copy(sema, value);
     }
     store_target(sema, target, value, node->span);

@@ -117,7 +117,7 @@ static Expression *lower_base_pointer(Sema *sema, const Node *node, const Type *
 
 static Expression *lower_new(Sema *sema, const Node *node)
 {
-    Expression *pointer = spill(sema, "address", lower_value(sema, node->operands[0]));
+    Expression *pointer = spill_value(sema, "address", lower_value(sema, node->operands[0]));
     lower_into(sema, node->operands[1], follow_pointer(sema, copy(sema, pointer)));
     return copy(sema, pointer);
 }

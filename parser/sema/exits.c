@@ -223,7 +223,7 @@ static Expression *emit_result(Sema *sema, Instance *instance, Node *value, Span
     }
     Expression *lowered = fit_value(sema, emit_value(sema, result), instance->function->result);
     return sema->frame.cleanups && lowered->kind != EXPRESSION_CONSTANT
-               ? spill(sema, "result", reclaim_temporary(sema, lowered))
+               ? spill_value(sema, "result", reclaim_temporary(sema, lowered))
                : lowered;
 }
 

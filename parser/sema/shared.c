@@ -83,7 +83,7 @@ static Expression *check_formula(Sema *sema, Node *size)
     FormulaBuilder formula = {.sema = sema};
     Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Expression *value = emit_value(sema, to_value(sema, size));
-    Expression *result = to_formula(&formula, effects.count ? spill(sema, "value", value) : value);
+    Expression *result = to_formula(&formula, effects.count ? spill_value(sema, "value", value) : value);
     redirect_statements(sema, outer);
     if (result)
         return result;
