@@ -2,12 +2,14 @@
  * kernels are checked and lowered, with all that they reach. */
 #include "parser/parser.h"
 
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
+#include "parser/sema/variables.h"
 
-/* Bodies are checked in the order of need, and syntax before meaning. People read in the order of the file.
- */
+/* Syntax errors come first, and bodies are checked as they are needed, but the user expects diagnostics in
+ * source order. */
 static void sort_diagnostics(Context *context, size_t first)
 {
     Diagnostic **list = context_diagnostics(context)->list.items;
@@ -27,19 +29,19 @@ static void sort_diagnostics(Context *context, size_t first)
 
 typedef struct {
     Context *context;
-    Map used, exposed; /* an exposed variable is written, or has its address taken */
-} Uses;
+    Map used, exposed; /* An exposed variable is one that is written, or whose address is taken. */
+} GlobalUses;
 
 static void note_store(Statement *statement, void *data)
 {
-    Uses *uses = data;
+    GlobalUses *uses = data;
     if (statement->target && place_variable(statement->target))
         map_add(uses->context, &uses->exposed, place_variable(statement->target));
 }
 
 static void note_use(Expression *expression, void *data)
 {
-    Uses *uses = data;
+    GlobalUses *uses = data;
     if ((expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_COUNT) &&
         !variable_is_private(expression->variable))
         map_add(uses->context, &uses->used, expression->variable);
@@ -55,7 +57,7 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
     module->functions = *kernels;
     module_collect_functions(module);
 
-    Uses uses = {.context = sema->context};
+    GlobalUses uses = {.context = sema->context};
     visit_module(module, &(Visitor){.statement = note_store, .expression = note_use, .data = &uses});
     for (size_t index = 0; index < kernels->count; index++)
         for (size_t parameter = 0; parameter < kernels->items[index]->parameters.count; parameter++)

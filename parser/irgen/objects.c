@@ -1,6 +1,10 @@
-/* Objects and their initialization. A prvalue that is only bits is computed and stored. One that runs code
- * with the object's address, or has no such value in the IR, is built where it will live. */
+/* Objects and their initialization. A prvalue that is plain data is computed and then stored. One that runs
+ * code with the object's address, or that the IR has no value for, is constructed in place. */
+#include "parser/irgen/objects.h"
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
 
 bool needs_place(Sema *sema, const Node *node)
@@ -9,7 +13,7 @@ bool needs_place(Sema *sema, const Node *node)
         return true;
     if (node->category != PRVALUE || (node->type->kind != SOURCE_ARRAY && !is_class(node->type)))
         return false;
-    if (node->kind == NODE_RELABEL || node->kind == NODE_COMMA || node->kind == NODE_SAVE ||
+    if (node->kind == NODE_NO_OP_CAST || node->kind == NODE_COMMA || node->kind == NODE_SAVE ||
         node->kind == NODE_STATEMENTS)
         return node->needs_place || needs_place(sema, node->operands[node->count - 1]);
     if (node->kind == NODE_CONDITIONAL)
@@ -42,7 +46,7 @@ Node *build_in_order(Node *node)
         return node;
     if (node->kind == NODE_AGGREGATE)
         node->needs_place |= may_read_object(node);
-    else if (node->kind != NODE_RELABEL && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL &&
+    else if (node->kind != NODE_NO_OP_CAST && node->kind != NODE_COMMA && node->kind != NODE_CONDITIONAL &&
              node->kind != NODE_REPEAT && node->kind != NODE_IN_PLACE && node->kind != NODE_SAVE)
         return node;
     for (size_t index = 0; index < node->count; index++)
@@ -148,17 +152,18 @@ static void build_elements(Sema *sema, const Node *node, const Expression *place
     Expression **index = &node->operands[1]->expression;
     if (node->operands[4])
         lower_into(sema, node->operands[4], place);
-    Block *outer = divert(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
-                                                 node->operands[3]->value.bits, index, node->span)
-                                     ->body);
+    Block *outer =
+        redirect_statements(sema, &emit_index_loop(sema, node->operands[2]->value.bits,
+                                                   node->operands[3]->value.bits, index, node->span)
+                                       ->body);
     emit_into(sema, node->operands[0], ir_element(sema->module, copy(sema, place), copy(sema, *index)));
-    divert(sema, outer);
+    redirect_statements(sema, outer);
 }
 
 void lower_into(Sema *sema, const Node *node, const Expression *place)
 {
     descend(sema, node->span);
-    switch (needs_place(sema, node) ? node->kind : NODE_GIVEN) {
+    switch (needs_place(sema, node) ? node->kind : NODE_OPAQUE) {
     case NODE_NOTHING:
         break;
     case NODE_CONSTRUCT:
@@ -180,18 +185,18 @@ void lower_into(Sema *sema, const Node *node, const Expression *place)
     case NODE_CONDITIONAL:
         lower_conditional(sema, node, WANT_EFFECT, place);
         break;
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_COMMA:
     case NODE_STATEMENTS:
     case NODE_SAVE:
         lower_into(sema, lower_prelude(sema, node), place);
         break;
     default:
-        /* The one byte of an empty base belongs to its neighbour. */
+        /* The one byte of an empty base overlaps its neighbour, so it must not be written. */
         if (place->kind == EXPRESSION_DEREFERENCE && is_class(node->type) && node->type->record->is_empty)
             drop_result(sema, lower_value(sema, node));
         else if ((place->kind == EXPRESSION_DEREFERENCE || place->kind == EXPRESSION_MEMBER) &&
-                 lends_padding(node->type))
+                 has_reusable_tail_padding(node->type))
             store_without_padding(sema, copy(sema, place), lower_value(sema, node), node->type->record,
                                   node->span);
         else
@@ -237,7 +242,7 @@ Expression *build_temporary(Sema *sema, const Node *value)
     return build_in(sema, sema->frame.block, value);
 }
 
-/* One that is made in an arm of a choice is declared outside it, with a flag if it must be destroyed. */
+/* A temporary in an arm of a conditional is declared outside it, with a flag if it must be destroyed. */
 Expression *lower_temporary(Sema *sema, const Node *value, bool is_extended)
 {
     Module *module = sema->module;

@@ -3,18 +3,20 @@
  * An operand is a pure expression that will be evaluated after the effects of all the operands to its right.
  * So when such an effect could change what it reads, and only then, it is first put into a temporary.
  */
+#include "parser/irgen/sequence.h"
 #include "parser/irgen/irgen.h"
 
-/* Past this many waiting operands all are spilled, which keeps long lists linear. */
+/* Beyond this many pending operands all are spilled, so that long lists take linear time. */
 enum { MOST_WAITING = 16 };
 
 typedef struct {
     Sema *sema;
-    Map stored; /* private variables */
+    Map stored; /* The private variables that are written. */
     bool writes_memory, writes_escaped, is_affected;
-} Effects;
+} WriteSet;
 
-/* In a loop, a pointer may come from later text, where in C++ any use of a name may bind a reference. */
+/* Whether a pointer may lead to the variable. In a loop, later text may have taken its address in an earlier
+ * iteration, and in C++ any use of a name may bind a reference. */
 static bool has_escaped(const Sema *sema, const Variable *variable)
 {
     return !variable_is_private(variable) || map_get(&sema->addressed, variable) ||
@@ -26,7 +28,7 @@ static bool has_escaped(const Sema *sema, const Variable *variable)
 
 static void note_effect(Statement *statement, void *data)
 {
-    Effects *effects = data;
+    WriteSet *effects = data;
     const Expression *value = statement->value;
     if (expression_is_action(value)) {
         const Instance *callee =
@@ -44,9 +46,9 @@ static void note_effect(Statement *statement, void *data)
     }
 }
 
-static Effects effects_of(Sema *sema, const Block *block)
+static WriteSet effects_of(Sema *sema, const Block *block)
 {
-    Effects effects = {.sema = sema};
+    WriteSet effects = {.sema = sema};
     visit_block(block, &(Visitor){.statement = note_effect, .data = &effects});
     return effects;
 }
@@ -58,7 +60,7 @@ bool block_writes_memory(Sema *sema, const Block *block)
 
 static void note_load(Expression *expression, void *data)
 {
-    Effects *effects = data;
+    WriteSet *effects = data;
     if (expression->kind != EXPRESSION_LOAD)
         return;
     const Variable *variable = place_variable(expression->operands[0]);
@@ -70,7 +72,7 @@ static void note_load(Expression *expression, void *data)
 }
 
 /* `effects` of NULL stands for every effect. */
-static void protect(Sema *sema, Effects *effects, Expression **slot)
+static void protect(Sema *sema, WriteSet *effects, Expression **slot)
 {
     Expression *expression = *slot;
     if (expression_is_place(expression)) {
@@ -95,7 +97,7 @@ void hold(Sema *sema, Sequence *sequence, Expression **slot)
         LIST_PUSH(sema->context, sequence, slot);
 }
 
-Block *divert(Sema *sema, Block *block)
+Block *redirect_statements(Sema *sema, Block *block)
 {
     Block *outer = sema->frame.block;
     sema->frame.block = block;
@@ -105,7 +107,7 @@ Block *divert(Sema *sema, Block *block)
 void append_effects(Sema *sema, Sequence *sequence, const Block *block)
 {
     if (block->count && sequence->count) {
-        Effects effects = effects_of(sema, block);
+        WriteSet effects = effects_of(sema, block);
         bool is_long = sequence->count > MOST_WAITING;
         for (size_t index = 0; index < sequence->count; index++)
             protect(sema, is_long ? NULL : &effects, sequence->items[index]);
@@ -117,7 +119,7 @@ void append_effects(Sema *sema, Sequence *sequence, const Block *block)
 
 static Expression *lower_next(Sema *sema, Sequence *sequence, const Node *node)
 {
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Expression *result = node->kind == NODE_STRING ? node->expression : lower_operand(sema, node);
     sema->frame.block = outer;
     append_effects(sema, sequence, &effects);
@@ -144,7 +146,7 @@ Statement *emit(Sema *sema, Statement *statement)
     return ir_append(sema->module, sema->frame.block, statement);
 }
 
-Expression *put_aside(Sema *sema, const char *hint, Expression *value)
+Expression *spill_value(Sema *sema, const char *hint, Expression *value)
 {
     return ir_spill(sema->module, sema->frame.block, hint, value);
 }

@@ -1,7 +1,9 @@
 /* Lowering of `=`, the compound assignments, `++` and `--`. The target's address is computed first, then the
  * right operand, and then the target is read and written. C++ puts the right operand first. */
 #include "parser/irgen/irgen.h"
-#include "parser/sema/classes.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
 
 /* For a bit-field or for lanes, the place is that of the struct or the vector around them. */
 typedef struct {
@@ -14,7 +16,7 @@ static bool is_private_variable(const Expression *place)
     return place->kind == EXPRESSION_VARIABLE && variable_is_private(place->variable);
 }
 
-/* What C++ lets a program write despite `const`, a mutable field for one, is reached through a cast. */
+/* C++ allows some writes to a const object, such as to a mutable field. They go through a cast. */
 void emit_assignment(Sema *sema, Expression *place, Expression *value, Span span)
 {
     const Variable *variable = place_variable(place);
@@ -65,7 +67,7 @@ static Expression *load_target(Sema *sema, Destination target)
     if (target.node->kind != NODE_LANES)
         return ir_load(sema->module, place);
     Node vector = *target.node->operands[0], lanes = *target.node, *operand = &vector;
-    vector = (Node){.kind = NODE_GIVEN,
+    vector = (Node){.kind = NODE_OPAQUE,
                     .category = LVALUE,
                     .span = vector.span,
                     .type = vector.type,
@@ -82,7 +84,7 @@ static void store_lanes(Sema *sema, Destination target, Expression *value, Span 
         pin_place(sema, vector);
     bool is_own = expression_variable(value) &&
                   (!place_variable(vector) || place_variable(vector) == expression_variable(value));
-    value = is_own ? put_aside(sema, "value", value) : make_simple(sema, value);
+    value = is_own ? spill_value(sema, "value", value) : make_simple(sema, value);
     const uint8_t *lanes = target.node->lanes;
     for (unsigned index = 0; index < target.node->type->count; index++)
         if (!index || lanes[index] != lanes[0])
@@ -105,7 +107,7 @@ static void store_data(Sema *sema, const Expression *place, const Expression *so
     }
 }
 
-bool lends_padding(const SourceType *type)
+bool has_reusable_tail_padding(const SourceType *type)
 {
     const Record *record = type->record;
     return record && !record->is_union && record->data_size < record->lowered->size;
@@ -114,17 +116,17 @@ bool lends_padding(const SourceType *type)
 void store_without_padding(Sema *sema, Expression *place, Expression *value, const Record *record, Span span)
 {
     pin_place(sema, place);
-    store_data(sema, place, put_aside(sema, "value", reclaim_temporary(sema, value))->operands[0],
+    store_data(sema, place, spill_value(sema, "value", reclaim_temporary(sema, value))->operands[0],
                record->data_size, span);
 }
 
-/* An object that may be a base shares its last padding with the class derived from it. */
+/* An object that may be a base class may share its tail padding with the derived class. */
 static bool may_share_padding(const Node *target)
 {
     bool is_complete = target->kind == NODE_ELEMENT ||
                        (target->kind == NODE_FIELD && !target->symbol->placement->is_base) ||
                        (target->kind == NODE_VARIABLE && !is_reference(target->symbol->type));
-    return lends_padding(target->type) && !is_complete;
+    return has_reusable_tail_padding(target->type) && !is_complete;
 }
 
 static void store_target(Sema *sema, Destination target, Expression *value, Span span)
@@ -171,9 +173,9 @@ static Destination lower_sides(Sema *sema, const Node *node, Expression **source
          may_change_object(node->operands[0])) &&
         right->operands[0]->kind != NODE_TEMPORARY && right->operands[0]->kind != NODE_LANES;
     *source = lower_operand(sema, reads_late ? right->operands[0] : right);
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Destination target = lower_target(sema, node->operands[0]);
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     append_effects(sema, &(Sequence){.items = &source, .count = 1}, &effects);
     *source = reads_late ? ir_load(sema->module, *source) : *source;
     return target;
@@ -193,7 +195,7 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
             const char *hint = target.place->kind == EXPRESSION_VARIABLE
                                    ? context_format(sema->context, "old_%s", target.place->variable->name)
                                    : "old";
-            *result = put_aside(sema, hint, old);
+            *result = spill_value(sema, hint, old);
             old = is_variable ? old : *result;
         }
         node->operands[3]->expression = old;
@@ -201,8 +203,9 @@ static Destination assign(Sema *sema, const Node *node, Want want, Expression **
         value = lower_value(sema, node->operands[2]);
     }
     if (want == WANT_VALUE && !node->is_postfix && !reads_back) {
-        value = value->kind == EXPRESSION_CONSTANT ? value
-                                                   : put_aside(sema, "value", reclaim_temporary(sema, value));
+        value = value->kind == EXPRESSION_CONSTANT
+                    ? value
+                    : spill_value(sema, "value", reclaim_temporary(sema, value));
         *result = copy(sema, value);
     }
     store_target(sema, target, value, node->span);

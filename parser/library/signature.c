@@ -31,7 +31,7 @@ const Type *integers_like(Library *library, const Type *type, bool is_signed)
     return type_shaped_like(&library->module->types, type_integer(type_lane(type)->size, is_signed), type);
 }
 
-Expression *settled_value(Module *module, const LibraryArgument *argument)
+Expression *default_typed_value(Module *module, const LibraryArgument *argument)
 {
     return argument->is_flexible ? ir_convert(module, argument->value, type_scalar(TYPE_FLOAT))
                                  : argument->value;
@@ -111,7 +111,7 @@ static bool suits_letter(char letter, const Type *type)
     return letter == 'F' ? type_is_floating(lane) : letter != 'S' && letter != 'W';
 }
 
-/* The type in which two arguments meet. A vector wins; the scalar kinds are in the order of their ranks. */
+/* The common type of two arguments. A vector wins; the scalar kinds are in the order of their ranks. */
 static const Type *meet(Library *library, const Type *left, const Type *right)
 {
     if (!left || left == right)
@@ -123,7 +123,7 @@ static const Type *meet(Library *library, const Type *left, const Type *right)
     return left->kind > right->kind ? left : right;
 }
 
-/* The type that an argument brings to the choice. */
+/* The type that an argument contributes to the choice of the call's type. */
 static const Type *offered_type(const PendingCall *call, size_t index, Parameter parameter)
 {
     const LibraryArgument *argument = &call->arguments[index];

@@ -1,8 +1,9 @@
 /* Access control, C++17 [class.access]. It never changes which declaration is chosen, so it matters to a
  * valid program only where a template asks whether an expression is well-formed. kcc applies it there. */
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static bool names_class(const Symbol *friend, const Record *record)
@@ -11,21 +12,22 @@ static bool names_class(const Symbol *friend, const Record *record)
         return false;
     if (friend->type || friend->name != record->symbol->name)
         return friend->type && friend->type->record == record;
-    const Generic *generic = record->symbol->generic;
-    const Scope *home =
-        enclosing_namespace((generic && generic->template ? generic->template : record->symbol)->scope);
+    const TemplateInfo *template_info = record->symbol->template_info;
+    const Scope *home = enclosing_namespace(
+        (template_info && template_info->template ? template_info->template : record->symbol)->scope);
     return home == friend->members || home == enclosing_namespace(friend->scope);
 }
 
-/* NULL if it has not been worked out. */
+/* The function's type, or NULL if it has not been resolved yet. */
 static const SourceType *known_signature(const Symbol *function)
 {
-    return is_template(function) ? function->generic->pattern
+    return is_template(function) ? function->template_info->pattern
            : function->instance  ? function->instance->type
                                  : NULL;
 }
 
-/* Parameters that depend on a template's are taken to agree. */
+/* Whether the friend declaration names this function. Parameter types that depend on a template parameter are
+ * assumed to match. */
 static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
 {
     if (friend->kind != SYMBOL_FUNCTION || friend->name != function->name)
@@ -33,12 +35,12 @@ static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
     const Path *path = friend->declarator->path;
     if (path->qualifier || path->is_absolute || path->has_arguments || !known_signature(function))
         return true;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     if (is_template(friend))
         function_pattern(sema, friend);
     else
         plain_instance(sema, friend);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (!known_signature(friend) || is_explicit_specialization(function))
         return true;
     const SourceType *left = known_signature(friend)->list, *right = known_signature(function)->list;
@@ -50,12 +52,13 @@ static bool names_function(Sema *sema, Symbol *friend, const Symbol *function)
 }
 
 /* Whether the text being checked belongs to the class, or to one of its friends. */
-static bool is_insider(Sema *sema, const Record *record)
+static bool is_member_or_friend(Sema *sema, const Record *record)
 {
     for (const Scope *scope = sema->frame.scope; scope; scope = scope->parent) {
         if (scope->record == record)
             return true;
-        /* This comes first, so that no friend's signature is asked for while it is being read. */
+        /* Comparing symbols comes first, so that a friend's signature is never requested while it is being
+         * resolved. */
         for (size_t index = 0; index < record->friends.count; index++)
             if (record->friends.items[index] == scope->function)
                 return true;
@@ -80,7 +83,7 @@ static bool is_in_derived(Sema *sema, const Record *record)
 
 static bool permits(Sema *sema, const Record *record, AccessSpecifier access)
 {
-    return access == ACCESS_PUBLIC || is_insider(sema, record) ||
+    return access == ACCESS_PUBLIC || is_member_or_friend(sema, record) ||
            (access == ACCESS_PROTECTED && is_in_derived(sema, record));
 }
 
@@ -113,15 +116,16 @@ static Record *declaring_class(const Symbol *member)
     return scope->record;
 }
 
-/* Several using-declarations of one name may each bring other functions. */
+/* Whether this using-declaration introduces the member. Several of one name may introduce different
+ * overloads. */
 static bool brings(Sema *sema, const Symbol *alias, const Symbol *member)
 {
     if (member->kind != SYMBOL_FUNCTION)
         return true;
     Frame outer = enter_frame(sema, alias->scope);
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     SymbolList functions = find_path(sema, alias->declaration->target, SEEK_ANY).functions;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     sema->frame = outer;
     for (size_t index = 0; index < functions.count; index++) {
         const Symbol *function = functions.items[index];
@@ -163,7 +167,7 @@ bool check_access(Sema *sema, const Symbol *member, Record *naming, Span span)
     AccessSpecifier access = (member->kind == SYMBOL_ENUMERATOR ? member->enumeration : member)->access;
     if (permits(sema, owner, access) && reaches_base(sema, naming, owner))
         return true;
-    if (access == ACCESS_PROTECTED && is_insider(sema, naming) && reaches_base(sema, naming, owner))
+    if (access == ACCESS_PROTECTED && is_member_or_friend(sema, naming) && reaches_base(sema, naming, owner))
         return true;
     report(sema, DIAGNOSTIC_TYPE, span, "'%s' is not accessible here", member->name);
     return false;
@@ -176,7 +180,7 @@ static bool is_insider_between(Sema *sema, Record *derived, const Record *base)
     for (size_t index = 0; index < derived->base_count; index++)
         if (is_insider_between(sema, derived->parts.items[index]->type->record, base))
             return true;
-    return is_insider(sema, derived);
+    return is_member_or_friend(sema, derived);
 }
 
 /* [class.protected]: a derived class reaches a protected member only in objects of its own kind. */

@@ -2,13 +2,14 @@
  * namespaces, and the friends of their classes. */
 #include "parser/sema/classes.h"
 #include "parser/sema/functions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
 
 typedef struct {
     Sema *sema;
     Name name;
     SymbolList functions;
-    SymbolList earlier; /* those that their namespaces have at the call already */
+    SymbolList earlier; /* The functions that are declared in their namespaces before the call. */
     Map seen;
 } Association;
 
@@ -37,7 +38,7 @@ static void add_friends(Association *association, const Record *record)
     }
 }
 
-/* The namespace that a type or a template is declared in, and the class that it is a member of. */
+/* Adds the namespace in which a type or a template is declared, and the class of which it is a member. */
 static void add_declaration(Association *association, const Symbol *symbol)
 {
     const Scope *scope = symbol->scope;
@@ -62,13 +63,13 @@ static void add_type(Association *association, const SourceType *type)
         return;
     if (is_class(type)) {
         const Symbol *symbol = type->record->symbol;
-        Errors errors = begin_attempt(association->sema);
+        Errors errors = begin_tentative(association->sema);
         complete_record(association->sema, type->record);
-        end_attempt(association->sema, errors);
+        end_tentative(association->sema, errors);
         if (!is_defined_later(association->sema, type->record))
             add_class(association, type->record);
         add_declaration(association, symbol);
-        add_type(association, symbol->generic ? symbol->generic->arguments : NULL);
+        add_type(association, symbol->template_info ? symbol->template_info->arguments : NULL);
     } else if (type->kind == SOURCE_ENUM || type->kind == SOURCE_TEMPLATE) {
         add_declaration(association, type->symbol);
     }
@@ -78,9 +79,9 @@ static void add_type(Association *association, const SourceType *type)
     add_type(association, type->list);
 }
 
-static void add_overloads(Association *association, const Found *found)
+static void add_overloads(Association *association, const LookupResult *found)
 {
-    Errors errors = begin_attempt(association->sema);
+    Errors errors = begin_tentative(association->sema);
     add_type(association, found->arguments);
     for (size_t index = 0; index < found->functions.count; index++) {
         Symbol *function = found->functions.items[index];
@@ -89,7 +90,7 @@ static void add_overloads(Association *association, const Found *found)
                                        : NULL;
         add_type(association, instance ? instance->type : NULL);
     }
-    end_attempt(association->sema, errors);
+    end_tentative(association->sema, errors);
 }
 
 static bool is_among(const Symbol *function, const SymbolList *list)

@@ -1,8 +1,9 @@
 /* --assume: a promise from the command line becomes an assume() at the start of each kernel that it fits. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/sequence.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 
 static Node *check_assumption(Sema *sema, const char *text)
 {
@@ -14,9 +15,9 @@ void emit_assumptions(Sema *sema)
 {
     const StringList *assumptions = &sema->options->assumptions;
     for (size_t index = 0; index < assumptions->count; index++) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const Node *node = check_assumption(sema, assumptions->items[index]);
-        if (!end_attempt(sema, errors) || !node)
+        if (!end_tentative(sema, errors) || !node)
             continue;
         map_add(sema->context, &sema->fitted_assumptions, assumptions->items[index]);
         Expression *condition = emit_value(sema, node);

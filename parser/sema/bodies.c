@@ -1,11 +1,14 @@
-/* The IR's function for an instance, and its body. A call only makes the Function. Its body is checked when a
- * kernel is known to reach it, so a chain of calls costs no stack, or else when a constant or a type needs
- * it. */
+/* Creates the IR function for an instance, and checks its body. A call only creates the Function. The body is
+ * checked later, once a kernel is known to reach it, so a long chain of calls does not deepen the compiler's
+ * stack. It is checked earlier only if a constant or a type depends on it. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/statements.h"
+#include "parser/sema/warnings.h"
 
 /* Operators and constructors get names that every target can spell. */
 static const char *function_name(Sema *sema, const Instance *instance)
@@ -95,7 +98,7 @@ Instance *use_function(Sema *sema, Instance *instance, Span use)
     if (instance->depth > LIMIT_NESTING)
         diagnose_fatal(sema->context, DIAGNOSTIC_LIMIT, instance->first_use,
                        "templates are nested too deeply: the limit is %d", LIMIT_NESTING);
-    Definition outer = begin_definition(sema, instance->scope, use);
+    SuspendedAnalysis outer = begin_definition(sema, instance->scope, use);
     create_function(sema, instance);
     repeat_failure(sema, instance->failure = end_definition(sema, &outer));
     return instance;
@@ -107,9 +110,10 @@ typedef struct {
     Sema *sema;
     Map used;
     bool has_candidates;
-} Uses;
+} LocalUses;
 
-/* A const that served only in array sizes and the like, or an object with nothing in it. */
+/* Whether a declaration can be dropped if it is unused: a const that served only in array sizes and the like,
+ * or an empty object. */
 static bool is_droppable(Sema *sema, const Statement *statement)
 {
     const Expression *known =
@@ -120,27 +124,27 @@ static bool is_droppable(Sema *sema, const Statement *statement)
 
 static void note_candidate(Statement *statement, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     uses->has_candidates |= is_droppable(uses->sema, statement);
 }
 
 static void note_use(Expression *expression, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     if (expression->kind == EXPRESSION_VARIABLE && map_get(&uses->sema->known_values, expression->variable))
         map_add(uses->sema->context, &uses->used, expression->variable);
 }
 
 static void drop_if_unused(Statement *statement, Block *output, void *data)
 {
-    Uses *uses = data;
+    LocalUses *uses = data;
     if (!is_droppable(uses->sema, statement) || map_get(&uses->used, statement->variable))
         ir_append(uses->sema->module, output, statement);
 }
 
 static void drop_unused_constants(Sema *sema, Block *body)
 {
-    Uses uses = {.sema = sema};
+    LocalUses uses = {.sema = sema};
     visit_block(body, &(Visitor){note_candidate, note_use, &uses});
     if (uses.has_candidates)
         rewrite_block(sema->module, body, drop_if_unused, &uses);
@@ -180,7 +184,7 @@ void check_body(Sema *sema, Instance *instance)
         return;
     instance->progress = RESOLVING;
     size_t known = sema->known_values.count;
-    Definition outer = begin_definition(sema, instance->scope, symbol->span);
+    SuspendedAnalysis outer = begin_definition(sema, instance->scope, symbol->span);
     sema->frame.instance = instance;
     sema->frame.user_span = instance->first_use;
     sema->frame.block = sema->frame.root = &function->body;

@@ -1,9 +1,15 @@
 /* Calls, C++17 [expr.call]: finding the function that is meant, and initializing its parameters. */
+#include "parser/sema/calls.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* A default argument is checked where the function is declared, anew for each call. */
@@ -43,7 +49,7 @@ static Node *object_address(Sema *sema, const Instance *method, Node *object, Sp
 
 static Node *pass_argument(Sema *sema, const Instance *instance, size_t index, Node *argument)
 {
-    /* With no va_list, what goes to `...` is only evaluated. */
+    /* There is no va_list, so an argument for `...` is evaluated and then dropped. */
     if (index >= instance->parameters.count)
         return wrap_node(sema, NODE_CONVERT, basic_type(sema, SOURCE_VOID), PRVALUE,
                          sema->frame.is_unevaluated && is_typed(argument) && is_class(argument->type)
@@ -74,8 +80,8 @@ static Instance *callable_copy(Sema *sema, Instance *kernel, Span span)
     return kernel->helper_copy;
 }
 
-/* A function that takes pointers to functions is compiled once for each choice of them, and then needs none.
- */
+/* A function that takes function pointers is specialized for each combination of targets, so the pointers
+ * disappear. */
 static Instance *variant_for(Sema *sema, Instance *instance, Node *const *arguments)
 {
     SourceTypeList types = {0};
@@ -132,7 +138,7 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
         sema->frame.position = index < arguments->count ? sema->frame.position : position;
         Node *argument = index < arguments->count
                              ? arguments->items[index]
-                             : default_argument(sema, default_giver(sema, instance, index), index);
+                             : default_argument(sema, declaration_with_default(sema, instance, index), index);
         is_valid &= (call->operands[first + index] = pass_argument(sema, instance, index, argument)) != NULL;
     }
     if (!is_valid ||
@@ -154,7 +160,8 @@ Node *call_instance(Sema *sema, Instance *instance, Node *object, const NodeList
     return call;
 }
 
-static Node *call_found(Sema *sema, const Found *found, Node *object, const NodeList *arguments, Span span)
+static Node *call_found(Sema *sema, const LookupResult *found, Node *object, const NodeList *arguments,
+                        Span span)
 {
     Call call = {.span = span,
                  .object = object,
@@ -181,14 +188,14 @@ static Node *call_found(Sema *sema, const Found *found, Node *object, const Node
     return instance->object ? node : after_object(sema, object, node);
 }
 
-/* Where only its type is asked for, a call needs no known function. */
+/* A call through an unknown function pointer is accepted where only its type is needed. */
 static Node *call_unknown(Sema *sema, const SourceType *function, const NodeList *arguments, Span span)
 {
     for (size_t index = 0; index < arguments->count && index < function->list->count; index++)
         if (!initialize(sema, function->list->items[index], arguments->items[index], COPY_INITIALIZATION))
             return NULL;
     return arguments->count == function->list->count
-               ? stand_in(sema, function->element, span)
+               ? declval_node(sema, function->element, span)
                : REJECT(sema, TYPE, span, "this call has the wrong number of arguments");
 }
 
@@ -213,15 +220,15 @@ static bool has_viable_surrogate(Sema *sema, const Node *object, const NodeList 
     return false;
 }
 
-/* A surrogate never beats a viable operator(), but it may make the call ambiguous, which a template can tell.
- */
-static bool depends_on_surrogate(Sema *sema, const Found *found, Node *object, const NodeList *arguments,
-                                 Span span)
+/* A surrogate call function never beats a viable operator(), but it may make the call ambiguous, which SFINAE
+ * can detect. */
+static bool depends_on_surrogate(Sema *sema, const LookupResult *found, Node *object,
+                                 const NodeList *arguments, Span span)
 {
     if (!has_viable_surrogate(sema, object, arguments))
         return false;
     Call call = {.span = span, .object = object, .arguments = *arguments, .owner = found->owner};
-    Choice choice = try_overloads(sema, &found->functions, &call);
+    OverloadChoice choice = try_overloads(sema, &found->functions, &call);
     return !choice.best || (sema->errors.is_substituting && !choice.is_exact);
 }
 
@@ -243,9 +250,9 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
         return call_unknown(sema, function, arguments, span);
     if (is_class(type) && !require_complete(sema, type, span))
         return NULL;
-    Found found = is_class(type) && sema->is_cplusplus
-                      ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
-                      : (Found){0};
+    LookupResult found = is_class(type) && sema->is_cplusplus
+                             ? find_member(sema, type->record, sema->names.call, span, SEEK_ANY)
+                             : (LookupResult){0};
     if (is_class(type) && !found.has_failed && depends_on_surrogate(sema, &found, callee, arguments, span))
         return REJECT(sema, UNSUPPORTED, span,
                       "a call through a conversion to a function pointer is not supported");
@@ -260,7 +267,7 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
 
 Node *call_associated(Sema *sema, const char *name, const SourceType *template_arguments, Node *argument)
 {
-    Found found = {.arguments = template_arguments};
+    LookupResult found = {.arguments = template_arguments};
     NodeList arguments = {&argument, 1, 1};
     add_associated_functions(sema, intern(sema, name), &arguments, NULL, &found.functions);
     if (!found.functions.count)
@@ -269,8 +276,9 @@ Node *call_associated(Sema *sema, const char *name, const SourceType *template_a
     return call_found(sema, &found, NULL, &arguments, argument->span);
 }
 
-/* [basic.lookup.argdep]: a method, or a prototype in a block, ends the search. */
-static bool searches_arguments(const Sema *sema, const Found *found, const Path *path)
+/* [basic.lookup.argdep]: there is no argument-dependent lookup if ordinary lookup finds a method, or a
+ * prototype in a block. */
+static bool searches_arguments(const Sema *sema, const LookupResult *found, const Path *path)
 {
     for (size_t index = 0; index < found->functions.count; index++)
         if (found->functions.items[index]->scope->kind == SCOPE_BLOCK)
@@ -280,7 +288,7 @@ static bool searches_arguments(const Sema *sema, const Found *found, const Path 
 
 Node *check_named_call(Sema *sema, const Syntax *call, const Path *path, const SyntaxList *list)
 {
-    Found found = find_path(sema, path, SEEK_ANY);
+    LookupResult found = find_path(sema, path, SEEK_ANY);
     if (found.has_failed)
         return NULL;
     if (found.symbol ? found.symbol->kind == SYMBOL_TYPE || found.symbol->kind == SYMBOL_TEMPLATE ||

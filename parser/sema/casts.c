@@ -1,11 +1,18 @@
-/* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A cast in C's notation is the
- * first of the named ones that would do. A named one is held to its own limits only where a template could
- * tell. */
-#include "parser/irgen/irgen.h"
+/* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A C-style cast acts as the first
+ * named cast that is valid. The restrictions of a named cast are enforced only during template substitution,
+ * where SFINAE can detect them. */
+#include "parser/irgen/objects.h"
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 static Node *explicit_conversion(Sema *sema, Node *value, const SourceType *type)
@@ -45,7 +52,7 @@ static Node *cast_pointer_to(Sema *sema, CastKind kind, Node *value, const Sourc
         return refuse_conversion(sema, value, type);
     if (kind == CAST_REINTERPRET || !is_in_hierarchy(sema, from, to))
         return explicit_conversion(sema, value, type);
-    /* C's notation may reach a private base. */
+    /* A C-style cast may convert to a private base. */
     bool was_substituting = sema->errors.is_substituting;
     sema->errors.is_substituting &= kind != CAST_PLAIN;
     value = convert_class_pointer(sema, value, type);
@@ -65,7 +72,7 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind != CAST_REINTERPRET && is_typed(operand) &&
         lacks_address(operand) && !(operand = to_value(sema, operand)))
         return NULL;
-    /* A pointer that gains qualifiers is a new value. */
+    /* Adding qualifiers under a pointer makes a temporary, and the reference binds to that. */
     if (type->kind == SOURCE_RVALUE_REFERENCE && kind == CAST_STATIC && is_typed(operand) &&
         operand->type->kind == SOURCE_POINTER && operand->type->bare != type->element->bare &&
         type->element->kind == SOURCE_POINTER &&
@@ -82,10 +89,10 @@ static Node *cast_to_reference(Sema *sema, CastKind kind, Node *operand, const S
         (!is_object || (operand->category != LVALUE && type->kind == SOURCE_LVALUE_REFERENCE)))
         return refuse_conversion(sema, operand, type);
     if (is_object && from->bare == to->bare && permits(sema, kind, from, to))
-        return relabel(sema, materialize(sema, operand), to, category_of(type));
+        return no_op_cast(sema, materialize(sema, operand), to, category_of(type));
     if (is_object && kind != CAST_REINTERPRET && is_base_of(sema, to, from) &&
         permits(sema, kind, from, to) && (kind != CAST_PLAIN || !sema->errors.is_substituting))
-        return relabel(sema, to_base(sema, materialize(sema, operand), to), to, category_of(type));
+        return no_op_cast(sema, to_base(sema, materialize(sema, operand), to), to, category_of(type));
     bool builds_derived =
         kind == CAST_STATIC && type->kind == SOURCE_LVALUE_REFERENCE && operand->category != LVALUE;
     bool reinterprets =
@@ -133,8 +140,8 @@ static Node *cast_node(Sema *sema, CastKind kind, Node *operand, const SourceTyp
     if (is_reference(type))
         return cast_to_reference(sema, kind, operand, type, span);
     if (is_class(type))
-        return relabel(sema, initialize(sema, type, operand, DIRECT_INITIALIZATION),
-                       sema->is_cplusplus ? canonical_type(sema, type) : type->bare, PRVALUE);
+        return no_op_cast(sema, initialize(sema, type, operand, DIRECT_INITIALIZATION),
+                          sema->is_cplusplus ? canonical_type(sema, type) : type->bare, PRVALUE);
     if (!is_typed(operand) || is_class(operand->type) ||
         (operand->kind == NODE_STRING && type->kind == SOURCE_BOOL))
         return initialize(sema, type, operand, DIRECT_INITIALIZATION);
@@ -194,7 +201,7 @@ Node *check_cast(Sema *sema, const Syntax *syntax)
     return cast_node(sema, syntax->cast, operand, type, syntax->span);
 }
 
-/* The parser may have taken a function or a template for a type. */
+/* The parser may have mistaken a function or a template for a type. */
 Node *check_construction(Sema *sema, const Syntax *written, const Syntax *initializer, Span span)
 {
     const Path *path = bare_name(written);
@@ -225,7 +232,7 @@ Node *check_construction(Sema *sema, const Syntax *written, const Syntax *initia
     if (node && (node->is_null_constant || node->kind == NODE_CONVERT || node->kind == NODE_LOAD) &&
         is_number(type))
         return explicit_conversion(sema, node, type);
-    return is_class(type) && sema->is_cplusplus ? relabel(sema, node, canonical_type(sema, type), PRVALUE)
+    return is_class(type) && sema->is_cplusplus ? no_op_cast(sema, node, canonical_type(sema, type), PRVALUE)
                                                 : node;
 }
 
@@ -237,7 +244,7 @@ static bool has_own_allocation(Sema *sema, const SourceType *type, Span span)
            (is_class(type) && find_member(sema, type->record, name, span, SEEK_ANY).symbol);
 }
 
-/* Only the form that builds an object at a given address, C++17 [new.delete.placement]. */
+/* Only placement new is supported, C++17 [new.delete.placement]. */
 Node *check_new(Sema *sema, const Syntax *syntax)
 {
     Node *place = to_value(sema, check_expression(sema, syntax->third));

@@ -1,14 +1,19 @@
 /* What runs before a constructor's body and after a destructor's, C++17 [class.base.init] and [class.dtor].
  */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
-#include "parser/sema/templates.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/packs.h"
 
-/* The object as the class that names the field, which for an anonymous member is the one around it. */
+/* The object of the class in which the field's name is visible. For a field of an anonymous member, that is
+ * the enclosing class. */
 static Node *naming_object(Node *object, const Record **record)
 {
     while ((*record)->holder && (*record)->holder->kind == SYMBOL_FIELD && object->kind == NODE_FIELD) {
@@ -28,7 +33,7 @@ Node *default_member_initializer(Sema *sema, const Symbol *field, Node *object, 
     sema->errors.is_substituting = false;
     sema->frame.scope = new_scope(sema, field->record->members, SCOPE_OTHER);
     Symbol *self = declare_this(sema, record, 0, field->span);
-    self->node = address_of(sema, relabel(sema, object, record->type, LVALUE));
+    self->node = address_of(sema, no_op_cast(sema, object, record->type, LVALUE));
     descend(sema, field->span);
     Node *value = check_initializer(sema, field->type, field->declarator->initializer);
     ascend(sema);
@@ -70,8 +75,8 @@ typedef struct {
 typedef struct {
     Sema *sema;
     Record *record;
-    Map written; /* by part; by the record itself for a delegation */
-    Map reached; /* the anonymous members that hold a field with an initializer */
+    Map written; /* The initializer of each base or field. A delegating one is under the record. */
+    Map reached; /* The anonymous members that contain an initialized field. */
 } Initializers;
 
 static const void *initialized_part(Initializers *initializers, const Path *path)

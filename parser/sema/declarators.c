@@ -1,10 +1,15 @@
 /* From specifiers and declarators to types. */
+#include "parser/sema/declarators.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/overloads.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 bool has_placeholder(const Specifiers *specifiers)
@@ -47,7 +52,7 @@ static const SourceType *type_of_words(Sema *sema, const Specifiers *specifiers)
 
 const SourceType *type_of_path(Sema *sema, const Path *path)
 {
-    Found found = find_path(sema, path, SEEK_ANY);
+    LookupResult found = find_path(sema, path, SEEK_ANY);
     Symbol *symbol = found.symbol;
     if (symbol && (symbol->kind == SYMBOL_TYPE || is_type_argument(symbol)) &&
         !(symbol->type && symbol->type->kind == SOURCE_TEMPLATE))
@@ -102,7 +107,8 @@ static const Symbol *named_entity(Sema *sema, const Syntax *syntax, const Node *
     return node->kind == NODE_FIELD || node->kind == NODE_VARIABLE ? node->symbol : NULL;
 }
 
-/* A function's name, or its address. `noexcept` would be part of the type, and no type here holds it. */
+/* Resolves a function name, or its address, under `decltype`. `noexcept` would be part of its type, but
+ * SourceType cannot express that. */
 static const Node *only_function(Sema *sema, const Node *name)
 {
     Instance *only = select_function(sema, name->found, NULL);
@@ -141,7 +147,7 @@ static const SourceType *type_of(Sema *sema, const Specifiers *specifiers)
     if (syntax->kind == SYNTAX_TYPE)
         return resolve_type_name(sema, syntax);
     if (is_unknown_yet(sema, syntax))
-        return derived_type(sema, SOURCE_OPAQUE, NULL);
+        return derived_type(sema, SOURCE_NON_DEDUCED, NULL);
     if (syntax->kind == SYNTAX_TRAIT && token_is(syntax->token, "__underlying_type")) {
         const SourceType *type =
             syntax->list.count == 1 ? resolve_type_name(sema, syntax->list.items[0]) : NULL;
@@ -157,7 +163,7 @@ static const SourceType *type_of(Sema *sema, const Specifiers *specifiers)
 
 const SourceType *resolve_specifiers(Sema *sema, const Specifiers *specifiers)
 {
-    const SourceType *type = basic_type(sema, SOURCE_VOID); /* what a constructor has */
+    const SourceType *type = basic_type(sema, SOURCE_VOID); /* A constructor has no type specifier. */
     if (specifiers->path)
         type = type_of_path(sema, specifiers->path);
     else if (specifiers->tag)
@@ -226,15 +232,15 @@ static const SourceType *derive_array(Sema *sema, const SourceType *element, con
     return array_of(sema, element, (uint64_t)count, derivation->span);
 }
 
-bool may_act(const Syntax *syntax)
+bool may_have_effects(const Syntax *syntax)
 {
     for (size_t index = 0; syntax && index < syntax->list.count; index++)
-        if (may_act(syntax->list.items[index]))
+        if (may_have_effects(syntax->list.items[index]))
             return true;
     return syntax && syntax->kind != SYNTAX_LAMBDA &&
            (syntax->kind == SYNTAX_ASSIGN || syntax->kind == SYNTAX_UPDATE || syntax->kind == SYNTAX_PREFIX ||
-            syntax->kind == SYNTAX_POSTFIX || may_act(syntax->first) || may_act(syntax->second) ||
-            may_act(syntax->third));
+            syntax->kind == SYNTAX_POSTFIX || may_have_effects(syntax->first) ||
+            may_have_effects(syntax->second) || may_have_effects(syntax->third));
 }
 
 /* C++17 [dcl.fct]: an array parameter is a pointer, whatever size it states, and so is a function. */
@@ -249,7 +255,7 @@ static const SourceType *parameter_type(Sema *sema, const Declaration *parameter
         return NULL;
     if (declarator->initializer && !sema->is_cplusplus)
         report(sema, DIAGNOSTIC_UNSUPPORTED, declarator->initializer->span, "default arguments are C++");
-    if (is_array && outermost->size && may_act(outermost->size))
+    if (is_array && outermost->size && may_have_effects(outermost->size))
         report(sema, DIAGNOSTIC_UNSUPPORTED, outermost->size->span,
                "a side effect in the size of an array parameter is not supported");
     if (is_array)

@@ -1,9 +1,12 @@
 /* Template argument deduction, C++17 [temp.deduct]: a pattern is matched against a type, part by part. */
+#include "parser/sema/deduction.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* The ways in which an argument of a call may differ from its pattern, [temp.deduct.call]. */
@@ -12,7 +15,7 @@ enum { MAY_ADD_QUALIFIERS = 1, MAY_BE_DERIVED = 2, MAY_CONVERT_POINTER = 4 };
 typedef struct {
     Sema *sema;
     Bindings *bindings;
-    size_t count; /* of the slots */
+    size_t count; /* The number of slots in `bindings`. */
 } Deduction;
 
 static bool deduce(Deduction *deduction, const SourceType *pattern, const SourceType *actual,
@@ -37,7 +40,7 @@ static bool bind(Deduction *deduction, size_t index, const SourceType *argument)
     bool are_values = *slot && (*slot)->kind == SOURCE_VALUE && argument->kind == SOURCE_VALUE;
     if (are_values && index < deduction->bindings->given)
         return (*slot)->node || (*slot)->count == argument->count;
-    /* An element that was written out is converted to the pack's type later. */
+    /* An explicitly given element is converted to the pack's type later. */
     if (are_values && index == deduction->bindings->given && deduction->bindings->given_elements &&
         !(*slot)->names_function)
         return (*slot)->count == argument->count;
@@ -78,7 +81,7 @@ static bool mentions(const SourceType *pattern, size_t first, size_t last)
 typedef struct {
     Deduction *deduction;
     const SourceType **earlier;
-    SourceTypeList *elements; /* for each slot */
+    SourceTypeList *elements; /* For each slot, the elements that have been deduced so far. */
     bool *is_expanded;
     size_t count;
 } PackDeduction;
@@ -95,7 +98,7 @@ static PackDeduction begin_packs(Deduction *deduction, const SourceType *pattern
     return packs;
 }
 
-/* Returns whether the element was written out. */
+/* Returns whether the element was given explicitly. */
 static bool begin_element(PackDeduction *packs)
 {
     Bindings *bindings = packs->deduction->bindings;
@@ -174,15 +177,15 @@ static bool deduce_specialization(Deduction *deduction, const SourceType *patter
     if (actual->kind == SOURCE_SPECIALIZATION)
         return deduce(deduction, pattern->element, actual->element, 0) &&
                deduce_list(deduction, pattern->list, actual->list);
-    const Generic *generic = actual->kind == SOURCE_RECORD ? actual->symbol->generic : NULL;
-    if (!generic ||
-        (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != generic->template))
+    const TemplateInfo *template_info = actual->kind == SOURCE_RECORD ? actual->symbol->template_info : NULL;
+    if (!template_info ||
+        (pattern->element->kind == SOURCE_TEMPLATE && pattern->element->symbol != template_info->template))
         return false;
     return deduce(deduction, pattern->element,
                   intern_type(deduction->sema,
-                              (SourceType){.kind = SOURCE_TEMPLATE, .symbol = generic->template}),
+                              (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template_info->template}),
                   0) &&
-           deduce_list(deduction, pattern->list, generic->arguments);
+           deduce_list(deduction, pattern->list, template_info->arguments);
 }
 
 typedef struct {
@@ -214,10 +217,10 @@ static bool deduce_from_class(Deduction *deduction, const SourceType *pattern, c
     BaseSearch search = {.start = save_slots(deduction)};
     if (deduce_specialization(deduction, pattern, actual))
         return true;
-    Errors errors = begin_attempt(deduction->sema);
+    Errors errors = begin_tentative(deduction->sema);
     if (is_class(actual) && complete_record(deduction->sema, actual->record))
         search_bases(deduction, pattern, actual->record, &search);
-    end_attempt(deduction->sema, errors);
+    end_tentative(deduction->sema, errors);
     restore_slots(deduction, search.match ? search.result : search.start);
     return search.match && !search.is_ambiguous;
 }
@@ -236,7 +239,7 @@ static bool deduce(Deduction *deduction, const SourceType *pattern, const Source
 {
     Sema *sema = deduction->sema;
     unsigned wanted = pattern->qualifiers, present = actual->qualifiers;
-    if (pattern->kind == SOURCE_OPAQUE)
+    if (pattern->kind == SOURCE_NON_DEDUCED)
         return true;
     if (pattern->kind == SOURCE_PARAMETER)
         return (!(wanted & ~present) || (leeway & MAY_ADD_QUALIFIERS)) && pattern->count < deduction->count &&
@@ -283,7 +286,7 @@ bool deduce_unless_given(Sema *sema, Bindings *bindings, const SourceType *patte
         LIST_PUSH(sema->context, &open,
                   item->kind == SOURCE_EXPANSION || mentions(item, bindings->given, SIZE_MAX)
                       ? item
-                      : derived_type(sema, SOURCE_OPAQUE, NULL));
+                      : derived_type(sema, SOURCE_NON_DEDUCED, NULL));
     }
     return deduce_exactly(sema, bindings, list_type(sema, &open), actual);
 }
@@ -300,25 +303,27 @@ static bool deduce_from_type(Deduction *deduction, const SourceType *pattern, co
     if (!is_reference(pattern))
         return deduce(deduction, pattern->bare, canonical_type(sema, decayed_type(sema, actual)),
                       MAY_BE_DERIVED | MAY_CONVERT_POINTER);
-    const Generic *generic = deduction->bindings->template ? deduction->bindings->template->generic : NULL;
+    const TemplateInfo *template_info =
+        deduction->bindings->template ? deduction->bindings->template->template_info : NULL;
     bool forwards = pattern->kind == SOURCE_RVALUE_REFERENCE && target->kind == SOURCE_PARAMETER &&
-                    !target->qualifiers && (!generic || target->count >= generic->class_parameters);
+                    !target->qualifiers &&
+                    (!template_info || target->count >= template_info->class_parameters);
     if (forwards && category == LVALUE)
         actual = reference_to(sema, actual, SOURCE_LVALUE_REFERENCE);
     return deduce(deduction, target, actual, MAY_ADD_QUALIFIERS | MAY_BE_DERIVED | MAY_CONVERT_POINTER);
 }
 
-/* A set of overloads deduces only if exactly one of them would. */
+/* An overload set is used for deduction only if deduction succeeds for exactly one of its functions. */
 static bool deduce_from_overloads(Deduction *deduction, const SourceType *pattern, const Node *node)
 {
     Sema *sema = deduction->sema;
-    const Found *found = node->found;
+    const LookupResult *found = node->found;
     const SourceType **start = save_slots(deduction), **result = NULL;
     const Instance *match = NULL;
     for (size_t index = 0; index < found->functions.count && !found->library; index++) {
-        Found one = {.symbol = found->functions.items[index],
-                     .functions = {found->functions.items + index, 1, 1},
-                     .arguments = found->arguments};
+        LookupResult one = {.symbol = found->functions.items[index],
+                            .functions = {found->functions.items + index, 1, 1},
+                            .arguments = found->arguments};
         Instance *instance = select_function(sema, &one, NULL);
         const Node *function = instance ? function_node(sema, instance, node->span) : NULL;
         restore_slots(deduction, start);
@@ -359,7 +364,7 @@ static bool deduce_from_node(Deduction *deduction, const SourceType *pattern, co
                   value_argument(deduction->sema, NULL, (Scalar){.bits = node->count}), 0);
 }
 
-/* Returns the argument that does not fit, or the count of them all. */
+/* Returns the index of the first argument that does not match, or the number of arguments if all do. */
 static size_t deduce_from_rest(Deduction *deduction, const SourceType *pattern, const NodeList *arguments,
                                size_t first)
 {

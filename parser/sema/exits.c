@@ -1,25 +1,28 @@
 /* `break`, `continue`, `goto` and `return`. Each destroys the variables of the scopes that it leaves. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
 #include "parser/irgen/jumps.h"
-#include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/statements.h"
-#include "parser/sema/templates.h"
 
-/* A label, or a goto, whose destructors can be emitted only once its label is known. */
+/* A label or a goto. The destructors that a goto runs can be emitted only once its label is known. */
 typedef struct {
     const Path *name;
     Statement *mark;
     const Cleanup *cleanups;
     Block *destructors;
-} Site;
+} LabelOrGoto;
 
 struct Labels {
-    Map labels; /* name -> Site */
-    LIST_OF(Site) gotos;
-    bool has_goto; /* without one, labels leave no trace */
+    Map labels; /* name -> LabelOrGoto */
+    LIST_OF(LabelOrGoto) gotos;
+    bool has_goto; /* Without a goto, labels emit nothing. */
 };
 
 static bool may_jump(Sema *sema, const Syntax *jump)
@@ -34,7 +37,7 @@ static bool may_jump(Sema *sema, const Syntax *jump)
 void check_jump(Sema *sema, const Syntax *syntax)
 {
     bool is_break = syntax->kind == SYNTAX_BREAK;
-    Exit exit = is_break ? sema->frame.break_exit : sema->frame.continue_exit;
+    JumpTarget exit = is_break ? sema->frame.break_exit : sema->frame.continue_exit;
     if (exit.exists) {
         emit_cleanups(sema, sema->frame.cleanups, exit.cleanups);
         emit(sema, ir_statement(sema->module, is_break ? STATEMENT_BREAK : STATEMENT_CONTINUE, syntax->span));
@@ -44,17 +47,17 @@ void check_jump(Sema *sema, const Syntax *syntax)
     }
 }
 
-static Site new_site(Sema *sema, const Syntax *syntax)
+static LabelOrGoto new_site(Sema *sema, const Syntax *syntax)
 {
     Block *destructors =
         syntax->kind == SYNTAX_GOTO && sema->frame.cleanups ? emit_block(sema, syntax->span) : NULL;
-    return (Site){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
-                  sema->frame.cleanups, destructors};
+    return (LabelOrGoto){syntax->path, emit(sema, ir_statement(sema->module, STATEMENT_BLOCK, syntax->span)),
+                         sema->frame.cleanups, destructors};
 }
 
 void check_label(Sema *sema, const Syntax *syntax)
 {
-    const Site *earlier = map_get(&sema->frame.labels->labels, syntax->path->name);
+    const LabelOrGoto *earlier = map_get(&sema->frame.labels->labels, syntax->path->name);
     if (sema->frame.is_in_expression || !sema->frame.labels->has_goto)
         return;
     if (earlier) {
@@ -64,7 +67,7 @@ void check_label(Sema *sema, const Syntax *syntax)
              earlier->name->span, "the earlier one is here");
         return;
     }
-    Site *label = NEW(sema->context, Site);
+    LabelOrGoto *label = NEW(sema->context, LabelOrGoto);
     *label = new_site(sema, syntax);
     map_put(sema->context, &sema->frame.labels->labels, syntax->path->name, label);
     /* A later goto may make a loop of what follows. */
@@ -82,7 +85,8 @@ static void resolve_gotos(Sema *sema)
     const Labels *labels = sema->frame.labels;
     JumpList jumps = {0};
     for (size_t index = 0; index < labels->gotos.count; index++) {
-        const Site *site = &labels->gotos.items[index], *label = map_get(&labels->labels, site->name->name);
+        const LabelOrGoto *site = &labels->gotos.items[index],
+                          *label = map_get(&labels->labels, site->name->name);
         const Cleanup *kept = site->cleanups;
         while (label && kept && kept != label->cleanups)
             kept = kept->outer;
@@ -93,9 +97,9 @@ static void resolve_gotos(Sema *sema)
                    site->name->name);
             continue;
         }
-        Block *outer = divert(sema, site->destructors);
+        Block *outer = redirect_statements(sema, site->destructors);
         emit_cleanups(sema, site->cleanups, kept);
-        divert(sema, outer);
+        redirect_statements(sema, outer);
         LIST_PUSH(sema->context, &jumps, (Jump){site->mark, label->mark});
     }
     if (jumps.count && !sema->errors.count &&
@@ -106,13 +110,13 @@ static void resolve_gotos(Sema *sema)
 /* ---- return ---- */
 
 typedef struct {
-    Name returned; /* by every return so far */
+    Name returned; /* The name that every `return` so far has returned. */
     bool returns_other, has_goto;
     size_t declarations;
-} Survey;
+} BodySummary;
 
 /* With `counts`, the declarations of the returned name are counted. A lambda's statements are not entered. */
-static void survey(const Syntax *syntax, Survey *found, bool counts)
+static void survey(const Syntax *syntax, BodySummary *found, bool counts)
 {
     if (!syntax || syntax->kind < SYNTAX_EXPRESSION)
         return;
@@ -140,7 +144,7 @@ static void survey(const Syntax *syntax, Survey *found, bool counts)
 void begin_exits(Sema *sema, const Syntax *body)
 {
     Instance *instance = sema->frame.instance;
-    Survey found = {0};
+    BodySummary found = {0};
     survey(body, &found, false);
     sema->frame.labels = NEW(sema->context, Labels);
     sema->frame.labels->has_goto = found.has_goto;
@@ -167,12 +171,14 @@ void finish_exits(Sema *sema)
     resolve_gotos(sema);
 }
 
-/* The move stands if a constructor takes an rvalue, or if a conversion function makes the result itself. */
+/* Whether the implicit move is used: it is if a constructor takes the rvalue, or if a conversion function
+ * makes the result itself. */
 static bool keeps_move(Sema *sema, Node *value, const SourceType *type, const Node *moved)
 {
     const Instance *chosen = moved->kind == NODE_CONSTRUCT ? moved->instance : NULL;
     if (!is_reference_related(sema, type, value->type)) {
-        Choice choice = choose_user_conversion(sema, relabel(sema, value, value->type, XVALUE), type, false);
+        OverloadChoice choice =
+            choose_user_conversion(sema, no_op_cast(sema, value, value->type, XVALUE), type, false);
         chosen = choice.best ? choice.best->instance : chosen;
     }
     if (chosen && chosen->symbol->name == sema->names.conversion)
@@ -189,9 +195,10 @@ static Node *initialize_result(Sema *sema, const Instance *instance, Node *value
         !is_reference(local->type) && !(local->type->qualifiers & QUALIFIER_VOLATILE) && is_class(type) &&
         (!type->record->is_plain || (is_class(local->type) && local->type->record != type->record))) {
         Errors errors = begin_substitution(sema);
-        Node *moved = initialize(sema, type, relabel(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
+        Node *moved =
+            initialize(sema, type, no_op_cast(sema, value, value->type, XVALUE), COPY_INITIALIZATION);
         bool takes_rvalue = moved && keeps_move(sema, value, type, moved);
-        if (end_attempt(sema, errors) && takes_rvalue)
+        if (end_tentative(sema, errors) && takes_rvalue)
             return moved;
     }
     return initialize(sema, type, value, COPY_INITIALIZATION);
@@ -216,7 +223,7 @@ static Expression *emit_result(Sema *sema, Instance *instance, Node *value, Span
     }
     Expression *lowered = fit_value(sema, emit_value(sema, result), instance->function->result);
     return sema->frame.cleanups && lowered->kind != EXPRESSION_CONSTANT
-               ? put_aside(sema, "result", reclaim_temporary(sema, lowered))
+               ? spill_value(sema, "result", reclaim_temporary(sema, lowered))
                : lowered;
 }
 

@@ -1,10 +1,13 @@
 /* Expressions: the dispatch on their kind, and lists of them. */
 #include "parser/sema/expressions.h"
-
+#include "parser/sema/access.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/statements.h"
-#include "parser/sema/templates.h"
 
 const Syntax *without_parentheses(const Syntax *syntax)
 {
@@ -56,7 +59,7 @@ Node *sequence_node(Sema *sema, Node *first, Node *second)
     return node;
 }
 
-/* A long list stays flat, unless a class might have its own comma. */
+/* A long comma expression stays one flat node, unless a class might overload the comma. */
 static Node *check_comma(Sema *sema, const Syntax *syntax)
 {
     NodeList items;
@@ -146,9 +149,9 @@ Node *check_expression(Sema *sema, const Syntax *syntax)
         [SYNTAX_CALL] = check_call,
         [SYNTAX_MEMBER] = check_member,
         [SYNTAX_ARROW] = check_member,
-        [SYNTAX_SIZEOF] = check_measure,
-        [SYNTAX_ALIGNOF] = check_measure,
-        [SYNTAX_LANE_COUNT] = check_measure,
+        [SYNTAX_SIZEOF] = check_size_operator,
+        [SYNTAX_ALIGNOF] = check_size_operator,
+        [SYNTAX_LANE_COUNT] = check_size_operator,
         [SYNTAX_OFFSETOF] = check_offsetof,
         [SYNTAX_PACK_SIZE] = check_pack_size,
         [SYNTAX_FOLD] = check_fold,

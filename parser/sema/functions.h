@@ -1,4 +1,4 @@
-/* Functions: from a declaration to its signature, from there to a body, and which of them are kernels. */
+/* Functions: from a declaration to its signature, and from there to a body. */
 #ifndef KCC_PARSER_SEMA_FUNCTIONS_H
 #define KCC_PARSER_SEMA_FUNCTIONS_H
 
@@ -6,18 +6,18 @@
 
 /* functions.c */
 void declare_function(Sema *sema, Symbol *symbol);
-/* Parses a host function after all. Returns whether the symbol is now a function. */
+/* Parses a host function that was skipped. Returns whether the symbol is now a function. */
 bool read_host_function(Sema *sema, Symbol *symbol);
 /* Reads the signature in a scope that binds the template's arguments. NULL after an error. */
 Instance *new_instance(Sema *sema, Symbol *symbol, Scope *scope, const SourceType *arguments);
-/* The same function once more, for a body of its own. */
+/* A second instance of the same function, which will get a body of its own. */
 Instance *copy_instance(Sema *sema, const Instance *instance);
 /* The one instance of a function that is no template. */
 Instance *plain_instance(Sema *sema, Symbol *symbol);
 /* Whether two declarations declare one function. */
 bool is_same_function(Sema *sema, const Instance *left, const Instance *right);
 /* The declaration of the function that has a default for this parameter, or NULL. */
-const Instance *default_giver(Sema *sema, const Instance *instance, size_t index);
+const Instance *declaration_with_default(Sema *sema, const Instance *instance, size_t index);
 bool has_enough_arguments(Sema *sema, const Instance *instance, size_t count);
 /* The declaration of the same function that has a body, or the instance itself. */
 Instance *find_definition(Sema *sema, Instance *instance);
@@ -28,7 +28,7 @@ typedef struct {
     const Specifiers *specifiers;
     const Declarator *declarator;
     size_t skipped;
-    const Syntax *name; /* instead of the others, if a bare name or an error stands after `->` */
+    const Syntax *name; /* Set instead of the others if a bare name or an error stands after `->`. */
 } WrittenResult;
 WrittenResult written_result(const Sema *sema, const Symbol *function);
 bool is_marked_host(const Sema *sema, const Symbol *symbol);
@@ -51,16 +51,6 @@ void check_needed_bodies(Sema *sema);
 
 /* parameters.c */
 void define_parameters(Sema *sema, Instance *instance);
-
-/* kernels.c */
-FunctionList select_kernels(Sema *sema);
-
-/* assumptions.c */
-void emit_assumptions(Sema *sema);
-void report_unfitted_assumptions(Sema *sema, const FunctionList *kernels);
-
-/* launches.c */
-InstanceList find_instances(Sema *sema, Symbol *kernel);
 
 /* graph.c */
 void check_call_graph(Sema *sema);

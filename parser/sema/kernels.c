@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "parser/irgen/irgen.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
     Instance *instance;
     Name name;
-    Name renamed; /* by --kernel=NEW=NAME */
+    Name renamed;             /* The NEW of --kernel=NEW=NAME, or NULL. */
+    const BlockOption *block; /* The --block that belongs to its --kernel, or NULL. */
 } Selection;
 
 typedef LIST_OF(Selection) SelectionList;
@@ -25,9 +25,9 @@ static const char *argument_name(Sema *sema, const SourceType *argument)
     if (argument->kind == SOURCE_VALUE)
         return context_format(sema->context, "%s%llu", value < 0 ? "minus" : "",
                               (unsigned long long)(value < 0 ? -argument->count : argument->count));
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     const Type *type = lower_type(sema, referent(argument), NO_SPAN);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return type->name ? type->name : type_spelling(sema->context, type);
 }
 
@@ -60,7 +60,7 @@ static void advise_instantiation(Sema *sema, const Symbol *template, DiagnosticK
     NOTE(sema, advice, NO_SPAN, "give its arguments, as in --kernel='%s<...>'", template->name);
 }
 
-/* A template with one instance lends it its name. */
+/* The only instance of a template takes the template's name. */
 static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
 {
     if (kernel->kind == SYMBOL_BROKEN) {
@@ -68,17 +68,16 @@ static void add_instances(Sema *sema, Symbol *kernel, SelectionList *selections)
         return;
     }
     InstanceList instances = {0};
-    if (kernel->generic)
+    if (kernel->template_info)
         instances = find_instances(sema, kernel);
     else
         LIST_PUSH(sema->context, &instances, plain_instance(sema, kernel));
     for (size_t index = 0; index < instances.count; index++)
         if (instances.items[index])
-            LIST_PUSH(
-                sema->context, selections,
-                (Selection){instances.items[index],
-                            instances.count > 1 ? instance_name(sema, instances.items[index]) : kernel->name,
-                            NULL});
+            LIST_PUSH(sema->context, selections,
+                      (Selection){.instance = instances.items[index],
+                                  .name = instances.count > 1 ? instance_name(sema, instances.items[index])
+                                                              : kernel->name});
 }
 
 static void choose_all(Sema *sema, SelectionList *selections)
@@ -127,13 +126,14 @@ static void report_unknown_kernel(Sema *sema, Name name)
 /* An instance may be asked for by the name that instance_name() gives it. */
 static void choose_by_instance_name(Sema *sema, Symbol *kernel, Name name, SelectionList *selections)
 {
-    if (kernel->kind != SYMBOL_FUNCTION || !kernel->generic ||
+    if (kernel->kind != SYMBOL_FUNCTION || !kernel->template_info ||
         strncmp(name, kernel->name, strlen(kernel->name)) != 0)
         return;
     InstanceList instances = find_instances(sema, kernel);
     for (size_t index = 0; index < instances.count; index++)
         if (instance_name(sema, instances.items[index]) == name)
-            LIST_PUSH(sema->context, selections, (Selection){instances.items[index], name, NULL});
+            LIST_PUSH(sema->context, selections,
+                      (Selection){.instance = instances.items[index], .name = name});
 }
 
 static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
@@ -151,12 +151,12 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
             named = kernel;
         } else if (is_template(kernel) && selections->count == count) {
             const SourceType *arguments = check_template_arguments(sema, &path->arguments);
-            Bindings bindings = open_bindings(sema, kernel, kernel->generic->parameters);
+            Bindings bindings = open_bindings(sema, kernel, kernel->template_info->parameters);
             Instance *instance = arguments && give_arguments(sema, &bindings, arguments, path->span)
                                      ? instantiate_function(sema, &bindings, path->span)
                                      : NULL;
             if (instance)
-                LIST_PUSH(sema->context, selections, (Selection){instance, kernel->name, NULL});
+                LIST_PUSH(sema->context, selections, (Selection){.instance = instance, .name = kernel->name});
         }
     }
     if (selections->count > count || sema->errors.count > failures || diagnostics_error_count(sema->context))
@@ -167,8 +167,9 @@ static void choose_path(Sema *sema, const Path *path, SelectionList *selections)
         report_unknown_kernel(sema, path->name);
 }
 
-static void choose_requested(Sema *sema, const char *request, SelectionList *selections)
+static void choose_requested(Sema *sema, size_t position, SelectionList *selections)
 {
+    const char *request = sema->options->kernels.items[position];
     size_t length = 0, count = selections->count;
     while (isalnum((unsigned char)request[length]) || request[length] == '_')
         length++;
@@ -179,6 +180,8 @@ static void choose_requested(Sema *sema, const char *request, SelectionList *sel
     choose_path(sema,
                 syntax && syntax->kind == SYNTAX_NAME ? syntax->path : &(Path){.name = intern(sema, wanted)},
                 selections);
+    for (size_t index = count; index < selections->count; index++)
+        selections->items[index].block = own_block_option(sema->options, position);
     if (renames && selections->count > count + 1)
         report(sema, DIAGNOSTIC_NO_KERNEL, NO_SPAN,
                "'%s' names several kernels, so they cannot share one new name", wanted);
@@ -215,30 +218,54 @@ static void sort_by_source(SelectionList *selections)
     }
 }
 
+static Name requested_name(const Selection *selection)
+{
+    return selection->renamed ? selection->renamed : selection->instance->symbol->name;
+}
+
+/* A kernel that is asked for twice under one name is compiled once. */
+static SelectionList merge_repetitions(Sema *sema, const SelectionList *selections)
+{
+    SelectionList distinct = {0};
+    Map chosen = {0};
+    for (size_t index = 0; index < selections->count; index++) {
+        Selection selection = selections->items[index], *same = NULL;
+        selection.instance = find_definition(sema, selection.instance);
+        const bool is_new = map_add(sema->context, &chosen, selection.instance);
+        for (size_t earlier = 0; !is_new && earlier < distinct.count; earlier++)
+            if (distinct.items[earlier].instance == selection.instance &&
+                requested_name(&distinct.items[earlier]) == requested_name(&selection))
+                same = &distinct.items[earlier];
+        if (same)
+            same->block = later_block_option(
+                sema, same->block, selection.block,
+                context_format(sema->context, "to compile '%s' for both, rename one with --kernel=NEW=NAME",
+                               requested_name(same)));
+        else
+            LIST_PUSH(sema->context, &distinct, selection);
+    }
+    return distinct;
+}
+
 FunctionList select_kernels(Sema *sema)
 {
-    SelectionList selections = {0}, distinct = {0};
+    SelectionList selections = {0};
+    check_block_options(sema);
     if (!sema->options->kernels.count)
         choose_all(sema, &selections);
     for (size_t index = 0; index < sema->options->kernels.count; index++)
-        choose_requested(sema, sema->options->kernels.items[index], &selections);
+        choose_requested(sema, index, &selections);
     sort_by_source(&selections);
 
+    const SelectionList distinct = merge_repetitions(sema, &selections);
     Map chosen = {0}, seen = {0}, repeated = {0}, taken = {0};
-    for (size_t index = 0; index < selections.count; index++) {
-        Selection selection = selections.items[index];
-        selection.instance = find_definition(sema, selection.instance);
-        Name earlier = map_get(&chosen, selection.instance),
-             name = selection.renamed ? selection.renamed : selection.instance->symbol->name;
-        if (earlier == name)
-            continue;
-        map_put(sema->context, &chosen, selection.instance, name);
-        /* A kernel that is asked for twice, under two names, is compiled twice. */
-        if (earlier)
-            selection.instance = copy_instance(sema, selection.instance);
-        if (!selection.renamed && !map_add(sema->context, &seen, selection.name))
-            map_add(sema->context, &repeated, selection.name);
-        LIST_PUSH(sema->context, &distinct, selection);
+    for (size_t index = 0; index < distinct.count; index++) {
+        Selection *selection = &distinct.items[index];
+        /* A kernel that is asked for under two names is compiled twice. */
+        if (!map_add(sema->context, &chosen, selection->instance))
+            selection->instance = copy_instance(sema, selection->instance);
+        if (!selection->renamed && !map_add(sema->context, &seen, selection->name))
+            map_add(sema->context, &repeated, selection->name);
     }
 
     FunctionList kernels = {0};
@@ -248,7 +275,7 @@ FunctionList select_kernels(Sema *sema)
         instance->function->name = instance->function->entry =
             unique_name(sema, &distinct.items[index], &taken, &repeated);
         check_body(sema, instance);
-        apply_block_option(sema, instance->function);
+        apply_block_option(sema, instance->function, distinct.items[index].block);
         LIST_PUSH(sema->context, &kernels, instance->function);
     }
     return kernels;

@@ -4,11 +4,17 @@
  * generic lambda's body must wait for its arguments, so there every variable that the body names is captured.
  */
 #include "parser/irgen/irgen.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 static CaptureKind capture_kind(const Sema *sema, const Closure *closure, const Symbol *variable)
@@ -71,7 +77,8 @@ Symbol *capture_variable(Sema *sema, Record *record, Symbol *variable, bool is_o
     sema->frame.is_unevaluated = false;
     Node *source = use_variable(sema, variable, span);
     bool is_this = variable->name == sema->names.self;
-    /* A copy of what cannot change is as good, and keeps the variable in sight of the analyses. */
+    /* A const variable that is only read is captured by copy even under `&`. The meaning is the same, and the
+     * analyses can still follow its value. */
     bool is_value = kind == CAPTURE_BY_REFERENCE && is_only_read &&
                     variable->type->qualifiers == QUALIFIER_CONST && !is_class(innermost(variable->type));
     source = is_this && kind == CAPTURE_BY_COPY ? dereference(sema, source, span) : source;
@@ -158,8 +165,8 @@ typedef struct {
     const Syntax *body;
 } Scan;
 
-/* A name in the body may not be a use at all, so what the lambdas around this one cannot reach is left alone.
- */
+/* A name in a generic lambda's body may turn out not to be a use, so a variable that the enclosing lambdas
+ * cannot capture is skipped. */
 static bool can_capture(Sema *sema, const Record *record, const Symbol *variable)
 {
     const Instance *enclosing = record->closure->enclosing;
@@ -220,9 +227,9 @@ static void capture_name(const Path *path, void *data)
         if (own && own->name == path->name)
             return;
     }
-    Errors errors = begin_attempt(scan->sema);
+    Errors errors = begin_tentative(scan->sema);
     Symbol *symbol = find_unqualified(scan->sema, path->name, path->position, SEEK_ANY).symbol;
-    end_attempt(scan->sema, errors);
+    end_tentative(scan->sema, errors);
     const Symbol *variable = variable_behind(scan->sema, symbol);
     if (variable && declares(scan->body, path->name) &&
         is_passed_indirectly(scan->sema, referent(variable->type)) &&
@@ -261,16 +268,17 @@ static const Declaration *as_template_declaration(Sema *sema, const Declaration 
     }
     if (!invented.count)
         return written;
-    Declaration *generic = NEW(context, Declaration);
+    Declaration *template_info = NEW(context, Declaration);
     Declarator *declarator = NEW(context, Declarator);
     *declarator = *written->declarators.items[0];
     declarator->derivations.items = NEW(context, Derivation);
     declarator->derivations.items[0] = *signature;
     declarator->derivations.items[0].parameters = parameters;
-    *generic = (Declaration){.span = written->span, .specifiers = written->specifiers, .body = written->body};
-    LIST_PUSH(context, &generic->declarators, declarator);
-    LIST_PUSH(context, &generic->template_headers, invented);
-    return generic;
+    *template_info =
+        (Declaration){.span = written->span, .specifiers = written->specifiers, .body = written->body};
+    LIST_PUSH(context, &template_info->declarators, declarator);
+    LIST_PUSH(context, &template_info->template_headers, invented);
+    return template_info;
 }
 
 static Node *close_closure(Sema *sema, Record *record, Span span)

@@ -5,9 +5,13 @@
  * in scope. A host function that is itself a template is walked once for each of its own instances, which are
  * found in the same way. Nothing that goes wrong in host code is reported.
  */
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
 
 enum { LONGEST_CHAIN = 4, MOST_WALKS = 1000 };
@@ -19,16 +23,16 @@ typedef struct {
     Symbol *template;
     BindingsList found;
     Map keys;
-} Search;
+} LaunchSearch;
 
-/* An argument that kcc cannot make sense of is NULL. */
-static void try_use(Search *search, const Path *path, const NodeList *arguments)
+/* An argument that kcc cannot check is NULL. */
+static void try_use(LaunchSearch *search, const Path *path, const NodeList *arguments)
 {
     Sema *sema = search->sema;
     Symbol *template = search->template;
     const SourceType *written =
         path && path->has_arguments ? check_template_arguments(sema, &path->arguments) : NULL;
-    Bindings bindings = open_bindings(sema, template, template->generic->parameters);
+    Bindings bindings = open_bindings(sema, template, template->template_info->parameters);
     if ((path && path->has_arguments && !written) ||
         !give_arguments(sema, &bindings, written, template->span))
         return;
@@ -53,7 +57,7 @@ static bool may_take(const Symbol *function, size_t count)
     return count == parameters->count || (parameters->count && is_pack_parameter(LIST_LAST(parameters)));
 }
 
-static void try_declaration(Search *search, const Symbol *declared)
+static void try_declaration(LaunchSearch *search, const Symbol *declared)
 {
     Sema *sema = search->sema;
     if (declared->name != search->template->name)
@@ -66,9 +70,9 @@ static void try_declaration(Search *search, const Symbol *declared)
                                                     parameters->items[index]->declarators.items[0]);
         if (!type || type->kind != SOURCE_VOID)
             LIST_PUSH(sema->context, &arguments,
-                      type ? given_node(sema, referent(type),
-                                        type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
-                                        declared->span)
+                      type ? opaque_node(sema, referent(type),
+                                         type->kind == SOURCE_RVALUE_REFERENCE ? XVALUE : LVALUE, NULL,
+                                         declared->span)
                            : NULL);
     }
     if (may_take(search->template, arguments.count))
@@ -76,7 +80,7 @@ static void try_declaration(Search *search, const Symbol *declared)
     sema->frame = outer;
 }
 
-static void try_call(Search *search, const Path *path, const SyntaxList *list)
+static void try_call(LaunchSearch *search, const Path *path, const SyntaxList *list)
 {
     Sema *sema = search->sema;
     NodeList arguments;
@@ -90,9 +94,9 @@ static void try_call(Search *search, const Path *path, const SyntaxList *list)
         try_use(search, path, &arguments);
 }
 
-static void walk(Search *search, const Syntax *syntax);
+static void walk(LaunchSearch *search, const Syntax *syntax);
 
-static void walk_declaration(Search *search, const Declaration *declaration)
+static void walk_declaration(LaunchSearch *search, const Declaration *declaration)
 {
     if (!declaration || declaration->kind == DECLARATION_STATIC_ASSERT)
         return;
@@ -104,7 +108,7 @@ static void walk_declaration(Search *search, const Declaration *declaration)
         walk(search, declaration->declarators.items[index]->initializer);
 }
 
-static void walk(Search *search, const Syntax *syntax)
+static void walk(LaunchSearch *search, const Syntax *syntax)
 {
     Sema *sema = search->sema;
     if (!syntax)
@@ -138,7 +142,7 @@ static void walk(Search *search, const Syntax *syntax)
     }
 }
 
-static void walk_function(Search *search, const Symbol *function, Scope *scope)
+static void walk_function(LaunchSearch *search, const Symbol *function, Scope *scope)
 {
     Sema *sema = search->sema;
     if (++sema->host_walks > MOST_WALKS * (1 + sema->kernels.count))
@@ -154,7 +158,7 @@ static void walk_function(Search *search, const Symbol *function, Scope *scope)
 
 static BindingsList find_bindings(Sema *sema, Symbol *template, int depth);
 
-static void search_host_function(Search *search, Symbol *host, int depth)
+static void search_host_function(LaunchSearch *search, Symbol *host, int depth)
 {
     if (!read_host_function(search->sema, host))
         return;
@@ -169,7 +173,7 @@ static void search_host_function(Search *search, Symbol *host, int depth)
 
 static BindingsList find_bindings(Sema *sema, Symbol *template, int depth)
 {
-    Search search = {.sema = sema, .template = template};
+    LaunchSearch search = {.sema = sema, .template = template};
     for (size_t index = 0; index < sema->instantiations.count; index++)
         try_declaration(&search, sema->instantiations.items[index]);
     for (const Symbol *other = map_get(&template->home->names, template->name); other; other = other->next)
@@ -180,7 +184,7 @@ static BindingsList find_bindings(Sema *sema, Symbol *template, int depth)
         if (mentions_name(sema->file, host->declaration, template->name))
             search_host_function(&search, host, depth);
     }
-    if (!search.found.count && !is_pack_parameter(template->generic->parameters->items[0]))
+    if (!search.found.count && !is_pack_parameter(template->template_info->parameters->items[0]))
         try_use(&search, NULL, NULL);
     return search.found;
 }
@@ -190,11 +194,11 @@ InstanceList find_instances(Sema *sema, Symbol *kernel)
     InstanceList instances = {0};
     if (!is_template(kernel))
         return instances;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     sema->is_in_host_code = true;
     BindingsList found = find_bindings(sema, kernel, 0);
     sema->is_in_host_code = false;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     for (size_t index = 0; index < found.count; index++) {
         Instance *instance = instantiate_function(sema, &found.items[index], kernel->span);
         if (instance)

@@ -1,9 +1,12 @@
 /* List-initialization, C++17 [dcl.init.list]: what a list in braces means for each kind of type. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/sema/access.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
-#include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 bool takes_string(const SourceType *type, const Node *node)
@@ -18,8 +21,8 @@ Node *initialize_by_string(Sema *sema, const SourceType *type, const Node *strin
     type = type->count ? type->bare : array_type(sema, type->element->bare, text->string_length + 1);
     if (text->string_length > type->count)
         return REJECT(sema, TYPE, string->span, "this string is too long for '%s'", spell(sema, type));
-    return given_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
-                      string->span);
+    return opaque_node(sema, type, PRVALUE, string_elements(sema, lower_type(sema, type, string->span), text),
+                       string->span);
 }
 
 static const Type *number_type(Sema *sema, const SourceType *type)
@@ -61,7 +64,8 @@ static bool narrows(Sema *sema, Node *conversion)
     return !(holds_all && !is_floating(target)) && !keeps_constant(sema, value, from, to);
 }
 
-/* nvcc only warns of narrowing, so it is an error only where a template could tell. */
+/* nvcc only warns of narrowing, so it is an error only during template substitution, where SFINAE can detect
+ * it. */
 static bool check_narrowing(Sema *sema, Node *node)
 {
     while (node && (node->kind == NODE_ADDRESS || node->kind == NODE_TEMPORARY))
@@ -73,7 +77,7 @@ static bool check_narrowing(Sema *sema, Node *node)
     return false;
 }
 
-Node *initialize_item(Sema *sema, const SourceType *type, Node *item, Form form)
+Node *initialize_item(Sema *sema, const SourceType *type, Node *item, InitializationForm form)
 {
     Node *node = initialize(sema, type, item, form);
     return node == item || check_narrowing(sema, node) ? node : NULL;
@@ -104,7 +108,7 @@ static bool takes_list(Sema *sema, Symbol *constructor)
     return type && type->list->count && initializer_list_element(sema, referent(type->list->items[0]));
 }
 
-Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments)
+OverloadChoice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeList *arguments)
 {
     SymbolList constructors = constructors_of(sema, record), takers = {0};
     for (size_t index = 0; index < constructors.count; index++)
@@ -113,7 +117,7 @@ Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeLis
     Call items = {.span = braces->span,
                   .arguments = node_operands(braces),
                   .forbids_user_copy = braces->count == 1 && braces->operands[0]->kind == NODE_BRACES};
-    Choice choice = braces->count ? (Choice){0} : try_overloads(sema, &constructors, &items);
+    OverloadChoice choice = braces->count ? (OverloadChoice){0} : try_overloads(sema, &constructors, &items);
     *arguments = items.arguments;
     if (choice.best)
         return choice;
@@ -124,10 +128,10 @@ Choice choose_list_constructor(Sema *sema, Record *record, Node *braces, NodeLis
     return choice.best ? choice : try_overloads(sema, &constructors, &items);
 }
 
-static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Call call = {.span = braces->span};
-    Choice choice = choose_list_constructor(sema, type->record, braces, &call.arguments);
+    OverloadChoice choice = choose_list_constructor(sema, type->record, braces, &call.arguments);
     SymbolList constructors = constructors_of(sema, type->record);
     Instance *chosen = require_choice(sema, choice, &constructors, &call);
     if (chosen && form == COPY_INITIALIZATION && has_word(chosen->symbol, WORD_EXPLICIT) &&
@@ -148,7 +152,7 @@ static Node *construct_by_list(Sema *sema, const SourceType *type, Node *braces,
     return construct(sema, type, chosen, &call.arguments, braces->span);
 }
 
-static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     if (!braces->count)
         return value_initialize(sema, type, braces->span);
@@ -163,7 +167,7 @@ static Node *initialize_scalar(Sema *sema, const SourceType *type, Node *braces,
     return initialize_item(sema, type, only, form);
 }
 
-static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces, Form form)
+static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Node *only = braces->count == 1 && is_typed(braces->operands[0]) ? braces->operands[0] : NULL;
     const SourceType *element = initializer_list_element(sema, type);
@@ -187,7 +191,7 @@ static Node *initialize_object(Sema *sema, const SourceType *type, Node *braces,
                                       : construct_by_list(sema, type, braces, form);
 }
 
-Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, Form form)
+Node *initialize_by_list(Sema *sema, const SourceType *type, Node *braces, InitializationForm form)
 {
     Node *only = braces->count == 1 && is_typed(braces->operands[0]) ? braces->operands[0] : NULL;
     if (is_reference(type) && only && is_reference_related(sema, type->element, only->type))

@@ -18,13 +18,13 @@ typedef enum {
     NODE_OVERLOADS,  /* the functions `found`, with the object `first` if they are methods */
 
     /* Of any category. */
-    NODE_GIVEN,   /* a copy of `expression`, which a parent may set; with none, it only stands for its type */
-    NODE_RELABEL, /* first, with another type or category but the same bits */
-    NODE_COMMA,   /* operands */
+    NODE_OPAQUE,      /* a copy of `expression`, which a parent may set; with none, only its type is used */
+    NODE_NO_OP_CAST,  /* first, with another type or category but the same bits */
+    NODE_COMMA,       /* operands */
     NODE_CONDITIONAL, /* first ? second : third */
     NODE_CALL,        /* `instance`(operands); a method's first operand is the object's address */
     NODE_ASSIGN,      /* first = second */
-    /* first = third, in which the GIVEN fourth is the old value and the GIVEN fifth is second. If
+    /* first = third, in which the OPAQUE fourth is the old value and the OPAQUE fifth is second. If
      * `is_postfix`, the result is the old value. */
     NODE_UPDATE,
     NODE_LANES, /* the `lanes` of the vector first */
@@ -39,7 +39,7 @@ typedef enum {
 
     /* Values. */
     NODE_CONSTANT,     /* `value` */
-    NODE_ZERO,         /* of any type; also the name of a function, whose type says it all */
+    NODE_ZERO,         /* the zero of any type; also a function's name, whose type identifies the function */
     NODE_LOAD,         /* the contents of first */
     NODE_DECAY,        /* the address of the first element of first */
     NODE_ADDRESS,      /* &first; if the type is a reference, what that holds */
@@ -55,17 +55,17 @@ typedef enum {
     NODE_LIBRARY,      /* the library's function `path`(operands) */
     NODE_STATEMENTS,   /* `block`, then first */
     NODE_BASE_POINTER, /* first, moved by the offset of the base `symbol`; back from it if `is_explicit` */
-    NODE_SAVE, /* each even operand is evaluated into the GIVEN node after it; the last is the result */
+    NODE_SAVE, /* each even operand is evaluated into the OPAQUE node after it; the last is the result */
 
     /* Initializations, which need to know their object's place. */
     NODE_NOTHING,   /* leaves the object as it is */
     NODE_CONSTRUCT, /* the constructor `instance`(operands), after zeroing if `is_zeroed` */
     /* One operand for each part or element, NULL for zero; a union's is for the field `symbol`. */
     NODE_AGGREGATE,
-    /* first, once for each value of the GIVEN second, from the constant third up to the fourth. If the type
+    /* first, once for each value of the OPAQUE second, from the constant third up to the fourth. If the type
      * is an array, first initializes that element, and a fifth operand may initialize those before. */
     NODE_REPEAT,
-    NODE_IN_PLACE, /* first, in which the GIVEN second is the object */
+    NODE_IN_PLACE, /* first, in which the OPAQUE second is the object */
     NODE_NEW,      /* the pointer first, after second initializes what it points to */
     NODE_DESTROY,  /* first */
 } NodeKind;
@@ -75,17 +75,18 @@ struct Node {
     Category category : 2;
     Operation operation : 5;
     bool is_explicit : 1, is_postfix : 1, is_extended : 1, is_zeroed : 1, is_hexadecimal : 1;
-    bool is_null_constant : 1;      /* the literal 0 */
-    bool is_right_first : 1;        /* of two operands, the second is evaluated first */
-    bool is_constructor : 1;        /* an aggregate that does the work of an inherited constructor */
-    bool needs_place : 1;           /* code that sees the object's address runs to initialize it */
-    unsigned converted_classes : 8; /* a bit for each argument of the library that has converted itself */
+    bool is_null_constant : 1; /* It is the literal 0. */
+    bool is_right_first : 1;   /* The second of its two operands is evaluated first. */
+    bool is_constructor : 1;   /* It is an AGGREGATE that implements an inherited constructor. */
+    bool needs_place : 1;      /* Its initialization runs code that sees the object's address. */
+    /* In a call of the library, a bit for each argument that went through a conversion function. */
+    unsigned converted_classes : 8;
     uint32_t count;
     Span span;
     const SourceType *type;
     union {
         Node **operands;
-        Name enumerator; /* that a constant was written as, or NULL */
+        Name enumerator; /* The enumerator that a constant was written as, or NULL. */
     };
     union {
         Scalar value;
@@ -94,7 +95,7 @@ struct Node {
         Instance *instance;
         const Syntax *syntax;
         const Path *path;
-        const Found *found;
+        const LookupResult *found;
         Block *block;
         const uint8_t *lanes;
     };
@@ -103,19 +104,19 @@ struct Node {
 /* Returns NULL if an operand is NULL. */
 Node *new_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span, size_t count,
                Node *const *operands);
-/* With the operand's span. */
+/* A node with one operand, whose span it takes. */
 Node *wrap_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Node *operand);
 Node *leaf_node(Sema *sema, NodeKind kind, const SourceType *type, Category category, Span span);
 Node *constant_node(Sema *sema, const SourceType *type, Scalar value, Span span);
 Node *integer_node(Sema *sema, SourceKind kind, int64_t value, Span span);
-Node *given_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span);
+Node *opaque_node(Sema *sema, const SourceType *type, Category category, Expression *expression, Span span);
 /* An expression of the type, as std::declval gives it, but a prvalue unless the type is a reference. */
-Node *stand_in(Sema *sema, const SourceType *type, Span span);
+Node *declval_node(Sema *sema, const SourceType *type, Span span);
 Node *repeat_node(Sema *sema, const SourceType *type, Node *each, Node *index, uint64_t first, uint64_t end);
-Node *relabel(Sema *sema, Node *node, const SourceType *type, Category category);
+Node *no_op_cast(Sema *sema, Node *node, const SourceType *type, Category category);
 /* The category of a call or a cast that has this type. */
 Category category_of(const SourceType *type);
-/* A bit-field or several lanes, neither of which has an address. */
+/* Whether the node is a bit-field or several lanes of a vector, neither of which has an address. */
 bool lacks_address(const Node *node);
 /* The field, if the node is a bit-field. */
 const Symbol *bit_field_of(const Node *node);

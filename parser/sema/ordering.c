@@ -1,6 +1,7 @@
 /* Partial ordering, C++17 [temp.deduct.partial]: one template is at least as specialized as another if the
  * other's parameters can be deduced from its pattern. */
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -11,13 +12,13 @@ static bool has_opaque_part(const SourceType *type)
     for (size_t index = 0; type->kind == SOURCE_LIST && index < type->count; index++)
         if (has_opaque_part(type->items[index]))
             return true;
-    return type->kind == SOURCE_OPAQUE || has_opaque_part(type->element) || has_opaque_part(type->list);
+    return type->kind == SOURCE_NON_DEDUCED || has_opaque_part(type->element) || has_opaque_part(type->list);
 }
 
 static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, const SourceType *narrow,
                    bool ignores_spare_pack)
 {
-    Bindings bindings = open_bindings(sema, wide, wide->generic->parameters);
+    Bindings bindings = open_bindings(sema, wide, wide->template_info->parameters);
     bindings.ignores_spare_pack = ignores_spare_pack;
     if (!deduce_exactly(sema, &bindings, pattern, narrow))
         return false;
@@ -28,7 +29,8 @@ static bool covers(Sema *sema, const Symbol *wide, const SourceType *pattern, co
     return !has_opaque_part(pattern) || has_opaque_part(narrow);
 }
 
-/* Positive if only the left is covered. If each covers the other, the one with no spare pack wins. */
+/* Positive if the right pattern can be deduced from the left, but not the reverse. If each can be deduced
+ * from the other, the one with no unused pack wins. */
 static int order_patterns(Sema *sema, const Symbol *left, const SourceType *first, const Symbol *right,
                           const SourceType *second, bool *are_equivalent)
 {
@@ -45,7 +47,7 @@ static int order_patterns(Sema *sema, const Symbol *left, const SourceType *firs
 /* Patterns do not show the types of value parameters. Where they tie, `int` is narrower than `auto`. */
 static int count_placeholders(const Symbol *template)
 {
-    const DeclarationList *parameters = template->generic->parameters;
+    const DeclarationList *parameters = template->template_info->parameters;
     int count = 0;
     for (size_t index = 0; index < parameters->count; index++)
         count += has_placeholder(&parameters->items[index]->specifiers);
@@ -66,8 +68,8 @@ int order_specializations(Sema *sema, Symbol *template, const Symbol *left, cons
     return are_equivalent ? order_placeholders(left, right) : order;
 }
 
-/* The types that the call has arguments for. Beside a method, an operator's first is its object, and is left
- * out. */
+/* The parameter types that the call has arguments for. When an operator function is compared with a method,
+ * its first parameter corresponds to the object, and is left out. */
 static SourceTypeList compared_types(Sema *sema, Symbol *function, const Symbol *other, size_t count)
 {
     const SourceType *pattern = function_pattern(sema, function);

@@ -1,8 +1,9 @@
 /* Overload resolution, C++17 [over.match]: the viable function that fits every argument at least as well as
  * any other does. OpenCL's overloadable functions are chosen in the same way. */
+#include "parser/sema/overloads.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -73,7 +74,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
         if (next[index].rank == RANK_NONE)
             return false;
     }
-    /* [class.copy]: a move that is defaulted, but cannot be done, leaves the work to the copy. */
+    /* [class.copy]: a defaulted move that is deleted is ignored, so the copy is used instead. */
     if (is_synthesized(instance) &&
         (instance->special == SPECIAL_MOVE_CONSTRUCTOR || instance->special == SPECIAL_MOVE_ASSIGNMENT)) {
         examine_function(sema, instance);
@@ -85,7 +86,7 @@ bool add_instance(Sema *sema, Candidates *candidates, Instance *instance, const 
     return true;
 }
 
-/* What can be told before anything is substituted, which might be an error in some class (CWG 1391). */
+/* Rejects what it can before substitution, which might cause a hard error in some class (CWG 1391). */
 static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const NodeList *arguments)
 {
     const SourceType *pattern = function_pattern(sema, template);
@@ -111,19 +112,19 @@ static bool may_be_viable(Sema *sema, Symbol *template, const Call *call, const 
 
 static Instance *deduce_instance(Sema *sema, Symbol *template, const Call *call, const NodeList *arguments)
 {
-    Bindings bindings = open_bindings(sema, template, template->generic->parameters);
+    Bindings bindings = open_bindings(sema, template, template->template_info->parameters);
     bool is_deduced = give_arguments(sema, &bindings, call->template_arguments, call->span) &&
                       deduce_from_call(sema, &bindings, arguments, call->span);
     return is_deduced ? instantiate_function(sema, &bindings, call->span) : NULL;
 }
 
-/* A function whose own signature kcc cannot read is of types that no argument has. */
+/* A function whose signature kcc cannot resolve is no candidate: no argument can have its parameter types. */
 static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call)
 {
     if (!is_template(symbol)) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         Instance *instance = call->template_arguments ? NULL : plain_instance(sema, symbol);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         return instance;
     }
     NodeList arguments = passed_arguments(sema, symbol, call);
@@ -132,7 +133,7 @@ static Instance *candidate_instance(Sema *sema, Symbol *symbol, const Call *call
         return NULL;
     Errors errors = begin_substitution(sema);
     Instance *instance = deduce_instance(sema, symbol, call, &arguments);
-    if (!(symbol->is_host ? end_attempt : end_substitution)(sema, errors) || !instance)
+    if (!(symbol->is_host ? end_tentative : end_substitution)(sema, errors) || !instance)
         return NULL;
     /* [class.copy]: no constructor takes its own class by value. */
     bool takes_itself = symbol->name == sema->names.constructor && arguments.count == 1 &&
@@ -181,18 +182,19 @@ static bool hides_template(Sema *sema, Symbol *own, const Instance *other)
         return false;
     const SourceType *pattern = function_pattern(sema, own);
     return pattern && pattern == function_pattern(sema, other->symbol) &&
-           own->generic->parameters->count == other->symbol->generic->parameters->count;
+           own->template_info->parameters->count == other->symbol->template_info->parameters->count;
 }
 
 static bool is_template_of_types(const Symbol *function)
 {
-    for (size_t index = 0; is_template(function) && index < function->generic->parameters->count; index++)
-        if (function->generic->parameters->items[index]->kind != DECLARATION_TYPE_PARAMETER)
+    for (size_t index = 0; is_template(function) && index < function->template_info->parameters->count;
+         index++)
+        if (function->template_info->parameters->items[index]->kind != DECLARATION_TYPE_PARAMETER)
             return false;
     return is_template(function);
 }
 
-/* Only a using-declaration in its own class brings what a function can hide. */
+/* A function can hide another only if its own class has a using-declaration of that name. */
 static bool stands_beside_using(const Sema *sema, const Symbol *function)
 {
     if (function->kind != SYMBOL_FUNCTION || !function->home)
@@ -214,7 +216,7 @@ static bool is_hidden(Sema *sema, const Instance *instance, const SymbolList *fu
         Symbol *other = functions->items[index];
         if (!stands_beside_using(sema, other) || other->home == instance->symbol->home)
             continue;
-        const Instance *own = !other->generic ? candidate_instance(sema, other, call) : NULL;
+        const Instance *own = !other->template_info ? candidate_instance(sema, other, call) : NULL;
         if (own ? hides(sema, own, instance)
                 : (uses_defaults || is_template_of_types(other)) && hides_template(sema, other, instance))
             return true;
@@ -243,8 +245,8 @@ static bool takes_noexcept_function(const Symbol *function)
     return false;
 }
 
-/* Whether it can be told that a function was not viable. A prototype beside its definition is no alternative.
- */
+/* Whether the name has several candidates, so that it matters which are viable. A prototype and its
+ * definition count as one. */
 static bool has_alternatives(const Sema *sema, const SymbolList *functions)
 {
     size_t count = 0;
@@ -333,7 +335,7 @@ static int compare(Sema *sema, const Candidate *left, const Candidate *right, si
         order = prefer(is_guide(first), is_guide(second));
     if (!order && first->symbol->name != sema->names.conversion)
         order = prefer(hides(sema, first, second), hides(sema, second, first));
-    /* A program may define for itself what kcc's headers supply unasked. */
+    /* A function that the program defines beats the same one from kcc's implicit headers. */
     return order ? order
                  : prefer(is_in_header(sema, second->symbol->span), is_in_header(sema, first->symbol->span));
 }
@@ -358,7 +360,8 @@ static bool is_exact(const Candidate *candidate, size_t count)
     return true;
 }
 
-/* Device code takes a function for the host only if there is no other, to say that it cannot be called. */
+/* Device code chooses a host function only if nothing else is viable, and then only to report that it cannot
+ * be called. */
 static void drop_host_functions(Sema *sema, Candidates *candidates)
 {
     size_t kept = 0, count = candidates->viable.count;
@@ -369,9 +372,9 @@ static void drop_host_functions(Sema *sema, Candidates *candidates)
     candidates->viable.count = kept ? kept : count;
 }
 
-Choice choose_best(Sema *sema, Candidates *candidates)
+OverloadChoice choose_best(Sema *sema, Candidates *candidates)
 {
-    Choice choice = {0};
+    OverloadChoice choice = {0};
     if (!sema->frame.is_unevaluated && candidates->viable.count > 1)
         drop_host_functions(sema, candidates);
     for (size_t index = 0; index < candidates->viable.count; index++)
@@ -385,13 +388,13 @@ Choice choose_best(Sema *sema, Candidates *candidates)
             choice.rival = other;
     }
     choice.is_exact = choice.best && is_exact(choice.best, candidates->count);
-    /* One that did not parse might have fitted better. */
+    /* An overload that did not parse might have been a better match. */
     if (candidates->broken && !choice.is_exact && (choice.best || sema->errors.is_substituting))
         report_problem(sema, candidates->broken->declaration->problem);
     return choice;
 }
 
-Choice try_overloads(Sema *sema, const SymbolList *functions, const Call *call)
+OverloadChoice try_overloads(Sema *sema, const SymbolList *functions, const Call *call)
 {
     Candidates candidates = {0};
     add_candidates(sema, &candidates, functions, call);
@@ -453,7 +456,7 @@ static Instance *explain_failure(Sema *sema, const SymbolList *functions, const 
     return NULL;
 }
 
-Instance *require_choice(Sema *sema, Choice choice, const SymbolList *functions, const Call *call)
+Instance *require_choice(Sema *sema, OverloadChoice choice, const SymbolList *functions, const Call *call)
 {
     if (!choice.best)
         return explain_failure(sema, functions, call);
@@ -488,8 +491,8 @@ static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *
     if (!is_template(symbol)) {
         instance = arguments ? NULL : plain_instance(sema, symbol);
     } else if (function_pattern(sema, symbol) && (type || arguments)) {
-        const SourceType *pattern = symbol->generic->pattern;
-        Bindings bindings = open_bindings(sema, symbol, symbol->generic->parameters);
+        const SourceType *pattern = symbol->template_info->pattern;
+        Bindings bindings = open_bindings(sema, symbol, symbol->template_info->parameters);
         bool deduces_result = type && type->element && pattern->element->is_dependent;
         if (give_arguments(sema, &bindings, arguments, symbol->span) &&
             (!type ||
@@ -505,7 +508,7 @@ static Instance *instance_of_type(Sema *sema, Symbol *symbol, const SourceType *
                : NULL;
 }
 
-Instance *select_function(Sema *sema, const Found *found, const SourceType *type)
+Instance *select_function(Sema *sema, const LookupResult *found, const SourceType *type)
 {
     Candidates candidates = {.count = 0};
     for (size_t index = 0; index < found->functions.count; index++) {
@@ -518,7 +521,7 @@ Instance *select_function(Sema *sema, const Found *found, const SourceType *type
             return NULL;
         Errors errors = begin_substitution(sema);
         Instance *instance = instance_of_type(sema, symbol, found->arguments, type);
-        if (end_attempt(sema, errors) && instance)
+        if (end_tentative(sema, errors) && instance)
             LIST_PUSH(sema->context, &candidates.viable, (Candidate){.instance = instance});
     }
     Instance *best = NULL;

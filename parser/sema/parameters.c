@@ -1,9 +1,12 @@
 /* Parameters get their variables. A kernel's pointers are buffers, or dynamic shared arrays. */
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/variables.h"
 
 /* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
 static bool modifies(const Syntax *syntax, Name name)
@@ -51,16 +54,16 @@ static Variable *declare_shared_parameter(Sema *sema, Symbol *symbol, const Synt
     return array;
 }
 
-/* The host needs the layout of all that a kernel's parameter leads to. */
+/* The host needs the layout of every type that can be reached from a kernel's parameter. */
 static void complete_reachable(Sema *sema, const SourceType *type, Map *seen)
 {
     while (type->element && !type->record)
         type = type->element;
     if (!type->record || !map_add(sema->context, seen, type->record) || seen->count > LIMIT_CALL_DEPTH)
         return;
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_complete = complete_record(sema, type->record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     if (!is_complete && type->record->failure && seen->count == 1)
         repeat_failure(sema, type->record->failure);
     for (size_t index = 0; is_complete && index < type->record->parts.count; index++)

@@ -1,9 +1,14 @@
 /* The bodies of structs, unions and classes. A record exists from its first mention, and is completed when
  * its size or its members are first needed. That is also when a class template is instantiated. */
 #include "parser/irgen/irgen.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 Record *new_record(Sema *sema, Symbol *symbol, bool is_union)
@@ -18,7 +23,7 @@ Record *new_record(Sema *sema, Symbol *symbol, bool is_union)
                  .members = new_scope(sema, symbol->scope, SCOPE_CLASS),
                  .is_union = is_union,
                  .is_aggregate = true,
-                 .is_plain_data = true,
+                 .is_pod = true,
                  .is_plain = true,
                  .lowered = type_open_struct(&sema->module->types, symbol->name, is_union, symbol->span)};
     record->members->record = record;
@@ -33,12 +38,13 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
     part->scope = record->members;
     part->type = type;
     part->record = record;
-    part->placement = NEW(sema->context, Placement);
+    part->placement = NEW(sema->context, FieldLayout);
     const Type *lowered = lower_type(sema, type, span);
     part->placement->align = type->align > lowered->align ? type->align : lowered->align;
     LIST_PUSH(sema->context, &record->parts, part);
 
-    /* Later stages walk types as trees, so a type that holds the one before it twice must end soon. */
+    /* Later stages walk types as trees, so structs that each hold the previous one twice would take
+     * exponential time without a limit. */
     const Record *inner = innermost(type)->record;
     record->weight += 1 + (inner ? inner->weight : 0);
     if (inner && inner->depth >= record->depth)
@@ -49,7 +55,7 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
                        "structs are nested too deeply here");
     if (inner) {
         record->is_plain &= inner->is_plain;
-        record->is_plain_data &= inner->is_plain_data;
+        record->is_pod &= inner->is_pod;
         record->has_mutable |= inner->has_mutable;
         record->has_bit_fields |= inner->has_bit_fields;
     }
@@ -59,7 +65,7 @@ static Symbol *add_part(Sema *sema, Record *record, Name name, Span span, const 
 Symbol *add_field(Sema *sema, Record *record, Name name, Span span, const SourceType *type)
 {
     record->is_plain &= !sema->is_cplusplus || (!is_reference(type) && !is_const(type));
-    record->is_plain_data &= !is_reference(type);
+    record->is_pod &= !is_reference(type);
     return add_part(sema, record, name, span, type);
 }
 
@@ -120,11 +126,11 @@ static bool has_attribute(const AttributeList *attributes, AttributeKind kind)
 static void align_part(Sema *sema, Record *record, Symbol *part)
 {
     const Tag *tag = record->symbol->tag;
-    Placement *placement = part->placement;
+    FieldLayout *placement = part->placement;
     const Record *inner = innermost(part->type)->record;
     bool is_packed =
         (has_attribute(&tag->attributes, ATTRIBUTE_PACKED) && !placement->is_base &&
-         (!inner || inner->is_plain_data)) ||
+         (!inner || inner->is_pod)) ||
         (part->declarator && find_attribute(part->declaration, part->declarator, ATTRIBUTE_PACKED));
     uint32_t requested = part->declarator ? declared_alignment(sema, part->declaration, part->declarator) : 0;
     placement->is_packed = is_packed || tag->packing;
@@ -188,7 +194,7 @@ static void define_field(Sema *sema, Record *record, const Declaration *declarat
     record->has_mutable |= has_word(field, WORD_MUTABLE);
     record->is_aggregate &= field->access == ACCESS_PUBLIC || !declarator->path;
     record->is_plain &= !declarator->initializer;
-    record->is_plain_data &= !declarator->initializer && field->access == ACCESS_PUBLIC;
+    record->is_pod &= !declarator->initializer && field->access == ACCESS_PUBLIC;
     if (declarator->path)
         add_symbol(sema, record->members, field);
 }
@@ -202,7 +208,7 @@ static void define_anonymous(Sema *sema, Record *record, const Declaration *memb
     Symbol *holder = add_field(sema, record, numbered(sema, "anonymous", record), tag->span, type);
     holder->access = member->access;
     record->is_aggregate &= holder->access == ACCESS_PUBLIC;
-    record->is_plain_data &= holder->access == ACCESS_PUBLIC;
+    record->is_pod &= holder->access == ACCESS_PUBLIC;
     align_part(sema, record, holder);
     expose_fields(sema, record->members, holder);
 }
@@ -214,15 +220,16 @@ static void befriend_class(Sema *sema, Record *record, const Declaration *member
     if (!path)
         return;
     Symbol *friend = symbol_for(sema, SYMBOL_TYPE, path, member);
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     friend->type = member->template_headers.count ? NULL : resolve_specifiers(sema, &member->specifiers);
     const Symbol *named = friend->type ? NULL : find_name(sema, path, SEEK_TYPE).symbol;
     friend->members = named && named->scope ? enclosing_namespace(named->scope) : NULL;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     LIST_PUSH(sema->context, &record->friends, friend);
 }
 
-/* C++17 [dcl.init.aggr], and the C++03 rule for plain old data that the layout follows. */
+/* Records how a method affects whether the class is an aggregate (C++17 [dcl.init.aggr]), and whether it is
+ * POD by the C++03 rule that layout follows. */
 static void note_method(Sema *sema, Record *record, const Symbol *method)
 {
     bool is_constructor = method->name == sema->names.constructor;
@@ -232,7 +239,7 @@ static void note_method(Sema *sema, Record *record, const Symbol *method)
         !method->declarator || (!method->declarator->is_defaulted && !method->declarator->is_deleted);
     record->is_plain = false;
     record->is_aggregate &= !is_constructor || (!is_provided && !has_word(method, WORD_EXPLICIT));
-    record->is_plain_data &= !is_provided || method->name == sema->names.assignment;
+    record->is_pod &= !is_provided || method->name == sema->names.assignment;
 }
 
 static void define_member(Sema *sema, Record *record, const Declaration *member)
@@ -287,7 +294,7 @@ static void add_base(Sema *sema, Record *record, const Syntax *syntax, AccessSpe
     base->placement->is_dependent_base = was_dependent(sema, syntax);
     align_part(sema, record, base);
     record->is_aggregate &= access == ACCESS_PUBLIC;
-    record->is_plain_data = false;
+    record->is_pod = false;
     record->base_count++;
 }
 
@@ -322,17 +329,17 @@ static void read_body(Sema *sema, Record *record)
     uint32_t align = requested_alignment(sema, &tag->attributes);
     if (!align && symbol->declarator && !tag->path)
         align = requested_alignment(sema, &symbol->declarator->attributes);
-    record->is_plain_data &= !has_own_copy_assignment(sema, record);
+    record->is_pod &= !has_own_copy_assignment(sema, record);
     lay_out(sema, record, align);
 }
 
 /* Finds the text of the body: in a specialization, or outside the enclosing class. */
 static bool find_body(Sema *sema, Symbol *symbol)
 {
-    if (symbol->generic)
+    if (symbol->template_info)
         return choose_specialization(sema, symbol) && symbol->tag->has_body;
     const SymbolList *outside = symbol->scope->record && symbol->name
-                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+                                    ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
                                     : NULL;
     if (outside && outside->count && outside->items[0]->kind == SYMBOL_TYPE && outside->items[0]->tag) {
         symbol->tag = outside->items[0]->tag;
@@ -344,7 +351,7 @@ static bool find_body(Sema *sema, Symbol *symbol)
 bool complete_record(Sema *sema, Record *record)
 {
     if (record->progress == UNRESOLVED) {
-        Definition outer = begin_definition(sema, record->symbol->scope, record->symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, record->symbol->scope, record->symbol->span);
         record->progress = RESOLVING;
         bool has_body = find_body(sema, record->symbol);
         sema->frame.scope = record->symbol->scope;
@@ -393,7 +400,7 @@ bool is_defined_later(const Sema *sema, const Record *record)
 {
     const Symbol *symbol = record->symbol;
     TokenOrder use = sema->frame.position;
-    if (symbol->generic || !symbol->tag || !symbol->tag->path || use < symbol->position ||
+    if (symbol->template_info || !symbol->tag || !symbol->tag->path || use < symbol->position ||
         use >= symbol->tag->path->position || enclosing_namespace(symbol->scope) != symbol->scope)
         return false;
     /* A template may be instantiated as late as the end of the file. */
@@ -409,20 +416,20 @@ bool is_base_of(Sema *sema, const SourceType *base, const SourceType *derived)
         is_defined_later(sema, derived->record))
         return false;
     if (derived->record->progress == UNRESOLVED) {
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         complete_record(sema, derived->record);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
     }
     return find_base(sema, derived->record, base->record, NULL);
 }
 
 const SourceType *initializer_list_element(Sema *sema, const SourceType *type)
 {
-    const Generic *generic = type->kind == SOURCE_RECORD ? type->symbol->generic : NULL;
-    const Symbol *template = generic                               ? generic->template
+    const TemplateInfo *template_info = type->kind == SOURCE_RECORD ? type->symbol->template_info : NULL;
+    const Symbol *template = template_info                         ? template_info->template
                              : type->kind == SOURCE_SPECIALIZATION ? type->element->symbol
                                                                    : NULL;
     if (!template || !is_in_header(sema, template->span) || strcmp(template->name, "initializer_list") != 0)
         return NULL;
-    return (generic ? generic->arguments : type->list)->items[0];
+    return (template_info ? template_info->arguments : type->list)->items[0];
 }

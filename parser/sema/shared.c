@@ -1,9 +1,14 @@
 /* Shared variables: static, sized by a formula or by the launch, zeroed, bound, and CUDA's extern arrays. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/variables.h"
 
 enum { METAL_BINDING_COUNT = 31, LARGEST_FORMULA = 256 };
 
@@ -36,7 +41,7 @@ typedef struct {
     Sema *sema;
     size_t size;
     const Expression *offender;
-} Formula;
+} FormulaBuilder;
 
 static bool is_launch_value(const Sema *sema, const Variable *variable)
 {
@@ -44,8 +49,9 @@ static bool is_launch_value(const Sema *sema, const Variable *variable)
            !map_get(&sema->assigned, variable) && !map_get(&sema->addressed, variable);
 }
 
-/* A copy in terms of what the launcher knows, with const variables written out; NULL if there is none. */
-static Expression *to_formula(Formula *formula, const Expression *expression)
+/* Copies the expression in terms of values that are known at launch, with const variables replaced by their
+ * values. NULL if that is impossible. */
+static Expression *to_formula(FormulaBuilder *formula, const Expression *expression)
 {
     Sema *sema = formula->sema;
     Scalar value;
@@ -74,11 +80,11 @@ static Expression *to_formula(Formula *formula, const Expression *expression)
 
 static Expression *check_formula(Sema *sema, Node *size)
 {
-    Formula formula = {.sema = sema};
-    Block effects = {0}, *outer = divert(sema, &effects);
+    FormulaBuilder formula = {.sema = sema};
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     Expression *value = emit_value(sema, to_value(sema, size));
-    Expression *result = to_formula(&formula, effects.count ? put_aside(sema, "value", value) : value);
-    divert(sema, outer);
+    Expression *result = to_formula(&formula, effects.count ? spill_value(sema, "value", value) : value);
+    redirect_statements(sema, outer);
     if (result)
         return result;
     Diagnostic *error = report(sema, DIAGNOSTIC_CONSTANT, formula.offender->span,
@@ -176,7 +182,7 @@ void define_shared(Sema *sema, Symbol *symbol, const SourceType *base)
 
 typedef struct {
     Module *module;
-    Map leaders; /* each extern array -> one nearer to the leader of its group */
+    Map leaders; /* Union-find: each extern array -> its parent in its group. */
 } Merger;
 
 static Variable *leader_of(const Merger *merger, const Variable *array)

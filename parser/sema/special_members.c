@@ -1,14 +1,21 @@
-/* The constructors, assignments and destructor that a class has without writing them, C++17 [special]. Each
- * does to the bases and fields what it does to the whole. So whether it is deleted or trivial is found by
- * trying that. */
+/* The implicit constructors, assignments and destructor of a class, C++17 [special]. Each applies its own
+ * operation to every base and field. So whether it is deleted or trivial is found by checking those
+ * operations tentatively. */
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/access.h"
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/operators.h"
 
-Special classify_function(const Sema *sema, const Instance *instance)
+SpecialMember classify_function(const Sema *sema, const Instance *instance)
 {
     Name name = instance->symbol->name;
     if (!instance->object || instance->arguments)
@@ -40,9 +47,9 @@ static bool note_declared(Sema *sema, Record *record, Name name)
             record->specials[SPECIAL_DESTRUCTOR] = symbol;
         if (symbol->kind != SYMBOL_FUNCTION || is_template(symbol))
             continue;
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const Instance *instance = plain_instance(sema, symbol);
-        end_attempt(sema, errors);
+        end_tentative(sema, errors);
         Symbol **slot =
             instance && instance->special != SPECIAL_NONE ? &record->specials[instance->special] : NULL;
         if (slot && (!*slot ||
@@ -60,7 +67,7 @@ bool has_own_copy_assignment(Sema *sema, Record *record)
 }
 
 /* An implicit copy takes a const reference unless some part cannot be copied from one. */
-static const SourceType *source_type(Sema *sema, Record *record, Special special)
+static const SourceType *source_type(Sema *sema, Record *record, SpecialMember special)
 {
     if (special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT)
         return reference_to(sema, record->type, SOURCE_RVALUE_REFERENCE);
@@ -76,7 +83,7 @@ static const SourceType *source_type(Sema *sema, Record *record, Special special
     return reference_to(sema, add_qualifiers(sema, record->type, qualifiers), SOURCE_LVALUE_REFERENCE);
 }
 
-static void declare_implicit(Sema *sema, Record *record, Special special, bool is_deleted)
+static void declare_implicit(Sema *sema, Record *record, SpecialMember special, bool is_deleted)
 {
     bool assigns = special == SPECIAL_COPY_ASSIGNMENT || special == SPECIAL_MOVE_ASSIGNMENT;
     Span span = record->symbol->span;
@@ -129,7 +136,7 @@ void declare_special_members(Sema *sema, Record *record)
     bool declares_move = specials[SPECIAL_MOVE_CONSTRUCTOR] || specials[SPECIAL_MOVE_ASSIGNMENT];
     bool gets_move = !declares_move && !specials[SPECIAL_COPY_CONSTRUCTOR] &&
                      !specials[SPECIAL_COPY_ASSIGNMENT] && !specials[SPECIAL_DESTRUCTOR];
-    for (Special special = 0; special < SPECIAL_NONE; special++) {
+    for (SpecialMember special = 0; special < SPECIAL_NONE; special++) {
         bool is_move = special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT;
         bool is_copy = special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_COPY_ASSIGNMENT;
         if (!specials[special] &&
@@ -148,7 +155,7 @@ static void add_inherited(Sema *sema, const Symbol *alias, SymbolList *construct
     SymbolList inherited = constructors_of(sema, named->type->record);
     for (size_t index = 0; index < inherited.count; index++) {
         Symbol *symbol = inherited.items[index];
-        Special special =
+        SpecialMember special =
             symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
         if (special != SPECIAL_COPY_CONSTRUCTOR && special != SPECIAL_MOVE_CONSTRUCTOR)
             LIST_PUSH(sema->context, constructors, symbol);
@@ -179,7 +186,7 @@ static Node *assign_elements(Sema *sema, Node *target, Node *source)
     Syntax *assignment = implied_operator(sema, SYNTAX_ASSIGN, OPERATION_ADD, target->span);
     if (type->kind != SOURCE_ARRAY)
         return apply_operator(sema, assignment, target, source);
-    Node *index = given_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, target->span);
+    Node *index = opaque_node(sema, basic_type(sema, SOURCE_INT), PRVALUE, NULL, target->span);
     Node *each =
         assign_elements(sema, select_element(sema, target, index), select_element(sema, source, index));
     if (each && each->kind == NODE_ASSIGN)
@@ -189,7 +196,7 @@ static Node *assign_elements(Sema *sema, Node *target, Node *source)
 }
 
 /* What the function does to one base or field. */
-static Node *treat_part(Sema *sema, const Instance *instance, Symbol *part, Node *object, Node *other)
+static Node *apply_to_part(Sema *sema, const Instance *instance, Symbol *part, Node *object, Node *other)
 {
     if (instance->special == SPECIAL_DEFAULT_CONSTRUCTOR)
         return default_part(sema, part, object);
@@ -220,9 +227,9 @@ static void examine_parts(Sema *sema, Instance *instance)
     Span span = instance->symbol->span;
     Frame outer = enter_frame(sema, instance->scope);
     sema->frame.is_unevaluated = true;
-    Node *object = given_node(sema, record->type, LVALUE, NULL, span);
+    Node *object = opaque_node(sema, record->type, LVALUE, NULL, span);
     Node *other =
-        instance->parameters.count ? stand_in(sema, instance->parameters.items[0]->type, span) : NULL;
+        instance->parameters.count ? declval_node(sema, instance->parameters.items[0]->type, span) : NULL;
     const Symbol *initialized = record->is_union && !other ? default_union_member(record) : NULL;
     Errors errors = begin_substitution(sema);
     for (size_t index = 0; index < record->parts.count; index++) {
@@ -233,7 +240,7 @@ static void examine_parts(Sema *sema, Instance *instance)
             instance->is_trivial = false;
             continue;
         }
-        const Node *node = treat_part(sema, instance, part, object, other);
+        const Node *node = apply_to_part(sema, instance, part, object, other);
         if (node && node->kind != NODE_NOTHING && node->kind != NODE_LOAD && node->kind != NODE_ASSIGN &&
             node->kind != NODE_ZERO) {
             instance->is_trivial = false;
@@ -291,13 +298,13 @@ void emit_synthesized_body(Sema *sema, Instance *instance)
     Span span = instance->symbol->span;
     Symbol *parameter = instance->parameters.items[0];
     Node *object = current_object(sema, span), *other = use_variable(sema, parameter, span);
-    other = relabel(sema, other, other->type, category_of(parameter->type));
+    other = no_op_cast(sema, other, other->type, category_of(parameter->type));
     bool assigns = instance->special >= SPECIAL_COPY_ASSIGNMENT;
     if (record->is_union)
         emit_assignment(sema, lower_place(sema, object), lower_load(sema, other), span);
     for (size_t index = 0; index < record->parts.count && !record->is_union; index++) {
         Symbol *part = record->parts.items[index];
-        Node *node = is_unnamed_bit_field(part) ? NULL : treat_part(sema, instance, part, object, other);
+        Node *node = is_unnamed_bit_field(part) ? NULL : apply_to_part(sema, instance, part, object, other);
         if (assigns)
             emit_effect(sema, node);
         else
@@ -310,7 +317,7 @@ void emit_synthesized_body(Sema *sema, Instance *instance)
 
 /* ---- What follows for objects ---- */
 
-/* Device code cannot call a destructor of the host's, but need not call one that is empty. */
+/* Device code cannot call a host destructor, but it need not call an empty one. */
 static bool has_destructor_to_run(const Record *record)
 {
     const Symbol *destructor = record->specials[SPECIAL_DESTRUCTOR];
@@ -318,7 +325,8 @@ static bool has_destructor_to_run(const Record *record)
     return is_provided(destructor) && !(destructor->is_host && body && !body->list.count);
 }
 
-/* Both questions are asked of every class that is passed or declared, so each is answered once. */
+/* Every class that is passed or declared is asked whether it is passed indirectly and whether it needs
+ * destruction, so the answers are cached. */
 static void examine_class(Sema *sema, Record *record)
 {
     if (record->is_examined)
@@ -328,13 +336,13 @@ static void examine_class(Sema *sema, Record *record)
     record->needs_destruction = has_destructor_to_run(record);
     for (const Symbol *symbol = map_get(&record->members->names, sema->names.constructor); symbol;
          symbol = symbol->next) {
-        Special special =
+        SpecialMember special =
             symbol->kind == SYMBOL_FUNCTION && symbol->instance ? symbol->instance->special : SPECIAL_NONE;
         record->is_passed_indirectly |=
             (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_MOVE_CONSTRUCTOR) &&
             !is_synthesized(symbol->instance);
     }
-    /* [class.temporary]: nor may a class that cannot be copied or moved pass through a temporary. */
+    /* [class.temporary]: a class that can be neither copied nor moved is passed indirectly too. */
     const Symbol *copier = record->specials[SPECIAL_COPY_CONSTRUCTOR];
     bool holds_rvalue_reference = false;
     for (size_t index = 0; index < record->parts.count; index++)

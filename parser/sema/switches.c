@@ -1,6 +1,9 @@
 /* A switch. In C its cases share one scope, and in the IR each has its own, so a variable that a later case
  * uses is declared before the switch. */
-#include "parser/irgen/irgen.h"
+#include "parser/irgen/cleanups.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
 #include "parser/sema/statements.h"
@@ -31,7 +34,7 @@ static void add_label(Sema *sema, Statement *selection, Map *seen, const Syntax 
 
 typedef struct {
     Sema *sema;
-    Map earlier; /* a variable of the cases so far -> its DECLARE */
+    Map earlier; /* Each variable of the earlier cases -> its DECLARE statement. */
     Block hoisted;
 } Hoister;
 
@@ -72,7 +75,7 @@ static void emit_switch(Sema *sema, Statement *selection, const Block *unreachab
 
 static Expression *selected_value(Sema *sema, const Syntax *syntax)
 {
-    Node *value = settle(sema, to_builtin(sema, check_selector(sema, syntax)));
+    Node *value = to_default_type(sema, to_builtin(sema, check_selector(sema, syntax)));
     if (value && value->type->kind == SOURCE_ENUM)
         value = convert_number(sema, value, value->type->symbol->underlying);
     if (value && !is_integer(value->type))
@@ -90,7 +93,7 @@ void check_switch(Sema *sema, const Syntax *syntax)
     Block unreachable = {0};
     Map seen = {0};
     open_block_scope(sema);
-    sema->frame.break_exit = (Exit){true, sema->frame.cleanups};
+    sema->frame.break_exit = (JumpTarget){true, sema->frame.cleanups};
     sema->frame.block = &unreachable;
     const SyntaxList *items = &syntax->second->list;
     for (size_t index = 0; index < items->count; index++) {

@@ -1,8 +1,11 @@
 /* The names of structs, unions and enums, and the enums themselves. */
 #include "parser/sema/classes.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/lookup.h"
 
 /* In C, what a struct's body declares belongs to the scope around the struct. */
 static Scope *tag_scope(const Sema *sema)
@@ -89,13 +92,14 @@ const SourceType *resolve_tag(Sema *sema, const Tag *tag)
     if (tag->has_body && !(tag->path && (tag->path->qualifier || tag->path->has_arguments))) {
         symbol = declare_tag(sema, tag, NULL);
     } else {
-        Found found = sema->is_cplusplus ? find_path(sema, tag->path, SEEK_TAG)
-                                         : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
+        LookupResult found = sema->is_cplusplus
+                                 ? find_path(sema, tag->path, SEEK_TAG)
+                                 : find_unqualified(sema, tag->path->name, UINT32_MAX, SEEK_TAG);
         const SourceType *known =
             found.symbol || !sema->is_cplusplus ? NULL : predefined_type(sema, tag->path->name);
         if (found.has_failed || known)
             return known;
-        if (!found.symbol && (tag->path->qualifier || map_get(&sema->lost_names, tag->path->name))) {
+        if (!found.symbol && (tag->path->qualifier || map_get(&sema->unparsed_names, tag->path->name))) {
             report_undeclared(sema, tag->path, EXPECTING_TYPE);
             return NULL;
         }
@@ -218,10 +222,10 @@ const SourceType *underlying_type(Sema *sema, const SourceType *type)
     return keeps_sign ? symbol->underlying : basic_type(sema, symbol->underlying->kind + 1);
 }
 
-/* An enum that its class only declares has its enumerators further down. */
+/* An enum that its class only declares may be defined out of line, further down. */
 static void adopt_enum_definition(Sema *sema, Symbol *symbol)
 {
-    const SymbolList *outside = outside_definitions(sema, symbol->scope->record, symbol->name);
+    const SymbolList *outside = out_of_line_definitions(sema, symbol->scope->record, symbol->name);
     if (!outside->count || !outside->items[0]->tag)
         return;
     symbol->tag = outside->items[0]->tag;

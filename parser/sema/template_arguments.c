@@ -1,7 +1,13 @@
 /* A template's arguments: from their syntax to the scope that binds its parameters, C++17 [temp.arg]. */
-#include "parser/sema/conversions.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
+#include "parser/sema/mentions.h"
+#include "parser/sema/packs.h"
 #include "parser/sema/templates.h"
 
 bool is_pack_parameter(const Declaration *parameter)
@@ -24,7 +30,7 @@ static const SourceType *template_argument(Sema *sema, Symbol *template)
     return intern_type(sema, (SourceType){.kind = SOURCE_TEMPLATE, .symbol = template});
 }
 
-/* Anything but an integer waits for its parameter, whose type says how to convert it. */
+/* An argument that is not an integer is converted later, once its parameter's type is known. */
 static const SourceType *argument_of(Sema *sema, Node *node)
 {
     Scalar value;
@@ -52,14 +58,14 @@ const Path *bare_name(const Syntax *syntax)
 static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
 {
     const Path *path = bare_name(syntax);
-    Found found = path ? find_path(sema, path, SEEK_ANY) : (Found){0};
+    LookupResult found = path ? find_path(sema, path, SEEK_ANY) : (LookupResult){0};
     Symbol *symbol = found.symbol;
     if (found.has_failed)
         return NULL;
     if (symbol && symbol->kind == SYMBOL_TEMPLATE)
         return template_argument(sema, symbol);
-    if (symbol && symbol->kind == SYMBOL_TYPE && symbol->generic && !path->has_arguments)
-        symbol->generic->was_named_bare = true;
+    if (symbol && symbol->kind == SYMBOL_TYPE && symbol->template_info && !path->has_arguments)
+        symbol->template_info->was_named_bare = true;
     if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ARGUMENT))
         return resolve_symbol(sema, symbol) ? canonical_type(sema, symbol->type) : NULL;
     if (!symbol && (syntax->kind == SYNTAX_TYPE || (path && predefined_type(sema, path->name)))) {
@@ -67,7 +73,7 @@ static const SourceType *check_argument(Sema *sema, const Syntax *syntax)
         return type ? canonical_type(sema, type) : NULL;
     }
     if (is_unknown_yet(sema, syntax))
-        return derived_type(sema, SOURCE_OPAQUE, NULL);
+        return derived_type(sema, SOURCE_NON_DEDUCED, NULL);
     bool was_unevaluated = sema->frame.is_unevaluated;
     sema->frame.is_unevaluated = true;
     Node *node = symbol ? use_found(sema, &found, NULL, syntax->span) : check_expression(sema, syntax);
@@ -132,7 +138,7 @@ static const SourceType *value_parameter_type(Sema *sema, const Declaration *par
     const SourceType *type =
         has_placeholder(&parameter->specifiers) && value
             ? deduce_placeholder(sema, &parameter->specifiers, declarator, 0, NULL, value)
-        : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_OPAQUE, NULL)
+        : has_placeholder(&parameter->specifiers) ? derived_type(sema, SOURCE_NON_DEDUCED, NULL)
                                                   : resolve_declarator(sema, parameter, declarator);
     return type ? decayed_type(sema, type) : NULL;
 }
@@ -185,7 +191,7 @@ static const Syntax *written_default(const DeclarationList *parameters, size_t i
 static bool has_default(const Symbol *template, size_t index)
 {
     for (const Symbol *other = template; other; other = other->next)
-        if (other->kind == SYMBOL_TEMPLATE && written_default(other->generic->parameters, index))
+        if (other->kind == SYMBOL_TEMPLATE && written_default(other->template_info->parameters, index))
             return true;
     return false;
 }
@@ -196,10 +202,11 @@ static bool are_of_one_kind(const Declaration *left, const Declaration *right)
            (left->kind == right->kind && !left->template_headers.count == !right->template_headers.count);
 }
 
-/* C++17 [temp.arg.template]: the template must take the arguments that the parameter's own list promises. */
+/* C++17 [temp.arg.template]: the template must accept the arguments that the template template parameter
+ * describes. */
 static bool takes_arguments_of(const Symbol *template, const DeclarationList *promised)
 {
-    const DeclarationList *own = template->generic->parameters;
+    const DeclarationList *own = template->template_info->parameters;
     bool has_pack = own->count && is_pack_parameter(LIST_LAST(own));
     bool promises_pack = promised->count && is_pack_parameter(LIST_LAST(promised));
     if (!own->count || (!has_pack && promised->count - promises_pack > own->count))
@@ -225,7 +232,7 @@ static const SourceType *convert_argument(Sema *sema, const Declaration *paramet
                    ? argument
                    : REJECT(sema, TYPE, use, "expected a type as the template's argument");
     Symbol *injected = argument->kind == SOURCE_RECORD ? as_template(argument->symbol) : NULL;
-    if (injected && (argument->symbol->generic->was_named_bare || !sema->errors.is_substituting))
+    if (injected && (argument->symbol->template_info->was_named_bare || !sema->errors.is_substituting))
         argument = template_argument(sema, injected);
     if (argument->kind == SOURCE_TEMPLATE && sema->errors.is_substituting &&
         !takes_arguments_of(argument->symbol, &LIST_LAST(&parameter->template_headers)))
@@ -272,12 +279,14 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
         return check_argument(sema, written_default(parameters, index));
     for (const Symbol *other = template->kind == SYMBOL_TEMPLATE ? template->next : NULL; other;
          other = other->next) {
-        if (other->kind != SYMBOL_TEMPLATE || !written_default(other->generic->parameters, index))
+        if (other->kind != SYMBOL_TEMPLATE || !written_default(other->template_info->parameters, index))
             continue;
         Frame outer = enter_frame(sema, new_scope(sema, other->scope, SCOPE_OTHER));
         for (size_t earlier = 0; earlier < index; earlier++)
-            declare_argument(sema, other->generic->parameters->items[earlier], bindings->slots[earlier]);
-        const SourceType *argument = check_argument(sema, written_default(other->generic->parameters, index));
+            declare_argument(sema, other->template_info->parameters->items[earlier],
+                             bindings->slots[earlier]);
+        const SourceType *argument =
+            check_argument(sema, written_default(other->template_info->parameters, index));
         sema->frame = outer;
         return argument;
     }
@@ -292,7 +301,7 @@ static const SourceType *default_argument(Sema *sema, const Bindings *bindings, 
 static bool is_alias_of_parameter(Sema *sema, const Bindings *bindings, const Declaration *value,
                                   size_t index)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Bindings pattern =
         pattern_bindings(sema, bindings->template, bindings->parameters, bindings->template->scope);
     const SourceType *type = NULL;
@@ -301,7 +310,7 @@ static bool is_alias_of_parameter(Sema *sema, const Bindings *bindings, const De
         type = resolve_specifiers(sema, &value->specifiers);
         sema->frame = outer;
     }
-    return end_attempt(sema, errors) && type && type->bare == pattern.slots[index];
+    return end_tentative(sema, errors) && type && type->bare == pattern.slots[index];
 }
 
 /* C++17 [temp.deduct.type]: in `template <class T, T Value>`, the value that is deduced gives T as well. */

@@ -1,7 +1,8 @@
 /* The traits that a library cannot write in C++, under the names that GCC and Clang give them. */
+#include "parser/sema/access_control.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/operators.h"
 #include "parser/sema/templates.h"
 
 typedef struct {
@@ -132,10 +133,10 @@ static bool is_standard_layout(const Query *query)
 static Node *declared_value(const Query *query, size_t index)
 {
     const SourceType *type = query->types[index];
-    return stand_in(query->sema,
-                    type->kind == SOURCE_VOID ? type
-                                              : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
-                    query->span);
+    return declval_node(query->sema,
+                        type->kind == SOURCE_VOID ? type
+                                                  : reference_to(query->sema, type, SOURCE_RVALUE_REFERENCE),
+                        query->span);
 }
 
 static bool runs_no_code(const Node *node)
@@ -199,7 +200,7 @@ Node *check_trait(Sema *sema, const Syntax *syntax)
 {
     static const struct {
         const char *name;
-        size_t count; /* of its types, at least */
+        size_t count; /* The least number of type arguments that it takes. */
         bool (*holds)(const Query *query);
     } traits[] = {
         {"__is_class", 1, is_a_class},

@@ -1,24 +1,27 @@
 /* User-defined conversions, by a converting constructor or a conversion function: C++17 [over.match.copy],
  * [over.match.conv] and [over.match.ref]. */
+#include "parser/sema/access_control.h"
+#include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
-#include "parser/sema/declarations.h"
-#include "parser/sema/expressions.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/overloads.h"
 #include "parser/sema/templates.h"
 
 /* What it converts to, or the pattern of that; NULL if kcc cannot tell. */
 static const SourceType *converted_type(Sema *sema, Symbol *function)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     Instance *instance =
         function->kind == SYMBOL_FUNCTION && !is_template(function) ? plain_instance(sema, function) : NULL;
     const SourceType *type =
         instance ? result_type(sema, instance, function->span)
         : function->kind == SYMBOL_FUNCTION && is_template(function) && function_pattern(sema, function)
-            ? function->generic->pattern->element
+            ? function->template_info->pattern->element
             : NULL;
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return type;
 }
 
@@ -31,9 +34,9 @@ static bool uses_conversion(Sema *sema, const Record *record, const SourceType *
         if (alias->kind != SYMBOL_USING)
             continue;
         Frame outer = enter_frame(sema, alias->scope);
-        Errors errors = begin_attempt(sema);
+        Errors errors = begin_tentative(sema);
         const SourceType *named = resolve_type_name(sema, alias->declaration->target->arguments.items[0]);
-        uses = end_attempt(sema, errors) && named && canonical_type(sema, named) == type;
+        uses = end_tentative(sema, errors) && named && canonical_type(sema, named) == type;
         sema->frame = outer;
     }
     return uses;
@@ -77,11 +80,11 @@ SymbolList conversion_functions(Sema *sema, Record *record)
 
 static SymbolList conversions_of(Sema *sema, const Node *node)
 {
-    Errors errors = begin_attempt(sema);
+    Errors errors = begin_tentative(sema);
     bool is_complete = is_typed(node) && is_class(node->type) &&
                        !is_defined_later(sema, node->type->record) &&
                        complete_record(sema, node->type->record);
-    end_attempt(sema, errors);
+    end_tentative(sema, errors);
     return is_complete ? conversion_functions(sema, node->type->record) : (SymbolList){0};
 }
 
@@ -91,14 +94,14 @@ static Instance *conversion_instance(Sema *sema, Symbol *function, const SourceT
         return NULL;
     if (!is_template(function))
         return function->instance;
-    Bindings bindings = open_bindings(sema, function, function->generic->parameters);
+    Bindings bindings = open_bindings(sema, function, function->template_info->parameters);
     Errors errors = begin_substitution(sema);
     Instance *instance =
         deduce_from_conversion(sema, &bindings, type) ? instantiate_function(sema, &bindings, span) : NULL;
     return end_substitution(sema, errors) ? instance : NULL;
 }
 
-Found find_conversion(Sema *sema, Found found, const Path *path)
+LookupResult find_conversion(Sema *sema, LookupResult found, const Path *path)
 {
     const SourceType *type = resolve_type_name(sema, path->arguments.items[0]);
     SymbolList functions = type ? conversion_functions(sema, found.naming) : (SymbolList){0};
@@ -116,11 +119,12 @@ Found find_conversion(Sema *sema, Found found, const Path *path)
     return found;
 }
 
-/* From the function's result to what is wanted. A reference must bind directly: to an lvalue, or else not. */
+/* The conversion from the function's result to the wanted type. A reference must bind directly, to an lvalue
+ * or to an rvalue as `wants_lvalue` says. */
 static Conversion result_conversion(Sema *sema, const Instance *function, const SourceType *type,
                                     bool wants_lvalue, Span span)
 {
-    Node *result = stand_in(sema, function->result, span);
+    Node *result = declval_node(sema, function->result, span);
     bool is_related = is_reference_related(sema, referent(type), result->type);
     if (is_reference(type) ? !is_related || (result->category == LVALUE) != wants_lvalue
                            : is_class(type) && !is_related)
@@ -149,7 +153,7 @@ static void add_conversion_functions(Sema *sema, Candidates *candidates, const C
     }
 }
 
-Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct)
+OverloadChoice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bool is_direct)
 {
     Call call = {.span = node->span,
                  .object = node,
@@ -170,7 +174,7 @@ Choice choose_user_conversion(Sema *sema, Node *node, const SourceType *type, bo
     return choose_best(sema, candidates);
 }
 
-Node *apply_user_conversion(Sema *sema, Choice choice, Node *node, const SourceType *type)
+Node *apply_user_conversion(Sema *sema, OverloadChoice choice, Node *node, const SourceType *type)
 {
     if (choice.rival)
         return REJECT(sema, TYPE, node->span, "the conversion to '%s' is ambiguous", spell(sema, type));

@@ -1,9 +1,19 @@
 /* Variables: which storage a declaration means, and what its initializer may be there. */
+#include "parser/sema/variables.h"
+#include "parser/irgen/cleanups.h"
 #include "parser/irgen/irgen.h"
+#include "parser/irgen/objects.h"
+#include "parser/irgen/places.h"
+#include "parser/irgen/sequence.h"
+#include "parser/sema/attributes.h"
 #include "parser/sema/classes.h"
-#include "parser/sema/conversions.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/declarators.h"
+#include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/initialization.h"
+#include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
 static Variable *new_variable(Sema *sema, Symbol *symbol, Storage storage)
@@ -38,8 +48,8 @@ static Node *deducing_value(Sema *sema, const Syntax *initializer, const Syntax 
     return values.items[0];
 }
 
-/* Sets the type, and `node` if the initializer had to be checked for that. A shared variable is defined
- * outright. */
+/* Sets the symbol's type, and its `node` if the initializer had to be checked to find the type. A shared
+ * variable is also defined at once. */
 static void resolve_type(Sema *sema, Symbol *symbol)
 {
     const Specifiers *specifiers = &symbol->declaration->specifiers;
@@ -65,7 +75,8 @@ static void resolve_type(Sema *sema, Symbol *symbol)
             define_shared(sema, symbol, type);
             return;
         }
-        /* Of an array in host code whose size kcc cannot tell, only the element type matters. */
+        /* In host code, an array whose size kcc cannot evaluate becomes a pointer, since only its element
+         * type matters. */
         bool decays =
             sema->is_in_host_code && declarator->derivations.count && declarator->derivations.items[0].size;
         const SourceType *base = type;
@@ -90,7 +101,7 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
     symbol->node = NULL;
     if (!is_unsized(type) && !require_complete(sema, type, symbol->span))
         return NULL;
-    Form form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
+    InitializationForm form = initializer ? form_of(initializer) : COPY_INITIALIZATION;
     if (source)
         value = source->type && source->type->kind == SOURCE_ARRAY && type->kind == SOURCE_ARRAY
                     ? copy_object(sema, type, source, form)
@@ -128,7 +139,7 @@ static void remember_value(Sema *sema, const Symbol *symbol, const Expression *v
 /* A const integer is a constant if its initializer can be run at compile time. */
 static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
 {
-    Block effects = {0}, *outer = divert(sema, &effects);
+    Block effects = {0}, *outer = redirect_statements(sema, &effects);
     const Cleanup *cleanups = sema->frame.cleanups;
     Expression *value = emit_value(sema, node);
     FoldStatus status;
@@ -137,7 +148,7 @@ static void declare_with_value(Sema *sema, Symbol *symbol, const Node *node)
                            (is_integer(symbol->type) || symbol->type->kind == SOURCE_ENUM);
     Expression *constant =
         may_be_constant ? evaluate(sema, &effects, value, &sema->folding_steps, &status) : NULL;
-    divert(sema, outer);
+    redirect_statements(sema, outer);
     if (!constant)
         ir_append_block(sema->module, outer, &effects);
     value = constant ? constant : fit_value(sema, reclaim_temporary(sema, value), symbol->variable->type);
@@ -182,9 +193,9 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     Expression *constant =
         has_word(symbol, WORD_CONSTEXPR) && !symbol->is_used ? to_constant(sema, value, NULL) : NULL;
     if (constant || (value->kind == NODE_NOTHING && record && record->is_empty))
-        value = given_node(sema, symbol->type->bare, PRVALUE,
-                           constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
-                           symbol->span);
+        value = opaque_node(sema, symbol->type->bare, PRVALUE,
+                            constant ? constant : ir_zero(sema->module, variable->type, symbol->span),
+                            symbol->span);
     /* A variable is in scope in its own initializer, and must then be declared before it is computed. */
     if (symbol->is_used && (is_arithmetic(symbol->type) ||
                             (value->kind == NODE_LOAD && value->operands[0]->kind == NODE_VARIABLE)))
@@ -251,10 +262,10 @@ Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarat
 
 void resolve_variable(Sema *sema, Symbol *symbol)
 {
-    if (symbol->generic && !choose_specialization(sema, symbol))
+    if (symbol->template_info && !choose_specialization(sema, symbol))
         return;
-    const SymbolList *outside = symbol->is_static && !symbol->generic
-                                    ? outside_definitions(sema, symbol->scope->record, symbol->name)
+    const SymbolList *outside = symbol->is_static && !symbol->template_info
+                                    ? out_of_line_definitions(sema, symbol->scope->record, symbol->name)
                                     : NULL;
     const Symbol *definition = outside && outside->count ? outside->items[0] : NULL;
     if (definition && definition->kind == SYMBOL_BROKEN && !symbol->declarator->initializer) {
@@ -335,7 +346,7 @@ static bool is_fixed_address(const Node *node)
     case NODE_ADDRESS:
     case NODE_DECAY:
     case NODE_CONVERT:
-    case NODE_RELABEL:
+    case NODE_NO_OP_CAST:
     case NODE_FIELD:
     case NODE_DEREFERENCE:
     case NODE_BASE_POINTER:
@@ -389,7 +400,7 @@ Variable *static_variable(Sema *sema, Symbol *symbol, Span use)
 {
     if (!symbol->has_static_value && !symbol->variable) {
         symbol->has_static_value = true;
-        Definition outer = begin_definition(sema, symbol->scope, symbol->span);
+        SuspendedAnalysis outer = begin_definition(sema, symbol->scope, symbol->span);
         sema->frame.instance = symbol->owner;
         define_static(sema, symbol);
         symbol->value_failure = end_definition(sema, &outer);

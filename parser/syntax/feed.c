@@ -1,6 +1,16 @@
-/* Feeds tokens to the grammar, after settling what an LALR grammar cannot: which names are types, and which
- * role a bracket or a colon has. Mostly the grammar can take only one of the roles, so it is asked. */
-#include "parser/syntax/reader.h"
+/* Feeds tokens to the grammar, after deciding what an LALR grammar cannot: which names are types, and which
+ * role a bracket or a colon has. Usually the grammar can accept only one of the roles, so it is asked
+ * which. */
+#include "parser/syntax/feed.h"
+#include "parser/syntax/ambiguity.h"
+#include "parser/syntax/attributes.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/phrases.h"
+#include "parser/syntax/recover.h"
+#include "parser/syntax/split.h"
 #include "support/limits.h"
 
 static int take(Parser *parser, int symbol)
@@ -20,14 +30,15 @@ static int feed_type(Parser *parser, uint32_t first, const Path *path, GRAMMAR_S
     if (!parser->rules->is_cplusplus || (next != '(' && next != '{') || !accepts(parser, T_CONSTRUCT) ||
         (accepts(parser, symbol) && !starts_construction(parser, first)))
         return symbol;
-    TokenRange range = {first, run->next};
+    TokenInterval range = {first, run->next};
     Specifiers specifiers = {0};
     value->T_CONSTRUCT = make_type_syntax(
         parser, range, path ? set_type_name(&specifiers, path) : add_word(parser, &specifiers, range));
     return T_CONSTRUCT;
 }
 
-/* As opposed to the bracket of `a (*b)()` or `a (b);`, which declare a member of the class's own type. */
+/* Whether the name starts a constructor. In `a (*b)()` and `a (b);` it starts a member of the class's own
+ * type instead. */
 static bool starts_constructor(Parser *parser, const Path *path)
 {
     const NameExtent *name = extent_of(path);
@@ -175,7 +186,7 @@ static int feed_bracket(Parser *parser, GRAMMAR_STYPE *value)
     return symbol ? symbol : take(parser, '[');
 }
 
-/* A body is set aside if its class is still open, or if it starts with member initializers. */
+/* Parsing a body is postponed if its class is still open, or if it starts with member initializers. */
 static int feed_body(Parser *parser)
 {
     ParseRun *run = parser->run;
@@ -252,7 +263,7 @@ static int feed_launch(Parser *parser)
     return T_STRAY;
 }
 
-/* Where one of these starts an operand, only that much is refused. */
+/* If an unsupported keyword starts an operand, only that operand is refused. */
 static int feed_refusal(Parser *parser, int symbol, GRAMMAR_STYPE *value)
 {
     static const char *const operands[] = {"asm",      "__asm",  "__asm__",      "throw",   "delete",
@@ -312,7 +323,7 @@ static int feed_symbol(Parser *parser, int symbol, GRAMMAR_STYPE *value)
     case T_MODIFIER:
         return take(parser,
                     run->previous == T_IF && word_at(parser, first) != WORD_CONSTEXPR ? T_STRAY : symbol);
-    case T_MEASURE:
+    case T_SIZEOF:
         return is_cplusplus && read_pack_size(parser, value) ? T_PHRASE : take(parser, symbol);
     case T_NAMED_CAST:
         run->next++;
@@ -368,7 +379,7 @@ static bool precedes_else(const Parser *parser)
     return symbol_at(parser, index) == T_ELSE;
 }
 
-/* The symbols that what came before calls for, or 0. */
+/* Returns a symbol that the preceding tokens have made due, or 0. */
 static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
@@ -391,14 +402,14 @@ static int feed_due_symbol(Parser *parser, GRAMMAR_STYPE *value)
     return 0;
 }
 
-static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, TokenRange *range)
+static int next_symbol(Parser *parser, GRAMMAR_STYPE *value, TokenInterval *range)
 {
     ParseRun *run = parser->run;
     if (!run->special)
         range->first = run->next - run->owes_angle;
     int symbol = feed_due_symbol(parser, value);
     while (!symbol) {
-        *range = (TokenRange){run->next, run->next};
+        *range = (TokenInterval){run->next, run->next};
         if (parser->lexemes[run->next].follows_semicolon && run->last_insertion != run->next) {
             run->last_insertion = run->next;
             return ';';
@@ -451,7 +462,7 @@ bool run_grammar(Parser *parser, int start, ParseRun *run)
     run->next = run->item = run->last_insertion = run->range.first;
 
     GRAMMAR_STYPE value = {0};
-    TokenRange range = {run->next, run->next};
+    TokenInterval range = {run->next, run->next};
     int symbol = start, status;
     while ((status = grammar_push_parse(state, symbol, &value, &range, parser)) == YYPUSH_MORE) {
         remember_symbol(run, symbol);
@@ -462,7 +473,7 @@ bool run_grammar(Parser *parser, int start, ParseRun *run)
     return status == 0;
 }
 
-Syntax *parse_range(Parser *parser, int start, TokenRange range)
+Syntax *parse_range(Parser *parser, int start, TokenInterval range)
 {
     NameScope *scope = parser->scope;
     ParseRun run = {.range = range};
@@ -472,15 +483,15 @@ Syntax *parse_range(Parser *parser, int start, TokenRange range)
     return result;
 }
 
-SyntaxList parse_list(Parser *parser, TokenRange range)
+SyntaxList parse_list(Parser *parser, TokenInterval range)
 {
     SyntaxList list = {0};
     while (range.first < range.end) {
         uint32_t comma = find_comma(parser, range);
         bool expands = comma > range.first + 1 && symbol_at(parser, comma - 1) == T_ELLIPSIS;
-        Syntax *item = parse_range(parser, T_START_ARGUMENT, (TokenRange){range.first, comma - expands});
+        Syntax *item = parse_range(parser, T_START_ARGUMENT, (TokenInterval){range.first, comma - expands});
         if (expands)
-            item = make_node(parser, SYNTAX_EXPANSION, (TokenRange){range.first, comma}, item, NULL);
+            item = make_node(parser, SYNTAX_EXPANSION, (TokenInterval){range.first, comma}, item, NULL);
         LIST_PUSH(parser->context, &list, item);
         range.first = comma + 1;
     }

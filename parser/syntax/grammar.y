@@ -1,15 +1,14 @@
-/* The grammar of all three dialects: C, with the part of C++ that is not settled before it gets here.
+/* The grammar of all three dialects: C, with those parts of C++ that feed.c does not resolve first.
  *
- * feed.c does the settling. A qualified name with its template arguments is one token, and so are a
- * template's header and a list of attributes. A type that starts an expression is T_CONSTRUCT. A sign with
- * several roles has a token for each. Keywords that a dialect lacks are plain names. Actions build syntax
- * and declare names. There are no error rules: see recover.c.
- */
+ * A qualified name with its template arguments arrives as one token, and so do a template's header and a list
+ * of attributes. A type that starts an expression is T_CONSTRUCT. A punctuator with several roles has a token
+ * for each. Keywords that a dialect lacks are plain names. Actions build syntax and declare names. There are
+ * no error rules: see recover.c. */
 %require "3.6"
 %define api.prefix {grammar_}
 %define api.pure full
 %define api.push-pull push
-%define api.location.type {TokenRange}
+%define api.location.type {TokenInterval}
 %define api.value.type union
 %define api.token.prefix {T_}
 %define parse.error custom
@@ -23,7 +22,12 @@
 }
 
 %code {
-#include "parser/syntax/reader.h"
+#include "parser/syntax/feed.h"
+#include "parser/syntax/grammar_actions.h"
+#include "parser/syntax/keywords.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
+#include "parser/syntax/recover.h"
 #include "support/limits.h"
 
 #define YYMAXDEPTH (8 * LIMIT_TREE_DEPTH)
@@ -37,7 +41,7 @@
     make_declaration(parser, DECLARATION_##kind, range, specifiers, declarator)
 #define HOLD(range, declaration) make_holder(parser, SYNTAX_DECLARATION, range, declaration)
 
-static void grammar_error(const TokenRange *where, Parser *parser, const char *message);
+static void grammar_error(const TokenInterval *where, Parser *parser, const char *message);
 }
 
 %token END 0
@@ -55,7 +59,7 @@ static void grammar_error(const TokenRange *where, Parser *parser, const char *m
 %token NUMBER CHARACTER STRING BOOLEAN NULLPTR THIS
 %token TYPE_WORD QUALIFIER MODIFIER STRUCT ENUM TYPENAME ACCESS
 %token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR BREAK CONTINUE RETURN GOTO
-%token MEASURE OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
+%token SIZEOF OFFSETOF STATIC_ASSERT USING NAMESPACE TEMPLATE DELETE
 %token ARROW STEP UPDATE SHIFT_LEFT SHIFT_RIGHT ORDER EQUALITY AND OR ELLIPSIS
 %token GROUP         /* the `(` of `int (*a)[2]` */
 %token DIRECT_PAREN  /* the `(` of `int a(1)` */
@@ -177,8 +181,8 @@ unary
     | '+' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '~' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
     | '!' cast { $$ = OPERATOR(UNARY, @$, @1, $2, NULL); }
-    | MEASURE unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
-    | MEASURE '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
+    | SIZEOF unary { $$ = make_node(parser, word_at(parser, @1.first), @$, $2, NULL); }
+    | SIZEOF '(' type_name ')' { $$ = make_node(parser, word_at(parser, @1.first), @$, $3, NULL); }
     ;
 
 cast: unary | '(' type_name ')' cast { $$ = NODE(CAST, @$, $2, $4); } ;
@@ -441,7 +445,7 @@ initialized
     | declared DIRECT_BRACE initializers '}'
         {
             $3->is_true = true;
-            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (TokenRange){@2.first, @4.end}, NULL);
+            LIST_LAST(&$1->declarators)->initializer = finish_list(parser, $3, SYNTAX_BRACES, (TokenInterval){@2.first, @4.end}, NULL);
             $$ = $1;
         }
     | declared DIRECT_PAREN arguments ')' { LIST_LAST(&$1->declarators)->initializer = $3; $$ = $1; }
@@ -467,7 +471,7 @@ declaration
         }
     ;
 
-/* The later ones wait among the first one's members, until append_declaration() sets them beside it. */
+/* The later names are kept in the first one's `members`, until append_declaration() moves them beside it. */
 used_names: used_name | used_names ',' used_name { $$ = $1; LIST_PUSH(parser->context, &$$->members, $3); } ;
 
 used_name
@@ -534,7 +538,8 @@ labels
 
 substatement: statement | labels statement { $$ = add_block_item(parser, $1, $2); } ;
 
-/* Its names end before the `else` or the `while` that follows. Any other substatement ends with its parent. */
+/* The scope of this statement ends before the `else` or the `while` that follows. That of any other
+ * substatement ends with its parent. */
 inner_statement: inner_start substatement { close_names(parser); $$ = $2; @$ = @2; } ;
 
 inner_start: %empty { open_names(parser, NAMES_OF_BLOCK); } ;
@@ -557,7 +562,7 @@ statement
     | RETURN braces ';' { $$ = NODE(RETURN, @1, $2, NULL); }
     ;
 
-/* A first clause waits in `fourth` for hoist_clause(). */
+/* An init-statement is kept in `fourth` until hoist_clause() moves it out. */
 selection
     : if_head condition ')' inner_statement NO_ELSE { $$ = finish_selection(parser, $1, $2, $4, NULL); }
     | if_head condition ')' inner_statement ELSE substatement { $$ = finish_selection(parser, $1, $2, $4, $6); }
@@ -608,7 +613,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
         is_expected[expected[index]] = true;
 
     ParseRun *run = parser->run;
-    run->culprit = *yypcontext_location(state);
+    run->unexpected = *yypcontext_location(state);
     run->expects_expression = is_expected[YYSYMBOL_NUMBER];
     run->expects_name = is_expected[YYSYMBOL_NAME] || is_expected[YYSYMBOL_TAG_NAME];
     run->expects_type = is_expected[YYSYMBOL_STRUCT];
@@ -619,7 +624,7 @@ static int yyreport_syntax_error(const yypcontext_t *state, Parser *parser)
 }
 
 /* With custom messages, bison calls this only when its stack is full. */
-static void grammar_error(const TokenRange *where, Parser *parser, const char *message)
+static void grammar_error(const TokenInterval *where, Parser *parser, const char *message)
 {
     (void)message;
     nesting_too_deep(parser, range_span(parser, *where));

@@ -3,7 +3,8 @@
  * The scopes are C++'s, but nothing is instantiated. So a template's specializations count as one class, and
  * the members of a type that only sema/ can work out are guessed from those of every other class.
  */
-#include "parser/syntax/reader.h"
+#include "parser/syntax/name_kinds.h"
+#include "parser/syntax/paths.h"
 #include "support/limits.h"
 
 static NameScope *make_scope(Parser *parser, NameScopeKind kind)
@@ -66,7 +67,7 @@ static Meaning search_relatives(Parser *parser, NameScope *scope, Name name, uns
         return (Meaning){0};
     scope->search = parser->searches;
     Meaning meaning = meaning_in(&scope->meanings, name);
-    for (const Relative *relative = scope->relatives; relative && !(meaning.class & kinds);
+    for (const LinkedScope *relative = scope->linked_scopes; relative && !(meaning.class & kinds);
          relative = relative->next)
         if (is_qualified || !relative->needs_qualifier)
             meaning = search_relatives(parser, relative->scope, name, kinds, true, depth + 1);
@@ -81,7 +82,7 @@ static Meaning search_relatives(Parser *parser, NameScope *scope, Name name, uns
 
 static Meaning search_scope(Parser *parser, NameScope *scope, Name name, unsigned kinds, bool is_qualified)
 {
-    if (!scope->meanings.count && !scope->relatives)
+    if (!scope->meanings.count && !scope->linked_scopes)
         return (Meaning){0};
     parser->searches++;
     return search_relatives(parser, scope, name, kinds, is_qualified, 0);
@@ -110,7 +111,8 @@ Meaning guess_member(const Parser *parser, Name name)
     return meaning;
 }
 
-/* The name may be a member of a base that is out of sight. Where it is not, it is left undeclared. */
+/* An undeclared name may be a member of a base that the parser cannot see into, so its kind is guessed. If it
+ * is not, sema/ reports it. */
 static Meaning find_undeclared(const Parser *parser, Name name)
 {
     if (library_type(parser->library, name))
@@ -144,7 +146,7 @@ static bool is_inside(const Parser *parser, const NameScope *members)
 /* Only sema/ can choose among a template's specializations, so only what they agree on is known. */
 static Meaning compare_specializations(Parser *parser, const NameScope *primary, Name name, Meaning meaning)
 {
-    for (const Relative *relative = primary->relatives; relative; relative = relative->next) {
+    for (const LinkedScope *relative = primary->linked_scopes; relative; relative = relative->next) {
         if (relative->scope->owner != primary)
             continue;
         Meaning other = meaning_in(&relative->scope->meanings, name);
@@ -174,7 +176,8 @@ Meaning find_member_name(Parser *parser, Meaning qualifier, Name name, unsigned 
                                    : meaning;
     if (qualifier.class & NAME_IS_TYPE)
         return guess_member(parser, name);
-    /* A namespace that is not read may have much that the file's scope has, as `std` does. */
+    /* A namespace from a header that is not read, such as `std`, may repeat many names of the file's
+     * scope. */
     meaning = search_scope(parser, parser->file_scope, name, kinds, true);
     return meaning.class ? meaning : find_undeclared(parser, name);
 }
@@ -236,7 +239,7 @@ void declare_friend_name(Parser *parser, Name name)
                    (Meaning){.class = NAME_IS_VALUE | NAME_IS_TEMPLATE}, NAME_IS_TYPE);
 }
 
-/* Of a function or of a template. */
+/* Declares a parameter of a function or of a template. */
 void declare_parameter_name(Parser *parser, const Declaration *parameter)
 {
     const Declarator *declarator = parameter->declarators.count ? parameter->declarators.items[0] : NULL;
@@ -265,9 +268,9 @@ static void add_relative(Parser *parser, NameScope *scope, NameScope *other, boo
 {
     if (!other)
         return;
-    Relative *relative = NEW(parser->context, Relative);
-    *relative = (Relative){other, needs_qualifier, scope->relatives};
-    scope->relatives = relative;
+    LinkedScope *relative = NEW(parser->context, LinkedScope);
+    *relative = (LinkedScope){other, needs_qualifier, scope->linked_scopes};
+    scope->linked_scopes = relative;
 }
 
 void use_names(Parser *parser, NameScope *other)
