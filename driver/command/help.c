@@ -24,7 +24,8 @@ static const char *const sections[] = {
     "  -E                      preprocess only\n"
     "  --default-device        in CUDA, a function with no __host__ or __device__ is device code\n"
     "  --kernel=NAME           pick a kernel; NEW=NAME renames it, 'NEW=NAME<8>' instantiates it\n"
-    "  --block=X[,Y[,Z]]       the block size, for kernels with no [[block]]\n"
+    "  --block=X[,Y[,Z]]       the block size, for kernels with no [[block]]; one applies to all, and\n"
+    "                          of several, each to the --kernel before it\n"
     "  --assume=EXPR           a promise about the arguments, such as 'n % 256 == 0'\n",
 
     "Generating code:\n"
@@ -34,7 +35,8 @@ static const char *const sections[] = {
     "  --arch=NAME             check against a GPU, such as sm_90, gfx942 or apple9\n"
     "  --max-shared=BYTES      refuse more static shared memory than this\n"
     "  -O0 to -O3, -mcpu=NAME  how hard CPU code is optimised (fully by default), and for what\n"
-    "  -g                      add line information\n"
+    "  -g                      add line information, and with -c the sources: KCC_DEVICE=sanitize ./app\n"
+    "                          then checks every launch. With -O0 too, gdb can step through a kernel\n"
     "  -fPIC                   accepted; objects are always position-independent\n"
     "  -MD or -MMD, -MF FILE, -MT TARGET, -MP   write a depfile\n"
     "  --dump-ir[=PASS]        print the IR instead\n",

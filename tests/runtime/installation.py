@@ -56,3 +56,9 @@ class Installation:
         ]
         call(*compiler, "-o", output, *inputs, *self.flags("--cflags", "--libs", package))
         return output
+
+    def link_checkable(self, output, *inputs):
+        """With no shared libraries, the sanitize device has no compiler to load unless it is linked in."""
+        if (self.prefix / "lib/libkcc-compiler.so.1").exists():
+            return self.link(output, *inputs)
+        return self.link(output, *inputs, "-Wl,-u,kcc_internal_checker", package="kcc-compiler")
