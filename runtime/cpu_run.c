@@ -196,7 +196,8 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
         .code = code,
     };
     uint64_t blocks = (uint64_t)plan->grid[0] * plan->grid[1] * plan->grid[2];
-    job.workers = blocks == 1 ? 1 : workers_available();
+    bool wants_one_worker = code->scratch_bytes(&job.launch) & KCC_CPU_WANTS_ONE_WORKER;
+    job.workers = blocks == 1 || wants_one_worker ? 1 : workers_available();
     TRY(reserve_workspace(&job, plan, workspace));
 
     uint64_t start = plan->milliseconds ? clock_nanoseconds() : 0;

@@ -30,6 +30,10 @@ typedef struct kcc_cpu_launch {
     uint64_t uncached_buffers;
 } kcc_cpu_launch;
 
+/* A hint in the lowest bit of a kernel's scratch size: run all its blocks in order, on the calling thread.
+ * Code for a debugger asks for that. It is still right on a runtime that takes the bit for one more byte. */
+enum { KCC_CPU_WANTS_ONE_WORKER = 1 };
+
 typedef struct kcc_cpu_kernel {
     /* The scratch that one worker needs for its threads' private values. */
     uint64_t (*scratch_bytes)(const kcc_cpu_launch *launch);
