@@ -1,8 +1,9 @@
 /* The CPU back end from top to bottom: a thread program for each kernel (ssa/), written out for gangs of
- * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. docs/cpu.md tells the whole
- * story. */
+ * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. With `-g -O0`, debug/ writes
+ * scalar code instead. docs/cpu.md describes both. */
 #include "codegen/cpu/cpu.h"
 
+#include "codegen/cpu/debug/debuggable.h"
 #include "codegen/cpu/llvm/toolchain.h"
 #include "codegen/cpu/ssa/print.h"
 #include "codegen/cpu/ssa/stages.h"
@@ -20,9 +21,15 @@ typedef struct {
     Module *module;
     Code *code;
     Toolchain *toolchain;
-    LIST_OF(const ThreadProgram *) programs;
-    Processor machine; /* the one that was asked for, or the baseline */
+    FunctionList kernels;
+    LIST_OF(const ThreadProgram *) programs; /* one for each kernel, unless the code is debuggable */
+    Processor machine;                       /* the one that was asked for, or the baseline */
 } Build;
+
+static bool is_debuggable(const Module *module)
+{
+    return module->settings->line_information && !module->settings->optimization;
+}
 
 static bool begin_build(Build *build, Module *module, const char *processor, bool must_run_here)
 {
@@ -35,9 +42,9 @@ static bool begin_build(Build *build, Module *module, const char *processor, boo
     build->toolchain = toolchain_create(build->code, module->settings->optimization);
     if (module->settings->line_information)
         debug_open(build->code, module);
-    FunctionList kernels = module_kernels(module);
-    for (size_t index = 0; index < kernels.count; index++)
-        LIST_PUSH(context, &build->programs, build_program(module, kernels.items[index], NULL));
+    build->kernels = module_kernels(module);
+    for (size_t index = 0; !is_debuggable(module) && index < build->kernels.count; index++)
+        LIST_PUSH(context, &build->programs, build_program(module, build->kernels.items[index], NULL));
     return true;
 }
 
@@ -45,11 +52,14 @@ static bool begin_build(Build *build, Module *module, const char *processor, boo
 static LLVMValueRef emit_kernels(Build *build, const Processor *machine, bool warns)
 {
     Code *code = build->code;
-    LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->programs.count);
+    LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->kernels.count);
     warns = warns && diagnostic_is_enabled(code->context, DIAGNOSTIC_PERFORMANCE);
-    for (size_t index = 0; index < build->programs.count; index++)
-        kernels[index] = emit_kernel(code, build->programs.items[index], machine, warns);
-    return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->programs.count,
+    for (size_t index = 0; index < build->kernels.count; index++)
+        kernels[index] =
+            is_debuggable(build->module)
+                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], machine)
+                : emit_kernel(code, build->programs.items[index], machine, warns);
+    return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->kernels.count,
                                             false);
 }
 
@@ -78,7 +88,8 @@ static LLVMValueRef string_or_null(Code *code, const char *text)
 
 static LLVMValueRef emit_level(Build *build, int level)
 {
-    bool has_levels = IS_X86 && !build->module->settings->cpu;
+    /* Scalar code gains nothing from wider vectors, and one copy gives each breakpoint one address. */
+    bool has_levels = IS_X86 && !build->module->settings->cpu && !is_debuggable(build->module);
     if (level && !has_levels)
         return build->code->llvm->ConstNull(build->code->pointer);
     Processor machine = has_levels ? processor_of_level(level) : build->machine;

@@ -4,6 +4,13 @@ libstages_la_SOURCES += \
 	codegen/cpu/llvm/code.c \
 	codegen/cpu/llvm/code.h \
 	codegen/cpu/cpu.c \
+	codegen/cpu/debug/debuggable.h \
+	codegen/cpu/debug/fibers.h \
+	codegen/cpu/debug/functions.c \
+	codegen/cpu/debug/scheduler.c \
+	codegen/cpu/debug/scopes.c \
+	codegen/cpu/debug/straight_code.c \
+	codegen/cpu/debug/types.c \
 	codegen/cpu/llvm/debug.c \
 	codegen/cpu/llvm/api.c \
 	codegen/cpu/llvm/api.def \

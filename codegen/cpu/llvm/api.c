@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST_LLVM = 16, NEWEST_LLVM = 22 };
+enum { OLDEST_LLVM = 16, NEWEST_LLVM = 22, FIRST_LLVM_WITH_DEBUG_RECORDS = 19 };
 
 #if defined(__x86_64__)
 #define ARCHITECTURE "X86"
@@ -123,6 +123,11 @@ const Llvm *llvm_open(Context *context)
         if (!resolve(context, library, functions[index].name, (char *)llvm + functions[index].offset))
             return NULL;
     llvm->GetVersion(&llvm->major, NULL, NULL);
+    const char *declare = llvm->major < FIRST_LLVM_WITH_DEBUG_RECORDS
+                              ? "LLVMDIBuilderInsertDeclareBefore"
+                              : "LLVMDIBuilderInsertDeclareRecordBefore";
+    if (!resolve(context, library, declare, (void *)&llvm->DIBuilderInsertDeclare))
+        return NULL;
     llvm->vector_maths = open_library(context, VECTOR_MATHS_LIBRARY);
     return register_target(context, library) ? llvm : NULL;
 }

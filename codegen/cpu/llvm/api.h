@@ -8,6 +8,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/ExecutionEngine.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/OrcEE.h>
 #include <llvm-c/TargetMachine.h>
@@ -17,6 +18,11 @@ typedef struct {
 #define LLVM_FUNCTION(name) __typeof__(LLVM##name) *(name);
 #include "codegen/cpu/llvm/api.def"
 #undef LLVM_FUNCTION
+    /* LLVMDIBuilderInsertDeclareBefore, which LLVM 19 renamed when it replaced debug intrinsics by records.
+     */
+    void *(*DIBuilderInsertDeclare)(LLVMDIBuilderRef builder, LLVMValueRef storage, LLVMMetadataRef variable,
+                                    LLVMMetadataRef expression, LLVMMetadataRef location,
+                                    LLVMValueRef before);
     unsigned major;
     void *vector_maths; /* glibc's libmvec, or NULL */
 } Llvm;

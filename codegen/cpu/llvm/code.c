@@ -44,6 +44,12 @@ void code_set_attribute(Code *code, LLVMValueRef function, const char *name, con
                                          0));
 }
 
+void code_set_location(Code *code, LLVMMetadataRef location)
+{
+    code->location = location;
+    code->llvm->SetCurrentDebugLocation2(code->builder, location);
+}
+
 void code_align_stack(Code *code, unsigned bytes)
 {
     static const char name[] = "alignstack";
@@ -63,7 +69,7 @@ LLVMValueRef code_begin_function(Code *code, const char *name, LLVMTypeRef resul
     llvm->SetLinkage(code->function, LLVMInternalLinkage);
     code_set_attribute(code, code->function, "nounwind", NULL);
     code->debug_function = NULL;
-    llvm->SetCurrentDebugLocation2(code->builder, NULL);
+    code_set_location(code, NULL);
     code->entry = code_block(code, "entry");
     code_move_to(code, code->entry);
     return code->function;
@@ -331,6 +337,12 @@ void put_uncached_store(Code *code, LLVMValueRef value, LLVMValueRef address, un
              &(LLVMMetadataRef){code->llvm->ValueAsMetadata(code_integer(code, code->i32, 1))}, 1);
 }
 
+void put_copy(Code *code, LLVMValueRef target, LLVMValueRef source, uint64_t size)
+{
+    code->llvm->BuildMemCpy(code->builder, target, 1, source, 1,
+                            code_integer(code, code->i64, (int64_t)size));
+}
+
 LLVMValueRef put_variable(Code *code, LLVMTypeRef type)
 {
     LLVMBasicBlockRef here = code_move_to_entry(code);
@@ -350,19 +362,30 @@ LLVMValueRef put_zeroed_variable(Code *code, LLVMTypeRef type)
 
 /* ---- Calls ---- */
 
-static LLVMTypeRef signature_for(Code *code, LLVMTypeRef result, LLVMValueRef *operands, unsigned count)
+static LLVMTypeRef signature_for(Code *code, LLVMTypeRef result, LLVMValueRef *operands, unsigned count,
+                                 bool is_variadic)
 {
     LLVMTypeRef *types = NEW_ARRAY(code->context, LLVMTypeRef, count);
     for (unsigned index = 0; index < count; index++)
         types[index] = code_type_of(code, operands[index]);
-    return code->llvm->FunctionType(result, types, count, false);
+    return code->llvm->FunctionType(result, types, count, is_variadic);
 }
 
 LLVMValueRef put_call(Code *code, LLVMTypeRef result, LLVMValueRef callee, LLVMValueRef *operands,
                       unsigned count)
 {
-    return code->llvm->BuildCall2(code->builder, signature_for(code, result, operands, count), callee,
+    return code->llvm->BuildCall2(code->builder, signature_for(code, result, operands, count, false), callee,
                                   operands, count, "");
+}
+
+LLVMValueRef put_external_call(Code *code, LLVMTypeRef result, const char *name, LLVMValueRef *operands,
+                               unsigned count, unsigned named_count)
+{
+    LLVMTypeRef signature = signature_for(code, result, operands, named_count, named_count < count);
+    LLVMValueRef callee = code->llvm->GetNamedFunction(code->module, name);
+    if (!callee)
+        callee = code->llvm->AddFunction(code->module, name, signature);
+    return code->llvm->BuildCall2(code->builder, signature, callee, operands, count, "");
 }
 
 LLVMValueRef put_pure_call(Code *code, LLVMTypeRef result, const char *name, LLVMValueRef *operands,
@@ -371,7 +394,8 @@ LLVMValueRef put_pure_call(Code *code, LLVMTypeRef result, const char *name, LLV
     LLVMValueRef callee = code->llvm->GetNamedFunction(code->module, name);
     if (!callee) {
         static const char *const attributes[] = {"memory" /* none */, "nounwind", "willreturn"};
-        callee = code->llvm->AddFunction(code->module, name, signature_for(code, result, operands, count));
+        callee =
+            code->llvm->AddFunction(code->module, name, signature_for(code, result, operands, count, false));
         for (size_t index = 0; index < COUNT_OF(attributes); index++)
             code_set_attribute(code, callee, attributes[index], NULL);
     }
@@ -436,6 +460,9 @@ void code_move_to(Code *code, LLVMBasicBlockRef block)
         code->llvm->PositionBuilderBefore(code->builder, last);
     else
         code->llvm->PositionBuilderAtEnd(code->builder, block);
+    /* Moving in front of an instruction gives the builder that instruction's location. */
+    if (code->location)
+        code->llvm->SetCurrentDebugLocation2(code->builder, block == code->entry ? NULL : code->location);
 }
 
 LLVMBasicBlockRef code_move_to_entry(Code *code)

@@ -18,8 +18,11 @@ typedef struct {
     Map tables; /* Variable or string Expression -> its global */
     /* With -g. */
     LLVMDIBuilderRef debug;
+    const char *directory; /* where a debugger looks for sources with relative paths */
     LLVMMetadataRef debug_function;
-    Map debug_scopes; /* interned path -> its scope in the function */
+    Map debug_scopes;         /* interned path -> its scope in the function */
+    LLVMMetadataRef location; /* as code_set_location() gave it */
+    unsigned struct_count;    /* of the structs that have been described */
 } Code;
 
 /* `for (index = start; ; ) { ...; index += step; if (index >= end) break; }` over i64. */
@@ -32,6 +35,8 @@ Code *code_create(Context *context, const Llvm *llvm, const char *name);
 LLVMValueRef code_begin_function(Code *code, const char *name, LLVMTypeRef result, LLVMTypeRef *parameters,
                                  unsigned count);
 void code_set_attribute(Code *code, LLVMValueRef function, const char *name, const char *text);
+/* The source position of all new instructions outside the entry block, until the function ends. */
+void code_set_location(Code *code, LLVMMetadataRef location);
 void code_align_stack(Code *code, unsigned bytes);
 /* A private constant, followed by a zero byte. */
 LLVMValueRef code_bytes(Code *code, const void *bytes, size_t size, unsigned align);
@@ -75,6 +80,7 @@ LLVMValueRef put_pointer(Code *code, LLVMValueRef address, int64_t offset);
 LLVMValueRef put_load(Code *code, LLVMTypeRef type, LLVMValueRef address);
 LLVMValueRef put_store(Code *code, LLVMValueRef value, LLVMValueRef address);
 void put_uncached_store(Code *code, LLVMValueRef value, LLVMValueRef address, unsigned align);
+void put_copy(Code *code, LLVMValueRef target, LLVMValueRef source, uint64_t size);
 LLVMValueRef put_variable(Code *code, LLVMTypeRef type);
 /* Zero when the function starts. */
 LLVMValueRef put_zeroed_variable(Code *code, LLVMTypeRef type);
@@ -88,7 +94,10 @@ LLVMValueRef put_masked(Code *code, LLVMTypeRef type, LLVMValueRef pointers, LLV
                         LLVMValueRef stored);
 LLVMValueRef put_call(Code *code, LLVMTypeRef result, LLVMValueRef callee, LLVMValueRef *operands,
                       unsigned count);
-/* Of an external function without effects. */
+/* Calls a function of the C library. It is variadic if it has fewer named parameters than `count`. */
+LLVMValueRef put_external_call(Code *code, LLVMTypeRef result, const char *name, LLVMValueRef *operands,
+                               unsigned count, unsigned named_count);
+/* Calls an external function that has no effects. */
 LLVMValueRef put_pure_call(Code *code, LLVMTypeRef result, const char *name, LLVMValueRef *operands,
                            unsigned count);
 
@@ -107,8 +116,13 @@ void put_incoming(Code *code, LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlo
 CountedLoop counter_open(Code *code, const char *name, LLVMValueRef start);
 void counter_close(Code *code, CountedLoop counter, LLVMValueRef step, LLVMValueRef end);
 
-/* debug.c. Without debug_open(), the others do nothing. */
+/* debug.c */
 void debug_open(Code *code, const Module *module);
+LLVMMetadataRef debug_file(Code *code, const char *path);
+/* Describes the function that is being written, and returns its scope. `result` is NULL for void. */
+LLVMMetadataRef debug_describe_function(Code *code, const char *name, Span span, LLVMMetadataRef result,
+                                        bool is_optimized);
+/* These three do nothing unless debug_open() has been called. */
 void debug_begin_function(Code *code, const Function *kernel);
 void debug_locate(Code *code, Span span);
 void debug_close(Code *code);

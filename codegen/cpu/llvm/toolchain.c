@@ -103,6 +103,9 @@ void toolchain_optimize(Toolchain *toolchain)
     debug_close(code);
     check(toolchain, code->llvm->VerifyModule(code->module, LLVMReturnStatusAction, next_message(toolchain)),
           "verify the code");
+    /* Debuggable code must keep its variables on the stack. */
+    if (code->debug && !toolchain->optimization)
+        return;
     const char *passes = toolchain->optimization ? TIDYING_PASSES : PLAIN_PASSES;
     check_error(toolchain,
                 code->llvm->RunPasses(code->module, passes, toolchain->machine, toolchain->options),
@@ -152,7 +155,12 @@ static LLVMOrcObjectLayerRef create_linker(void *data, LLVMOrcExecutionSessionRe
 {
     (void)triple;
     const Toolchain *toolchain = data;
-    return toolchain->code->llvm->OrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+    const Llvm *llvm = toolchain->code->llvm;
+    LLVMOrcObjectLayerRef linker = llvm->OrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+    if (toolchain->code->debug)
+        llvm->OrcRTDyldObjectLinkingLayerRegisterJITEventListener(linker,
+                                                                  llvm->CreateGDBRegistrationListener());
+    return linker;
 }
 
 const void *toolchain_load(Toolchain *toolchain, const char *symbol)

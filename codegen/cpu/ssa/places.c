@@ -345,8 +345,17 @@ static const Type *piece_type(Translator *translator, Place place, const Type *s
     return has_slot ? scalar : type_integer(place.packing, false);
 }
 
+/* A thread's own stack is accessed as any buffer is. */
+static Place as_accessed(const Translator *translator, Place place)
+{
+    if (translator->has_plain_stack && place.space == SPACE_PRIVATE)
+        place.space = SPACE_GLOBAL;
+    return place;
+}
+
 Components load_place(Translator *translator, Place place, const Type *scalar, unsigned count)
 {
+    place = as_accessed(translator, place);
     if (!is_misaligned(place, scalar))
         return load_aligned(translator, place, scalar, count);
     Components value = {.count = count};
@@ -361,6 +370,7 @@ Components load_place(Translator *translator, Place place, const Type *scalar, u
 
 void store_place(Translator *translator, Place place, const Components *value)
 {
+    place = as_accessed(translator, place);
     const Type *scalar = value->items[0]->type;
     if (!is_misaligned(place, scalar)) {
         store_aligned(translator, place, value);

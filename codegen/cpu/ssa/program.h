@@ -222,6 +222,9 @@ bool range_fits(Range range, const Type *type);
 /* Sets the range of a new pure node from those of its operands. */
 void infer_range(SsaNode *node);
 
+/* translate.c. A program with no nodes yet. */
+ThreadProgram *create_program(Module *module, const Function *kernel);
+
 /* The stages, which stages.c puts in order. */
 ThreadProgram *translate_kernel(Module *module, const Function *kernel);
 void separate_inductions(ThreadProgram *program);

@@ -27,8 +27,6 @@
 /* Guards nest, which keeps values uniform, up to this depth. Further ones follow each other. */
 enum { DEEPEST_GUARD = 12 };
 
-static void translate_statement(Translator *translator, const Statement *statement);
-
 static SsaNode *truth(Translator *translator, bool value)
 {
     return node_integer(translator->program, TYPE_BOOL, value);
@@ -307,7 +305,7 @@ static void initialize_variable(Translator *translator, const Variable *variable
         initialize_place(translator, variable_place(translator, variable), value);
 }
 
-static void translate_statement(Translator *translator, const Statement *statement)
+void translate_statement(Translator *translator, const Statement *statement)
 {
     translator->program->span = statement->span;
     switch (statement->kind) {

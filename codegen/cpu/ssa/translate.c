@@ -51,20 +51,26 @@ static void receive_arguments(Translator *translator)
     }
 }
 
+ThreadProgram *create_program(Module *module, const Function *kernel)
+{
+    ThreadProgram *program = NEW(module->context, ThreadProgram);
+    *program = (ThreadProgram){.context = module->context,
+                               .settings = module->settings,
+                               .kernel = kernel,
+                               .sequence = &program->body,
+                               .span = kernel->span,
+                               .frame_bytes = FIRST_FRAME_OFFSET,
+                               .rewrite_counts = NEW_ARRAY(module->context, uint32_t, REWRITE_TOTAL)};
+    return program;
+}
+
 ThreadProgram *translate_kernel(Module *module, const Function *kernel)
 {
     Map in_memory = {0}, temporaries = {0};
     const bool has_handoffs = reaches_handoff(module->context, kernel);
     for (unsigned attempt = 0;; attempt++) {
-        ThreadProgram *program = NEW(module->context, ThreadProgram);
-        *program = (ThreadProgram){.context = module->context,
-                                   .settings = module->settings,
-                                   .kernel = kernel,
-                                   .sequence = &program->body,
-                                   .span = kernel->span,
-                                   .frame_bytes = FIRST_FRAME_OFFSET,
-                                   .has_handoffs = has_handoffs,
-                                   .rewrite_counts = NEW_ARRAY(module->context, uint32_t, REWRITE_TOTAL)};
+        ThreadProgram *program = create_program(module, kernel);
+        program->has_handoffs = has_handoffs;
         Translator translator = {.module = module,
                                  .program = program,
                                  .in_memory = &in_memory,

@@ -62,6 +62,9 @@ typedef struct {
     Map *in_memory;   /* private variables that an earlier attempt could not keep in slots */
     Map *temporaries; /* Expression, Statement or Function -> Variable, the same in every attempt */
     bool keeps_all_in_memory;
+    /* Private variables are on the thread's own stack, as ../debug/ has them, and not in interleaved frames.
+     */
+    bool has_plain_stack;
     Map slots;  /* Variable -> SlotList */
     Map tables; /* Variable -> its bytes */
     Map surveys;
@@ -129,6 +132,7 @@ SsaNode *translate_scalar(Translator *translator, const Expression *expression);
 Components reinterpret(ThreadProgram *program, const Components *value, const Type *scalar, unsigned count);
 
 /* statements.c */
+void translate_statement(Translator *translator, const Statement *statement);
 void translate_body(Translator *translator, const Function *function, Variable *result);
 /* Returns where the result is, if there is one. */
 Place translate_call(Translator *translator, const Expression *call);

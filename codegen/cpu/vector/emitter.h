@@ -53,6 +53,7 @@ typedef struct {
     LLVMValueRef block[3];
     LLVMValueRef row_start, row_end; /* the blocks along x that are being run */
     LLVMValueRef *uniform_cells, votes;
+    Map stack_variables; /* private Variable -> its pointer; only ../debug/ has any */
     LIST_OF(LLVMValueRef) spills;
     LLVMBasicBlockRef exit;
     unsigned copies; /* enclosing arms that are written both with and without a mask */
@@ -81,6 +82,12 @@ typedef struct {
     GangValue *values;
 } Edge;
 typedef LIST_OF(Edge) EdgeList;
+
+/* kernel.c. These are the parameters of a kcc_cpu_kernel's `run`. */
+enum { RUN_LAUNCH, RUN_FIRST, RUN_END, RUN_SHARED, RUN_SCRATCH, RUN_PARAMETERS };
+void set_processor_attributes(Code *code, const Processor *machine);
+/* The shape of any block, if the kernel declares none. */
+BlockShape declared_block_shape(const Function *kernel);
 
 /* values.c */
 GangValue value_uniform(Emitter *emitter, const Type *type, LLVMValueRef scalar);
@@ -191,6 +198,8 @@ void warn_of_scatter(Emitter *emitter, const GangAccess *access);
 /* atomics.c, warps.c and output.c */
 GangValue emit_atomic(Emitter *emitter, const SsaNode *node);
 GangValue emit_warp_operation(Emitter *emitter, const SsaNode *node);
+/* `vector` holds the first operand of all 32 lanes. The result is a scalar if they all get the same. */
+LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValueRef vector);
 void emit_print(Emitter *emitter, const SsaNode *node);
 void emit_assertion(Emitter *emitter, const SsaNode *node);
 

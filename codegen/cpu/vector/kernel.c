@@ -13,11 +13,9 @@
 
 #include <string.h>
 
-enum { LAUNCH, FIRST, END, SHARED, SCRATCH, RUN_PARAMETERS };
-
 static const BlockShape common_shapes[] = {{.multiple = {32, 1, 1}}, {.multiple = {8, 4, 1}}};
 
-static void target_machine(Code *code, const Processor *machine)
+void set_processor_attributes(Code *code, const Processor *machine)
 {
     const char *width = context_format(code->context, "%u", 32 * machine->registers.lanes);
     code_set_attribute(code, code->function, "target-cpu", machine->name);
@@ -35,19 +33,19 @@ static void begin_run(Emitter *emitter, const char *suffix)
     const char *name =
         context_format(code->context, "kcc.%s.%s%s", emitter->program->kernel->name, machine->name, suffix);
     LLVMValueRef function = code_begin_function(code, name, code->none, parameters, RUN_PARAMETERS);
-    target_machine(code, machine);
+    set_processor_attributes(code, machine);
     /* Where each lane has a whole pointer of its own, that is an index from address 0. LLVM would take such
      * an access to touch nothing that any other does. */
     code_set_attribute(code, function, "null_pointer_is_valid", NULL);
-    emitter->launch = code->llvm->GetParam(function, LAUNCH);
+    emitter->launch = code->llvm->GetParam(function, RUN_LAUNCH);
 }
 
 /* Blocks go row by row, so that only a row's first one needs a division. */
 static void emit_blocks(Emitter *emitter)
 {
     Code *code = emitter->code;
-    LLVMValueRef first = code->llvm->GetParam(code->function, FIRST),
-                 end = code->llvm->GetParam(code->function, END);
+    LLVMValueRef first = code->llvm->GetParam(code->function, RUN_FIRST),
+                 end = code->llvm->GetParam(code->function, RUN_END);
     LLVMBasicBlockRef work = code_block(code, "work");
     put_branch(code, put_compare(code, LLVMIntULT, first, end), work, emitter->exit);
     code_move_to(code, work);
@@ -79,8 +77,10 @@ static LLVMValueRef emit_run(Emitter emitter, BlockShape shape, const char *suff
     /* LLVM would otherwise spill vectors across cache lines. */
     code_align_stack(code, CACHE_LINE);
     debug_begin_function(code, emitter.program->kernel);
-    emitter.shared = put_cast(code, LLVMPtrToInt, code->llvm->GetParam(code->function, SHARED), code->i64);
-    emitter.scratch = put_cast(code, LLVMPtrToInt, code->llvm->GetParam(code->function, SCRATCH), code->i64);
+    emitter.shared =
+        put_cast(code, LLVMPtrToInt, code->llvm->GetParam(code->function, RUN_SHARED), code->i64);
+    emitter.scratch =
+        put_cast(code, LLVMPtrToInt, code->llvm->GetParam(code->function, RUN_SCRATCH), code->i64);
     emitter.votes = put_zeroed_variable(code, code->i64);
     emitter.exit = code_block(code, "exit");
     emit_blocks(&emitter);
@@ -127,20 +127,26 @@ static LLVMValueRef emit_scratch_bytes(Code *code, const ThreadProgram *program,
 {
     code_begin_function(code, context_format(code->context, "kcc.%s.scratch_bytes", program->kernel->name),
                         code->i64, &code->pointer, 1);
-    target_machine(code, machine);
+    set_processor_attributes(code, machine);
     code->llvm->BuildRet(
         code->builder,
         code_integer(code, code->i64, (int64_t)(program->frame_bytes * frame_spread(program)) + 2 * MARGIN));
     return code->function;
 }
 
+BlockShape declared_block_shape(const Function *kernel)
+{
+    BlockShape shape;
+    memcpy(shape.size, kernel->block, sizeof shape.size);
+    for (unsigned axis = 0; axis < 3; axis++)
+        shape.multiple[axis] = shape.size[axis] ? shape.size[axis] & -shape.size[axis] : 1;
+    return shape;
+}
+
 LLVMValueRef emit_kernel(Code *code, const ThreadProgram *program, const Processor *machine, bool warns)
 {
     Emitter emitter = {.code = code, .machine = machine, .program = program, .warns = warns};
-    BlockShape shape;
-    memcpy(shape.size, program->kernel->block, sizeof shape.size);
-    for (unsigned axis = 0; axis < 3; axis++)
-        shape.multiple[axis] = shape.size[axis] & -shape.size[axis];
+    const BlockShape shape = declared_block_shape(program->kernel);
     LLVMValueRef run = shape.size[0] ? emit_run(emitter, shape, "") : emit_choice_of_runs(emitter);
     LLVMValueRef scratch_bytes = emit_scratch_bytes(code, program, machine);
     return code->llvm->ConstStructInContext(code->llvm_context, (LLVMValueRef[]){scratch_bytes, run}, 2,

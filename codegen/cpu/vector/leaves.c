@@ -111,9 +111,12 @@ static GangValue constant_address(Emitter *emitter, const SsaNode *node)
 static GangValue variable_address(Emitter *emitter, const SsaNode *node)
 {
     const uint64_t *in_frame = map_get(&emitter->program->frame_offsets, node->variable);
-    GangValue address = in_frame ? value_integer(emitter, node->type, (int64_t)*in_frame)
-                        : node->variable->storage == STORAGE_SHARED ? shared_address(emitter, node)
-                                                                    : constant_address(emitter, node);
+    LLVMValueRef on_stack = map_get(&emitter->stack_variables, node->variable);
+    GangValue address =
+        on_stack ? value_wide(node->type, put_cast(emitter->code, LLVMPtrToInt, on_stack, emitter->code->i64))
+        : in_frame                                  ? value_integer(emitter, node->type, (int64_t)*in_frame)
+        : node->variable->storage == STORAGE_SHARED ? shared_address(emitter, node)
+                                                    : constant_address(emitter, node);
     address.bias = (int64_t)((uint64_t)address.bias + node->offset);
     return address;
 }

@@ -51,7 +51,7 @@ static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef v
     return put_extract(code, vector, code_integer(code, code->i32, 0));
 }
 
-static LLVMValueRef operate(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
+LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
 {
     switch (node->builtin) {
     case BUILTIN_WARP_ANY:
@@ -74,5 +74,5 @@ GangValue emit_warp_operation(Emitter *emitter, const SsaNode *node)
     if (node->builtin == BUILTIN_WARP_BARRIER)
         return (GangValue){0};
     GangValue operand = gang_operand(emitter, node, 0);
-    return value_from(emitter, node->type, operate(emitter, node, vector_of(emitter, &operand)));
+    return value_from(emitter, node->type, put_warp_operation(emitter, node, vector_of(emitter, &operand)));
 }

@@ -1,0 +1,199 @@
+/* One statement without calls or jumps, for one thread.
+ *
+ * The statement becomes a small thread program of its own, with every variable in memory, and vector/ writes
+ * that for a gang of one. So each operator and builtin has the same meaning as in optimised code. Only the
+ * nodes that involve other threads are written here: they suspend the fiber.
+ */
+#include "codegen/cpu/debug/fibers.h"
+
+#include "codegen/cpu/ssa/validate.h"
+#include "ir/query.h"
+
+/* Generous bounds on what LLVM spills when it does not optimise. */
+enum { STACK_BYTES_FOR_NODE = 128, STACK_BYTES_FOR_WARP_OPERATION = 8192 };
+
+static LLVMValueRef fiber_field(const FunctionWriter *writer, size_t offset)
+{
+    return put_pointer(writer->owner->code, writer->fiber, (int64_t)offset);
+}
+
+static LLVMValueRef scheduler_field(const FunctionWriter *writer, size_t offset)
+{
+    return put_pointer(writer->owner->code, writer->scheduler, (int64_t)offset);
+}
+
+static LLVMValueRef load_coordinate(const FunctionWriter *writer, Coordinate kind, unsigned axis)
+{
+    Code *code = writer->owner->code;
+    return put_resize(code, put_load(code, code->i32, fiber_field(writer, coordinate_offset(kind, axis))),
+                      code->i64, false);
+}
+
+void load_thread(FunctionWriter *writer)
+{
+    const KernelWriter *owner = writer->owner;
+    Code *code = owner->code;
+    writer->fiber = code->llvm->GetParam(code->function, FIBER_PARAMETER);
+    writer->scheduler = put_load(code, code->pointer, fiber_field(writer, offsetof(Fiber, scheduler)));
+    Emitter *emitter = &writer->emitter;
+    *emitter = (Emitter){
+        .code = code,
+        .machine = owner->processor,
+        .program = create_program(owner->module, owner->kernel),
+        .shape = declared_block_shape(owner->kernel),
+        .gang = {.lanes = 1},
+        .launch = put_load(code, code->pointer, scheduler_field(writer, offsetof(FiberScheduler, launch))),
+        .shared = put_load(code, code->i64, scheduler_field(writer, offsetof(FiberScheduler, shared))),
+    };
+    for (unsigned axis = 0; axis < 3; axis++) {
+        emitter->block[axis] = load_coordinate(writer, COORDINATE_BLOCK, axis);
+        emitter->gang.thread[axis] =
+            value_wide(type_scalar(TYPE_UINT), load_coordinate(writer, COORDINATE_THREAD, axis));
+    }
+}
+
+LLVMValueRef variable_pointer(FunctionWriter *writer, const Variable *variable)
+{
+    Code *code = writer->owner->code;
+    Emitter *emitter = &writer->emitter;
+    LLVMValueRef pointer = map_get(&emitter->stack_variables, variable);
+    if (pointer)
+        return pointer;
+    LLVMBasicBlockRef here = code_move_to_entry(code);
+    if (variable_is_private(variable)) {
+        pointer = put_variable(code, code->llvm->ArrayType(code->i8, (unsigned)variable->type->size));
+        code->llvm->SetAlignment(pointer, variable->align);
+        map_put(code->context, &emitter->stack_variables, variable, pointer);
+        writer->owner->stack_bytes += variable->type->size + 2 * (uint64_t)variable->align;
+    } else {
+        const SsaNode node = {.opcode = OP_ADDRESS, .type = type_scalar(TYPE_ULONG), .variable = variable};
+        const GangValue address = gang_value(emitter, &node);
+        pointer = put_pointer(code, scalar_of(emitter, &address), 0);
+    }
+    code_move_to(code, here);
+    return pointer;
+}
+
+/* ---- Waiting for other threads ---- */
+
+void put_suspension(FunctionWriter *writer, FiberState state)
+{
+    Code *code = writer->owner->code;
+    put_call(code, code->none, writer->owner->suspend,
+             (LLVMValueRef[]){writer->fiber, code_integer(code, code->i32, state)}, 2);
+    writer->owner->has_suspension_point |= state != FIBER_FINISHED;
+}
+
+static LLVMValueRef scalar_operand(FunctionWriter *writer, const SsaNode *node)
+{
+    const GangValue operand = gang_operand(&writer->emitter, node, 0);
+    return scalar_of(&writer->emitter, &operand);
+}
+
+static void cast_vote(FunctionWriter *writer, const SsaNode *node)
+{
+    Code *code = writer->owner->code;
+    LLVMValueRef votes = scheduler_field(writer, offsetof(FiberScheduler, votes_cast));
+    LLVMValueRef vote = put_resize(code, scalar_operand(writer, node), code->i32, false);
+    put_store(code, put_binary(code, LLVMAdd, put_load(code, code->i32, votes), vote), votes);
+}
+
+static void wait_at_barrier(FunctionWriter *writer, const SsaNode *node)
+{
+    Code *code = writer->owner->code;
+    put_suspension(writer, FIBER_AT_BARRIER);
+    if (node->type->kind != TYPE_VOID)
+        writer->emitter.values[node->serial] = value_uniform(
+            &writer->emitter, node->type,
+            put_load(code, code->i32, scheduler_field(writer, offsetof(FiberScheduler, votes_counted))));
+}
+
+/* Publishes this thread's operand and waits. Returns the vector of all the warp's operands. */
+static LLVMValueRef exchange_operands(FunctionWriter *writer, const SsaNode *node)
+{
+    Code *code = writer->owner->code;
+    const Type *type = node_operand(node, 0)->type;
+    LLVMValueRef own = scalar_operand(writer, node);
+    if (type->kind == TYPE_BOOL)
+        own = put_resize(code, own, code->i8, false);
+    LLVMValueRef lane = load_coordinate(writer, COORDINATE_LANE, 0),
+                 written = scheduler_field(writer, offsetof(FiberScheduler, warp_operands_written));
+    put_store(code, own,
+              code->llvm->BuildGEP2(code->builder, code_type_of(code, own), written, &lane, 1, ""));
+    put_suspension(writer, FIBER_AT_WARP_OPERATION);
+    LLVMValueRef all = put_load(code, code_vector(code, code_type_of(code, own), WARP_SIZE),
+                                scheduler_field(writer, offsetof(FiberScheduler, warp_operands)));
+    return type->kind == TYPE_BOOL ? put_compare_with(code, LLVMIntNE, all, 0) : all;
+}
+
+/* Each thread does the operation for the whole warp, and keeps its own lane of the result. */
+static void operate_on_warp(FunctionWriter *writer, const SsaNode *node)
+{
+    Code *code = writer->owner->code;
+    Emitter *emitter = &writer->emitter;
+    if (node->builtin == BUILTIN_WARP_BARRIER) {
+        put_suspension(writer, FIBER_AT_WARP_OPERATION);
+        return;
+    }
+    LLVMValueRef all = exchange_operands(writer, node);
+    emitter->gang.lanes = WARP_SIZE;
+    LLVMValueRef result =
+        put_warp_operation(emitter, node, value_from(emitter, node_operand(node, 0)->type, all).vector);
+    emitter->gang.lanes = 1;
+    if (code_lanes(code, result))
+        result = put_extract(code, result, load_coordinate(writer, COORDINATE_LANE, 0));
+    emitter->values[node->serial] = value_uniform(emitter, node->type, result);
+    writer->owner->stack_bytes += STACK_BYTES_FOR_WARP_OPERATION;
+}
+
+static void write_node(FunctionWriter *writer, const SsaNode *node)
+{
+    if (node->opcode == OP_VOTE) {
+        cast_vote(writer, node);
+    } else if (node->opcode == OP_BARRIER) {
+        wait_at_barrier(writer, node);
+    } else if (node->opcode == OP_ACTION && builtin_row(node->builtin)->effect == EFFECT_WARP) {
+        operate_on_warp(writer, node);
+    } else if (node->opcode == OP_STORE && node->is_volatile && node->space == SPACE_SHARED) {
+        /* Old code counts on a warp running in lockstep here, and optimised code obliges. So the other
+         * lanes make their loads before this store, and their stores before the next load. */
+        put_suspension(writer, FIBER_PAUSED);
+        emit_node(&writer->emitter, node);
+        put_suspension(writer, FIBER_PAUSED);
+    } else {
+        emit_node(&writer->emitter, node);
+    }
+}
+
+/* ---- Statements ---- */
+
+static void allocate_operands(SsaNode *node, void *data)
+{
+    for (size_t index = 0; index < node->operands.count; index++) {
+        const SsaNode *operand = node_operand(node, index);
+        if (operand->opcode == OP_ADDRESS && variable_is_private(operand->variable))
+            variable_pointer(data, operand->variable);
+    }
+}
+
+void write_straight_statement(FunctionWriter *writer, const Statement *statement)
+{
+    KernelWriter *owner = writer->owner;
+    ThreadProgram *program = create_program(owner->module, owner->kernel);
+    Translator translator = {.module = owner->module,
+                             .program = program,
+                             .temporaries = &writer->temporaries,
+                             .keeps_all_in_memory = true,
+                             .has_plain_stack = true};
+    translate_statement(&translator, statement);
+    remove_dead_nodes(program);
+    if (program->settings->validates)
+        validate_program(program, "translating one statement", false);
+
+    nodes_visit(&program->body, allocate_operands, writer);
+    writer->emitter.program = program;
+    writer->emitter.values = NEW_ARRAY(program->context, GangValue, program->node_count);
+    for (size_t index = 0; index < program->body.count; index++)
+        write_node(writer, program->body.items[index]);
+    owner->stack_bytes += (uint64_t)program->node_count * STACK_BYTES_FOR_NODE;
+}
