@@ -23,7 +23,7 @@ typedef struct {
     Toolchain *toolchain;
     FunctionList kernels;
     LIST_OF(const ThreadProgram *) programs; /* one for each kernel, unless the code is debuggable */
-    Processor machine;                       /* the one that was asked for, or the baseline */
+    Processor processor;                     /* The one that -mcpu names, or else the baseline. */
 } Build;
 
 static bool is_debuggable(const Module *module)
@@ -31,12 +31,12 @@ static bool is_debuggable(const Module *module)
     return module->settings->line_information && !module->settings->optimization;
 }
 
-static bool begin_build(Build *build, Module *module, const char *processor, bool must_run_here)
+static bool begin_build(Build *build, Module *module, const char *cpu, bool must_run_here)
 {
     Context *context = module->context;
-    *build = (Build){.module = module, .machine = processor_of_level(KCC_CPU_BASELINE)};
+    *build = (Build){.module = module, .processor = processor_of_level(KCC_CPU_BASELINE)};
     const Llvm *llvm = llvm_open(context);
-    if (!llvm || (processor && !processor_find(context, llvm, processor, must_run_here, &build->machine)))
+    if (!llvm || (cpu && !processor_find(context, llvm, cpu, must_run_here, &build->processor)))
         return false;
     build->code = code_create(context, llvm, "kcc");
     build->toolchain = toolchain_create(build->code, module->settings->optimization);
@@ -48,8 +48,8 @@ static bool begin_build(Build *build, Module *module, const char *processor, boo
     return true;
 }
 
-/* An array of kcc_cpu_kernel. */
-static LLVMValueRef emit_kernels(Build *build, const Processor *machine, bool warns)
+/* Returns a constant array of kcc_cpu_kernel. */
+static LLVMValueRef emit_kernels(Build *build, const Processor *processor, bool warns)
 {
     Code *code = build->code;
     LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->kernels.count);
@@ -57,16 +57,16 @@ static LLVMValueRef emit_kernels(Build *build, const Processor *machine, bool wa
     for (size_t index = 0; index < build->kernels.count; index++)
         kernels[index] =
             is_debuggable(build->module)
-                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], machine)
-                : emit_kernel(code, build->programs.items[index], machine, warns);
+                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], processor)
+                : emit_kernel(code, build->programs.items[index], processor, warns);
     return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->kernels.count,
                                             false);
 }
 
 static bool begin_text(Build *build, Module *module)
 {
-    const char *processor = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
-    return begin_build(build, module, processor, false);
+    const char *cpu = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
+    return begin_build(build, module, cpu, false);
 }
 
 void cpu_emit_text(Module *module, const Text *metadata, Text *output)
@@ -74,7 +74,8 @@ void cpu_emit_text(Module *module, const Text *metadata, Text *output)
     Build build;
     if (!begin_text(&build, module))
         return;
-    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.processor, true),
+                LLVMExternalLinkage);
     toolchain_optimize(build.toolchain);
     toolchain_print(build.toolchain, output);
     text_append(module->context, output, "\n");
@@ -92,9 +93,9 @@ static LLVMValueRef emit_level(Build *build, int level)
     bool has_levels = IS_X86 && !build->module->settings->cpu && !is_debuggable(build->module);
     if (level && !has_levels)
         return build->code->llvm->ConstNull(build->code->pointer);
-    Processor machine = has_levels ? processor_of_level(level) : build->machine;
+    Processor processor = has_levels ? processor_of_level(level) : build->processor;
     return code_global(build->code, "kernels",
-                       emit_kernels(build, &machine, !has_levels || level == KCC_CPU_AVX2),
+                       emit_kernels(build, &processor, !has_levels || level == KCC_CPU_AVX2),
                        LLVMPrivateLinkage);
 }
 
@@ -132,7 +133,8 @@ const kcc_cpu_kernel *cpu_compile(Module *module)
     if (!begin_build(&build, module, module->settings->cpu ? module->settings->cpu : "native", true))
         return NULL;
     build.code->llvm->ContextSetDiscardValueNames(build.code->llvm_context, true);
-    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.processor, true),
+                LLVMExternalLinkage);
     if (diagnostics_error_count(module->context))
         return NULL;
     toolchain_optimize(build.toolchain);
@@ -151,11 +153,11 @@ const char *cpu_stage_name(size_t index)
 typedef struct {
     const char *wanted;
     Text *output;
-} Dump;
+} StageDump;
 
 static void dump_stage(const ThreadProgram *program, const char *stage, void *data)
 {
-    const Dump *dump = data;
+    const StageDump *dump = data;
     if (strcmp(dump->wanted, stage) != 0 && strcmp(dump->wanted, "all") != 0)
         return;
     text_format(program->context, dump->output, "// after %s\n", stage);
@@ -168,7 +170,7 @@ static void dump_rewrites(Module *module, Text *output)
     Build build;
     if (!begin_text(&build, module))
         return;
-    emit_kernels(&build, &build.machine, false);
+    emit_kernels(&build, &build.processor, false);
     for (size_t index = 0; index < build.programs.count; index++)
         print_rewrite_counts(build.programs.items[index], output);
 }
@@ -181,5 +183,6 @@ void cpu_dump(Module *module, const char *stage, Text *output)
     }
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++)
-        build_program(module, kernels.items[index], &(StageObserver){dump_stage, &(Dump){stage, output}});
+        build_program(module, kernels.items[index],
+                      &(StageObserver){dump_stage, &(StageDump){stage, output}});
 }

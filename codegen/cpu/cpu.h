@@ -1,6 +1,6 @@
 /* The CPU back end. libLLVM is opened by the first call; where it is absent, each call reports that.
  *
- * The first three take a module that has been through the common passes, and use its IR up. The code that
+ * The first three take a module that has been through the common passes, and may change its IR. The code that
  * they make follows runtime/format/image.h, with the kernels in the module's order.
  */
 #ifndef KCC_CODEGEN_CPU_CPU_H

@@ -1,8 +1,6 @@
 libstages_la_SOURCES += codegen/cpu/cpu.h
 if WITH_LLVM
 libstages_la_SOURCES += \
-	codegen/cpu/llvm/code.c \
-	codegen/cpu/llvm/code.h \
 	codegen/cpu/cpu.c \
 	codegen/cpu/debug/debuggable.h \
 	codegen/cpu/debug/fibers.h \
@@ -11,21 +9,24 @@ libstages_la_SOURCES += \
 	codegen/cpu/debug/scopes.c \
 	codegen/cpu/debug/straight_code.c \
 	codegen/cpu/debug/types.c \
-	codegen/cpu/llvm/debug.c \
 	codegen/cpu/llvm/api.c \
 	codegen/cpu/llvm/api.def \
 	codegen/cpu/llvm/api.h \
+	codegen/cpu/llvm/code.c \
+	codegen/cpu/llvm/code.h \
+	codegen/cpu/llvm/debug.c \
 	codegen/cpu/llvm/processor.c \
 	codegen/cpu/llvm/processor.h \
+	codegen/cpu/llvm/toolchain.c \
+	codegen/cpu/llvm/toolchain.h \
 	codegen/cpu/rewrites.def \
 	codegen/cpu/ssa/adjacent.c \
 	codegen/cpu/ssa/aggregates.c \
+	codegen/cpu/ssa/axes.c \
 	codegen/cpu/ssa/butterflies.c \
 	codegen/cpu/ssa/cells.c \
-	codegen/cpu/ssa/census.c \
 	codegen/cpu/ssa/copier.c \
 	codegen/cpu/ssa/copier.h \
-	codegen/cpu/ssa/axes.c \
 	codegen/cpu/ssa/expressions.c \
 	codegen/cpu/ssa/fission.c \
 	codegen/cpu/ssa/gangs.c \
@@ -33,6 +34,8 @@ libstages_la_SOURCES += \
 	codegen/cpu/ssa/inductions.c \
 	codegen/cpu/ssa/liveness.c \
 	codegen/cpu/ssa/lockstep.c \
+	codegen/cpu/ssa/loop_summary.c \
+	codegen/cpu/ssa/node_counts.c \
 	codegen/cpu/ssa/nodes.c \
 	codegen/cpu/ssa/outputs.c \
 	codegen/cpu/ssa/places.c \
@@ -47,28 +50,25 @@ libstages_la_SOURCES += \
 	codegen/cpu/ssa/stages.h \
 	codegen/cpu/ssa/statements.c \
 	codegen/cpu/ssa/strides.c \
-	codegen/cpu/ssa/survey.c \
 	codegen/cpu/ssa/translate.c \
 	codegen/cpu/ssa/translator.h \
 	codegen/cpu/ssa/validate.c \
 	codegen/cpu/ssa/validate.h \
-	codegen/cpu/llvm/toolchain.c \
-	codegen/cpu/llvm/toolchain.h \
 	codegen/cpu/vector/arithmetic.c \
 	codegen/cpu/vector/atomics.c \
+	codegen/cpu/vector/callbacks.c \
 	codegen/cpu/vector/control.c \
 	codegen/cpu/vector/conversions.c \
 	codegen/cpu/vector/elementary.c \
 	codegen/cpu/vector/emitter.h \
 	codegen/cpu/vector/kernel.c \
 	codegen/cpu/vector/kernel.h \
-	codegen/cpu/vector/masks.c \
 	codegen/cpu/vector/leaves.c \
 	codegen/cpu/vector/linear.c \
-	codegen/cpu/vector/loops.c \
-	codegen/cpu/vector/maths.c \
 	codegen/cpu/vector/linear_accesses.c \
-	codegen/cpu/vector/callbacks.c \
+	codegen/cpu/vector/loops.c \
+	codegen/cpu/vector/masks.c \
+	codegen/cpu/vector/maths.c \
 	codegen/cpu/vector/quads.c \
 	codegen/cpu/vector/region.c \
 	codegen/cpu/vector/scatter.c \

@@ -7,7 +7,7 @@ rewrites/ssa/rows.k is about codegen/cpu/ssa/rows.c, and so on. These comments s
     // fires: rows-in-fours merge-loads
     // spares: lockstep
     // emits: load volatile
-    // needs: census.loops || <<<census.stores>>> || => false
+    // needs: counts.loops || <<<counts.stores>>> || => false
 
 There may be several launches, in Python, with the arguments in the kernel's order. Every one must agree with the
 interpreter in every way of running it. `fires` names rewrites that are made at some vector width, and `spares`

@@ -34,7 +34,15 @@ int main(void)
 
 def gdb(commands, *program, cwd):
     require("llvm", "gdb")
-    options = ["-nx", "-q", "-batch", "-iex", "set debuginfod enabled off", "-ex", "set breakpoint pending on"]
+    options = [
+        "-nx",
+        "-q",
+        "-batch",
+        "-iex",
+        "set debuginfod enabled off",
+        "-ex",
+        "set breakpoint pending on",
+    ]
     # LeakSanitizer cannot run under a debugger.
     result = subprocess.run(
         ["gdb", *options, *(word for line in commands for word in ("-ex", line)), "--args", *program],
@@ -69,7 +77,9 @@ class Program:
 
     def debug(self, *commands):
         """Runs in another folder than the sources'."""
-        commands = [re.sub(r" @([a-z]\w*)", lambda m: f" {self.file}:{self.lines[m[1]]}", c) for c in commands]
+        commands = [
+            re.sub(r" @([a-z]\w*)", lambda m: f" {self.file}:{self.lines[m[1]]}", c) for c in commands
+        ]
         return gdb(commands, self.host, cwd="/")
 
     def values(self, place, *expressions):
@@ -83,7 +93,9 @@ class Program:
 
     def hits(self, place, *expressions):
         """The values of these integers at each stop, up to the program's normal end."""
-        output = self.debug(f'dprintf {place},"=hit{" %d" * len(expressions)}\\n",{",".join(expressions)}', "run")
+        output = self.debug(
+            f'dprintf {place},"=hit{" %d" * len(expressions)}\\n",{",".join(expressions)}', "run"
+        )
         assert "exited normally" in output, output
         return [tuple(map(int, line.split())) for line in re.findall(r"^=hit (.*)", output, re.MULTILINE)]
 
@@ -185,9 +197,19 @@ def test_an_inner_variable_hides_an_outer_one(program):
 
 def test_a_helper_has_a_frame_of_its_own(program):
     output = program.debug(
-        f"break @result {LAST_THREAD}", "run", "bt", "info args", "info locals", "up", "print round", "down", "finish"
+        f"break @result {LAST_THREAD}",
+        "run",
+        "bt",
+        "info args",
+        "info locals",
+        "up",
+        "print round",
+        "down",
+        "finish",
     )
-    assert re.search(r"#0  weigh \(value=7, weights=0x\w+\) at unit.k:10\n#1 .* in work \(in=0x", output), output
+    assert re.search(r"#0  weigh \(value=7, weights=0x\w+\) at unit.k:10\n#1 .* in work \(in=0x", output), (
+        output
+    )
     assert "\nvalue = 7\nweights = 0x" in output and "\nproduct = 14\nthreadIdx = {x = 3, y = 1" in output
     assert "$1 = 0" in output and "Value returned is $2 = 15" in output
 
@@ -206,8 +228,14 @@ def test_next_and_step_stay_in_their_thread(program):
     assert "$1 = 51\n" in program.debug(*stop, *["next"] * 4, "print t * 10 + blockIdx.x")
 
 
+def test_a_watchpoint_stops_in_the_thread_that_writes(program):
+    assert "$1 = 6\n" in program.debug("tbreak @before", "run", "watch -l tile[1][2]", "continue", "print t")
+
+
 def test_a_variable_can_be_changed(program):
-    assert "=out 107 1009" in program.debug("break @odd if t == 1", "run", *["set var sum = 1000", "continue"] * 3)
+    assert "=out 107 1009" in program.debug(
+        "break @odd if t == 1", "run", *["set var sum = 1000", "continue"] * 3
+    )
 
 
 @pytest.mark.parametrize("version", [16, 19, 22])
@@ -279,7 +307,7 @@ def test_cuda_templates_methods_and_warps(tmp_path):
     assert program.hits("add", "term", "self->total") == [(total, 2)] * 64
     assert len(program.hits("@shuffle", "distance")) == 5 * 64
     program.check("@last if laneIdx == 9", {"sum": f"{{total = {total + 2}}}", "staged[9]": "109"})
-    assert program.path("tbreak @swap", "run", "step", "step") [:2] == ["swap", "call"]
+    assert program.path("tbreak @swap", "run", "step", "step")[:2] == ["swap", "call"]
 
 
 def test_a_thread_that_has_returned_does_not_stop_in_a_repaired_kernel(tmp_path):
@@ -296,7 +324,9 @@ def test_a_thread_that_has_returned_does_not_stop_in_a_repaired_kernel(tmp_path)
 
 
 def test_the_transcript_in_the_manual():
-    block = re.search(r"```text\n\$ gdb -q --args kcc (.*?)\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL)
+    block = re.search(
+        r"```text\n\$ gdb -q --args kcc (.*?)\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL
+    )
     output = gdb(re.findall(r"^\(gdb\) (.*)", block[2], re.MULTILINE), KCC, *block[1].split(), cwd=ROOT)
     shown = [line for line in block[2].splitlines() if not line.startswith("(gdb)")]
     pattern = ".*".join(re.escape(line).replace(re.escape("..."), ".*") for line in shown)
@@ -311,7 +341,9 @@ def test_generated_kernels_agree_with_the_interpreter(first):
     require("llvm", "x86-64", "cc")
     launches = {seed: generate(seed) for seed in range(first, first + 10)}
     faults = {
-        seed: replace(launch, flags=(*launch.flags, "-g", "-O0")).fault([("cpu-O0", "object")[seed % 2]], evaluates=False)
+        seed: replace(launch, flags=(*launch.flags, "-g", "-O0")).fault(
+            [("cpu-O0", "object")[seed % 2]], evaluates=False
+        )
         for seed, launch in launches.items()
     }
     assert {seed: fault for seed, fault in faults.items() if fault} == {}

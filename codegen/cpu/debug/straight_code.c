@@ -38,7 +38,7 @@ void load_thread(FunctionWriter *writer)
     Emitter *emitter = &writer->emitter;
     *emitter = (Emitter){
         .code = code,
-        .machine = owner->processor,
+        .processor = owner->processor,
         .program = create_program(owner->module, owner->kernel),
         .shape = declared_block_shape(owner->kernel),
         .gang = {.lanes = 1},

@@ -29,7 +29,7 @@ typedef struct {
 
 #define VECTOR_MATHS_LIBRARY "libmvec.so.1"
 
-/* With this machine's code generator ready. Returns NULL after reporting why there is none. */
+/* Loads the library and registers this machine's code generator. Returns NULL after reporting an error. */
 const Llvm *llvm_open(Context *context);
 bool llvm_has_vector_function(const Llvm *llvm, const char *symbol);
 

@@ -1,4 +1,4 @@
-/* The plain part of writing LLVM IR: nothing here knows of threads. */
+/* Thin wrappers over LLVM's instruction builder. Nothing here knows about a kernel's threads. */
 #include "codegen/cpu/llvm/code.h"
 
 #include <string.h>
@@ -136,7 +136,7 @@ LLVMTypeRef code_vector(const Code *code, LLVMTypeRef element, unsigned lanes)
     return lanes ? code->llvm->VectorType(element, lanes) : element;
 }
 
-/* `element`, with the lanes of `shape`. */
+/* A vector of `element` with as many lanes as `shape` has, or `element` itself if that is a scalar. */
 static LLVMTypeRef code_shaped(const Code *code, LLVMTypeRef element, LLVMValueRef shape)
 {
     return code_vector(code, element, code_lanes(code, shape));

@@ -12,17 +12,17 @@ typedef struct {
     LLVMContextRef llvm_context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    LLVMValueRef function; /* being written */
+    LLVMValueRef function; /* The one that is being written. */
     LLVMBasicBlockRef entry;
     LLVMTypeRef i1, i8, i32, i64, pointer, none;
     Map tables; /* Variable or string Expression -> its global */
-    /* With -g. */
+    /* The rest is used only with -g. */
     LLVMDIBuilderRef debug;
     const char *directory; /* where a debugger looks for sources with relative paths */
     LLVMMetadataRef debug_function;
     Map debug_scopes;         /* interned path -> its scope in the function */
-    LLVMMetadataRef location; /* as code_set_location() gave it */
-    unsigned struct_count;    /* of the structs that have been described */
+    LLVMMetadataRef location; /* The one that code_set_location() was given. */
+    unsigned struct_count;    /* How many structs have been described. */
 } Code;
 
 /* `for (index = start; ; ) { ...; index += step; if (index >= end) break; }` over i64. */
@@ -38,17 +38,17 @@ void code_set_attribute(Code *code, LLVMValueRef function, const char *name, con
 /* The source position of all new instructions outside the entry block, until the function ends. */
 void code_set_location(Code *code, LLVMMetadataRef location);
 void code_align_stack(Code *code, unsigned bytes);
-/* A private constant, followed by a zero byte. */
+/* Returns a private global that holds these bytes and a zero byte. */
 LLVMValueRef code_bytes(Code *code, const void *bytes, size_t size, unsigned align);
 LLVMValueRef code_global(Code *code, const char *name, LLVMValueRef contents, LLVMLinkage linkage);
 
-/* As held in a register: bool is i1, and half is i16. */
+/* The type of a scalar in a register: bool is i1, and half is i16. */
 LLVMTypeRef code_type(const Code *code, const Type *type);
 LLVMTypeRef code_type_of(const Code *code, LLVMValueRef value);
-/* 0 for a scalar. */
+/* Returns 0 for a scalar. */
 unsigned code_lanes(const Code *code, LLVMValueRef value);
 LLVMTypeRef code_vector(const Code *code, LLVMTypeRef element, unsigned lanes);
-/* In every lane, if the type is a vector. */
+/* If the type is a vector, these two put the value in every lane. */
 LLVMValueRef code_integer(const Code *code, LLVMTypeRef type, int64_t value);
 LLVMValueRef code_real(const Code *code, LLVMTypeRef type, double value);
 LLVMValueRef code_integers(const Code *code, LLVMTypeRef element, const int64_t *values, unsigned count);
@@ -72,7 +72,7 @@ LLVMValueRef put_shuffle_of_two(Code *code, LLVMValueRef left, LLVMValueRef righ
                                 unsigned count);
 /* Lanes past the end repeat from the start. */
 LLVMValueRef put_slice(Code *code, LLVMValueRef vector, unsigned first, unsigned count);
-/* Of vectors of one type, padded to a power of two of them. Overwrites `parts`. */
+/* Joins vectors of one type, padding their number to a power of two. Overwrites `parts`. */
 LLVMValueRef put_concatenation(Code *code, LLVMValueRef *parts, unsigned count);
 
 /* An address is a pointer or an i64. */
@@ -82,10 +82,10 @@ LLVMValueRef put_store(Code *code, LLVMValueRef value, LLVMValueRef address);
 void put_uncached_store(Code *code, LLVMValueRef value, LLVMValueRef address, unsigned align);
 void put_copy(Code *code, LLVMValueRef target, LLVMValueRef source, uint64_t size);
 LLVMValueRef put_variable(Code *code, LLVMTypeRef type);
-/* Zero when the function starts. */
+/* The variable is set to zero when the function starts. */
 LLVMValueRef put_zeroed_variable(Code *code, LLVMTypeRef type);
 
-/* Of an intrinsic that is overloaded on its first operand alone. */
+/* Calls an intrinsic that is overloaded on its first operand alone. */
 LLVMValueRef put_intrinsic(Code *code, const char *name, LLVMValueRef *operands, unsigned count);
 LLVMValueRef put_overloaded(Code *code, const char *name, LLVMTypeRef *types, unsigned type_count,
                             LLVMValueRef *operands, unsigned count);

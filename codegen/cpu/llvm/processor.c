@@ -37,12 +37,12 @@ static const struct {
 Processor processor_of_level(int level)
 {
     /* Where LLVM thinks gathers slow it branches on every lane, which is slower still. */
-    static const Processor machines[KCC_CPU_LEVELS] = {
+    static const Processor processors[KCC_CPU_LEVELS] = {
         {IS_X86 ? "x86-64" : "generic", "", KCC_CPU_BASELINE, {4, IS_X86 ? 16 : 32}},
         {"x86-64-v3", "+fast-gather", KCC_CPU_AVX2, {8, 16}},
         {"x86-64-v4", "+fast-gather", KCC_CPU_AVX512, {16, 32}},
     };
-    return machines[level];
+    return processors[level];
 }
 
 static bool lists(const char *list, char separator, const char *word)
@@ -71,19 +71,19 @@ static int level_of_features(const char *features)
                : KCC_CPU_AVX2;
 }
 
-static void add_features(Context *context, Processor *machine, const char *features)
+static void add_features(Context *context, Processor *processor, const char *features)
 {
     if (*features)
-        machine->features =
-            context_format(context, "%s%s%s", machine->features, *machine->features ? "," : "", features);
+        processor->features =
+            context_format(context, "%s%s%s", processor->features, *processor->features ? "," : "", features);
 }
 
 /* A processor of the same level may still have extensions that this one lacks. */
-static void withhold_missing_features(Context *context, Processor *machine, const char *features)
+static void withhold_missing_features(Context *context, Processor *processor, const char *features)
 {
     for (const char *item = features; item; item = strchr(item, ','), item += item != NULL)
         if (*item == '-')
-            add_features(context, machine, context_copy_text(context, item, strcspn(item, ",")));
+            add_features(context, processor, context_copy_text(context, item, strcspn(item, ",")));
 }
 
 static int level_of_name(const Llvm *llvm, const char *name)
@@ -96,16 +96,16 @@ static int level_of_name(const Llvm *llvm, const char *name)
 }
 
 bool processor_find(Context *context, const Llvm *llvm, const char *name, bool must_run_here,
-                    Processor *machine)
+                    Processor *processor)
 {
     const char *features = keep_message(context, llvm, llvm->GetHostCPUFeatures());
     int own_level = level_of_features(features);
     if (!name || !strcmp(name, "native")) {
-        *machine = processor_of_level(own_level);
+        *processor = processor_of_level(own_level);
         const char *own_name = keep_message(context, llvm, llvm->GetHostCPUName());
         if (!IS_X86 || level_of_name(llvm, own_name) >= 0)
-            machine->name = own_name;
-        add_features(context, machine, features);
+            processor->name = own_name;
+        add_features(context, processor, features);
         return true;
     }
     int level = level_of_name(llvm, name);
@@ -122,9 +122,9 @@ bool processor_find(Context *context, const Llvm *llvm, const char *name, bool m
                  level == KCC_CPU_AVX512 ? "AVX-512" : "AVX2");
         return false;
     }
-    *machine = processor_of_level(level);
-    machine->name = name;
+    *processor = processor_of_level(level);
+    processor->name = name;
     if (must_run_here)
-        withhold_missing_features(context, machine, features);
+        withhold_missing_features(context, processor, features);
     return true;
 }

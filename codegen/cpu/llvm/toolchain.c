@@ -11,12 +11,12 @@
 struct Toolchain {
     Code *code;
     unsigned optimization;
-    LLVMTargetMachineRef machine;
+    LLVMTargetMachineRef target_machine;
     LLVMPassBuilderOptionsRef options;
     LLVMOrcLLJITRef jit;
     LLVMMemoryBufferRef object;
-    char *message;   /* LLVM's last, until it has been copied */
-    char *complaint; /* the first error that LLVM's handler saw */
+    char *message;     /* LLVM's latest message, which we must free. */
+    char *first_error; /* The first error that LLVM's handler saw. */
 };
 
 static void release_toolchain(void *resource)
@@ -28,14 +28,14 @@ static void release_toolchain(void *resource)
         llvm->DisposeErrorMessage(llvm->GetErrorMessage(error));
     if (toolchain->object)
         llvm->DisposeMemoryBuffer(toolchain->object);
-    if (toolchain->machine)
-        llvm->DisposeTargetMachine(toolchain->machine);
+    if (toolchain->target_machine)
+        llvm->DisposeTargetMachine(toolchain->target_machine);
     llvm->DisposePassBuilderOptions(toolchain->options);
     llvm->DisposeMessage(toolchain->message);
-    llvm->DisposeMessage(toolchain->complaint);
+    llvm->DisposeMessage(toolchain->first_error);
 }
 
-/* For a call that may leave a message: frees the one before. */
+/* Frees the latest message, and returns the place where an LLVM call can leave the next. */
 static char **next_message(Toolchain *toolchain)
 {
     toolchain->code->llvm->DisposeMessage(toolchain->message);
@@ -45,8 +45,8 @@ static char **next_message(Toolchain *toolchain)
 
 static void check(Toolchain *toolchain, bool has_failed, const char *step)
 {
-    const char *reason = toolchain->complaint ? toolchain->complaint : toolchain->message;
-    if (has_failed || toolchain->complaint)
+    const char *reason = toolchain->first_error ? toolchain->first_error : toolchain->message;
+    if (has_failed || toolchain->first_error)
         diagnose_fatal(toolchain->code->context, DIAGNOSTIC_INTERNAL, NO_SPAN,
                        "LLVM %u failed to %s: %.2000s", toolchain->code->llvm->major, step,
                        reason ? reason : "no reason given");
@@ -64,12 +64,12 @@ static void check_error(Toolchain *toolchain, LLVMErrorRef error, const char *st
 }
 
 /* Without a handler, LLVM prints its errors and ends the process. */
-static void hear_complaint(LLVMDiagnosticInfoRef information, void *data)
+static void record_error(LLVMDiagnosticInfoRef information, void *data)
 {
     Toolchain *toolchain = data;
     const Llvm *llvm = toolchain->code->llvm;
-    if (llvm->GetDiagInfoSeverity(information) == LLVMDSError && !toolchain->complaint)
-        toolchain->complaint = llvm->GetDiagInfoDescription(information);
+    if (llvm->GetDiagInfoSeverity(information) == LLVMDSError && !toolchain->first_error)
+        toolchain->first_error = llvm->GetDiagInfoDescription(information);
 }
 
 Toolchain *toolchain_create(Code *code, unsigned optimization)
@@ -81,16 +81,16 @@ Toolchain *toolchain_create(Code *code, unsigned optimization)
     *toolchain =
         (Toolchain){.code = code, .optimization = optimization, .options = llvm->CreatePassBuilderOptions()};
     context_defer(code->context, release_toolchain, toolchain);
-    llvm->ContextSetDiagnosticHandler(code->llvm_context, hear_complaint, toolchain);
+    llvm->ContextSetDiagnosticHandler(code->llvm_context, record_error, toolchain);
 
     const char *triple =
         context_format(code->context, "%s", *next_message(toolchain) = llvm->GetDefaultTargetTriple());
     LLVMTargetRef target;
     check(toolchain, llvm->GetTargetFromTriple(triple, &target, next_message(toolchain)),
           "find this machine");
-    toolchain->machine = llvm->CreateTargetMachine(target, triple, "", "", levels[optimization], LLVMRelocPIC,
-                                                   LLVMCodeModelSmall);
-    LLVMTargetDataRef layout = llvm->CreateTargetDataLayout(toolchain->machine);
+    toolchain->target_machine = llvm->CreateTargetMachine(target, triple, "", "", levels[optimization],
+                                                          LLVMRelocPIC, LLVMCodeModelSmall);
+    LLVMTargetDataRef layout = llvm->CreateTargetDataLayout(toolchain->target_machine);
     llvm->SetModuleDataLayout(code->module, layout);
     llvm->DisposeTargetData(layout);
     llvm->SetTarget(code->module, triple);
@@ -108,7 +108,7 @@ void toolchain_optimize(Toolchain *toolchain)
         return;
     const char *passes = toolchain->optimization ? TIDYING_PASSES : PLAIN_PASSES;
     check_error(toolchain,
-                code->llvm->RunPasses(code->module, passes, toolchain->machine, toolchain->options),
+                code->llvm->RunPasses(code->module, passes, toolchain->target_machine, toolchain->options),
                 "optimise");
 }
 
@@ -123,7 +123,7 @@ static void make_object(Toolchain *toolchain)
 {
     Code *code = toolchain->code;
     check(toolchain,
-          code->llvm->TargetMachineEmitToMemoryBuffer(toolchain->machine, code->module, LLVMObjectFile,
+          code->llvm->TargetMachineEmitToMemoryBuffer(toolchain->target_machine, code->module, LLVMObjectFile,
                                                       next_message(toolchain), &toolchain->object),
           "generate machine code");
 }
@@ -150,7 +150,8 @@ static void search_library(Toolchain *toolchain, const char *path)
     llvm->OrcJITDylibAddGenerator(llvm->OrcLLJITGetMainJITDylib(toolchain->jit), generator);
 }
 
-/* The default linker of some versions looks for LLVM's own functions in the process, where ours are not. */
+/* The default linker of some versions looks for LLVM's functions among the process's global symbols, but we
+ * load the library locally. With -g, the linker also tells gdb about the code. */
 static LLVMOrcObjectLayerRef create_linker(void *data, LLVMOrcExecutionSessionRef session, const char *triple)
 {
     (void)triple;

@@ -7,7 +7,7 @@
 
 typedef struct Toolchain Toolchain;
 
-/* Comes before anything is written to the module, since it sets the layout of data. */
+/* Call this before anything is written to the module, since it sets the layout of data. */
 Toolchain *toolchain_create(Code *code, unsigned optimization);
 void toolchain_optimize(Toolchain *toolchain);
 void toolchain_print(Toolchain *toolchain, Text *output);

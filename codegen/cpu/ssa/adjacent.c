@@ -10,10 +10,10 @@
  * conversions that cannot wrap, and any other operation must have equal operands. Two places in shared memory
  * are less than 2^31 apart, so there it is enough to know the difference modulo 2^32.
  *
- * Precondition of merge-loads: the loads form a group. Between them stands no control, action or barrier, and
- * no store or volatile load of the same memory. All buffers and tables count as one memory.
+ * Precondition of merge-loads: the loads form a group. Between them there is no control, action or barrier,
+ * and no store or volatile load of the same memory. All buffers and tables count as one memory.
  *
- * Precondition of merge-stores: the stores form a group. Between them stands no control, action or barrier,
+ * Precondition of merge-stores: the stores form a group. Between them there is no control, action or barrier,
  * and no other access of the same memory.
  */
 #include "codegen/cpu/ssa/program.h"
@@ -23,7 +23,8 @@ enum { DEEPEST_ADDRESS = 12, LOOKAHEAD = 120, QUAD = 4 };
 static bool find_distance(const SsaNode *from, const SsaNode *to, bool is_near, unsigned depth,
                           uint64_t *distance);
 
-/* Whether the node loses none of the bits of a distance that matter. Arithmetic on ints may not overflow. */
+/* Whether a constant difference between operands survives this node, which it does unless the node wraps.
+ * Arithmetic on ints cannot wrap, since signed overflow is undefined. */
 static bool passes_distance(const SsaNode *node, bool is_near)
 {
     return node->never_wraps || node->type->size >= (is_near ? 4 : 8) ||
@@ -153,7 +154,7 @@ static void merge_loads(const ThreadProgram *program, SsaNode **group, unsigned 
     }
 }
 
-/* The others turn into nodes without effect, for the next removal of dead nodes. */
+/* `last` stores the whole group. The other stores become pure nodes, which are then removed as dead. */
 static void merge_stores(ThreadProgram *program, SsaNode **group, unsigned count, SsaNode *last)
 {
     count_rewrite(program, REWRITE_MERGE_STORES);

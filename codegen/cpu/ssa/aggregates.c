@@ -1,5 +1,5 @@
-/* Arrays and structs are never values in a thread program: they go from place to place, scalar by scalar, and
- * in a loop when they are long. The source and the target of a copy are the same or disjoint.
+/* Arrays and structs are never values in a thread program: they are copied from place to place, scalar by
+ * scalar, and in a loop when they are long. The source and the target of a copy are the same or disjoint.
  *
  * Precondition of copy-as-vector: the aggregate's bytes are at most MAXIMUM_LANES scalars of one type. That
  * type is not bool, which is only loaded and stored singly.
@@ -11,7 +11,7 @@
 
 #include "ir/query.h"
 
-enum { LONGEST_STRAIGHT_COPY = 1024 /* bytes: anything that can be in slots */ };
+enum { LONGEST_STRAIGHT_COPY = 1024 /* in bytes; no larger variable is kept in slots */ };
 
 static void transfer(Translator *translator, Place target, const Place *source, const Type *type);
 
@@ -71,9 +71,9 @@ static void transfer_elements(Translator *translator, Place target, const Place 
         return;
     }
     count_rewrite(program, REWRITE_COPY_IN_LOOP);
-    Slot *offset =
+    ScalarSlot *offset =
         slot_create(translator, type_scalar(TYPE_ULONG), node_integer(program, TYPE_ULONG, (int64_t)begin));
-    Loop loop = {0};
+    OpenLoop loop = {0};
     LIST_PUSH(program->context, &loop.slots, offset);
     loop_open(translator, &loop);
     loop_leave_if(translator, &loop, node_with(program, OPERATION_EQUAL, offset->value, (int64_t)end));
@@ -150,7 +150,7 @@ void initialize_place(Translator *translator, Place target, const Expression *ex
     } else if (expression->kind == EXPRESSION_CALL) {
         copy_place(translator, target, translate_call(translator, expression), expression->type);
     } else if (expression->kind == EXPRESSION_SELECT) {
-        Branch branch;
+        OpenBranch branch;
         if (branch_open(translator, &branch, translate_scalar(translator, expression->operands[0])))
             initialize_place(translator, target, expression->operands[1]);
         if (branch_otherwise(translator, &branch))

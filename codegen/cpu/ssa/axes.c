@@ -5,18 +5,18 @@
  *
  * This relies on two things. The kernel has no race, so threads that load from one address get one value,
  * unless the load is volatile or the kernel has the fence and the atomic that a lock is made of. And
- * repair_barriers() has left only uniform control around a barrier, so such control passes no dependence on.
+ * repair_barriers() has left only uniform control around a barrier, so such control makes no value vary.
  */
 #include "codegen/cpu/ssa/program.h"
 
-/* A chain of carried values advances one link in a round. Past this many, all of them are taken to vary. */
+/* Each round propagates axes through one more carried value. After this many, all are assumed to vary. */
 enum { MOST_ROUNDS = 16 };
 
 typedef struct {
     unsigned round;
     bool has_changed;
     bool has_handoffs;
-} Progress;
+} AxisPropagation;
 
 static unsigned leaf_axes(const SsaNode *node)
 {
@@ -28,7 +28,7 @@ static unsigned leaf_axes(const SsaNode *node)
 
 static void propagate(SsaNode *node, void *data)
 {
-    Progress *progress = data;
+    AxisPropagation *progress = data;
     unsigned axes = node->axes;
     for (size_t index = 0; index < node->operands.count; index++) {
         SsaNode *operand = node_operand(node, index);
@@ -59,7 +59,8 @@ static void forget_axes(SsaNode *node, void *data)
 void infer_axes(ThreadProgram *program)
 {
     nodes_visit(&program->body, forget_axes, NULL);
-    for (Progress progress = {0, true, program->has_handoffs}; progress.has_changed; progress.round++) {
+    for (AxisPropagation progress = {0, true, program->has_handoffs}; progress.has_changed;
+         progress.round++) {
         progress.has_changed = false;
         nodes_visit(&program->body, propagate, &progress);
     }

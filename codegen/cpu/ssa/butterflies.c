@@ -17,7 +17,7 @@ static bool is_shift(const SsaNode *node)
     return node_is_binary(node, OPERATION_SHIFT_LEFT) || node_is_binary(node, OPERATION_SHIFT_RIGHT);
 }
 
-/* Looks through `2 * distance`, `distance - 1` and their kin. */
+/* Looks through `2 * distance`, `distance - 1` and similar expressions. */
 static Butterfly distance_behind(const SsaNode *node, bool is_exponent)
 {
     while (node->opcode == OP_CONVERT ||
@@ -60,10 +60,10 @@ static bool is_in_loop(const SsaNode *node)
     return node->parent && (node->parent->opcode == OP_LOOP || is_in_loop(node->parent));
 }
 
-Butterfly find_butterfly(const SsaNode *region, const Census *census)
+Butterfly find_butterfly(const SsaNode *region, const NodeCounts *counts)
 {
     Butterfly found = {0};
-    if (is_in_loop(region) && census->nodes <= LONGEST_REGION)
+    if (is_in_loop(region) && counts->nodes <= LONGEST_REGION)
         nodes_visit(&region->body, search_access, &found);
-    return found.distance && is_known_up_front(found.distance, region) ? found : (Butterfly){0};
+    return found.distance && is_known_before_gangs(found.distance, region) ? found : (Butterfly){0};
 }

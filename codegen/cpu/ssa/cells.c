@@ -1,9 +1,9 @@
 /* Sharing cells, and placing them in the frame.
  *
  * Cutting gives every value a cell of its own, so a value that goes round a loop or through a branch is
- * copied from cell to cell, for each thread. The two cells of a copy become one, and the copy goes, unless
- * they interfere. This is a register allocator's coalescing, with regions for instructions: a thread makes
- * all of a region's RESTOREs before any of its SAVEs.
+ * copied from cell to cell, for each thread. The two cells of a copy are merged, and the copy is removed,
+ * unless they interfere. This is a register allocator's coalescing, with regions for instructions: a thread
+ * makes all of a region's RESTOREs before any of its SAVEs.
  *
  * Precondition of share-cell: neither cell is uniform, and no region saves in either while the other is live
  * after it, which means that some path through the block's control restores the other before saving in it.
@@ -11,51 +11,51 @@
 #include "codegen/cpu/ssa/program.h"
 
 /* A region, or a place where the block's paths join. */
-typedef struct Point Point;
-typedef LIST_OF(Point *) PointList;
+typedef struct FlowPoint FlowPoint;
+typedef LIST_OF(FlowPoint *) FlowPointList;
 
-struct Point {
-    PointList predecessors;
-    /* Each is the number of the latest search for which it holds. */
+struct FlowPoint {
+    FlowPointList predecessors;
+    /* Each flag is true if it equals the number of the current search, so none needs clearing. */
     uint32_t is_visited, saves_live_cell, saves_other_cell;
 };
 
 typedef struct {
-    Cell *replacement; /* once the cell has been merged into another */
-    PointList readers, writers;
-} Uses;
+    BarrierCell *replacement; /* the cell that this one has been merged into, or NULL */
+    FlowPointList readers, writers;
+} CellUses;
 
 typedef struct {
     ThreadProgram *program;
-    Uses *uses; /* by a cell's number */
+    CellUses *uses; /* indexed by a cell's number */
     SsaNodeList regions;
-    Point *exit; /* of the innermost loop */
+    FlowPoint *exit; /* the exit of the innermost loop */
     uint32_t search;
-    PointList pending; /* of that search: the cell is live on entry to these */
-} Allocator;
+    FlowPointList pending; /* the search's worklist: the cell is live on entry to these */
+} CellAllocator;
 
-static Point *new_point(const Allocator *allocator, Point *predecessor)
+static FlowPoint *new_point(const CellAllocator *allocator, FlowPoint *predecessor)
 {
-    Point *point = NEW(allocator->program->context, Point);
+    FlowPoint *point = NEW(allocator->program->context, FlowPoint);
     if (predecessor)
         LIST_PUSH(allocator->program->context, &point->predecessors, predecessor);
     return point;
 }
 
-static void note_uses(const Allocator *allocator, const SsaNodeList *nodes, Point *point)
+static void note_uses(const CellAllocator *allocator, const SsaNodeList *nodes, FlowPoint *point)
 {
     for (size_t index = 0; index < nodes->count; index++) {
         const SsaNode *node = nodes->items[index];
         if (node->opcode != OP_RESTORE && node->opcode != OP_SAVE)
             continue;
-        Uses *uses = &allocator->uses[node->cell->number];
+        CellUses *uses = &allocator->uses[node->cell->number];
         LIST_PUSH(allocator->program->context, node->opcode == OP_SAVE ? &uses->writers : &uses->readers,
                   point);
     }
 }
 
 /* Adds the nodes to the flow graph after `point`. Returns the point where they end. */
-static Point *trace_control(Allocator *allocator, const SsaNodeList *nodes, Point *point)
+static FlowPoint *trace_control(CellAllocator *allocator, const SsaNodeList *nodes, FlowPoint *point)
 {
     Context *context = allocator->program->context;
     for (size_t index = 0; index < nodes->count; index++) {
@@ -66,11 +66,11 @@ static Point *trace_control(Allocator *allocator, const SsaNodeList *nodes, Poin
             note_uses(allocator, &node->body, point);
             LIST_PUSH(context, &allocator->regions, node);
         } else if (node->opcode == OP_IF) {
-            Point *join = new_point(allocator, trace_control(allocator, &node->body, point));
+            FlowPoint *join = new_point(allocator, trace_control(allocator, &node->body, point));
             LIST_PUSH(context, &join->predecessors, trace_control(allocator, &node->otherwise, point));
             point = join;
         } else if (node->opcode == OP_LOOP) {
-            Point *top = new_point(allocator, point), *outer_exit = allocator->exit;
+            FlowPoint *top = new_point(allocator, point), *outer_exit = allocator->exit;
             point = allocator->exit = new_point(allocator, NULL);
             LIST_PUSH(context, &top->predecessors, trace_control(allocator, &node->body, top));
             allocator->exit = outer_exit;
@@ -81,9 +81,9 @@ static Point *trace_control(Allocator *allocator, const SsaNodeList *nodes, Poin
     return point;
 }
 
-/* Whether `other` is saved in while `live` is live. The search goes backwards from each reader of `live`, as
+/* Whether `other` is written while `live` is live. The search goes backwards from each reader of `live`, as
  * far as its writers. */
-static bool is_overwritten(Allocator *allocator, const Uses *live, const Uses *other)
+static bool is_overwritten(CellAllocator *allocator, const CellUses *live, const CellUses *other)
 {
     Context *context = allocator->program->context;
     const uint32_t search = ++allocator->search;
@@ -92,14 +92,14 @@ static bool is_overwritten(Allocator *allocator, const Uses *live, const Uses *o
     for (size_t index = 0; index < other->writers.count; index++)
         other->writers.items[index]->saves_other_cell = search;
 
-    PointList *pending = &allocator->pending;
+    FlowPointList *pending = &allocator->pending;
     pending->count = 0;
     for (size_t index = 0; index < live->readers.count; index++)
         LIST_PUSH(context, pending, live->readers.items[index]);
     while (pending->count) {
-        const PointList *predecessors = &pending->items[--pending->count]->predecessors;
+        const FlowPointList *predecessors = &pending->items[--pending->count]->predecessors;
         for (size_t index = 0; index < predecessors->count; index++) {
-            Point *point = predecessors->items[index];
+            FlowPoint *point = predecessors->items[index];
             if (point->saves_other_cell == search)
                 return true;
             if (point->is_visited != search && point->saves_live_cell != search)
@@ -110,14 +110,14 @@ static bool is_overwritten(Allocator *allocator, const Uses *live, const Uses *o
     return false;
 }
 
-static Cell *final_cell(const Allocator *allocator, Cell *cell)
+static BarrierCell *final_cell(const CellAllocator *allocator, BarrierCell *cell)
 {
     while (allocator->uses[cell->number].replacement)
         cell = allocator->uses[cell->number].replacement;
     return cell;
 }
 
-static void move_points(Context *context, PointList *to, const PointList *from)
+static void move_points(Context *context, FlowPointList *to, const FlowPointList *from)
 {
     for (size_t index = 0; index < from->count; index++)
         LIST_PUSH(context, to, from->items[index]);
@@ -130,11 +130,11 @@ static bool is_copy(const SsaNode *node)
 
 /* Uniform cells are left alone: LLVM keeps them in registers, and the flow graph omits their uses by barriers
  * and by the block's control. */
-static void coalesce(Allocator *allocator, const SsaNode *copy)
+static void coalesce(CellAllocator *allocator, const SsaNode *copy)
 {
-    Cell *source = final_cell(allocator, node_operand(copy, 0)->cell),
-         *target = final_cell(allocator, copy->cell);
-    Uses *kept = &allocator->uses[source->number], *merged = &allocator->uses[target->number];
+    BarrierCell *source = final_cell(allocator, node_operand(copy, 0)->cell),
+                *target = final_cell(allocator, copy->cell);
+    CellUses *kept = &allocator->uses[source->number], *merged = &allocator->uses[target->number];
     if (source == target || source->is_uniform || target->is_uniform ||
         is_overwritten(allocator, kept, merged) || is_overwritten(allocator, merged, kept))
         return;
@@ -144,15 +144,15 @@ static void coalesce(Allocator *allocator, const SsaNode *copy)
     move_points(allocator->program->context, &kept->writers, &merged->writers);
 }
 
-/* Gives the nodes their final cells, and each of those a place. Copies of a cell to itself go. */
-static void place_cells(const Allocator *allocator, SsaNodeList *nodes)
+/* Gives the nodes their final cells, places those in the frame, and removes copies of a cell to itself. */
+static void place_cells(const CellAllocator *allocator, SsaNodeList *nodes)
 {
     ThreadProgram *program = allocator->program;
     size_t kept = 0;
     for (size_t index = 0; index < nodes->count; index++) {
         SsaNode *node = nodes->items[index];
         if (node->opcode == OP_RESTORE || node->opcode == OP_SAVE) {
-            Cell *cell = node->cell = final_cell(allocator, node->cell);
+            BarrierCell *cell = node->cell = final_cell(allocator, node->cell);
             if (!cell->is_uniform && !cell->offset) {
                 cell->offset = program->frame_bytes;
                 program->frame_bytes += align_up(cell->type->size, sizeof(uint32_t));
@@ -166,8 +166,8 @@ static void place_cells(const Allocator *allocator, SsaNodeList *nodes)
 
 void allocate_cells(ThreadProgram *program)
 {
-    Allocator allocator = {.program = program,
-                           .uses = NEW_ARRAY(program->context, Uses, program->cell_count)};
+    CellAllocator allocator = {.program = program,
+                               .uses = NEW_ARRAY(program->context, CellUses, program->cell_count)};
     trace_control(&allocator, &program->body, new_point(&allocator, NULL));
     for (size_t region = 0; region < allocator.regions.count; region++) {
         const SsaNodeList *body = &allocator.regions.items[region]->body;

@@ -1,4 +1,4 @@
-/* Copying the body of a loop. A node that has not been copied stands for itself. */
+/* Copying the body of a loop. Where a node has no copy, the copies use the original. */
 #ifndef KCC_CODEGEN_CPU_SSA_COPIER_H
 #define KCC_CODEGEN_CPU_SSA_COPIER_H
 
@@ -12,11 +12,11 @@ typedef struct {
 SsaNode *latest_copy(const Copier *copier, SsaNode *node);
 /* The nodes must hold no loop. */
 SsaNodeList copy_nodes(Copier *copier, const SsaNodeList *nodes);
-/* A loop with no body yet, which starts as `loop` does. */
+/* Returns a loop with no body yet, whose carried values start as those of `loop` do. */
 SsaNode *begin_copy(Copier *copier, const SsaNode *loop);
-/* Carries the latest copies round. */
+/* Sets the next value of each of the copy's carried values. */
 void end_copy(const Copier *copier, const SsaNode *copy, const SsaNode *loop);
-/* Makes `loop` finish from wherever the one LEAVE of its copy stops. */
+/* Makes `loop` start from the values with which its copy leaves. The copy must have one LEAVE. */
 void resume_after(ThreadProgram *program, SsaNode *copy, SsaNode *loop);
 
 #endif

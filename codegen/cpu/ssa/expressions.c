@@ -91,11 +91,11 @@ static Components choose(Translator *translator, const Expression *condition, co
 {
     const Type *type = (chosen ? chosen : otherwise)->type;
     Components value = {.count = type_lane_count(type)};
-    Slot *slots[MAXIMUM_LANES] = {0};
+    ScalarSlot *slots[MAXIMUM_LANES] = {0};
     for (unsigned lane = 0; lane < value.count; lane++)
         slots[lane] = slot_create(translator, scalar_type_of(type), NULL);
 
-    Branch branch;
+    OpenBranch branch;
     SsaNode *test = translate_scalar(translator, condition);
     for (int is_chosen = 1; is_chosen >= 0; is_chosen--) {
         if (!(is_chosen ? branch_open(translator, &branch, test) : branch_otherwise(translator, &branch)))
@@ -186,7 +186,7 @@ static SsaNode *action(Translator *translator, const Expression *call)
     return node;
 }
 
-/* The kinds that work lane by lane on the values of all their operands. */
+/* Translates the kinds of expression that work lane by lane on the values of all their operands. */
 static Components lane_by_lane(Translator *translator, const Expression *expression)
 {
     ThreadProgram *program = translator->program;

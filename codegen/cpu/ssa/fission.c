@@ -1,4 +1,4 @@
-/* Loops that keep more sums than there are registers.
+/* Loop fission, for loops that keep more sums than there are registers.
  *
  * A thread of a tiled matrix product updates a whole patch of results in each trip. As vectors those would
  * live on the stack. A loop with no effects can be run more than once, so each copy computes a few of its
@@ -11,14 +11,14 @@
 #include "codegen/cpu/ssa/gangs.h"
 
 enum { GROUP = 8, MOST_IN_REGISTERS = 10, MOST_RESULTS = 128, LARGEST_BODY = 800 };
-/* Roughly in instructions. */
+/* These costs are roughly in instructions. */
 enum { SPILL_COST = 3, SHUFFLED_LOAD_COST = 4, CALL_COST = 20 };
 
 typedef struct {
     const SsaNode *loop;
-    /* By serial: the latest group that needs the node, and the latest question that has counted it. */
-    uint32_t *groups, *questions;
-    uint32_t group, question;
+    /* Indexed by serial: the latest group that needs the node, and the latest query that has counted it. */
+    uint32_t *groups, *queries;
+    uint32_t group, query;
 } Splitter;
 
 static unsigned own_cost(const SsaNode *node)
@@ -35,9 +35,9 @@ static unsigned own_cost(const SsaNode *node)
 static unsigned visit_needs(Splitter *splitter, const SsaNode *node, bool joins)
 {
     if (node->parent != splitter->loop || splitter->groups[node->serial] == splitter->group ||
-        splitter->questions[node->serial] == splitter->question)
+        splitter->queries[node->serial] == splitter->query)
         return 0;
-    splitter->questions[node->serial] = splitter->question;
+    splitter->queries[node->serial] = splitter->query;
     if (joins)
         splitter->groups[node->serial] = splitter->group;
     unsigned cost = own_cost(node);
@@ -46,14 +46,14 @@ static unsigned visit_needs(Splitter *splitter, const SsaNode *node, bool joins)
     return cost;
 }
 
-/* What the result would add to the cost of the current group, which it then joins if asked. */
+/* Returns what the result would add to the cost of the current group. With `joins`, adds it to the group. */
 static unsigned added_cost(Splitter *splitter, const SsaNode *result, bool joins)
 {
-    splitter->question++;
+    splitter->query++;
     return visit_needs(splitter, result, joins);
 }
 
-/* Reorders the results so that each run of GROUP shares much. Returns the cost of all the runs. */
+/* Reorders the results so that each GROUP in a row have many operands in common. Returns the total cost. */
 static unsigned form_groups(Splitter *splitter, SsaNodeList *results)
 {
     unsigned total = 0;
@@ -91,7 +91,7 @@ static bool can_split(const SsaNode *loop)
 
 static bool gains_from_splitting(Splitter *splitter, SsaNode *loop)
 {
-    unsigned pressure = take_census(&(SsaNodeList){&loop, 1, 1}).pressure, whole = 0;
+    unsigned pressure = count_nodes(&(SsaNodeList){&loop, 1, 1}).pressure, whole = 0;
     if (pressure <= MOST_IN_REGISTERS)
         return false;
     splitter->loop = loop;
@@ -136,9 +136,9 @@ static void rewrite_sequence(ThreadProgram *program, Splitter *splitter, SsaNode
     *nodes = output;
 }
 
-void split_crowded_loops(ThreadProgram *program)
+void split_high_pressure_loops(ThreadProgram *program)
 {
     Splitter splitter = {.groups = NEW_ARRAY(program->context, uint32_t, program->node_count),
-                         .questions = NEW_ARRAY(program->context, uint32_t, program->node_count)};
+                         .queries = NEW_ARRAY(program->context, uint32_t, program->node_count)};
     rewrite_sequence(program, &splitter, &program->body);
 }

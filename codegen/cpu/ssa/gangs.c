@@ -26,7 +26,7 @@
 #include "codegen/cpu/ssa/gangs.h"
 
 enum { WARP_BITS = 5 };
-/* In nodes. Wider code takes longer to compile, and gains less the longer it is. */
+/* These sizes are in nodes. Wider code takes longer to compile, and gains less the longer it is. */
 enum { SHORT_REGION = 160, LONG_REGION = 600, HUGE_REGION = 3000 };
 
 static unsigned log2_of(uint32_t power)
@@ -48,7 +48,7 @@ static bool is_thread_x(const SsaNode *node)
     return node->opcode == OP_COORDINATE && node->coordinate == COORDINATE_THREAD && node->axis == 0;
 }
 
-bool is_known_up_front(const SsaNode *node, const SsaNode *region)
+bool is_known_before_gangs(const SsaNode *node, const SsaNode *region)
 {
     bool is_import = false;
     for (size_t index = 0; index < region->imports.count; index++)
@@ -76,7 +76,8 @@ static void find_limit(GangPlan *plan, const SsaNode *region, const SsaNode *con
         if (!node_is_binary(condition, bounds[row].operation) || holds != bounds[row].holds)
             continue;
         const SsaNode *limit = node_operand(condition, !bounds[row].thread);
-        if (is_thread_x(node_operand(condition, bounds[row].thread)) && is_known_up_front(limit, region)) {
+        if (is_thread_x(node_operand(condition, bounds[row].thread)) &&
+            is_known_before_gangs(limit, region)) {
             plan->limit = limit;
             plan->includes_limit = bounds[row].includes_limit;
         }
@@ -93,9 +94,9 @@ static bool saves_nothing_new(const SsaNode *save, const SsaNode *branch)
     return skipped->opcode == OP_UNDEFINED || (skipped->opcode == OP_RESTORE && skipped->cell == save->cell);
 }
 
-static bool has_effect(const Census *census)
+static bool has_effect(const NodeCounts *counts)
 {
-    return census->stores || census->actions;
+    return counts->stores || counts->actions;
 }
 
 static void plan_idle_threads(GangPlan *plan, const SsaNode *region)
@@ -103,9 +104,9 @@ static void plan_idle_threads(GangPlan *plan, const SsaNode *region)
     const SsaNode *sole = NULL;
     for (size_t index = 0; index < region->body.count; index++) {
         SsaNode *node = region->body.items[index];
-        Census census = take_census(&(SsaNodeList){&node, 1, 1});
+        NodeCounts counts = count_nodes(&(SsaNodeList){&node, 1, 1});
         bool is_work = node->opcode == OP_SAVE ? !node->cell->is_uniform && !saves_nothing_new(node, sole)
-                                               : has_effect(&census);
+                                               : has_effect(&counts);
         if (is_work && sole)
             return;
         sole = is_work ? node : sole;
@@ -117,57 +118,58 @@ static void plan_idle_threads(GangPlan *plan, const SsaNode *region)
 
 /* ---- Size and shape ---- */
 
-/* These two count registers, as a power of two. */
-static unsigned width_of_loop(const Census *census, Registers registers)
+/* These two return the base-2 logarithm of the gang's width in registers. */
+static unsigned width_of_loop(const NodeCounts *counts, Registers registers)
 {
-    if (census->far_accesses)
+    if (counts->far_accesses)
         return 0;
-    if (census->has_divergent_loop && (census->loads || census->stores))
-        return census->guesses || census->pressure > registers.count / 4 ? 0 : 1;
-    if (census->has_divergent_loop)
-        return census->pressure <= registers.count / 4 ? 2 : 1;
-    if (!census->pressure || census->indirect_loads)
+    if (counts->has_divergent_loop && (counts->loads || counts->stores))
+        return counts->guarded_operations || counts->pressure > registers.count / 4 ? 0 : 1;
+    if (counts->has_divergent_loop)
+        return counts->pressure <= registers.count / 4 ? 2 : 1;
+    if (!counts->pressure || counts->indirect_loads)
         return 1;
     unsigned width = 0;
-    while (width < 3 && census->pressure << (width + 1) <= registers.count / 2)
+    while (width < 3 && counts->pressure << (width + 1) <= registers.count / 2)
         width++;
-    return census->calls && width < 2 ? width + 1 : width;
+    return counts->calls && width < 2 ? width + 1 : width;
 }
 
-static unsigned width_of_straight_code(const Census *census, const BlockShape *shape, Registers registers)
+static unsigned width_of_straight_code(const NodeCounts *counts, const KnownBlockSize *shape,
+                                       Registers registers)
 {
-    if (census->calls)
-        return census->nodes <= SHORT_REGION ? 2 : 1;
+    if (counts->calls)
+        return counts->nodes <= SHORT_REGION ? 2 : 1;
     /* Only whole cache lines can bypass the cache. */
-    if (census->guesses || census->gathers || census->scatters || census->nodes > SHORT_REGION)
-        return census->has_output && census->nodes <= SHORT_REGION &&
+    if (counts->guarded_operations || counts->gathers || counts->scatters || counts->nodes > SHORT_REGION)
+        return counts->has_output && counts->nodes <= SHORT_REGION &&
                registers.lanes * sizeof(float) < CACHE_LINE;
     /* A gang that spans a whole row knows each lane's x. */
     unsigned row = log2_of(shape->multiple[0]), native = log2_of(registers.lanes);
     if (row <= native)
         return 0;
-    return shape->size[0] == 4 * registers.lanes || census->has_narrow_access ? lesser(row - native, 2) : 1;
+    return shape->size[0] == 4 * registers.lanes || counts->has_narrow_access ? lesser(row - native, 2) : 1;
 }
 
-static unsigned wanted_bits(const ThreadProgram *program, const Census *census, const GangPlan *plan,
-                            const BlockShape *shape, Registers registers)
+static unsigned wanted_bits(const ThreadProgram *program, const NodeCounts *counts, const GangPlan *plan,
+                            const KnownBlockSize *shape, Registers registers)
 {
     unsigned bits = log2_of(registers.lanes);
     /* Old code counts on a warp's lockstep where it says volatile. That is not promised, but costs little. */
-    if (census->has_warp || census->has_volatile)
+    if (counts->has_warp || counts->has_volatile)
         return WARP_BITS;
     /* The narrowest vector units have no masks and no gathers, and LLVM is slow to write out thousands. */
-    if (census->has_scalar_loop || (census->nodes > HUGE_REGION && registers.lanes <= 4))
+    if (counts->has_scalar_loop || (counts->nodes > HUGE_REGION && registers.lanes <= 4))
         return 0;
-    if (!program->settings->optimization || plan->limit || census->nodes > LONG_REGION)
+    if (!program->settings->optimization || plan->limit || counts->nodes > LONG_REGION)
         return bits;
-    return lesser(bits + (census->loops ? width_of_loop(census, registers)
-                                        : width_of_straight_code(census, shape, registers)),
+    return lesser(bits + (counts->loops ? width_of_loop(counts, registers)
+                                        : width_of_straight_code(counts, shape, registers)),
                   MOST_GANG_BITS);
 }
 
 /* Fills the box along x, then y, then z. Returns whether its threads are consecutive. */
-static bool fill_box(GangPlan *plan, const BlockShape *shape, unsigned wanted)
+static bool fill_box(GangPlan *plan, const KnownBlockSize *shape, unsigned wanted)
 {
     bool is_consecutive = true, is_whole = true;
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -186,7 +188,7 @@ static void use_rows(GangPlan *plan, unsigned bits)
     plan->is_ragged = true;
 }
 
-GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const BlockShape *shape,
+GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const KnownBlockSize *shape,
                     Registers registers)
 {
     GangPlan plan = {0};
@@ -194,12 +196,12 @@ GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const B
     if (plan.is_single)
         return plan;
 
-    Census census = take_census(&region->body);
-    unsigned wanted = wanted_bits(program, &census, &plan, shape, registers),
+    NodeCounts counts = count_nodes(&region->body);
+    unsigned wanted = wanted_bits(program, &counts, &plan, shape, registers),
              native = log2_of(registers.lanes);
     bool is_consecutive = fill_box(&plan, shape, wanted);
     bool has_short_rows = shape->size[0] == shape->multiple[0];
-    if (census.has_warp && (plan.bits < wanted || !is_consecutive)) {
+    if (counts.has_warp && (plan.bits < wanted || !is_consecutive)) {
         use_rows(&plan, wanted);
         plan.is_flat = true;
         plan.limit = NULL;
@@ -209,10 +211,10 @@ GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const B
     for (unsigned axis = 0; axis < 3; axis++)
         plan.axes |= (plan.is_flat || plan.axis_bits[axis]) << axis;
     bool is_tile = program->settings->optimization >= 2 && shape->size[1] != 1 && shape->multiple[1] > 1;
-    plan.sweeps_row = is_tile && !program->has_barrier && !plan.is_flat && !census.has_shared &&
-                      !census.far_accesses && !census.has_long_loop;
-    plan.prefetches = is_tile && !plan.sweeps_row && !census.has_long_loop;
+    plan.sweeps_row = is_tile && !program->has_barrier && !plan.is_flat && !counts.has_shared &&
+                      !counts.far_accesses && !counts.has_long_loop;
+    plan.prefetches = is_tile && !plan.sweeps_row && !counts.has_long_loop;
     if (program->settings->optimization >= 2)
-        plan.butterfly = find_butterfly(region, &census);
+        plan.butterfly = find_butterfly(region, &counts);
     return plan;
 }

@@ -48,7 +48,7 @@ static SsaNode *carry_distance(ThreadProgram *program, SsaNode *carried, const I
                                SsaNodeList *prelude)
 {
     count_rewrite(program, REWRITE_CARRY_DISTANCE);
-    /* The distance between two ints need not fit one. A long holds it, and keeps the promise not to wrap. */
+    /* The distance between two ints need not fit one. A long holds it without wrapping. */
     bool is_widened = carried->type->kind == TYPE_INT && !increment->may_wrap;
     const Type *type = is_widened ? type_scalar(TYPE_LONG) : type_integer(carried->type->size, false);
     SsaNode *zero = node_integer(program, type->kind, 0);

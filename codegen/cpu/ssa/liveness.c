@@ -1,5 +1,5 @@
-/* Dead nodes go: a node lives if it has an effect, if a live node reads it, or if it holds or steers one.
- * On the way, each node learns its parent and whether it holds a barrier.
+/* Dead-node elimination. A node is live if it has an effect, if a live node reads it, or if it contains or
+ * controls a live node. The same walk sets each node's `parent` and `holds_barrier`.
  *
  * Precondition of drop-carried: the next value of the CARRIED node is that node itself.
  */
@@ -8,9 +8,9 @@
 typedef struct {
     ThreadProgram *program;
     SsaNodeList pending;
-} Marker;
+} LivenessMarker;
 
-static void mark(Marker *marker, SsaNode *node)
+static void mark(LivenessMarker *marker, SsaNode *node)
 {
     if (!node || node->is_live || node_is_leaf(node))
         return;
@@ -19,7 +19,7 @@ static void mark(Marker *marker, SsaNode *node)
 }
 
 /* Returns whether the nodes hold a barrier. */
-static bool adopt(Marker *marker, const SsaNodeList *nodes, SsaNode *parent)
+static bool reset_and_mark_effects(LivenessMarker *marker, const SsaNodeList *nodes, SsaNode *parent)
 {
     bool holds_barrier = false;
     for (size_t index = 0; index < nodes->count; index++) {
@@ -33,7 +33,7 @@ static bool adopt(Marker *marker, const SsaNodeList *nodes, SsaNode *parent)
             const SsaNodeList *parts[] = {&node->imports, &node->carried, &node->body, &node->otherwise,
                                           &node->results};
             for (size_t part = 0; part < COUNT_OF(parts); part++)
-                node->holds_barrier |= adopt(marker, parts[part], node);
+                node->holds_barrier |= reset_and_mark_effects(marker, parts[part], node);
             for (size_t leave = 0; leave < node->leaves.count; leave++)
                 node->leaves.items[leave]->holds_barrier = node->holds_barrier;
         }
@@ -42,7 +42,7 @@ static bool adopt(Marker *marker, const SsaNodeList *nodes, SsaNode *parent)
     return holds_barrier;
 }
 
-/* A loop carries whatever it might change. Where it did not, the first value serves. */
+/* A loop carries every value that it might change. If it never does, the first value can be used instead. */
 static SsaNode *look_through(const ThreadProgram *program, SsaNode *node)
 {
     while (node->opcode == OP_CARRIED && node_operand(node, 1) == node) {
@@ -52,7 +52,7 @@ static SsaNode *look_through(const ThreadProgram *program, SsaNode *node)
     return node;
 }
 
-static void mark_needs(Marker *marker, SsaNode *node)
+static void mark_needs(LivenessMarker *marker, SsaNode *node)
 {
     mark(marker, node->parent);
     for (size_t index = 0; index < node->operands.count; index++) {
@@ -86,8 +86,8 @@ static void sweep(SsaNodeList *nodes)
 
 void remove_dead_nodes(ThreadProgram *program)
 {
-    Marker marker = {program, {0}};
-    program->has_barrier = adopt(&marker, &program->body, NULL);
+    LivenessMarker marker = {program, {0}};
+    program->has_barrier = reset_and_mark_effects(&marker, &program->body, NULL);
     while (marker.pending.count)
         mark_needs(&marker, marker.pending.items[--marker.pending.count]);
     sweep(&program->body);

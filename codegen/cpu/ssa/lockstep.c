@@ -7,7 +7,7 @@
  *
  * Precondition of lockstep: every thread of the block reaches the loop together, since all the control around
  * it holds a barrier already. The loop holds no barrier and no other loop. It has one LEAVE with no effect
- * before it, because the trip in which the copy stops is begun again.
+ * before it, because the original loop restarts the trip in which the copy stops.
  */
 #include "codegen/cpu/ssa/copier.h"
 #include "codegen/cpu/ssa/gangs.h"
@@ -32,12 +32,12 @@ static bool gains_from_lockstep(const SsaNode *loop)
 {
     if (loop->opcode != OP_LOOP || !can_repeat_test(loop) || has_short_bound(loop->leaves.items[0]))
         return false;
-    Census census = take_census(&(SsaNodeList){(SsaNode **)&loop, 1, 1});
+    NodeCounts counts = count_nodes(&(SsaNodeList){(SsaNode **)&loop, 1, 1});
     bool strides = false;
     for (size_t index = 0; index < loop->carried.count; index++)
         strides |= takes_long_steps(loop->carried.items[index]);
-    return strides && loop->axes & AXIS_X && census.loops == 1 && census.streams && !census.shared_stores &&
-           !census.has_warp && census.pressure <= MOST_CARRIED_WORDS && census.nodes <= LARGEST_BODY &&
+    return strides && loop->axes & AXIS_X && counts.loops == 1 && counts.streams && !counts.shared_stores &&
+           !counts.has_warp && counts.pressure <= MOST_CARRIED_WORDS && counts.nodes <= LARGEST_BODY &&
            !node_operand(loop_test(loop->leaves.items[0]), 1)->axes;
 }
 

@@ -1,4 +1,4 @@
-/* Making nodes. Constants and identities are folded at once, because translation steers by them: they decide
+/* Making nodes. Constants and identities are folded at once, because translation depends on them: they decide
  * which branches exist, how often a loop is unrolled and whether a private array can stay in registers.
  *
  * Precondition of fold-range: the node is pure, and its range holds one value.
@@ -160,7 +160,7 @@ static SsaNode *displace(ThreadProgram *program, const SsaNode *address, uint64_
     return moved;
 }
 
-/* An integer or bool operation with a constant on the right, or NULL if it is no simpler. */
+/* Simplifies an integer or bool operation with a constant on the right. Returns NULL if it cannot. */
 static SsaNode *fold_identity(ThreadProgram *program, Operation operation, SsaNode *left, SsaNode *right)
 {
     int64_t value;
@@ -197,7 +197,7 @@ static bool keeps_value(const SsaNode *node)
     return node->opcode == OP_CONVERT && node->never_wraps;
 }
 
-/* Bytes and shorts that C has promoted can be ordered as they were, with many more to a register. */
+/* Bytes and shorts that C has promoted can be compared in their own type, which fits more in a register. */
 static bool are_promoted_alike(const SsaNode *left, const SsaNode *right)
 {
     return keeps_value(left) && keeps_value(right) &&
@@ -265,7 +265,8 @@ SsaNode *node_bitcast(ThreadProgram *program, SsaNode *operand, const Type *type
     return node_append(program, OP_BITCAST, type, 1, &operand);
 }
 
-/* `a < b ? a : b` and its kin, as a minimum or a maximum, which needs no mask. Else NULL. */
+/* Turns a choice such as `a < b ? a : b` into a minimum or a maximum, which needs no mask. Returns NULL for
+ * any other choice. */
 static SsaNode *as_extremum(ThreadProgram *program, const SsaNode *condition, SsaNode *chosen,
                             SsaNode *otherwise)
 {

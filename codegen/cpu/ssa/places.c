@@ -1,7 +1,7 @@
 /* Places: variables, and the memory behind pointers.
  *
- * Every place is an address. One that folds to a fixed spot in a small private variable names a slot, however
- * many pointers and calls it came through. Other private memory is in the frame, which is only ever read and
+ * Every place is an address. One that folds to a fixed spot in a small private variable names a slot, even if
+ * it has passed through pointers and calls. Other private memory is in the frame, which is only ever read and
  * written in whole words; that keeps neighbouring threads' words adjacent under any pointer cast. A
  * scalar in a packed field, unless it has a slot, moves in pieces that are aligned.
  *
@@ -26,7 +26,7 @@
 
 enum { LARGEST_SPLIT_VARIABLE = 1024, WORD = 4 };
 
-static void add_slots(Translator *translator, SlotList *slots, const Type *type, uint64_t offset)
+static void add_slots(Translator *translator, ScalarSlotList *slots, const Type *type, uint64_t offset)
 {
     if (type->kind == TYPE_ARRAY) {
         for (uint64_t index = 0; index < type->count; index++)
@@ -45,12 +45,12 @@ static void add_slots(Translator *translator, SlotList *slots, const Type *type,
     }
 }
 
-const SlotList *variable_slots(Translator *translator, const Variable *variable)
+const ScalarSlotList *variable_slots(Translator *translator, const Variable *variable)
 {
-    SlotList *slots = map_get(&translator->slots, variable);
+    ScalarSlotList *slots = map_get(&translator->slots, variable);
     if (slots)
         return slots;
-    slots = NEW(translator->program->context, SlotList);
+    slots = NEW(translator->program->context, ScalarSlotList);
     map_put(translator->program->context, &translator->slots, variable, slots);
     if (variable_is_private(variable) && variable->type->size <= LARGEST_SPLIT_VARIABLE &&
         !translator->keeps_all_in_memory && !map_get(translator->in_memory, variable))
@@ -72,7 +72,7 @@ Variable *temporary_for(Translator *translator, const void *key, const Type *typ
 
 void forget_variable(Translator *translator, const Variable *variable)
 {
-    const SlotList *slots = variable_slots(translator, variable);
+    const ScalarSlotList *slots = variable_slots(translator, variable);
     for (size_t index = 0; index < slots->count; index++)
         slot_write(translator, slots->items[index], NULL);
 }
@@ -130,13 +130,13 @@ Place translate_place(Translator *translator, const Expression *expression)
 
 /* ---- Private memory ---- */
 
-static Slot *find_slot(Translator *translator, const SsaNode *address, const Type *scalar)
+static ScalarSlot *find_slot(Translator *translator, const SsaNode *address, const Type *scalar)
 {
     if (address->opcode != OP_ADDRESS)
         return NULL;
-    const SlotList *slots = variable_slots(translator, address->variable);
+    const ScalarSlotList *slots = variable_slots(translator, address->variable);
     for (size_t low = 0, high = slots->count; low < high;) {
-        Slot *slot = slots->items[(low + high) / 2];
+        ScalarSlot *slot = slots->items[(low + high) / 2];
         if (slot->offset == address->offset)
             return slot->type->size == scalar->size &&
                            (slot->type->kind == TYPE_BOOL) == (scalar->kind == TYPE_BOOL)
@@ -253,7 +253,7 @@ static SsaNode *load_table(Translator *translator, const SsaNode *address, const
     Scalar value = scalar_load(scalar, bytes + address->offset);
     if (!type_is_floating(scalar) || value.real == value.real)
         return node_constant(program, scalar, value);
-    /* A NaN's bits may not survive being a double. */
+    /* Converting a NaN to double may change its bits. */
     return node_bitcast(program, load_table(translator, address, bits_of(scalar)), scalar);
 }
 
@@ -269,7 +269,7 @@ static SsaNode *load_unshared(Translator *translator, Place place, const Type *s
     }
     if (place.space != SPACE_PRIVATE)
         return load_table(translator, place.address, scalar);
-    const Slot *slot = find_slot(translator, place.address, scalar);
+    const ScalarSlot *slot = find_slot(translator, place.address, scalar);
     return slot ? node_bitcast(program, slot_read(translator, slot), scalar)
                 : load_frame(program, place.address, scalar);
 }
@@ -323,7 +323,7 @@ static void store_aligned(Translator *translator, Place place, const Components 
     }
     for (unsigned index = 0; index < value->count; index++) {
         SsaNode *address = displaced_place(translator, place, index * scalar->size).address;
-        Slot *slot = find_slot(translator, address, scalar);
+        ScalarSlot *slot = find_slot(translator, address, scalar);
         if (slot)
             slot_write(translator, slot, node_bitcast(program, value->items[index], slot->type));
         else
@@ -345,7 +345,7 @@ static const Type *piece_type(Translator *translator, Place place, const Type *s
     return has_slot ? scalar : type_integer(place.packing, false);
 }
 
-/* A thread's own stack is accessed as any buffer is. */
+/* A thread's own stack is ordinary memory, so it is accessed as a buffer is. */
 static Place as_accessed(const Translator *translator, Place place)
 {
     if (translator->has_plain_stack && place.space == SPACE_PRIVATE)

@@ -1,4 +1,4 @@
-/* Prints a node to a line, with leaves in place and the analyses' facts after a semicolon:
+/* Prints one node on each line, with leaf operands written inline and the analyses' facts after a semicolon:
  *
  *     %12 = uint + threadIdx.x, 16    ; varies x, 16..31, never wraps
  *     %15 = float load global %14    ; varies x
@@ -15,7 +15,7 @@ typedef struct {
     Context *context;
     Text *output;
     size_t depth;
-} Printer;
+} ProgramPrinter;
 
 #define SAY(printer, ...) text_format((printer)->context, (printer)->output, __VA_ARGS__)
 
@@ -45,7 +45,7 @@ static const char *const opcode_names[] = {
     [OP_SAVE] = "save",
 };
 
-static void print_constant(const Printer *printer, const SsaNode *node)
+static void print_constant(const ProgramPrinter *printer, const SsaNode *node)
 {
     int64_t integer;
     if (!node_is_integer(node, &integer))
@@ -56,7 +56,7 @@ static void print_constant(const Printer *printer, const SsaNode *node)
         SAY(printer, "%" PRId64, integer);
 }
 
-static void print_operand(const Printer *printer, const SsaNode *node)
+static void print_operand(const ProgramPrinter *printer, const SsaNode *node)
 {
     switch (node->opcode) {
     case OP_CONSTANT:
@@ -89,7 +89,7 @@ static void print_operand(const Printer *printer, const SsaNode *node)
     }
 }
 
-static void print_access(const Printer *printer, const SsaNode *node)
+static void print_access(const ProgramPrinter *printer, const SsaNode *node)
 {
     if (node->count > 1)
         SAY(printer, " x%u", node->count);
@@ -97,7 +97,7 @@ static void print_access(const Printer *printer, const SsaNode *node)
         address_space_name(node->space));
 }
 
-static void print_operation(const Printer *printer, const SsaNode *node)
+static void print_operation(const ProgramPrinter *printer, const SsaNode *node)
 {
     if (node->opcode == OP_BINARY)
         SAY(printer, "%s", operation_spelling(node->operation));
@@ -116,7 +116,7 @@ static void print_operation(const Printer *printer, const SsaNode *node)
             node->operands.count ? "," : "");
 }
 
-static void print_facts(const Printer *printer, const SsaNode *node)
+static void print_facts(const ProgramPrinter *printer, const SsaNode *node)
 {
     Text facts = {0};
     if (node->axes)
@@ -131,7 +131,7 @@ static void print_facts(const Printer *printer, const SsaNode *node)
         SAY(printer, "    ;%s", facts.bytes + 1);
 }
 
-static void print_line(const Printer *printer, const SsaNode *node)
+static void print_line(const ProgramPrinter *printer, const SsaNode *node)
 {
     if (node->type->kind != TYPE_VOID)
         SAY(printer, "%%%u = %s ", node->serial, type_spelling(printer->context, node->type));
@@ -139,7 +139,7 @@ static void print_line(const Printer *printer, const SsaNode *node)
     for (size_t index = 0; index < node->operands.count; index++) {
         const SsaNode *operand = node_operand(node, index);
         SAY(printer, "%s", index ? ", " : " ");
-        /* The block's own control reads its condition from a cell, with no line for that. */
+        /* Control around a barrier reads its condition from a cell, by a RESTORE that is in no sequence. */
         if (node->holds_barrier && operand->opcode == OP_RESTORE)
             SAY(printer, "uniform%u", operand->cell->number);
         else
@@ -148,9 +148,9 @@ static void print_line(const Printer *printer, const SsaNode *node)
     print_facts(printer, node);
 }
 
-static void print_nodes(Printer *printer, const SsaNodeList *nodes);
+static void print_nodes(ProgramPrinter *printer, const SsaNodeList *nodes);
 
-static void print_part(Printer *printer, const char *label, const SsaNodeList *nodes)
+static void print_part(ProgramPrinter *printer, const char *label, const SsaNodeList *nodes)
 {
     if (label && nodes->count) {
         text_repeat(printer->context, printer->output, ' ', INDENT * printer->depth);
@@ -161,7 +161,7 @@ static void print_part(Printer *printer, const char *label, const SsaNodeList *n
     printer->depth--;
 }
 
-static void print_nodes(Printer *printer, const SsaNodeList *nodes)
+static void print_nodes(ProgramPrinter *printer, const SsaNodeList *nodes)
 {
     for (size_t index = 0; index < nodes->count; index++) {
         const SsaNode *node = nodes->items[index];
@@ -180,7 +180,7 @@ static void print_nodes(Printer *printer, const SsaNodeList *nodes)
 
 void print_program(const ThreadProgram *program, Text *output)
 {
-    Printer printer = {program->context, output, 1};
+    ProgramPrinter printer = {program->context, output, 1};
     SAY(&printer, "kernel %s\n", program->kernel->name);
     print_nodes(&printer, &program->body);
 }
@@ -188,7 +188,7 @@ void print_program(const ThreadProgram *program, Text *output)
 const char *node_text(Context *context, const SsaNode *node)
 {
     Text text = {0};
-    (node_is_leaf(node) ? print_operand : print_line)(&(Printer){context, &text, 0}, node);
+    (node_is_leaf(node) ? print_operand : print_line)(&(ProgramPrinter){context, &text, 0}, node);
     return text_string(&text);
 }
 

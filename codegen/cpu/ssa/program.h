@@ -13,11 +13,11 @@
 #include "ir/ir.h"
 
 typedef enum {
-    /* Leaves stand in no sequence and are valid everywhere. */
+    /* Leaf nodes belong to no sequence, and can be used anywhere. */
     OP_CONSTANT,
     OP_UNDEFINED,
     OP_COORDINATE,
-    OP_COUNT,     /* of the dynamic array `variable` */
+    OP_COUNT,     /* the element count of the dynamic array `variable` */
     OP_ADDRESS,   /* `offset` bytes into `variable`; for a private one, as an offset into the frame */
     OP_ARGUMENTS, /* the address `offset` bytes into the launch's value of parameter `index` */
     OP_ARGUMENT,  /* the scalar at that address */
@@ -28,7 +28,7 @@ typedef enum {
     OP_SPREAD,
 
     /* Pure. */
-    OP_NEGATE, /* of a floating value */
+    OP_NEGATE, /* only for floating values */
     OP_NOT,
     OP_BINARY, /* AND and OR evaluate both operands */
     OP_MULTIPLY_ADD,
@@ -42,10 +42,10 @@ typedef enum {
     OP_RESTORE,   /* the contents of `cell` */
     OP_MERGE,     /* (value from `body`, value from `otherwise`) of its parent IF */
     OP_CARRIED,   /* (first value, next value) of its parent LOOP */
-    OP_RESULT,    /* of its parent LOOP: one operand for each LEAVE */
+    OP_RESULT,    /* a value after its parent LOOP, with one operand for each LEAVE */
     OP_IF,
     OP_LOOP,
-    OP_LEAVE,  /* the loop, if (condition); `index` counts the loop's LEAVEs */
+    OP_LEAVE,  /* exits the loop if (condition); `index` numbers it among the loop's LEAVEs */
     OP_REGION, /* barrier-free code that all threads run before any goes on */
 
     /* Effects. */
@@ -53,14 +53,14 @@ typedef enum {
     OP_ACTION,  /* a `builtin` that is neither pure nor a barrier */
     OP_VOTE,    /* counts (condition) towards the next barrier */
     OP_BARRIER, /* its value is the number of votes */
-    OP_SAVE,    /* (value) in `cell` */
+    OP_SAVE,    /* stores (value) in `cell` */
 } Opcode;
 
 typedef enum { ACROSS_THREADS, ACROSS_BLOCKS, STRIDE_KINDS } StrideKind;
 enum {
     STRIDE_FAR = INT32_MAX,
     STRIDE_IRREGULAR = INT32_MIN,
-    USUAL_ROW = 16 /* threads, where the block is free */
+    USUAL_ROW = 16 /* the block's x that is assumed where the kernel declares no size */
 };
 
 typedef struct SsaNode SsaNode;
@@ -73,13 +73,14 @@ typedef enum {
     REWRITE_TOTAL
 } Rewrite;
 
-/* Where a value waits between regions: one for the block if it is uniform, else one for each thread. */
+/* A spill slot for a value that is live across a barrier. The block has one copy if the value is uniform;
+ * otherwise each thread has one. */
 typedef struct {
     const Type *type;
     bool is_uniform;
     uint32_t number;
-    uint64_t offset; /* in the frame, if not uniform */
-} Cell;
+    uint64_t offset; /* Its place in the thread's frame, unless it is uniform. */
+} BarrierCell;
 
 typedef struct {
     int64_t low, high; /* a ulong that may pass INT64_MAX has the whole range of int64_t */
@@ -92,15 +93,15 @@ struct SsaNode {
     SsaNodeList operands;
     Span span;
     Range range;
-    SsaNode *parent; /* the IF or LOOP that it is in or belongs to */
-    unsigned axes;
-    int32_t strides[STRIDE_KINDS]; /* a forecast: see strides.c */
+    SsaNode *parent;               /* the IF or LOOP that it is in or belongs to */
+    unsigned axes;                 /* the axes of the block along which its value can differ */
+    int32_t strides[STRIDE_KINDS]; /* estimates: see strides.c */
     bool is_live;
     bool is_rare;       /* a VOTE that seldom counts, or a LOOP that seldom makes a trip */
     bool is_used;       /* some live node reads it */
     bool never_wraps;   /* the ranges show that the mathematical result fits the type */
     bool is_near;       /* a CONVERT of an index that matters only while it is far below 2^31 */
-    bool holds_barrier; /* a BARRIER, or an IF, LOOP or LEAVE that the block takes as one */
+    bool holds_barrier; /* a BARRIER, an IF or LOOP around one, or a LEAVE of such a loop */
     union {
         Scalar constant;
         Operation operation;
@@ -119,13 +120,13 @@ struct SsaNode {
             AddressSpace space;
             uint32_t count;
             bool is_volatile;
-            const SsaNode *output; /* of a STORE that could bypass the cache: its buffer's ARGUMENT */
+            const SsaNode *output; /* if a STORE could bypass the cache, its buffer's ARGUMENT */
         };
-        Cell *cell;
+        BarrierCell *cell;
         struct {
             SsaNodeList body, otherwise;
             SsaNodeList carried, results, leaves;
-            SsaNodeList imports; /* of a REGION: its copies of values from outside */
+            SsaNodeList imports; /* a REGION's copies of values from outside it */
         };
     };
 };
@@ -136,13 +137,15 @@ typedef struct {
     const Function *kernel;
     SsaNodeList body;
     SsaNodeList *sequence; /* where new nodes go */
-    Span span;             /* of new nodes */
+    Span span;             /* the span that new nodes get */
     uint32_t node_count, cell_count;
     Map frame_offsets; /* private Variable -> uint64_t */
     uint64_t frame_bytes;
     bool has_barrier;
-    bool has_handoffs;        /* as the source has: a fence within the block makes no node */
-    uint32_t *rewrite_counts; /* by Rewrite */
+    /* Whether the kernel has a fence and an atomic, with which threads can order accesses without a barrier.
+     * It is read from the IR, because a block's fence makes no node. */
+    bool has_handoffs;
+    uint32_t *rewrite_counts; /* indexed by Rewrite */
 } ThreadProgram;
 
 static inline void count_rewrite(const ThreadProgram *program, Rewrite rewrite)
@@ -166,7 +169,7 @@ static inline bool node_is_binary(const SsaNode *node, Operation operation)
 {
     return node->opcode == OP_BINARY && node->operation == operation;
 }
-/* The only way to a constant's bits, since a floating one's are no integer. */
+/* Always read an integer constant through this, since a floating constant's bits are not its value. */
 static inline bool node_is_integer(const SsaNode *node, int64_t *value)
 {
     bool is_integer = node->opcode == OP_CONSTANT && !type_is_floating(node->type);
@@ -189,14 +192,14 @@ SsaNode *node_create(ThreadProgram *program, Opcode opcode, const Type *type, si
                      SsaNode *const *operands);
 SsaNode *node_append(ThreadProgram *program, Opcode opcode, const Type *type, size_t count,
                      SsaNode *const *operands);
-/* With a new serial and these operands, in no sequence. */
+/* The copy has a new serial and these operands, and is in no sequence. */
 SsaNode *node_copy(ThreadProgram *program, const SsaNode *node, SsaNode *const *operands);
 SsaNode *node_constant(ThreadProgram *program, const Type *type, Scalar value);
 SsaNode *node_integer(ThreadProgram *program, TypeKind kind, int64_t value);
 SsaNode *node_coordinate(ThreadProgram *program, Coordinate coordinate, unsigned axis);
 SsaNode *node_not(ThreadProgram *program, SsaNode *operand);
 SsaNode *node_binary(ThreadProgram *program, Operation operation, SsaNode *left, SsaNode *right);
-/* With a constant of the same type on the right. */
+/* As node_binary(), with a constant of the left operand's type on the right. */
 SsaNode *node_with(ThreadProgram *program, Operation operation, SsaNode *left, int64_t right);
 SsaNode *node_convert(ThreadProgram *program, SsaNode *operand, const Type *type);
 SsaNode *node_bitcast(ThreadProgram *program, SsaNode *operand, const Type *type);
@@ -222,7 +225,7 @@ bool range_fits(Range range, const Type *type);
 /* Sets the range of a new pure node from those of its operands. */
 void infer_range(SsaNode *node);
 
-/* translate.c. A program with no nodes yet. */
+/* translate.c. Returns a program with no nodes yet. */
 ThreadProgram *create_program(Module *module, const Function *kernel);
 
 /* The stages, which stages.c puts in order. */
@@ -231,7 +234,7 @@ void separate_inductions(ThreadProgram *program);
 void walk_rows_in_fours(ThreadProgram *program);
 void merge_adjacent_accesses(ThreadProgram *program);
 void run_strides_in_lockstep(ThreadProgram *program);
-void split_crowded_loops(ThreadProgram *program);
+void split_high_pressure_loops(ThreadProgram *program);
 void mark_outputs(ThreadProgram *program);
 void cut_into_regions(ThreadProgram *program);
 void allocate_cells(ThreadProgram *program);
@@ -239,6 +242,6 @@ void allocate_cells(ThreadProgram *program);
 /* The analyses, each of which needs those before it. */
 void remove_dead_nodes(ThreadProgram *program);
 void infer_axes(ThreadProgram *program);
-void forecast_strides(ThreadProgram *program);
+void estimate_strides(ThreadProgram *program);
 
 #endif

@@ -17,44 +17,45 @@
 enum { DEEPEST_RECOMPUTATION = 24 };
 
 typedef struct {
-    SsaNode *region;   /* that computes the node; NULL for a value of the block's own control */
+    SsaNode *region;   /* the region that computes the node; NULL for a value of the block's control */
     SsaNode **sources; /* its operands, before they became that region's copies */
-    Cell *cell;        /* once some other region needs it */
+    BarrierCell *cell; /* its cell, once some other region needs it */
     SsaNode *importer; /* the last region that needed it */
-    SsaNode *copy;     /* in `importer` */
-    SsaNode *same_as;  /* for a RESULT of a loop with one way out */
-    unsigned depth;    /* of the arithmetic that recomputes it; 0 if there is none */
-    bool is_hoisted;   /* to its region's imports */
-} Facts;
+    SsaNode *copy;     /* its copy in `importer` */
+    SsaNode *same_as;  /* for a RESULT of a loop with one LEAVE, the value that it stands for */
+    unsigned depth;    /* the depth of the arithmetic that recomputes it; 0 if it must be saved */
+    bool is_hoisted;   /* it has been moved to its region's imports */
+} NodePlacement;
 
 typedef struct {
     ThreadProgram *program;
-    Facts *facts; /* by serial, for the nodes that were there before the cut */
+    NodePlacement *placements; /* indexed by serial, for the nodes that were there before the cut */
     SsaNodeList *output;
     SsaNode *region; /* the open one, if any */
 } Cutter;
 
 static void cut_sequence(Cutter *cutter, const SsaNodeList *nodes);
 
-static Facts *facts_of(const Cutter *cutter, const SsaNode *node)
+static NodePlacement *placement_of(const Cutter *cutter, const SsaNode *node)
 {
-    return &cutter->facts[node->serial];
+    return &cutter->placements[node->serial];
 }
 
 static SsaNode *resolve(const Cutter *cutter, SsaNode *node)
 {
-    return node->opcode == OP_RESULT && facts_of(cutter, node)->same_as ? facts_of(cutter, node)->same_as
-                                                                        : node;
+    return node->opcode == OP_RESULT && placement_of(cutter, node)->same_as
+               ? placement_of(cutter, node)->same_as
+               : node;
 }
 
-static Cell *new_cell(Cutter *cutter, const Type *type, bool is_uniform)
+static BarrierCell *new_cell(Cutter *cutter, const Type *type, bool is_uniform)
 {
-    Cell *cell = NEW(cutter->program->context, Cell);
-    *cell = (Cell){.type = type, .is_uniform = is_uniform, .number = cutter->program->cell_count++};
+    BarrierCell *cell = NEW(cutter->program->context, BarrierCell);
+    *cell = (BarrierCell){.type = type, .is_uniform = is_uniform, .number = cutter->program->cell_count++};
     return cell;
 }
 
-static void add_save(Cutter *cutter, SsaNode *region, Cell *cell, SsaNode *value)
+static void add_save(Cutter *cutter, SsaNode *region, BarrierCell *cell, SsaNode *value)
 {
     SsaNode *save = node_create(cutter->program, OP_SAVE, NULL, 1, &value);
     save->cell = cell;
@@ -62,18 +63,18 @@ static void add_save(Cutter *cutter, SsaNode *region, Cell *cell, SsaNode *value
     LIST_PUSH(cutter->program->context, &region->body, save);
 }
 
-static Cell *cell_of(Cutter *cutter, SsaNode *node)
+static BarrierCell *cell_of(Cutter *cutter, SsaNode *node)
 {
-    Facts *facts = facts_of(cutter, node);
-    if (!facts->cell) {
-        facts->cell = new_cell(cutter, node->type, !node->axes);
-        if (facts->region)
-            add_save(cutter, facts->region, facts->cell, node);
+    NodePlacement *placement = placement_of(cutter, node);
+    if (!placement->cell) {
+        placement->cell = new_cell(cutter, node->type, !node->axes);
+        if (placement->region)
+            add_save(cutter, placement->region, placement->cell, node);
     }
-    return facts->cell;
+    return placement->cell;
 }
 
-static SsaNode *restore(Cutter *cutter, Cell *cell)
+static SsaNode *restore(Cutter *cutter, BarrierCell *cell)
 {
     SsaNode *node = node_create(cutter->program, OP_RESTORE, cell->type, 0, NULL);
     node->cell = cell;
@@ -89,21 +90,21 @@ static SsaNode *open_region(Cutter *cutter)
     return cutter->region;
 }
 
-/* The node as the open region sees it. */
+/* Returns a node with the same value that the open region can read. */
 static SsaNode *import(Cutter *cutter, SsaNode *node)
 {
     SsaNode *region = open_region(cutter);
     node = resolve(cutter, node);
-    if (node_is_leaf(node) || facts_of(cutter, node)->region == region)
+    if (node_is_leaf(node) || placement_of(cutter, node)->region == region)
         return node;
-    Facts *facts = facts_of(cutter, node);
-    if (facts->importer == region)
-        return facts->copy;
+    NodePlacement *placement = placement_of(cutter, node);
+    if (placement->importer == region)
+        return placement->copy;
 
     SsaNode *copy;
-    if (facts->depth) {
+    if (placement->depth) {
         count_rewrite(cutter->program, REWRITE_RECOMPUTE);
-        copy = node_copy(cutter->program, node, facts->sources);
+        copy = node_copy(cutter->program, node, placement->sources);
         for (size_t index = 0; index < copy->operands.count; index++)
             copy->operands.items[index] = import(cutter, node_operand(copy, index));
     } else {
@@ -113,8 +114,8 @@ static SsaNode *import(Cutter *cutter, SsaNode *node)
         copy->span = node->span;
     }
     LIST_PUSH(cutter->program->context, &region->imports, copy);
-    facts->importer = region;
-    return facts->copy = copy;
+    placement->importer = region;
+    return placement->copy = copy;
 }
 
 static unsigned recomputation_depth(const Cutter *cutter, const SsaNode *node)
@@ -124,7 +125,7 @@ static unsigned recomputation_depth(const Cutter *cutter, const SsaNode *node)
     unsigned depth = 1;
     for (size_t index = 0; index < node->operands.count; index++) {
         const SsaNode *operand = resolve(cutter, node_operand(node, index));
-        unsigned own = node_is_leaf(operand) ? 0 : facts_of(cutter, operand)->depth;
+        unsigned own = node_is_leaf(operand) ? 0 : placement_of(cutter, operand)->depth;
         if (type_is_floating(operand->type) || (!own && operand->axes && !node_is_leaf(operand)))
             return 0;
         depth = own + 1 > depth ? own + 1 : depth;
@@ -132,13 +133,13 @@ static unsigned recomputation_depth(const Cutter *cutter, const SsaNode *node)
     return depth <= DEEPEST_RECOMPUTATION ? depth : 0;
 }
 
-static void claim(SsaNode *node, void *data)
+static void assign_to_region(SsaNode *node, void *data)
 {
     Cutter *cutter = data;
-    Facts *facts = facts_of(cutter, node);
-    facts->region = cutter->region;
-    facts->depth = recomputation_depth(cutter, node);
-    facts->sources = node->operands.items;
+    NodePlacement *placement = placement_of(cutter, node);
+    placement->region = cutter->region;
+    placement->depth = recomputation_depth(cutter, node);
+    placement->sources = node->operands.items;
 }
 
 static void import_operands(SsaNode *node, void *data)
@@ -150,12 +151,13 @@ static void import_operands(SsaNode *node, void *data)
     node->operands = (SsaNodeList){operands, node->operands.count, node->operands.count};
 }
 
-/* Uniform arithmetic on imports joins them, so that it is done once and can bound the loop over gangs. */
+/* Uniform arithmetic on imports is hoisted among them, so that it is done once and can bound the loop over
+ * gangs. */
 static bool can_hoist(const Cutter *cutter, const SsaNode *node)
 {
     for (size_t index = 0; index < node->operands.count; index++) {
-        const Facts *facts = facts_of(cutter, node_operand(node, index));
-        if (facts->region == cutter->region && !facts->is_hoisted)
+        const NodePlacement *placement = placement_of(cutter, node_operand(node, index));
+        if (placement->region == cutter->region && !placement->is_hoisted)
             return false;
     }
     return node_is_pure(node) && !node->axes;
@@ -165,15 +167,15 @@ static void add_to_region(Cutter *cutter, SsaNode *node)
 {
     SsaNode *region = open_region(cutter);
     SsaNodeList alone = {&node, 1, 1};
-    bool is_hoisted = facts_of(cutter, node)->is_hoisted = can_hoist(cutter, node);
+    bool is_hoisted = placement_of(cutter, node)->is_hoisted = can_hoist(cutter, node);
     if (is_hoisted)
         count_rewrite(cutter->program, REWRITE_HOIST_UNIFORM);
-    nodes_visit(&alone, claim, cutter);
+    nodes_visit(&alone, assign_to_region, cutter);
     nodes_visit(&alone, import_operands, cutter);
     LIST_PUSH(cutter->program->context, is_hoisted ? &region->imports : &region->body, node);
 }
 
-/* Gives each of `joins` its operand number `edge`. */
+/* Saves operand number `edge` of each of `joins` in that join's cell. */
 static void save_edge(Cutter *cutter, const SsaNodeList *joins, size_t edge)
 {
     for (size_t index = 0; index < joins->count; index++) {
@@ -185,11 +187,11 @@ static void save_edge(Cutter *cutter, const SsaNodeList *joins, size_t edge)
     }
 }
 
-/* Ends the open region with a node of the block's own. */
+/* Ends the open region, and adds a node that runs once for the whole block. */
 static void add_control(Cutter *cutter, SsaNode *node)
 {
     if (node->operands.count) {
-        Cell *cell = new_cell(cutter, type_scalar(TYPE_BOOL), true);
+        BarrierCell *cell = new_cell(cutter, type_scalar(TYPE_BOOL), true);
         SsaNode *condition = import(cutter, node_operand(node, 0));
         add_save(cutter, cutter->region, cell, condition);
         node->operands.items[0] = restore(cutter, cell);
@@ -218,7 +220,7 @@ static void cut_leave(Cutter *cutter, SsaNode *leave)
     if (loop->leaves.count > 1)
         save_edge(cutter, &loop->results, leave->index);
     for (size_t index = 0; loop->leaves.count == 1 && index < loop->results.count; index++)
-        facts_of(cutter, loop->results.items[index])->same_as =
+        placement_of(cutter, loop->results.items[index])->same_as =
             resolve(cutter, node_operand(loop->results.items[index], 0));
     add_control(cutter, leave);
 }
@@ -255,7 +257,7 @@ void cut_into_regions(ThreadProgram *program)
     SsaNodeList nodes = program->body;
     program->body = (SsaNodeList){0};
     Cutter cutter = {.program = program,
-                     .facts = NEW_ARRAY(program->context, Facts, program->node_count),
+                     .placements = NEW_ARRAY(program->context, NodePlacement, program->node_count),
                      .output = &program->body};
     cut_sequence(&cutter, &nodes);
 }

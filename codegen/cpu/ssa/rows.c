@@ -4,9 +4,9 @@
  * a gather. Four trips at once make it one access of four words for each thread, which is a transposition
  * (see adjacent.c). Such a copy of the loop runs first, and the loop itself makes the last few trips.
  *
- * Precondition of rows-in-fours: the loop holds no other loop, and has one LEAVE. It stays while a counter of
- * 32 bits is less than a bound that was made before the loop, and each trip adds 1 to that counter. So if the
- * counter plus 3, taken as a long, is less than the bound, the next four tests would all pass.
+ * Precondition of rows-in-fours: the loop holds no other loop, and has one LEAVE. It repeats while a counter
+ * of 32 bits is less than a bound that was made before the loop, and each trip adds 1 to that counter. So if
+ * the counter plus 3, taken as a long, is less than the bound, the next four tests would all pass.
  */
 #include "codegen/cpu/ssa/copier.h"
 #include "codegen/cpu/ssa/gangs.h"
@@ -51,8 +51,8 @@ static bool walks_rows(const SsaNode *loop)
     const SsaNode *counter = counter_of(loop);
     if (!counter)
         return false;
-    Census census = take_census(&loop->body);
-    if (census.loops || census.stores || census.actions || census.nodes > LARGEST_BODY)
+    NodeCounts counts = count_nodes(&loop->body);
+    if (counts.loops || counts.stores || counts.actions || counts.nodes > LARGEST_BODY)
         return false;
     for (size_t index = 0; index < loop->body.count; index++) {
         const SsaNode *load = loop->body.items[index];

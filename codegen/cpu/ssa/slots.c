@@ -1,4 +1,4 @@
-/* Single assignment without a control-flow graph.
+/* Building static single assignment form without a control-flow graph.
  *
  * A slot holds the node that a variable has at the point of translation. Writes are logged, so that a branch
  * can undo its first arm and then MERGE whatever either arm changed. A loop is told beforehand which slots it
@@ -25,9 +25,9 @@
 enum { SPECULATION_BUDGET = 24 };
 enum { LOOKBEHIND = 32, DEEPEST_COMPARISON = 8 };
 
-Slot *slot_create(Translator *translator, const Type *type, SsaNode *value)
+ScalarSlot *slot_create(Translator *translator, const Type *type, SsaNode *value)
 {
-    Slot *slot = NEW(translator->program->context, Slot);
+    ScalarSlot *slot = NEW(translator->program->context, ScalarSlot);
     slot->type = type;
     slot->value = value;
     return slot;
@@ -38,23 +38,23 @@ static SsaNode *or_undefined(ThreadProgram *program, SsaNode *value, const Type 
     return value ? value : node_create(program, OP_UNDEFINED, type, 0, NULL);
 }
 
-SsaNode *slot_read(Translator *translator, const Slot *slot)
+SsaNode *slot_read(Translator *translator, const ScalarSlot *slot)
 {
     return or_undefined(translator->program, slot->value, slot->type);
 }
 
-void slot_write(Translator *translator, Slot *slot, SsaNode *value)
+void slot_write(Translator *translator, ScalarSlot *slot, SsaNode *value)
 {
     if (node_same(slot->value, value))
         return;
-    LIST_PUSH(translator->program->context, &translator->changes, (Change){slot, slot->value, value});
+    LIST_PUSH(translator->program->context, &translator->changes, (SlotWrite){slot, slot->value, value});
     slot->value = value;
 }
 
-bool branch_open(Translator *translator, Branch *branch, SsaNode *condition)
+bool branch_open(Translator *translator, OpenBranch *branch, SsaNode *condition)
 {
     ThreadProgram *program = translator->program;
-    *branch = (Branch){.condition = condition, .outer = program->sequence};
+    *branch = (OpenBranch){.condition = condition, .outer = program->sequence};
     if (condition->opcode == OP_CONSTANT)
         return node_equals(condition, 1);
     branch->node = node_create(program, OP_IF, NULL, 1, &condition);
@@ -64,12 +64,12 @@ bool branch_open(Translator *translator, Branch *branch, SsaNode *condition)
 }
 
 /* Undoes the writes from number `first` on. Returns their net effect on each slot, and stamps those slots. */
-static ChangeList undo_changes(Translator *translator, size_t first)
+static SlotWriteList undo_changes(Translator *translator, size_t first)
 {
-    ChangeList net = {0};
+    SlotWriteList net = {0};
     translator->stamp++;
     while (translator->changes.count > first) {
-        Change change = translator->changes.items[--translator->changes.count];
+        SlotWrite change = translator->changes.items[--translator->changes.count];
         if (change.slot->stamp != translator->stamp)
             LIST_PUSH(translator->program->context, &net, change);
         change.slot->stamp = translator->stamp;
@@ -78,7 +78,7 @@ static ChangeList undo_changes(Translator *translator, size_t first)
     return net;
 }
 
-bool branch_otherwise(Translator *translator, Branch *branch)
+bool branch_otherwise(Translator *translator, OpenBranch *branch)
 {
     branch->is_in_otherwise = true;
     if (!branch->node)
@@ -137,8 +137,8 @@ static bool is_known_before(const SsaNode *value, const SsaNode *compound)
     return node_is_leaf(value) || value->serial < compound->serial;
 }
 
-static void merge_slot(Translator *translator, SsaNode *branch, bool is_flat, Slot *slot, SsaNode *taken,
-                       SsaNode *other)
+static void merge_slot(Translator *translator, SsaNode *branch, bool is_flat, ScalarSlot *slot,
+                       SsaNode *taken, SsaNode *other)
 {
     ThreadProgram *program = translator->program;
     if (node_same(taken, other)) {
@@ -166,7 +166,7 @@ static void speculate(ThreadProgram *program, const SsaNodeList *nodes)
     }
 }
 
-void branch_close(Translator *translator, Branch *branch)
+void branch_close(Translator *translator, OpenBranch *branch)
 {
     ThreadProgram *program = translator->program;
     SsaNode *node = branch->node;
@@ -174,7 +174,7 @@ void branch_close(Translator *translator, Branch *branch)
         return;
     if (!branch->is_in_otherwise)
         branch_otherwise(translator, branch);
-    ChangeList other = undo_changes(translator, branch->first_change);
+    SlotWriteList other = undo_changes(translator, branch->first_change);
     program->sequence = branch->outer;
 
     bool is_flat =
@@ -190,27 +190,27 @@ void branch_close(Translator *translator, Branch *branch)
 
     Map taken = {0};
     for (size_t index = 0; index < branch->taken.count; index++) {
-        Change *change = &branch->taken.items[index];
+        SlotWrite *change = &branch->taken.items[index];
         if (change->slot->stamp == translator->stamp)
             map_put(program->context, &taken, change->slot, change);
         else
             merge_slot(translator, node, is_flat, change->slot, change->after, change->slot->value);
     }
     for (size_t index = 0; index < other.count; index++) {
-        Slot *slot = other.items[index].slot;
-        const Change *both = map_get(&taken, slot);
+        ScalarSlot *slot = other.items[index].slot;
+        const SlotWrite *both = map_get(&taken, slot);
         merge_slot(translator, node, is_flat, slot, both ? both->after : slot->value,
                    other.items[index].after);
     }
 }
 
-static Slot *result_slot(const Loop *loop, size_t index)
+static ScalarSlot *result_slot(const OpenLoop *loop, size_t index)
 {
     return index < loop->slots.count ? loop->slots.items[index]
                                      : loop->flags.items[index - loop->slots.count];
 }
 
-void loop_open(Translator *translator, Loop *loop)
+void loop_open(Translator *translator, OpenLoop *loop)
 {
     ThreadProgram *program = translator->program;
     SsaNode *node = loop->node = node_append(program, OP_LOOP, NULL, 0, NULL);
@@ -218,7 +218,7 @@ void loop_open(Translator *translator, Loop *loop)
     loop->first_change = translator->changes.count;
     program->sequence = &node->body;
     for (size_t index = 0; index < loop->slots.count; index++) {
-        Slot *slot = loop->slots.items[index];
+        ScalarSlot *slot = loop->slots.items[index];
         SsaNode *first = slot_read(translator, slot);
         SsaNode *carried = node_create(program, OP_CARRIED, slot->type, 2, (SsaNode *[]){first, first});
         LIST_PUSH(program->context, &node->carried, carried);
@@ -229,7 +229,7 @@ void loop_open(Translator *translator, Loop *loop)
                   node_create(program, OP_RESULT, result_slot(loop, index)->type, 0, NULL));
 }
 
-void loop_leave_if(Translator *translator, Loop *loop, SsaNode *condition)
+void loop_leave_if(Translator *translator, OpenLoop *loop, SsaNode *condition)
 {
     ThreadProgram *program = translator->program;
     if (node_equals(condition, 0))
@@ -252,7 +252,7 @@ static bool is_always(const SsaNode *result, const SsaNode *value)
     return true;
 }
 
-void loop_close(Translator *translator, Loop *loop)
+void loop_close(Translator *translator, OpenLoop *loop)
 {
     const SsaNode *node = loop->node;
     translator->program->sequence = loop->outer;
@@ -261,7 +261,7 @@ void loop_close(Translator *translator, Loop *loop)
     /* Slots that are not carried were written too. A helper's are used again by its next call. */
     undo_changes(translator, loop->first_change);
     for (size_t index = 0; index < node->results.count; index++) {
-        Slot *slot = result_slot(loop, index);
+        ScalarSlot *slot = result_slot(loop, index);
         SsaNode *result = node->results.items[index];
         const SsaNode *carried = index < node->carried.count ? node->carried.items[index] : NULL;
         if (carried ? node_operand(carried, 1) == carried && is_always(result, carried)

@@ -8,24 +8,24 @@
 #include "codegen/cpu/ssa/validate.h"
 
 typedef enum {
-    NEEDS_ANALYSES, /* of a program that is not yet cut: no dead nodes, and every node's axes and strides */
+    NEEDS_ANALYSES, /* a program that is not yet cut, with no dead nodes and with all axes and strides */
     NEEDS_REGIONS,
-} Need;
+} ProgramStageNeed;
 
 typedef struct {
     const char *name;
     void (*run)(ThreadProgram *program);
-    Need need;
+    ProgramStageNeed need;
     unsigned least_optimization;
-} Stage;
+} ProgramStage;
 
-static const Stage stages[] = {
+static const ProgramStage stages[] = {
     {"threads", NULL, NEEDS_ANALYSES, 0},
     {"inductions", separate_inductions, NEEDS_ANALYSES, 0},
     {"rows", walk_rows_in_fours, NEEDS_ANALYSES, 2},
     {"adjacent", merge_adjacent_accesses, NEEDS_ANALYSES, 2},
     {"lockstep", run_strides_in_lockstep, NEEDS_ANALYSES, 2},
-    {"fission", split_crowded_loops, NEEDS_ANALYSES, 2},
+    {"fission", split_high_pressure_loops, NEEDS_ANALYSES, 2},
     {"outputs", mark_outputs, NEEDS_ANALYSES, 2},
     {"regions", cut_into_regions, NEEDS_ANALYSES, 0},
     {"cells", allocate_cells, NEEDS_REGIONS, 0},
@@ -52,7 +52,7 @@ static uint64_t rewrites_made(const ThreadProgram *program)
 const ThreadProgram *build_program(Module *module, const Function *kernel, const StageObserver *observer)
 {
     ThreadProgram *program = translate_kernel(module, kernel);
-    for (const Stage *stage = stages, *end = stages + COUNT_OF(stages); stage < end; stage++) {
+    for (const ProgramStage *stage = stages, *end = stages + COUNT_OF(stages); stage < end; stage++) {
         const uint64_t before = rewrites_made(program);
         if (stage->run && module->settings->optimization >= stage->least_optimization)
             stage->run(program);
@@ -62,7 +62,7 @@ const ThreadProgram *build_program(Module *module, const Function *kernel, const
         } else if (!stage->run || rewrites_made(program) != before) {
             remove_dead_nodes(program);
             infer_axes(program);
-            forecast_strides(program);
+            estimate_strides(program);
         }
         if (observer)
             observer->observe(program, stage->name, observer->data);

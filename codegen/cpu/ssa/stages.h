@@ -10,7 +10,7 @@ typedef struct {
     void *data;
 } StageObserver;
 
-/* The program as vector/ takes it. `observer` may be NULL. */
+/* Runs all the stages, and returns the program that vector/ takes. `observer` may be NULL. */
 const ThreadProgram *build_program(Module *module, const Function *kernel, const StageObserver *observer);
 
 size_t program_stage_count(void);

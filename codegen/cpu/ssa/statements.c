@@ -62,8 +62,8 @@ static void jump(Translator *translator, JumpScopeKind target, JumpScopeKind oth
     }
 }
 
-/* Lets the threads that have left the innermost loop go, if this is the top of its body. */
-static void release_leavers(Translator *translator)
+/* At the top level of a loop's body, adds a LEAVE for the threads that have jumped out of the loop. */
+static void leave_loop_if_jumped(Translator *translator)
 {
     JumpScope *scope = translator->scope->kind == SCOPE_TRIP ? translator->scope->outer : translator->scope;
     if (!scope->loop || translator->program->sequence != &scope->loop->node->body)
@@ -78,7 +78,7 @@ static void release_leavers(Translator *translator)
 }
 
 /* Opens a branch for the threads that have not jumped and that meet `condition`. */
-static bool open_guard(Translator *translator, Branch *guard, SsaNode *condition)
+static bool open_guard(Translator *translator, OpenBranch *guard, SsaNode *condition)
 {
     ThreadProgram *program = translator->program;
     SsaNode *stays = node_not(program, translator->scope->has_left->value);
@@ -94,9 +94,9 @@ static bool open_guard(Translator *translator, Branch *guard, SsaNode *condition
 
 static void translate_block(Translator *translator, const Block *block)
 {
-    LIST_OF(Branch) guards = {0};
+    LIST_OF(OpenBranch) guards = {0};
     for (size_t index = 0; index < block->count; index++) {
-        release_leavers(translator);
+        leave_loop_if_jumped(translator);
         if (node_equals(translator->scope->has_left->value, 1))
             break;
         if (!node_equals(translator->scope->has_left->value, 0)) {
@@ -105,7 +105,7 @@ static void translate_block(Translator *translator, const Block *block)
                 branch_close(translator, &guards.items[--guards.count]);
                 translator->open_guards--;
             }
-            LIST_PUSH(translator->program->context, &guards, (Branch){0});
+            LIST_PUSH(translator->program->context, &guards, (OpenBranch){0});
             translator->open_guards++;
             open_guard(translator, &LIST_LAST(&guards), truth(translator, true));
         }
@@ -120,7 +120,7 @@ static void translate_block(Translator *translator, const Block *block)
 static void translate_trip(Translator *translator, const Statement *statement)
 {
     JumpScope trip;
-    bool needs_scope = survey_loop(translator, statement)->has_continue;
+    bool needs_scope = summarize_loop(translator, statement)->has_continue;
     if (needs_scope)
         enter_scope(translator, &trip, SCOPE_TRIP);
     translate_block(translator, &statement->body);
@@ -128,25 +128,25 @@ static void translate_trip(Translator *translator, const Statement *statement)
         leave_scope(translator);
 }
 
-static void carry_variable(Translator *translator, Loop *loop, const Variable *variable)
+static void carry_variable(Translator *translator, OpenLoop *loop, const Variable *variable)
 {
-    const SlotList *slots = variable_slots(translator, variable);
+    const ScalarSlotList *slots = variable_slots(translator, variable);
     for (size_t index = 0; index < slots->count; index++) {
-        Slot *slot = slots->items[index];
+        ScalarSlot *slot = slots->items[index];
         if (slot->stamp != translator->stamp)
             LIST_PUSH(translator->program->context, &loop->slots, slot);
         slot->stamp = translator->stamp;
     }
 }
 
-static void list_changing_slots(Translator *translator, Loop *loop, const LoopSurvey *survey)
+static void list_changing_slots(Translator *translator, OpenLoop *loop, const LoopSummary *summary)
 {
     translator->stamp++;
-    for (size_t index = 0; index < survey->changed.count; index++)
-        carry_variable(translator, loop, survey->changed.items[index]);
-    for (size_t index = 0; survey->stores_through_pointer && index < translator->addressed.count; index++)
+    for (size_t index = 0; index < summary->changed.count; index++)
+        carry_variable(translator, loop, summary->changed.items[index]);
+    for (size_t index = 0; summary->stores_through_pointer && index < translator->addressed.count; index++)
         carry_variable(translator, loop, translator->addressed.items[index]);
-    if (!survey->has_return)
+    if (!summary->has_return)
         return;
     const JumpScope *function = enclosing_function(translator);
     if (function->result)
@@ -155,7 +155,7 @@ static void list_changing_slots(Translator *translator, Loop *loop, const LoopSu
         LIST_PUSH(translator->program->context, &loop->flags, scope->has_left);
 }
 
-static void test_loop(Translator *translator, Loop *loop, const Statement *statement)
+static void test_loop(Translator *translator, OpenLoop *loop, const Statement *statement)
 {
     if (statement->value)
         loop_leave_if(translator, loop,
@@ -164,19 +164,19 @@ static void test_loop(Translator *translator, Loop *loop, const Statement *state
 
 static void translate_rolled_loop(Translator *translator, const Statement *statement)
 {
-    const LoopSurvey *survey = survey_loop(translator, statement);
-    Loop loop = {0};
-    list_changing_slots(translator, &loop, survey);
+    const LoopSummary *summary = summarize_loop(translator, statement);
+    OpenLoop loop = {0};
+    list_changing_slots(translator, &loop, summary);
     loop_open(translator, &loop);
     JumpScope scope;
     enter_scope(translator, &scope, SCOPE_LOOP);
     if (!statement->tests_last)
         test_loop(translator, &loop, statement);
     /* With a barrier in the loop, threads are only known to agree at the end of a trip. */
-    scope.loop = survey->has_barrier ? NULL : &loop;
+    scope.loop = summary->has_barrier ? NULL : &loop;
     translate_trip(translator, statement);
     scope.loop = &loop;
-    release_leavers(translator);
+    leave_loop_if_jumped(translator);
     translate_block(translator, &statement->step);
     if (statement->tests_last)
         test_loop(translator, &loop, statement);
@@ -188,7 +188,7 @@ static void translate_rolled_loop(Translator *translator, const Statement *state
  * follows. */
 static void unroll_trips(Translator *translator, const Statement *statement, unsigned trips)
 {
-    Branch *branches = NEW_ARRAY(translator->program->context, Branch, trips + 1);
+    OpenBranch *branches = NEW_ARRAY(translator->program->context, OpenBranch, trips + 1);
     unsigned count = 0;
     for (bool goes_on = true; goes_on; count++) {
         goes_on = branch_open(translator, &branches[count], translate_scalar(translator, statement->value));
@@ -253,14 +253,14 @@ static void translate_switch(Translator *translator, const Statement *statement)
     }
     JumpScope scope;
     enter_scope(translator, &scope, SCOPE_SWITCH);
-    Slot *fell = slot_create(translator, type_scalar(TYPE_BOOL), truth(translator, false));
+    ScalarSlot *fell = slot_create(translator, type_scalar(TYPE_BOOL), truth(translator, false));
     for (size_t index = 0; index < statement->cases.count; index++) {
         const Case *option = &statement->cases.items[index];
         SsaNode *enters = node_binary(program, OPERATION_OR, fell->value, matches[index]);
         if (option->is_default)
             enters = node_binary(program, OPERATION_OR, enters, node_not(program, matches_any));
         slot_write(translator, fell, truth(translator, false));
-        Branch branch;
+        OpenBranch branch;
         if (open_guard(translator, &branch, enters)) {
             translate_block(translator, &option->body);
             slot_write(translator, fell, node_not(program, scope.has_left->value));
@@ -273,7 +273,7 @@ static void translate_switch(Translator *translator, const Statement *statement)
 
 static void translate_if(Translator *translator, const Statement *statement)
 {
-    Branch branch;
+    OpenBranch branch;
     if (branch_open(translator, &branch, translate_scalar(translator, statement->value)))
         translate_block(translator, &statement->body);
     if (branch_otherwise(translator, &branch))

@@ -1,8 +1,8 @@
-/* A forecast of how each value changes from one thread to the next along x, and from one block to the next.
+/* An estimate of how each value changes from one thread to the next along x, and from one block to the next.
  *
- * It only steers choices of speed: the width of a gang, the order of loops, what to prefetch. So it assumes
- * what is usual, that a clamp does not bite and a remainder does not wrap. What is true is found as the code
- * is written.
+ * It affects only speed: the width of a gang, the order of loops, what to prefetch. So it assumes
+ * what is usual, that a clamp leaves its operand alone and a remainder does not wrap. vector/linear.c finds
+ * the true strides as the code is written.
  */
 #include "codegen/cpu/ssa/program.h"
 
@@ -90,7 +90,7 @@ static int32_t stride_of(const SsaNode *node, StrideKind kind)
     return widest && (!node_is_pure(node) || type_is_floating(node->type)) ? STRIDE_IRREGULAR : widest;
 }
 
-static void forecast(SsaNode *node, void *data)
+static void estimate_node(SsaNode *node, void *data)
 {
     for (StrideKind kind = 0; kind < STRIDE_KINDS; kind++) {
         for (size_t index = 0; index < node->operands.count; index++)
@@ -100,7 +100,7 @@ static void forecast(SsaNode *node, void *data)
     }
 }
 
-void forecast_strides(ThreadProgram *program)
+void estimate_strides(ThreadProgram *program)
 {
-    nodes_visit(&program->body, forecast, program);
+    nodes_visit(&program->body, estimate_node, program);
 }

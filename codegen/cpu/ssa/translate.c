@@ -1,26 +1,27 @@
 /* From a kernel's IR to its thread program.
  *
- * One walk inlines, unrolls, folds and splits, by running the kernel with nodes for values. It is hopeful: it
+ * One walk inlines, unrolls, folds and splits, by executing the kernel symbolically. It is optimistic: it
  * keeps every small private variable in slots. If the address of one survives into the live program, that
  * variable needed memory after all, and the walk starts again.
  *
- * This relies on each access that misses a variable's slots going to the frame: a store there always lives,
- * and a load lives if its value is used. So a program in which no split variable's address lives is right.
+ * This relies on each access that misses a variable's slots going to the frame: a store there is always live,
+ * and a load is live if its value is used. So the program is right if no split variable's address is live in
+ * it.
  */
 #include "codegen/cpu/ssa/translator.h"
 
 #include "ir/query.h"
 
-enum { MOST_HOPEFUL_ATTEMPTS = 8, FIRST_FRAME_OFFSET = 4 /* no variable is at the null pointer */ };
+enum { MOST_OPTIMISTIC_ATTEMPTS = 8, FIRST_FRAME_OFFSET = 4 /* no variable is at the null pointer */ };
 
 typedef struct {
     Translator *translator;
-    bool was_too_hopeful;
-} Layout;
+    bool was_too_optimistic;
+} FrameLayout;
 
 static void place_in_frame(SsaNode *node, void *data)
 {
-    Layout *layout = data;
+    FrameLayout *layout = data;
     ThreadProgram *program = layout->translator->program;
     for (size_t index = 0; index < node->operands.count; index++) {
         const SsaNode *address = node_operand(node, index);
@@ -28,7 +29,7 @@ static void place_in_frame(SsaNode *node, void *data)
             map_get(&program->frame_offsets, address->variable))
             continue;
         const Variable *variable = address->variable;
-        layout->was_too_hopeful |= variable_slots(layout->translator, variable)->count > 0;
+        layout->was_too_optimistic |= variable_slots(layout->translator, variable)->count > 0;
         map_add(program->context, layout->translator->in_memory, variable);
         uint64_t *offset = NEW(program->context, uint64_t);
         *offset = align_up(program->frame_bytes, variable->align);
@@ -75,15 +76,15 @@ ThreadProgram *translate_kernel(Module *module, const Function *kernel)
                                  .program = program,
                                  .in_memory = &in_memory,
                                  .temporaries = &temporaries,
-                                 .keeps_all_in_memory = attempt >= MOST_HOPEFUL_ATTEMPTS,
+                                 .keeps_all_in_memory = attempt >= MOST_OPTIMISTIC_ATTEMPTS,
                                  .copies = 1};
         receive_arguments(&translator);
         translate_body(&translator, kernel, NULL);
         remove_dead_nodes(program);
 
-        Layout layout = {&translator, false};
+        FrameLayout layout = {&translator, false};
         nodes_visit(&program->body, place_in_frame, &layout);
-        if (!layout.was_too_hopeful)
+        if (!layout.was_too_optimistic)
             return program;
     }
 }

@@ -7,54 +7,55 @@
 /* One scalar that is kept out of memory: part of a variable, or the flag of a jump. */
 typedef struct {
     const Type *type;
-    uint64_t offset; /* in its variable */
-    SsaNode *value;  /* at the point of translation; NULL while undefined */
+    uint64_t offset; /* its offset in its variable */
+    SsaNode *value;  /* what it holds at the point of translation; NULL while undefined */
     uint32_t stamp;
-} Slot;
-typedef LIST_OF(Slot *) SlotList;
+} ScalarSlot;
+typedef LIST_OF(ScalarSlot *) ScalarSlotList;
 
 typedef struct {
-    Slot *slot;
+    ScalarSlot *slot;
     SsaNode *before, *after;
-} Change;
-typedef LIST_OF(Change) ChangeList;
+} SlotWrite;
+typedef LIST_OF(SlotWrite) SlotWriteList;
 
 /* An IF under construction. */
 typedef struct {
     SsaNode *condition, *node; /* no node if the condition is constant */
     SsaNodeList *outer;
     size_t first_change;
-    ChangeList taken; /* by `body`, once `otherwise` has begun */
+    SlotWriteList taken; /* the writes of `body`, kept once `otherwise` has begun */
     bool is_in_otherwise;
-} Branch;
+} OpenBranch;
 
 /* A LOOP under construction. */
 typedef struct {
     SsaNode *node;
     SsaNodeList *outer;
     size_t first_change;
-    SlotList slots; /* carried; in step with the node's `carried` and the first of its `results` */
-    SlotList flags; /* false on every trip, but perhaps not on leaving; in step with the other `results` */
-} Loop;
+    ScalarSlotList
+        slots; /* those that it carries, in the order of the node's `carried` and first `results` */
+    ScalarSlotList flags; /* jump flags, which can be true only on leaving; they give the other `results` */
+} OpenLoop;
 
 typedef enum { SCOPE_FUNCTION, SCOPE_LOOP, SCOPE_TRIP, SCOPE_SWITCH } JumpScopeKind;
 
 /* Something that a jump can leave. */
 typedef struct JumpScope {
     JumpScopeKind kind;
-    Slot *has_left;
-    Loop *loop;       /* where threads may LEAVE as soon as they have jumped */
-    Variable *result; /* of a function */
+    ScalarSlot *has_left;
+    OpenLoop *loop;   /* if not NULL, threads may LEAVE this loop as soon as they have jumped */
+    Variable *result; /* in a function's scope, the variable that `return` assigns */
     struct JumpScope *outer;
 } JumpScope;
 
-/* What a loop or a function holds. */
+/* What the body of a loop or a function does, as far as it is known before translation. */
 typedef struct {
     VariableList changed; /* private variables that it assigns or takes the address of */
     Map indices;          /* variables that take part in indexing private memory */
-    uint64_t weight;
+    uint64_t weight;      /* an estimate of its size, in IR nodes */
     bool has_barrier, has_warp, has_return, has_break, has_continue, stores_through_pointer;
-} LoopSurvey;
+} LoopSummary;
 
 typedef struct {
     Module *module;
@@ -65,16 +66,16 @@ typedef struct {
     /* Private variables are on the thread's own stack, as ../debug/ has them, and not in interleaved frames.
      */
     bool has_plain_stack;
-    Map slots;  /* Variable -> SlotList */
-    Map tables; /* Variable -> its bytes */
-    Map surveys;
+    Map slots;     /* Variable -> SlotList */
+    Map tables;    /* Variable -> its bytes */
+    Map summaries; /* loop, Block or Function -> LoopSummary */
     Map is_addressed;
     VariableList addressed;
-    ChangeList changes; /* for open branches and loops to undo */
+    SlotWriteList changes; /* a log of writes, which open branches and loops undo */
     uint32_t stamp;
     JumpScope *scope;
     unsigned open_guards;
-    uint64_t copies; /* of the current statement, by unrolling */
+    uint64_t copies; /* how many copies of the current statement unrolling makes */
 } Translator;
 
 typedef struct {
@@ -96,20 +97,20 @@ static inline const Type *scalar_type_of(const Type *type)
 }
 
 /* slots.c */
-Slot *slot_create(Translator *translator, const Type *type, SsaNode *value);
-SsaNode *slot_read(Translator *translator, const Slot *slot);
-void slot_write(Translator *translator, Slot *slot, SsaNode *value);
+ScalarSlot *slot_create(Translator *translator, const Type *type, SsaNode *value);
+SsaNode *slot_read(Translator *translator, const ScalarSlot *slot);
+void slot_write(Translator *translator, ScalarSlot *slot, SsaNode *value);
 /* Each returns whether the arm that it begins can run; one that cannot must be left empty. */
-bool branch_open(Translator *translator, Branch *branch, SsaNode *condition);
-bool branch_otherwise(Translator *translator, Branch *branch);
-void branch_close(Translator *translator, Branch *branch);
+bool branch_open(Translator *translator, OpenBranch *branch, SsaNode *condition);
+bool branch_otherwise(Translator *translator, OpenBranch *branch);
+void branch_close(Translator *translator, OpenBranch *branch);
 /* The caller has filled in `slots` and `flags`. */
-void loop_open(Translator *translator, Loop *loop);
-void loop_leave_if(Translator *translator, Loop *loop, SsaNode *condition);
-void loop_close(Translator *translator, Loop *loop);
+void loop_open(Translator *translator, OpenLoop *loop);
+void loop_leave_if(Translator *translator, OpenLoop *loop, SsaNode *condition);
+void loop_close(Translator *translator, OpenLoop *loop);
 
 /* places.c */
-const SlotList *variable_slots(Translator *translator, const Variable *variable);
+const ScalarSlotList *variable_slots(Translator *translator, const Variable *variable);
 Variable *temporary_for(Translator *translator, const void *key, const Type *type);
 void forget_variable(Translator *translator, const Variable *variable);
 Place variable_place(Translator *translator, const Variable *variable);
@@ -122,7 +123,7 @@ void store_place(Translator *translator, Place place, const Components *value);
 
 /* aggregates.c */
 void copy_place(Translator *translator, Place target, Place source, const Type *type);
-/* For any type. The expression must not read the target. */
+/* Stores a value of any type. The expression must not read the target. */
 void initialize_place(Translator *translator, Place target, const Expression *expression);
 
 /* expressions.c */
@@ -137,8 +138,8 @@ void translate_body(Translator *translator, const Function *function, Variable *
 /* Returns where the result is, if there is one. */
 Place translate_call(Translator *translator, const Expression *call);
 
-/* survey.c */
-const LoopSurvey *survey_loop(Translator *translator, const Statement *loop);
+/* loop_summary.c */
+const LoopSummary *summarize_loop(Translator *translator, const Statement *loop);
 /* Whether to unroll the loop from here, and then how many trips it should make. */
 bool plan_unrolling(Translator *translator, const Statement *loop, unsigned *trips);
 

@@ -1,4 +1,4 @@
-/* The form of a thread program as checks: one walk, with the values that are in scope.
+/* Checks the structure and types of a thread program, in one walk that tracks which values are in scope.
  *
  * Whether the facts on its nodes are true depends on values, so tests/cpu/evaluator/ checks those as it runs.
  */
@@ -14,11 +14,11 @@ typedef struct {
     const ThreadProgram *program;
     const char *stage;
     bool is_cut;
-    Visibility *visibility; /* by serial */
-    const SsaNode *region;  /* that the walk is in, if any */
-} Validator;
+    Visibility *visibility; /* indexed by serial */
+    const SsaNode *region;  /* the region that the walk is in, or NULL */
+} ProgramValidator;
 
-static _Noreturn void refuse(const Validator *validator, const SsaNode *node, const char *rule)
+static _Noreturn void refuse(const ProgramValidator *validator, const SsaNode *node, const char *rule)
 {
     Context *context = validator->program->context;
     diagnose_fatal(context, DIAGNOSTIC_INTERNAL, node->span,
@@ -28,7 +28,7 @@ static _Noreturn void refuse(const Validator *validator, const SsaNode *node, co
 
 #define REQUIRE(condition) ((condition) ? (void)0 : refuse(validator, node, #condition))
 
-static bool is_visible(const Validator *validator, const SsaNode *node)
+static bool is_visible(const ProgramValidator *validator, const SsaNode *node)
 {
     return node_is_leaf(node) || validator->visibility[node->serial] == IN_SCOPE;
 }
@@ -47,7 +47,7 @@ static bool takes(const SsaNode *node, size_t count, TypeKind first)
     return node->operands.count == count && node_operand(node, 0)->type->kind == first;
 }
 
-static void check_binary(const Validator *validator, const SsaNode *node)
+static void check_binary(const ProgramValidator *validator, const SsaNode *node)
 {
     REQUIRE(node->operands.count == 2 && operands_are(node, 1, node_operand(node, 0)->type));
     const Type *type = node_operand(node, 0)->type;
@@ -60,7 +60,7 @@ static void check_binary(const Validator *validator, const SsaNode *node)
                 (type_is_integer(type) || (type_is_floating(type) && node->operation <= OPERATION_DIVIDE)));
 }
 
-static void check_types(const Validator *validator, const SsaNode *node)
+static void check_types(const ProgramValidator *validator, const SsaNode *node)
 {
     const SsaNode *first = node->operands.count ? node_operand(node, 0) : node;
     REQUIRE(node->type->kind == TYPE_VOID || type_is_scalar(node->type));
@@ -112,8 +112,8 @@ static bool is_join(const SsaNode *node)
     return node->opcode == OP_MERGE || node->opcode == OP_CARRIED || node->opcode == OP_RESULT;
 }
 
-/* Where a node may stand, before the cut and after it. */
-static void check_position(const Validator *validator, const SsaNode *node)
+/* Checks that this kind of node may be here, which differs once the program has been cut into regions. */
+static void check_position(const ProgramValidator *validator, const SsaNode *node)
 {
     const SsaNode *parent = node->parent;
     REQUIRE(!node_is_leaf(node) && !is_join(node));
@@ -130,7 +130,7 @@ static void check_position(const Validator *validator, const SsaNode *node)
         REQUIRE(parent == validator->region);
 }
 
-static void define(const Validator *validator, const SsaNode *node, const SsaNode *parent)
+static void define(const ProgramValidator *validator, const SsaNode *node, const SsaNode *parent)
 {
     REQUIRE(node->serial < validator->program->node_count &&
             validator->visibility[node->serial] == NOT_YET_SEEN);
@@ -138,7 +138,7 @@ static void define(const Validator *validator, const SsaNode *node, const SsaNod
     validator->visibility[node->serial] = IN_SCOPE;
 }
 
-static void close_scope(const Validator *validator, const SsaNodeList *nodes)
+static void close_scope(const ProgramValidator *validator, const SsaNodeList *nodes)
 {
     for (size_t index = 0; index < nodes->count; index++) {
         const SsaNode *node = nodes->items[index];
@@ -149,7 +149,7 @@ static void close_scope(const Validator *validator, const SsaNodeList *nodes)
 }
 
 /* Each of the joins must be able to see its operand number `edge` from here. */
-static void check_edge(const Validator *validator, const SsaNodeList *joins, size_t edge)
+static void check_edge(const ProgramValidator *validator, const SsaNodeList *joins, size_t edge)
 {
     for (size_t index = 0; index < joins->count; index++) {
         const SsaNode *node = joins->items[index];
@@ -157,7 +157,7 @@ static void check_edge(const Validator *validator, const SsaNodeList *joins, siz
     }
 }
 
-static void define_joins(const Validator *validator, const SsaNodeList *joins, const SsaNode *parent,
+static void define_joins(const ProgramValidator *validator, const SsaNodeList *joins, const SsaNode *parent,
                          Opcode opcode, size_t edges)
 {
     for (size_t index = 0; index < joins->count; index++) {
@@ -167,9 +167,9 @@ static void define_joins(const Validator *validator, const SsaNodeList *joins, c
     }
 }
 
-static void check_sequence(Validator *validator, const SsaNodeList *nodes, const SsaNode *parent);
+static void check_sequence(ProgramValidator *validator, const SsaNodeList *nodes, const SsaNode *parent);
 
-static void check_region(Validator *validator, const SsaNode *region)
+static void check_region(ProgramValidator *validator, const SsaNode *region)
 {
     for (size_t index = 0; index < region->imports.count; index++) {
         const SsaNode *node = region->imports.items[index];
@@ -190,7 +190,7 @@ static void check_region(Validator *validator, const SsaNode *region)
     validator->region = NULL;
 }
 
-static void check_branch(Validator *validator, const SsaNode *branch)
+static void check_branch(ProgramValidator *validator, const SsaNode *branch)
 {
     const SsaNodeList *arms[] = {&branch->body, &branch->otherwise};
     for (size_t arm = 0; arm < COUNT_OF(arms); arm++) {
@@ -201,7 +201,7 @@ static void check_branch(Validator *validator, const SsaNode *branch)
     define_joins(validator, &branch->results, branch, OP_MERGE, COUNT_OF(arms));
 }
 
-static void check_loop(Validator *validator, const SsaNode *node)
+static void check_loop(ProgramValidator *validator, const SsaNode *node)
 {
     check_edge(validator, &node->carried, 0);
     define_joins(validator, &node->carried, node, OP_CARRIED, 2);
@@ -214,7 +214,7 @@ static void check_loop(Validator *validator, const SsaNode *node)
     define_joins(validator, &node->results, node, OP_RESULT, node->leaves.count);
 }
 
-static void check_operands(const Validator *validator, const SsaNode *node)
+static void check_operands(const ProgramValidator *validator, const SsaNode *node)
 {
     for (size_t index = 0; index < node->operands.count; index++) {
         const SsaNode *operand = node_operand(node, index);
@@ -225,7 +225,7 @@ static void check_operands(const Validator *validator, const SsaNode *node)
     }
 }
 
-static void check_sequence(Validator *validator, const SsaNodeList *nodes, const SsaNode *parent)
+static void check_sequence(ProgramValidator *validator, const SsaNodeList *nodes, const SsaNode *parent)
 {
     for (size_t index = 0; index < nodes->count; index++) {
         const SsaNode *node = nodes->items[index];
@@ -246,9 +246,9 @@ static void check_sequence(Validator *validator, const SsaNodeList *nodes, const
 
 void validate_program(const ThreadProgram *program, const char *stage, bool is_cut)
 {
-    Validator validator = {.program = program,
-                           .stage = stage,
-                           .is_cut = is_cut,
-                           .visibility = NEW_ARRAY(program->context, Visibility, program->node_count)};
+    ProgramValidator validator = {.program = program,
+                                  .stage = stage,
+                                  .is_cut = is_cut,
+                                  .visibility = NEW_ARRAY(program->context, Visibility, program->node_count)};
     check_sequence(&validator, &program->body, NULL);
 }

@@ -1,4 +1,4 @@
-/* Checks the rules of program.h. A breach is kcc's own fault: it is reported as internal, and abandons the
+/* Checks the rules of program.h. A violation is a bug in kcc: it is reported as internal, and abandons the
  * work. */
 #ifndef KCC_CODEGEN_CPU_SSA_VALIDATE_H
 #define KCC_CODEGEN_CPU_SSA_VALIDATE_H

@@ -47,7 +47,8 @@ static bool has_natural_operands(const SsaNode *node)
     return node_operand(node, 0)->range.low >= 0 && node_operand(node, 1)->range.low >= 0;
 }
 
-/* Vector units divide no integers, but a double holds the quotient of two 32-bit ones exactly enough. */
+/* Vector units cannot divide integers, but dividing two 32-bit ones as doubles truncates to the right result.
+ */
 static LLVMValueRef divide_as_reals(Code *code, const SsaNode *node, LLVMValueRef left, LLVMValueRef right)
 {
     bool is_signed = range_fits(node_operand(node, 0)->range, type_scalar(TYPE_INT)) &&
@@ -77,7 +78,8 @@ static LLVMValueRef divide(Emitter *emitter, const SsaNode *node, LLVMValueRef l
     if (divisor->opcode == OP_CONSTANT && !node_equals(divisor, 0) && !node_equals(divisor, -1))
         return put_binary(code, opcode, left, right);
 
-    /* Any result would do for these, but a node may be made again in a later region, in the other way. */
+    /* A division that would trap may give any value, but a later region may recompute the node as a scalar or
+     * as a vector, and both must agree. */
     LLVMValueRef would_trap = put_compare_with(code, LLVMIntEQ, right, 0);
     if (is_signed) {
         LLVMValueRef is_least = put_compare_with(code, LLVMIntEQ, left, range_of_type(node->type).low);
@@ -161,15 +163,15 @@ static GangValue compute(Emitter *emitter, const SsaNode *node, const GangValue 
                                          : value_from(emitter, node->type, result);
 }
 
-static LLVMValueRef verdict(Emitter *emitter, const GangValue *value, bool truth)
+static LLVMValueRef scalar_test(Emitter *emitter, const GangValue *value, bool truth)
 {
     if (value_is_uniform(value))
         return truth ? value->base : put_with(emitter->code, LLVMXor, value->base, -1);
     return truth ? value->all : value->none;
 }
 
-static void combine_verdicts(Emitter *emitter, const SsaNode *node, const GangValue *values,
-                             GangValue *result)
+static void combine_scalar_tests(Emitter *emitter, const SsaNode *node, const GangValue *values,
+                                 GangValue *result)
 {
     if (node->opcode == OP_NOT) {
         result->all = values[0].none;
@@ -177,12 +179,12 @@ static void combine_verdicts(Emitter *emitter, const SsaNode *node, const GangVa
         return;
     }
     bool needs_both = node->operation == OPERATION_AND;
-    LLVMValueRef left = verdict(emitter, &values[0], needs_both),
-                 right = verdict(emitter, &values[1], needs_both);
+    LLVMValueRef left = scalar_test(emitter, &values[0], needs_both),
+                 right = scalar_test(emitter, &values[1], needs_both);
     *(needs_both ? &result->all : &result->none) =
         left && right ? put_binary(emitter->code, LLVMAnd, left, right) : NULL;
-    left = verdict(emitter, &values[0], !needs_both);
-    right = verdict(emitter, &values[1], !needs_both);
+    left = scalar_test(emitter, &values[0], !needs_both);
+    right = scalar_test(emitter, &values[1], !needs_both);
     *(needs_both ? &result->none : &result->all) =
         left && right ? put_binary(emitter->code, LLVMOr, left, right) : NULL;
 }
@@ -226,7 +228,7 @@ GangValue emit_pure(Emitter *emitter, const SsaNode *node)
         return form;
     }
     if (is_logic(node))
-        combine_verdicts(emitter, node, values, &result);
+        combine_scalar_tests(emitter, node, values, &result);
     else if (node->opcode == OP_BINARY && operation_is_comparison(node->operation))
         linear_compare(emitter, node, node->operation, &result);
     return result;

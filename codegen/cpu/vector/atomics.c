@@ -13,9 +13,9 @@
 
 typedef struct {
     Builtin builtin;
-    LLVMOpcode opcode; /* for those that are one instruction */
+    LLVMOpcode opcode; /* the operation's instruction, or 0 if it has none */
     LLVMAtomicRMWBinOp operation;
-    const char *unsigned_name, *signed_name; /* in llvm.vector.reduce; for the others, also an intrinsic */
+    const char *unsigned_name, *signed_name; /* as in llvm.vector.reduce.NAME and llvm.NAME */
 } AtomicRow;
 
 static const AtomicRow rows[] = {
@@ -63,7 +63,8 @@ static LLVMValueRef updated(Code *code, const Atomic *atomic, LLVMValueRef old, 
                          (LLVMValueRef[]){old, operands[0]}, 2);
 }
 
-/* No processor has these as one instruction. An update that changes nothing leaves the cache line shared. */
+/* A compare-and-swap loop, for the updates that x86 has no instruction for. An update that changes nothing
+ * leaves the cache line shared. */
 static LLVMValueRef retry_until_swapped(Code *code, const Atomic *atomic, LLVMValueRef address,
                                         LLVMValueRef *operands)
 {
@@ -108,7 +109,7 @@ static LLVMValueRef update_lane(Emitter *emitter, LLVMValueRef *scalars, const v
     return update(emitter->code, atomic, scatter_address(emitter, &atomic->scatter, scalars[0]), scalars + 1);
 }
 
-/* The operand with idle lanes set to what changes nothing. */
+/* Returns the operand with the operation's identity in its idle lanes. */
 static LLVMValueRef neutralized(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
 {
     Code *code = emitter->code;

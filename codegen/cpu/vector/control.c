@@ -4,18 +4,17 @@
  * test of indices, such as `i < n`, is the same in all lanes of nearly every gang, so an arm that masks would
  * slow down is written a second time without them.
  *
- * Precondition of unmasked-arm: the condition has a scalar verdict, `all` for the body or `none` for the
- * other arm, and that verdict holds at run time. A verdict that fails says nothing, so the masked arms then
- * run.
+ * Precondition of unmasked-arm: the condition has a scalar test, `all` for the body or `none` for the other
+ * arm, and that test holds at run time. A test that fails says nothing, so the masked arms then run.
  *
  * Precondition of scalar-vote: the vote is rare, so its barrier only asks whether there was any, and a vote
- * that no thread cast does no harm. The condition has a `none` verdict, and the gang votes unless that holds.
+ * that no thread cast does no harm. The condition has a `none` test, and the gang votes unless that holds.
  */
 #include "codegen/cpu/vector/emitter.h"
 
 /* ---- Cells ---- */
 
-static LLVMValueRef uniform_cell(Emitter *emitter, const Cell *cell, LLVMTypeRef *type)
+static LLVMValueRef uniform_cell(Emitter *emitter, const BarrierCell *cell, LLVMTypeRef *type)
 {
     *type = type_is_integer(cell->type) ? emitter->code->i64 : code_type(emitter->code, cell->type);
     LLVMValueRef *variable = &emitter->uniform_cells[cell->number];
@@ -24,8 +23,8 @@ static LLVMValueRef uniform_cell(Emitter *emitter, const Cell *cell, LLVMTypeRef
     return *variable;
 }
 
-/* A bool takes a word. */
-static GangAccess cell_access(Emitter *emitter, const Cell *cell)
+/* A bool is stored as a whole word. */
+static GangAccess cell_access(Emitter *emitter, const BarrierCell *cell)
 {
     const Type *type = cell->type->kind == TYPE_BOOL ? type_scalar(TYPE_INT) : cell->type;
     return (GangAccess){.address = frame_address(emitter, cell->offset, type->size),
@@ -34,12 +33,12 @@ static GangAccess cell_access(Emitter *emitter, const Cell *cell)
                         .is_owned = true};
 }
 
-static GangValue restore(Emitter *emitter, const Cell *cell)
+static GangValue restore(Emitter *emitter, const BarrierCell *cell)
 {
     LLVMTypeRef type;
     if (cell->is_uniform) {
         LLVMValueRef variable = uniform_cell(emitter, cell, &type);
-        return value_from_carrier(cell->type, put_load(emitter->code, type, variable));
+        return value_from_widened(cell->type, put_load(emitter->code, type, variable));
     }
     GangAccess access = cell_access(emitter, cell);
     GangValue value;
@@ -50,11 +49,11 @@ static GangValue restore(Emitter *emitter, const Cell *cell)
                       put_compare_with(emitter->code, LLVMIntSLT, contents_of(emitter, &value), 0));
 }
 
-static void save(Emitter *emitter, const Cell *cell, GangValue value)
+static void save(Emitter *emitter, const BarrierCell *cell, GangValue value)
 {
     LLVMTypeRef type;
     if (cell->is_uniform) {
-        put_store(emitter->code, carrier_of(emitter, &value), uniform_cell(emitter, cell, &type));
+        put_store(emitter->code, widened_scalar_of(emitter, &value), uniform_cell(emitter, cell, &type));
         return;
     }
     GangAccess access = cell_access(emitter, cell);
@@ -88,7 +87,7 @@ static void vote(Emitter *emitter, const SsaNode *node)
               emitter->votes);
 }
 
-/* The loop over gangs has ended, and that is all the waiting there is. */
+/* The loop over gangs has already ended, so a barrier need only save its count of votes. */
 static void pass_barrier(Emitter *emitter, const SsaNode *node)
 {
     Code *code = emitter->code;
@@ -106,18 +105,18 @@ static const SsaNodeList *arm_of(const SsaNode *node, size_t arm)
     return arm ? &node->otherwise : &node->body;
 }
 
-static Edge run_arm(Emitter *emitter, const SsaNode *node, size_t arm)
+static JoinEdge run_arm(Emitter *emitter, const SsaNode *node, size_t arm)
 {
     emit_nodes(emitter, arm_of(node, arm));
     GangValue *values = NEW_ARRAY(emitter->code->context, GangValue, node->results.count);
     for (size_t index = 0; index < node->results.count; index++)
         values[index] = gang_operand(emitter, node->results.items[index], arm);
-    return (Edge){code_here(emitter->code), values};
+    return (JoinEdge){code_here(emitter->code), values};
 }
 
 /* Runs the arm if `condition` holds, adding its edge, and goes on where it does not. */
 static void run_arm_if(Emitter *emitter, const SsaNode *node, size_t arm, LLVMValueRef condition,
-                       bool is_likely, EdgeList *edges)
+                       bool is_likely, JoinEdgeList *edges)
 {
     Code *code = emitter->code;
     LLVMBasicBlockRef taken = code_block(code, arm ? "else" : "then"), other = code_block(code, "other");
@@ -137,21 +136,21 @@ static GangValue *run_masked_arm(Emitter *emitter, const SsaNode *node, size_t a
     Context *context = emitter->code->context;
     LLVMValueRef outer = emitter->gang.mask;
     emitter->gang.mask = mask_active(emitter, lanes);
-    EdgeList edges = {0};
+    JoinEdgeList edges = {0};
     run_arm_if(emitter, node, arm, mask_any(emitter, emitter->gang.mask), false, &edges);
     emitter->gang.mask = outer;
 
     GangValue *values = NEW_ARRAY(context, GangValue, node->results.count);
     for (size_t index = 0; index < node->results.count; index++)
         values[index] = value_undefined(emitter, node->results.items[index]->type);
-    LIST_PUSH(context, &edges, (Edge){code_here(emitter->code), values});
+    LIST_PUSH(context, &edges, (JoinEdge){code_here(emitter->code), values});
     join_edges(emitter, &edges, &node->results);
     for (size_t index = 0; index < node->results.count; index++)
         values[index] = gang_value(emitter, node->results.items[index]);
     return values;
 }
 
-static Edge run_both_arms(Emitter *emitter, const SsaNode *node, LLVMValueRef mask)
+static JoinEdge run_both_arms(Emitter *emitter, const SsaNode *node, LLVMValueRef mask)
 {
     GangValue *taken = run_masked_arm(emitter, node, 0, mask);
     const GangValue *other = run_masked_arm(emitter, node, 1, mask_not(emitter, mask));
@@ -164,24 +163,24 @@ static Edge run_both_arms(Emitter *emitter, const SsaNode *node, LLVMValueRef ma
                                                             vector_of(emitter, &taken[index]),
                                                             vector_of(emitter, &other[index]))};
     }
-    return (Edge){code_here(emitter->code), taken};
+    return (JoinEdge){code_here(emitter->code), taken};
 }
 
-static bool deserves_copy(const Emitter *emitter, const SsaNodeList *arm, LLVMValueRef verdict)
+static bool deserves_copy(const Emitter *emitter, const SsaNodeList *arm, LLVMValueRef scalar_test)
 {
     int64_t holds = 1;
-    if (!verdict || emitter->gang.mask || emitter->copies >= MOST_COPIES ||
+    if (!scalar_test || emitter->gang.mask || emitter->copies >= MOST_COPIES ||
         emitter->program->settings->optimization < 2 ||
-        (code_is_integer(emitter->code, verdict, &holds) && !holds))
+        (code_is_integer(emitter->code, scalar_test, &holds) && !holds))
         return false;
-    Census census = take_census(arm);
-    return census.stores || census.loops || census.actions || census.loads;
+    NodeCounts counts = count_nodes(arm);
+    return counts.stores || counts.loops || counts.actions || counts.loads;
 }
 
 void emit_branch(Emitter *emitter, const SsaNode *node, GangValue condition)
 {
     Context *context = emitter->code->context;
-    EdgeList edges = {0};
+    JoinEdgeList edges = {0};
     if (value_is_uniform(&condition)) {
         run_arm_if(emitter, node, 0, condition.base, false, &edges);
         LIST_PUSH(context, &edges, run_arm(emitter, node, 1));
@@ -195,10 +194,10 @@ void emit_branch(Emitter *emitter, const SsaNode *node, GangValue condition)
             run_arm_if(emitter, node, 0, condition.all, !copies_other, &edges);
         if (copies_other)
             run_arm_if(emitter, node, 1, condition.none, !copies_body, &edges);
-        bool was_erratic = emitter->gang.is_erratic;
-        emitter->gang.is_erratic |= !condition.all && node->opcode == OP_IF;
+        bool was_unpredictable = emitter->gang.has_unpredictable_mask;
+        emitter->gang.has_unpredictable_mask |= !condition.all && node->opcode == OP_IF;
         LIST_PUSH(context, &edges, run_both_arms(emitter, node, condition.vector));
-        emitter->gang.is_erratic = was_erratic;
+        emitter->gang.has_unpredictable_mask = was_unpredictable;
         emitter->copies -= copies_body || copies_other;
     }
     join_edges(emitter, &edges, &node->results);

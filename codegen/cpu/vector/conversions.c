@@ -30,7 +30,7 @@ static LLVMValueRef same_shape(Code *code, LLVMValueRef shape, int64_t integer)
 static LLVMValueRef widen_half(Emitter *emitter, LLVMValueRef half)
 {
     Code *code = emitter->code;
-    if (emitter->machine->level >= KCC_CPU_AVX2)
+    if (emitter->processor->level >= KCC_CPU_AVX2)
         return put_cast(code, LLVMFPExt,
                         put_cast(code, LLVMBitCast, half, code->llvm->HalfTypeInContext(code->llvm_context)),
                         float_type(code));
@@ -50,7 +50,7 @@ static LLVMValueRef narrow_to_half(Emitter *emitter, LLVMValueRef real)
 {
     Code *code = emitter->code;
     LLVMTypeRef half = code_type(code, type_scalar(TYPE_HALF));
-    if (emitter->machine->level >= KCC_CPU_AVX2)
+    if (emitter->processor->level >= KCC_CPU_AVX2)
         return put_cast(code, LLVMBitCast,
                         put_cast(code, LLVMFPTrunc, real, code->llvm->HalfTypeInContext(code->llvm_context)),
                         half);

@@ -1,4 +1,4 @@
-/* exp, log, sin and cos of float vectors, written in line.
+/* exp, log, sin and cos of float vectors, as inline code.
  *
  * A call of the vector library spills every register and ends the overlap between gangs, which costs more
  * than these four do themselves. Its expf also falls back on scalar code for the tiny results that fill a
@@ -97,8 +97,8 @@ static Approximation logarithm(Code *code, LLVMValueRef operand)
         put_compare_with(code, LLVMIntUGE, above_subnormals, BITS_OF_INFINITY - FRACTION - 1)};
 }
 
-/* The sine of the distance to the nearest zero, with the sign of the slope there. */
-static Approximation wave(Code *code, LLVMValueRef operand, bool is_cosine)
+/* Takes the sine of the distance to the function's nearest zero, and gives it the sign of the slope there. */
+static Approximation sine_or_cosine(Code *code, LLVMValueRef operand, bool is_cosine)
 {
     static const double series[] = {2.605424e-06, -0.00019809545, 0.008333067, -0.1666666};
     static const double parts_of_pi[] = {0x1.921fb6p+1, -0x1.777a5cp-24, -0x1.ee59dap-49};
@@ -133,7 +133,7 @@ Approximation approximate(Emitter *emitter, const char *routine, LLVMValueRef op
     if (strcmp(routine, "logf") == 0)
         return logarithm(emitter->code, operand);
     /* Their reduction needs a fused multiply-add. */
-    if ((is_cosine || strcmp(routine, "sinf") == 0) && emitter->machine->level >= KCC_CPU_AVX2)
-        return wave(emitter->code, operand, is_cosine);
+    if ((is_cosine || strcmp(routine, "sinf") == 0) && emitter->processor->level >= KCC_CPU_AVX2)
+        return sine_or_cosine(emitter->code, operand, is_cosine);
     return (Approximation){0};
 }

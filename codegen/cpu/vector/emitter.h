@@ -22,33 +22,34 @@ enum { MOST_COPIES = 3 };
 typedef struct GangValue {
     const Type *type;
     LLVMValueRef base, vector, guard;
-    LLVMValueRef steps[MOST_GANG_BITS]; /* NULL for 0 */
+    LLVMValueRef steps[MOST_GANG_BITS]; /* NULL stands for 0 */
     int64_t bias;
-    unsigned zeros; /* so many low bits of `base` are known to be zero */
+    unsigned zeros; /* how many low bits of `base` are known to be zero */
     bool is_exact;  /* the sum is the value in each active lane, and not just the same in its type's bits */
     bool is_undefined;
-    const struct GangValue *components; /* of a LOAD */
-    LLVMValueRef all,
-        none; /* of a varying bool: scalars that hold only if it is so in every lane; may be NULL */
+    const struct GangValue *components; /* all the scalars that a LOAD has read */
+    /* Scalar tests of a varying bool, each of which may be NULL. If `all` is true, so is every lane; if
+     * `none` is true, every lane is false. */
+    LLVMValueRef all, none;
 } GangValue;
 
 typedef struct {
     GangPlan plan;
     unsigned lanes;
-    LLVMValueRef mask;     /* NULL while all lanes are known to be active */
-    bool is_erratic;       /* the mask depends on data, so a branch on it would be mispredicted */
-    const SsaNode *pinned; /* an import that has been given a constant */
+    LLVMValueRef mask;           /* NULL while all lanes are known to be active */
+    bool has_unpredictable_mask; /* the mask depends on data, so a branch on it would be mispredicted */
+    const SsaNode *pinned;       /* an import that has been given a constant */
     GangValue thread[3];
-    GangValue number; /* of the thread within the block */
+    GangValue number; /* each thread's number within the block */
 } Gang;
 
 typedef struct {
     Code *code;
-    const Processor *machine;
+    const Processor *processor;
     const ThreadProgram *program;
-    BlockShape shape;
+    KnownBlockSize shape;
     Gang gang;
-    GangValue *values; /* by serial */
+    GangValue *values; /* indexed by serial */
     LLVMValueRef launch, shared, scratch;
     LLVMValueRef block[3];
     LLVMValueRef row_start, row_end; /* the blocks along x that are being run */
@@ -76,47 +77,48 @@ typedef struct {
     int64_t scale;
 } Scatter;
 
-/* A way into a join. Its block has no terminator yet. */
+/* A control-flow edge into a join, with the values that it brings. Its block has no terminator yet. */
 typedef struct {
     LLVMBasicBlockRef block;
     GangValue *values;
-} Edge;
-typedef LIST_OF(Edge) EdgeList;
+} JoinEdge;
+typedef LIST_OF(JoinEdge) JoinEdgeList;
 
 /* kernel.c. These are the parameters of a kcc_cpu_kernel's `run`. */
 enum { RUN_LAUNCH, RUN_FIRST, RUN_END, RUN_SHARED, RUN_SCRATCH, RUN_PARAMETERS };
-void set_processor_attributes(Code *code, const Processor *machine);
-/* The shape of any block, if the kernel declares none. */
-BlockShape declared_block_shape(const Function *kernel);
+void set_processor_attributes(Code *code, const Processor *processor);
+/* Assumes nothing if the kernel declares no block. */
+KnownBlockSize declared_block_shape(const Function *kernel);
 
 /* values.c */
 GangValue value_uniform(Emitter *emitter, const Type *type, LLVMValueRef scalar);
 GangValue value_integer(Emitter *emitter, const Type *type, int64_t integer);
-/* An exact integer from its 64 bits. */
+/* Makes an exact uniform integer from an i64. */
 GangValue value_wide(const Type *type, LLVMValueRef base);
 GangValue value_undefined(Emitter *emitter, const Type *type);
-/* From a scalar or a vector; a bool's vector has i1 lanes. */
+/* `contents` is a scalar or a vector; a bool's vector has i1 lanes. */
 GangValue value_from(Emitter *emitter, const Type *type, LLVMValueRef contents);
 bool value_is_linear(const GangValue *value);
 bool value_has_steps(const GangValue *value);
 bool value_is_uniform(const GangValue *value);
 bool value_is_integer(const Emitter *emitter, const GangValue *value, int64_t *integer);
-/* Of a uniform value, or else of its first active lane. */
+/* Returns a uniform value's scalar, or else the value's first active lane. */
 LLVMValueRef scalar_of(Emitter *emitter, const GangValue *value);
-/* The same, as a join or a cell holds it: an integer has 64 bits, which are exact if it is signed. */
-LLVMValueRef carrier_of(Emitter *emitter, const GangValue *value);
-GangValue value_from_carrier(const Type *type, LLVMValueRef carrier);
+/* As scalar_of(), in the form that a phi or a cell holds: an integer is widened to 64 bits, which are exact
+ * if it is signed. */
+LLVMValueRef widened_scalar_of(Emitter *emitter, const GangValue *value);
+GangValue value_from_widened(const Type *type, LLVMValueRef widened);
 LLVMValueRef vector_of(Emitter *emitter, const GangValue *value);
 /* The scalar if there is one, else the vector. */
 LLVMValueRef contents_of(Emitter *emitter, const GangValue *value);
 /* Joins the edges in a new block, and gives each of `nodes` its value there. */
-void join_edges(Emitter *emitter, const EdgeList *edges, const SsaNodeList *nodes);
+void join_edges(Emitter *emitter, const JoinEdgeList *edges, const SsaNodeList *nodes);
 
-/* lanes.c */
+/* masks.c */
 LLVMValueRef mask_from_bits(Emitter *emitter, LLVMValueRef bits);
-/* With i1 lanes. NULL is the full mask. */
+/* Returns the mask with i1 lanes. NULL stands for the full mask. */
 LLVMValueRef mask_bits(Emitter *emitter, LLVMValueRef mask);
-/* As an integer with a bit for each lane. */
+/* Returns the mask as an integer with a bit for each lane. */
 LLVMValueRef mask_word(Emitter *emitter, LLVMValueRef mask);
 LLVMValueRef mask_any(Emitter *emitter, LLVMValueRef mask);
 LLVMValueRef mask_not(Emitter *emitter, LLVMValueRef mask);
@@ -126,20 +128,20 @@ LLVMValueRef mask_active(Emitter *emitter, LLVMValueRef mask);
 LLVMValueRef where_active(Emitter *emitter, LLVMValueRef vector, LLVMValueRef otherwise);
 LLVMValueRef first_active_lane(Emitter *emitter, LLVMValueRef vector);
 LLVMValueRef lane_numbers(Emitter *emitter);
-/* Stores a vector on the stack, until the next one with this number. */
+/* Stores a vector in the stack area with this number, and returns the area's address. */
 LLVMValueRef spill(Emitter *emitter, size_t number, LLVMValueRef vector);
 
 typedef struct {
     LLVMValueRef (*run)(Emitter *emitter, LLVMValueRef *scalars, const void *data);
     const void *data;
-    LLVMTypeRef result; /* of `run`, or NULL */
-    bool is_hot;        /* worth a copy for each lane */
+    LLVMTypeRef result; /* the type that `run` returns, or NULL */
+    bool is_hot;        /* it runs often enough to be unrolled over the lanes */
 } LaneWork;
 
 enum { MOST_UNROLLED_LANES = 16 };
 
-/* Does the work once for each active lane, in order, on that lane of the operands; a scalar operand serves
- * all. */
+/* Does the work once for each active lane, in order, on that lane of the operands; a scalar operand is used
+ * for every lane. */
 LLVMValueRef for_each_lane(Emitter *emitter, const LaneWork *work, const LLVMValueRef *operands,
                            size_t count);
 
@@ -154,7 +156,7 @@ GangValue linear_select(Emitter *emitter, GangValue condition, GangValue chosen,
 /* Sets `all` and `none` of a comparison's result, where it can. */
 void linear_compare(Emitter *emitter, const SsaNode *node, Operation operation, GangValue *result);
 GangValue linear_exact(Emitter *emitter, GangValue value);
-/* Lane 0, in 64 bits. */
+/* Returns lane 0 as an i64. */
 LLVMValueRef linear_first(Emitter *emitter, const GangValue *value);
 /* Whether the step is a constant. */
 bool linear_step(const Emitter *emitter, const GangValue *value, unsigned bit, int64_t *step);
@@ -167,7 +169,7 @@ LLVMValueRef put_conversion(Emitter *emitter, const SsaNode *node, LLVMValueRef 
 
 /* elementary.c */
 typedef struct {
-    LLVMValueRef value;  /* NULL if the C library's routine has no form in line */
+    LLVMValueRef value;  /* NULL if the C library's routine has no inline version */
     LLVMValueRef misses; /* the lanes, as i1, in which `value` is wrong; or NULL */
 } Approximation;
 
@@ -176,7 +178,7 @@ Approximation approximate(Emitter *emitter, const char *routine, LLVMValueRef op
 /* maths.c. The operands are all scalars or all vectors. */
 LLVMValueRef put_builtin(Emitter *emitter, const SsaNode *node, LLVMValueRef *operands);
 
-/* memory.c */
+/* linear_accesses.c */
 GangAccess describe_access(Emitter *emitter, const SsaNode *node, const Type *type, unsigned count);
 void emit_load(Emitter *emitter, const GangAccess *access, GangValue *results);
 void emit_store(Emitter *emitter, const GangAccess *access, const GangValue *values);
@@ -195,7 +197,7 @@ void put_gather(Emitter *emitter, const GangAccess *access, LLVMValueRef *result
 void put_scatter(Emitter *emitter, const GangAccess *access, const GangValue *values, bool is_hot);
 void warn_of_scatter(Emitter *emitter, const GangAccess *access);
 
-/* atomics.c, warps.c and output.c */
+/* atomics.c, warps.c and callbacks.c */
 GangValue emit_atomic(Emitter *emitter, const SsaNode *node);
 GangValue emit_warp_operation(Emitter *emitter, const SsaNode *node);
 /* `vector` holds the first operand of all 32 lanes. The result is a scalar if they all get the same. */
@@ -207,7 +209,7 @@ void emit_assertion(Emitter *emitter, const SsaNode *node);
 GangValue gang_value(Emitter *emitter, const SsaNode *node);
 GangValue gang_operand(Emitter *emitter, const SsaNode *node, size_t index);
 LLVMValueRef launch_field(Emitter *emitter, size_t offset, LLVMTypeRef type);
-/* As i64. */
+/* These two return an i64. */
 LLVMValueRef block_size(Emitter *emitter, unsigned axis);
 LLVMValueRef grid_size(Emitter *emitter, unsigned axis);
 /* How many threads' frames are interleaved, at most. */
@@ -218,9 +220,9 @@ GangValue frame_address(Emitter *emitter, uint64_t offset, uint64_t size);
 /* control.c */
 void emit_node(Emitter *emitter, const SsaNode *node);
 void emit_nodes(Emitter *emitter, const SsaNodeList *nodes);
-/* Of an IF or a LEAVE. */
+/* `node` is an IF or a LEAVE. */
 GangValue condition_of(Emitter *emitter, const SsaNode *node);
-/* For an IF, or for the body of any compound node. */
+/* Writes an IF, or the body of any other compound node, under the condition. */
 void emit_branch(Emitter *emitter, const SsaNode *node, GangValue condition);
 
 /* loops.c */

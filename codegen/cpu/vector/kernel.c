@@ -1,7 +1,7 @@
 /* The two functions of a kcc_cpu_kernel.
  *
  * Gangs are shaped to the block. A kernel that declares none is written for a few kinds of block, the last of
- * which is any, and picks one for each call.
+ * which fits any block, and picks one for each call.
  *
  * The code relies on the runtime for a block of the declared size, a grid with no empty axis, and shared and
  * scratch memory that no other worker uses. A worker's range of blocks may be empty, and may start or end in
@@ -13,13 +13,13 @@
 
 #include <string.h>
 
-static const BlockShape common_shapes[] = {{.multiple = {32, 1, 1}}, {.multiple = {8, 4, 1}}};
+static const KnownBlockSize common_shapes[] = {{.multiple = {32, 1, 1}}, {.multiple = {8, 4, 1}}};
 
-void set_processor_attributes(Code *code, const Processor *machine)
+void set_processor_attributes(Code *code, const Processor *processor)
 {
-    const char *width = context_format(code->context, "%u", 32 * machine->registers.lanes);
-    code_set_attribute(code, code->function, "target-cpu", machine->name);
-    code_set_attribute(code, code->function, "target-features", machine->features);
+    const char *width = context_format(code->context, "%u", 32 * processor->registers.lanes);
+    code_set_attribute(code, code->function, "target-cpu", processor->name);
+    code_set_attribute(code, code->function, "target-features", processor->features);
     code_set_attribute(code, code->function, "prefer-vector-width", width);
     code_set_attribute(code, code->function, "min-legal-vector-width", width);
 }
@@ -27,15 +27,15 @@ void set_processor_attributes(Code *code, const Processor *machine)
 static void begin_run(Emitter *emitter, const char *suffix)
 {
     Code *code = emitter->code;
-    const Processor *machine = emitter->machine;
+    const Processor *processor = emitter->processor;
     LLVMTypeRef parameters[RUN_PARAMETERS] = {code->pointer, code->i64, code->i64, code->pointer,
                                               code->pointer};
     const char *name =
-        context_format(code->context, "kcc.%s.%s%s", emitter->program->kernel->name, machine->name, suffix);
+        context_format(code->context, "kcc.%s.%s%s", emitter->program->kernel->name, processor->name, suffix);
     LLVMValueRef function = code_begin_function(code, name, code->none, parameters, RUN_PARAMETERS);
-    set_processor_attributes(code, machine);
-    /* Where each lane has a whole pointer of its own, that is an index from address 0. LLVM would take such
-     * an access to touch nothing that any other does. */
+    set_processor_attributes(code, processor);
+    /* Where each lane has a pointer of its own, it is written as an index from the null pointer. Without
+     * this, LLVM would assume that such an access aliases nothing. */
     code_set_attribute(code, function, "null_pointer_is_valid", NULL);
     emitter->launch = code->llvm->GetParam(function, RUN_LAUNCH);
 }
@@ -67,7 +67,7 @@ static void emit_blocks(Emitter *emitter)
     put_jump(code, emitter->exit);
 }
 
-static LLVMValueRef emit_run(Emitter emitter, BlockShape shape, const char *suffix)
+static LLVMValueRef emit_run(Emitter emitter, KnownBlockSize shape, const char *suffix)
 {
     Code *code = emitter.code;
     emitter.shape = shape;
@@ -96,14 +96,14 @@ static LLVMValueRef emit_choice_of_runs(Emitter emitter)
     Code *code = emitter.code;
     LLVMValueRef runs[COUNT_OF(common_shapes)];
     bool is_quick = emitter.program->settings->optimization >= 2 &&
-                    (!IS_X86 || emitter.machine->level > KCC_CPU_BASELINE);
+                    (!IS_X86 || emitter.processor->level > KCC_CPU_BASELINE);
     for (size_t index = 0; is_quick && index < COUNT_OF(common_shapes); index++) {
         const uint32_t *multiple = common_shapes[index].multiple;
         runs[index] = emit_run(emitter, common_shapes[index],
                                context_format(code->context, ".%ux%u", multiple[0], multiple[1]));
         emitter.warns = false;
     }
-    LLVMValueRef chosen = emit_run(emitter, (BlockShape){.multiple = {1, 1, 1}}, ".any");
+    LLVMValueRef chosen = emit_run(emitter, (KnownBlockSize){.multiple = {1, 1, 1}}, ".any");
     if (!is_quick)
         return chosen;
 
@@ -123,32 +123,32 @@ static LLVMValueRef emit_choice_of_runs(Emitter emitter)
     return code->function;
 }
 
-static LLVMValueRef emit_scratch_bytes(Code *code, const ThreadProgram *program, const Processor *machine)
+static LLVMValueRef emit_scratch_bytes(Code *code, const ThreadProgram *program, const Processor *processor)
 {
     code_begin_function(code, context_format(code->context, "kcc.%s.scratch_bytes", program->kernel->name),
                         code->i64, &code->pointer, 1);
-    set_processor_attributes(code, machine);
+    set_processor_attributes(code, processor);
     code->llvm->BuildRet(
         code->builder,
         code_integer(code, code->i64, (int64_t)(program->frame_bytes * frame_spread(program)) + 2 * MARGIN));
     return code->function;
 }
 
-BlockShape declared_block_shape(const Function *kernel)
+KnownBlockSize declared_block_shape(const Function *kernel)
 {
-    BlockShape shape;
+    KnownBlockSize shape;
     memcpy(shape.size, kernel->block, sizeof shape.size);
     for (unsigned axis = 0; axis < 3; axis++)
         shape.multiple[axis] = shape.size[axis] ? shape.size[axis] & -shape.size[axis] : 1;
     return shape;
 }
 
-LLVMValueRef emit_kernel(Code *code, const ThreadProgram *program, const Processor *machine, bool warns)
+LLVMValueRef emit_kernel(Code *code, const ThreadProgram *program, const Processor *processor, bool warns)
 {
-    Emitter emitter = {.code = code, .machine = machine, .program = program, .warns = warns};
-    const BlockShape shape = declared_block_shape(program->kernel);
+    Emitter emitter = {.code = code, .processor = processor, .program = program, .warns = warns};
+    const KnownBlockSize shape = declared_block_shape(program->kernel);
     LLVMValueRef run = shape.size[0] ? emit_run(emitter, shape, "") : emit_choice_of_runs(emitter);
-    LLVMValueRef scratch_bytes = emit_scratch_bytes(code, program, machine);
+    LLVMValueRef scratch_bytes = emit_scratch_bytes(code, program, processor);
     return code->llvm->ConstStructInContext(code->llvm_context, (LLVMValueRef[]){scratch_bytes, run}, 2,
                                             false);
 }

@@ -6,6 +6,6 @@
 #include "codegen/cpu/llvm/processor.h"
 
 /* Takes a program that has been cut into regions. Returns a constant kcc_cpu_kernel. */
-LLVMValueRef emit_kernel(Code *code, const ThreadProgram *program, const Processor *machine, bool warns);
+LLVMValueRef emit_kernel(Code *code, const ThreadProgram *program, const Processor *processor, bool warns);
 
 #endif

@@ -1,6 +1,6 @@
-/* The values of leaves. What comes from the launch is read in the function's entry block, where LLVM merges
- * repeated reads. That relies on the launch's memory being there, and unchanged, whichever branches the
- * kernel takes.
+/* The values of leaf nodes. What comes from the launch is read in the function's entry block, where LLVM
+ * merges repeated reads. That relies on the launch's memory being there, and unchanged, whichever branches
+ * the kernel takes.
  */
 #include "codegen/cpu/vector/emitter.h"
 
@@ -91,7 +91,7 @@ static GangValue shared_address(Emitter *emitter, const SsaNode *node)
     return address;
 }
 
-/* Of a table or a string. */
+/* Returns the address of a constant table or a string. */
 static GangValue constant_address(Emitter *emitter, const SsaNode *node)
 {
     Code *code = emitter->code;

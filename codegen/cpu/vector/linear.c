@@ -40,7 +40,7 @@
 
 #include "ir/query.h"
 
-/* Sums of a few numbers below these cannot leave 32 or 64 bits. */
+/* A sum of a few numbers below SMALL fits in 32 bits, and below the other two, in 64. */
 #define SMALL ((int64_t)1 << 24)
 #define LARGE ((int64_t)1 << 56)
 #define MODERATE ((int64_t)1 << 61)
@@ -85,7 +85,7 @@ static void add_guard(Emitter *emitter, GangValue *value, LLVMValueRef guard)
         value->guard = value->guard ? put_binary(emitter->code, LLVMAnd, value->guard, guard) : guard;
 }
 
-/* A form without its vector, to be changed into a result. */
+/* Returns the linear form without its vector, as the starting point for a result. */
 static GangValue form_of(GangValue value)
 {
     value.vector = NULL;
@@ -323,7 +323,8 @@ static GangValue split(Emitter *emitter, GangValue value, LLVMValueRef divisor, 
     return result;
 }
 
-/* Signed overflow is undefined, but hashes overflow anyway, and what they do next is divide or shift. */
+/* Signed overflow is undefined, but hash functions overflow anyway and then divide or shift. So a dividend is
+ * exact only if its range shows that. */
 static GangValue dividend(Emitter *emitter, GangValue value, const SsaNode *node)
 {
     value.is_exact &= node->never_wraps || node_is_leaf(node);

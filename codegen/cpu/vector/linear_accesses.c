@@ -23,7 +23,7 @@
  * are written back unchanged.
  *
  * Precondition of prefetch: none for the address, since a prefetch never faults. The access must be of a
- * buffer, because a cell has no node to forecast from.
+ * buffer, because a cell has no node with an estimated stride.
  *
  * Precondition of bypass-cache: every lane is active, the windows are dense, and at run time each starts a
  * cache line. The function ends with a store fence, so that other cores see these stores once the launch is
@@ -38,10 +38,10 @@ typedef struct {
     unsigned bits, lanes;
     int64_t first;                  /* the window's start, in scalars from lane 0's address */
     unsigned extent;                /* in scalars */
-    int64_t positions[WIDEST_GANG]; /* of each lane in the window */
+    int64_t positions[WIDEST_GANG]; /* each lane's position in the window */
     bool is_dense;                  /* every scalar of the window belongs to just one lane */
     bool is_masked;                 /* idle lanes must not be touched */
-} Chunk;
+} LaneChunk;
 
 GangAccess describe_access(Emitter *emitter, const SsaNode *node, const Type *type, unsigned count)
 {
@@ -51,9 +51,9 @@ GangAccess describe_access(Emitter *emitter, const SsaNode *node, const Type *ty
 }
 
 /* Returns false if the steps of these bits are not constant, or spread the lanes too thinly. */
-static bool measure_chunk(const Emitter *emitter, const GangAccess *access, unsigned bits, Chunk *chunk)
+static bool measure_chunk(const Emitter *emitter, const GangAccess *access, unsigned bits, LaneChunk *chunk)
 {
-    *chunk = (Chunk){.bits = bits, .lanes = 1U << bits, .extent = access->count};
+    *chunk = (LaneChunk){.bits = bits, .lanes = 1U << bits, .extent = access->count};
     int64_t size = (int64_t)access->type->size, steps[MOST_GANG_BITS];
     int64_t most =
         (int64_t)chunk->lanes * (access->count > SPARSEST_WINDOW ? access->count : SPARSEST_WINDOW);
@@ -80,15 +80,15 @@ static bool measure_chunk(const Emitter *emitter, const GangAccess *access, unsi
     return true;
 }
 
-static Chunk widest_chunk(const Emitter *emitter, const GangAccess *access)
+static LaneChunk widest_chunk(const Emitter *emitter, const GangAccess *access)
 {
-    Chunk chunk;
+    LaneChunk chunk;
     for (unsigned bits = emitter->gang.plan.bits; !measure_chunk(emitter, access, bits, &chunk);)
         bits--;
     return chunk;
 }
 
-/* Whether every lane is within the margin of any other, and so of memory that exists. */
+/* Whether all lanes are within MARGIN bytes of each other, so that an idle lane's address is readable too. */
 static bool stays_in_margin(const Emitter *emitter, const GangAccess *access)
 {
     int64_t reach = (int64_t)(access->count * access->type->size), step;
@@ -100,16 +100,18 @@ static bool stays_in_margin(const Emitter *emitter, const GangAccess *access)
     return access->is_owned && reach <= MARGIN;
 }
 
-static bool can_access(const Emitter *emitter, const GangAccess *access, const Chunk *chunk, bool is_store)
+static bool can_access(const Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
+                       bool is_store)
 {
     bool is_broadcast = chunk->extent == access->count;
     if (!chunk->is_masked)
         return chunk->is_dense || !is_store;
-    return chunk->bits && ((chunk->is_dense && processor_can_mask(emitter->machine, access->type->size)) ||
+    return chunk->bits && ((chunk->is_dense && processor_can_mask(emitter->processor, access->type->size)) ||
                            (is_broadcast && !is_store));
 }
 
-static void count_chunks(const Emitter *emitter, const GangAccess *access, const Chunk *chunk, bool is_store)
+static void count_chunks(const Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
+                         bool is_store)
 {
     count_rewrite(emitter->program, is_store ? REWRITE_STORE_WINDOW : REWRITE_LOAD_WINDOW);
     if (emitter->gang.mask)
@@ -118,14 +120,14 @@ static void count_chunks(const Emitter *emitter, const GangAccess *access, const
         count_rewrite(emitter->program, REWRITE_GUARDED_WINDOW);
 }
 
-/* Plain chunks, which are one run of memory or one address, come first; then the widest window of one
+/* Prefers plain chunks, which are one run of memory or one address, and then the widest window that fits one
  * register. */
-static bool plan_chunks(const Emitter *emitter, const GangAccess *access, bool is_store, Chunk *chunk)
+static bool plan_chunks(const Emitter *emitter, const GangAccess *access, bool is_store, LaneChunk *chunk)
 {
     if (!value_is_linear(&access->address) || access->is_volatile)
         return false;
     bool is_masked = emitter->gang.mask && !stays_in_margin(emitter, access);
-    unsigned gang_bits = emitter->gang.plan.bits, register_lanes = emitter->machine->registers.lanes;
+    unsigned gang_bits = emitter->gang.plan.bits, register_lanes = emitter->processor->registers.lanes;
     for (int is_plain = 1; is_plain >= 0; is_plain--) {
         for (unsigned bits = gang_bits + 1; bits-- > 0;) {
             if (!measure_chunk(emitter, access, bits, chunk))
@@ -139,7 +141,7 @@ static bool plan_chunks(const Emitter *emitter, const GangAccess *access, bool i
                     : fits && (emitter->gang.lanes >> bits <= MOST_SINGLE_LANES || access->count > 1);
             /* Without a general shuffle of two registers, float4s are best moved one by one. */
             if (moves_quads(emitter, access) && !(is_store ? emitter->gang.mask != NULL : is_masked) &&
-                chunk->extent > access->count && emitter->machine->level < KCC_CPU_AVX512)
+                chunk->extent > access->count && emitter->processor->level < KCC_CPU_AVX512)
                 continue;
             if (is_wanted && can_access(emitter, access, chunk, is_store)) {
                 count_chunks(emitter, access, chunk, is_store);
@@ -150,7 +152,7 @@ static bool plan_chunks(const Emitter *emitter, const GangAccess *access, bool i
     return false;
 }
 
-static LLVMValueRef window_address(Emitter *emitter, const GangAccess *access, const Chunk *chunk,
+static LLVMValueRef window_address(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
                                    unsigned lane)
 {
     LLVMValueRef address = access->address.base;
@@ -166,7 +168,7 @@ static LLVMValueRef window_address(Emitter *emitter, const GangAccess *access, c
 }
 
 /* For a dense window: which lane's mask, or which lane of which component, goes with each of its scalars. */
-static LLVMValueRef arrange(Emitter *emitter, const GangAccess *access, const Chunk *chunk,
+static LLVMValueRef arrange(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
                             LLVMValueRef vector, unsigned first_lane, unsigned component_distance)
 {
     int64_t sources[LARGEST_WINDOW];
@@ -176,7 +178,8 @@ static LLVMValueRef arrange(Emitter *emitter, const GangAccess *access, const Ch
     return put_shuffle(emitter->code, vector, sources, chunk->extent);
 }
 
-static LLVMValueRef window_mask(Emitter *emitter, const GangAccess *access, const Chunk *chunk, unsigned lane)
+static LLVMValueRef window_mask(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
+                                unsigned lane)
 {
     return mask_bits(emitter, arrange(emitter, access, chunk, emitter->gang.mask, lane, 0));
 }
@@ -189,7 +192,7 @@ static void prefetch_ahead(Emitter *emitter, const GangAccess *access)
     if (!emitter->gang.plan.prefetches || access->is_owned || (emitter->gang.mask && emitter->copies))
         return;
     int32_t stride = node_operand(access->node, 0)->strides[ACROSS_BLOCKS];
-    const Chunk run = widest_chunk(emitter, access);
+    const LaneChunk run = widest_chunk(emitter, access);
     if (stride <= 0 || stride > PREFETCH_DISTANCE || !run.bits || !run.is_dense)
         return;
     count_rewrite(emitter->program, REWRITE_PREFETCH);
@@ -209,16 +212,17 @@ static void prefetch_ahead(Emitter *emitter, const GangAccess *access)
 /* ---- Loads ---- */
 
 /* A window is read in pieces of a power of two, the last of which overlaps the one before. */
-static unsigned piece_size(const Emitter *emitter, const GangAccess *access, const Chunk *chunk)
+static unsigned piece_size(const Emitter *emitter, const GangAccess *access, const LaneChunk *chunk)
 {
     unsigned piece = 1U << (31 - __builtin_clz(chunk->extent));
-    unsigned most = emitter->machine->registers.lanes * 4 / (unsigned)access->type->size;
+    unsigned most = emitter->processor->registers.lanes * 4 / (unsigned)access->type->size;
     return chunk->is_masked && chunk->is_dense      ? chunk->extent
            : piece == chunk->extent || piece < most ? piece
                                                     : most;
 }
 
-static LLVMValueRef load_window(Emitter *emitter, const GangAccess *access, const Chunk *chunk, unsigned lane)
+static LLVMValueRef load_window(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
+                                unsigned lane)
 {
     Code *code = emitter->code;
     unsigned piece = piece_size(emitter, access, chunk), count = 0;
@@ -239,7 +243,7 @@ static LLVMValueRef load_window(Emitter *emitter, const GangAccess *access, cons
     return put_concatenation(code, pieces, count);
 }
 
-static const LLVMValueRef *lane_addresses(Emitter *emitter, const GangAccess *access, const Chunk *chunk)
+static const LLVMValueRef *lane_addresses(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk)
 {
     LLVMValueRef *addresses = NEW_ARRAY(emitter->code->context, LLVMValueRef, emitter->gang.lanes);
     for (unsigned lane = 0; lane < emitter->gang.lanes; lane++)
@@ -247,7 +251,8 @@ static const LLVMValueRef *lane_addresses(Emitter *emitter, const GangAccess *ac
     return addresses;
 }
 
-static void load_chunks(Emitter *emitter, const GangAccess *access, const Chunk *chunk, LLVMValueRef *results)
+static void load_chunks(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
+                        LLVMValueRef *results)
 {
     Code *code = emitter->code;
     if (!chunk->bits && moves_quads(emitter, access)) {
@@ -273,7 +278,7 @@ static void load_chunks(Emitter *emitter, const GangAccess *access, const Chunk 
     }
 }
 
-static void load_guarded(Emitter *emitter, const GangAccess *access, const Chunk *chunk,
+static void load_guarded(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
                          LLVMValueRef *results)
 {
     Code *code = emitter->code;
@@ -306,7 +311,7 @@ void emit_load(Emitter *emitter, const GangAccess *access, GangValue *results)
 {
     Code *code = emitter->code;
     LLVMValueRef loaded[MAXIMUM_LANES];
-    Chunk chunk;
+    LaneChunk chunk;
     if (value_is_uniform(&access->address)) {
         for (unsigned component = 0; component < access->count; component++) {
             loaded[component] =
@@ -328,7 +333,7 @@ void emit_load(Emitter *emitter, const GangAccess *access, GangValue *results)
 
 /* ---- Stores ---- */
 
-static void store_chunks(Emitter *emitter, const GangAccess *access, const Chunk *chunk,
+static void store_chunks(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
                          const GangValue *values)
 {
     Code *code = emitter->code;
@@ -347,7 +352,7 @@ static void store_chunks(Emitter *emitter, const GangAccess *access, const Chunk
         LLVMTypeRef type = code_type_of(code, window);
         if (!mask)
             put_store(code, window, address);
-        else if (chunk->is_masked || emitter->machine->level == KCC_CPU_AVX512)
+        else if (chunk->is_masked || emitter->processor->level == KCC_CPU_AVX512)
             put_masked(code, type, address, mask, window);
         else
             put_store(code, put_select(code, mask, window, put_load(code, type, address)), address);
@@ -356,14 +361,15 @@ static void store_chunks(Emitter *emitter, const GangAccess *access, const Chunk
 
 /* ---- Stores that bypass the cache ---- */
 
-static bool can_bypass_cache(const Emitter *emitter, const GangAccess *access, const Chunk *run)
+static bool can_bypass_cache(const Emitter *emitter, const GangAccess *access, const LaneChunk *run)
 {
     return IS_X86 && access->node && access->node->output && !emitter->gang.mask && run->is_dense &&
            run->extent * access->type->size % CACHE_LINE == 0;
 }
 
-/* Part of a line would cost far more than an ordinary store, so every run must start one. */
-static LLVMValueRef should_bypass_cache(Emitter *emitter, const GangAccess *access, const Chunk *run)
+/* Bypassing the cache for part of a line costs far more than an ordinary store, so each window must start on
+ * a cache line. */
+static LLVMValueRef should_bypass_cache(Emitter *emitter, const GangAccess *access, const LaneChunk *run)
 {
     Code *code = emitter->code;
     LLVMValueRef outputs = launch_field(emitter, offsetof(kcc_cpu_launch, uncached_buffers), code->i64);
@@ -378,11 +384,11 @@ static LLVMValueRef should_bypass_cache(Emitter *emitter, const GangAccess *acce
     return put_compare_with(code, LLVMIntEQ, put_with(code, LLVMAnd, obstacles, CACHE_LINE - 1), 0);
 }
 
-static void store_linear(Emitter *emitter, const GangAccess *access, const Chunk *chunk,
+static void store_linear(Emitter *emitter, const GangAccess *access, const LaneChunk *chunk,
                          const GangValue *values)
 {
     Code *code = emitter->code;
-    const Chunk run = widest_chunk(emitter, access);
+    const LaneChunk run = widest_chunk(emitter, access);
     LLVMBasicBlockRef stored = NULL;
     if (can_bypass_cache(emitter, access, &run)) {
         count_rewrite(emitter->program, REWRITE_BYPASS_CACHE);
@@ -412,7 +418,7 @@ static void store_linear(Emitter *emitter, const GangAccess *access, const Chunk
 void emit_store(Emitter *emitter, const GangAccess *access, const GangValue *values)
 {
     Code *code = emitter->code;
-    Chunk chunk;
+    LaneChunk chunk;
     if (value_is_uniform(&access->address)) {
         for (unsigned component = 0; component < access->count; component++)
             code->llvm->SetVolatile(put_store(code, scalar_of(emitter, &values[component]),

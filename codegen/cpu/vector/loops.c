@@ -17,9 +17,9 @@
 typedef struct {
     const SsaNode *node;
     LLVMBasicBlockRef before, top;
-    LLVMValueRef *phis; /* for the carried values */
-    EdgeList exits;
-} Trips;
+    LLVMValueRef *phis; /* one for each carried value */
+    JoinEdgeList exits;
+} EmittedLoop;
 
 static bool is_gang_uniform(const Emitter *emitter, const SsaNode *node)
 {
@@ -28,7 +28,8 @@ static bool is_gang_uniform(const Emitter *emitter, const SsaNode *node)
 
 static LLVMValueRef carry(Emitter *emitter, const SsaNode *carried, GangValue value)
 {
-    return is_gang_uniform(emitter, carried) ? carrier_of(emitter, &value) : vector_of(emitter, &value);
+    return is_gang_uniform(emitter, carried) ? widened_scalar_of(emitter, &value)
+                                             : vector_of(emitter, &value);
 }
 
 static LLVMValueRef *first_values(Emitter *emitter, const SsaNode *loop)
@@ -41,23 +42,23 @@ static LLVMValueRef *first_values(Emitter *emitter, const SsaNode *loop)
 }
 
 /* Replaces `values` with the phis that start from them. */
-static Trips begin_trips(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
+static EmittedLoop begin_trips(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
 {
     Code *code = emitter->code;
-    Trips trips = {loop, code_here(code), code_block(code, "loop"), values, {0}};
+    EmittedLoop trips = {loop, code_here(code), code_block(code, "loop"), values, {0}};
     put_jump(code, trips.top);
     code_move_to(code, trips.top);
     for (size_t index = 0; index < loop->carried.count; index++) {
         const SsaNode *carried = loop->carried.items[index];
         values[index] = put_phi(code, values[index], trips.before);
         emitter->values[carried->serial] = is_gang_uniform(emitter, carried)
-                                               ? value_from_carrier(carried->type, values[index])
+                                               ? value_from_widened(carried->type, values[index])
                                                : (GangValue){.type = carried->type, .vector = values[index]};
     }
     return trips;
 }
 
-static void end_trip(Emitter *emitter, const Trips *trips)
+static void end_trip(Emitter *emitter, const EmittedLoop *trips)
 {
     for (size_t index = 0; index < trips->node->carried.count; index++) {
         const SsaNode *carried = trips->node->carried.items[index];
@@ -67,12 +68,12 @@ static void end_trip(Emitter *emitter, const Trips *trips)
     put_jump(emitter->code, trips->top);
 }
 
-static void stay_if(Emitter *emitter, Trips *trips, LLVMValueRef condition, GangValue *results)
+static void stay_if(Emitter *emitter, EmittedLoop *trips, LLVMValueRef condition, GangValue *results)
 {
     Code *code = emitter->code;
     LLVMBasicBlockRef stay = code_block(code, "stay"), leave = code_block(code, "leave");
     put_branch(code, condition, stay, leave);
-    LIST_PUSH(code->context, &trips->exits, (Edge){leave, results});
+    LIST_PUSH(code->context, &trips->exits, (JoinEdge){leave, results});
     code_move_to(code, stay);
 }
 
@@ -86,9 +87,9 @@ static GangValue *results_at(Emitter *emitter, const SsaNode *leave)
 }
 
 /* Runs the loop with the mask that it was entered with. A divergent one stops when any lane might leave. */
-static Trips run_together(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
+static EmittedLoop run_together(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
 {
-    Trips trips = begin_trips(emitter, loop, values);
+    EmittedLoop trips = begin_trips(emitter, loop, values);
     for (size_t index = 0; index < loop->body.count; index++) {
         const SsaNode *node = loop->body.items[index];
         if (node->opcode != OP_LEAVE) {
@@ -107,7 +108,7 @@ static Trips run_together(Emitter *emitter, const SsaNode *loop, LLVMValueRef *v
     return trips;
 }
 
-static void leave_masked(Emitter *emitter, Trips *trips, const SsaNode *leave, LLVMValueRef *collected)
+static void leave_masked(Emitter *emitter, EmittedLoop *trips, const SsaNode *leave, LLVMValueRef *collected)
 {
     GangValue *results = results_at(emitter, leave), leaves = condition_of(emitter, leave);
     for (size_t index = 0; index < trips->node->results.count; index++) {
@@ -122,13 +123,13 @@ static void leave_masked(Emitter *emitter, Trips *trips, const SsaNode *leave, L
     stay_if(emitter, trips, mask_any(emitter, emitter->gang.mask), results);
 }
 
-static Trips run_masked(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
+static EmittedLoop run_masked(Emitter *emitter, const SsaNode *loop, LLVMValueRef *values)
 {
     Code *code = emitter->code;
     size_t count = loop->results.count;
     LLVMValueRef outer = emitter->gang.mask,
                  entering = outer ? outer : mask_from_bits(emitter, mask_bits(emitter, NULL));
-    Trips trips = begin_trips(emitter, loop, values);
+    EmittedLoop trips = begin_trips(emitter, loop, values);
     LLVMValueRef mask = emitter->gang.mask = put_phi(code, entering, trips.before);
     LLVMValueRef *phis = NEW_ARRAY(code->context, LLVMValueRef, 2 * count), *collected = phis + count;
     for (size_t index = 0; index < count; index++) {
@@ -152,15 +153,15 @@ static Trips run_masked(Emitter *emitter, const SsaNode *loop, LLVMValueRef *val
 /* The masked loop repeats what comes before the test, so that must have no effect. */
 static bool deserves_copy(const Emitter *emitter, const SsaNode *loop)
 {
-    Census census = take_census(&loop->body);
+    NodeCounts counts = count_nodes(&loop->body);
     return !emitter->gang.mask && !loop->is_rare && emitter->program->settings->optimization >= 2 &&
-           emitter->copies < MOST_COPIES && can_repeat_test(loop) && (census.loads || census.stores);
+           emitter->copies < MOST_COPIES && can_repeat_test(loop) && (counts.loads || counts.stores);
 }
 
 void emit_loop(Emitter *emitter, const SsaNode *loop)
 {
     LLVMValueRef *values = first_values(emitter, loop);
-    Trips trips;
+    EmittedLoop trips;
     if (is_gang_uniform(emitter, loop)) {
         trips = run_together(emitter, loop, values);
     } else {

@@ -13,7 +13,7 @@ enum { SPILL_ALIGNMENT = 64 };
 
 static bool has_mask_registers(const Emitter *emitter)
 {
-    return emitter->machine->level == KCC_CPU_AVX512;
+    return emitter->processor->level == KCC_CPU_AVX512;
 }
 
 LLVMValueRef mask_from_bits(Emitter *emitter, LLVMValueRef bits)
@@ -42,7 +42,8 @@ LLVMValueRef mask_word(Emitter *emitter, LLVMValueRef mask)
 LLVMValueRef mask_any(Emitter *emitter, LLVMValueRef mask)
 {
     Code *code = emitter->code;
-    for (unsigned lanes = code_lanes(code, mask) / 2; lanes >= emitter->machine->registers.lanes; lanes /= 2)
+    for (unsigned lanes = code_lanes(code, mask) / 2; lanes >= emitter->processor->registers.lanes;
+         lanes /= 2)
         mask = put_binary(code, LLVMOr, put_slice(code, mask, 0, lanes), put_slice(code, mask, lanes, lanes));
     return put_compare_with(code, LLVMIntNE, mask_word(emitter, mask), 0);
 }

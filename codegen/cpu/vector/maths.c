@@ -56,8 +56,8 @@ static LLVMValueRef call_on_vectors(Emitter *emitter, Routine routine, const Typ
 {
     Code *code = emitter->code;
     /* The vector function ABI names the instruction set, the lanes and each operand. */
-    unsigned lanes = emitter->machine->registers.lanes * 4 / (unsigned)type->size;
-    const char *variant = context_format(code->context, "_ZGV%cN%u%.*s_%s", "bde"[emitter->machine->level],
+    unsigned lanes = emitter->processor->registers.lanes * 4 / (unsigned)type->size;
+    const char *variant = context_format(code->context, "_ZGV%cN%u%.*s_%s", "bde"[emitter->processor->level],
                                          lanes, (int)routine.count, "vv", routine.name);
     if (IS_X86 && llvm_has_vector_function(code->llvm, variant)) {
         count_rewrite(emitter->program, REWRITE_VECTOR_MATHS);
@@ -72,7 +72,8 @@ static LLVMValueRef call_on_vectors(Emitter *emitter, Routine routine, const Typ
                          routine.count);
 }
 
-/* Only the lanes that it misses take the library's result, so that none depends on its neighbours. */
+/* Only the lanes that the approximation misses take the library's result, so that none depends on its
+ * neighbours. */
 static LLVMValueRef complete(Emitter *emitter, Approximation quick, Routine routine, LLVMValueRef *operands)
 {
     Code *code = emitter->code;
@@ -177,7 +178,7 @@ LLVMValueRef put_builtin(Emitter *emitter, const SsaNode *node, LLVMValueRef *op
     case BUILTIN_RSQRT:
     case BUILTIN_FAST_RSQRT:
         if (node->builtin == BUILTIN_FAST_RSQRT && type->kind == TYPE_FLOAT &&
-            emitter->machine->level >= KCC_CPU_AVX2 && code_lanes(code, operands[0]) >= ESTIMATED_LANES) {
+            emitter->processor->level >= KCC_CPU_AVX2 && code_lanes(code, operands[0]) >= ESTIMATED_LANES) {
             count_rewrite(emitter->program, REWRITE_ESTIMATE_RSQRT);
             return estimate_rsqrt(code, operands[0]);
         }

@@ -163,7 +163,8 @@ static void emit_gangs(Emitter *emitter, const SsaNode *region)
     (emitter->gang.plan.is_flat ? emit_flat : emit_boxes)(emitter, region);
 }
 
-/* A copy of the region for each distance within a register, with that as a constant, and then one for any. */
+/* Writes a copy of the region for each distance within a register, with that as a constant, and then one for
+ * any other distance. */
 static void emit_butterflies(Emitter *emitter, const SsaNode *region)
 {
     Code *code = emitter->code;
@@ -175,7 +176,7 @@ static void emit_butterflies(Emitter *emitter, const SsaNode *region)
     const bool warns = emitter->warns;
     emitter->warns = false;
     emitter->gang.pinned = distance;
-    for (unsigned bit = 0; 1U << bit < emitter->machine->registers.lanes; bit++) {
+    for (unsigned bit = 0; 1U << bit < emitter->processor->registers.lanes; bit++) {
         int64_t small = butterfly.is_exponent ? bit : 1U << bit;
         LLVMBasicBlockRef matches = code_block(code, "near"), other = code_block(code, "further");
         put_branch(code, put_compare_with(code, LLVMIntEQ, actual, small), matches, other);
@@ -210,7 +211,7 @@ static void count_plan(const ThreadProgram *program, const GangPlan *plan)
 
 void emit_region(Emitter *emitter, const SsaNode *region)
 {
-    GangPlan plan = plan_gangs(emitter->program, region, &emitter->shape, emitter->machine->registers);
+    GangPlan plan = plan_gangs(emitter->program, region, &emitter->shape, emitter->processor->registers);
     count_plan(emitter->program, &plan);
     emitter->gang = (Gang){.plan = plan, .lanes = 1U << plan.bits};
     (plan.butterfly.distance ? emit_butterflies : emit_gangs)(emitter, region);
@@ -220,7 +221,7 @@ void emit_row_of_blocks(Emitter *emitter)
 {
     const ThreadProgram *program = emitter->program;
     if (!program->has_barrier && program->body.count &&
-        plan_gangs(program, program->body.items[0], &emitter->shape, emitter->machine->registers)
+        plan_gangs(program, program->body.items[0], &emitter->shape, emitter->processor->registers)
             .sweeps_row) {
         emit_nodes(emitter, &program->body);
         return;

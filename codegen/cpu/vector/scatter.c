@@ -1,4 +1,4 @@
-/* Loads and stores with an address of its own in each lane.
+/* Gathers and scatters: loads and stores with a separate address in each lane.
  *
  * Hardware takes a scalar origin and a vector of 32-bit indices, so the address is taken apart again into the
  * terms that it was summed from. The uniform ones make the origin, and so does lane 0 of a linear 64-bit one.
@@ -24,18 +24,18 @@
 #include "support/diagnostics.h"
 
 enum { DEEPEST_SUM = 6, MOST_TERMS = 1 << DEEPEST_SUM };
-/* In bytes. So many terms of this size add up to 2^30. */
+/* MOST_TERMS terms of this many bytes add up to 2^30. */
 enum { SMALL_TERM = (1 << 30) / MOST_TERMS };
 
 typedef struct {
     LLVMValueRef origin;
-    bool are_near; /* 32 bits hold the sum of those that are not in the origin */
+    bool are_near; /* the sum of the terms outside the origin fits in 32 bits */
     unsigned count;
     GangValue values[MOST_TERMS];
     int64_t scales[MOST_TERMS];
-} Terms;
+} AddressTerms;
 
-static void add_term(Emitter *emitter, Terms *terms, GangValue value, int64_t scale)
+static void add_term(Emitter *emitter, AddressTerms *terms, GangValue value, int64_t scale)
 {
     Code *code = emitter->code;
     if (value_is_linear(&value) && !value.guard && value.type->size == 8) {
@@ -50,14 +50,15 @@ static void add_term(Emitter *emitter, Terms *terms, GangValue value, int64_t sc
     terms->scales[terms->count++] = scale;
 }
 
-/* A term is a ulong, so its upper bound is its largest size. */
+/* A term is a ulong, so only its upper bound matters. */
 static bool is_small(const SsaNode *term, int64_t scale)
 {
     double bytes = (double)term->range.high * (double)scale;
     return bytes > -SMALL_TERM && bytes < SMALL_TERM;
 }
 
-static void collect_terms(Emitter *emitter, Terms *terms, const SsaNode *node, int64_t scale, unsigned depth)
+static void collect_terms(Emitter *emitter, AddressTerms *terms, const SsaNode *node, int64_t scale,
+                          unsigned depth)
 {
     GangValue value = gang_value(emitter, node);
     bool goes_deeper = depth < DEEPEST_SUM && !value_is_uniform(&value);
@@ -87,7 +88,7 @@ static void collect_terms(Emitter *emitter, Terms *terms, const SsaNode *node, i
 Scatter scatter_of(Emitter *emitter, const GangAccess *access)
 {
     Code *code = emitter->code;
-    Terms *terms = NEW(code->context, Terms);
+    AddressTerms *terms = NEW(code->context, AddressTerms);
     terms->origin = code_integer(code, code->i64, 0);
     terms->are_near = true;
     if (access->node)
@@ -160,13 +161,13 @@ static LLVMValueRef store_lane(Emitter *emitter, LLVMValueRef *scalars, const vo
     return NULL;
 }
 
-/* One register at a time, which is the form that LLVM turns into single instructions. */
+/* Gathers or scatters one register at a time, which is the form that LLVM turns into single instructions. */
 static LLVMValueRef use_hardware(Emitter *emitter, const LaneAccess *lane, LLVMTypeRef scalar,
                                  LLVMValueRef stored)
 {
     Code *code = emitter->code;
     unsigned lanes = emitter->gang.lanes, count = 0;
-    lanes = lanes < emitter->machine->registers.lanes ? lanes : emitter->machine->registers.lanes;
+    lanes = lanes < emitter->processor->registers.lanes ? lanes : emitter->processor->registers.lanes;
     count_rewrite(emitter->program, stored ? REWRITE_HARDWARE_SCATTER : REWRITE_HARDWARE_GATHER);
     LLVMValueRef pieces[WIDEST_GANG];
     for (unsigned first = 0; first < emitter->gang.lanes; first += lanes) {
@@ -181,7 +182,7 @@ static LLVMValueRef use_hardware(Emitter *emitter, const LaneAccess *lane, LLVMT
     return stored ? NULL : put_concatenation(code, pieces, count);
 }
 
-/* Idle lanes take an active lane's part. */
+/* Copies the first active lane into the idle ones. */
 static LLVMValueRef fill_idle_lanes(Emitter *emitter, LLVMValueRef vector)
 {
     if (!emitter->gang.mask || !code_lanes(emitter->code, vector))
@@ -209,10 +210,10 @@ void put_gather(Emitter *emitter, const GangAccess *access, LLVMValueRef *result
         return;
     }
     LLVMTypeRef scalar = code_type(code, access->type);
-    bool has_hardware = emitter->machine->level >= KCC_CPU_AVX2 && !access->is_volatile;
+    bool has_hardware = emitter->processor->level >= KCC_CPU_AVX2 && !access->is_volatile;
     /* AVX2's gather is no faster than single loads, and much slower on some processors. It is only shorter.
      */
-    if (emitter->machine->level == KCC_CPU_AVX2 && is_hot && !emitter->gang.mask &&
+    if (emitter->processor->level == KCC_CPU_AVX2 && is_hot && !emitter->gang.mask &&
         emitter->gang.lanes <= MOST_UNROLLED_LANES)
         has_hardware = false;
     for (unsigned component = 0; component < access->count; component++) {
@@ -233,7 +234,7 @@ void put_gather(Emitter *emitter, const GangAccess *access, LLVMValueRef *result
 void put_scatter(Emitter *emitter, const GangAccess *access, const GangValue *values, bool is_hot)
 {
     LaneAccess lane = {access, scatter_of(emitter, access), 0};
-    if (emitter->machine->level == KCC_CPU_AVX512 && access->type->size >= 4 && access->count == 1 &&
+    if (emitter->processor->level == KCC_CPU_AVX512 && access->type->size >= 4 && access->count == 1 &&
         !access->is_volatile) {
         use_hardware(emitter, &lane, code_type(emitter->code, access->type), vector_of(emitter, values));
         return;
@@ -243,14 +244,14 @@ void put_scatter(Emitter *emitter, const GangAccess *access, const GangValue *va
         operands[1 + component] = contents_of(emitter, &values[component]);
     /* Idle lanes can repeat an active lane's store, which takes no branches. */
     LLVMValueRef mask = emitter->gang.mask;
-    if (mask && emitter->gang.is_erratic && emitter->gang.lanes <= MOST_UNROLLED_LANES &&
+    if (mask && emitter->gang.has_unpredictable_mask && emitter->gang.lanes <= MOST_UNROLLED_LANES &&
         !access->is_volatile) {
         count_rewrite(emitter->program, REWRITE_REPEAT_ACTIVE_LANE);
         for (unsigned index = 0; index <= access->count; index++)
             operands[index] = fill_idle_lanes(emitter, operands[index]);
         emitter->gang.mask = NULL;
     }
-    is_hot |= access->is_owned && (!mask || emitter->gang.is_erratic);
+    is_hot |= access->is_owned && (!mask || emitter->gang.has_unpredictable_mask);
     for_each_lane(emitter, &(LaneWork){store_lane, &lane, NULL, is_hot}, operands, 1 + access->count);
     emitter->gang.mask = mask;
 }

@@ -1,6 +1,6 @@
 /* Making values, changing their form, and merging them where paths join.
  *
- * A scalar or a carrier is taken from a vector only if all active lanes agree and at least one is active.
+ * A scalar is taken from a vector only if all active lanes agree and at least one is active.
  *
  * Precondition of linear-join: on every edge where the value is defined, it has a form without a guard, and
  * the same constant steps. The result is exact only if all those forms are, and has no known alignment.
@@ -86,7 +86,7 @@ LLVMValueRef scalar_of(Emitter *emitter, const GangValue *value)
     return put_resize(code, linear_first(emitter, value), code_type(code, value->type), false);
 }
 
-LLVMValueRef carrier_of(Emitter *emitter, const GangValue *value)
+LLVMValueRef widened_scalar_of(Emitter *emitter, const GangValue *value)
 {
     if (!type_is_integer(value->type))
         return scalar_of(emitter, value);
@@ -96,9 +96,9 @@ LLVMValueRef carrier_of(Emitter *emitter, const GangValue *value)
                       type_is_signed(value->type));
 }
 
-GangValue value_from_carrier(const Type *type, LLVMValueRef carrier)
+GangValue value_from_widened(const Type *type, LLVMValueRef widened)
 {
-    return (GangValue){.type = type, .base = carrier, .is_exact = type_is_signed(type)};
+    return (GangValue){.type = type, .base = widened, .is_exact = type_is_signed(type)};
 }
 
 static LLVMValueRef spread_steps(Emitter *emitter, const GangValue *value)
@@ -146,7 +146,7 @@ LLVMValueRef contents_of(Emitter *emitter, const GangValue *value)
 
 /* The form that the edges have in common, with a base of NULL if they have none. A step that is not constant
  * might not be computed on every path. */
-static GangValue common_form(const Emitter *emitter, const EdgeList *edges, size_t index)
+static GangValue common_form(const Emitter *emitter, const JoinEdgeList *edges, size_t index)
 {
     GangValue form = edges->items[0].values[index];
     for (size_t edge = 0; edge < edges->count; edge++) {
@@ -167,7 +167,7 @@ static GangValue common_form(const Emitter *emitter, const EdgeList *edges, size
     return form;
 }
 
-void join_edges(Emitter *emitter, const EdgeList *edges, const SsaNodeList *nodes)
+void join_edges(Emitter *emitter, const JoinEdgeList *edges, const SsaNodeList *nodes)
 {
     Code *code = emitter->code;
     LLVMBasicBlockRef join = code_block(code, "join");

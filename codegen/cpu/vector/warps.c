@@ -35,7 +35,7 @@ static LLVMValueRef shuffle(Emitter *emitter, const SsaNode *node, LLVMValueRef 
     return put_masked(code, code_type_of(code, vector), pointers, mask_bits(emitter, NULL), NULL);
 }
 
-/* Halving adds the same pairs as the butterfly that the other targets use. */
+/* Combining halves adds the same pairs as the other targets' shuffles do, so floating sums round alike. */
 static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
 {
     Code *code = emitter->code;

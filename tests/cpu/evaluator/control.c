@@ -53,7 +53,7 @@ static void copy_column(Column target, Column source, Threads threads)
     }
 }
 
-static Column cell_column(const Evaluator *evaluator, const Cell *cell)
+static Column cell_column(const Evaluator *evaluator, const BarrierCell *cell)
 {
     return allocated(evaluator, &evaluator->cells[cell->number], 1);
 }

@@ -26,7 +26,7 @@ kernel void every_distance(int *a, int n)
 // What stands where a distance would is a float, or is only made inside the region.
 // launch: grid=1, block=32, shifts=np.array([1, 2, 0], "i4"), out=zeros(32, "i4"), n=3
 // needs: <<<type_is_integer(node->type)>>> => true
-// needs: <<<is_known_up_front(found.distance, region)>>> => true
+// needs: <<<is_known_before_gangs(found.distance, region)>>> => true
 kernel void false_distances(const int *shifts, int *out, int n)
 {
     shared int s[32];

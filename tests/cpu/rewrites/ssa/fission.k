@@ -5,7 +5,7 @@
 // launch: grid=1, block=16, src=random(80, "u4", 0), out=zeros(192, "u4"), n=4
 // launch: grid=1, block=16, src=random(80, "u4", 0), out=zeros(192, "u4"), n=0
 // fires: split-loop
-// needs: <<<splitter->questions[node->serial] == splitter->question>>> => false
+// needs: <<<splitter->queries[node->serial] == splitter->query>>> => false
 // needs: <<<latest_copy(&copier, node_operand(result, 0))>>> => node_operand(result, 0)
 // needs: <<<end_copy(&copier, copy, loop)>>> => nothing
 kernel void sums_that_read_each_other(const uint *src, uint *out, int n)

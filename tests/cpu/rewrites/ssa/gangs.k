@@ -1,7 +1,7 @@
 // The last region only computes the loop's test, from a cell that holds a value for each thread.
 // launch: grid=2, block=(12, 2), out=zeros(48, "i4"), n=3
 // fires: single-thread
-// needs: <<<census->stores>>> || census->actions => false
+// needs: <<<counts->stores>>> || counts->actions => false
 // needs: <<<!node->cell->is_uniform && !saves_nothing_new(node, sole)>>> => false
 kernel void test_between_barriers(int *out, int n)
 {
@@ -114,7 +114,7 @@ kernel void late_limits(const int *limits, int *out)
 // needs: <<<is_work && sole>>> => false
 // needs: <<<!sole->otherwise.count>>> => true
 // needs: <<<sole->opcode == OP_IF>>> => true
-// needs: || <<<census->actions>>> => false
+// needs: || <<<counts->actions>>> => false
 kernel void work_beyond_the_bound(int *out, int n)
 {
     int x = threadIdx.x;
@@ -198,7 +198,7 @@ kernel void ragged_rows(int *out, int n)
 // needs: (<<<plan.is_flat>>> || plan.axis_bits[axis]) => false
 // needs: || <<<plan.axis_bits[axis]>>>) => 0
 // needs: <<<!plan.is_flat>>> => true
-// needs: <<<census->has_warp>>> || => false
+// needs: <<<counts->has_warp>>> || => false
 kernel void warps_across_rows(int *out)
 {
     int t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, trips = 0;
@@ -246,7 +246,7 @@ kernel void tiles_with_a_barrier(int *a, int *out)
 // Blocks that took turns row by row would use one another's shared memory.
 // launch: grid=2, block=(16, 8), out=zeros(256, "i4")
 // spares: sweep-row
-// needs: <<<!census.has_shared>>> => true
+// needs: <<<!counts.has_shared>>> => true
 kernel void tiles_with_shared_memory(int *out)
 {
     shared int s[8][16];

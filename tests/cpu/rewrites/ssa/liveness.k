@@ -28,7 +28,7 @@ kernel void carried_but_unchanged(const int *src, int *out, int n)
 // needs: <<<node->leaves.items[leave]->holds_barrier = node->holds_barrier>>> => nothing
 // needs: <<<holds_barrier |= node->holds_barrier>>>; } return => nothing
 // needs: <<<operand->is_used = true>>> => nothing
-// needs: has_barrier = <<<adopt(&marker, &program->body, NULL)>>> => (adopt(&marker, &program->body, NULL), false)
+// needs: has_barrier = <<<reset_and_mark_effects(&marker, &program->body, NULL)>>> => (reset_and_mark_effects(&marker, &program->body, NULL), false)
 // needs: <<<node->opcode == OP_BARRIER>>> => false
 kernel void needed_only_later(int *counts, int *out, int n)
 {

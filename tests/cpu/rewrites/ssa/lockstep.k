@@ -45,7 +45,7 @@ kernel void store_before_the_test(int *out, int n)
 // The body holds a loop, which the copier cannot copy.
 // launch: grid=1, block=64, out=zeros(200, "i4"), n=200, inner=3
 // spares: lockstep
-// needs: <<<census.loops == 1>>> => true
+// needs: <<<counts.loops == 1>>> => true
 kernel void holds_a_loop(int *out, int n, int inner)
 {
     for (int i = threadIdx.x; i < n; i += 64)

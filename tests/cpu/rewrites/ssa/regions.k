@@ -2,15 +2,15 @@
 // launch: grid=2, block=(12, 3), data=random(73, "i4"), out=zeros(72, "i4"), n=5
 // fires: recompute hoist-uniform
 // needs: node->type, <<<!node->axes>>>) => true
-// needs: <<<add_save(cutter, facts->region, facts->cell, node)>>> => nothing
+// needs: <<<add_save(cutter, placement->region, placement->cell, node)>>> => nothing
 // needs: if (<<<node_is_leaf(node)>>> || => false
-// needs: <<<facts_of(cutter, node)->region == region>>> => false
-// needs: <<<facts->importer == region>>> => facts->importer
-// needs: node, <<<facts->sources>>>) => node->operands.items
+// needs: <<<placement_of(cutter, node)->region == region>>> => false
+// needs: <<<placement->importer == region>>> => placement->importer
+// needs: node, <<<placement->sources>>>) => node->operands.items
 // needs: <<<import(cutter, node_operand(copy, index))>>> => node_operand(copy, index)
 // needs: <<<copy->axes = node->axes>>> => nothing
 // needs: <<<!node_is_pure(node)>>> => false
-// needs: <<<facts->region == cutter->region && !facts->is_hoisted>>> => false
+// needs: <<<placement->region == cutter->region && !placement->is_hoisted>>> => false
 // needs: return <<<node_is_pure(node)>>> && => true
 kernel void index_from_changed_memory(int *data, int *out, int n)
 {
@@ -33,8 +33,8 @@ kernel void index_from_changed_memory(int *data, int *out, int n)
 // launch: grid=1, block=24, out=zeros(24, "i4"), n=0
 // fires: recompute
 // needs: node = <<<resolve(cutter, node)>>>; => node
-// needs: if (<<<facts->region>>>) => true
-// needs: if (<<<!facts->cell>>>) => true
+// needs: if (<<<placement->region>>>) => true
+// needs: if (<<<!placement->cell>>>) => true
 // needs: <<<cutter->region = NULL>>>; } static void cut_part => nothing
 // needs: cutter->output = outer; <<<cutter->region = NULL>>> => nothing
 // needs: <<<save_edge(cutter, &compound->carried, 1)>>> => nothing

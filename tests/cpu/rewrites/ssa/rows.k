@@ -85,7 +85,7 @@ kernel void other_steps(const int *a, int *out, int n)
 // The loop along the row holds another, and a test of the outer loop's counter guards the inner one.
 // launch: grid=1, block=8, a=random(64, "i4"), out=zeros(8, "i4"), n=8, inner=2, zero=0
 // spares: rows-in-fours
-// needs: <<<census.loops>>> || => false
+// needs: <<<counts.loops>>> || => false
 // needs: <<<counter->parent != loop>>> => false
 kernel void nested_loops(const int *a, int *out, int n, int inner, int zero)
 {

@@ -6,12 +6,12 @@
 // needs: <<<translator->program->sequence != &scope->loop->node->body>>> => false
 // needs: <<<node_same(translator->scope->has_left->value, has_left)>>> => true
 // needs: <<<scope->kind == other_target>>> => false
-// needs: <<<survey_loop(translator, statement)->has_continue>>> => false
+// needs: <<<summarize_loop(translator, statement)->has_continue>>> => false
 // needs: if (<<<!node_equals(translator->scope->has_left->value, 0)>>>) => false
 // needs: <<<node_not(program, translator->scope->has_left->value)>>> => truth(translator, true)
-// needs: <<<!survey->has_return>>> => true
+// needs: <<<!summary->has_return>>> => true
 // needs: <<<LIST_PUSH(translator->program->context, &loop->flags, scope->has_left)>>> => nothing
-// needs: scope.loop = &loop; <<<release_leavers(translator)>>> => nothing
+// needs: scope.loop = &loop; <<<leave_loop_if_jumped(translator)>>> => nothing
 // needs: if (<<<!statement->tests_last>>>) => false
 kernel void every_jump_out_of_a_loop(const int *src, int *out, int n)
 {
@@ -169,8 +169,8 @@ int find(const int *src, int wanted, int n)
 // Loops change a helper's result, a variable through a pointer, and one both by name and through a pointer.
 // launch: grid=1, block=16, src=random(25, "i4", 0, 16), out=zeros(16, "i4"), n=5
 // needs: <<<carry_variable(translator, loop, function->result)>>> => nothing
-// needs: <<<carry_variable(translator, loop, survey->changed.items[index])>>> => nothing
-// needs: <<<survey->stores_through_pointer>>> => false
+// needs: <<<carry_variable(translator, loop, summary->changed.items[index])>>> => nothing
+// needs: <<<summary->stores_through_pointer>>> => false
 // needs: <<<slot->stamp != translator->stamp>>> => true
 // needs: if (<<<statement->value>>>) loop_leave_if => true
 kernel void what_a_loop_must_carry(const int *src, int *out, int n)

@@ -68,7 +68,7 @@ kernel void counts_past_the_width(const int *src, int *out)
 // needs: left && <<<right>>> ? put_binary(emitter->code, LLVMOr => true
 // needs: <<<put_binary(emitter->code, LLVMAnd, left, right)>>> => left
 // needs: return <<<truth>>> ? value->base => true
-kernel void verdicts_on_logic(const int *src, int *out, int n, int m, int no)
+kernel void scalar_tests_of_logic(const int *src, int *out, int n, int m, int no)
 {
     int t = threadIdx.x;
     bool always = t < n, never = t >= n, first = t < m, positive = src[t] > 0, yes = !no;

@@ -24,7 +24,7 @@ kernel void gang_across_a_bound(const int *src, int *out, int n)
 // needs: emitter->gang.mask = <<<mask_active(emitter, lanes)>>>; => lanes
 // needs: <<<mask_any(emitter, emitter->gang.mask)>>> => code_integer(emitter->code, emitter->code->i1, 1)
 // needs: <<<emitter->gang.mask = outer>>>; => nothing
-// needs: if (<<<!verdict>>> || => false
+// needs: if (<<<!scalar_test>>> || => false
 kernel void arms_within_arms(const int *src, int *out, int far)
 {
     int t = threadIdx.x, value = src[t];
@@ -73,7 +73,7 @@ kernel void only_the_first_gang_votes(int *out, int n, int step)
         out[i] += 1000;
 }
 
-// A loop in lockstep whose test has no scalar verdict, because each thread loads its start.
+// A loop in lockstep whose test has no scalar form, because each thread loads its start.
 // launch: grid=1, block=64, starts=random(64, "i4"), out=zeros(512, "i4"), n=300, step=100
 // fires: lockstep
 // spares: scalar-vote

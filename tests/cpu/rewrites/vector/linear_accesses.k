@@ -194,9 +194,9 @@ kernel void guard_that_fails(const int *src, int *out, uint turn, uint count)
 
 // Lane 0 is idle at a store to one address, and the address of a load is uniform only if its guard holds.
 // launch: grid=1, block=16, src=iota(32, "i4"), out=zeros(18, "i4"), chosen=5, width=3
-// needs: Chunk chunk; if (<<<value_is_uniform(&access->address)>>>) { for (unsigned component = 0;
+// needs: LaneChunk chunk; if (<<<value_is_uniform(&access->address)>>>) { for (unsigned component = 0;
 //     component < access->count; component++) { loaded => access->address.base && !value_has_steps(&access->address)
-// needs: Chunk chunk; if (<<<value_is_uniform(&access->address)>>>) { for (unsigned component = 0;
+// needs: LaneChunk chunk; if (<<<value_is_uniform(&access->address)>>>) { for (unsigned component = 0;
 //     component < access->count; component++) code => access->address.base && !value_has_steps(&access->address)
 kernel void one_address(const int *src, int *out, int chosen, uint width)
 {

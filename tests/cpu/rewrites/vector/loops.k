@@ -1,4 +1,4 @@
-// Lanes leave one after another, some before the first trip, under tests with and without a scalar verdict.
+// Lanes leave one after another, some before the first trip, under tests with and without a scalar form.
 // launch: grid=1, block=64, counts=random(64, "i4", 2, 6), out=iota(768, "i4"), n=3
 // launch: grid=1, block=64, counts=random(64, "i4", 0, 3), out=iota(768, "i4"), n=0
 // fires: unmasked-loop
@@ -9,7 +9,7 @@
 //     => vector_of(emitter, &results[index])
 // needs: put_incoming(code, phis[index], <<<collected[index]>>>, => phis[index]
 // needs: <<<emitter->gang.mask = outer>>>; => nothing
-// needs: Trips trips; if (<<<is_gang_uniform(emitter, loop)>>>) => true
+// needs: EmittedLoop trips; if (<<<is_gang_uniform(emitter, loop)>>>) => true
 kernel void lanes_leave_in_turn(const int *counts, int *out, int n)
 {
     int t = threadIdx.x, count = counts[t], i, j;

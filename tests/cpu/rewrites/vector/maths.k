@@ -39,7 +39,7 @@ kernel void library_routines(const float *src, double *out, float zero)
 // launch: grid=1, block=4, src=np.array([0, -0.0, np.inf, 4], "f4"), out=zeros(32, "f4")
 // fires: estimate-rsqrt
 // needs: if (<<<node->builtin == BUILTIN_FAST_RSQRT>>> => true
-// needs: <<<emitter->machine->level >= KCC_CPU_AVX2>>> => true
+// needs: <<<emitter->processor->level >= KCC_CPU_AVX2>>> => true
 // needs: <<<code_lanes(code, operands[0]) >= ESTIMATED_LANES>>> => true
 // needs: <<<factor = put_select(code, put_compare_reals(code, LLVMRealOGT, factor, least), factor, least)>>> => nothing
 kernel void reciprocal_roots(const float *src, float *out)

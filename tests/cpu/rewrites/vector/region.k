@@ -23,7 +23,7 @@ kernel void every_thread_once(const int *src, int *out)
 // needs: has_barrier ? 0 : <<<gang->plan.bits>>>) => 0
 // needs: if (<<<!sweeps_row>>>) => true
 // needs: block = open_row_of_blocks(emitter); <<<emit_imports(emitter, region, true)>>> => nothing
-// needs: <<<plan_gangs(program, program->body.items[0], &emitter->shape, emitter->machine->registers).sweeps_row>>>
+// needs: <<<plan_gangs(program, program->body.items[0], &emitter->shape, emitter->processor->registers).sweeps_row>>>
 //     => false
 kernel void frames_in_a_swept_row(const int *src, int *out, int n)
 {

@@ -58,7 +58,7 @@ kernel void edges_without_a_value(const int *src, int *out, int no, int n)
 // needs: emitter->code->i64, <<<type_is_signed(value->type)>>> => false
 // needs: .is_exact = <<<type_is_signed(type)>>> => true
 // needs: emitter->code->i64, <<<type_is_signed(type)>>> => false
-kernel void carriers(const int *src, long *out, int trips, uint big)
+kernel void widened_scalars(const int *src, long *out, int trips, uint big)
 {
     int wrapped = 0, negative = 0;
     uint sum = 0;
@@ -75,7 +75,7 @@ kernel void carriers(const int *src, long *out, int trips, uint big)
 // A loop starts from a value that a whole row shares, but that comes back from its cells as a vector.
 // launch: grid=1, block=(64, 2), src=iota(2, "u4"), out=zeros(128, "u4"), n=20
 // needs: if (<<<value_is_uniform(value)>>> && => true
-kernel void carrier_from_a_vector(const uint *src, uint *out, uint n)
+kernel void widened_scalar_from_a_vector(const uint *src, uint *out, uint n)
 {
     uint same = src[threadIdx.y];
     barrier();

@@ -7,9 +7,9 @@ void add(int *total, int amount)
 // launch: grid=1, block=16, out=zeros(64, "i4"), n=3
 // needs: <<<callee->stores_through_pointer>>> => false
 // needs: <<<!place_variable(statement->target) && place_space(statement->target) == SPACE_PRIVATE>>> => false
-// needs: <<<note_change(surveyor, place_variable(expression->operands[0]))>>> => nothing
-// needs: <<<note_change(surveyor, place_variable(statement->target))>>> => nothing
-// needs: <<<survey_block(&surveyor, step, false, false)>>> => nothing
+// needs: <<<note_change(scanner, place_variable(expression->operands[0]))>>> => nothing
+// needs: <<<note_change(scanner, place_variable(statement->target))>>> => nothing
+// needs: <<<scan_block(&scanner, step, false, false)>>> => nothing
 // needs: <<<visit_expression(statement->value, &visitor)>>> => nothing
 // needs: if (<<<variable>>> && variable_is_private => (Variable *)1
 kernel void changes_that_are_easy_to_miss(int *out, int n)
@@ -27,8 +27,8 @@ kernel void changes_that_are_easy_to_miss(int *out, int n)
 // Loops with constant bounds that threads leave by a jump, so they must stay rolled.
 // launch: grid=1, block=16, out=zeros(48, "i4")
 // spares: unroll
-// needs: <<<survey->has_break>>> || => false
-// needs: <<<survey->has_return>>> || => false
+// needs: <<<summary->has_break>>> || => false
+// needs: <<<summary->has_return>>> || => false
 // needs: <<<statement->kind == STATEMENT_BREAK>>> => false
 // needs: <<<statement->kind == STATEMENT_RETURN>>> => false
 // needs: <<<statement->kind == STATEMENT_CONTINUE>>> => false

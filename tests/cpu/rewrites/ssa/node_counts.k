@@ -2,7 +2,7 @@
 // launch: grid=1, block=48, out=zeros(50, "i4"), n=2
 // needs: <<<node->opcode == OP_VOTE>>> => false
 // needs: += <<<node->opcode == OP_ACTION>>> || => false
-// needs: <<<census->stores += is_store>>> => nothing
+// needs: <<<counts->stores += is_store>>> => nothing
 kernel void lone_effects(int *out, int n)
 {
     int x = threadIdx.x, votes = barrier_count(x > n);
@@ -18,7 +18,7 @@ kernel void lone_effects(int *out, int n)
 // Every thread must make its volatile load, though nothing uses the value.
 // launch: grid=1, block=16, flags=iota(16, "i4")
 // spares: single-thread
-// needs: <<<census->actions += !is_store && access->is_volatile>>> => nothing
+// needs: <<<counts->actions += !is_store && access->is_volatile>>> => nothing
 kernel void lone_volatile_load(volatile int *flags)
 {
     while (flags[threadIdx.x] < 0) {
@@ -27,8 +27,8 @@ kernel void lone_volatile_load(volatile int *flags)
 
 // A warp function, and a loop inside a loop along a row, each of which a rewrite must be told of.
 // launch: grid=1, block=32, a=random(256, "i4"), out=zeros(32, "i4"), n=8, inner=2
-// needs: <<<census->has_warp |= builtin_row(node->builtin)->effect == EFFECT_WARP>>> => nothing
-// needs: <<<census->loops++>>> => nothing
+// needs: <<<counts->has_warp |= builtin_row(node->builtin)->effect == EFFECT_WARP>>> => nothing
+// needs: <<<counts->loops++>>> => nothing
 kernel void warp_and_inner_loop(const int *a, int *out, int n, int inner)
 {
     uint sum = 0;
@@ -53,7 +53,7 @@ kernel void endless_loop(uint *out, int n)
 // A tile that touches shared memory by plain accesses alone.
 // launch: grid=2, block=(16, 2), out=zeros(64, "i4")
 // spares: sweep-row
-// needs: <<<census->has_shared |= is_shared>>> => nothing
+// needs: <<<counts->has_shared |= is_shared>>> => nothing
 kernel void shared_accesses(int *out)
 {
     shared int s[2][16];
@@ -64,7 +64,7 @@ kernel void shared_accesses(int *out)
 // A tile that touches shared memory by atomics alone.
 // launch: grid=2, block=(16, 2), out=zeros(64, "i4")
 // spares: sweep-row
-// needs: <<<census->has_shared |= node->space == SPACE_SHARED>>> => nothing
+// needs: <<<counts->has_shared |= node->space == SPACE_SHARED>>> => nothing
 kernel void shared_atomics(int *out)
 {
     shared int s[2][16];
