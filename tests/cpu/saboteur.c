@@ -11,7 +11,7 @@ static bool is_chosen(const char *sabotage)
     return chosen && strcmp(chosen, sabotage) == 0;
 }
 
-static void damage_product(Program *program, Node *node)
+static void damage_product(ThreadProgram *program, SsaNode *node)
 {
     if (is_chosen("operation"))
         node->operation = OPERATION_ADD;
@@ -27,9 +27,9 @@ static void damage_product(Program *program, Node *node)
         node->operands.items[1] = node;
 }
 
-static void damage(Node *node, void *data)
+static void damage(SsaNode *node, void *data)
 {
-    Program *program = data;
+    ThreadProgram *program = data;
     if (node_is_binary(node, OPERATION_MULTIPLY) && node->type->kind == TYPE_UINT)
         damage_product(program, node);
     if (node->opcode == OP_STORE && is_chosen("scope"))
@@ -38,7 +38,7 @@ static void damage(Node *node, void *data)
         node->operands.items[0] = node_integer(program, TYPE_ULONG, 0);
 }
 
-void mark_outputs(Program *program)
+void mark_outputs(ThreadProgram *program)
 {
     nodes_visit(&program->body, damage, program);
 }

@@ -33,8 +33,7 @@ typedef struct {
     SsaNode *node;
     SsaNodeList *outer;
     size_t first_change;
-    ScalarSlotList
-        slots; /* those that it carries, in the order of the node's `carried` and first `results` */
+    ScalarSlotList slots; /* those that it carries, in the order of its `carried` and first `results` */
     ScalarSlotList flags; /* jump flags, which can be true only on leaving; they give the other `results` */
 } OpenLoop;
 
@@ -66,7 +65,7 @@ typedef struct {
     /* Private variables are on the thread's own stack, as ../debug/ has them, and not in interleaved frames.
      */
     bool has_plain_stack;
-    Map slots;     /* Variable -> SlotList */
+    Map slots;     /* Variable -> ScalarSlotList */
     Map tables;    /* Variable -> its bytes */
     Map summaries; /* loop, Block or Function -> LoopSummary */
     Map is_addressed;

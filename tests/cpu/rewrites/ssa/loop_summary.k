@@ -78,7 +78,7 @@ kernel void loops_that_do_not_run_once(int *out, int n)
 // needs: <<<slots->count == 1>>> => true
 // needs: <<<*trips <= MOST_TRIPS>>> => true
 // needs: <<<!variable>>> || => false
-// needs: !(<<<first>>> && => (const Node *)1
+// needs: !(<<<first>>> && => (const SsaNode *)1
 // needs: <<<!loop->value>>> || => false
 kernel void loops_that_cannot_be_counted(int *out, int never)
 {

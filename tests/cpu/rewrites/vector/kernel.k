@@ -19,7 +19,7 @@ kernel void pointer_with_no_origin(int *a, int *b, const int *picks, int n)
 // needs: emitter->row_start = <<<start>>> => code_integer(code, code->i64, 0)
 // needs: block_size(&emitter, 0), <<<multiple[0] - 1>>>) => 0
 // needs: block_size(&emitter, 1), <<<multiple[1] - 1>>>) => 0
-// needs: shape.multiple[axis] = <<<shape.size[axis] & -shape.size[axis]>>> => 8
+// needs: shape.size[axis] ? <<<shape.size[axis] & -shape.size[axis]>>> => 8
 kernel void every_block_once(int *out, int n)
 {
     int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;

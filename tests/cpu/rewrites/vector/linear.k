@@ -92,8 +92,8 @@ kernel void wrapping_by_right(long *out, uint big, int n, char small, int count)
 // needs: if (<<<!rises>>>) => false
 // needs: rises = <<<small_steps(emitter, &value, 0, steps)>>> => small_steps(emitter, &value, -SMALL, steps)
 // needs: return <<<linear_exact(emitter, value)>>>; => value
-// needs: Value all = {.guard = <<<difference.guard>>>} => NULL
-// needs: none = <<<all>>>; => (Value){0}
+// needs: GangValue all = {.guard = <<<difference.guard>>>} => NULL
+// needs: none = <<<all>>>; => (GangValue){0}
 kernel void wraps_within_the_gang(int *out, uint high, uint low, uint middle)
 {
     uint t = threadIdx.x;
