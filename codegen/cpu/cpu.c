@@ -1,8 +1,9 @@
 /* The CPU back end from top to bottom: a thread program for each kernel (ssa/), written out for gangs of
- * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. docs/cpu.md tells the whole
- * story. */
+ * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. With `-g -O0`, debug/ writes
+ * scalar code instead. docs/cpu.md describes both. */
 #include "codegen/cpu/cpu.h"
 
+#include "codegen/cpu/debug/debuggable.h"
 #include "codegen/cpu/llvm/toolchain.h"
 #include "codegen/cpu/ssa/print.h"
 #include "codegen/cpu/ssa/stages.h"
@@ -20,43 +21,52 @@ typedef struct {
     Module *module;
     Code *code;
     Toolchain *toolchain;
-    LIST_OF(const ThreadProgram *) programs;
-    Processor machine; /* the one that was asked for, or the baseline */
+    FunctionList kernels;
+    LIST_OF(const ThreadProgram *) programs; /* one for each kernel, unless the code is debuggable */
+    Processor processor;                     /* The one that -mcpu names, or else the baseline. */
 } Build;
 
-static bool begin_build(Build *build, Module *module, const char *processor, bool must_run_here)
+static bool is_debuggable(const Module *module)
+{
+    return module->settings->line_information && !module->settings->optimization;
+}
+
+static bool begin_build(Build *build, Module *module, const char *cpu, bool must_run_here)
 {
     Context *context = module->context;
-    *build = (Build){.module = module, .machine = processor_of_level(KCC_CPU_BASELINE)};
+    *build = (Build){.module = module, .processor = processor_of_level(KCC_CPU_BASELINE)};
     const Llvm *llvm = llvm_open(context);
-    if (!llvm || (processor && !processor_find(context, llvm, processor, must_run_here, &build->machine)))
+    if (!llvm || (cpu && !processor_find(context, llvm, cpu, must_run_here, &build->processor)))
         return false;
     build->code = code_create(context, llvm, "kcc");
     build->toolchain = toolchain_create(build->code, module->settings->optimization);
     if (module->settings->line_information)
         debug_open(build->code, module);
-    FunctionList kernels = module_kernels(module);
-    for (size_t index = 0; index < kernels.count; index++)
-        LIST_PUSH(context, &build->programs, build_program(module, kernels.items[index], NULL));
+    build->kernels = module_kernels(module);
+    for (size_t index = 0; !is_debuggable(module) && index < build->kernels.count; index++)
+        LIST_PUSH(context, &build->programs, build_program(module, build->kernels.items[index], NULL));
     return true;
 }
 
-/* An array of kcc_cpu_kernel. */
-static LLVMValueRef emit_kernels(Build *build, const Processor *machine, bool warns)
+/* Returns a constant array of kcc_cpu_kernel. */
+static LLVMValueRef emit_kernels(Build *build, const Processor *processor, bool warns)
 {
     Code *code = build->code;
-    LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->programs.count);
+    LLVMValueRef *kernels = NEW_ARRAY(code->context, LLVMValueRef, build->kernels.count);
     warns = warns && diagnostic_is_enabled(code->context, DIAGNOSTIC_PERFORMANCE);
-    for (size_t index = 0; index < build->programs.count; index++)
-        kernels[index] = emit_kernel(code, build->programs.items[index], machine, warns);
-    return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->programs.count,
+    for (size_t index = 0; index < build->kernels.count; index++)
+        kernels[index] =
+            is_debuggable(build->module)
+                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], processor)
+                : emit_kernel(code, build->programs.items[index], processor, warns);
+    return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->kernels.count,
                                             false);
 }
 
 static bool begin_text(Build *build, Module *module)
 {
-    const char *processor = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
-    return begin_build(build, module, processor, false);
+    const char *cpu = module->settings->cpu ? module->settings->cpu : IS_X86 ? "x86-64-v3" : NULL;
+    return begin_build(build, module, cpu, false);
 }
 
 void cpu_emit_text(Module *module, const Text *metadata, Text *output)
@@ -64,7 +74,8 @@ void cpu_emit_text(Module *module, const Text *metadata, Text *output)
     Build build;
     if (!begin_text(&build, module))
         return;
-    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.processor, true),
+                LLVMExternalLinkage);
     toolchain_optimize(build.toolchain);
     toolchain_print(build.toolchain, output);
     text_append(module->context, output, "\n");
@@ -78,12 +89,13 @@ static LLVMValueRef string_or_null(Code *code, const char *text)
 
 static LLVMValueRef emit_level(Build *build, int level)
 {
-    bool has_levels = IS_X86 && !build->module->settings->cpu;
+    /* Scalar code gains nothing from wider vectors, and one copy gives each breakpoint one address. */
+    bool has_levels = IS_X86 && !build->module->settings->cpu && !is_debuggable(build->module);
     if (level && !has_levels)
         return build->code->llvm->ConstNull(build->code->pointer);
-    Processor machine = has_levels ? processor_of_level(level) : build->machine;
+    Processor processor = has_levels ? processor_of_level(level) : build->processor;
     return code_global(build->code, "kernels",
-                       emit_kernels(build, &machine, !has_levels || level == KCC_CPU_AVX2),
+                       emit_kernels(build, &processor, !has_levels || level == KCC_CPU_AVX2),
                        LLVMPrivateLinkage);
 }
 
@@ -121,7 +133,8 @@ const kcc_cpu_kernel *cpu_compile(Module *module)
     if (!begin_build(&build, module, module->settings->cpu ? module->settings->cpu : "native", true))
         return NULL;
     build.code->llvm->ContextSetDiscardValueNames(build.code->llvm_context, true);
-    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.machine, true), LLVMExternalLinkage);
+    code_global(build.code, KERNELS_SYMBOL, emit_kernels(&build, &build.processor, true),
+                LLVMExternalLinkage);
     if (diagnostics_error_count(module->context))
         return NULL;
     toolchain_optimize(build.toolchain);
@@ -140,11 +153,11 @@ const char *cpu_stage_name(size_t index)
 typedef struct {
     const char *wanted;
     Text *output;
-} Dump;
+} StageDump;
 
 static void dump_stage(const ThreadProgram *program, const char *stage, void *data)
 {
-    const Dump *dump = data;
+    const StageDump *dump = data;
     if (strcmp(dump->wanted, stage) != 0 && strcmp(dump->wanted, "all") != 0)
         return;
     text_format(program->context, dump->output, "// after %s\n", stage);
@@ -157,7 +170,7 @@ static void dump_rewrites(Module *module, Text *output)
     Build build;
     if (!begin_text(&build, module))
         return;
-    emit_kernels(&build, &build.machine, false);
+    emit_kernels(&build, &build.processor, false);
     for (size_t index = 0; index < build.programs.count; index++)
         print_rewrite_counts(build.programs.items[index], output);
 }
@@ -170,5 +183,6 @@ void cpu_dump(Module *module, const char *stage, Text *output)
     }
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++)
-        build_program(module, kernels.items[index], &(StageObserver){dump_stage, &(Dump){stage, output}});
+        build_program(module, kernels.items[index],
+                      &(StageObserver){dump_stage, &(StageDump){stage, output}});
 }

@@ -1,6 +1,6 @@
-/* The values of leaves. What comes from the launch is read in the function's entry block, where LLVM merges
- * repeated reads. That relies on the launch's memory being there, and unchanged, whichever branches the
- * kernel takes.
+/* The values of leaf nodes. What comes from the launch is read in the function's entry block, where LLVM
+ * merges repeated reads. That relies on the launch's memory being there, and unchanged, whichever branches
+ * the kernel takes.
  */
 #include "codegen/cpu/vector/emitter.h"
 
@@ -91,7 +91,7 @@ static GangValue shared_address(Emitter *emitter, const SsaNode *node)
     return address;
 }
 
-/* Of a table or a string. */
+/* Returns the address of a constant table or a string. */
 static GangValue constant_address(Emitter *emitter, const SsaNode *node)
 {
     Code *code = emitter->code;
@@ -111,9 +111,12 @@ static GangValue constant_address(Emitter *emitter, const SsaNode *node)
 static GangValue variable_address(Emitter *emitter, const SsaNode *node)
 {
     const uint64_t *in_frame = map_get(&emitter->program->frame_offsets, node->variable);
-    GangValue address = in_frame ? value_integer(emitter, node->type, (int64_t)*in_frame)
-                        : node->variable->storage == STORAGE_SHARED ? shared_address(emitter, node)
-                                                                    : constant_address(emitter, node);
+    LLVMValueRef on_stack = map_get(&emitter->stack_variables, node->variable);
+    GangValue address =
+        on_stack ? value_wide(node->type, put_cast(emitter->code, LLVMPtrToInt, on_stack, emitter->code->i64))
+        : in_frame                                  ? value_integer(emitter, node->type, (int64_t)*in_frame)
+        : node->variable->storage == STORAGE_SHARED ? shared_address(emitter, node)
+                                                    : constant_address(emitter, node);
     address.bias = (int64_t)((uint64_t)address.bias + node->offset);
     return address;
 }
