@@ -159,7 +159,7 @@ def test_a_program_that_opens_the_device_itself_prints_nothing(checked):
 
 def test_the_profile_device_prints_each_launch(checked):
     result = call(checked, "in_place", env={**SANITIZE, "KCC_DEVICE": "profile"})
-    assert re.findall(r"^(fill|shift): ", result.stderr, re.MULTILINE) == ["fill", "shift"]
+    assert re.findall(r"^profile of (\w+): ", result.stderr, re.MULTILINE) == ["fill", "shift"]
 
 
 @pytest.mark.parametrize("how", [{"env": SANITIZE}, {"words": ["--device=sanitize"]}])
