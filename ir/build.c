@@ -138,6 +138,15 @@ Expression *ir_string(Module *module, const char *bytes, size_t length, Span spa
     return string;
 }
 
+Expression *ir_bytes(Module *module, const Expression *constant)
+{
+    unsigned char *bytes = NEW_ARRAY(module->context, unsigned char, constant->type->size);
+    fold_initializer(constant, bytes);
+    Expression *result = ir_expression(module, EXPRESSION_BYTES, constant->type, constant->span, 0, NULL);
+    result->bytes = bytes;
+    return result;
+}
+
 Expression *ir_coordinate(Module *module, Coordinate coordinate, unsigned axis, Span span)
 {
     Expression *expression =
@@ -279,7 +288,7 @@ Expression *ir_call(Module *module, Function *callee, Span span, Expression *con
     return call;
 }
 
-/* 0 where the size is known only at launch. */
+/* The declared block size along an axis, or 0 if it is known only at launch. */
 static uint32_t declared_size(const Function *kernel, unsigned axis)
 {
     return kernel ? kernel->block[axis] : 0;

@@ -6,12 +6,12 @@
 #include "ir/ir.h"
 
 Module *ir_module(Context *context, const Settings *settings, const char *path);
-/* Neither is listed in the module: the caller knows where it belongs. */
+/* These do not list the new function or variable in the module: the caller knows where it belongs. */
 Function *ir_function(Module *module, const char *name, const Type *result, Span span);
 Variable *ir_variable(Module *module, const char *name, const Type *type, Storage storage, Span span);
 Variable *ir_temporary(Module *module, const char *hint, const Type *type, Span span);
 
-/* Any node. The operands are copied, or left NULL if `operands` is NULL. */
+/* Makes a node of any kind. The operands are copied, or left NULL if `operands` is NULL. */
 Expression *ir_expression(Module *module, ExpressionKind kind, const Type *type, Span span,
                           size_t operand_count, Expression *const *operands);
 
@@ -25,9 +25,11 @@ Expression *ir_constant(Module *module, const Type *type, Scalar value, Span spa
 Expression *ir_integer(Module *module, const Type *type, int64_t value, Span span);
 Expression *ir_real(Module *module, const Type *type, double value, Span span);
 Expression *ir_bool(Module *module, bool value, Span span);
-/* Of any type. */
+/* The zero of any type, aggregates included. */
 Expression *ir_zero(Module *module, const Type *type, Span span);
 Expression *ir_string(Module *module, const char *bytes, size_t length, Span span);
+/* A BYTES node with the value of `constant`, which is all or part of a table's initializer. */
+Expression *ir_bytes(Module *module, const Expression *constant);
 Expression *ir_coordinate(Module *module, Coordinate coordinate, unsigned axis, Span span);
 Expression *ir_count(Module *module, Variable *array, Span span);
 Expression *ir_load(Module *module, Expression *place);
@@ -60,7 +62,7 @@ Statement *ir_store(Module *module, Expression *target, Expression *value);
 Statement *ir_assign(Module *module, Variable *variable, Expression *value);
 Statement *ir_evaluate(Module *module, Expression *action);
 Statement *ir_barrier(Module *module, Span span);
-/* With empty arms, for the caller to fill. */
+/* The arms are empty, for the caller to fill. */
 Statement *ir_if(Module *module, Expression *condition);
 
 /* Returns the statement. */

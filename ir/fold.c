@@ -262,6 +262,7 @@ static FoldStatus fold_node(const Expression *expression, const Scalar *operands
     case EXPRESSION_BINARY:
         return fold_binary(expression->operation, type, operands[0], operands[1], result);
     case EXPRESSION_CONVERT:
+    case EXPRESSION_IMPLICIT_CONVERT:
         return fold_conversion(type, expression->type, operands[0], result);
     case EXPRESSION_BITCAST: {
         unsigned char bytes[sizeof(Scalar)];
@@ -326,13 +327,15 @@ void fold_initializer(const Expression *initializer, unsigned char *bytes)
 {
     const Type *type = initializer->type;
     Scalar value;
-    if (initializer->kind == EXPRESSION_SPLAT) {
+    if (initializer->kind == EXPRESSION_BYTES) {
+        memcpy(bytes, initializer->bytes, type->size);
+    } else if (initializer->kind == EXPRESSION_SPLAT) {
         for (size_t i = 0; i < type->count; i++)
             fold_initializer(initializer->operands[0], bytes + i * type->element->size);
     } else if (initializer->kind == EXPRESSION_COMPOSE) {
         for (size_t i = 0; i < initializer->operand_count; i++) {
             const uint64_t offset = type->kind == TYPE_STRUCT
-                                        ? type->fields.items[type->is_union ? initializer->member : i].offset
+                                        ? type->fields.items[composed_member(initializer, i)].offset
                                         : i * type->element->size;
             fold_initializer(initializer->operands[i], bytes + offset);
         }

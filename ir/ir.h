@@ -8,18 +8,23 @@
  * - A *place* names memory and has no value. Places stand only under LOAD and ADDRESS, as the first operand
  *   of ELEMENT and MEMBER, and as the target of a STORE.
  * - A place is aligned as its type is, unless it lies in a packed field or behind a pointer that may lead
- * into one: see place_packing(). An atomic always needs its type's alignment.
+ *   into one: see place_packing(). An atomic always needs its type's alignment.
  * - Every conversion is explicit. Scalar arithmetic is done in int or wider; vectors keep their lane type.
  * - Signed overflow is undefined. Shift counts wrap at the width. Division by zero, MIN / -1 and an
  *   out-of-range conversion from floating to integer give some value and never trap.
  * - There is no recursion, and no tree is deeper than LIMIT_TREE_DEPTH, so stages may recurse freely.
+ *
+ * Stages add to these rules, and those for the source targets relax the one about actions: see forms.h. A
+ * node whose comment starts with the name of a form exists only in that form.
  */
 #ifndef KCC_IR_IR_H
 #define KCC_IR_IR_H
 
 #include "ir/builtins.h"
+#include "ir/forms.h"
 #include "ir/types.h"
 
+typedef struct Capabilities Capabilities;
 typedef struct Expression Expression;
 typedef struct Statement Statement;
 typedef struct Variable Variable;
@@ -30,6 +35,15 @@ typedef LIST_OF(Variable *) VariableList;
 typedef LIST_OF(Function *) FunctionList;
 
 enum { WARP_SIZE = 32, MAXIMUM_LANES = 16, NO_BINDING = -1 };
+
+typedef enum {
+    COORDINATE_THREAD,     /* threadIdx */
+    COORDINATE_BLOCK,      /* blockIdx */
+    COORDINATE_BLOCK_SIZE, /* blockDim */
+    COORDINATE_GRID_SIZE,  /* gridDim */
+    COORDINATE_GLOBAL,     /* globalIdx, below 2^31 */
+    COORDINATE_LANE,       /* laneIdx, with an axis of 0 */
+} Coordinate;
 
 /* ---- Variables ---- */
 
@@ -48,22 +62,35 @@ typedef enum {
     IMPLICIT_COUNT,         /* the element count of the shared array `subject` */
 } Implicit;
 
+/* How a kernel receives a parameter. Only the last stages for Metal make any but the first. */
+typedef enum {
+    PASSING_PLAIN,
+    PASSING_REFERENCE,  /* a pointer to a constant, which is written as a C++ reference */
+    PASSING_COORDINATE, /* the device fills it with the thread's `coordinate` */
+} Passing;
+
 struct Variable {
     Name name; /* as the user wrote it, or a hint for a temporary; not unique */
     Span span;
     const Type *type;
     Storage storage;
-    unsigned qualifiers;     /* the variable's own */
+    unsigned qualifiers;     /* of the variable itself, not of what it points to */
     uint32_t align;          /* the type's, unless the source asked for more */
     uint32_t serial;         /* unique in the module, rising in order of creation */
     bool is_temporary;       /* made by kcc, not written by the user */
     Expression *initializer; /* of CONSTANT, and perhaps of HOST: constants, COMPOSE and SPLAT only */
+    /* The CONSTANT that an integer local always holds, if lower_arithmetic() has found one; else NULL. */
+    const Expression *known_value;
+
+    /* For a kernel's parameters. */
     Implicit implicit;
     const Variable *subject;
+    Passing passing;
+    Coordinate coordinate;
 
     /* For SHARED. An array whose type has a count of 0 is dynamic. */
     Name owner;        /* the function that declares it; NULL at file scope */
-    bool is_in_helper; /* then users know it as "owner.name" */
+    bool is_in_helper; /* `owner` is a helper, so users know the variable as "owner.name" */
     /* A dynamic array's count along its first dimension, or NULL if the launch gives it: integer arithmetic,
      * MIN, MAX and SELECT over constants, BLOCK_SIZE, and the launch's values of integer kernel parameters.
      */
@@ -80,6 +107,8 @@ typedef enum {
     EXPRESSION_DEREFERENCE, /* *(pointer) */
     EXPRESSION_ELEMENT,     /* (array or vector place)[(index)] */
     EXPRESSION_MEMBER,      /* (struct place).fields[`member`] */
+    /* NO_PACKED_PLACES: the packed field `member` of (struct place), as an array of uchar. */
+    EXPRESSION_FIELD_BYTES,
 
     /* Values. An index is an int, uint, long or ulong, and is widened according to its own sign. */
     EXPRESSION_CONSTANT,   /* `constant`: a scalar, or the null pointer */
@@ -104,6 +133,21 @@ typedef enum {
     EXPRESSION_COMPOSE,
     EXPRESSION_BUILTIN, /* `builtin`(operands) */
     EXPRESSION_CALL,    /* `callee`(operands) */
+
+    /* NESTED_EFFECTS: `x++` or `x--`, as `operation` is ADD or SUBTRACT. It gives the old value of (place),
+     * which is a private integer or pointer variable. */
+    EXPRESSION_POST_STEP,
+    /* NATIVE_VECTORS: a SPLAT that the target's operator makes by itself, so that only (scalar) is written.
+     * It is one operand of a BINARY, and never the left one of a shift. */
+    EXPRESSION_IMPLICIT_SPLAT,
+    /* NATIVE_ARITHMETIC: a CONVERT between integers that is not written, since the result is the same without
+     * it: of a masked shift count, or of a WIDE_COORDINATE to uint. */
+    EXPRESSION_IMPLICIT_CONVERT,
+    /* NATIVE_ARITHMETIC: `coordinate` along `axis`, as ulong. */
+    EXPRESSION_WIDE_COORDINATE,
+    /* NO_PACKED_PLACES: the constant whose memory holds `bytes`. It stands only in a table's initializer, for
+     * a packed field or a union. */
+    EXPRESSION_BYTES,
 } ExpressionKind;
 
 typedef enum {
@@ -130,15 +174,6 @@ typedef enum {
     OPERATION_OR,
 } Operation;
 
-typedef enum {
-    COORDINATE_THREAD,     /* threadIdx */
-    COORDINATE_BLOCK,      /* blockIdx */
-    COORDINATE_BLOCK_SIZE, /* blockDim */
-    COORDINATE_GRID_SIZE,  /* gridDim */
-    COORDINATE_GLOBAL,     /* globalIdx, below 2^31 */
-    COORDINATE_LANE,       /* laneIdx, with an axis of 0 */
-} Coordinate;
-
 /* Sets of axes are bit masks. */
 enum { AXIS_X = 1, AXIS_Y = 2, AXIS_Z = 4, AXIS_ALL = 7 };
 
@@ -164,7 +199,7 @@ struct Expression {
         struct {
             Scalar constant;
             Name enumerator;     /* the name that the user wrote it by, or NULL */
-            bool is_hexadecimal; /* likewise how it was written */
+            bool is_hexadecimal; /* the user wrote it in hexadecimal */
         };
         struct {
             const char *string;
@@ -178,6 +213,7 @@ struct Expression {
         uint8_t lanes[MAXIMUM_LANES];
         Builtin builtin;
         Function *callee;
+        const unsigned char *bytes; /* as many as the type's size */
     };
 };
 
@@ -250,22 +286,27 @@ struct Function {
     VariableList parameters;
     Block body;
     bool is_kernel; /* kernels are never called */
+    /* The helper overloads an operator for a vector that the target writes as a struct. It keeps its name,
+     * and UNARY and BINARY nodes use it without a CALL. */
+    bool is_operator;
 
     /* For kernels. */
     uint32_t block[3];        /* the only block size it may be launched with, or zeros */
     uint32_t maximum_threads; /* an upper bound on a block's threads, or 0 */
-    Name entry;               /* its name in the emitted code; the back end sets it if that is not `name` */
-    Footprint footprint;      /* set by compute_footprints() */
-    bool had_warp_operations; /* before a source target lowered them */
+    Name entry;          /* its name in the emitted code; source_name_kernels() may change it from `name` */
+    Footprint footprint; /* set by compute_footprints() */
+    bool had_warp_operations; /* it reached a warp operation before lower_warps() replaced any */
 };
 
 typedef struct {
     Context *context;
     const Settings *settings;
-    const char *path; /* of the main source file */
+    const Capabilities *capabilities; /* of a source target; NULL for the CPU */
+    unsigned form;                    /* the set of IrForm that the stages so far have given it */
+    const char *path;                 /* of the main source file */
     TypeTable types;
-    FunctionList
-        functions; /* the selected kernels in source order, and what they reach; callees come first */
+    /* The selected kernels in source order, and what they reach. Callees come first. */
+    FunctionList functions;
     VariableList variables; /* SHARED, CONSTANT and HOST, in declaration order */
     uint32_t variable_count;
 } Module;

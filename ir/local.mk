@@ -4,9 +4,12 @@ libstages_la_SOURCES += \
 	ir/builtins.c \
 	ir/builtins.def \
 	ir/builtins.h \
+	ir/capabilities.c \
+	ir/capabilities.h \
 	ir/copy.c \
 	ir/fold.c \
 	ir/fold.h \
+	ir/forms.h \
 	ir/ir.h \
 	ir/print.c \
 	ir/print.h \
@@ -17,4 +20,7 @@ libstages_la_SOURCES += \
 	ir/types.c \
 	ir/types.h \
 	ir/validate.c \
-	ir/validate.h
+	ir/validate.h \
+	ir/validate_forms.c \
+	ir/validate_order.c \
+	ir/validator.h

@@ -89,6 +89,7 @@ static bool details_equal(const Expression *left, const Expression *right)
     case EXPRESSION_COUNT:
         return left->variable == right->variable;
     case EXPRESSION_MEMBER:
+    case EXPRESSION_FIELD_BYTES:
     case EXPRESSION_COMPOSE:
         return left->member == right->member;
     case EXPRESSION_CONSTANT:
@@ -96,10 +97,14 @@ static bool details_equal(const Expression *left, const Expression *right)
     case EXPRESSION_STRING:
         return left->string_length == right->string_length &&
                memcmp(left->string, right->string, left->string_length) == 0;
+    case EXPRESSION_BYTES:
+        return memcmp(left->bytes, right->bytes, left->type->size) == 0;
     case EXPRESSION_COORDINATE:
+    case EXPRESSION_WIDE_COORDINATE:
         return left->coordinate == right->coordinate && left->axis == right->axis;
     case EXPRESSION_UNARY:
     case EXPRESSION_BINARY:
+    case EXPRESSION_POST_STEP:
         return left->operation == right->operation;
     case EXPRESSION_SWIZZLE:
         return memcmp(left->lanes, right->lanes, type_lane_count(left->type)) == 0;
@@ -132,7 +137,7 @@ Variable *expression_variable(const Expression *expression)
 
 const Expression *place_root(const Expression *place)
 {
-    while (place->kind == EXPRESSION_ELEMENT || place->kind == EXPRESSION_MEMBER)
+    while (place_is_part(place))
         place = place->operands[0];
     return place;
 }
@@ -146,7 +151,7 @@ Variable *place_variable(const Expression *place)
 uint32_t place_packing(const Expression *place)
 {
     uint32_t packing = 0;
-    for (; place->kind == EXPRESSION_ELEMENT || place->kind == EXPRESSION_MEMBER; place = place->operands[0])
+    for (; place_is_part(place); place = place->operands[0])
         if (place->kind == EXPRESSION_MEMBER)
             packing = packing_within(packing,
                                      field_packing(&place->operands[0]->type->fields.items[place->member]));

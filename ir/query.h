@@ -17,8 +17,7 @@ void visit_statement(Statement *statement, const Visitor *visitor);
 void visit_block(const Block *block, const Visitor *visitor);
 void visit_module(const Module *module, const Visitor *visitor);
 
-/* The blocks directly inside a statement, some of them empty, as `for (i = 0; (b = statement_block(s, i));
- * i++)`. */
+/* The block at `index` among those directly inside a statement, or NULL past the last. It may be empty. */
 Block *statement_block(Statement *statement, size_t index);
 
 /* Rebuilds a block, inner blocks first. `rewrite` appends to `output` whatever replaces the statement. */
@@ -27,7 +26,27 @@ void rewrite_block(Module *module, Block *block,
 
 static inline bool expression_is_place(const Expression *expression)
 {
-    return expression->kind <= EXPRESSION_MEMBER;
+    return expression->kind <= EXPRESSION_FIELD_BYTES;
+}
+/* Whether a place is a part of the place that is its first operand. */
+static inline bool place_is_part(const Expression *place)
+{
+    return place->kind >= EXPRESSION_ELEMENT && place->kind <= EXPRESSION_FIELD_BYTES;
+}
+/* An operand of a BINARY as it is written: the scalar of an IMPLICIT_SPLAT, or else the operand itself. */
+static inline Expression *without_implicit_splat(const Expression *operand)
+{
+    return operand->kind == EXPRESSION_IMPLICIT_SPLAT ? operand->operands[0] : (Expression *)operand;
+}
+static inline bool expression_is_shift(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_BINARY &&
+           (expression->operation == OPERATION_SHIFT_LEFT || expression->operation == OPERATION_SHIFT_RIGHT);
+}
+/* The field that an operand of a struct's or union's COMPOSE is for. */
+static inline uint32_t composed_member(const Expression *compose, size_t operand)
+{
+    return compose->type->is_union ? compose->member : (uint32_t)operand;
 }
 static inline bool operation_is_comparison(Operation operation)
 {
@@ -47,7 +66,7 @@ static inline bool variable_is_private(const Variable *variable)
 bool expression_is_action(const Expression *expression);
 bool expression_has_effect(const Expression *expression, BuiltinEffect effect);
 bool expression_is_builtin(const Expression *expression, Builtin builtin);
-/* The same tree, spans apart. */
+/* Whether two trees are the same in all but their spans. */
 bool expression_equal(const Expression *left, const Expression *right);
 /* The variable, if the expression is just a load of one; else NULL. */
 Variable *expression_variable(const Expression *expression);
@@ -58,8 +77,7 @@ const Expression *place_root(const Expression *place);
 Variable *place_variable(const Expression *place);
 AddressSpace place_space(const Expression *place);
 unsigned place_qualifiers(const Expression *place);
-/* 0, unless the place lies in a packed field. Then no part of it can be trusted to be more aligned than this.
- */
+/* The alignment that can be relied on if the place lies in a packed field; 0 if it does not. */
 uint32_t place_packing(const Expression *place);
 /* The tighter of two packings, either of which may be 0 for none. */
 static inline uint32_t packing_within(uint32_t outer, uint32_t inner)
@@ -71,12 +89,12 @@ static inline uint32_t field_packing(const Field *field)
     return field_is_packed(field) ? field->align : 0;
 }
 AddressSpace variable_space(const Variable *variable);
-/* What users call it: "helper.array" for a helper's shared variable. */
+/* The name that users know a variable by: "helper.array" for a helper's shared variable. */
 const char *variable_public_name(Context *context, const Variable *variable);
 
-/* As C spells it. */
+/* The operator as C spells it. */
 const char *operation_spelling(Operation operation);
-/* As .k spells it, without the axis. */
+/* The coordinate as .k spells it, without the axis. */
 const char *coordinate_name(Coordinate coordinate);
 /* The threads in a kernel's declared block, or 0. */
 uint32_t kernel_thread_count(const Function *kernel);

@@ -3,20 +3,10 @@
 
 #include "ir/print.h"
 #include "ir/query.h"
+#include "ir/validator.h"
 #include "support/diagnostics.h"
 
-typedef struct {
-    Context *context;
-    const char *stage;
-    bool spaces_known;
-    const Function *function;
-    Map nodes, declared, in_scope, functions;
-    const Expression *expression; /* the one being checked, for the message */
-    Span span;
-    bool can_break, can_continue, can_return;
-} Validator;
-
-static _Noreturn void refuse(const Validator *validator, const char *rule)
+_Noreturn void validator_refuse(const IrValidator *validator, const char *rule)
 {
     diagnose_fatal(
         validator->context, DIAGNOSTIC_INTERNAL, validator->span, "invalid IR after %s: expected %s%s%s",
@@ -24,28 +14,22 @@ static _Noreturn void refuse(const Validator *validator, const char *rule)
         validator->expression ? ir_expression_text(validator->context, validator->expression) : "");
 }
 
-static void require(const Validator *validator, bool holds, const char *rule)
-{
-    if (!holds)
-        refuse(validator, rule);
-}
-
-#define REQUIRE(condition) ((condition) ? (void)0 : refuse(validator, #condition))
+#define REQUIRE(condition) ((condition) ? (void)0 : validator_refuse(validator, #condition))
 
 /* Qualifiers never matter here, and spaces only once they are known. */
-static bool same_type(const Validator *validator, const Type *left, const Type *right)
+static bool same_type(const IrValidator *validator, const Type *left, const Type *right)
 {
     if (left == right)
         return true;
     if (left->kind != right->kind || (left->kind != TYPE_POINTER && left->kind != TYPE_ARRAY) ||
         left->count != right->count)
         return false;
-    return (!validator->spaces_known || left->space == right->space) &&
+    return (!validator_has_form(validator, FORM_SPACES) || left->space == right->space) &&
            same_type(validator, left->element, right->element);
 }
 
 #define REQUIRE_SAME(left, right) \
-    require(validator, same_type(validator, left, right), #left " to be " #right)
+    validator_require(validator, same_type(validator, left, right), #left " to be " #right)
 
 static bool is_index(const Type *type)
 {
@@ -58,10 +42,10 @@ static bool is_arithmetic(const Type *type)
            (type->kind == TYPE_VECTOR || (type_is_scalar(type) && type->kind >= TYPE_INT));
 }
 
-static bool is_convertible(const Validator *validator, const Type *from, const Type *to)
+static bool is_convertible(const IrValidator *validator, const Type *from, const Type *to)
 {
     if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
-        return !validator->spaces_known || from->space == to->space;
+        return !validator_has_form(validator, FORM_SPACES) || from->space == to->space;
     if (from->kind == TYPE_POINTER)
         return to->kind == TYPE_BOOL || to->kind == TYPE_ULONG;
     if (to->kind == TYPE_POINTER)
@@ -70,7 +54,7 @@ static bool is_convertible(const Validator *validator, const Type *from, const T
            type_lane_count(from) == type_lane_count(to);
 }
 
-static void validate_operation(const Validator *validator, const Expression *expression)
+static void validate_operation(const IrValidator *validator, const Expression *expression)
 {
     const Operation operation = expression->operation;
     const Type *type = expression->operands[0]->type;
@@ -91,7 +75,7 @@ static void validate_operation(const Validator *validator, const Expression *exp
         REQUIRE(type_is_integer(type_lane(type)));
 }
 
-static bool fits_letter(const Validator *validator, char letter, const Type *type, const Type *generic)
+static bool fits_letter(const IrValidator *validator, char letter, const Type *type, const Type *generic)
 {
     const Type *lane = type_lane(type);
     const bool is_real = lane->kind == TYPE_FLOAT || lane->kind == TYPE_DOUBLE,
@@ -128,22 +112,23 @@ static bool fits_letter(const Validator *validator, char letter, const Type *typ
     }
 }
 
-static void validate_builtin(const Validator *validator, const Expression *expression)
+static void validate_builtin(const IrValidator *validator, const Expression *expression)
 {
     const char *signature = builtin_row(expression->builtin)->signature, *letter = signature + 2;
     const Type *generic =
         *letter == 'P' || !expression->operand_count ? expression->type : expression->operands[0]->type;
-    require(validator, fits_letter(validator, signature[0], expression->type, generic), signature);
+    validator_require(validator, fits_letter(validator, signature[0], expression->type, generic), signature);
     for (size_t i = 0; i < expression->operand_count; i++) {
-        require(validator,
-                *letter != ')' && fits_letter(validator, *letter, expression->operands[i]->type, generic),
-                signature);
+        validator_require(validator,
+                          *letter != ')' &&
+                              fits_letter(validator, *letter, expression->operands[i]->type, generic),
+                          signature);
         letter += *letter != '.';
     }
-    require(validator, *letter == ')' || *letter == '.', signature);
+    validator_require(validator, *letter == ')' || *letter == '.', signature);
 }
 
-static void validate_composition(const Validator *validator, const Expression *expression)
+static void validate_composition(const IrValidator *validator, const Expression *expression)
 {
     const Type *type = expression->type;
     const bool has_fields = type->kind == TYPE_STRUCT;
@@ -152,31 +137,31 @@ static void validate_composition(const Validator *validator, const Expression *e
                                           : has_fields   ? type->fields.count
                                                          : type->count));
     for (size_t i = 0; i < expression->operand_count; i++) {
-        const Type *part =
-            has_fields ? type->fields.items[type->is_union ? expression->member : i].type : type->element;
+        const Type *part = type_part(type, composed_member(expression, i));
         REQUIRE_SAME(expression->operands[i]->type, part);
     }
 }
 
-static void validate_call(const Validator *validator, const Expression *call)
+static void validate_call(const IrValidator *validator, const Expression *call)
 {
     const Function *callee = call->callee;
-    require(validator, map_get(&validator->functions, callee), "the callee to be listed before its caller");
+    validator_require(validator, map_get(&validator->functions, callee),
+                      "the callee to be listed before its caller");
     REQUIRE(!callee->is_kernel && call->operand_count == callee->parameters.count);
     REQUIRE_SAME(call->type, callee->result);
     for (size_t i = 0; i < call->operand_count; i++)
         REQUIRE_SAME(call->operands[i]->type, callee->parameters.items[i]->type);
 }
 
-static void validate_typing(const Validator *validator, const Expression *expression)
+static void validate_typing(const IrValidator *validator, const Expression *expression)
 {
     const Type *type = expression->type;
     const Type *first = expression->operand_count > 0 ? expression->operands[0]->type : type;
     const Type *second = expression->operand_count > 1 ? expression->operands[1]->type : type;
     switch (expression->kind) {
     case EXPRESSION_VARIABLE:
-        require(validator, map_get(&validator->in_scope, expression->variable),
-                "the variable to be in scope");
+        validator_require(validator, map_get(&validator->in_scope, expression->variable),
+                          "the variable to be in scope");
         REQUIRE_SAME(type, expression->variable->type);
         break;
     case EXPRESSION_DEREFERENCE:
@@ -191,6 +176,14 @@ static void validate_typing(const Validator *validator, const Expression *expres
         REQUIRE(first->kind == TYPE_STRUCT && expression->member < first->fields.count);
         REQUIRE_SAME(type, first->fields.items[expression->member].type);
         break;
+    case EXPRESSION_FIELD_BYTES: {
+        REQUIRE(first->kind == TYPE_STRUCT && expression->member < first->fields.count);
+        const Field *field = &first->fields.items[expression->member];
+        REQUIRE(field_is_packed(field));
+        REQUIRE(type->kind == TYPE_ARRAY && type->element->kind == TYPE_UCHAR &&
+                type->size == field->type->size);
+        break;
+    }
     case EXPRESSION_CONSTANT:
         REQUIRE(type_is_scalar(type) || (type->kind == TYPE_POINTER && expression->constant.bits == 0));
         break;
@@ -198,6 +191,22 @@ static void validate_typing(const Validator *validator, const Expression *expres
         break;
     case EXPRESSION_COORDINATE:
         REQUIRE(type->kind == TYPE_UINT && expression->axis < 3);
+        break;
+    case EXPRESSION_WIDE_COORDINATE:
+        REQUIRE(type->kind == TYPE_ULONG && expression->axis < 3 &&
+                expression->coordinate != COORDINATE_LANE);
+        break;
+    case EXPRESSION_BYTES:
+        REQUIRE(expression->bytes);
+        break;
+    case EXPRESSION_POST_STEP:
+        REQUIRE(expression->operation == OPERATION_ADD || expression->operation == OPERATION_SUBTRACT);
+        REQUIRE(expression->operands[0]->kind == EXPRESSION_VARIABLE &&
+                variable_is_private(expression->operands[0]->variable));
+        REQUIRE(same_type(validator, type, first) && (is_index(type) || type->kind == TYPE_POINTER));
+        break;
+    case EXPRESSION_IMPLICIT_CONVERT:
+        REQUIRE(is_index(type) && is_index(first));
         break;
     case EXPRESSION_COUNT:
         REQUIRE(type->kind == TYPE_UINT && variable_is_dynamic(expression->variable));
@@ -207,7 +216,8 @@ static void validate_typing(const Validator *validator, const Expression *expres
         break;
     case EXPRESSION_ADDRESS:
         REQUIRE(type->kind == TYPE_POINTER && same_type(validator, type->element, first));
-        REQUIRE(!validator->spaces_known || type->space == place_space(expression->operands[0]));
+        REQUIRE(!validator_has_form(validator, FORM_SPACES) ||
+                type->space == place_space(expression->operands[0]));
         break;
     case EXPRESSION_OFFSET:
         REQUIRE(type->kind == TYPE_POINTER && same_type(validator, type, first) && is_index(second));
@@ -232,6 +242,7 @@ static void validate_typing(const Validator *validator, const Expression *expres
                 type_is_scalar(type_lane(first)));
         break;
     case EXPRESSION_SPLAT:
+    case EXPRESSION_IMPLICIT_SPLAT:
         REQUIRE(type->kind == TYPE_VECTOR && type->element == first);
         break;
     case EXPRESSION_SWIZZLE:
@@ -251,54 +262,65 @@ static void validate_typing(const Validator *validator, const Expression *expres
     }
 }
 
-typedef enum { AS_PLACE, AS_VALUE, AS_VALUE_OR_ACTION } Role;
+/* What may stand at a position in the tree. */
+typedef enum { AS_PLACE, AS_VALUE, AS_VALUE_OR_ACTION } OperandRole;
 
 static bool has_right_operand_count(const Expression *expression)
 {
-    static const uint8_t counts[EXPRESSION_COMPOSE] = {
-        [EXPRESSION_DEREFERENCE] = 1, [EXPRESSION_ELEMENT] = 2, [EXPRESSION_MEMBER] = 1,
-        [EXPRESSION_LOAD] = 1,        [EXPRESSION_ADDRESS] = 1, [EXPRESSION_OFFSET] = 2,
-        [EXPRESSION_DISTANCE] = 2,    [EXPRESSION_UNARY] = 1,   [EXPRESSION_BINARY] = 2,
-        [EXPRESSION_SELECT] = 3,      [EXPRESSION_CONVERT] = 1, [EXPRESSION_BITCAST] = 1,
-        [EXPRESSION_SPLAT] = 1,       [EXPRESSION_SWIZZLE] = 1,
+    static const uint8_t counts[EXPRESSION_BYTES + 1] = {
+        [EXPRESSION_DEREFERENCE] = 1, [EXPRESSION_ELEMENT] = 2,        [EXPRESSION_MEMBER] = 1,
+        [EXPRESSION_FIELD_BYTES] = 1, [EXPRESSION_LOAD] = 1,           [EXPRESSION_ADDRESS] = 1,
+        [EXPRESSION_OFFSET] = 2,      [EXPRESSION_DISTANCE] = 2,       [EXPRESSION_UNARY] = 1,
+        [EXPRESSION_BINARY] = 2,      [EXPRESSION_SELECT] = 3,         [EXPRESSION_CONVERT] = 1,
+        [EXPRESSION_BITCAST] = 1,     [EXPRESSION_SPLAT] = 1,          [EXPRESSION_SWIZZLE] = 1,
+        [EXPRESSION_POST_STEP] = 1,   [EXPRESSION_IMPLICIT_SPLAT] = 1, [EXPRESSION_IMPLICIT_CONVERT] = 1,
     };
-    return expression->kind >= EXPRESSION_COMPOSE || expression->operand_count == counts[expression->kind];
+    const ExpressionKind kind = expression->kind;
+    return kind == EXPRESSION_COMPOSE || kind == EXPRESSION_BUILTIN || kind == EXPRESSION_CALL ||
+           expression->operand_count == counts[kind];
 }
 
-static void validate_expression(Validator *validator, const Expression *expression, Role role)
+static void validate_expression(IrValidator *validator, const Expression *expression,
+                                const Expression *parent, OperandRole role)
 {
     REQUIRE(expression && expression->type && has_right_operand_count(expression));
     const ExpressionKind kind = expression->kind;
     const bool takes_place = kind == EXPRESSION_LOAD || kind == EXPRESSION_ADDRESS ||
-                             kind == EXPRESSION_ELEMENT || kind == EXPRESSION_MEMBER;
+                             kind == EXPRESSION_POST_STEP || place_is_part(expression);
     for (size_t i = 0; i < expression->operand_count; i++)
-        validate_expression(validator, expression->operands[i], i == 0 && takes_place ? AS_PLACE : AS_VALUE);
+        validate_expression(validator, expression->operands[i], expression,
+                            i == 0 && takes_place ? AS_PLACE : AS_VALUE);
     validator->expression = expression;
     validator->span = expression->span;
-    require(validator, map_add(validator->context, &validator->nodes, expression), "a node with one parent");
+    validator_require(validator, map_add(validator->context, &validator->nodes, expression),
+                      "a node with one parent");
     REQUIRE(expression_is_place(expression) == (role == AS_PLACE));
-    REQUIRE(role == AS_VALUE_OR_ACTION || !expression_is_action(expression));
-    REQUIRE(!validator->spaces_known || expression->type->kind != TYPE_POINTER ||
+    validator_require(validator,
+                      !expression_is_action(expression) || role == AS_VALUE_OR_ACTION ||
+                          validator_has_form(validator, FORM_NESTED_EFFECTS),
+                      "an action to have a statement of its own");
+    REQUIRE(!validator_has_form(validator, FORM_SPACES) || expression->type->kind != TYPE_POINTER ||
             expression->type->space != SPACE_UNKNOWN);
     validate_typing(validator, expression);
+    validate_expression_form(validator, expression, parent);
     validator->expression = NULL;
 }
 
-static void set_in_scope(Validator *validator, const Variable *variable, bool is_in_scope)
+static void set_in_scope(IrValidator *validator, const Variable *variable, bool is_in_scope)
 {
     map_put(validator->context, &validator->in_scope, variable, is_in_scope ? variable : NULL);
 }
 
-static void declare(Validator *validator, const Variable *variable)
+static void declare(IrValidator *validator, const Variable *variable)
 {
-    require(validator, map_add(validator->context, &validator->declared, variable),
-            "a variable to be declared once");
+    validator_require(validator, map_add(validator->context, &validator->declared, variable),
+                      "a variable to be declared once");
     set_in_scope(validator, variable, true);
 }
 
-static void validate_statement(Validator *validator, const Statement *statement);
+static void validate_statement(IrValidator *validator, const Statement *statement);
 
-static void validate_block(Validator *validator, const Block *block)
+static void validate_block(IrValidator *validator, const Block *block)
 {
     for (size_t i = 0; i < block->count; i++)
         validate_statement(validator, block->items[i]);
@@ -307,7 +329,7 @@ static void validate_block(Validator *validator, const Block *block)
             set_in_scope(validator, block->items[i]->variable, false);
 }
 
-static void validate_body(Validator *validator, const Block *block, bool can_break, bool can_continue,
+static void validate_body(IrValidator *validator, const Block *block, bool can_break, bool can_continue,
                           bool can_return)
 {
     const bool could_break = validator->can_break, could_continue = validator->can_continue,
@@ -329,21 +351,25 @@ static bool may_hold_action(const Statement *statement)
     return statement->kind == STATEMENT_DECLARE || statement->kind == STATEMENT_EVALUATE;
 }
 
-static void validate_statement(Validator *validator, const Statement *statement)
+static void validate_statement(IrValidator *validator, const Statement *statement)
 {
     const Expression *value = statement->value;
     validator->span = statement->span;
-    require(validator, map_add(validator->context, &validator->nodes, statement),
-            "a statement with one parent");
+    validator_require(validator, map_add(validator->context, &validator->nodes, statement),
+                      "a statement with one parent");
     if (statement->kind == STATEMENT_DECLARE)
         declare(validator, statement->variable);
     if (statement->kind == STATEMENT_STORE)
-        validate_expression(validator, statement->target, AS_PLACE);
+        validate_expression(validator, statement->target, NULL, AS_PLACE);
     if (value)
-        validate_expression(validator, value, may_hold_action(statement) ? AS_VALUE_OR_ACTION : AS_VALUE);
+        validate_expression(validator, value, NULL,
+                            may_hold_action(statement) ? AS_VALUE_OR_ACTION : AS_VALUE);
+    validate_statement_form(validator, statement);
+    if (validator_has_form(validator, FORM_NESTED_EFFECTS))
+        validate_evaluation_order(validator, statement);
     switch (statement->kind) {
     case STATEMENT_DECLARE:
-        REQUIRE(statement->variable->storage == STORAGE_LOCAL);
+        REQUIRE(statement->variable->storage == STORAGE_LOCAL && !statement->variable->initializer);
         REQUIRE(!value || same_type(validator, value->type, statement->variable->type));
         break;
     case STATEMENT_STORE:
@@ -384,7 +410,7 @@ static void validate_statement(Validator *validator, const Statement *statement)
     }
 }
 
-static void validate_function(Validator *validator, const Function *function)
+static void validate_function(IrValidator *validator, const Function *function)
 {
     validator->function = function;
     validator->span = function->span;
@@ -401,13 +427,27 @@ static void validate_function(Validator *validator, const Function *function)
         if (variable_is_private(function->parameters.items[i]))
             set_in_scope(validator, function->parameters.items[i], false);
     REQUIRE(map_add(validator->context, &validator->functions, function));
+    validator->span = function->span;
+    validate_function_form(validator, function);
 }
 
-void ir_validate(const Module *module, const char *stage, bool spaces_known)
+static void validate_listed_variable(IrValidator *validator, const Variable *variable)
 {
-    Validator validator = {.context = module->context, .stage = stage, .spaces_known = spaces_known};
+    validator->span = variable->span;
+    REQUIRE(!variable_is_private(variable));
+    if (variable->initializer) {
+        validate_expression(validator, variable->initializer, NULL, AS_VALUE);
+        REQUIRE_SAME(variable->initializer->type, variable->type);
+    }
+    declare(validator, variable);
+    validate_variable_form(validator, variable);
+}
+
+void ir_validate(const Module *module, const char *stage)
+{
+    IrValidator validator = {.context = module->context, .module = module, .stage = stage};
     for (size_t i = 0; i < module->variables.count; i++)
-        declare(&validator, module->variables.items[i]);
+        validate_listed_variable(&validator, module->variables.items[i]);
     for (size_t i = 0; i < module->functions.count; i++)
         validate_function(&validator, module->functions.items[i]);
 }

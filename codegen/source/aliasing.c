@@ -16,15 +16,15 @@ typedef struct {
     Aliasing result;
     unsigned neutral_casts_to, neutral_casts_from; /* through bytes or vectors */
     int unspent[TYPE_VECTOR]; /* casts to each kind, less those dereferenced on the spot */
-} Search;
+} CastSearch;
 
 static const unsigned typed_kinds =
     ON_WORDS | ON_LONGS | ON_HALF | ON_REALS | 1 << TYPE_SHORT | 1 << TYPE_USHORT;
 
 /* Types that differ only in sign may overlap, so the signed one stands for both. */
-static unsigned kinds_of(const Type *pointer)
+static unsigned kinds_of(const Type *memory)
 {
-    const Type *type = type_innermost(pointer->element);
+    const Type *type = type_innermost(memory);
     unsigned kinds = (type->kind == TYPE_STRUCT ? type->kinds_inside : 1U << type->kind) & typed_kinds;
     unsigned unsigned_kinds = kinds & (ON_INTEGERS & ~ON_SIGNED);
     return (kinds & ~unsigned_kinds) | unsigned_kinds >> 1;
@@ -41,18 +41,28 @@ static bool is_pointer_cast(const Expression *expression)
            expression->type->element != expression->operands[0]->type->element;
 }
 
-static void count_cast(Search *search, const Type *pointer, int change)
+static void count_cast(CastSearch *search, const Type *pointer, int change)
 {
-    unsigned kinds = kinds_of(pointer);
+    unsigned kinds = kinds_of(pointer->element);
     for (TypeKind kind = 0; kind < TYPE_VECTOR; kind++)
         if (kinds >> kind & 1)
             search->unspent[kind] += change;
 }
 
-static void note_cast(Search *search, const Expression *cast)
+/* The kinds in the memory that a cast's operand points to. A packed field's bytes still hold the field. */
+static unsigned kinds_behind(const Expression *pointer)
+{
+    if (pointer->kind == EXPRESSION_ADDRESS && pointer->operands[0]->kind == EXPRESSION_FIELD_BYTES) {
+        const Expression *bytes = pointer->operands[0];
+        return kinds_of(type_part(bytes->operands[0]->type, bytes->member));
+    }
+    return pointer->type->kind == TYPE_POINTER ? kinds_of(pointer->type->element) : 0;
+}
+
+static void note_cast(CastSearch *search, const Expression *cast)
 {
     const Type *from = cast->operands[0]->type, *to = cast->type, *target = type_innermost(to->element);
-    unsigned source_kinds = from->kind == TYPE_POINTER ? kinds_of(from) : 0, target_kinds = kinds_of(to);
+    unsigned source_kinds = kinds_behind(cast->operands[0]), target_kinds = kinds_of(to->element);
     if (to->space == SPACE_SHARED &&
         (from->kind != TYPE_POINTER || to->element->align > from->element->align))
         search->result.tightens_shared = true;
@@ -69,7 +79,7 @@ static void note_cast(Search *search, const Expression *cast)
 
 static void note_expression(Expression *expression, void *data)
 {
-    Search *search = data;
+    CastSearch *search = data;
     if (is_pointer_cast(expression)) {
         note_cast(search, expression);
     } else if (expression->kind == EXPRESSION_DEREFERENCE || expression->kind == EXPRESSION_ADDRESS) {
@@ -88,7 +98,7 @@ static void note_expression(Expression *expression, void *data)
 
 Aliasing find_aliasing(const Module *module, const Language *language)
 {
-    Search search = {.context = module->context};
+    CastSearch search = {.context = module->context};
     if (!language->has_strict_aliasing)
         return search.result;
     visit_module(module, &(Visitor){.expression = note_expression, .data = &search});

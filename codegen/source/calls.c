@@ -57,7 +57,7 @@ static const Recipe *find_recipe(const Language *language, const Expression *exp
     const Type *operand = operand_type(expression);
     bool has_vector = operand->kind == TYPE_VECTOR || expression->type->kind == TYPE_VECTOR;
     /* An operator on a vector that is a struct has an overload. */
-    if (expression->kind == EXPRESSION_BINARY && has_vector && operand->count > language->can.vector_lanes)
+    if (expression->kind == EXPRESSION_BINARY && is_struct_vector(&language->can, operand))
         return NULL;
     for (const Recipe *recipe = language->recipes; recipe->call; recipe++)
         if (recipe->operation == operation && is_among(recipe->operand_types, operand) &&

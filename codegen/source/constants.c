@@ -6,10 +6,20 @@
 #include <string.h>
 
 #include "codegen/source/printer.h"
-#include "ir/build.h"
 #include "ir/fold.h"
+#include "ir/query.h"
 
 /* ---- Scalars ---- */
+
+const Expression *constant_for_text(Printer *printer, const Type *type, Scalar value, Name enumerator)
+{
+    Expression *constant = NEW(printer->context, Expression);
+    *constant = (Expression){.kind = EXPRESSION_CONSTANT,
+                             .type = type,
+                             .constant = scalar_normalize(type, value),
+                             .enumerator = enumerator};
+    return constant;
+}
 
 bool constant_fits_int(const Expression *constant)
 {
@@ -163,12 +173,38 @@ static void separate_items(Printer *printer, bool starts_line)
         continue_line(printer);
 }
 
-static void print_item(Printer *printer, const Expression *item, bool is_table)
+static void print_bytes(Printer *printer, const Expression *value, bool is_hexadecimal)
 {
-    if (item->kind == EXPRESSION_CONSTANT)
+    put(printer, "{");
+    for (size_t index = 0; index < value->type->size; index++) {
+        if (index > 0)
+            separate_items(printer, false);
+        put_format(printer, is_hexadecimal ? "0x%02x" : "%u", value->bytes[index]);
+    }
+    put(printer, "}");
+}
+
+/* The union's definition then starts with an array of bytes. */
+void print_union_bytes(Printer *printer, const Expression *value)
+{
+    map_add(printer->context, &printer->unions_as_bytes, value->type);
+    put(printer, "{");
+    print_bytes(printer, value, true);
+    put(printer, "}");
+}
+
+static void print_item(Printer *printer, const Expression *list, size_t index, bool is_table)
+{
+    const Type *type = list->type;
+    const Expression *item = index < list->operand_count
+                                 ? list->operands[index]
+                                 : constant_for_text(printer, type->element, (Scalar){0}, NULL);
+    if (type->kind == TYPE_STRUCT && field_is_packed(&type->fields.items[composed_member(list, index)]))
+        print_bytes(printer, item, false);
+    else if (item->kind == EXPRESSION_CONSTANT)
         print_constant(printer, item, true, PRECEDENCE_ANY);
     else if (item->kind == EXPRESSION_COMPOSE &&
-             (item->type->kind != TYPE_VECTOR || item->type->count > printer->language->can.vector_lanes))
+             (item->type->kind != TYPE_VECTOR || is_struct_vector(&printer->language->can, item->type)))
         print_initializer(printer, item, is_table);
     else
         print_expression(printer, item, PRECEDENCE_ANY);
@@ -184,26 +220,8 @@ static void print_items(Printer *printer, const Expression *list, size_t count, 
             put(printer, ", ");
         else if (index > 0)
             separate_items(printer, has_rows);
-        print_item(printer,
-                   index < list->operand_count ? list->operands[index]
-                                               : ir_zero(printer->module, list->type->element, NO_SPAN),
-                   is_table);
+        print_item(printer, list, index, is_table);
     }
-}
-
-/* Without designators, a table gives a union its bytes. */
-static void print_union_bytes(Printer *printer, const Expression *value)
-{
-    unsigned char *bytes = NEW_ARRAY(printer->context, unsigned char, value->type->size);
-    fold_initializer(value, bytes);
-    map_add(printer->context, &printer->unions_as_bytes, value->type);
-    put(printer, "{");
-    for (size_t index = 0; index < value->type->size; index++) {
-        if (index > 0)
-            separate_items(printer, false);
-        put_format(printer, "0x%02x", bytes[index]);
-    }
-    put(printer, "}");
 }
 
 static void print_braces(Printer *printer, const Expression *value, bool is_table)
@@ -212,8 +230,6 @@ static void print_braces(Printer *printer, const Expression *value, bool is_tabl
     put(printer, "{");
     if (value->operand_count == 0) {
         put(printer, printer->language->is_cpp ? "" : "0");
-    } else if (type->is_union && !printer->language->can.has_designators) {
-        print_union_bytes(printer, value);
     } else {
         if (type->is_union)
             put_format(printer, ".%s = ", namer_field(printer->namer, type, value->member));
@@ -224,10 +240,9 @@ static void print_braces(Printer *printer, const Expression *value, bool is_tabl
 
 void print_initializer(Printer *printer, const Expression *value, bool is_table)
 {
-    /* A vector's maker is no constant expression where the vector is a struct. */
-    bool is_struct_vector =
-        value->type->kind == TYPE_VECTOR && value->type->count > printer->language->can.vector_lanes;
-    if (value->kind == EXPRESSION_COMPOSE && (value->type->kind != TYPE_VECTOR || is_struct_vector))
+    /* Where a vector is a struct, a function such as make_float4() would not be a constant expression. */
+    if (value->kind == EXPRESSION_COMPOSE &&
+        (value->type->kind != TYPE_VECTOR || is_struct_vector(&printer->language->can, value->type)))
         print_braces(printer, value, is_table);
     else
         print_converted(printer, value);

@@ -1,6 +1,5 @@
 /* Expressions and assignments, with no more brackets than a person would write. */
 #include "codegen/source/implicit.h"
-#include "ir/build.h"
 #include "ir/query.h"
 #include "support/diagnostics.h"
 
@@ -32,7 +31,7 @@ static bool is_bitwise(Precedence precedence)
 static Precedence needed_of_operand(Operation operation, const Expression *operand, bool is_left)
 {
     Precedence own = precedence_of(operation);
-    operand = bare_operand(operand);
+    operand = bare_operand(without_implicit_splat(operand));
     if (is_left && operand->kind == EXPRESSION_BINARY && operand->operation == operation &&
         !operation_is_comparison(operation))
         return own;
@@ -148,11 +147,10 @@ static bool is_zero(const Expression *index)
     return index->kind == EXPRESSION_CONSTANT && index->constant.bits == 0;
 }
 
-static bool is_reference(const Printer *printer, const Expression *pointer)
+static bool is_reference(const Expression *pointer)
 {
     const Variable *variable = expression_variable(pointer);
-    const ArgumentRole *role = variable ? map_get(&printer->roles, variable) : NULL;
-    return role && role->is_reference;
+    return variable && variable->passing == PASSING_REFERENCE;
 }
 
 static void print_subscript(Printer *printer, const Expression *expression)
@@ -169,7 +167,7 @@ static void print_dereference(Printer *printer, const Expression *pointer, Prece
         print_subscript(printer, pointer);
     } else if (pointer->kind == EXPRESSION_ADDRESS) {
         print_expression(printer, pointer->operands[0], needed);
-    } else if (is_reference(printer, pointer)) {
+    } else if (is_reference(pointer)) {
         print_expression(printer, pointer, needed);
     } else {
         bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
@@ -183,7 +181,7 @@ static void print_member(Printer *printer, const Expression *whole, const char *
 {
     const Expression *pointer = whole->kind == EXPRESSION_DEREFERENCE ? whole->operands[0] : NULL;
     bool has_arrow = pointer && pointer->kind != EXPRESSION_OFFSET && pointer->kind != EXPRESSION_ADDRESS &&
-                     !is_reference(printer, pointer) && whole->type->kind == TYPE_STRUCT;
+                     !is_reference(pointer) && whole->type->kind == TYPE_STRUCT;
     print_expression(printer, has_arrow ? pointer : whole, PRECEDENCE_POSTFIX);
     put(printer, has_arrow ? "->" : ".");
     put(printer, name);
@@ -194,7 +192,7 @@ static void print_address(Printer *printer, const Expression *address, Precedenc
     const Expression *place = address->operands[0];
     bool is_decay = place->kind == EXPRESSION_ELEMENT && place->operands[0]->type->kind == TYPE_ARRAY &&
                     is_zero(place->operands[1]);
-    bool undoes_star = place->kind == EXPRESSION_DEREFERENCE && !is_reference(printer, place->operands[0]) &&
+    bool undoes_star = place->kind == EXPRESSION_DEREFERENCE && !is_reference(place->operands[0]) &&
                        place->operands[0]->kind != EXPRESSION_OFFSET;
     if (is_decay || undoes_star) {
         print_expression(printer, place->operands[0], needed);
@@ -216,7 +214,7 @@ static void print_address(Printer *printer, const Expression *address, Precedenc
 static const Expression *subtracted_index(Printer *printer, const Expression *index)
 {
     if (constant_fits_int(index) && index->constant.integer < 0)
-        return ir_integer(printer->module, index->type, -index->constant.integer, index->span);
+        return constant_for_text(printer, index->type, (Scalar){.integer = -index->constant.integer}, NULL);
     bool is_negation = index->kind == EXPRESSION_UNARY && index->operation == OPERATION_NEGATE;
     /* nvcc 13.0 negates the `c` of `p - c` in its own type, which overflows for a char or a short. */
     const Expression *operand = is_negation ? index->operands[0] : NULL;
@@ -269,7 +267,7 @@ static void print_swizzle(Printer *printer, const Expression *swizzle)
 static void print_coordinate(Printer *printer, const Expression *index)
 {
     const char *name = printer->language->coordinates[index->coordinate];
-    if (printer->language->can.has_wide_indices)
+    if (index->kind == EXPRESSION_WIDE_COORDINATE)
         put_format(printer, "%s(%u)", name, index->axis);
     else
         put_format(printer, "%s.%c", name, "xyz"[index->axis]);
@@ -298,6 +296,7 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
             print_subscript(printer, expression);
         break;
     case EXPRESSION_MEMBER:
+    case EXPRESSION_FIELD_BYTES:
         print_member(printer, operands[0],
                      namer_field(printer->namer, operands[0]->type, expression->member));
         break;
@@ -307,10 +306,16 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
     case EXPRESSION_STRING:
         text_append_quoted(printer->context, printer->output, expression->string, expression->string_length);
         break;
+    case EXPRESSION_BYTES:
+        print_union_bytes(printer, expression);
+        break;
     case EXPRESSION_COORDINATE:
+    case EXPRESSION_WIDE_COORDINATE:
         print_coordinate(printer, expression);
         break;
     case EXPRESSION_LOAD:
+    case EXPRESSION_IMPLICIT_SPLAT:
+    case EXPRESSION_IMPLICIT_CONVERT:
         print_expression(printer, operands[0], needed);
         break;
     case EXPRESSION_ADDRESS:
@@ -323,10 +328,10 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
         print_distance(printer, expression, needed);
         break;
     case EXPRESSION_UNARY:
-        if (expression_is_step(expression))
-            print_step(printer, operands[0], expression->operation == OPERATION_ADD);
-        else
-            print_unary(printer, expression, needed);
+        print_unary(printer, expression, needed);
+        break;
+    case EXPRESSION_POST_STEP:
+        print_step(printer, operands[0], expression->operation == OPERATION_ADD);
         break;
     case EXPRESSION_BINARY:
         print_binary(printer, expression, needed);
@@ -407,7 +412,7 @@ static const Expression *as_update(const Printer *printer, const Expression *tar
         !reads_place(bare_operand(binary->operands[0]), target))
         return NULL;
     if (target->type->kind == TYPE_VECTOR)
-        return target->type->count <= printer->language->can.vector_lanes ? binary : NULL;
+        return is_struct_vector(&printer->language->can, target->type) ? NULL : binary;
     return precedence_of(binary->operation) != PRECEDENCE_SHIFT || gives_type(binary->operands[0]) ? binary
                                                                                                    : NULL;
 }

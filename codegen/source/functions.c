@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "codegen/source/printer.h"
-#include "ir/build.h"
 #include "ir/query.h"
 
 uint32_t kernel_thread_bound(const Function *kernel)
@@ -104,9 +103,7 @@ void print_table(Printer *printer, const Variable *table)
     put(printer, alignment_text(printer, table->align, table->type->align));
     put(printer, declaration_text(printer, table->type, namer_find(printer->namer, table), residence));
     put(printer, " = ");
-    print_initializer(
-        printer, table->initializer ? table->initializer : ir_zero(printer->module, table->type, NO_SPAN),
-        true);
+    print_initializer(printer, table->initializer, true);
     put(printer, ";");
     new_line(printer);
 }

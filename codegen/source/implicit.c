@@ -106,6 +106,7 @@ void print_index(Printer *printer, const Expression *index, Precedence needed)
     if (is_plain_conversion(index) && !type_is_floating(index->operands[0]->type)) {
         const Type *from = index->operands[0]->type, *to = index->type;
         if (index->operands[0]->kind == EXPRESSION_COORDINATE ||
+            index->operands[0]->kind == EXPRESSION_WIDE_COORDINATE ||
             (from->size < to->size && (type_is_signed(to) || !type_is_signed(from))))
             index = index->operands[0];
     }

@@ -127,7 +127,7 @@ static const Recipe recipes[] = {
 
 static const char *vector_name(Printer *printer, const Type *type)
 {
-    return type->count <= printer->language->can.vector_lanes ? type_word(printer, type) : NULL;
+    return is_struct_vector(&printer->language->can, type) ? NULL : type_word(printer, type);
 }
 
 static void print_preamble(Printer *printer)
@@ -151,18 +151,17 @@ static const char *threadgroup_parameter(Printer *printer, const SharedSlot *slo
     const Variable *variable = slot->variable;
     const char *attribute = context_format(printer->context, "threadgroup(%d)", slot->metal_binding);
     if (variable->type->kind == TYPE_ARRAY)
-        return declaration_text(printer, ambient_pointer_type(printer->module, variable),
+        return declaration_text(printer, ambient_pointer_type(printer->types, variable),
                                 attributed(printer, variable, "", attribute), (Residence){0});
     Residence residence = {SPACE_SHARED, variable->qualifiers & QUALIFIER_VOLATILE, true, false};
     return declaration_text(printer, variable->type, attributed(printer, variable, "&", attribute),
                             residence);
 }
 
-static const char *buffer_parameter(Printer *printer, const Variable *parameter, bool is_reference,
-                                    unsigned slot)
+static const char *buffer_parameter(Printer *printer, const Variable *parameter, unsigned slot)
 {
     const char *attribute = context_format(printer->context, "buffer(%u)", slot);
-    if (!is_reference)
+    if (parameter->passing != PASSING_REFERENCE)
         return variable_text(printer, parameter, attributed(printer, parameter, "", attribute));
     Residence residence = {.space = SPACE_CONSTANT, .is_in_memory = true};
     return declaration_text(printer, parameter->type->element, attributed(printer, parameter, "&", attribute),
@@ -177,12 +176,11 @@ static StringList kernel_parameters(Printer *printer, const Function *kernel)
     unsigned buffers = 0;
     for (size_t index = 0; index < kernel->parameters.count; index++) {
         const Variable *parameter = kernel->parameters.items[index];
-        const ArgumentRole *role = map_get(&printer->roles, parameter);
         map_add(context, &declared, parameter);
         if (parameter->storage == STORAGE_SHARED)
             LIST_PUSH(context, &texts, threadgroup_parameter(printer, find_slot(kernel, parameter)));
-        else if (!role || role->is_reference)
-            LIST_PUSH(context, &texts, buffer_parameter(printer, parameter, role != NULL, buffers++));
+        else if (parameter->passing != PASSING_COORDINATE)
+            LIST_PUSH(context, &texts, buffer_parameter(printer, parameter, buffers++));
     }
     for (size_t index = 0; index < kernel->footprint.slots.count; index++) {
         const SharedSlot *slot = &kernel->footprint.slots.items[index];
@@ -191,12 +189,11 @@ static StringList kernel_parameters(Printer *printer, const Function *kernel)
     }
     for (size_t index = 0; index < kernel->parameters.count; index++) {
         const Variable *parameter = kernel->parameters.items[index];
-        const ArgumentRole *role = map_get(&printer->roles, parameter);
-        if (role && !role->is_reference)
+        if (parameter->passing == PASSING_COORDINATE)
             LIST_PUSH(context, &texts,
                       variable_text(printer, parameter,
                                     attributed(printer, parameter, "",
-                                               printer->language->coordinates[role->coordinate])));
+                                               printer->language->coordinates[parameter->coordinate])));
     }
     return texts;
 }

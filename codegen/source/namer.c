@@ -173,7 +173,7 @@ Name namer_find(const Namer *namer, const void *thing)
 
 /* ---- File scope ---- */
 
-void namer_name_kernels(Namer *namer, const Module *module)
+void namer_name_kernels(Namer *namer, Module *module)
 {
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++)
@@ -206,13 +206,14 @@ static void collect_parameters(const Collector *collector, const Function *funct
         collect_variable(collector, function->footprint.slots.items[index].variable);
 }
 
-void namer_name_module(Namer *namer, const Module *module, const Map *verbatim)
+void namer_name_module(Namer *namer, const Module *module)
 {
-    namer_name_kernels(namer, module);
     Collector collector = {namer, &namer->seen};
     for (size_t index = 0; index < module->functions.count; index++) {
         const Function *function = module->functions.items[index];
         map_add(namer->context, &namer->seen, function->name);
+        if (function->is_kernel)
+            map_add(namer->context, &namer->globals, give(namer, function, function->entry));
         collect_parameters(&collector, function);
         visit_block(&function->body, &(Visitor){.statement = collect_declared, .data = &collector});
     }
@@ -221,7 +222,7 @@ void namer_name_module(Namer *namer, const Module *module, const Map *verbatim)
             name_global(namer, module->variables.items[index], module->variables.items[index]->name);
     for (size_t index = 0; index < module->functions.count; index++) {
         const Function *function = module->functions.items[index];
-        if (map_get(verbatim, function))
+        if (function->is_operator)
             give(namer, function, function->name);
         else if (!function->is_kernel)
             name_global(namer, function, function->name);

@@ -9,9 +9,9 @@ typedef struct Namer Namer;
 
 Namer *namer_create(Context *context, const Language *language);
 /* Sets each kernel's `entry`. */
-void namer_name_kernels(Namer *namer, const Module *module);
-/* Names the helpers and tables too. Those in `verbatim` keep their names as they are. */
-void namer_name_module(Namer *namer, const Module *module, const Map *verbatim);
+void namer_name_kernels(Namer *namer, Module *module);
+/* Names the helpers and tables of a module whose kernels have their entries. */
+void namer_name_module(Namer *namer, const Module *module);
 
 /* The name of a Function or of a Variable that is in scope. */
 Name namer_find(const Namer *namer, const void *thing);

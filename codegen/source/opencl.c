@@ -65,13 +65,13 @@ static bool is_launch_size(const Expression *value)
 {
     if (value->kind == EXPRESSION_CONVERT && value->type->size >= sizeof(uint32_t))
         return is_launch_size(value->operands[0]);
-    return value->kind == EXPRESSION_COORDINATE &&
+    return value->kind == EXPRESSION_WIDE_COORDINATE &&
            (value->coordinate == COORDINATE_BLOCK_SIZE || value->coordinate == COORDINATE_GRID_SIZE);
 }
 
 static bool may_trap(const Expression *division)
 {
-    const Expression *divisor = division->operands[1];
+    const Expression *divisor = without_implicit_splat(division->operands[1]);
     Scalar constant;
     if (is_known_constant(divisor, &constant))
         return constant.integer == 0 || constant.integer == -1;
@@ -144,7 +144,7 @@ static void add_dynamic_array(Printer *printer, Opening *opening, const SharedSl
     const Variable *array = slot->variable;
     if (!variable_is_dynamic(array) || !map_add(context, &opening->declared, array))
         return;
-    const Type *pointer = ambient_pointer_type(printer->module, array);
+    const Type *pointer = ambient_pointer_type(printer->types, array);
     const char *name = namer_declare(printer->namer, array),
                *text = declaration_text(printer, pointer, name, (Residence){0});
     uint32_t natural = pointer->element->align;
@@ -165,9 +165,11 @@ static void add_parameter_text(Printer *printer, Opening *opening, const Functio
         add_dynamic_array(printer, opening, find_slot(kernel, parameter));
         return;
     }
-    /* The host writes a parameter's bytes. */
-    usage_of(&printer->usage, parameter)->is_addressed = true;
-    LIST_PUSH(printer->context, &opening->parameters, parameter_text(printer, parameter));
+    /* The host writes a parameter's bytes, so it is declared as memory is. */
+    const Residence residence = {.qualifiers = parameter->qualifiers, .is_in_memory = true};
+    LIST_PUSH(
+        printer->context, &opening->parameters,
+        declaration_text(printer, parameter->type, namer_declare(printer->namer, parameter), residence));
 }
 
 static void print_kernel_opening(Printer *printer, const Function *kernel)

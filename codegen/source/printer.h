@@ -42,10 +42,10 @@ typedef struct {
 
 struct Printer {
     Context *context;
-    Module *module;
+    const Module *module;
+    TypeTable *types; /* the module's, to which the printer may add the types that it spells */
     const Language *language;
     Namer *namer;
-    Map roles; /* a kernel parameter -> its ArgumentRole */
     Aliasing aliasing;
 
     Text *output;
@@ -120,8 +120,11 @@ bool aliasing_has(unsigned kinds, const Type *type);
 
 /* With `is_loose`, C converts the constant where it stands, so it needs no suffix or cast. */
 void print_constant(Printer *printer, const Expression *constant, bool is_loose, Precedence needed);
+/* A constant that the text needs and the IR does not hold, such as the label of a case. */
+const Expression *constant_for_text(Printer *printer, const Type *type, Scalar value, Name enumerator);
 bool constant_fits_int(const Expression *constant);
 void print_composite(Printer *printer, const Expression *value, Precedence needed);
+void print_union_bytes(Printer *printer, const Expression *value);
 void print_initializer(Printer *printer, const Expression *value, bool is_table);
 
 /* ---- expressions.c and implicit.c ---- */

@@ -1,61 +1,21 @@
-/* The source back ends from top to bottom: the lowerings in their order, then the parts of the file. */
+/* An emitted file from top to bottom. The code is printed first, since it decides what must go before it. */
 #include "codegen/source/source.h"
 
 #include "codegen/source/printer.h"
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
-#include "passes/passes.h"
-#include "support/diagnostics.h"
 
-static const Language *language_of(const Module *module)
+static const Language *const languages[TARGET_COUNT] = {
+    [TARGET_CUDA] = &cuda_language, [TARGET_OPENCL] = &opencl_language, [TARGET_METAL] = &metal_language};
+
+const Capabilities *source_capabilities(Target target)
 {
-    static const Language *const languages[TARGET_COUNT] = {
-        [TARGET_CUDA] = &cuda_language, [TARGET_OPENCL] = &opencl_language, [TARGET_METAL] = &metal_language};
-    return languages[module->settings->target];
+    return languages[target] ? &languages[target]->can : NULL;
 }
 
-void source_lower(Module *module)
+void source_name_kernels(Module *module)
 {
-    const Language *language = language_of(module);
-    const Capabilities *target = &language->can;
-    refuse_unsupported(module, target);
-    if (diagnostics_error_count(module->context))
-        return;
-    FunctionList kernels = module_kernels(module);
-    for (size_t index = 0; index < kernels.count; index++)
-        kernels.items[index]->had_warp_operations =
-            reachable_effect(module->context, kernels.items[index], EFFECT_WARP);
-    lower_warps(module, target);
-    if (!target->has_block_votes)
-        lower_block_votes(module);
-    compute_footprints(module);
-    add_count_parameters(module, target);
-    check_argument_count(module, target);
-    namer_name_kernels(namer_create(module->context, language), module);
-}
-
-static void prepare(Printer *printer)
-{
-    Module *module = printer->module;
-    const Capabilities *target = &printer->language->can;
-    Map overloads = {0};
-    weaken_restrict(module);
-    hoist_shared_variables(module);
-    if (target->has_one_dynamic_area)
-        carve_dynamic_area(module);
-    resolve_counts(module);
-    fold_temporaries(module);
-    shape_control_flow(module);
-    module_collect_functions(module);
-    lower_packed_fields(module);
-    lower_vectors(module, target, &overloads);
-    lower_arithmetic(module, target);
-    lower_kernel_arguments(module, target, &printer->roles);
-    lower_copies(module, target);
-    if (target->may_drop_vector_padding)
-        lower_padded_vectors(module);
-    printer->aliasing = find_aliasing(module, printer->language);
-    namer_name_module(printer->namer, module, &overloads);
+    namer_name_kernels(namer_create(module->context, languages[module->settings->target]), module);
 }
 
 typedef struct {
@@ -91,11 +51,15 @@ static void put_section(Printer *printer, const Text *section)
 void source_emit(Module *module, const Text *metadata, Text *output)
 {
     Context *context = module->context;
-    const Language *language = language_of(module);
+    const Language *language = languages[module->settings->target];
     Text code = {0}, structs = {0};
-    Printer printer = {
-        .context = context, .module = module, .language = language, .namer = namer_create(context, language)};
-    prepare(&printer);
+    Printer printer = {.context = context,
+                       .module = module,
+                       .types = &module->types,
+                       .language = language,
+                       .namer = namer_create(context, language),
+                       .aliasing = find_aliasing(module, language)};
+    namer_name_module(printer.namer, module);
     printer.output = &code;
     print_code(&printer);
     printer.output = &structs;

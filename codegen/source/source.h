@@ -5,12 +5,14 @@
 #include "ir/ir.h"
 #include "support/text.h"
 
-/* Refuses what the target lacks, and rewrites what it can do only another way. Afterwards the kernels have
- * their entry names, their implicit parameters and all their shared scratch, so the metadata can be packed.
- * The IR is still valid. */
-void source_lower(Module *module);
+/* What a target's language can do. Returns NULL for TARGET_LLVM. */
+const Capabilities *source_capabilities(Target target);
 
-/* Prints a lowered module with its footprints computed. The IR is used up. */
+/* Sets each kernel's `entry` to a name that the target's language allows. */
+void source_name_kernels(Module *module);
+
+/* Prints a module that has been through every stage of driver/pipeline.c. It may add types to the module's
+ * table, and changes nothing else. */
 void source_emit(Module *module, const Text *metadata, Text *output);
 
 #endif

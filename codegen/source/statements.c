@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "codegen/source/printer.h"
-#include "ir/build.h"
 #include "ir/query.h"
 
 static void print_statement(Printer *printer, const Statement *statement);
@@ -101,9 +100,6 @@ static void print_declarator(Printer *printer, const Statement *declaration, boo
             put(printer, "__attribute__((unused)) ");
     }
     put(printer, has_type ? variable_text(printer, variable, name) : name);
-    if (!value && (variable->qualifiers & QUALIFIER_CONST) &&
-        usage_of(&printer->usage, variable)->stores == 0)
-        value = ir_zero(printer->module, variable->type, NO_SPAN);
     if (!value)
         return;
     put(printer, " = ");
@@ -183,9 +179,8 @@ static void print_case(Printer *printer, const Case *option, const Type *type, b
     for (size_t index = 0; index < option->labels.count; index++) {
         new_line(printer);
         put(printer, "case ");
-        Expression *label = ir_constant(printer->module, type, option->labels.items[index], NO_SPAN);
-        label->enumerator = index < option->enumerators.count ? option->enumerators.items[index] : NULL;
-        print_converted(printer, label);
+        Name enumerator = index < option->enumerators.count ? option->enumerators.items[index] : NULL;
+        print_converted(printer, constant_for_text(printer, type, option->labels.items[index], enumerator));
         put(printer, ":");
     }
     if (option->is_default) {

@@ -171,9 +171,6 @@ const char *variable_text(Printer *printer, const Variable *variable, const char
 {
     const Usage *usage = usage_of(&printer->usage, variable);
     Residence residence = {.qualifiers = variable->qualifiers, .is_in_memory = usage->is_addressed};
-    /* A lowering may have parted a constant from its initializer. */
-    if (usage->stores > 0)
-        residence.qualifiers &= ~(unsigned)QUALIFIER_CONST;
     return declaration_text(printer, variable->type, name, residence);
 }
 
@@ -205,7 +202,7 @@ static void print_field(Printer *printer, const Type *type, size_t index)
 {
     const Field *field = &type->fields.items[index];
     const Type *held = field_is_packed(field)
-                           ? type_array(&printer->module->types, type_scalar(TYPE_UCHAR), field->type->size)
+                           ? type_array(printer->types, type_scalar(TYPE_UCHAR), field->type->size)
                            : field->type;
     put_format(printer, "    %s%s;\n", alignment_text(printer, field->align, held->align),
                declaration_text(printer, held, namer_field(printer->namer, type, index),

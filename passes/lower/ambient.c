@@ -1,4 +1,4 @@
-/* Passing a variable down through calls.
+/* Threading a variable down through calls.
  *
  * Functions are taken callees first. One needs the ambient variables that it names and those that its
  * callees need. Each gets a stand-in, then one walk redirects the uses and lengthens the calls.
@@ -17,33 +17,33 @@ typedef struct {
     Map needs_of; /* a helper -> its VariableList, if that is not empty */
     VariableList *needs;
     Map stand_ins; /* in the current function */
-} Passing;
+} Threading;
 
-const Type *ambient_pointer_type(Module *module, const Variable *variable)
+const Type *ambient_pointer_type(TypeTable *types, const Variable *variable)
 {
     const Type *element = variable->type->kind == TYPE_ARRAY ? variable->type->element : variable->type;
-    return type_pointer(&module->types, element, variable_space(variable),
+    return type_pointer(types, element, variable_space(variable),
                         variable->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE));
 }
 
-static void need(Passing *passing, Variable *variable)
+static void need(Threading *threading, Variable *variable)
 {
-    if (map_add(passing->module->context, &passing->stand_ins, variable))
-        LIST_PUSH(passing->module->context, passing->needs, variable);
+    if (map_add(threading->module->context, &threading->stand_ins, variable))
+        LIST_PUSH(threading->module->context, threading->needs, variable);
 }
 
 static void note_needs(Expression *expression, void *data)
 {
-    Passing *passing = data;
-    const Ambient *ambient = passing->ambient;
+    Threading *threading = data;
+    const Ambient *ambient = threading->ambient;
     if (expression->kind == EXPRESSION_VARIABLE) {
         Variable *variable = expression->variable;
         if (ambient->select ? ambient->select(variable) : map_get(ambient->variables, variable) != NULL)
-            need(passing, variable);
+            need(threading, variable);
     } else if (expression->kind == EXPRESSION_CALL) {
-        const VariableList *needs = map_get(&passing->needs_of, expression->callee);
+        const VariableList *needs = map_get(&threading->needs_of, expression->callee);
         for (size_t index = 0; needs && index < needs->count; index++)
-            need(passing, needs->items[index]);
+            need(threading, needs->items[index]);
     }
 }
 
@@ -52,34 +52,34 @@ static bool points_to(const Variable *stand_in, const Variable *variable)
     return variable_is_private(stand_in) && !variable_is_private(variable);
 }
 
-static Expression *argument_for(Passing *passing, const Variable *variable, Span span)
+static Expression *argument_for(Threading *threading, const Variable *variable, Span span)
 {
-    Module *module = passing->module;
-    Variable *stand_in = map_get(&passing->stand_ins, variable);
+    Module *module = threading->module;
+    Variable *stand_in = map_get(&threading->stand_ins, variable);
     if (variable_is_private(stand_in))
         return ir_read(module, stand_in, span);
     Expression *place = ir_place(module, stand_in, span);
     return stand_in->type->kind == TYPE_ARRAY ? ir_decay(module, place) : ir_address(module, place);
 }
 
-static void lengthen_call(Passing *passing, Expression *call)
+static void lengthen_call(Threading *threading, Expression *call)
 {
-    const VariableList *needs = map_get(&passing->needs_of, call->callee);
+    const VariableList *needs = map_get(&threading->needs_of, call->callee);
     if (!needs)
         return;
     Expression **operands =
-        NEW_ARRAY(passing->module->context, Expression *, call->operand_count + needs->count);
+        NEW_ARRAY(threading->module->context, Expression *, call->operand_count + needs->count);
     for (size_t index = 0; index < call->operand_count; index++)
         operands[index] = call->operands[index];
     for (size_t index = 0; index < needs->count; index++)
-        operands[call->operand_count++] = argument_for(passing, needs->items[index], call->span);
+        operands[call->operand_count++] = argument_for(threading, needs->items[index], call->span);
     call->operands = operands;
 }
 
-static void redirect_variable(Passing *passing, Expression *place)
+static void redirect_variable(Threading *threading, Expression *place)
 {
-    Module *module = passing->module;
-    Variable *stand_in = map_get(&passing->stand_ins, place->variable);
+    Module *module = threading->module;
+    Variable *stand_in = map_get(&threading->stand_ins, place->variable);
     if (!stand_in)
         return;
     if (!points_to(stand_in, place->variable)) {
@@ -121,25 +121,25 @@ static void decay_to_pointer(Expression *address)
 
 static void redirect(Expression *expression, void *data)
 {
-    Passing *passing = data;
+    Threading *threading = data;
     if (expression->kind == EXPRESSION_VARIABLE)
-        redirect_variable(passing, expression);
+        redirect_variable(threading, expression);
     else if (expression->kind == EXPRESSION_ELEMENT)
-        index_through_pointer(passing->module, expression);
+        index_through_pointer(threading->module, expression);
     else if (expression->kind == EXPRESSION_ADDRESS)
         decay_to_pointer(expression);
     else if (expression->kind == EXPRESSION_CALL)
-        lengthen_call(passing, expression);
+        lengthen_call(threading, expression);
 }
 
-static Variable *make_stand_in(Passing *passing, Function *function, Variable *variable, Block *prologue)
+static Variable *make_stand_in(Threading *threading, Function *function, Variable *variable, Block *prologue)
 {
-    const Ambient *ambient = passing->ambient;
+    const Ambient *ambient = threading->ambient;
     if (function->is_kernel)
         return ambient->provide ? ambient->provide(function, variable, prologue, ambient->data) : variable;
-    Module *module = passing->module;
+    Module *module = threading->module;
     const Type *type =
-        variable_is_private(variable) ? variable->type : ambient_pointer_type(module, variable);
+        variable_is_private(variable) ? variable->type : ambient_pointer_type(&module->types, variable);
     Variable *parameter = add_parameter(module, function, variable->name, type);
     parameter->is_temporary = variable->is_temporary;
     return parameter;
@@ -151,36 +151,36 @@ static int compare_serials(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-static void pass_into(Passing *passing, Function *function)
+static void pass_into(Threading *threading, Function *function)
 {
-    Context *context = passing->module->context;
-    VariableList *needs = passing->needs = NEW(context, VariableList);
-    passing->stand_ins = (Map){0};
-    visit_block(&function->body, &(Visitor){.expression = note_needs, .data = passing});
+    Context *context = threading->module->context;
+    VariableList *needs = threading->needs = NEW(context, VariableList);
+    threading->stand_ins = (Map){0};
+    visit_block(&function->body, &(Visitor){.expression = note_needs, .data = threading});
     if (needs->count == 0)
         return;
     qsort((void *)needs->items, needs->count, sizeof *needs->items, compare_serials);
     Block prologue = {0};
     for (size_t index = 0; index < needs->count; index++) {
         Variable *variable = needs->items[index];
-        map_put(context, &passing->stand_ins, variable,
-                make_stand_in(passing, function, variable, &prologue));
+        map_put(context, &threading->stand_ins, variable,
+                make_stand_in(threading, function, variable, &prologue));
     }
-    visit_block(&function->body, &(Visitor){.expression = redirect, .data = passing});
-    prepend_block(passing->module, &function->body, prologue);
-    map_put(context, &passing->needs_of, function, needs);
+    visit_block(&function->body, &(Visitor){.expression = redirect, .data = threading});
+    prepend_block(threading->module, &function->body, prologue);
+    map_put(context, &threading->needs_of, function, needs);
 }
 
 void pass_through_calls(Module *module, const Ambient *ambient)
 {
     if (!ambient->select && ambient->variables->count == 0)
         return;
-    Passing passing = {.module = module, .ambient = ambient};
+    Threading threading = {.module = module, .ambient = ambient};
     for (size_t index = 0; index < module->functions.count; index++)
-        pass_into(&passing, module->functions.items[index]);
+        pass_into(&threading, module->functions.items[index]);
 }
 
 void pass_into_kernel(Module *module, Function *kernel, const Ambient *ambient)
 {
-    pass_into(&(Passing){.module = module, .ambient = ambient}, kernel);
+    pass_into(&(Threading){.module = module, .ambient = ambient}, kernel);
 }

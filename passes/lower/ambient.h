@@ -22,6 +22,6 @@ void pass_through_calls(Module *module, const Ambient *ambient);
 void pass_into_kernel(Module *module, Function *kernel, const Ambient *ambient);
 
 /* The type of the pointer that stands for a variable. An array is known by its first element. */
-const Type *ambient_pointer_type(Module *module, const Variable *variable);
+const Type *ambient_pointer_type(TypeTable *types, const Variable *variable);
 
 #endif

@@ -21,9 +21,9 @@ static bool read_fixed_local(const Expression *leaf, Scalar *value, void *data)
 {
     (void)data;
     const Variable *variable = expression_variable(leaf);
-    if (!variable || variable->storage != STORAGE_LOCAL || !variable->initializer)
+    if (!variable || !variable->known_value)
         return false;
-    *value = variable->initializer->constant;
+    *value = variable->known_value->constant;
     return true;
 }
 
@@ -33,7 +33,7 @@ bool is_known_constant(const Expression *value, Scalar *result)
            fold_expression(value, &(FoldLeaves){read_fixed_local, NULL}, result) == FOLD_OK;
 }
 
-/* A local that only ever holds one integer keeps it as its `initializer`. */
+/* Gives a `known_value` to a local that only ever holds one integer. */
 static void note_fixed_local(Statement *statement, void *data)
 {
     Arithmetic *arithmetic = data;
@@ -41,7 +41,7 @@ static void note_fixed_local(Statement *statement, void *data)
     Scalar value;
     if (variable && statement->value && is_known_constant(statement->value, &value) &&
         !usage_may_change(usage_of(&arithmetic->usage, variable)))
-        variable->initializer = ir_constant(arithmetic->module, variable->type, value, variable->span);
+        variable->known_value = ir_constant(arithmetic->module, variable->type, value, variable->span);
 }
 
 static bool is_constant_below(const Expression *value, uint64_t limit)
@@ -70,7 +70,7 @@ bool is_known_below(const Expression *value, uint64_t limit)
 static void wrap_shift_count(const Arithmetic *arithmetic, Expression *shift)
 {
     Module *module = arithmetic->module;
-    Expression *count = shift->operands[1];
+    Expression *count = without_implicit_splat(shift->operands[1]);
     uint64_t width = type_lane(shift->type)->size * 8;
     if (count->kind == EXPRESSION_CONSTANT) {
         if (count->constant.bits >= width)
@@ -82,8 +82,11 @@ static void wrap_shift_count(const Arithmetic *arithmetic, Expression *shift)
         if (count->kind == EXPRESSION_CONVERT && count->operands[0]->type->kind >= TYPE_INT &&
             type_is_integer(count->operands[0]->type))
             count = count->operands[0];
-        shift->operands[1] = ir_binary(module, OPERATION_BIT_AND, count,
-                                       ir_integer(module, count->type, (int64_t)width - 1, count->span));
+        count = ir_binary(module, OPERATION_BIT_AND, count,
+                          ir_integer(module, count->type, (int64_t)width - 1, count->span));
+        shift->operands[1] = count->type == shift->type ? count
+                                                        : ir_expression(module, EXPRESSION_IMPLICIT_CONVERT,
+                                                                        shift->type, count->span, 1, &count);
     }
 }
 
@@ -94,7 +97,7 @@ static bool is_integer_zero(const Expression *value)
 
 static void note_action(Expression *expression, void *data)
 {
-    *(bool *)data |= expression_is_action(expression) || expression_is_step(expression);
+    *(bool *)data |= expression_is_action(expression) || expression->kind == EXPRESSION_POST_STEP;
 }
 
 /* No unsigned value is below zero. */
@@ -121,7 +124,7 @@ static bool is_bool_constant(const Expression *value, bool truth)
 static void lower_binary(const Arithmetic *arithmetic, Expression *binary)
 {
     Module *module = arithmetic->module;
-    Expression *left = binary->operands[0], *right = binary->operands[1];
+    Expression *left = binary->operands[0], *right = without_implicit_splat(binary->operands[1]);
     switch (binary->operation) {
     case OPERATION_SHIFT_LEFT:
     case OPERATION_SHIFT_RIGHT:
@@ -240,12 +243,6 @@ static Expression *conversion(Module *module, Expression *value, const Type *typ
                                : ir_expression(module, EXPRESSION_CONVERT, type, value->span, 1, &value);
 }
 
-static bool is_narrowed_coordinate(const Expression *value)
-{
-    return value->kind == EXPRESSION_CONVERT && value->type->kind == TYPE_UINT &&
-           value->operands[0]->kind == EXPRESSION_COORDINATE;
-}
-
 static void lower_conversion(Module *module, Expression *convert)
 {
     Expression *value = convert->operands[0];
@@ -254,7 +251,7 @@ static void lower_conversion(Module *module, Expression *convert)
     if ((value->type->kind == TYPE_HALF && convert->type != single) ||
         (convert->type->kind == TYPE_HALF && !type_is_floating(value->type)))
         convert->operands[0] = conversion(module, value, single);
-    else if (is_narrowed_coordinate(value) && type_is_integer(convert->type))
+    else if (is_narrowed_index(value) && type_is_integer(convert->type))
         replace_expression(convert, conversion(module, value->operands[0], convert->type));
 }
 
@@ -269,50 +266,10 @@ static void lower_coordinate(const Arithmetic *arithmetic, Expression *index)
                             ir_coordinate(module, COORDINATE_THREAD, index->axis, index->span));
     } else if (index->coordinate != COORDINATE_LANE && arithmetic->target->has_wide_indices) {
         Expression *wide = ir_coordinate(module, index->coordinate, index->axis, index->span);
+        wide->kind = EXPRESSION_WIDE_COORDINATE;
         wide->type = type_scalar(TYPE_ULONG);
         *index = *conversion(module, wide, index->type);
     }
-}
-
-/* The conversion of a wide index may go where no more than its low bits can matter. The index then passes for
- * a uint, so that the printer adds no cast of its own. */
-static void drop_narrowing(Expression *value)
-{
-    if (is_narrowed_coordinate(value)) {
-        *value = *value->operands[0];
-        value->type = type_scalar(TYPE_UINT);
-    }
-}
-
-static void drop_narrowing_in_sum(Expression *value)
-{
-    drop_narrowing(value);
-    if (value->kind == EXPRESSION_BINARY && value->operation <= OPERATION_MULTIPLY) {
-        drop_narrowing_in_sum(value->operands[0]);
-        drop_narrowing_in_sum(value->operands[1]);
-    }
-}
-
-static void relax_assignment(Statement *statement, void *data)
-{
-    (void)data;
-    Expression *value = statement->value;
-    if (!value || (!statement->variable && !statement->target))
-        return;
-    if (value->kind == EXPRESSION_CONVERT && value->type->kind == TYPE_INT)
-        value = value->operands[0];
-    if (value->type->kind == TYPE_UINT)
-        drop_narrowing_in_sum(value);
-}
-
-static void relax_comparison(Expression *comparison, void *data)
-{
-    (void)data;
-    if (comparison->kind != EXPRESSION_BINARY || !operation_is_comparison(comparison->operation))
-        return;
-    for (size_t side = 0; side < 2; side++)
-        if (comparison->operands[!side]->kind != EXPRESSION_CONVERT)
-            drop_narrowing(comparison->operands[side]);
 }
 
 static void lower_expression(Expression *expression, void *data)
@@ -340,15 +297,14 @@ static void lower_expression(Expression *expression, void *data)
     }
 }
 
-void lower_arithmetic(Module *module, const Capabilities *target)
+void lower_arithmetic(Module *module)
 {
     Helpers helpers = {.module = module};
     for (size_t index = 0; index < module->functions.count; index++) {
         const Function *function = module->functions.items[index];
-        Arithmetic arithmetic = {module, target, &helpers, find_usage(module->context, function)};
+        Arithmetic arithmetic = {module, module->capabilities, &helpers,
+                                 find_usage(module->context, function)};
         visit_block(&function->body, &(Visitor){note_fixed_local, lower_expression, &arithmetic});
     }
-    if (target->has_wide_indices)
-        visit_module(module, &(Visitor){relax_assignment, relax_comparison, NULL});
     helpers_publish(&helpers);
 }

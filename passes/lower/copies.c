@@ -2,7 +2,8 @@
  *
  * C cannot assign an array. In C++ a struct is copied by a member function, which a volatile struct cannot
  * call, nor, in some compilers, one in another address space; those copies go through helpers that move one
- * member at a time. And C++17 can initialise only a union's first member, so a helper sets any other.
+ * member at a time. And C++17 can initialise only a union's first member, so a helper sets any other,
+ * and a table gives the union's bytes.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -11,21 +12,10 @@
 
 typedef struct {
     Module *module;
-    const Capabilities *target;
     Helpers helpers;
 } Copies;
 
 static void add_copy(Copies *copies, Block *block, Expression *target, Expression *source);
-
-static bool needs_helper(const Copies *copies, const Expression *place)
-{
-    const Capabilities *target = copies->target;
-    const Type *type = place->type;
-    if (type->kind != TYPE_STRUCT && !(type->kind == TYPE_VECTOR && type->count > target->vector_lanes))
-        return false;
-    return (!target->has_volatile_struct_copies && (place_qualifiers(place) & QUALIFIER_VOLATILE)) ||
-           (!target->has_struct_copies_across_spaces && place_space(place) != SPACE_PRIVATE);
-}
 
 static bool is_copied_as_bytes(const Type *type)
 {
@@ -57,12 +47,6 @@ static void add_memberwise_copy(Copies *copies, Block *block, Expression *target
     }
     for (uint32_t index = 0; index < part_count(type); index++)
         add_copy(copies, block, part_of(module, target, index), part_of(module, source, index));
-}
-
-static const char *helper_name(Context *context, const char *verb, const Type *type)
-{
-    const char *noun = type->kind == TYPE_VECTOR ? type_spelling(context, type) : type->name;
-    return context_format(context, "%s_%s", verb, noun ? noun : "struct");
 }
 
 static const Type *source_pointer(Module *module, const Expression *place)
@@ -97,10 +81,10 @@ static void fill_load(Copies *copies, Function *helper, Expression *source)
 static Expression *load(Copies *copies, Expression *place)
 {
     Module *module = copies->module;
-    if (!needs_helper(copies, place))
+    if (!needs_memberwise_copy(copies->module->capabilities, place))
         return ir_load(module, place);
     const Type *pointer = source_pointer(module, place);
-    const char *name = helper_name(module->context, "load", place->type);
+    const char *name = helper_name_for(module->context, "load", place->type);
     Function *helper = helper_find(&copies->helpers, pointer, "load", name, place->type);
     if (helper->parameters.count == 0) {
         fill_load(copies, helper, add_pointee(module, helper, "source", pointer));
@@ -113,7 +97,7 @@ static Expression *load(Copies *copies, Expression *place)
 static Statement *store(Copies *copies, Expression *place, Expression *value)
 {
     Module *module = copies->module;
-    if (!needs_helper(copies, place))
+    if (!needs_memberwise_copy(copies->module->capabilities, place))
         return ir_store(module, place,
                         value->kind == EXPRESSION_LOAD ? load(copies, value->operands[0]) : value);
     const Type *source = value->kind == EXPRESSION_LOAD ? source_pointer(module, value->operands[0]) : NULL;
@@ -121,7 +105,7 @@ static Statement *store(Copies *copies, Expression *place, Expression *value)
                                source ? ir_address(module, value->operands[0]) : value};
     const char *key =
         source ? context_format(module->context, "%d %u", source->space, source->qualifiers) : "store";
-    const char *name = helper_name(module->context, source ? "copy" : "store", place->type);
+    const char *name = helper_name_for(module->context, source ? "copy" : "store", place->type);
     Function *helper = helper_find(&copies->helpers, arguments[0]->type, key, name, type_scalar(TYPE_VOID));
     if (helper->parameters.count == 0) {
         Expression *to = add_pointee(module, helper, "target", arguments[0]->type);
@@ -203,7 +187,8 @@ static void make_union(Copies *copies, Expression *compose)
 static void lower_value(Expression *value, void *data)
 {
     Copies *copies = data;
-    if (value->kind == EXPRESSION_LOAD && needs_helper(copies, value->operands[0]))
+    if (value->kind == EXPRESSION_LOAD &&
+        needs_memberwise_copy(copies->module->capabilities, value->operands[0]))
         *value = *load(copies, value->operands[0]);
     if (value->kind != EXPRESSION_COMPOSE)
         return;
@@ -211,8 +196,14 @@ static void lower_value(Expression *value, void *data)
         if (value->operands[index]->type->kind == TYPE_ARRAY &&
             value->operands[index]->kind == EXPRESSION_LOAD)
             list_elements(copies, value->operands[index]);
-    if (value->type->is_union && value->operand_count > 0 && !copies->target->has_designators)
+    if (value->type->is_union && value->operand_count > 0 && !copies->module->capabilities->has_designators)
         make_union(copies, value);
+}
+
+static void lower_union_in_table(Expression *entry, void *module)
+{
+    if (entry->kind == EXPRESSION_COMPOSE && entry->type->is_union && entry->operand_count > 0)
+        *entry = *ir_bytes(module, entry);
 }
 
 /* ---- Statements ---- */
@@ -232,7 +223,7 @@ static void lower_statement(Statement *statement, Block *output, void *data)
     Expression *target = statement->target, *value = statement->value;
     if (target && target->type->kind == TYPE_ARRAY) {
         lower_array_store(copies, output, target, value);
-    } else if (target && needs_helper(copies, target)) {
+    } else if (target && needs_memberwise_copy(copies->module->capabilities, target)) {
         ir_append(module, output, store(copies, target, value));
     } else if (statement->variable && value && value->type->kind == TYPE_ARRAY &&
                value->kind == EXPRESSION_LOAD) {
@@ -244,9 +235,12 @@ static void lower_statement(Statement *statement, Block *output, void *data)
     }
 }
 
-void lower_copies(Module *module, const Capabilities *target)
+void lower_copies(Module *module)
 {
-    Copies copies = {.module = module, .target = target, .helpers = {.module = module}};
+    Copies copies = {.module = module, .helpers = {.module = module}};
+    for (size_t index = 0; !module->capabilities->has_designators && index < module->variables.count; index++)
+        visit_expression(module->variables.items[index]->initializer,
+                         &(Visitor){.expression = lower_union_in_table, .data = module});
     for (size_t index = 0; index < module->functions.count; index++)
         rewrite_block(module, &module->functions.items[index]->body, lower_statement, &copies);
     visit_module(module, &(Visitor){.expression = lower_value, .data = &copies});

@@ -92,6 +92,14 @@ Expression *address_as(Module *module, Expression *place, const Type *element)
     return ir_convert(module, address, type_pointer(&module->types, element, from->space, from->qualifiers));
 }
 
+const char *helper_name_for(Context *context, const char *verb, const Type *type)
+{
+    const char *noun = type->kind == TYPE_VECTOR    ? type_spelling(context, type)
+                       : type->kind == TYPE_POINTER ? "pointer"
+                                                    : type->name;
+    return context_format(context, "%s_%s", verb, noun ? noun : "struct");
+}
+
 void replace_expression(Expression *expression, const Expression *replacement)
 {
     Span span = expression->span;

@@ -30,6 +30,8 @@ Expression *value_of(Module *module, Variable *variable);
 Expression *uint_constant(Module *module, uint64_t value);
 /* The address of a place, as a pointer to `element`. */
 Expression *address_as(Module *module, Expression *place, const Type *element);
+/* A name such as "load_point", for the helper that does `verb` to a value of this type. */
+const char *helper_name_for(Context *context, const char *verb, const Type *type);
 /* Overwrites a node, which keeps its span. */
 void replace_expression(Expression *expression, const Expression *replacement);
 

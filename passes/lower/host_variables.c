@@ -16,7 +16,8 @@ static Variable *provide_buffer(Function *kernel, Variable *variable, Block *pro
 {
     (void)prologue;
     Module *module = data;
-    Variable *buffer = add_parameter(module, kernel, variable->name, ambient_pointer_type(module, variable));
+    Variable *buffer =
+        add_parameter(module, kernel, variable->name, ambient_pointer_type(&module->types, variable));
     buffer->span = variable->span;
     buffer->implicit = IMPLICIT_HOST_VARIABLE;
     buffer->subject = variable;

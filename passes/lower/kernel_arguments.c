@@ -12,51 +12,50 @@
 #include "passes/lower/lower.h"
 #include "passes/lower/usage.h"
 
+/* ---- Thread indices ---- */
+
 enum { COORDINATE_TOTAL = COORDINATE_LANE + 1 };
 
 typedef struct {
     Module *module;
-    Map *roles;
     Variable *indices[COORDINATE_TOTAL];
-    Map index_roles;
-} Arguments;
+} ThreadIndices;
 
 static void read_index(Expression *expression, void *data)
 {
     if (expression->kind != EXPRESSION_COORDINATE)
         return;
-    Arguments *arguments = data;
-    Expression *index =
-        ir_read(arguments->module, arguments->indices[expression->coordinate], expression->span);
-    *expression = *ir_lane(arguments->module, index, expression->axis);
+    const ThreadIndices *all = data;
+    Expression *index = ir_read(all->module, all->indices[expression->coordinate], expression->span);
+    *expression = *ir_lane(all->module, index, expression->axis);
 }
 
-static Variable *provide_index(Function *kernel, Variable *index, Block *prologue, void *data)
+static Variable *provide_index(Function *kernel, Variable *index, Block *prologue, void *module)
 {
     (void)prologue;
-    Arguments *arguments = data;
-    Variable *parameter = add_parameter(arguments->module, kernel, index->name, index->type);
+    Variable *parameter = add_parameter(module, kernel, index->name, index->type);
     parameter->is_temporary = true;
-    map_put(arguments->module->context, arguments->roles, parameter, map_get(&arguments->index_roles, index));
+    parameter->passing = PASSING_COORDINATE;
+    parameter->coordinate = index->coordinate;
     return parameter;
 }
 
-static void pass_indices(Arguments *arguments)
+void pass_thread_indices(Module *module)
 {
-    Module *module = arguments->module;
+    ThreadIndices all = {.module = module};
+    Map variables = {0};
     const Type *word = type_scalar(TYPE_UINT);
     for (Coordinate coordinate = 0; (int)coordinate < COORDINATE_TOTAL; coordinate++) {
         const Type *type = coordinate == COORDINATE_LANE ? word : type_vector(&module->types, word, 3);
-        arguments->indices[coordinate] = ir_temporary(module, coordinate_name(coordinate), type, NO_SPAN);
-        ArgumentRole *role = NEW(module->context, ArgumentRole);
-        role->coordinate = coordinate;
-        map_put(module->context, &arguments->index_roles, arguments->indices[coordinate], role);
+        all.indices[coordinate] = ir_temporary(module, coordinate_name(coordinate), type, NO_SPAN);
+        all.indices[coordinate]->coordinate = coordinate;
+        map_add(module->context, &variables, all.indices[coordinate]);
     }
-    visit_module(module, &(Visitor){.expression = read_index, .data = arguments});
-    pass_through_calls(
-        module,
-        &(Ambient){.variables = &arguments->index_roles, .provide = provide_index, .data = arguments});
+    visit_module(module, &(Visitor){.expression = read_index, .data = &all});
+    pass_through_calls(module, &(Ambient){.variables = &variables, .provide = provide_index, .data = module});
 }
+
+/* ---- Values ---- */
 
 typedef struct {
     Module *module;
@@ -74,58 +73,65 @@ static void read_reference(Expression *expression, void *data)
             *ir_dereference(references->module, ir_read(references->module, reference, expression->span));
 }
 
-/* Gives the parameter's name to a local copy of it, if the kernel may change it. */
-static void copy_if_changed(Module *module, Variable **parameter, UsageTable *usage, Block *copies)
+static bool is_value(const Variable *parameter)
 {
-    Variable *local = *parameter;
-    if (!usage_may_change(usage_of(usage, local)))
-        return;
-    const char *name = context_format(module->context, "%s_argument", local->name);
-    *parameter = ir_variable(module, name, local->type, STORAGE_PARAMETER, local->span);
-    (*parameter)->is_temporary = true;
-    local->storage = STORAGE_LOCAL;
-    ir_append(module, copies, ir_declare(module, local, value_of(module, *parameter)));
+    return parameter->storage != STORAGE_SHARED && parameter->type->kind != TYPE_POINTER;
 }
 
-static void make_reference(References *references, Variable **parameter, Map *roles)
+static bool is_struct(const Variable *parameter)
 {
-    static const ArgumentRole role = {.is_reference = true};
-    Module *module = references->module;
-    const Variable *value = *parameter;
-    const Type *type = type_pointer(&module->types, value->type, SPACE_CONSTANT, 0);
-    *parameter = ir_variable(module, value->name, type, STORAGE_PARAMETER, value->span);
-    (*parameter)->is_temporary = value->is_temporary;
-    map_put(module->context, roles, *parameter, &role);
-    map_put(module->context, &references->references, value, *parameter);
+    return parameter->type->kind == TYPE_STRUCT;
 }
 
-static void lower_value_parameters(Module *module, Function *kernel, const Capabilities *target, Map *roles)
+/* Each chosen parameter that the kernel may change becomes a local, initialized from a new parameter. */
+static void copy_changed_parameters(Module *module, Function *kernel,
+                                    bool (*is_chosen)(const Variable *parameter))
 {
     UsageTable usage = find_usage(module->context, kernel);
-    References references = {.module = module};
     Block copies = {0};
     for (size_t index = 0; index < kernel->parameters.count; index++) {
-        Variable **parameter = &kernel->parameters.items[index];
-        TypeKind kind = (*parameter)->type->kind;
-        if ((*parameter)->storage == STORAGE_SHARED || kind == TYPE_POINTER)
+        Variable *local = kernel->parameters.items[index];
+        if (!is_chosen(local) || !usage_may_change(usage_of(&usage, local)))
             continue;
-        if (!target->has_value_parameters || kind == TYPE_STRUCT)
-            copy_if_changed(module, parameter, &usage, &copies);
-        if (!target->has_value_parameters)
-            make_reference(&references, parameter, roles);
+        const char *name = context_format(module->context, "%s_argument", local->name);
+        Variable *parameter = ir_variable(module, name, local->type, STORAGE_PARAMETER, local->span);
+        parameter->is_temporary = true;
+        kernel->parameters.items[index] = parameter;
+        local->storage = STORAGE_LOCAL;
+        ir_append(module, &copies, ir_declare(module, local, value_of(module, parameter)));
     }
     prepend_block(module, &kernel->body, copies);
-    if (references.references.count)
-        visit_block(&kernel->body, &(Visitor){.expression = read_reference, .data = &references});
 }
 
-void lower_kernel_arguments(Module *module, const Capabilities *target, Map *roles)
+void copy_struct_arguments(Module *module)
 {
-    if (!target->has_value_parameters || target->shares_struct_arguments) {
-        FunctionList kernels = module_kernels(module);
-        for (size_t index = 0; index < kernels.count; index++)
-            lower_value_parameters(module, kernels.items[index], target, roles);
+    const FunctionList kernels = module_kernels(module);
+    for (size_t index = 0; index < kernels.count; index++)
+        copy_changed_parameters(module, kernels.items[index], is_struct);
+}
+
+static void make_references(Module *module, Function *kernel)
+{
+    References references = {.module = module};
+    for (size_t index = 0; index < kernel->parameters.count; index++) {
+        const Variable *value = kernel->parameters.items[index];
+        if (!is_value(value))
+            continue;
+        const Type *type = type_pointer(&module->types, value->type, SPACE_CONSTANT, 0);
+        Variable *reference = ir_variable(module, value->name, type, STORAGE_PARAMETER, value->span);
+        reference->is_temporary = value->is_temporary;
+        reference->passing = PASSING_REFERENCE;
+        kernel->parameters.items[index] = reference;
+        map_put(module->context, &references.references, value, reference);
     }
-    if (target->has_indices_as_parameters)
-        pass_indices(&(Arguments){.module = module, .roles = roles});
+    visit_block(&kernel->body, &(Visitor){.expression = read_reference, .data = &references});
+}
+
+void pass_values_by_reference(Module *module)
+{
+    const FunctionList kernels = module_kernels(module);
+    for (size_t index = 0; index < kernels.count; index++) {
+        copy_changed_parameters(module, kernels.items[index], is_value);
+        make_references(module, kernels.items[index]);
+    }
 }

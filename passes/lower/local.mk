@@ -1,13 +1,15 @@
 libstages_la_SOURCES += \
 	passes/lower/ambient.c \
 	passes/lower/ambient.h \
-	passes/lower/kernel_arguments.c \
 	passes/lower/arithmetic.c \
 	passes/lower/control_flow.c \
 	passes/lower/copies.c \
 	passes/lower/helpers.c \
 	passes/lower/helpers.h \
 	passes/lower/host_variables.c \
+	passes/lower/index_casts.c \
+	passes/lower/initializers.c \
+	passes/lower/kernel_arguments.c \
 	passes/lower/lower.h \
 	passes/lower/packed_fields.c \
 	passes/lower/padded_vectors.c \

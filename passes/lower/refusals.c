@@ -90,9 +90,9 @@ static void check_function(Refusals *refusals, Function *function)
     visit_block(&function->body, &(Visitor){check_statement, check_expression, refusals});
 }
 
-void refuse_unsupported(Module *module, const Capabilities *target)
+void refuse_unsupported(Module *module)
 {
-    Refusals refusals = {.module = module, .target = target};
+    Refusals refusals = {.module = module, .target = module->capabilities};
     for (size_t index = 0; index < module->functions.count; index++)
         check_function(&refusals, module->functions.items[index]);
 }
@@ -112,8 +112,9 @@ static void check_kernel_arguments(Context *context, const Function *kernel, con
     }
 }
 
-void check_argument_count(Module *module, const Capabilities *target)
+void check_argument_count(Module *module)
 {
+    const Capabilities *target = module->capabilities;
     for (size_t index = 0; target->buffer_slots && index < module->functions.count; index++)
         if (module->functions.items[index]->is_kernel)
             check_kernel_arguments(module->context, module->functions.items[index], target);

@@ -49,7 +49,7 @@ static const char *count_name(const Module *module, const Variable *array)
     return context_format(module->context, "%s_count", array->name);
 }
 
-static void add_kernel_counts(Module *module, Function *kernel, bool has_one_area)
+static void add_kernel_counts(Module *module, Function *kernel)
 {
     const Footprint *footprint = &kernel->footprint;
     size_t first = first_dynamic_slot(footprint);
@@ -61,7 +61,8 @@ static void add_kernel_counts(Module *module, Function *kernel, bool has_one_are
         visit_block(&functions.items[index]->body, &(Visitor){.expression = note_count, .data = &counted});
     for (size_t index = first; index < footprint->slots.count; index++) {
         Variable *array = footprint->slots.items[index].variable;
-        bool places_another = has_one_area && index + 1 < footprint->slots.count;
+        bool places_another =
+            module->capabilities->has_one_dynamic_area && index + 1 < footprint->slots.count;
         if (array->formula || !(places_another || map_get(&counted.arrays, array)))
             continue;
         Variable *count = add_parameter(module, kernel, count_name(module, array), type_scalar(TYPE_UINT));
@@ -71,11 +72,11 @@ static void add_kernel_counts(Module *module, Function *kernel, bool has_one_are
     }
 }
 
-void add_count_parameters(Module *module, const Capabilities *target)
+void add_count_parameters(Module *module)
 {
     for (size_t index = 0; index < module->functions.count; index++)
         if (module->functions.items[index]->is_kernel)
-            add_kernel_counts(module, module->functions.items[index], target->has_one_dynamic_area);
+            add_kernel_counts(module, module->functions.items[index]);
 }
 
 static void read_count(Expression *expression, void *data)
@@ -148,6 +149,7 @@ static void carve_kernel(Module *module, Function *kernel)
         return;
     const Type *bytes = type_array(&module->types, type_scalar(TYPE_UCHAR), 0);
     Variable *area = ir_variable(module, "dynamic_shared", bytes, STORAGE_SHARED, kernel->span);
+    LIST_PUSH(module->context, &module->variables, area);
     Block prologue = {0};
     Map parts = {0};
     Variable *offset = NULL;
@@ -162,7 +164,7 @@ static void carve_kernel(Module *module, Function *kernel)
             offset->qualifiers = QUALIFIER_CONST;
             start = ir_offset(module, start, value_of(module, offset));
         }
-        const Type *pointer = ambient_pointer_type(module, array);
+        const Type *pointer = ambient_pointer_type(&module->types, array);
         map_put(module->context, &parts, array,
                 add_local(module, &prologue, array->name, pointer, ir_convert(module, start, pointer)));
     }

@@ -44,9 +44,11 @@ static void note_effects(Expression *expression, void *data)
 {
     Folder *folder = data;
     Effects *found = &folder->found;
-    found->nodes++;
-    found->steps |= expression_is_step(expression);
-    if (expression->kind == EXPRESSION_LOAD) {
+    const bool is_step = expression->kind == EXPRESSION_POST_STEP;
+    /* A step counts as a load and an operator. */
+    found->nodes += is_step ? 2 : 1;
+    found->steps |= is_step;
+    if (expression->kind == EXPRESSION_LOAD || is_step) {
         found->reads |= is_memory(folder, expression->operands[0]);
         found->writes |= (place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE) != 0;
     } else if (expression->kind == EXPRESSION_CALL) {
@@ -84,7 +86,7 @@ typedef struct {
     Expression *use;
     bool is_conditional;
     size_t budget;
-} Search;
+} UseSearch;
 
 static bool guards_operand(const Expression *expression, size_t index)
 {
@@ -97,12 +99,14 @@ static bool guards_operand(const Expression *expression, size_t index)
 }
 
 /* Adds the effects of all that is not ordered after the use: the operands beside the path to it. */
-static bool find_use(Folder *folder, Expression *expression, Search *search)
+static bool find_use(Folder *folder, Expression *expression, UseSearch *search)
 {
     if (!expression || search->budget == 0)
         return false;
     search->budget--;
-    if (expression_variable(expression) == search->variable) {
+    if ((expression->kind == EXPRESSION_LOAD || expression->kind == EXPRESSION_POST_STEP) &&
+        expression->operands[0]->kind == EXPRESSION_VARIABLE &&
+        expression->operands[0]->variable == search->variable) {
         search->use = expression;
         return true;
     }
@@ -136,7 +140,7 @@ static bool fold_into(Folder *folder, const Statement *declaration, Expression *
         usage_of(&folder->usage, declaration->variable)->mentions != 1)
         return false;
     Effects value = effects_of(folder, replacement);
-    Search search = {.variable = declaration->variable, .budget = MOST_FOLDED_NODES};
+    UseSearch search = {.variable = declaration->variable, .budget = MOST_FOLDED_NODES};
     folder->found = (Effects){0};
     if (find_use(folder, user->value, &search))
         add_effects(folder, user->target);
@@ -170,7 +174,7 @@ static Expression *only_assignment(const Block *block, const Variable *variable)
 
 static bool mentions(Folder *folder, Expression *expression, const Variable *variable)
 {
-    Search search = {.variable = variable, .budget = MOST_FOLDED_NODES};
+    UseSearch search = {.variable = variable, .budget = MOST_FOLDED_NODES};
     return find_use(folder, expression, &search) || search.budget == 0;
 }
 
@@ -241,7 +245,11 @@ static bool fold_step(Folder *folder, const Statement *declaration, const Statem
     if ((operation != OPERATION_ADD && operation != OPERATION_SUBTRACT) ||
         mentions(folder, user->value, variable) || mentions(folder, user->target, variable))
         return false;
-    return fold_into(folder, declaration, ir_unary(folder->module, operation, declaration->value), user);
+    const Expression *old = declaration->value;
+    Expression *step =
+        ir_expression(folder->module, EXPRESSION_POST_STEP, old->type, old->span, 1, old->operands);
+    step->operation = operation;
+    return fold_into(folder, declaration, step, user);
 }
 
 /* `bool t; do { ...; t = f(); } while (t);` */

@@ -2,7 +2,6 @@
 #include "passes/lower/usage.h"
 
 #include "ir/query.h"
-#include "passes/lower/lower.h"
 
 Usage *usage_of(UsageTable *table, const Variable *variable)
 {
@@ -25,8 +24,8 @@ static void count_mention(Expression *expression, void *data)
 {
     if (expression->kind == EXPRESSION_VARIABLE)
         usage_of(data, expression->variable)->mentions++;
-    else if (expression_is_step(expression))
-        usage_of(data, expression_variable(expression->operands[0]))->steps++;
+    else if (expression->kind == EXPRESSION_POST_STEP)
+        usage_of(data, expression->operands[0]->variable)->steps++;
     else if (expression->kind == EXPRESSION_ADDRESS && place_variable(expression->operands[0]))
         usage_of(data, place_variable(expression->operands[0]))->is_addressed = true;
 }

@@ -15,21 +15,9 @@ typedef struct {
     Module *module;
     const Capabilities *target;
     Helpers helpers;
-    Map *overloads;
 } Vectors;
 
-static bool is_struct_vector(const Vectors *vectors, const Type *type)
-{
-    return type->kind == TYPE_VECTOR && type->count > vectors->target->vector_lanes;
-}
-
 /* ---- One lane's work ---- */
-
-static bool is_shift(const Expression *expression)
-{
-    return expression->kind == EXPRESSION_BINARY &&
-           (expression->operation == OPERATION_SHIFT_LEFT || expression->operation == OPERATION_SHIFT_RIGHT);
-}
 
 /* Narrow lanes are computed in int. Products and left shifts use uint, in which they cannot overflow. */
 static Expression *lane_operator(Module *module, const Expression *model, Expression **operands)
@@ -43,7 +31,7 @@ static Expression *lane_operator(Module *module, const Expression *model, Expres
     if (model->kind == EXPRESSION_UNARY)
         return ir_convert(module, ir_unary(module, model->operation, left), lane);
     Expression *right = ir_convert(module, operands[1], wide);
-    if (is_shift(model) && wide != lane)
+    if (expression_is_shift(model) && wide != lane)
         right = ir_binary(module, OPERATION_BIT_AND, right,
                           ir_integer(module, wide, (int64_t)lane->size * 8 - 1, NO_SPAN));
     return ir_convert(module, ir_binary(module, model->operation, left, right), lane);
@@ -119,12 +107,14 @@ static Function *lanewise_helper(Vectors *vectors, const Expression *model)
     Text key = {0};
     text_append(module->context, &key, name);
     for (size_t index = 0; index < model->operand_count; index++)
-        text_append(module->context, &key, model->operands[index]->type->kind == TYPE_VECTOR ? "v" : "s");
+        text_append(module->context, &key,
+                    without_implicit_splat(model->operands[index])->type->kind == TYPE_VECTOR ? "v" : "s");
     Function *helper = helper_find(&vectors->helpers, model->type, text_string(&key), name, model->type);
     if (helper->body.count)
         return helper;
     for (size_t index = 0; index < model->operand_count; index++)
-        add_parameter(module, helper, (char[]){(char)('a' + index), '\0'}, model->operands[index]->type);
+        add_parameter(module, helper, (char[]){(char)('a' + index), '\0'},
+                      without_implicit_splat(model->operands[index])->type);
     add_return(module, &helper->body, all_lanes(module, model, helper));
     helper_finish(&vectors->helpers, helper);
     return helper;
@@ -143,12 +133,12 @@ static void lower_operator(Vectors *vectors, Expression *expression)
     Expression **operands = expression->operands;
     if (expression->kind == EXPRESSION_BINARY) {
         if (operands[1]->kind == EXPRESSION_SPLAT)
-            operands[1] = operands[1]->operands[0];
-        else if (operands[0]->kind == EXPRESSION_SPLAT && !is_shift(expression))
-            operands[0] = operands[0]->operands[0];
+            operands[1]->kind = EXPRESSION_IMPLICIT_SPLAT;
+        else if (operands[0]->kind == EXPRESSION_SPLAT && !expression_is_shift(expression))
+            operands[0]->kind = EXPRESSION_IMPLICIT_SPLAT;
     }
-    if (is_struct_vector(vectors, expression->type))
-        map_add(vectors->module->context, vectors->overloads, lanewise_helper(vectors, expression));
+    if (is_struct_vector(vectors->target, expression->type))
+        lanewise_helper(vectors, expression)->is_operator = true;
 }
 
 static void lower_operation(Expression *expression, void *data)
@@ -166,7 +156,7 @@ static void lower_operation(Expression *expression, void *data)
     } else if (expression->kind == EXPRESSION_UNARY || expression->kind == EXPRESSION_BINARY) {
         lower_operator(vectors, expression);
     } else if (expression->kind == EXPRESSION_BUILTIN || expression->kind == EXPRESSION_CONVERT) {
-        if (is_struct_vector(vectors, expression->type) || !target->can_spell(target, expression))
+        if (is_struct_vector(vectors->target, expression->type) || !target->can_spell(target, expression))
             outline(vectors, expression);
     }
 }
@@ -184,7 +174,8 @@ static void lower_rearrangement(Vectors *vectors, Expression *expression)
 {
     Module *module = vectors->module;
     const Expression *source = expression->operands[0];
-    if (!is_struct_vector(vectors, expression->type) && !is_struct_vector(vectors, source->type))
+    if (!is_struct_vector(vectors->target, expression->type) &&
+        !is_struct_vector(vectors->target, source->type))
         return;
     if (!is_cheap(source)) {
         outline(vectors, expression);
@@ -219,7 +210,7 @@ static void lower_lanes(Expression *expression, void *data)
             index->constant.bits >= expression->operands[0]->type->count)
             reach_by_pointer(vectors->module, expression);
     } else if (expression->kind == EXPRESSION_ADDRESS && is_lane(expression->operands[0])) {
-        if (!is_struct_vector(vectors, expression->operands[0]->operands[0]->type))
+        if (!is_struct_vector(vectors->target, expression->operands[0]->operands[0]->type))
             reach_by_pointer(vectors->module, expression->operands[0]);
     } else if (expression->type->kind == TYPE_VECTOR &&
                (expression->kind == EXPRESSION_SPLAT || expression->kind == EXPRESSION_SWIZZLE)) {
@@ -234,13 +225,13 @@ static void lower_lane_store(Statement *statement, void *data)
     Vectors *vectors = data;
     Expression *target = statement->target;
     if (target && is_lane(target) && place_space(target) != SPACE_PRIVATE &&
-        !is_struct_vector(vectors, target->operands[0]->type))
+        !is_struct_vector(vectors->target, target->operands[0]->type))
         reach_by_pointer(vectors->module, target);
 }
 
-void lower_vectors(Module *module, const Capabilities *target, Map *overloads)
+void lower_vectors(Module *module)
 {
-    Vectors vectors = {module, target, {.module = module}, overloads};
+    Vectors vectors = {module, module->capabilities, {.module = module}};
     visit_module(module, &(Visitor){.expression = lower_operation, .data = &vectors});
     Visitor lanes = {lower_lane_store, lower_lanes, &vectors};
     visit_module(module, &lanes);

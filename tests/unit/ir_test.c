@@ -92,7 +92,7 @@ END_TEST
 
 static void validate(void *module)
 {
-    ir_validate(module, "test", true);
+    ir_validate(module, "test");
 }
 
 /* Returns the validator's complaint about a kernel with this one statement, or "". */

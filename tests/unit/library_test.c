@@ -71,7 +71,8 @@ static void call_every_row(const FunctionTable *table, Dialect dialect)
                 accepted +=
                     try_call(library, row, type_with_lanes(library, type_scalar(kind), widths[width]));
         ck_assert_msg(accepted > 0, "'%s' takes no type", row->name);
-        ir_validate(library->module, row->name, true);
+        library->module->form = FORM_SPACES;
+        ir_validate(library->module, row->name);
     }
 }
 
