@@ -37,6 +37,8 @@ Module *compile_module(Compilation *compilation, Target target);
 bool compile_lower(Compilation *compilation, Module *module);
 /* Both of the above. */
 Module *compile_lowered_module(Compilation *compilation, Target target);
+/* Once the metadata is packed, takes a source target's lowered module on to what source_emit() prints. */
+bool compile_for_printer(Module *module);
 /* The name of each stage that --dump-ir can follow; NULL past the last. */
 const char *compile_stage_name(size_t index);
 

@@ -21,7 +21,7 @@ bool compile_text(Module *module, Text *output)
     const Text metadata = metadata_pack(module);
     if (module->settings->target == TARGET_LLVM)
         cpu_emit_text(module, &metadata, output);
-    else
+    else if (compile_for_printer(module))
         source_emit(module, &metadata, output);
     return !diagnostics_error_count(module->context);
 }

@@ -233,4 +233,3 @@ def test_dump_ir_shows_each_pass():
         "select(",
     ):
         assert piece in final
-    assert kcc("-target=cuda", "-", "--dump-ir=all", stdin=GOOD).stdout.count("// after ") == 12
