@@ -78,7 +78,7 @@ static const PipelineStage target_stages[] = {
 static const PipelineStage printer_stages[] = {
     {"restrict",         weaken_restrict,           SOURCE, .needs = FORM_SPACES | FORM_NATIVE_WARPS},
     {"hoist-shared",     hoist_shared_variables,    SOURCE, .needs = FORM_FOOTPRINTS, .gives = FORM_SHARED_IN_KERNELS},
-    {"dynamic-area",     carve_dynamic_area,        IF(has_one_dynamic_area),
+    {"dynamic-area",     partition_dynamic_area,        IF(has_one_dynamic_area),
                                                             .needs = FORM_FOOTPRINTS | FORM_SHARED_IN_KERNELS,
                                                             .gives = FORM_ONE_DYNAMIC_ARRAY},
     {"counts",           resolve_counts,            SOURCE, .needs = FORM_COUNTS_AVAILABLE, .gives = FORM_NO_COUNTS},

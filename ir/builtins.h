@@ -21,7 +21,7 @@ typedef enum {
     EFFECT_BARRIER, /* the whole block must reach it; orders memory; any result is uniform */
     EFFECT_WARP,    /* the whole warp must reach it */
     EFFECT_FENCE,   /* orders this thread's own accesses */
-    EFFECT_OUTPUT,  /* speaks to the host */
+    EFFECT_OUTPUT,  /* prints a message on the host */
     EFFECT_PROMISE, /* tells the analyses something and generates no code */
 } BuiltinEffect;
 
@@ -35,8 +35,8 @@ typedef enum {
  *     v  void     b  bool     i  int     u  uint     s  a string     .  any further scalars or strings
  * A signature with a `b` result and F operands takes scalars only. */
 typedef struct {
-    const char *id;   /* as dumps print it */
-    const char *name; /* in .k */
+    const char *id;   /* the name in dumps */
+    const char *name; /* the name in .k source */
     const char *signature;
     BuiltinEffect effect;
     /* The function to call, or NULL where the back end builds the operation itself. For TARGET_LLVM it is

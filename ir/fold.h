@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Every status but FOLD_NOT_CONSTANT comes with some value. */
+/* A result is written for every status but FOLD_NOT_CONSTANT, even if it is an arbitrary one. */
 typedef enum {
     FOLD_OK,
     FOLD_NOT_CONSTANT,
@@ -15,7 +15,7 @@ typedef enum {
 
 /* Wraps an integer, or rounds a real, to what the type can hold. */
 Scalar scalar_normalize(const Type *type, Scalar value);
-/* To and from a scalar's bytes in memory. */
+/* Read and write a scalar as its bytes in memory. */
 Scalar scalar_load(const Type *type, const void *bytes);
 void scalar_store(const Type *type, Scalar value, void *bytes);
 uint16_t half_from_double(double value);

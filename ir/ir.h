@@ -67,7 +67,7 @@ typedef enum {
     PASSING_PLAIN,
     PASSING_REFERENCE,  /* a pointer to a constant, which is written as a C++ reference */
     PASSING_COORDINATE, /* the device fills it with the thread's `coordinate` */
-} Passing;
+} ParameterPassing;
 
 struct Variable {
     Name name; /* as the user wrote it, or a hint for a temporary; not unique */
@@ -85,7 +85,7 @@ struct Variable {
     /* For a kernel's parameters. */
     Implicit implicit;
     const Variable *subject;
-    Passing passing;
+    ParameterPassing passing;
     Coordinate coordinate;
 
     /* For SHARED. An array whose type has a count of 0 is dynamic. */

@@ -24,3 +24,5 @@ libstages_la_SOURCES += \
 	ir/validate_forms.c \
 	ir/validate_order.c \
 	ir/validator.h
+
+unit_SOURCES += tests/unit/forms_test.c

@@ -227,3 +227,9 @@ uint32_t kernel_thread_count(const Function *kernel)
 {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
+
+uint32_t kernel_thread_bound(const Function *kernel)
+{
+    uint32_t declared = kernel_thread_count(kernel);
+    return declared ? declared : kernel->maximum_threads;
+}

@@ -98,11 +98,14 @@ const char *operation_spelling(Operation operation);
 const char *coordinate_name(Coordinate coordinate);
 /* The threads in a kernel's declared block, or 0. */
 uint32_t kernel_thread_count(const Function *kernel);
+/* The most threads that a kernel's blocks can have, or 0 if it declares no bound. */
+uint32_t kernel_thread_bound(const Function *kernel);
 
 /* `root` and all that it calls, callees first. */
 FunctionList reachable_functions(Context *context, const Function *root);
 /* The SHARED, CONSTANT and HOST variables that `root` reaches or has as parameters, in order of creation. */
 VariableList reachable_variables(Context *context, const Function *root);
+void sort_by_creation(VariableList *variables);
 /* The first builtin with this effect that `root` reaches, or NULL. */
 const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect);
 /* Whether `root` reaches a fence and an atomic, with which threads can order accesses without a barrier. */

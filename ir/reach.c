@@ -55,12 +55,17 @@ static int compare_serials(const void *left, const void *right)
     return (first->serial > second->serial) - (first->serial < second->serial);
 }
 
+void sort_by_creation(VariableList *variables)
+{
+    if (variables->count)
+        qsort((void *)variables->items, variables->count, sizeof(Variable *), compare_serials);
+}
+
 VariableList reachable_variables(Context *context, const Function *root)
 {
     Reach reach = {.context = context};
     reach_function(&reach, root);
-    if (reach.variables.count)
-        qsort((void *)reach.variables.items, reach.variables.count, sizeof(Variable *), compare_serials);
+    sort_by_creation(&reach.variables);
     return reach.variables;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     const char *cpu;       /* -mcpu, or NULL */
 } Settings;
 
-/* As -target spells it. */
+/* The target's name, as -target spells it. */
 const char *target_name(Target target);
 
 #endif

@@ -1,4 +1,5 @@
-/* Scalar types are constants. Every other type but a struct is found again through its element type. */
+/* Scalar types are constants. Vector, pointer and array types are interned in a table for each element type.
+ */
 #include "ir/types.h"
 
 #include "support/limits.h"

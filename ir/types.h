@@ -1,7 +1,7 @@
 /* Types. They are interned, so two types are the same exactly when their pointers are equal.
  *
  * Layout is fixed here for every target: C's rules on a 64-bit little-endian machine, with a vector
- * aligned to its size and three lanes stored as four. Enums and typedefs end in the front end.
+ * aligned to its size and three lanes stored as four. The front end resolves enums and typedefs.
  *
  * A field is *packed* if it is less aligned than its type, and a struct is if one of its own fields is.
  */
@@ -65,8 +65,8 @@ struct Type {
     bool is_union, is_complete, is_packed;
     uint32_t unpacked_align; /* of a struct: the alignment it would have if nothing in it were packed */
     LIST_OF(Field) fields;
-    uint32_t
-        kinds_inside; /* of a struct: a bit for each kind in its fields, so that no question walks them */
+    /* For a struct, a bit for each TypeKind that occurs in its fields. It spares type_contains() a walk. */
+    uint32_t kinds_inside;
     Span span;
 };
 
@@ -146,7 +146,8 @@ uint32_t type_unpacked_align(const Type *type);
 /* Whether a value of `type` holds a `kind` anywhere inside it. Pointers are not followed. */
 bool type_contains(const Type *type, TypeKind kind);
 
-/* As a .k file would write it: "uint", "float4", "const shared float *", "int[4][8]", "struct point". */
+/* The type as a .k file would write it: "uint", "float4", "const shared float *", "int[4][8]", "struct
+ * point". */
 const char *type_spelling(Context *context, const Type *type);
 const char *address_space_name(AddressSpace space);
 

@@ -264,11 +264,11 @@ static void check_footprint(const IrValidator *validator, const Function *kernel
     }
     FORBID(ONE_DYNAMIC_ARRAY, dynamic_count > 1, "at most one dynamic array");
     /* The arrays that became parts of the one area are still parameters, and COUNTs still name them. */
-    const bool is_carved = validator_has_form(validator, FORM_ONE_DYNAMIC_ARRAY) && dynamic_count == 1;
+    const bool is_partitioned = validator_has_form(validator, FORM_ONE_DYNAMIC_ARRAY) && dynamic_count == 1;
     const VariableList reached = reachable_variables(validator->context, kernel);
     for (size_t i = 0; i < reached.count; i++) {
         const Variable *variable = reached.items[i];
-        if (variable->storage == STORAGE_SHARED && !(is_carved && variable_is_dynamic(variable)))
+        if (variable->storage == STORAGE_SHARED && !(is_partitioned && variable_is_dynamic(variable)))
             validator_require(validator, map_get(&has_slot, variable), "a slot for each shared variable");
     }
 }

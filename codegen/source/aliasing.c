@@ -5,8 +5,8 @@
  * are marked may_alias: at the cast alone if it is dereferenced on the spot, and otherwise in every pointer
  * to them.
  *
- * Bytes and vectors overlap anything. A cast to or from them is harmless, until two different types have come
- * that way.
+ * Bytes and vectors overlap anything. A cast to or from them is harmless, unless two different types are
+ * reached through such casts.
  */
 #include "codegen/source/printer.h"
 #include "ir/query.h"
@@ -14,8 +14,9 @@
 typedef struct {
     Context *context;
     Aliasing result;
-    unsigned neutral_casts_to, neutral_casts_from; /* through bytes or vectors */
-    int unspent[TYPE_VECTOR]; /* casts to each kind, less those dereferenced on the spot */
+    unsigned untyped_casts_to,
+        untyped_casts_from;    /* the kinds that are cast from, and to, bytes or vectors */
+    int escaping[TYPE_VECTOR]; /* for each kind, the casts to it that are not dereferenced at once */
 } CastSearch;
 
 static const unsigned typed_kinds =
@@ -46,7 +47,7 @@ static void count_cast(CastSearch *search, const Type *pointer, int change)
     unsigned kinds = kinds_of(pointer->element);
     for (TypeKind kind = 0; kind < TYPE_VECTOR; kind++)
         if (kinds >> kind & 1)
-            search->unspent[kind] += change;
+            search->escaping[kind] += change;
 }
 
 /* The kinds in the memory that a cast's operand points to. A packed field's bytes still hold the field. */
@@ -65,13 +66,13 @@ static void note_cast(CastSearch *search, const Expression *cast)
     unsigned source_kinds = kinds_behind(cast->operands[0]), target_kinds = kinds_of(to->element);
     if (to->space == SPACE_SHARED &&
         (from->kind != TYPE_POINTER || to->element->align > from->element->align))
-        search->result.tightens_shared = true;
+        search->result.raises_shared_alignment = true;
     if (target->kind == TYPE_STRUCT)
         map_add(search->context, &search->result.structs, target);
     if (!source_kinds)
-        search->neutral_casts_to |= target_kinds;
+        search->untyped_casts_to |= target_kinds;
     else if (!target_kinds)
-        search->neutral_casts_from |= source_kinds;
+        search->untyped_casts_from |= source_kinds;
     else if (source_kinds != target_kinds || (target_kinds & (target_kinds - 1)))
         search->result.casts_to |= target_kinds;
     count_cast(search, to, 1);
@@ -102,11 +103,11 @@ Aliasing find_aliasing(const Module *module, const Language *language)
     if (!language->has_strict_aliasing)
         return search.result;
     visit_module(module, &(Visitor){.expression = note_expression, .data = &search});
-    unsigned neutral = search.neutral_casts_to | search.neutral_casts_from;
-    if (neutral & (neutral - 1))
-        search.result.casts_to |= search.neutral_casts_to;
+    unsigned untyped = search.untyped_casts_to | search.untyped_casts_from;
+    if (untyped & (untyped - 1))
+        search.result.casts_to |= search.untyped_casts_to;
     for (TypeKind kind = 0; kind < TYPE_VECTOR; kind++)
-        if (search.unspent[kind] > 0)
+        if (search.escaping[kind] > 0)
             search.result.pointers_to |= search.result.casts_to & 1U << kind;
     return search.result;
 }

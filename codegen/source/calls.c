@@ -1,4 +1,5 @@
-/* Calls of helpers and builtins, and the recipes that stand in where a target has no plain spelling. */
+/* Calls of helpers and builtins, and the recipes for what a target cannot write as a plain call or
+ * operator. */
 #include <string.h>
 
 #include "codegen/source/printer.h"
@@ -76,14 +77,14 @@ bool language_can_spell(const Capabilities *target, const Expression *expression
            builtin_row(expression->builtin)->spellings[language->target];
 }
 
-const Recipe *recipe_for(const Printer *printer, const Expression *expression)
+const Recipe *recipe_for(const SourcePrinter *printer, const Expression *expression)
 {
     return find_recipe(printer->language, expression, printer->module->settings->no_contraction);
 }
 
 /* ---- Arguments ---- */
 
-static void print_argument(Printer *printer, const Expression *call, size_t index)
+static void print_argument(SourcePrinter *printer, const Expression *call, size_t index)
 {
     const Expression *argument = call->operands[index];
     /* Builtins are overloaded, so their operands keep their types; but an atomic's pointer settles the
@@ -98,7 +99,7 @@ static void print_argument(Printer *printer, const Expression *call, size_t inde
         print_expression(printer, argument, PRECEDENCE_ANY);
 }
 
-static void print_arguments_from(Printer *printer, const Expression *call, size_t first)
+static void print_arguments_from(SourcePrinter *printer, const Expression *call, size_t first)
 {
     for (size_t index = first; index < call->operand_count; index++) {
         if (index > 0)
@@ -108,7 +109,7 @@ static void print_arguments_from(Printer *printer, const Expression *call, size_
     put(printer, ")");
 }
 
-static void print_arguments(Printer *printer, const Expression *call)
+static void print_arguments(SourcePrinter *printer, const Expression *call)
 {
     put(printer, "(");
     print_arguments_from(printer, call, 0);
@@ -116,7 +117,7 @@ static void print_arguments(Printer *printer, const Expression *call)
 
 /* ---- Following a recipe ---- */
 
-static const char *placeholder_text(Printer *printer, char letter, const Expression *expression)
+static const char *placeholder_text(SourcePrinter *printer, char letter, const Expression *expression)
 {
     switch (letter) {
     case 'T':
@@ -140,7 +141,7 @@ static const char *placeholder_text(Printer *printer, char letter, const Express
 }
 
 /* Returns whether the pattern named an operand. */
-static bool expand(Printer *printer, const char *pattern, const Expression *expression)
+static bool expand(SourcePrinter *printer, const char *pattern, const Expression *expression)
 {
     bool has_operands = false;
     for (const char *mark; (mark = strchr(pattern, '$')); pattern = mark + 2) {
@@ -158,7 +159,7 @@ static bool expand(Printer *printer, const char *pattern, const Expression *expr
     return has_operands;
 }
 
-static void require_support(Printer *printer, const Support *support, const Expression *expression)
+static void require_support(SourcePrinter *printer, const SupportCode *support, const Expression *expression)
 {
     if (!support)
         return;
@@ -171,11 +172,11 @@ static void require_support(Printer *printer, const Support *support, const Expr
     write_once(printer, &printer->support, text_string(&expanded));
 }
 
-void print_recipe(Printer *printer, const Recipe *recipe, const Expression *expression, bool is_loose,
-                  Precedence needed)
+void print_recipe(SourcePrinter *printer, const Recipe *recipe, const Expression *expression,
+                  bool is_converted, Precedence needed)
 {
     require_support(printer, recipe->support, expression);
-    bool needs_cast = recipe->needs_cast && !is_loose;
+    bool needs_cast = recipe->needs_cast && !is_converted;
     bool is_open = open_bracket(printer, needs_cast ? PRECEDENCE_UNARY : PRECEDENCE_POSTFIX, needed);
     if (needs_cast)
         put_format(printer, "(%s)", type_text(printer, expression->type));
@@ -188,7 +189,7 @@ void print_recipe(Printer *printer, const Recipe *recipe, const Expression *expr
 /* ---- Plain calls ---- */
 
 /* The IR marks a 64-bit integer with one `l`, which is not the suffix of every target's. */
-static void print_format(Printer *printer, const Expression *format)
+static void print_format(SourcePrinter *printer, const Expression *format)
 {
     Text text = {0};
     bool is_in_conversion = false;
@@ -204,7 +205,7 @@ static void print_format(Printer *printer, const Expression *format)
     text_append_quoted(printer->context, printer->output, text_string(&text), text.length);
 }
 
-void print_builtin(Printer *printer, const Expression *call)
+void print_builtin(SourcePrinter *printer, const Expression *call)
 {
     const Language *language = printer->language;
     const char *spelling = builtin_row(call->builtin)->spellings[language->target];
@@ -220,7 +221,7 @@ void print_builtin(Printer *printer, const Expression *call)
     print_arguments_from(printer, call, call->builtin == BUILTIN_PRINTF);
 }
 
-void print_call(Printer *printer, const Expression *call)
+void print_call(SourcePrinter *printer, const Expression *call)
 {
     put(printer, namer_find(printer->namer, call->callee));
     print_arguments(printer, call);

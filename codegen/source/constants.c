@@ -11,7 +11,7 @@
 
 /* ---- Scalars ---- */
 
-const Expression *constant_for_text(Printer *printer, const Type *type, Scalar value, Name enumerator)
+const Expression *constant_for_text(SourcePrinter *printer, const Type *type, Scalar value, Name enumerator)
 {
     Expression *constant = NEW(printer->context, Expression);
     *constant = (Expression){.kind = EXPRESSION_CONSTANT,
@@ -30,11 +30,12 @@ bool constant_fits_int(const Expression *constant)
             constant->constant.integer > INT32_MIN);
 }
 
-static void print_integer(Printer *printer, const Expression *constant, bool is_loose, Precedence needed)
+static void print_integer(SourcePrinter *printer, const Expression *constant, bool is_converted,
+                          Precedence needed)
 {
     const Type *type = constant->type;
-    is_loose &= constant_fits_int(constant);
-    bool needs_cast = !is_loose && type->kind < TYPE_INT,
+    is_converted &= constant_fits_int(constant);
+    bool needs_cast = !is_converted && type->kind < TYPE_INT,
          is_negative = type_is_signed(type) && constant->constant.integer < 0;
     uint64_t magnitude = is_negative ? -constant->constant.bits : constant->constant.bits;
     /* C has no literal for the most negative value. */
@@ -50,9 +51,9 @@ static void print_integer(Printer *printer, const Expression *constant, bool is_
     snprintf(digits, sizeof digits, constant->is_hexadecimal && !is_negative ? "%s0x%" PRIx64 : "%s%" PRIu64,
              is_negative ? "-" : "", magnitude - is_least);
     put(printer, digits);
-    if (!is_loose && type->kind >= TYPE_INT && !type_is_signed(type))
+    if (!is_converted && type->kind >= TYPE_INT && !type_is_signed(type))
         put(printer, "u");
-    if (!is_loose && type->kind >= TYPE_LONG)
+    if (!is_converted && type->kind >= TYPE_LONG)
         put(printer, printer->language->long_suffix);
     if (is_least)
         put(printer, " - 1");
@@ -60,7 +61,7 @@ static void print_integer(Printer *printer, const Expression *constant, bool is_
 }
 
 /* The fewest digits that read back as the same value. */
-static void print_digits(Printer *printer, double magnitude, bool is_double)
+static void print_digits(SourcePrinter *printer, double magnitude, bool is_double)
 {
     char digits[40];
     for (int precision = is_double ? 15 : 6; precision <= 17; precision++) {
@@ -82,7 +83,7 @@ static void print_digits(Printer *printer, double magnitude, bool is_double)
                rest, is_double ? "" : "f");
 }
 
-static void print_real(Printer *printer, const Type *type, double value, Precedence needed)
+static void print_real(SourcePrinter *printer, const Type *type, double value, Precedence needed)
 {
     bool is_double = type->kind == TYPE_DOUBLE;
     bool needs_cast = type->kind == TYPE_HALF || (is_double && !isfinite(value));
@@ -102,14 +103,15 @@ static void print_real(Printer *printer, const Type *type, double value, Precede
     close_bracket(printer, is_open);
 }
 
-static void print_enumerator(Printer *printer, const Expression *constant, bool is_loose, Precedence needed)
+static void print_enumerator(SourcePrinter *printer, const Expression *constant, bool is_converted,
+                             Precedence needed)
 {
     Context *context = printer->context;
     int value = (int)constant->constant.integer;
     Name key = name_intern(context, context_format(context, "%s = %d", constant->enumerator, value));
     Name name = namer_enumerator(printer->namer, key, constant->enumerator);
     write_once(printer, &printer->enumerators, context_format(context, "    %s = %d,\n", name, value));
-    bool needs_cast = !is_loose && (constant->type->kind != TYPE_INT || printer->language->is_cpp);
+    bool needs_cast = !is_converted && (constant->type->kind != TYPE_INT || printer->language->is_cpp);
     bool is_open = open_bracket(printer, needs_cast ? PRECEDENCE_UNARY : PRECEDENCE_POSTFIX, needed);
     if (needs_cast)
         put_format(printer, "(%s)", type_text(printer, constant->type));
@@ -117,18 +119,18 @@ static void print_enumerator(Printer *printer, const Expression *constant, bool 
     close_bracket(printer, is_open);
 }
 
-void print_constant(Printer *printer, const Expression *constant, bool is_loose, Precedence needed)
+void print_constant(SourcePrinter *printer, const Expression *constant, bool is_converted, Precedence needed)
 {
     const Type *type = constant->type;
     if (constant->enumerator && constant_fits_int(constant)) {
-        print_enumerator(printer, constant, is_loose, needed);
+        print_enumerator(printer, constant, is_converted, needed);
     } else if (type_is_integer(type)) {
-        print_integer(printer, constant, is_loose, needed);
+        print_integer(printer, constant, is_converted, needed);
     } else if (type->kind == TYPE_BOOL) {
         put(printer, constant->constant.bits ? "true" : "false");
     } else if (type->kind == TYPE_POINTER) {
-        bool is_open = open_bracket(printer, is_loose ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY, needed);
-        if (!is_loose)
+        bool is_open = open_bracket(printer, is_converted ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY, needed);
+        if (!is_converted)
             put_format(printer, "(%s)", type_text(printer, type));
         put(printer, printer->language->is_cpp ? "nullptr" : "0");
         close_bracket(printer, is_open);
@@ -137,7 +139,7 @@ void print_constant(Printer *printer, const Expression *constant, bool is_loose,
                            .type = type_scalar(TYPE_USHORT),
                            .constant.bits = half_from_double(constant->constant.real),
                            .is_hexadecimal = true};
-        print_integer(printer, &bits, is_loose, needed);
+        print_integer(printer, &bits, is_converted, needed);
     } else {
         print_real(printer, type, constant->constant.real, needed);
     }
@@ -145,7 +147,7 @@ void print_constant(Printer *printer, const Expression *constant, bool is_loose,
 
 /* ---- Lists ---- */
 
-static size_t column(const Printer *printer)
+static size_t column(const SourcePrinter *printer)
 {
     const Text *output = printer->output;
     size_t length = 0;
@@ -155,7 +157,7 @@ static size_t column(const Printer *printer)
     return length;
 }
 
-static void continue_line(Printer *printer)
+static void continue_line(SourcePrinter *printer)
 {
     printer->depth++;
     new_line(printer);
@@ -163,7 +165,7 @@ static void continue_line(Printer *printer)
 }
 
 /* Starts a new line once this one has no room for another item. */
-static void separate_items(Printer *printer, bool starts_line)
+static void separate_items(SourcePrinter *printer, bool starts_line)
 {
     enum { ITEM_WIDTH = 16 };
     put(printer, ",");
@@ -173,7 +175,7 @@ static void separate_items(Printer *printer, bool starts_line)
         continue_line(printer);
 }
 
-static void print_bytes(Printer *printer, const Expression *value, bool is_hexadecimal)
+static void print_bytes(SourcePrinter *printer, const Expression *value, bool is_hexadecimal)
 {
     put(printer, "{");
     for (size_t index = 0; index < value->type->size; index++) {
@@ -185,7 +187,7 @@ static void print_bytes(Printer *printer, const Expression *value, bool is_hexad
 }
 
 /* The union's definition then starts with an array of bytes. */
-void print_union_bytes(Printer *printer, const Expression *value)
+void print_union_bytes(SourcePrinter *printer, const Expression *value)
 {
     map_add(printer->context, &printer->unions_as_bytes, value->type);
     put(printer, "{");
@@ -193,7 +195,7 @@ void print_union_bytes(Printer *printer, const Expression *value)
     put(printer, "}");
 }
 
-static void print_item(Printer *printer, const Expression *list, size_t index, bool is_table)
+static void print_item(SourcePrinter *printer, const Expression *list, size_t index, bool is_table)
 {
     const Type *type = list->type;
     const Expression *item = index < list->operand_count
@@ -210,7 +212,7 @@ static void print_item(Printer *printer, const Expression *list, size_t index, b
         print_expression(printer, item, PRECEDENCE_ANY);
 }
 
-static void print_items(Printer *printer, const Expression *list, size_t count, bool is_table)
+static void print_items(SourcePrinter *printer, const Expression *list, size_t count, bool is_table)
 {
     bool has_rows = is_table && list->type->kind == TYPE_ARRAY && type_is_aggregate(list->type->element);
     if (has_rows)
@@ -224,7 +226,7 @@ static void print_items(Printer *printer, const Expression *list, size_t count, 
     }
 }
 
-static void print_braces(Printer *printer, const Expression *value, bool is_table)
+static void print_braces(SourcePrinter *printer, const Expression *value, bool is_table)
 {
     const Type *type = value->type;
     put(printer, "{");
@@ -238,7 +240,7 @@ static void print_braces(Printer *printer, const Expression *value, bool is_tabl
     put(printer, "}");
 }
 
-void print_initializer(Printer *printer, const Expression *value, bool is_table)
+void print_initializer(SourcePrinter *printer, const Expression *value, bool is_table)
 {
     /* Where a vector is a struct, a function such as make_float4() would not be a constant expression. */
     if (value->kind == EXPRESSION_COMPOSE &&
@@ -248,13 +250,13 @@ void print_initializer(Printer *printer, const Expression *value, bool is_table)
         print_converted(printer, value);
 }
 
-void print_composite(Printer *printer, const Expression *value, Precedence needed)
+void print_composite(SourcePrinter *printer, const Expression *value, Precedence needed)
 {
     const Language *language = printer->language;
     const Type *type = value->type;
     const char *name = type_text(printer, type);
     bool is_open = open_bracket(printer, language->is_cpp ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY, needed);
-    if (type->kind != TYPE_VECTOR || is_own_vector(printer, type)) {
+    if (type->kind != TYPE_VECTOR || needs_vector_definition(printer, type)) {
         put_format(printer, language->is_cpp ? "%s" : "(%s)", name);
         print_braces(printer, value, false);
     } else {

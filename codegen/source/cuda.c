@@ -8,13 +8,13 @@
 
 #define INLINE "static __device__ __forceinline__ "
 
-static const Support lane = {INLINE "unsigned kcc_lane()\n"
-                                    "{\n"
-                                    "    unsigned lane;\n"
-                                    "    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));\n"
-                                    "    return lane;\n"
-                                    "}\n",
-                             NULL};
+static const SupportCode lane = {INLINE "unsigned kcc_lane()\n"
+                                        "{\n"
+                                        "    unsigned lane;\n"
+                                        "    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));\n"
+                                        "    return lane;\n"
+                                        "}\n",
+                                 NULL};
 
 /* Without the move, ptxas 13.0 takes a store of the result's low byte for a conversion to an integer. */
 #define TO_HALF(type) "{.reg .f16 rounded; cvt.rn.f16." type " rounded, %1; mov.b16 %0, rounded;}"
@@ -27,13 +27,14 @@ static const Support lane = {INLINE "unsigned kcc_lane()\n"
                    "    return result;\n"                                                    \
                    "}\n")
 
-static const Support bitcast = {"template <typename To, typename From> " INLINE "To kcc_bitcast(From from)\n"
-                                "{\n"
-                                "    To to;\n"
-                                "    memcpy(&to, &from, sizeof to);\n"
-                                "    return to;\n"
-                                "}\n",
-                                NULL};
+static const SupportCode bitcast = {"template <typename To, typename From> " INLINE
+                                    "To kcc_bitcast(From from)\n"
+                                    "{\n"
+                                    "    To to;\n"
+                                    "    memcpy(&to, &from, sizeof to);\n"
+                                    "    return to;\n"
+                                    "}\n",
+                                    NULL};
 
 /* From sm_80 on, one instruction reduces the words of a warp. */
 #define WARP_REDUCTION(name, instruction, step)                                               \
@@ -48,7 +49,7 @@ static const Support bitcast = {"template <typename To, typename From> " INLINE 
                    "#endif\n"                                                                 \
                    "}\n")
 
-static const Support assert_header = {"#ifndef __CUDACC_RTC__\n#include <assert.h>\n#endif\n", NULL};
+static const SupportCode assert_header = {"#ifndef __CUDACC_RTC__\n#include <assert.h>\n#endif\n", NULL};
 
 static void note_braces(Expression *expression, void *data)
 {
@@ -76,7 +77,7 @@ static bool is_braced(const Expression *value)
 }
 
 /* Where `T{...}` is an arm of ?:, CUDA 13.0 leaves the omitted fields undefined, and inside other braces it
- * crashes. It is right about an argument. */
+ * crashes. It compiles the same braces correctly as a function's argument. */
 static bool has_braced_arm(const Expression *select)
 {
     return is_braced(select->operands[1]) || is_braced(select->operands[2]);
@@ -148,7 +149,7 @@ static const Recipe recipes[] = {
     {0},
 };
 
-static const char *vector_name(Printer *printer, const Type *type)
+static const char *vector_name(SourcePrinter *printer, const Type *type)
 {
     if (!has_vector_type(type))
         return NULL;
@@ -157,15 +158,15 @@ static const char *vector_name(Printer *printer, const Type *type)
     return type_word(printer, type);
 }
 
-/* Only the builtin can initialise a table, and only a recent NVRTC has it. */
-static void define_real(Printer *printer, const char *name, const char *bits)
+/* Only __builtin_bit_cast can initialise a table, but old NVRTC lacks it, so it is used only where needed. */
+static void define_real(SourcePrinter *printer, const char *name, const char *bits)
 {
     const char *opening =
         printer->has_infinity_or_nan_in_table ? "__builtin_bit_cast(float, " : "__int_as_float(";
     put_format(printer, "\n#ifndef %s\n#define %s %s%s)\n#endif\n", name, name, opening, bits);
 }
 
-static void print_preamble(Printer *printer)
+static void print_preamble(SourcePrinter *printer)
 {
     if (printer->uses_infinity)
         define_real(printer, "INFINITY", "0x7f800000");
@@ -174,7 +175,7 @@ static void print_preamble(Printer *printer)
 }
 
 /* Half of the 64 KiB of constant memory goes to tables, and the rest of them to global memory. */
-static const char *table_keywords(Printer *printer, const Variable *table)
+static const char *table_keywords(SourcePrinter *printer, const Variable *table)
 {
     enum { CONSTANT_TABLE_BYTES = 32 << 10 };
     uint64_t end = align_up(printer->table_bytes, table->align) + table->type->size;
@@ -184,22 +185,22 @@ static const char *table_keywords(Printer *printer, const Variable *table)
     return "__constant__ ";
 }
 
-static void print_dynamic_array(Printer *printer, const SharedSlot *slot)
+static void print_dynamic_array(SourcePrinter *printer, const SharedSlot *slot)
 {
     const Variable *array = slot->variable;
-    Residence residence = {SPACE_SHARED, array->qualifiers & QUALIFIER_VOLATILE, true, false};
+    ObjectTraits traits = {SPACE_SHARED, array->qualifiers & QUALIFIER_VOLATILE, true, false};
     const char *alignment = alignment_text(printer, slot->align, 0);
-    const char *signature = declaration_text(printer, array->type, alignment, residence);
+    const char *signature = declaration_text(printer, array->type, alignment, traits);
     const Usage *usage = usage_of(&printer->usage, array);
     if (usage->mentions == 0)
         return;
     start_line(printer, array->span);
     put_format(printer, "extern __shared__ %s%s;", alignment,
                declaration_text(printer, array->type,
-                                namer_declare_external(printer->namer, array, signature), residence));
+                                namer_declare_external(printer->namer, array, signature), traits));
 }
 
-static void print_kernel_opening(Printer *printer, const Function *kernel)
+static void print_kernel_opening(SourcePrinter *printer, const Function *kernel)
 {
     StringList parameters = {0};
     for (size_t index = 0; index < kernel->parameters.count; index++)

@@ -47,17 +47,17 @@ static Precedence needed_of_operand(Operation operation, const Expression *opera
     return is_left ? own : own + 1;
 }
 
-static void print_binary(Printer *printer, const Expression *binary, Precedence needed)
+static void print_binary(SourcePrinter *printer, const Expression *binary, Precedence needed)
 {
     Operation operation = binary->operation;
     const Expression *left = binary->operands[0], *right = binary->operands[1];
     Precedence own = precedence_of(operation);
     Precedence left_needs = needed_of_operand(operation, left, true),
                right_needs = needed_of_operand(operation, right, false);
-    Bareness bare = choose_bare(left, right);
+    BareOperands bare = choose_bare(left, right);
     if (own == PRECEDENCE_SHIFT && binary->type->kind != TYPE_VECTOR)
-        bare = (Bareness){gives_type(left), true};
-    /* C++ does not order a bare nullptr. */
+        bare = (BareOperands){gives_type(left), true};
+    /* C++ does not allow `p < nullptr`, so the null pointer keeps its cast. */
     bare.right &= own != PRECEDENCE_RELATION || right->type->kind != TYPE_POINTER;
     bool is_open = open_bracket(printer, own, needed);
     if (own <= PRECEDENCE_AND)
@@ -74,13 +74,13 @@ static void print_binary(Printer *printer, const Expression *binary, Precedence 
     close_bracket(printer, is_open);
 }
 
-static void print_step(Printer *printer, const Expression *target, bool is_upward)
+static void print_step(SourcePrinter *printer, const Expression *target, bool is_upward)
 {
     print_expression(printer, target, PRECEDENCE_POSTFIX);
     put(printer, is_upward ? "++" : "--");
 }
 
-static void print_unary(Printer *printer, const Expression *unary, Precedence needed)
+static void print_unary(SourcePrinter *printer, const Expression *unary, Precedence needed)
 {
     const Expression *operand = unary->operands[0];
     bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
@@ -88,7 +88,7 @@ static void print_unary(Printer *printer, const Expression *unary, Precedence ne
     if (unary->operation == OPERATION_NOT) {
         print_condition(printer, operand, PRECEDENCE_UNARY);
     } else {
-        /* Two minus signs must not meet. */
+        /* Two minus signs together would be read as `--`. */
         bool may_be_signed =
             operand->kind == EXPRESSION_UNARY || bare_operand(operand)->kind == EXPRESSION_CONSTANT;
         bool is_bare = is_number_type(operand->type) && gives_type(operand) &&
@@ -98,7 +98,7 @@ static void print_unary(Printer *printer, const Expression *unary, Precedence ne
     close_bracket(printer, is_open);
 }
 
-static bool open_cast(Printer *printer, const Type *type, Precedence needed)
+static bool open_cast(SourcePrinter *printer, const Type *type, Precedence needed)
 {
     bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
     put(printer, "(");
@@ -107,11 +107,11 @@ static bool open_cast(Printer *printer, const Type *type, Precedence needed)
     return is_open;
 }
 
-static void print_select(Printer *printer, const Expression *select, Precedence needed)
+static void print_select(SourcePrinter *printer, const Expression *select, Precedence needed)
 {
     const Expression *chosen = select->operands[1], *otherwise = select->operands[2];
-    Bareness bare = choose_bare(chosen, otherwise);
-    /* C promotes the arms. */
+    BareOperands bare = choose_bare(chosen, otherwise);
+    /* C promotes narrow arms to int, so the result is cast back. */
     bool needs_cast = select->type->size < sizeof(int32_t) && type_is_scalar(select->type) &&
                       select->type->kind != TYPE_BOOL;
     bool is_cast_open = needs_cast && open_cast(printer, select->type, needed);
@@ -125,7 +125,7 @@ static void print_select(Printer *printer, const Expression *select, Precedence 
     close_bracket(printer, is_cast_open);
 }
 
-static void print_conversion(Printer *printer, const Expression *conversion, Precedence needed)
+static void print_conversion(SourcePrinter *printer, const Expression *conversion, Precedence needed)
 {
     const Expression *value = conversion->operands[0];
     bool is_open;
@@ -153,7 +153,7 @@ static bool is_reference(const Expression *pointer)
     return variable && variable->passing == PASSING_REFERENCE;
 }
 
-static void print_subscript(Printer *printer, const Expression *expression)
+static void print_subscript(SourcePrinter *printer, const Expression *expression)
 {
     print_expression(printer, expression->operands[0], PRECEDENCE_POSTFIX);
     put(printer, "[");
@@ -161,7 +161,7 @@ static void print_subscript(Printer *printer, const Expression *expression)
     put(printer, "]");
 }
 
-static void print_dereference(Printer *printer, const Expression *pointer, Precedence needed)
+static void print_dereference(SourcePrinter *printer, const Expression *pointer, Precedence needed)
 {
     if (pointer->kind == EXPRESSION_OFFSET) {
         print_subscript(printer, pointer);
@@ -177,7 +177,7 @@ static void print_dereference(Printer *printer, const Expression *pointer, Prece
     }
 }
 
-static void print_member(Printer *printer, const Expression *whole, const char *name)
+static void print_member(SourcePrinter *printer, const Expression *whole, const char *name)
 {
     const Expression *pointer = whole->kind == EXPRESSION_DEREFERENCE ? whole->operands[0] : NULL;
     bool has_arrow = pointer && pointer->kind != EXPRESSION_OFFSET && pointer->kind != EXPRESSION_ADDRESS &&
@@ -187,7 +187,7 @@ static void print_member(Printer *printer, const Expression *whole, const char *
     put(printer, name);
 }
 
-static void print_address(Printer *printer, const Expression *address, Precedence needed)
+static void print_address(SourcePrinter *printer, const Expression *address, Precedence needed)
 {
     const Expression *place = address->operands[0];
     bool is_decay = place->kind == EXPRESSION_ELEMENT && place->operands[0]->type->kind == TYPE_ARRAY &&
@@ -210,8 +210,8 @@ static void print_address(Printer *printer, const Expression *address, Precedenc
     }
 }
 
-/* If the index is the negation of a signed value, that value. */
-static const Expression *subtracted_index(Printer *printer, const Expression *index)
+/* Returns the signed value that the index is the negation of, or NULL. */
+static const Expression *subtracted_index(SourcePrinter *printer, const Expression *index)
 {
     if (constant_fits_int(index) && index->constant.integer < 0)
         return constant_for_text(printer, index->type, (Scalar){.integer = -index->constant.integer}, NULL);
@@ -225,7 +225,7 @@ static const Expression *subtracted_index(Printer *printer, const Expression *in
                : NULL;
 }
 
-static void print_offset(Printer *printer, const Expression *offset, Precedence needed)
+static void print_offset(SourcePrinter *printer, const Expression *offset, Precedence needed)
 {
     const Expression *index = offset->operands[1], *subtracted = subtracted_index(printer, index);
     if (is_zero(index)) {
@@ -239,7 +239,7 @@ static void print_offset(Printer *printer, const Expression *offset, Precedence 
     close_bracket(printer, is_open);
 }
 
-static void print_distance(Printer *printer, const Expression *distance, Precedence needed)
+static void print_distance(SourcePrinter *printer, const Expression *distance, Precedence needed)
 {
     bool is_open = open_cast(printer, distance->type, needed);
     put(printer, "(");
@@ -252,19 +252,19 @@ static void print_distance(Printer *printer, const Expression *distance, Precede
 
 /* ---- The rest ---- */
 
-static void print_swizzle(Printer *printer, const Expression *swizzle)
+static void print_swizzle(SourcePrinter *printer, const Expression *swizzle)
 {
     const Type *source = swizzle->operands[0]->type;
     print_expression(printer, swizzle->operands[0], PRECEDENCE_POSTFIX);
     put(printer, ".");
     for (unsigned lane = 0; lane < type_lane_count(swizzle->type); lane++) {
-        /* Numbered lanes share their `s`. */
+        /* The lanes s0 and s1 together are written .s01. */
         const char *name = lane_name(source, swizzle->lanes[lane]);
         put(printer, lane > 0 && name[1] ? name + 1 : name);
     }
 }
 
-static void print_coordinate(Printer *printer, const Expression *index)
+static void print_coordinate(SourcePrinter *printer, const Expression *index)
 {
     const char *name = printer->language->coordinates[index->coordinate];
     if (index->kind == EXPRESSION_WIDE_COORDINATE)
@@ -273,7 +273,7 @@ static void print_coordinate(Printer *printer, const Expression *index)
         put_format(printer, "%s.%c", name, "xyz"[index->axis]);
 }
 
-void print_expression(Printer *printer, const Expression *expression, Precedence needed)
+void print_expression(SourcePrinter *printer, const Expression *expression, Precedence needed)
 {
     const Recipe *recipe = recipe_for(printer, expression);
     if (recipe) {
@@ -374,13 +374,13 @@ static bool is_integer_constant(const Expression *value, int64_t number)
     return constant_fits_int(value) && value->constant.integer == number && !value->enumerator;
 }
 
-static void print_compound_operator(Printer *printer, const Expression *target, Operation operation)
+static void print_compound_operator(SourcePrinter *printer, const Expression *target, Operation operation)
 {
     print_expression(printer, target, PRECEDENCE_ANY);
     put_format(printer, " %s= ", operation_spelling(operation));
 }
 
-static void print_pointer_update(Printer *printer, const Expression *target, const Expression *index)
+static void print_pointer_update(SourcePrinter *printer, const Expression *target, const Expression *index)
 {
     const Expression *subtracted = subtracted_index(printer, index);
     if (is_integer_constant(index, 1) || is_integer_constant(index, -1)) {
@@ -391,7 +391,7 @@ static void print_pointer_update(Printer *printer, const Expression *target, con
     }
 }
 
-static void print_update(Printer *printer, const Expression *target, const Expression *binary)
+static void print_update(SourcePrinter *printer, const Expression *target, const Expression *binary)
 {
     const Expression *left = binary->operands[0], *right = binary->operands[1];
     bool is_vector = target->type->kind == TYPE_VECTOR;
@@ -404,8 +404,9 @@ static void print_update(Printer *printer, const Expression *target, const Expre
     }
 }
 
-/* The operation, if `target = value` can be written as `target op= ...`. */
-static const Expression *as_update(const Printer *printer, const Expression *target, const Expression *value)
+/* Returns the BINARY if `target = value` can be written as `target op= ...`, and otherwise NULL. */
+static const Expression *as_update(const SourcePrinter *printer, const Expression *target,
+                                   const Expression *value)
 {
     const Expression *binary = is_plain_conversion(value) ? value->operands[0] : value;
     if (binary->kind != EXPRESSION_BINARY || binary->type->kind == TYPE_BOOL || recipe_for(printer, binary) ||
@@ -417,7 +418,7 @@ static const Expression *as_update(const Printer *printer, const Expression *tar
                                                                                                    : NULL;
 }
 
-void print_assignment(Printer *printer, const Expression *target, const Expression *value)
+void print_assignment(SourcePrinter *printer, const Expression *target, const Expression *value)
 {
     const Expression *update = as_update(printer, target, value);
     if (update) {

@@ -4,18 +4,12 @@
 #include "codegen/source/printer.h"
 #include "ir/query.h"
 
-uint32_t kernel_thread_bound(const Function *kernel)
-{
-    uint32_t declared = kernel_thread_count(kernel);
-    return declared ? declared : kernel->maximum_threads;
-}
-
-const char *parameter_text(Printer *printer, const Variable *parameter)
+const char *parameter_text(SourcePrinter *printer, const Variable *parameter)
 {
     return variable_text(printer, parameter, namer_declare(printer->namer, parameter));
 }
 
-static void print_parameters(Printer *printer, const StringList *parameters, size_t margin)
+static void print_parameters(SourcePrinter *printer, const StringList *parameters, size_t margin)
 {
     size_t column = margin;
     for (size_t index = 0; index < parameters->count; index++) {
@@ -34,7 +28,7 @@ static void print_parameters(Printer *printer, const StringList *parameters, siz
     }
 }
 
-void print_signature(Printer *printer, const char *opening, const StringList *parameters)
+void print_signature(SourcePrinter *printer, const char *opening, const StringList *parameters)
 {
     put(printer, opening);
     put(printer, parameters->count || printer->language->is_cpp ? "(" : "(void");
@@ -46,29 +40,30 @@ void print_signature(Printer *printer, const char *opening, const StringList *pa
     printer->depth++;
 }
 
-void print_shared_variable(Printer *printer, const SharedSlot *slot, const char *keyword)
+void print_shared_variable(SourcePrinter *printer, const SharedSlot *slot, const char *keyword)
 {
     const Variable *variable = slot->variable;
     const Usage *usage = usage_of(&printer->usage, variable);
-    Residence residence = {SPACE_SHARED, variable->qualifiers & QUALIFIER_VOLATILE, true, false};
+    ObjectTraits traits = {SPACE_SHARED, variable->qualifiers & QUALIFIER_VOLATILE, true, false};
     start_line(printer, variable->span);
     put_format(printer, "%s%s%s%s;", keyword, alignment_text(printer, slot->align, variable->type->align),
                usage->mentions == usage->stores ? "__attribute__((unused)) " : "",
-               declaration_text(printer, variable->type, namer_declare(printer->namer, variable), residence));
+               declaration_text(printer, variable->type, namer_declare(printer->namer, variable), traits));
 }
 
-static void print_helper_opening(Printer *printer, const Function *helper)
+static void print_helper_opening(SourcePrinter *printer, const Function *helper)
 {
     StringList parameters = {0};
     for (size_t index = 0; index < helper->parameters.count; index++)
         LIST_PUSH(printer->context, &parameters, parameter_text(printer, helper->parameters.items[index]));
     /* A result that points to an array is written around the name and the parameters. */
     const char *name = namer_find(printer->namer, helper);
-    const char *whole = declaration_text(printer, helper->result, "\t", (Residence){0}),
+    const char *whole = declaration_text(printer, helper->result, "\t", (ObjectTraits){0}),
                *hole = strchr(whole, '\t');
     if (hole[1]) {
         const char *alias = context_format(printer->context, "kcc_%s_result", name);
-        put_format(printer, "typedef %s;", declaration_text(printer, helper->result, alias, (Residence){0}));
+        put_format(printer, "typedef %s;",
+                   declaration_text(printer, helper->result, alias, (ObjectTraits){0}));
         new_line(printer);
         whole = context_format(printer->context, "%s ", alias);
         hole = whole + strlen(whole);
@@ -79,7 +74,7 @@ static void print_helper_opening(Printer *printer, const Function *helper)
                     &parameters);
 }
 
-void print_function(Printer *printer, const Function *function)
+void print_function(SourcePrinter *printer, const Function *function)
 {
     printer->usage = find_usage(printer->context, function);
     namer_enter_function(printer->namer, function);
@@ -95,13 +90,13 @@ void print_function(Printer *printer, const Function *function)
     new_line(printer);
 }
 
-void print_table(Printer *printer, const Variable *table)
+void print_table(SourcePrinter *printer, const Variable *table)
 {
-    Residence residence = {.space = SPACE_CONSTANT, .is_in_memory = true};
+    ObjectTraits traits = {.space = SPACE_CONSTANT, .is_in_memory = true};
     start_line(printer, table->span);
     put(printer, printer->language->table_keywords ? printer->language->table_keywords(printer, table) : "");
     put(printer, alignment_text(printer, table->align, table->type->align));
-    put(printer, declaration_text(printer, table->type, namer_find(printer->namer, table), residence));
+    put(printer, declaration_text(printer, table->type, namer_find(printer->namer, table), traits));
     put(printer, " = ");
     print_initializer(printer, table->initializer, true);
     put(printer, ";");

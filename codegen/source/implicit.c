@@ -31,7 +31,7 @@ bool gives_type(const Expression *operand)
     return (constant_fits_int(bare) ? TYPE_INT : promoted_kind(bare->type)) == promoted_kind(operand->type);
 }
 
-static void print_loose(Printer *printer, const Expression *expression, Precedence needed)
+static void print_without_suffix(SourcePrinter *printer, const Expression *expression, Precedence needed)
 {
     if (expression->kind == EXPRESSION_CONSTANT)
         print_constant(printer, expression, true, needed);
@@ -39,23 +39,24 @@ static void print_loose(Printer *printer, const Expression *expression, Preceden
         print_expression(printer, expression, needed);
 }
 
-void print_operand(Printer *printer, const Expression *operand, bool is_bare, Precedence needed)
+void print_operand(SourcePrinter *printer, const Expression *operand, bool is_bare, Precedence needed)
 {
     if (is_bare)
-        print_loose(printer, bare_operand(operand), needed);
+        print_without_suffix(printer, bare_operand(operand), needed);
     else
         print_expression(printer, operand, needed);
 }
 
-/* One operand must have the operator's type. If neither does by itself, a suffix is lighter than a cast. */
-Bareness choose_bare(const Expression *left, const Expression *right)
+/* One operand must have the operator's type. If neither has it when bare, a constant's suffix is preferred to
+ * a cast. */
+BareOperands choose_bare(const Expression *left, const Expression *right)
 {
     if (!is_number_type(left->type) || !is_number_type(right->type))
-        return (Bareness){false, right->type->kind == TYPE_POINTER};
+        return (BareOperands){false, right->type->kind == TYPE_POINTER};
     if (gives_type(left) || gives_type(right))
-        return (Bareness){true, true};
+        return (BareOperands){true, true};
     bool keeps_right = right->kind == EXPRESSION_CONSTANT;
-    return (Bareness){keeps_right, !keeps_right};
+    return (BareOperands){keeps_right, !keeps_right};
 }
 
 static bool only_adds_qualifiers(const Expression *expression)
@@ -67,7 +68,7 @@ static bool only_adds_qualifiers(const Expression *expression)
            (from->qualifiers & ~to->qualifiers) == 0;
 }
 
-void print_converted(Printer *printer, const Expression *expression)
+void print_converted(SourcePrinter *printer, const Expression *expression)
 {
     const Recipe *recipe = recipe_for(printer, expression);
     /* A person would spell out a conversion that loses a fraction or precision. */
@@ -79,16 +80,16 @@ void print_converted(Printer *printer, const Expression *expression)
              only_adds_qualifiers(expression))
         print_expression(printer, expression->operands[0], PRECEDENCE_ANY);
     else
-        print_loose(printer, expression, PRECEDENCE_ANY);
+        print_without_suffix(printer, expression, PRECEDENCE_ANY);
 }
 
-void print_promoted(Printer *printer, const Expression *expression)
+void print_promoted(SourcePrinter *printer, const Expression *expression)
 {
     print_operand(printer, expression, is_number_type(expression->type) && gives_type(expression),
                   PRECEDENCE_ANY);
 }
 
-void print_condition(Printer *printer, const Expression *condition, Precedence needed)
+void print_condition(SourcePrinter *printer, const Expression *condition, Precedence needed)
 {
     const Recipe *recipe = recipe_for(printer, condition);
     const Type *tested = condition->kind == EXPRESSION_CONVERT ? condition->operands[0]->type : NULL;
@@ -101,7 +102,7 @@ void print_condition(Printer *printer, const Expression *condition, Precedence n
 }
 
 /* An index may have any integer type, so a conversion that keeps its value is left out. */
-void print_index(Printer *printer, const Expression *index, Precedence needed)
+void print_index(SourcePrinter *printer, const Expression *index, Precedence needed)
 {
     if (is_plain_conversion(index) && !type_is_floating(index->operands[0]->type)) {
         const Type *from = index->operands[0]->type, *to = index->type;
@@ -110,5 +111,5 @@ void print_index(Printer *printer, const Expression *index, Precedence needed)
             (from->size < to->size && (type_is_signed(to) || !type_is_signed(from))))
             index = index->operands[0];
     }
-    print_loose(printer, index, needed);
+    print_without_suffix(printer, index, needed);
 }

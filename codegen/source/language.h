@@ -1,10 +1,11 @@
-/* A target language: its words, what it can do, and the few hooks where its grammar is its own. */
+/* A target language: its keywords, its capabilities, and hooks for the few places where its grammar differs.
+ */
 #ifndef KCC_CODEGEN_SOURCE_LANGUAGE_H
 #define KCC_CODEGEN_SOURCE_LANGUAGE_H
 
 #include "passes/lower/lower.h"
 
-typedef struct Printer Printer;
+typedef struct SourcePrinter SourcePrinter;
 
 /* What a recipe can be for, besides a Builtin. */
 enum {
@@ -34,31 +35,29 @@ enum {
     ON_ANY = 0,
 };
 
-/* Text that a recipe needs earlier in the file. It is written once for each way that it expands. */
-typedef struct Support {
+/* Text that a recipe needs earlier in the file. Each distinct expansion of it is written once. */
+typedef struct SupportCode {
     const char *text;
-    const struct Support *needs;
-} Support;
+    const struct SupportCode *needs;
+} SupportCode;
 
-/* How to write an operation that the builtin table does not spell. The first recipe that fits is taken.
- * In `call` and in its support:
- *     $0 $1 $2  an operand; a call with none of these is a name, and gets them all in brackets
- *     $T $R     the type of the first operand (for an atomic, of what it points to), and of the result
- *     $N $M     the same two, as one word each
- *     $L        the macro for the least value of the result's lanes
- *     $S $P     the keyword and a word for the address space that the first operand points into */
+/* A text template for an operation that the builtin table does not spell. The first recipe that fits is
+ * taken. In `call` and in its support: $0 $1 $2  an operand; a call with none of these is a name, and gets
+ * them all in brackets $T $R     the type of the first operand (for an atomic, of what it points to), and of
+ * the result $N $M     the same two, as one word each $L        the macro for the least value of the result's
+ * lanes $S $P     the keyword and a word for the address space that the first operand points into */
 typedef struct {
     int operation;
     unsigned operand_types;
     const char *call;
-    const Support *support;
+    const SupportCode *support;
     unsigned result_types;
     bool (*applies)(const Expression *expression);
     bool needs_cast; /* the call's own type is not the result's */
     bool is_scalar_only;
 } Recipe;
 
-#define SUPPORT(...) (&(const Support){.text = __VA_ARGS__})
+#define SUPPORT(...) (&(const SupportCode){.text = __VA_ARGS__})
 
 /* Lists of words, each followed by a space. As in a shell, {a,b} gives a choice and a final * any ending. */
 typedef struct {
@@ -67,13 +66,13 @@ typedef struct {
 } ReservedWords;
 
 typedef struct {
-    Capabilities can; /* first, so that a lowering's question finds its way back here */
+    Capabilities can; /* first, so that language_can_spell() can cast it back to the Language */
     Target target;
     bool is_cpp;
     bool has_half;
     bool has_sized_bool; /* otherwise a bool in memory is written as a byte */
     bool has_strict_aliasing;
-    bool suffixes_float_maths; /* sqrtf */
+    bool suffixes_float_maths; /* the float version of sqrt is sqrtf */
     const char *scalars[TYPE_VECTOR];
     const char *long_suffix;
     const char *spaces[SPACE_CONSTANT + 1]; /* each with a space after it, unless empty */
@@ -81,25 +80,25 @@ typedef struct {
     const char *restrict_keyword, *alignment_keyword, *alignment_end, *helper_keywords;
     const char *not_a_number;
     const ReservedWords *reserved;
-    const Recipe *recipes; /* up to one with no `call` */
+    const Recipe *recipes; /* ends with one that has no `call` */
 
     /* The target's own name for a vector type of this size and alignment, or NULL. */
-    const char *(*vector_name)(Printer *printer, const Type *type);
+    const char *(*vector_name)(SourcePrinter *printer, const Type *type);
     /* What goes before the bracketed lanes of a vector that has such a name. */
     const char *vector_opening, *vector_closing;
     /* Writes what opens the file, once the rest has been printed. */
-    void (*print_preamble)(Printer *printer);
+    void (*print_preamble)(SourcePrinter *printer);
     /* What goes before a table's declaration. */
-    const char *(*table_keywords)(Printer *printer, const Variable *table);
+    const char *(*table_keywords)(SourcePrinter *printer, const Variable *table);
     /* Prints a kernel up to its opening brace, with the declarations of its shared memory. */
-    void (*print_kernel_opening)(Printer *printer, const Function *kernel);
+    void (*print_kernel_opening)(SourcePrinter *printer, const Function *kernel);
 } Language;
 
 extern const Language cuda_language, opencl_language, metal_language;
 
-/* Metal's stand-ins for the functions of C's maths library that it lacks. */
-extern const Support metal_cbrt, metal_erf, metal_erfc, metal_expm1, metal_hypot, metal_lgamma, metal_log1p,
-    metal_logb, metal_nextafter, metal_remainder, metal_tgamma;
+/* Metal's replacements for the functions of C's maths library that it lacks. */
+extern const SupportCode metal_cbrt, metal_erf, metal_erfc, metal_expm1, metal_hypot, metal_lgamma,
+    metal_log1p, metal_logb, metal_nextafter, metal_remainder, metal_tgamma;
 
 extern const ReservedWords cuda_reserved, opencl_reserved, metal_reserved;
 

@@ -3,12 +3,12 @@
 
 #include "codegen/source/printer.h"
 
-void put(Printer *printer, const char *text)
+void put(SourcePrinter *printer, const char *text)
 {
     text_append(printer->context, printer->output, text);
 }
 
-void put_format(Printer *printer, const char *format, ...)
+void put_format(SourcePrinter *printer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -17,14 +17,14 @@ void put_format(Printer *printer, const char *format, ...)
     put(printer, text);
 }
 
-void new_line(Printer *printer)
+void new_line(SourcePrinter *printer)
 {
     put(printer, "\n");
     printer->line++;
     text_repeat(printer->context, printer->output, ' ', (size_t)printer->depth * INDENT_WIDTH);
 }
 
-void start_line(Printer *printer, Span span)
+void start_line(SourcePrinter *printer, Span span)
 {
     if (printer->module->settings->line_information && span.file) {
         Position position = span_position(printer->context, span);
@@ -40,20 +40,20 @@ void start_line(Printer *printer, Span span)
     new_line(printer);
 }
 
-bool open_bracket(Printer *printer, Precedence own, Precedence needed)
+bool open_bracket(SourcePrinter *printer, Precedence own, Precedence needed)
 {
     if (own < needed)
         put(printer, "(");
     return own < needed;
 }
 
-void close_bracket(Printer *printer, bool is_open)
+void close_bracket(SourcePrinter *printer, bool is_open)
 {
     if (is_open)
         put(printer, ")");
 }
 
-void write_once(Printer *printer, Text *section, const char *text)
+void write_once(SourcePrinter *printer, Text *section, const char *text)
 {
     if (map_add(printer->context, &printer->written, name_intern(printer->context, text)))
         text_append(printer->context, section, text);

@@ -2,30 +2,30 @@
  *
  * Fast maths is its default, so the file asks for the safe mode and calls the precise functions by name. Its
  * atomics work on types of their own, to which plain pointers are cast. Its `%` is undefined for a negative
- * operand, and its compare-and-swap may fail for no reason.
+ * operand, and its compare-and-swap may fail spuriously.
  */
 #include "codegen/source/printer.h"
 #include "ir/query.h"
-#include "passes/lower/ambient.h"
+#include "passes/lower/lifting.h"
 
 #define INLINE "static inline "
 #define BOTH_SPACES "mem_flags::mem_threadgroup | mem_flags::mem_device"
 #define ATOMIC(function) function "(($Satomic_$N *)$0, $1, memory_order_relaxed)"
 
-static const Support remainder_of_signed = {INLINE "$T kcc_remainder_$N($T dividend, $T divisor)\n"
-                                                   "{\n"
-                                                   "    return dividend - dividend / divisor * divisor;\n"
-                                                   "}\n",
-                                            NULL};
+static const SupportCode remainder_of_signed = {INLINE "$T kcc_remainder_$N($T dividend, $T divisor)\n"
+                                                       "{\n"
+                                                       "    return dividend - dividend / divisor * divisor;\n"
+                                                       "}\n",
+                                                NULL};
 
-static const Support bitcast = {INLINE "$R kcc_$N_as_$M($T value)\n"
-                                       "{\n"
-                                       "    union { $T from; $R to; } both = {value};\n"
-                                       "    return both.to;\n"
-                                       "}\n",
-                                NULL};
+static const SupportCode bitcast = {INLINE "$R kcc_$N_as_$M($T value)\n"
+                                           "{\n"
+                                           "    union { $T from; $R to; } both = {value};\n"
+                                           "    return both.to;\n"
+                                           "}\n",
+                                    NULL};
 
-static const Support compare_and_swap = {
+static const SupportCode compare_and_swap = {
     INLINE
     "$T kcc_atomic_cas($S$T *place, $T expected, $T desired)\n"
     "{\n"
@@ -38,7 +38,7 @@ static const Support compare_and_swap = {
     "}\n",
     NULL};
 
-static const Support float_sum = {
+static const SupportCode float_sum = {
     INLINE
     "float kcc_atomic_add($Sfloat *place, float value)\n"
     "{\n"
@@ -125,12 +125,12 @@ static const Recipe recipes[] = {
     {0},
 };
 
-static const char *vector_name(Printer *printer, const Type *type)
+static const char *vector_name(SourcePrinter *printer, const Type *type)
 {
     return is_struct_vector(&printer->language->can, type) ? NULL : type_word(printer, type);
 }
 
-static void print_preamble(Printer *printer)
+static void print_preamble(SourcePrinter *printer)
 {
     put(printer, "\n#pragma METAL fp math_mode(safe)\n");
     if (printer->module->settings->no_contraction)
@@ -139,36 +139,35 @@ static void print_preamble(Printer *printer)
 }
 
 /* The attribute follows the name, which in a pointer to an array is not the end of the declaration. */
-static const char *attributed(Printer *printer, const Variable *variable, const char *prefix,
+static const char *attributed(SourcePrinter *printer, const Variable *variable, const char *prefix,
                               const char *attribute)
 {
     return context_format(printer->context, "%s%s [[%s]]", prefix, namer_declare(printer->namer, variable),
                           attribute);
 }
 
-static const char *threadgroup_parameter(Printer *printer, const SharedSlot *slot)
+static const char *threadgroup_parameter(SourcePrinter *printer, const SharedSlot *slot)
 {
     const Variable *variable = slot->variable;
     const char *attribute = context_format(printer->context, "threadgroup(%d)", slot->metal_binding);
     if (variable->type->kind == TYPE_ARRAY)
-        return declaration_text(printer, ambient_pointer_type(printer->types, variable),
-                                attributed(printer, variable, "", attribute), (Residence){0});
-    Residence residence = {SPACE_SHARED, variable->qualifiers & QUALIFIER_VOLATILE, true, false};
-    return declaration_text(printer, variable->type, attributed(printer, variable, "&", attribute),
-                            residence);
+        return declaration_text(printer, lifted_pointer_type(printer->types, variable),
+                                attributed(printer, variable, "", attribute), (ObjectTraits){0});
+    ObjectTraits traits = {SPACE_SHARED, variable->qualifiers & QUALIFIER_VOLATILE, true, false};
+    return declaration_text(printer, variable->type, attributed(printer, variable, "&", attribute), traits);
 }
 
-static const char *buffer_parameter(Printer *printer, const Variable *parameter, unsigned slot)
+static const char *buffer_parameter(SourcePrinter *printer, const Variable *parameter, unsigned slot)
 {
     const char *attribute = context_format(printer->context, "buffer(%u)", slot);
     if (parameter->passing != PASSING_REFERENCE)
         return variable_text(printer, parameter, attributed(printer, parameter, "", attribute));
-    Residence residence = {.space = SPACE_CONSTANT, .is_in_memory = true};
+    ObjectTraits traits = {.space = SPACE_CONSTANT, .is_in_memory = true};
     return declaration_text(printer, parameter->type->element, attributed(printer, parameter, "&", attribute),
-                            residence);
+                            traits);
 }
 
-static StringList kernel_parameters(Printer *printer, const Function *kernel)
+static StringList kernel_parameters(SourcePrinter *printer, const Function *kernel)
 {
     Context *context = printer->context;
     StringList texts = {0};
@@ -198,7 +197,7 @@ static StringList kernel_parameters(Printer *printer, const Function *kernel)
     return texts;
 }
 
-static void print_kernel_opening(Printer *printer, const Function *kernel)
+static void print_kernel_opening(SourcePrinter *printer, const Function *kernel)
 {
     if (kernel_thread_bound(kernel)) {
         put_format(printer, "[[max_total_threads_per_threadgroup(%u)]]", kernel_thread_bound(kernel));

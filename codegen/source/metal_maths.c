@@ -1,31 +1,31 @@
 /* The functions of C's maths library that Metal lacks, for `float`, from those that it has.
  *
  * The polynomials are least-squares fits of the relative error at Chebyshev nodes, each within 1e-7. The
- * tests hold every function against a double-precision reference.
+ * tests compare every function with a double-precision reference.
  */
 #include "codegen/source/language.h"
 
 /* One step of Newton's method repairs the rounding of 1/3. */
-const Support metal_cbrt = {"static inline float kcc_cbrt(float x)\n"
-                            "{\n"
-                            "    if (x == 0.0f || !isfinite(x))\n"
-                            "        return x;\n"
-                            "    float root = copysign(precise::pow(fabs(x), 1.0f / 3.0f), x);\n"
-                            "    return root - (root - x / (root * root)) / 3.0f;\n"
-                            "}\n",
-                            NULL};
+const SupportCode metal_cbrt = {"static inline float kcc_cbrt(float x)\n"
+                                "{\n"
+                                "    if (x == 0.0f || !isfinite(x))\n"
+                                "        return x;\n"
+                                "    float root = copysign(precise::pow(fabs(x), 1.0f / 3.0f), x);\n"
+                                "    return root - (root - x / (root * root)) / 3.0f;\n"
+                                "}\n",
+                                NULL};
 
 /* In these two, the rounding of u cancels in the quotient. */
-const Support metal_expm1 = {"static inline float kcc_expm1(float x)\n"
-                             "{\n"
-                             "    float u = precise::exp(x);\n"
-                             "    if (!(fabs(x) < 1.0f))\n"
-                             "        return u - 1.0f;\n"
-                             "    return u == 1.0f ? x : (u - 1.0f) * (x / precise::log(u));\n"
-                             "}\n",
-                             NULL};
+const SupportCode metal_expm1 = {"static inline float kcc_expm1(float x)\n"
+                                 "{\n"
+                                 "    float u = precise::exp(x);\n"
+                                 "    if (!(fabs(x) < 1.0f))\n"
+                                 "        return u - 1.0f;\n"
+                                 "    return u == 1.0f ? x : (u - 1.0f) * (x / precise::log(u));\n"
+                                 "}\n",
+                                 NULL};
 
-const Support metal_log1p = {
+const SupportCode metal_log1p = {
     "static inline float kcc_log1p(float x)\n"
     "{\n"
     "    float u = 1.0f + x;\n"
@@ -33,7 +33,7 @@ const Support metal_log1p = {
     "}\n",
     NULL};
 
-const Support metal_hypot = {
+const SupportCode metal_hypot = {
     "static inline float kcc_hypot(float x, float y)\n"
     "{\n"
     "    if (isinf(x) || isinf(y))\n"
@@ -44,13 +44,14 @@ const Support metal_hypot = {
     "}\n",
     NULL};
 
-const Support metal_logb = {"static inline float kcc_logb(float x)\n"
-                            "{\n"
-                            "    return x == 0.0f ? -INFINITY : isfinite(x) ? (float)ilogb(x) : fabs(x);\n"
-                            "}\n",
-                            NULL};
+const SupportCode metal_logb = {
+    "static inline float kcc_logb(float x)\n"
+    "{\n"
+    "    return x == 0.0f ? -INFINITY : isfinite(x) ? (float)ilogb(x) : fabs(x);\n"
+    "}\n",
+    NULL};
 
-const Support metal_nextafter = {
+const SupportCode metal_nextafter = {
     "static inline float kcc_nextafter(float x, float y)\n"
     "{\n"
     "    if (isnan(x) || isnan(y) || x == y)\n"
@@ -62,20 +63,20 @@ const Support metal_nextafter = {
     NULL};
 
 /* Reducing by twice the divisor keeps the parity of the quotient, which settles a tie. */
-const Support metal_remainder = {"static inline float kcc_remainder(float x, float y)\n"
-                                 "{\n"
-                                 "    float step = fabs(y), rest = precise::fmod(fabs(x), 2.0f * step);\n"
-                                 "    if (rest + rest > step) {\n"
-                                 "        rest -= step;\n"
-                                 "        if (rest + rest >= step)\n"
-                                 "            rest -= step;\n"
-                                 "    }\n"
-                                 "    return signbit(x) ? -rest : rest;\n"
-                                 "}\n",
-                                 NULL};
+const SupportCode metal_remainder = {"static inline float kcc_remainder(float x, float y)\n"
+                                     "{\n"
+                                     "    float step = fabs(y), rest = precise::fmod(fabs(x), 2.0f * step);\n"
+                                     "    if (rest + rest > step) {\n"
+                                     "        rest -= step;\n"
+                                     "        if (rest + rest >= step)\n"
+                                     "            rest -= step;\n"
+                                     "    }\n"
+                                     "    return signbit(x) ? -rest : rest;\n"
+                                     "}\n",
+                                     NULL};
 
 /* The fit is of (1 + 2a) exp(a^2) erfc(a), and the fma recovers what rounding a^2 loses. */
-const Support metal_erfc = {
+const SupportCode metal_erfc = {
     "static inline float kcc_erfc(float x)\n"
     "{\n"
     "    float a = fabs(x) > 10.1f ? 10.1f : fabs(x), u = (a - 2.0f) / (a + 2.0f), square = a * a;\n"
@@ -87,7 +88,7 @@ const Support metal_erfc = {
     "}\n",
     NULL};
 
-const Support metal_erf = {
+const SupportCode metal_erf = {
     "static inline float kcc_erf(float x)\n"
     "{\n"
     "    if (fabs(x) >= 1.0f)\n"
@@ -98,7 +99,7 @@ const Support metal_erf = {
     &metal_erfc};
 
 /* Both gamma functions walk by whole steps to lgamma(2 + t), for t within 1/2 of zero. */
-static const Support lgamma_near_two = {
+static const SupportCode lgamma_near_two = {
     "static inline float kcc_lgamma_near_two(float t)\n"
     "{\n"
     "    float p = (((-0.0002663376f * t + 0.0005701856f) * t - 0.0011795943f) * t + 0.0028788974f) * t;\n"
@@ -107,26 +108,26 @@ static const Support lgamma_near_two = {
     "}\n",
     NULL};
 
-const Support metal_tgamma = {"static inline float kcc_tgamma(float x)\n"
-                              "{\n"
-                              "    float whole = rint(x), t = x - whole;\n"
-                              "    if (x == 0.0f || x > 36.0f)\n"
-                              "        return copysign(INFINITY, x);\n"
-                              "    if (x < 0.0f && x == whole)\n"
-                              "        return NAN;\n"
-                              "    if (x < -50.0f)\n"
-                              "        return precise::fmod(floor(x), 2.0f) == 0.0f ? 0.0f : -0.0f;\n"
-                              "    float result = precise::exp(kcc_lgamma_near_two(t));\n"
-                              "    for (float k = 2.0f; k < whole; k++)\n"
-                              "        result *= t + k;\n"
-                              "    for (float k = 1.0f; k >= whole; k--)\n"
-                              "        result /= t + k;\n"
-                              "    return result;\n"
-                              "}\n",
-                              &lgamma_near_two};
+const SupportCode metal_tgamma = {"static inline float kcc_tgamma(float x)\n"
+                                  "{\n"
+                                  "    float whole = rint(x), t = x - whole;\n"
+                                  "    if (x == 0.0f || x > 36.0f)\n"
+                                  "        return copysign(INFINITY, x);\n"
+                                  "    if (x < 0.0f && x == whole)\n"
+                                  "        return NAN;\n"
+                                  "    if (x < -50.0f)\n"
+                                  "        return precise::fmod(floor(x), 2.0f) == 0.0f ? 0.0f : -0.0f;\n"
+                                  "    float result = precise::exp(kcc_lgamma_near_two(t));\n"
+                                  "    for (float k = 2.0f; k < whole; k++)\n"
+                                  "        result *= t + k;\n"
+                                  "    for (float k = 1.0f; k >= whole; k--)\n"
+                                  "        result /= t + k;\n"
+                                  "    return result;\n"
+                                  "}\n",
+                                  &lgamma_near_two};
 
 /* From 8 on it is Stirling's series, and a negative operand is reflected. */
-const Support metal_lgamma = {
+const SupportCode metal_lgamma = {
     "static inline float kcc_lgamma(float x)\n"
     "{\n"
     "    float a = fabs(x), whole = rint(a), t = a - whole, result;\n"

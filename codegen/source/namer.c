@@ -10,7 +10,7 @@
 typedef LIST_OF(Name) NameList;
 
 typedef struct {
-    Map words, tried;  /* `tried` holds the names that have been held against the patterns */
+    Map words, tried;  /* `tried` holds the names that have been matched against the patterns */
     NameList patterns; /* each ends at a space */
 } WordSet;
 
@@ -20,7 +20,7 @@ struct Namer {
     Map names;       /* a function, variable, type or field -> its name */
     Map seen;        /* every name that anything in the module asks for or has */
     Map globals;     /* the names of functions, tables, types and external locals */
-    Map types;       /* of those, the types' and the enumerators' */
+    Map types;       /* the names of types and enumerators, a subset of `globals` */
     Map externals;   /* a name and a signature -> the name given */
     Map next_number; /* a name -> the number to try after it, at file scope */
 
@@ -112,14 +112,14 @@ static Name as_identifier(Context *context, Name name)
     if (!*cursor && cursor > name)
         return name;
     Text text = {0};
-    bool is_parted = false;
+    bool has_separator = false;
     for (cursor = name; *cursor; cursor++) {
         if (is_name_character(*cursor)) {
-            if (is_parted && (text.length > 0 || *cursor <= '9'))
+            if (has_separator && (text.length > 0 || *cursor <= '9'))
                 text_append(context, &text, "_");
             text_append_bytes(context, &text, cursor, 1);
         }
-        is_parted = !is_name_character(*cursor);
+        has_separator = !is_name_character(*cursor);
     }
     return name_intern(context, text.length ? text_string(&text) : "unnamed");
 }
@@ -138,7 +138,7 @@ static Name unreserved(Namer *namer, Name name, bool is_at_file_scope)
     return name;
 }
 
-/* `stem_2`, `stem_3` and so on, never the same twice. */
+/* Returns `stem_2`, then `stem_3`, and so on. */
 static Name next_numbered(Namer *namer, Map *numbers, Name stem)
 {
     size_t *number = map_get(numbers, stem);
@@ -185,9 +185,9 @@ void namer_name_kernels(Namer *namer, Module *module)
 typedef struct {
     Namer *namer;
     Map *names;
-} Collector;
+} NameCollector;
 
-static void collect_variable(const Collector *collector, const Variable *variable)
+static void collect_variable(const NameCollector *collector, const Variable *variable)
 {
     if (variable && !variable->is_temporary)
         map_add(collector->namer->context, collector->names, variable->name);
@@ -198,7 +198,7 @@ static void collect_declared(Statement *statement, void *data)
     collect_variable(data, statement->variable);
 }
 
-static void collect_parameters(const Collector *collector, const Function *function)
+static void collect_parameters(const NameCollector *collector, const Function *function)
 {
     for (size_t index = 0; index < function->parameters.count; index++)
         collect_variable(collector, function->parameters.items[index]);
@@ -208,7 +208,7 @@ static void collect_parameters(const Collector *collector, const Function *funct
 
 void namer_name_module(Namer *namer, const Module *module)
 {
-    Collector collector = {namer, &namer->seen};
+    NameCollector collector = {namer, &namer->seen};
     for (size_t index = 0; index < module->functions.count; index++) {
         const Function *function = module->functions.items[index];
         map_add(namer->context, &namer->seen, function->name);
@@ -229,8 +229,9 @@ void namer_name_module(Namer *namer, const Module *module)
     }
 }
 
-/* For what is named on first use, and so must avoid every name so far and every variable still to come. */
-static Name name_late(Namer *namer, const void *thing, Name wanted, const char *suffix)
+/* Types and enumerators are named on first use, so they must avoid every name given so far and the name of
+ * every variable still to be printed. */
+static Name name_on_first_use(Namer *namer, const void *thing, Name wanted, const char *suffix)
 {
     Name name = namer_find(namer, thing);
     if (name)
@@ -247,12 +248,13 @@ static Name name_late(Namer *namer, const void *thing, Name wanted, const char *
 
 Name namer_type(Namer *namer, const Type *type)
 {
-    return name_late(namer, type, type->name ? type->name : name_intern(namer->context, "unnamed"), "_type");
+    return name_on_first_use(namer, type, type->name ? type->name : name_intern(namer->context, "unnamed"),
+                             "_type");
 }
 
 Name namer_enumerator(Namer *namer, Name key, Name wanted)
 {
-    return name_late(namer, key, wanted, "_value");
+    return name_on_first_use(namer, key, wanted, "_value");
 }
 
 /* In C++ a field may not hide a type that its struct uses. */
@@ -292,14 +294,14 @@ static void note_global(Expression *expression, void *data)
 static void note_wanted(Statement *statement, void *data)
 {
     Namer *namer = data;
-    collect_variable(&(Collector){namer, &namer->wanted}, statement->variable);
+    collect_variable(&(NameCollector){namer, &namer->wanted}, statement->variable);
 }
 
 void namer_enter_function(Namer *namer, const Function *function)
 {
     namer->wanted = namer->visible = namer->next_local_number = (Map){0};
     namer->declared.count = 0;
-    collect_parameters(&(Collector){namer, &namer->wanted}, function);
+    collect_parameters(&(NameCollector){namer, &namer->wanted}, function);
     visit_block(&function->body, &(Visitor){note_wanted, note_global, namer});
 }
 

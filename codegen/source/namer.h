@@ -1,5 +1,5 @@
 /* Names in the output. Each thing keeps the name that the user gave it unless the target reserves that, in
- * which case it gains `_k`, or something else in sight has it, in which case it gains a number. */
+ * which case it gains `_k`, or something else in scope has it, in which case it gains a number. */
 #ifndef KCC_CODEGEN_SOURCE_NAMER_H
 #define KCC_CODEGEN_SOURCE_NAMER_H
 
@@ -16,7 +16,7 @@ void namer_name_module(Namer *namer, const Module *module);
 /* The name of a Function or of a Variable that is in scope. */
 Name namer_find(const Namer *namer, const void *thing);
 Name namer_type(Namer *namer, const Type *type);
-/* `key` stands for the name and the value together. */
+/* `key` identifies the enumerator by its name and its value together. */
 Name namer_enumerator(Namer *namer, Name key, Name wanted);
 Name namer_field(Namer *namer, const Type *type, size_t index);
 
@@ -26,7 +26,7 @@ void namer_enter_function(Namer *namer, const Function *function);
 Name namer_declare(Namer *namer, const Variable *variable);
 /* For a local with linkage: one name is shared only by variables with the same `signature`. */
 Name namer_declare_external(Namer *namer, const Variable *variable, const char *signature);
-/* A name for something of the printer's own, until the scope ends. */
+/* A name for a variable that the printer adds and the IR does not have. It lasts until the scope ends. */
 Name namer_invent(Namer *namer, const char *hint);
 size_t namer_open_scope(const Namer *namer);
 void namer_close_scope(Namer *namer, size_t scope);

@@ -7,36 +7,37 @@
  */
 #include "codegen/source/printer.h"
 #include "ir/query.h"
-#include "passes/lower/ambient.h"
+#include "passes/lower/lifting.h"
 
 #define INLINE "static inline "
 #define BOTH_SPACES "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
 
-static const Support lane = {INLINE
-                             "uint kcc_lane(void)\n"
-                             "{\n"
-                             "    size_t row = get_local_id(2) * get_local_size(1) + get_local_id(1);\n"
-                             "    return (row * get_local_size(0) + get_local_id(0)) % 32;\n"
-                             "}\n",
-                             NULL};
+static const SupportCode lane = {INLINE
+                                 "uint kcc_lane(void)\n"
+                                 "{\n"
+                                 "    size_t row = get_local_id(2) * get_local_size(1) + get_local_id(1);\n"
+                                 "    return (row * get_local_size(0) + get_local_id(0)) % 32;\n"
+                                 "}\n",
+                                 NULL};
 
-static const Support from_half = {INLINE "float kcc_half_to_float($T bits)\n"
-                                         "{\n"
-                                         "    return vload_half(0, (const __private half *)&bits);\n"
-                                         "}\n",
-                                  NULL};
+static const SupportCode from_half = {INLINE "float kcc_half_to_float($T bits)\n"
+                                             "{\n"
+                                             "    return vload_half(0, (const __private half *)&bits);\n"
+                                             "}\n",
+                                      NULL};
 
-static const Support to_half = {INLINE "$R kcc_$N_to_half($T value)\n"
-                                       "{\n"
-                                       "    $R bits;\n"
-                                       "    vstore_half_rte(value, 0, (__private half *)&bits);\n"
-                                       "    return bits;\n"
-                                       "}\n",
-                                NULL};
+static const SupportCode to_half = {INLINE "$R kcc_$N_to_half($T value)\n"
+                                           "{\n"
+                                           "    $R bits;\n"
+                                           "    vstore_half_rte(value, 0, (__private half *)&bits);\n"
+                                           "    return bits;\n"
+                                           "}\n",
+                                    NULL};
 
-static const Support long_atomics = {"#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n", NULL};
-static const Support more_long_atomics = {"#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
-                                          NULL};
+static const SupportCode long_atomics = {"#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n",
+                                         NULL};
+static const SupportCode more_long_atomics = {
+    "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n", NULL};
 
 #define FLOATING_SUM(bits, swap)                                                              \
     INLINE "$T kcc_atomic_add_$P_$N(volatile $S$T *place, $T value)\n"                        \
@@ -50,8 +51,8 @@ static const Support more_long_atomics = {"#pragma OPENCL EXTENSION cl_khr_int64
            "    return as_$N(seen);\n"                                                        \
            "}\n"
 
-static const Support float_sum = {FLOATING_SUM("uint", "atomic_cmpxchg"), NULL};
-static const Support double_sum = {FLOATING_SUM("ulong", "atom_cmpxchg"), &long_atomics};
+static const SupportCode float_sum = {FLOATING_SUM("uint", "atomic_cmpxchg"), NULL};
+static const SupportCode double_sum = {FLOATING_SUM("ulong", "atom_cmpxchg"), &long_atomics};
 
 #define DIVISION(name, operator, traps)                                               \
     SUPPORT(INLINE "$T kcc_" name "_$N($T dividend, $T divisor)\n"                    \
@@ -119,7 +120,7 @@ static const Recipe recipes[] = {
     {0},
 };
 
-static void print_preamble(Printer *printer)
+static void print_preamble(SourcePrinter *printer)
 {
     bool no_contraction = printer->module->settings->no_contraction;
     if (printer->uses_double || no_contraction)
@@ -133,22 +134,22 @@ static void print_preamble(Printer *printer)
 typedef struct {
     StringList parameters, views;
     Map declared;
-} Opening;
+} KernelSignature;
 
 /* A driver aligns a __local argument only as its type asks. If the kernel needs more, the parameter gets a
  * stricter type and the array is a view of it. */
-static void add_dynamic_array(Printer *printer, Opening *opening, const SharedSlot *slot)
+static void add_dynamic_array(SourcePrinter *printer, KernelSignature *opening, const SharedSlot *slot)
 {
     enum { STRICTEST = 128 };
     Context *context = printer->context;
     const Variable *array = slot->variable;
     if (!variable_is_dynamic(array) || !map_add(context, &opening->declared, array))
         return;
-    const Type *pointer = ambient_pointer_type(printer->types, array);
+    const Type *pointer = lifted_pointer_type(printer->types, array);
     const char *name = namer_declare(printer->namer, array),
-               *text = declaration_text(printer, pointer, name, (Residence){0});
+               *text = declaration_text(printer, pointer, name, (ObjectTraits){0});
     uint32_t natural = pointer->element->align;
-    if (array->align > natural || (printer->aliasing.tightens_shared && slot->align > natural)) {
+    if (array->align > natural || (printer->aliasing.raises_shared_alignment && slot->align > natural)) {
         const char *memory = namer_invent(printer->namer, context_format(context, "%s_memory", name));
         LIST_PUSH(context, &opening->views,
                   context_format(context, "%s = (%s)%s;", text, type_text(printer, pointer), memory));
@@ -158,7 +159,7 @@ static void add_dynamic_array(Printer *printer, Opening *opening, const SharedSl
     LIST_PUSH(context, &opening->parameters, text);
 }
 
-static void add_parameter_text(Printer *printer, Opening *opening, const Function *kernel,
+static void add_parameter_text(SourcePrinter *printer, KernelSignature *opening, const Function *kernel,
                                const Variable *parameter)
 {
     if (parameter->storage == STORAGE_SHARED) {
@@ -166,17 +167,16 @@ static void add_parameter_text(Printer *printer, Opening *opening, const Functio
         return;
     }
     /* The host writes a parameter's bytes, so it is declared as memory is. */
-    const Residence residence = {.qualifiers = parameter->qualifiers, .is_in_memory = true};
-    LIST_PUSH(
-        printer->context, &opening->parameters,
-        declaration_text(printer, parameter->type, namer_declare(printer->namer, parameter), residence));
+    const ObjectTraits traits = {.qualifiers = parameter->qualifiers, .is_in_memory = true};
+    LIST_PUSH(printer->context, &opening->parameters,
+              declaration_text(printer, parameter->type, namer_declare(printer->namer, parameter), traits));
 }
 
-static void print_kernel_opening(Printer *printer, const Function *kernel)
+static void print_kernel_opening(SourcePrinter *printer, const Function *kernel)
 {
     const VariableList *parameters = &kernel->parameters;
     const Footprint *footprint = &kernel->footprint;
-    Opening opening = {0};
+    KernelSignature opening = {0};
     size_t next = 0;
     while (next < parameters->count && parameters->items[next]->implicit != IMPLICIT_COUNT)
         add_parameter_text(printer, &opening, kernel, parameters->items[next++]);

@@ -1,7 +1,7 @@
 /* The one printer behind the three source targets.
  *
- * It runs after the lowerings and only spells. Functions are printed first; what they turn out to need
- * (types, support code, a preamble) is put before them at the end.
+ * It runs after the lowerings, and only chooses how to spell the IR. Functions are printed first; what they
+ * turn out to need (types, support code, a preamble) is put before them at the end.
  */
 #ifndef KCC_CODEGEN_SOURCE_PRINTER_H
 #define KCC_CODEGEN_SOURCE_PRINTER_H
@@ -13,7 +13,7 @@
 
 enum { LINE_WIDTH = 100, INDENT_WIDTH = 4 };
 
-/* C's, from the loosest. */
+/* C's levels of precedence, from the loosest to the tightest. */
 typedef enum {
     PRECEDENCE_ANY,
     PRECEDENCE_SELECT,
@@ -33,14 +33,16 @@ typedef enum {
 
 /* What the module's pointer casts ask of a compiler that assumes that different types never overlap. */
 typedef struct {
-    unsigned casts_to; /* scalar kinds, a bit each, that a cast reads other memory as */
-    unsigned
-        pointers_to; /* of those, the ones whose pointers travel on, so that all such pointers are marked */
-    Map structs;     /* the structs that a cast reads other memory as */
-    bool tightens_shared; /* a pointer into shared memory is cast to a type with a stricter alignment */
+    unsigned casts_to; /* a bit for each scalar kind to which a cast puns other memory */
+    /* The kinds among those for which the cast pointer escapes, so that every pointer to them needs
+     * may_alias. */
+    unsigned pointers_to;
+    Map structs;                  /* the structs to which a cast puns other memory */
+    bool raises_shared_alignment; /* a pointer into shared memory is cast to a type with a stricter alignment
+                                   */
 } Aliasing;
 
-struct Printer {
+struct SourcePrinter {
     Context *context;
     const Module *module;
     TypeTable *types; /* the module's, to which the printer may add the types that it spells */
@@ -51,39 +53,38 @@ struct Printer {
     Text *output;
     unsigned depth;
     UsageTable usage; /* in the current function */
-    const char *path; /* under -g, where the consumer takes the next line to come from */
+    const char *path; /* under -g, the file and line that the last #line has led to */
     uint32_t line;
 
     /* What the printed code needs before it. */
     Text enumerators, aliases, support;
-    Map written; /* the pieces of those */
+    Map written; /* the pieces of text that those three already hold */
     LIST_OF(const Type *) structs;
     Map struct_names;
-    Map unions_as_bytes; /* those that a table initialises byte by byte */
+    Map unions_as_bytes; /* the unions that a table initialises byte by byte */
     bool uses_double, uses_infinity, uses_nan;
     bool has_infinity_or_nan_in_table;
     uint64_t table_bytes;
 };
 
-/* ---- output.c ---- */
+/* ---- lines.c ---- */
 
-void put(Printer *printer, const char *text);
-void put_format(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+void put(SourcePrinter *printer, const char *text);
+void put_format(SourcePrinter *printer, const char *format, ...) PRINTF_LIKE(2);
 /* Ends the line and indents the next one. */
-void new_line(Printer *printer);
+void new_line(SourcePrinter *printer);
 /* Starts the line that holds code from `span`. */
-void start_line(Printer *printer, Span span);
-/* Opens a bracket if something that binds as `own` stands where `needed` is needed; returns whether it did.
- */
-bool open_bracket(Printer *printer, Precedence own, Precedence needed);
-void close_bracket(Printer *printer, bool is_open);
+void start_line(SourcePrinter *printer, Span span);
+/* Opens a bracket if the precedence `own` is looser than `needed`, and returns whether it did. */
+bool open_bracket(SourcePrinter *printer, Precedence own, Precedence needed);
+void close_bracket(SourcePrinter *printer, bool is_open);
 /* Appends `text` to a section unless it has been written before. */
-void write_once(Printer *printer, Text *section, const char *text);
+void write_once(SourcePrinter *printer, Text *section, const char *text);
 
 /* ---- wrapping.c ---- */
 
 /* Puts finished code, with its long lines broken. */
-void put_wrapped(Printer *printer, const char *text);
+void put_wrapped(SourcePrinter *printer, const char *text);
 
 /* ---- types.c ---- */
 
@@ -91,25 +92,26 @@ void put_wrapped(Printer *printer, const char *text);
 typedef struct {
     AddressSpace space;
     unsigned qualifiers;
-    bool is_in_memory; /* its bytes can be seen */
-    bool is_aliased;
-} Residence;
+    bool is_in_memory; /* its bytes can be read through a pointer, so its size must be the IR's */
+    bool is_aliased;   /* its type needs may_alias */
+} ObjectTraits;
 
 /* `declarator` may be empty. */
-const char *declaration_text(Printer *printer, const Type *type, const char *declarator, Residence residence);
-const char *type_text(Printer *printer, const Type *type);
-/* For a cast to a pointer, which may read memory of another type. */
-const char *cast_text(Printer *printer, const Type *type);
+const char *declaration_text(SourcePrinter *printer, const Type *type, const char *declarator,
+                             ObjectTraits traits);
+const char *type_text(SourcePrinter *printer, const Type *type);
+/* The type as a cast writes it. A pointer gets may_alias if it may point to memory of another type. */
+const char *cast_text(SourcePrinter *printer, const Type *type);
 /* A scalar or vector type as one word. */
-const char *type_word(Printer *printer, const Type *type);
-/* Empty unless `align` is stricter than the type's own. */
-const char *alignment_text(Printer *printer, uint32_t align, uint32_t natural);
+const char *type_word(SourcePrinter *printer, const Type *type);
+/* The attribute for an alignment. It is empty unless `align` is stricter than the type's own. */
+const char *alignment_text(SourcePrinter *printer, uint32_t align, uint32_t natural);
 /* The declaration of a variable that has been given `name`. */
-const char *variable_text(Printer *printer, const Variable *variable, const char *name);
+const char *variable_text(SourcePrinter *printer, const Variable *variable, const char *name);
 const char *lane_name(const Type *vector, unsigned lane);
 /* Whether the target has no type of its own for this vector. */
-bool is_own_vector(Printer *printer, const Type *vector);
-void print_struct_definitions(Printer *printer);
+bool needs_vector_definition(SourcePrinter *printer, const Type *vector);
+void print_struct_definitions(SourcePrinter *printer);
 
 /* ---- aliasing.c ---- */
 
@@ -118,49 +120,47 @@ bool aliasing_has(unsigned kinds, const Type *type);
 
 /* ---- constants.c ---- */
 
-/* With `is_loose`, C converts the constant where it stands, so it needs no suffix or cast. */
-void print_constant(Printer *printer, const Expression *constant, bool is_loose, Precedence needed);
+/* With `is_converted`, C converts the constant where it stands, so it needs no suffix or cast. */
+void print_constant(SourcePrinter *printer, const Expression *constant, bool is_converted, Precedence needed);
 /* A constant that the text needs and the IR does not hold, such as the label of a case. */
-const Expression *constant_for_text(Printer *printer, const Type *type, Scalar value, Name enumerator);
+const Expression *constant_for_text(SourcePrinter *printer, const Type *type, Scalar value, Name enumerator);
 bool constant_fits_int(const Expression *constant);
-void print_composite(Printer *printer, const Expression *value, Precedence needed);
-void print_union_bytes(Printer *printer, const Expression *value);
-void print_initializer(Printer *printer, const Expression *value, bool is_table);
+void print_composite(SourcePrinter *printer, const Expression *value, Precedence needed);
+void print_union_bytes(SourcePrinter *printer, const Expression *value);
+void print_initializer(SourcePrinter *printer, const Expression *value, bool is_table);
 
 /* ---- expressions.c and implicit.c ---- */
 
-/* Text with exactly the expression's type. */
-void print_expression(Printer *printer, const Expression *expression, Precedence needed);
-/* Where C converts to the expression's type anyway: in an assignment, an argument or a `return`. */
-void print_converted(Printer *printer, const Expression *expression);
-/* Where C only tests for zero. */
-void print_condition(Printer *printer, const Expression *condition, Precedence needed);
-/* Where C promotes a narrow integer. */
-void print_promoted(Printer *printer, const Expression *expression);
-void print_assignment(Printer *printer, const Expression *target, const Expression *value);
+/* Prints text that has exactly the expression's type. */
+void print_expression(SourcePrinter *printer, const Expression *expression, Precedence needed);
+/* For use where C converts to the expression's type anyway: in an assignment, an argument or a `return`. */
+void print_converted(SourcePrinter *printer, const Expression *expression);
+/* For use where C only tests for zero. */
+void print_condition(SourcePrinter *printer, const Expression *condition, Precedence needed);
+/* For use where C promotes a narrow integer. */
+void print_promoted(SourcePrinter *printer, const Expression *expression);
+void print_assignment(SourcePrinter *printer, const Expression *target, const Expression *value);
 
 /* ---- calls.c ---- */
 
-const Recipe *recipe_for(const Printer *printer, const Expression *expression);
-/* With `is_loose`, the cast that the recipe may need is left out. */
-void print_recipe(Printer *printer, const Recipe *recipe, const Expression *expression, bool is_loose,
-                  Precedence needed);
-void print_builtin(Printer *printer, const Expression *call);
-void print_call(Printer *printer, const Expression *call);
+const Recipe *recipe_for(const SourcePrinter *printer, const Expression *expression);
+/* With `is_converted`, C converts the result where it stands, so any cast of the recipe's is left out. */
+void print_recipe(SourcePrinter *printer, const Recipe *recipe, const Expression *expression,
+                  bool is_converted, Precedence needed);
+void print_builtin(SourcePrinter *printer, const Expression *call);
+void print_call(SourcePrinter *printer, const Expression *call);
 
 /* ---- statements.c and functions.c ---- */
 
-void print_statements(Printer *printer, const Block *block);
-void print_function(Printer *printer, const Function *function);
-void print_table(Printer *printer, const Variable *table);
+void print_statements(SourcePrinter *printer, const Block *block);
+void print_function(SourcePrinter *printer, const Function *function);
+void print_table(SourcePrinter *printer, const Variable *table);
 /* For the kernel hooks. Prints `opening(parameters)` and the brace that follows. */
-void print_signature(Printer *printer, const char *opening, const StringList *parameters);
-const char *parameter_text(Printer *printer, const Variable *parameter);
+void print_signature(SourcePrinter *printer, const char *opening, const StringList *parameters);
+const char *parameter_text(SourcePrinter *printer, const Variable *parameter);
 /* Declares a static shared variable inside the kernel. `keyword` is for a target whose spaces have none. */
-void print_shared_variable(Printer *printer, const SharedSlot *slot, const char *keyword);
+void print_shared_variable(SourcePrinter *printer, const SharedSlot *slot, const char *keyword);
 /* The slot of a shared variable that the kernel has. */
 const SharedSlot *find_slot(const Function *kernel, const Variable *variable);
-/* The most threads that the kernel's blocks can have, or 0. */
-uint32_t kernel_thread_bound(const Function *kernel);
 
 #endif

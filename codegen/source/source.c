@@ -30,7 +30,7 @@ static void note_table(Expression *expression, void *data)
         map_add(used->context, &used->tables, expression->variable);
 }
 
-static void print_code(Printer *printer)
+static void print_code(SourcePrinter *printer)
 {
     const Module *module = printer->module;
     Tables used = {.context = printer->context};
@@ -43,7 +43,7 @@ static void print_code(Printer *printer)
         print_function(printer, module->functions.items[index]);
 }
 
-static void put_section(Printer *printer, const Text *section)
+static void put_section(SourcePrinter *printer, const Text *section)
 {
     text_append_bytes(printer->context, printer->output, text_string(section), section->length);
 }
@@ -53,12 +53,12 @@ void source_emit(Module *module, const Text *metadata, Text *output)
     Context *context = module->context;
     const Language *language = languages[module->settings->target];
     Text code = {0}, structs = {0};
-    Printer printer = {.context = context,
-                       .module = module,
-                       .types = &module->types,
-                       .language = language,
-                       .namer = namer_create(context, language),
-                       .aliasing = find_aliasing(module, language)};
+    SourcePrinter printer = {.context = context,
+                             .module = module,
+                             .types = &module->types,
+                             .language = language,
+                             .namer = namer_create(context, language),
+                             .aliasing = find_aliasing(module, language)};
     namer_name_module(printer.namer, module);
     printer.output = &code;
     print_code(&printer);

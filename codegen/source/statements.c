@@ -5,7 +5,7 @@
 #include "codegen/source/printer.h"
 #include "ir/query.h"
 
-static void print_statement(Printer *printer, const Statement *statement);
+static void print_statement(SourcePrinter *printer, const Statement *statement);
 
 /* ---- Layout ---- */
 
@@ -19,7 +19,7 @@ static const char *line_start(const char *text, size_t offset)
 }
 
 /* The source line of a statement, if a blank line stands between it and the code above; else NULL. */
-static const char *paragraph_start(Printer *printer, Span span)
+static const char *paragraph_start(SourcePrinter *printer, Span span)
 {
     if (!span.file)
         return NULL;
@@ -35,7 +35,7 @@ static const char *paragraph_start(Printer *printer, Span span)
     return NULL;
 }
 
-void print_statements(Printer *printer, const Block *block)
+void print_statements(SourcePrinter *printer, const Block *block)
 {
     size_t scope = namer_open_scope(printer->namer);
     const char *paragraph = NULL;
@@ -62,10 +62,10 @@ static bool needs_braces(const Block *block)
            !(is_expression_statement(block->items[0]) || block->items[0]->kind >= STATEMENT_BREAK);
 }
 
-static bool is_for(Printer *printer, const Block *scope);
+static bool is_for(SourcePrinter *printer, const Block *scope);
 
-/* A scope that is all of a body shares its braces. */
-static const Block *without_lone_scope(Printer *printer, const Block *block)
+/* If a body holds nothing but a scope, one pair of braces serves both. */
+static const Block *without_lone_scope(SourcePrinter *printer, const Block *block)
 {
     while (block->count == 1 && block->items[0]->kind == STATEMENT_BLOCK &&
            !is_for(printer, &block->items[0]->body))
@@ -73,7 +73,7 @@ static const Block *without_lone_scope(Printer *printer, const Block *block)
     return block;
 }
 
-static void print_body(Printer *printer, const Block *block, bool has_braces)
+static void print_body(SourcePrinter *printer, const Block *block, bool has_braces)
 {
     if (has_braces)
         put(printer, " {");
@@ -88,7 +88,7 @@ static void print_body(Printer *printer, const Block *block, bool has_braces)
 
 /* ---- Simple statements ---- */
 
-static void print_declarator(Printer *printer, const Statement *declaration, bool has_type)
+static void print_declarator(SourcePrinter *printer, const Statement *declaration, bool has_type)
 {
     const Variable *variable = declaration->variable;
     const Expression *value = declaration->value;
@@ -103,14 +103,15 @@ static void print_declarator(Printer *printer, const Statement *declaration, boo
     if (!value)
         return;
     put(printer, " = ");
-    if (variable->type->kind == TYPE_VECTOR && !is_own_vector(printer, variable->type))
+    if (variable->type->kind == TYPE_VECTOR && !needs_vector_definition(printer, variable->type))
         print_converted(printer, value);
     else
         print_initializer(printer, value, false);
 }
 
-/* A comma's worth of a statement. `is_first` matters to a declaration. */
-static void print_clause(Printer *printer, const Statement *statement, bool is_first)
+/* Prints a statement without its `;`, as in a `for` clause. Only the first declarator of a list has a type.
+ */
+static void print_clause(SourcePrinter *printer, const Statement *statement, bool is_first)
 {
     if (statement->kind == STATEMENT_DECLARE)
         print_declarator(printer, statement, is_first);
@@ -120,7 +121,7 @@ static void print_clause(Printer *printer, const Statement *statement, bool is_f
         print_converted(printer, statement->value);
 }
 
-static void print_clauses(Printer *printer, Statement *const *statements, size_t count)
+static void print_clauses(SourcePrinter *printer, Statement *const *statements, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
         if (index > 0)
@@ -145,7 +146,7 @@ static bool chain_needs_braces(const Statement *branch)
     return needs_braces(&branch->body) || (branch->otherwise.count > 0 && needs_braces(&branch->otherwise));
 }
 
-static void print_if(Printer *printer, const Statement *branch)
+static void print_if(SourcePrinter *printer, const Statement *branch)
 {
     bool has_braces = chain_needs_braces(branch);
     for (;; branch = else_if(branch)) {
@@ -174,7 +175,7 @@ static bool declares(const Block *block)
     return false;
 }
 
-static void print_case(Printer *printer, const Case *option, const Type *type, bool is_last)
+static void print_case(SourcePrinter *printer, const Case *option, const Type *type, bool is_last)
 {
     for (size_t index = 0; index < option->labels.count; index++) {
         new_line(printer);
@@ -191,7 +192,7 @@ static void print_case(Printer *printer, const Case *option, const Type *type, b
                declares(without_lone_scope(printer, &option->body)) || (is_last && option->body.count == 0));
 }
 
-static void print_switch(Printer *printer, const Statement *choice)
+static void print_switch(SourcePrinter *printer, const Statement *choice)
 {
     put(printer, "switch (");
     print_promoted(printer, choice->value);
@@ -205,7 +206,7 @@ static void print_switch(Printer *printer, const Statement *choice)
 
 /* ---- Loops ---- */
 
-static void print_do(Printer *printer, const Statement *loop)
+static void print_do(SourcePrinter *printer, const Statement *loop)
 {
     put(printer, "do");
     print_body(printer, &loop->body, true);
@@ -214,7 +215,7 @@ static void print_do(Printer *printer, const Statement *loop)
     put(printer, ");");
 }
 
-static void print_loop(Printer *printer, const Statement *loop, Statement *const *clauses,
+static void print_loop(SourcePrinter *printer, const Statement *loop, Statement *const *clauses,
                        size_t clause_count)
 {
     if (loop->unroll != UNROLL_UNSPECIFIED) {
@@ -242,7 +243,7 @@ static void print_loop(Printer *printer, const Statement *loop, Statement *const
     namer_close_scope(printer->namer, scope);
 }
 
-static bool is_plain_counter(Printer *printer, const Variable *variable)
+static bool is_plain_counter(SourcePrinter *printer, const Variable *variable)
 {
     const Usage *usage = usage_of(&printer->usage, variable);
     return type_is_scalar(variable->type) && !variable->qualifiers &&
@@ -250,7 +251,7 @@ static bool is_plain_counter(Printer *printer, const Variable *variable)
            usage->mentions > usage->stores;
 }
 
-static bool share_a_clause(Printer *printer, const Statement *first, const Statement *second)
+static bool share_a_clause(SourcePrinter *printer, const Statement *first, const Statement *second)
 {
     if (first->kind != STATEMENT_DECLARE || second->kind != STATEMENT_DECLARE)
         return is_expression_statement(first) && is_expression_statement(second);
@@ -259,7 +260,7 @@ static bool share_a_clause(Printer *printer, const Statement *first, const State
 }
 
 /* Whether a scope is a loop, after statements that fit in the first clause of a `for`. */
-static bool is_for(Printer *printer, const Block *scope)
+static bool is_for(SourcePrinter *printer, const Block *scope)
 {
     if (scope->count < 2 || LIST_LAST(scope)->kind != STATEMENT_LOOP || LIST_LAST(scope)->tests_last)
         return false;
@@ -269,7 +270,7 @@ static bool is_for(Printer *printer, const Block *scope)
     return scope->items[0]->kind <= STATEMENT_EVALUATE;
 }
 
-static void print_scope(Printer *printer, const Block *scope)
+static void print_scope(SourcePrinter *printer, const Block *scope)
 {
     if (is_for(printer, scope)) {
         print_loop(printer, LIST_LAST(scope), scope->items, scope->count - 1);
@@ -282,7 +283,7 @@ static void print_scope(Printer *printer, const Block *scope)
     put(printer, "}");
 }
 
-static void print_jump(Printer *printer, const Statement *jump)
+static void print_jump(SourcePrinter *printer, const Statement *jump)
 {
     put(printer, jump->kind == STATEMENT_BREAK      ? "break"
                  : jump->kind == STATEMENT_CONTINUE ? "continue"
@@ -293,7 +294,7 @@ static void print_jump(Printer *printer, const Statement *jump)
     }
 }
 
-static void print_statement(Printer *printer, const Statement *statement)
+static void print_statement(SourcePrinter *printer, const Statement *statement)
 {
     if (statement->kind == STATEMENT_BLOCK) {
         print_scope(printer, &statement->body);

@@ -12,7 +12,7 @@ static const char *const scalar_words[TYPE_VECTOR] = {"void",   "bool",  "char",
                                                       "ushort", "int",   "uint",  "long",  "ulong",
                                                       "half",   "float", "double"};
 
-const char *type_word(Printer *printer, const Type *type)
+const char *type_word(SourcePrinter *printer, const Type *type)
 {
     const Type *lane = type_lane(type);
     const char *word =
@@ -28,7 +28,7 @@ const char *lane_name(const Type *vector, unsigned lane)
     return vector->count <= COUNT_OF(letters) ? letters[lane] : numbers[lane];
 }
 
-const char *alignment_text(Printer *printer, uint32_t align, uint32_t natural)
+const char *alignment_text(SourcePrinter *printer, uint32_t align, uint32_t natural)
 {
     const Language *language = printer->language;
     if (align <= natural)
@@ -44,7 +44,7 @@ static const char *aliasing_attribute(bool is_aliased)
 
 /* ---- Names of types ---- */
 
-static const char *scalar_name(Printer *printer, const Type *type, bool is_in_memory)
+static const char *scalar_name(SourcePrinter *printer, const Type *type, bool is_in_memory)
 {
     const Language *language = printer->language;
     printer->uses_double |= type->kind == TYPE_DOUBLE;
@@ -57,7 +57,7 @@ static const char *scalar_name(Printer *printer, const Type *type, bool is_in_me
     return language->scalars[type->kind];
 }
 
-static const char *aliased_scalar_name(Printer *printer, const Type *type)
+static const char *aliased_scalar_name(SourcePrinter *printer, const Type *type)
 {
     Context *context = printer->context;
     const char *name = context_format(context, "kcc_aliased_%s", scalar_words[type->kind]);
@@ -67,12 +67,12 @@ static const char *aliased_scalar_name(Printer *printer, const Type *type)
     return name;
 }
 
-bool is_own_vector(Printer *printer, const Type *vector)
+bool needs_vector_definition(SourcePrinter *printer, const Type *vector)
 {
     return !printer->language->vector_name(printer, vector);
 }
 
-static const char *define_vector(Printer *printer, const Type *type)
+static const char *define_vector(SourcePrinter *printer, const Type *type)
 {
     Context *context = printer->context;
     const char *name =
@@ -81,7 +81,7 @@ static const char *define_vector(Printer *printer, const Type *type)
     text_format(context, &text, "struct %s%s%s { %s ", alignment_text(printer, type->align, 0),
                 aliasing_attribute(printer->language->has_strict_aliasing), name,
                 scalar_name(printer, type->element, true));
-    /* A fourth lane, so that three can be seen as four without loss. */
+    /* A vector of three lanes gets a fourth field, so that a copy keeps all of its bytes. */
     for (unsigned lane = 0; lane < type->size / type->element->size; lane++)
         text_format(context, &text, "%s%s", lane ? ", " : "",
                     lane < type->count ? lane_name(type, lane) : "unused");
@@ -90,8 +90,8 @@ static const char *define_vector(Printer *printer, const Type *type)
     return name;
 }
 
-/* Of a vector or a struct. */
-static const char *compound_name(Printer *printer, const Type *type)
+/* The name of a vector or struct type. The first use arranges for its definition to be printed. */
+static const char *compound_name(SourcePrinter *printer, const Type *type)
 {
     const char *name = map_get(&printer->struct_names, type);
     if (name)
@@ -110,75 +110,76 @@ static const char *compound_name(Printer *printer, const Type *type)
 
 /* ---- Declarators ---- */
 
-static const char *qualifier_text(Printer *printer, Residence residence)
+static const char *qualifier_text(SourcePrinter *printer, ObjectTraits traits)
 {
     static const char *const words[] = {"", "const ", "volatile ", "const volatile "};
-    const char *space = printer->language->spaces[residence.space];
+    const char *space = printer->language->spaces[traits.space];
     /* The keyword for constant memory already says const. */
-    unsigned kept = residence.space == SPACE_CONSTANT ? 0 : QUALIFIER_CONST | QUALIFIER_VOLATILE;
-    const char *qualifiers = words[residence.qualifiers & kept];
+    unsigned kept = traits.space == SPACE_CONSTANT ? 0 : QUALIFIER_CONST | QUALIFIER_VOLATILE;
+    const char *qualifiers = words[traits.qualifiers & kept];
     return *space ? context_format(printer->context, "%s%s", space, qualifiers) : qualifiers;
 }
 
-static const char *pointer_declaration(Printer *printer, const Type *type, const char *declarator,
-                                       Residence residence)
+static const char *pointer_declaration(SourcePrinter *printer, const Type *type, const char *declarator,
+                                       ObjectTraits traits)
 {
     const char *restricted =
-        residence.qualifiers & QUALIFIER_RESTRICT ? printer->language->restrict_keyword : "";
-    const char *qualifiers = qualifier_text(printer, residence);
+        traits.qualifiers & QUALIFIER_RESTRICT ? printer->language->restrict_keyword : "";
+    const char *qualifiers = qualifier_text(printer, traits);
     declarator = context_format(printer->context, type->element->kind == TYPE_ARRAY ? "(*%s%s%s)" : "*%s%s%s",
                                 qualifiers, restricted, declarator);
     bool is_aliased =
-        residence.is_aliased || aliasing_has(printer->aliasing.pointers_to, type_innermost(type->element));
+        traits.is_aliased || aliasing_has(printer->aliasing.pointers_to, type_innermost(type->element));
     AddressSpace space = type->space == SPACE_UNKNOWN ? SPACE_PRIVATE : type->space;
     return declaration_text(printer, type->element, declarator,
-                            (Residence){space, type->qualifiers, true, is_aliased});
+                            (ObjectTraits){space, type->qualifiers, true, is_aliased});
 }
 
-const char *declaration_text(Printer *printer, const Type *type, const char *declarator, Residence residence)
+const char *declaration_text(SourcePrinter *printer, const Type *type, const char *declarator,
+                             ObjectTraits traits)
 {
     Context *context = printer->context;
     if (type->kind == TYPE_POINTER)
-        return pointer_declaration(printer, type, declarator, residence);
+        return pointer_declaration(printer, type, declarator, traits);
     if (type->kind == TYPE_ARRAY) {
-        residence.is_in_memory = true;
+        traits.is_in_memory = true;
         declarator = type->count ? context_format(context, "%s[%" PRIu64 "]", declarator, type->count)
                                  : context_format(context, "%s[]", declarator);
-        return declaration_text(printer, type->element, declarator, residence);
+        return declaration_text(printer, type->element, declarator, traits);
     }
     const char *name = type->kind >= TYPE_VECTOR ? compound_name(printer, type)
-                       : residence.is_aliased    ? aliased_scalar_name(printer, type)
-                                                 : scalar_name(printer, type, residence.is_in_memory);
-    const char *qualifiers = qualifier_text(printer, residence);
+                       : traits.is_aliased       ? aliased_scalar_name(printer, type)
+                                                 : scalar_name(printer, type, traits.is_in_memory);
+    const char *qualifiers = qualifier_text(printer, traits);
     if (!*qualifiers && !*declarator)
         return name;
     return context_format(context, "%s%s%s%s", qualifiers, name, *declarator ? " " : "", declarator);
 }
 
-const char *type_text(Printer *printer, const Type *type)
+const char *type_text(SourcePrinter *printer, const Type *type)
 {
-    return declaration_text(printer, type, "", (Residence){0});
+    return declaration_text(printer, type, "", (ObjectTraits){0});
 }
 
-const char *cast_text(Printer *printer, const Type *type)
+const char *cast_text(SourcePrinter *printer, const Type *type)
 {
     bool is_aliased =
         type->kind == TYPE_POINTER && aliasing_has(printer->aliasing.casts_to, type_innermost(type->element));
-    return declaration_text(printer, type, "", (Residence){.is_aliased = is_aliased});
+    return declaration_text(printer, type, "", (ObjectTraits){.is_aliased = is_aliased});
 }
 
-const char *variable_text(Printer *printer, const Variable *variable, const char *name)
+const char *variable_text(SourcePrinter *printer, const Variable *variable, const char *name)
 {
     const Usage *usage = usage_of(&printer->usage, variable);
-    Residence residence = {.qualifiers = variable->qualifiers, .is_in_memory = usage->is_addressed};
-    return declaration_text(printer, variable->type, name, residence);
+    ObjectTraits traits = {.qualifiers = variable->qualifiers, .is_in_memory = usage->is_addressed};
+    return declaration_text(printer, variable->type, name, traits);
 }
 
 /* ---- Definitions of structs ---- */
 
 typedef struct {
-    Printer *printer;
-    Map announced, defined;
+    SourcePrinter *printer;
+    Map declared, defined;
 } Definitions;
 
 static const char *struct_keyword(const Type *type)
@@ -186,10 +187,10 @@ static const char *struct_keyword(const Type *type)
     return type->is_union ? "union" : "struct";
 }
 
-static void announce(Definitions *definitions, const Type *type)
+static void forward_declare(Definitions *definitions, const Type *type)
 {
-    Printer *printer = definitions->printer;
-    if (!map_add(printer->context, &definitions->announced, type))
+    SourcePrinter *printer = definitions->printer;
+    if (!map_add(printer->context, &definitions->declared, type))
         return;
     const char *name = compound_name(printer, type);
     if (printer->language->is_cpp)
@@ -198,7 +199,7 @@ static void announce(Definitions *definitions, const Type *type)
         put_format(printer, "\ntypedef %s %s %s;\n", struct_keyword(type), name, name);
 }
 
-static void print_field(Printer *printer, const Type *type, size_t index)
+static void print_field(SourcePrinter *printer, const Type *type, size_t index)
 {
     const Field *field = &type->fields.items[index];
     const Type *held = field_is_packed(field)
@@ -206,11 +207,11 @@ static void print_field(Printer *printer, const Type *type, size_t index)
                            : field->type;
     put_format(printer, "    %s%s;\n", alignment_text(printer, field->align, held->align),
                declaration_text(printer, held, namer_field(printer->namer, type, index),
-                                (Residence){.is_in_memory = true}));
+                                (ObjectTraits){.is_in_memory = true}));
 }
 
 /* Empty braces zero a union's first member, so its largest goes there. */
-static void print_fields(Printer *printer, const Type *type)
+static void print_fields(SourcePrinter *printer, const Type *type)
 {
     if (map_get(&printer->unions_as_bytes, type) || (type->fields.count == 0 && type->size > 0))
         put_format(printer, "    %s kcc_bytes[%" PRIu64 "];\n", printer->language->scalars[TYPE_UCHAR],
@@ -225,9 +226,9 @@ static void print_fields(Printer *printer, const Type *type)
 
 static void print_definition(Definitions *definitions, const Type *type, uint32_t natural_align)
 {
-    Printer *printer = definitions->printer;
+    SourcePrinter *printer = definitions->printer;
     const char *name = compound_name(printer, type);
-    bool is_typedef = map_add(printer->context, &definitions->announced, type) && !printer->language->is_cpp;
+    bool is_typedef = map_add(printer->context, &definitions->declared, type) && !printer->language->is_cpp;
     put_format(printer, "\n%s%s %s%s%s%s{\n", is_typedef ? "typedef " : "", struct_keyword(type),
                alignment_text(printer, type->align, natural_align),
                aliasing_attribute(map_get(&printer->aliasing.structs, type)), is_typedef ? "" : name,
@@ -239,7 +240,7 @@ static void print_definition(Definitions *definitions, const Type *type, uint32_
 static void define(Definitions *definitions, const Type *type)
 {
     if (!type->is_complete) {
-        announce(definitions, type);
+        forward_declare(definitions, type);
         return;
     }
     if (!map_add(definitions->printer->context, &definitions->defined, type))
@@ -255,12 +256,12 @@ static void define(Definitions *definitions, const Type *type)
         if (part->kind == TYPE_STRUCT && needs_size)
             define(definitions, part);
         else if (part->kind == TYPE_STRUCT)
-            announce(definitions, part);
+            forward_declare(definitions, part);
     }
     print_definition(definitions, type, natural_align);
 }
 
-void print_struct_definitions(Printer *printer)
+void print_struct_definitions(SourcePrinter *printer)
 {
     Definitions definitions = {.printer = printer};
     for (size_t index = 0; index < printer->structs.count; index++)

@@ -19,10 +19,10 @@ typedef struct {
     size_t column, depth;
     int cost;                         /* of the latest break in this line, or 0 */
     size_t margins[TRACKED_BRACKETS]; /* for each depth, where a continuation starts */
-} Cursor;
+} LineCursor;
 
 /* Steps over one character, or one string. */
-static void advance(Cursor *cursor)
+static void advance(LineCursor *cursor)
 {
     const char *start = cursor->next++;
     if (*start == '"') {
@@ -40,8 +40,8 @@ static void advance(Cursor *cursor)
     }
 }
 
-/* What it costs to break at the cursor, which has something before it. */
-static int break_cost(const Cursor *cursor)
+/* The cost of a break at the cursor, which must be at least LONGEST_SIGN characters into the text. */
+static int break_cost(const LineCursor *cursor)
 {
     static const char *const loosest_first[][4] = {
         {";"},
@@ -70,13 +70,14 @@ static int break_cost(const Cursor *cursor)
     return NO_BREAK;
 }
 
-/* The cursor at the cheapest break that fits, else at the first one, else at the line's end. What follows an
- * item that was itself broken, at the cursor, starts a line of its own. */
-static Cursor find_break(Cursor cursor)
+/* The cursor at the cheapest break that fits, else at the first one, else at the line's end. If the cursor is
+ * within a list item that has already been broken, the break is after that item, so that the next one starts
+ * a line. */
+static LineCursor find_break(LineCursor cursor)
 {
     bool fits = cursor.column + (size_t)(cursor.end - cursor.next) <= LINE_WIDTH;
     size_t earliest = cursor.column + strspn(cursor.next, " ") + SHORTEST_PIECE;
-    Cursor best = cursor;
+    LineCursor best = cursor;
     best.cost = NO_BREAK;
     for (; cursor.next < cursor.end && (cursor.column <= LINE_WIDTH || best.cost == NO_BREAK);
          advance(&cursor)) {
@@ -93,10 +94,10 @@ static Cursor find_break(Cursor cursor)
     return best.cost == NO_BREAK ? cursor : best;
 }
 
-static void put_wrapped_line(Printer *printer, const char *line, const char *end)
+static void put_wrapped_line(SourcePrinter *printer, const char *line, const char *end)
 {
     size_t indent = strspn(line, " ");
-    Cursor cursor = {.next = line, .end = end, .margins = {indent + INDENT_WIDTH}};
+    LineCursor cursor = {.next = line, .end = end, .margins = {indent + INDENT_WIDTH}};
     for (;;) {
         const char *piece = cursor.next;
         cursor = find_break(cursor);
@@ -110,7 +111,7 @@ static void put_wrapped_line(Printer *printer, const char *line, const char *end
     }
 }
 
-void put_wrapped(Printer *printer, const char *text)
+void put_wrapped(SourcePrinter *printer, const char *text)
 {
     while (*text != '\0') {
         const char *end = text + strcspn(text, "\n");

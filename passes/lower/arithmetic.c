@@ -1,6 +1,6 @@
 /* Scalar arithmetic in the targets' own terms.
  *
- * Where a target's operator or function means something else than the IR's, or exists only for wider types,
+ * Where a target's operator or function means something other than the IR's, or exists only for wider types,
  * the difference is written out. So are the few constant forms that vendors' compilers warn of.
  */
 #include "ir/build.h"
@@ -100,7 +100,7 @@ static void note_action(Expression *expression, void *data)
     *(bool *)data |= expression_is_action(expression) || expression->kind == EXPRESSION_POST_STEP;
 }
 
-/* No unsigned value is below zero. */
+/* Folds a test of whether an unsigned value is below zero, which vendors' compilers warn of. */
 static void decide_sign_test(Module *module, Expression *comparison, Expression *value, Expression *zero,
                              bool result)
 {
@@ -132,7 +132,7 @@ static void lower_binary(const Arithmetic *arithmetic, Expression *binary)
         break;
     case OPERATION_DIVIDE:
     case OPERATION_REMAINDER:
-        /* Any value will do, whereas C would take the division to be unreachable. */
+        /* Dividing by zero may give any value in the IR, whereas C would take it to be unreachable. */
         if (is_integer_zero(right))
             *right = *ir_integer(module, right->type, 1, right->span);
         break;
@@ -163,7 +163,7 @@ static Expression *call_of_two(Module *module, Builtin builtin, Expression *firs
     return ir_builtin(module, builtin, first->type, first->span, 2, (Expression *[]){first, second});
 }
 
-/* An integer builtin on a type narrower than int. */
+/* Computes in 32 bits an integer builtin on a narrower type. */
 static Expression *widened(Module *module, Expression *call)
 {
     const Type *narrow = call->type, *wide = type_integer(sizeof(int32_t), type_is_signed(narrow));
@@ -186,7 +186,7 @@ static Expression *widened(Module *module, Expression *call)
     return result;
 }
 
-/* OpenCL's and Metal's own are undefined outside [0, 1]. */
+/* The mix() of OpenCL and of Metal is undefined for a fraction outside [0, 1]. */
 static Function *mix_helper(Helpers *helpers, const Type *type)
 {
     Module *module = helpers->module;
@@ -247,7 +247,7 @@ static void lower_conversion(Module *module, Expression *convert)
 {
     Expression *value = convert->operands[0];
     const Type *single = type_scalar(TYPE_FLOAT);
-    /* Going by way of float is exact: it holds every half, and every integer that a half comes near. */
+    /* Going by way of float is exact: it holds every half, and every integer within the range of half. */
     if ((value->type->kind == TYPE_HALF && convert->type != single) ||
         (convert->type->kind == TYPE_HALF && !type_is_floating(value->type)))
         convert->operands[0] = conversion(module, value, single);

@@ -9,7 +9,7 @@
 #include "passes/lower/helpers.h"
 #include "passes/lower/lower.h"
 
-/* Whether the block holds this jump for the statement around it. */
+/* Whether the block holds a `break` or `continue` that belongs to the loop or switch around the block. */
 static bool holds_jump(const Block *block, StatementKind jump)
 {
     for (size_t index = 0; index < block->count; index++) {
@@ -110,7 +110,8 @@ static Statement *exit_unless(Module *module, Expression *condition)
     return test;
 }
 
-/* Since `continue` must run the step, the step moves to the top of the body, and the first trip skips it. */
+/* Since `continue` must run the step, the step moves to the top of the body, and the first iteration skips
+ * it. */
 static Statement *rotate_step(Module *module, Statement *loop)
 {
     Statement *scope = ir_statement(module, STATEMENT_BLOCK, loop->span);
@@ -147,7 +148,7 @@ static Statement *shape_loop(Module *module, Statement *loop)
     return loop;
 }
 
-/* `do { ... } while (0)`, as macros have it. */
+/* Whether this is the `do { ... } while (0)` that macros use, with no jump out of it. */
 static bool runs_once(const Statement *statement)
 {
     return statement->tests_last && statement->value && statement->value->kind == EXPRESSION_CONSTANT &&

@@ -6,7 +6,7 @@
 
 typedef struct {
     Module *module;
-    Map known; /* an owner -> a Map from a key to its helper */
+    Map known; /* an owner -> a Map from a key to its helper; see helper_find() */
     FunctionList made;
 } Helpers;
 

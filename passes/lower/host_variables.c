@@ -3,8 +3,8 @@
  * Only CUDA can write to a variable by name, so on every target such a variable becomes a buffer: a trailing
  * parameter of each kernel that reaches it, handed down to the helpers that use it.
  */
-#include "passes/lower/ambient.h"
 #include "passes/lower/helpers.h"
+#include "passes/lower/lifting.h"
 #include "passes/passes.h"
 
 static bool is_host_variable(const Variable *variable)
@@ -17,11 +17,11 @@ static Variable *provide_buffer(Function *kernel, Variable *variable, Block *pro
     (void)prologue;
     Module *module = data;
     Variable *buffer =
-        add_parameter(module, kernel, variable->name, ambient_pointer_type(&module->types, variable));
+        add_parameter(module, kernel, variable->name, lifted_pointer_type(&module->types, variable));
     buffer->span = variable->span;
     buffer->implicit = IMPLICIT_HOST_VARIABLE;
     buffer->subject = variable;
-    /* The buffer stands for an object of its own, and the promise keeps a table's loads cheap. */
+    /* No other buffer overlaps this one, and `restrict` lets a vendor's compiler cache its loads. */
     if (variable->qualifiers & QUALIFIER_CONST)
         buffer->qualifiers = QUALIFIER_RESTRICT;
     return buffer;
@@ -37,6 +37,6 @@ void pass_host_variables(Module *module)
     if (kept == variables->count)
         return;
     variables->count = kept;
-    pass_through_calls(module,
-                       &(Ambient){.select = is_host_variable, .provide = provide_buffer, .data = module});
+    lift_variables(module,
+                   &(LiftedVariables){.select = is_host_variable, .provide = provide_buffer, .data = module});
 }

@@ -7,8 +7,8 @@
  */
 #include "ir/build.h"
 #include "ir/query.h"
-#include "passes/lower/ambient.h"
 #include "passes/lower/helpers.h"
+#include "passes/lower/lifting.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/usage.h"
 
@@ -52,7 +52,8 @@ void pass_thread_indices(Module *module)
         map_add(module->context, &variables, all.indices[coordinate]);
     }
     visit_module(module, &(Visitor){.expression = read_index, .data = &all});
-    pass_through_calls(module, &(Ambient){.variables = &variables, .provide = provide_index, .data = module});
+    lift_variables(module,
+                   &(LiftedVariables){.variables = &variables, .provide = provide_index, .data = module});
 }
 
 /* ---- Values ---- */

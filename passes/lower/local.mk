@@ -1,6 +1,4 @@
 libstages_la_SOURCES += \
-	passes/lower/ambient.c \
-	passes/lower/ambient.h \
 	passes/lower/arithmetic.c \
 	passes/lower/control_flow.c \
 	passes/lower/copies.c \
@@ -10,6 +8,8 @@ libstages_la_SOURCES += \
 	passes/lower/index_casts.c \
 	passes/lower/initializers.c \
 	passes/lower/kernel_arguments.c \
+	passes/lower/lifting.c \
+	passes/lower/lifting.h \
 	passes/lower/lower.h \
 	passes/lower/packed_fields.c \
 	passes/lower/padded_vectors.c \

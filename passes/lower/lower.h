@@ -29,7 +29,7 @@ void weaken_restrict(Module *module);
 /* Moves every shared variable into the kernels, and hands helpers its address. */
 void hoist_shared_variables(Module *module);
 /* Where a kernel has several dynamic arrays, makes them parts of one, which takes their footprint slots. */
-void carve_dynamic_area(Module *module);
+void partition_dynamic_area(Module *module);
 /* Replaces each COUNT with a variable of the kernel. */
 void resolve_counts(Module *module);
 /* Folds single-use temporaries into their uses, and removes unused ones. */

@@ -75,7 +75,7 @@ static void add_byte_copy(Module *module, Block *block, Variable *bytes, Variabl
     ir_append(module, body, ir_store(module, sides[!is_store], ir_load(module, sides[is_store])));
 }
 
-static Function *find_mover(PackedFields *packed, const Type *pointer, const Type *type, bool is_store)
+static Function *find_copy_helper(PackedFields *packed, const Type *pointer, const Type *type, bool is_store)
 {
     Module *module = packed->module;
     const char *verb = is_store ? "store_packed" : "load_packed";
@@ -94,14 +94,14 @@ static Function *find_mover(PackedFields *packed, const Type *pointer, const Typ
     return helper;
 }
 
-/* A helper can neither return an array nor take one. */
+/* A helper cannot return an array, so an array is loaded element by element. */
 static Expression *load(PackedFields *packed, Expression *place)
 {
     Module *module = packed->module;
     const Type *type = place->type;
     if (type->kind != TYPE_ARRAY) {
         Expression *bytes = byte_address(module, place);
-        return ir_call(module, find_mover(packed, bytes->type, type, false), place->span, &bytes);
+        return ir_call(module, find_copy_helper(packed, bytes->type, type, false), place->span, &bytes);
     }
     Expression *list = ir_expression(module, EXPRESSION_COMPOSE, type, place->span, type->count, NULL);
     for (uint32_t index = 0; index < list->operand_count; index++)
@@ -127,14 +127,15 @@ static void add_store(PackedFields *packed, Block *block, Expression *place, Exp
                       true);
         return;
     }
-    Function *helper = find_mover(packed, bytes->type, place->type, true);
+    Function *helper = find_copy_helper(packed, bytes->type, place->type, true);
     ir_append(module, block,
               ir_evaluate(module, ir_call(module, helper, place->span, (Expression *[]){bytes, value})));
 }
 
 /* ---- Initializers ---- */
 
-/* The helper takes the operands as one struct without packing, which can hold arrays too. */
+/* Fills the helper that builds a packed struct. It takes the fields as one unpacked struct, since an array
+ * could not be a parameter of its own. */
 static void fill_packer(PackedFields *packed, Function *helper, const Expression *compose)
 {
     Module *module = packed->module;

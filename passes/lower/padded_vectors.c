@@ -2,7 +2,7 @@
  *
  * NVIDIA's OpenCL leaves out the padding of such a vector when it lays out a constant array or struct, and so
  * reads all that follows from the wrong place. A table that holds one becomes a table of words, seen through
- * a cast. In any other initializer the vector passes through a helper, which makes it no constant.
+ * a cast. In any other initializer the vector passes through a helper, so that it is no longer a constant.
  */
 #include "ir/build.h"
 #include "ir/fold.h"
@@ -14,7 +14,7 @@ typedef struct {
     Module *module;
     Map words_of; /* a table -> the one that replaces it */
     Helpers helpers;
-} Padding;
+} PaddedVectors;
 
 static bool is_padded_vector(const Type *type)
 {
@@ -50,7 +50,7 @@ static Variable *as_words(Module *module, const Variable *table)
     return words;
 }
 
-static Expression *through_helper(Padding *padding, Expression *vector)
+static Expression *through_helper(PaddedVectors *padding, Expression *vector)
 {
     Module *module = padding->module;
     const char *name =
@@ -66,7 +66,7 @@ static Expression *through_helper(Padding *padding, Expression *vector)
 
 static void lower_expression(Expression *expression, void *data)
 {
-    Padding *padding = data;
+    PaddedVectors *padding = data;
     Module *module = padding->module;
     Variable *words =
         expression->kind == EXPRESSION_VARIABLE ? map_get(&padding->words_of, expression->variable) : NULL;
@@ -83,7 +83,7 @@ static void lower_expression(Expression *expression, void *data)
 
 void lower_padded_vectors(Module *module)
 {
-    Padding padding = {.module = module, .helpers = {.module = module}};
+    PaddedVectors padding = {.module = module, .helpers = {.module = module}};
     for (size_t index = 0; index < module->variables.count; index++) {
         Variable **table = &module->variables.items[index];
         if ((*table)->storage != STORAGE_CONSTANT || !(*table)->initializer ||

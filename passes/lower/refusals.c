@@ -1,4 +1,4 @@
-/* What a target cannot do at all. Each is reported at the user's line, with the way out. */
+/* What a target cannot do at all. Each is reported at the user's line, with a note on what to do instead. */
 #include "ir/query.h"
 #include "passes/lower/lower.h"
 #include "support/diagnostics.h"
@@ -6,7 +6,7 @@
 typedef struct {
     Module *module;
     const Capabilities *target;
-    bool has_reported_double; /* in this function: once is enough to point the way */
+    bool has_reported_double; /* `double` is reported only once in each function */
 } Refusals;
 
 static void check_for_double(Refusals *refusals, const Type *type, Span span)

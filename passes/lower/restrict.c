@@ -22,7 +22,7 @@ static void drop_restrict(Variable *variable)
     variable->qualifiers &= ~(unsigned)QUALIFIER_RESTRICT;
 }
 
-/* ---- Beside loads of memory that changes ---- */
+/* ---- In kernels that read memory that may change ---- */
 
 static void drop_from_local(Statement *statement, void *data)
 {
@@ -31,7 +31,7 @@ static void drop_from_local(Statement *statement, void *data)
         drop_restrict(statement->variable);
 }
 
-/* Which buffer a helper's parameter or a local points to is not followed. */
+/* We do not track which buffer a helper's parameter or a local points to, so they all lose `restrict`. */
 static void drop_inside(const Module *module, const Function *kernel)
 {
     FunctionList functions = reachable_functions(module->context, kernel);
@@ -83,7 +83,7 @@ static void note_wait(Expression *expression, void *data)
                         expression->builtin == BUILTIN_WARP_BARRIER;
 }
 
-static bool is_exposed(const Variable *variable)
+static bool is_writable_by_others(const Variable *variable)
 {
     const Type *type = variable->type;
     return is_restrict(variable) && type->kind == TYPE_POINTER && type->space != SPACE_PRIVATE &&
@@ -93,7 +93,7 @@ static bool is_exposed(const Variable *variable)
 static void weaken_local(Statement *statement, void *data)
 {
     (void)data;
-    if (statement->variable && is_exposed(statement->variable))
+    if (statement->variable && is_writable_by_others(statement->variable))
         drop_restrict(statement->variable);
 }
 
@@ -102,7 +102,7 @@ static void weaken_function(const Function *function, const BufferAccess *access
 {
     for (size_t index = 0; index < function->parameters.count; index++) {
         Variable *parameter = function->parameters.items[index];
-        if (is_exposed(parameter) && (!access || access[index].is_written))
+        if (is_writable_by_others(parameter) && (!access || access[index].is_written))
             drop_restrict(parameter);
     }
     visit_block(&function->body, &(Visitor){.statement = weaken_local});

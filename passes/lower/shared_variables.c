@@ -6,8 +6,8 @@
  */
 #include "ir/build.h"
 #include "ir/query.h"
-#include "passes/lower/ambient.h"
 #include "passes/lower/helpers.h"
+#include "passes/lower/lifting.h"
 #include "passes/lower/lower.h"
 
 static bool is_shared(const Variable *variable)
@@ -17,7 +17,7 @@ static bool is_shared(const Variable *variable)
 
 void hoist_shared_variables(Module *module)
 {
-    pass_through_calls(module, &(Ambient){.select = is_shared});
+    lift_variables(module, &(LiftedVariables){.select = is_shared});
 }
 
 /* Dynamic arrays come last in a footprint. */
@@ -33,8 +33,8 @@ static size_t first_dynamic_slot(const Footprint *footprint)
 
 typedef struct {
     Module *module;
-    Map counts; /* a dynamic array -> the ambient variable for its count */
-    Map arrays; /* the reverse */
+    Map counts; /* a dynamic array -> the lifted variable for its count */
+    Map arrays; /* the variable for a count -> its array */
 } Counts;
 
 static void note_count(Expression *expression, void *data)
@@ -113,13 +113,13 @@ void resolve_counts(Module *module)
 {
     Counts counts = {.module = module};
     visit_module(module, &(Visitor){.expression = read_count, .data = &counts});
-    pass_through_calls(module,
-                       &(Ambient){.variables = &counts.arrays, .provide = provide_count, .data = &counts});
+    lift_variables(
+        module, &(LiftedVariables){.variables = &counts.arrays, .provide = provide_count, .data = &counts});
 }
 
 /* ---- One dynamic area ---- */
 
-/* Where the array after `slot` starts, given where that one does. `offset` is NULL for the first. */
+/* The offset of the array after `slot`. `offset` holds that of `slot` itself, or is NULL if that is zero. */
 static Expression *offset_after(Module *module, const SharedSlot *slot, Variable *offset)
 {
     uint64_t element_size = slot->variable->type->element->size, align = slot[1].align;
@@ -141,7 +141,7 @@ static Variable *provide_part(Function *kernel, Variable *array, Block *prologue
     return map_get(data, array);
 }
 
-static void carve_kernel(Module *module, Function *kernel)
+static void partition_kernel_area(Module *module, Function *kernel)
 {
     Footprint *footprint = &kernel->footprint;
     size_t first = first_dynamic_slot(footprint);
@@ -164,21 +164,21 @@ static void carve_kernel(Module *module, Function *kernel)
             offset->qualifiers = QUALIFIER_CONST;
             start = ir_offset(module, start, value_of(module, offset));
         }
-        const Type *pointer = ambient_pointer_type(&module->types, array);
+        const Type *pointer = lifted_pointer_type(&module->types, array);
         map_put(module->context, &parts, array,
                 add_local(module, &prologue, array->name, pointer, ir_convert(module, start, pointer)));
     }
     /* Shared variables have been hoisted, so the kernel is all that has to change. */
-    pass_into_kernel(module, kernel,
-                     &(Ambient){.variables = &parts, .provide = provide_part, .data = &parts});
+    lift_variables_in_kernel(
+        module, kernel, &(LiftedVariables){.variables = &parts, .provide = provide_part, .data = &parts});
     prepend_block(module, &kernel->body, prologue);
     footprint->slots.items[first].variable = area;
     footprint->slots.count = first + 1;
 }
 
-void carve_dynamic_area(Module *module)
+void partition_dynamic_area(Module *module)
 {
     for (size_t index = 0; index < module->functions.count; index++)
         if (module->functions.items[index]->is_kernel)
-            carve_kernel(module, module->functions.items[index]);
+            partition_kernel_area(module, module->functions.items[index]);
 }

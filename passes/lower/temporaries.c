@@ -1,9 +1,9 @@
 /* Folding temporaries back into expressions.
  *
  * The IR gives every call a statement of its own, so `y = f(x) + 1` arrives as `t = f(x); y = t + 1`. A
- * temporary with one use, in the very next statement, goes back where it came from if C's freedom to order
- * operands cannot then be seen: its value and the rest of that statement must not touch the same memory, one
- * of them writing, and a value with effects must not come under a condition.
+ * temporary with one use, in the very next statement, is substituted into that use if the order in which C
+ * evaluates operands cannot then matter: its value and the rest of that statement must not touch the same
+ * memory, one of them writing, and a value with effects must not come under a condition.
  *
  * The statements that stand for `a && f()`, `a || f()`, `c ? f() : g()` and `i++` become those operators
  * again.
@@ -21,17 +21,17 @@ typedef struct {
     bool reads, writes;
     bool steps; /* holds an `x++` */
     size_t nodes;
-} Effects;
+} ExpressionEffects;
 
 typedef struct {
     Module *module;
-    Map effects_of; /* a helper -> its Effects */
+    Map effects_of; /* a helper -> its ExpressionEffects */
     UsageTable usage;
     bool counts_private; /* whether private variables with an address count as memory */
-    Effects found;
-} Folder;
+    ExpressionEffects found;
+} TemporaryFolder;
 
-static bool is_memory(Folder *folder, const Expression *place)
+static bool is_memory(TemporaryFolder *folder, const Expression *place)
 {
     const Variable *variable = place_variable(place);
     if (!variable || variable->storage == STORAGE_SHARED)
@@ -42,8 +42,8 @@ static bool is_memory(Folder *folder, const Expression *place)
 
 static void note_effects(Expression *expression, void *data)
 {
-    Folder *folder = data;
-    Effects *found = &folder->found;
+    TemporaryFolder *folder = data;
+    ExpressionEffects *found = &folder->found;
     const bool is_step = expression->kind == EXPRESSION_POST_STEP;
     /* A step counts as a load and an operator. */
     found->nodes += is_step ? 2 : 1;
@@ -52,7 +52,7 @@ static void note_effects(Expression *expression, void *data)
         found->reads |= is_memory(folder, expression->operands[0]);
         found->writes |= (place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE) != 0;
     } else if (expression->kind == EXPRESSION_CALL) {
-        const Effects *callee = map_get(&folder->effects_of, expression->callee);
+        const ExpressionEffects *callee = map_get(&folder->effects_of, expression->callee);
         found->reads |= callee->reads;
         found->writes |= callee->writes;
     } else if (expression_is_action(expression)) {
@@ -62,19 +62,19 @@ static void note_effects(Expression *expression, void *data)
 
 static void note_store(Statement *statement, void *data)
 {
-    Folder *folder = data;
+    TemporaryFolder *folder = data;
     folder->found.writes |= statement->target && is_memory(folder, statement->target);
 }
 
-static void add_effects(Folder *folder, Expression *expression)
+static void add_effects(TemporaryFolder *folder, Expression *expression)
 {
     if (expression)
         visit_expression(expression, &(Visitor){.expression = note_effects, .data = folder});
 }
 
-static Effects effects_of(Folder *folder, Expression *expression)
+static ExpressionEffects effects_of(TemporaryFolder *folder, Expression *expression)
 {
-    folder->found = (Effects){0};
+    folder->found = (ExpressionEffects){0};
     add_effects(folder, expression);
     return folder->found;
 }
@@ -98,8 +98,9 @@ static bool guards_operand(const Expression *expression, size_t index)
            expression_is_builtin(expression, BUILTIN_ASSERT);
 }
 
-/* Adds the effects of all that is not ordered after the use: the operands beside the path to it. */
-static bool find_use(Folder *folder, Expression *expression, UseSearch *search)
+/* Looks for a read of the variable. If there is one, adds the effects of the operands beside the path to it,
+ * since C may evaluate those before it. */
+static bool find_use(TemporaryFolder *folder, Expression *expression, UseSearch *search)
 {
     if (!expression || search->budget == 0)
         return false;
@@ -122,7 +123,7 @@ static bool find_use(Folder *folder, Expression *expression, UseSearch *search)
     return false;
 }
 
-static bool may_swap(Effects first, Effects second)
+static bool may_swap(ExpressionEffects first, ExpressionEffects second)
 {
     return !(first.writes && (second.reads || second.writes)) && !(second.writes && first.reads);
 }
@@ -134,19 +135,21 @@ static bool is_temporary_declaration(const Statement *statement)
 }
 
 /* Puts `replacement` where `user` reads the declared temporary. */
-static bool fold_into(Folder *folder, const Statement *declaration, Expression *replacement, Statement *user)
+static bool fold_into(TemporaryFolder *folder, const Statement *declaration, Expression *replacement,
+                      Statement *user)
 {
     if (!is_temporary_declaration(declaration) || !replacement || user->kind == STATEMENT_LOOP ||
         usage_of(&folder->usage, declaration->variable)->mentions != 1)
         return false;
-    Effects value = effects_of(folder, replacement);
+    ExpressionEffects value = effects_of(folder, replacement);
     UseSearch search = {.variable = declaration->variable, .budget = MOST_FOLDED_NODES};
-    folder->found = (Effects){0};
+    folder->found = (ExpressionEffects){0};
     if (find_use(folder, user->value, &search))
         add_effects(folder, user->target);
     else if (find_use(folder, user->target, &search))
         add_effects(folder, user->value);
-    /* Which variable a step changes is not tracked, so it moves only by itself, and nothing moves past it. */
+    /* Which variable an `x++` changes is not tracked. So it is never moved as part of a larger value, and no
+     * value is moved to stand beside one. */
     if (folder->found.steps || (value.steps && replacement == declaration->value))
         return false;
     if (!search.use || ((value.writes || value.steps) && search.is_conditional) ||
@@ -158,7 +161,7 @@ static bool fold_into(Folder *folder, const Statement *declaration, Expression *
 
 /* ---- Other forms that stand for operators ---- */
 
-/* The value, if the statement assigns one to the variable. */
+/* The value that the statement assigns to the variable, or NULL. */
 static Expression *assigned_value(const Statement *store, const Variable *variable)
 {
     if (store->kind != STATEMENT_STORE || store->target->kind != EXPRESSION_VARIABLE ||
@@ -172,14 +175,14 @@ static Expression *only_assignment(const Block *block, const Variable *variable)
     return block->count == 1 ? assigned_value(block->items[0], variable) : NULL;
 }
 
-static bool mentions(Folder *folder, Expression *expression, const Variable *variable)
+static bool mentions(TemporaryFolder *folder, Expression *expression, const Variable *variable)
 {
     UseSearch search = {.variable = variable, .budget = MOST_FOLDED_NODES};
     return find_use(folder, expression, &search) || search.budget == 0;
 }
 
-/* `t = a; if (t) t = b;` and `t = a; if (!t) t = b;` */
-static Expression *as_logical(Folder *folder, const Statement *declaration, const Statement *branch,
+/* `t = a; if (t) t = b;` is `a && b`, and `t = a; if (!t) t = b;` is `a || b`. */
+static Expression *as_logical(TemporaryFolder *folder, const Statement *declaration, const Statement *branch,
                               Expression *second)
 {
     const Expression *test = branch->value;
@@ -190,8 +193,8 @@ static Expression *as_logical(Folder *folder, const Statement *declaration, cons
     return ir_binary(folder->module, is_or ? OPERATION_OR : OPERATION_AND, declaration->value, second);
 }
 
-/* `T t; if (c) t = a; else t = b;` */
-static Expression *as_selection(Folder *folder, const Variable *variable, const Statement *branch,
+/* `T t; if (c) t = a; else t = b;` is `c ? a : b`. */
+static Expression *as_selection(TemporaryFolder *folder, const Variable *variable, const Statement *branch,
                                 Expression *chosen)
 {
     Expression *otherwise = only_assignment(&branch->otherwise, variable);
@@ -200,7 +203,7 @@ static Expression *as_selection(Folder *folder, const Variable *variable, const 
     return ir_select(folder->module, branch->value, chosen, otherwise);
 }
 
-static bool absorb_branch(Folder *folder, Statement *declaration, const Statement *branch)
+static bool absorb_branch(TemporaryFolder *folder, Statement *declaration, const Statement *branch)
 {
     if (!is_temporary_declaration(declaration) || branch->kind != STATEMENT_IF)
         return false;
@@ -219,7 +222,8 @@ static bool absorb_branch(Folder *folder, Statement *declaration, const Statemen
     return true;
 }
 
-/* The operation, if the statement adds one to the variable or takes one from it; else NEGATE. */
+/* Returns ADD if the statement increments the variable, SUBTRACT if it decrements it, and otherwise some
+ * other operation. */
 static Operation step_of(const Statement *statement, const Variable *variable)
 {
     const Expression *value = assigned_value(statement, variable);
@@ -231,8 +235,9 @@ static Operation step_of(const Statement *statement, const Variable *variable)
     return value->kind == EXPRESSION_OFFSET ? OPERATION_ADD : value->operation;
 }
 
-/* `t = i; i = i + 1; a[t] = ...` */
-static bool fold_step(Folder *folder, const Statement *declaration, const Statement *update, Statement *user)
+/* `t = i; i = i + 1; a[t] = ...` is `a[i++] = ...`. */
+static bool fold_step(TemporaryFolder *folder, const Statement *declaration, const Statement *update,
+                      Statement *user)
 {
     Variable *variable = is_temporary_declaration(declaration) && declaration->value
                              ? expression_variable(declaration->value)
@@ -252,8 +257,8 @@ static bool fold_step(Folder *folder, const Statement *declaration, const Statem
     return fold_into(folder, declaration, step, user);
 }
 
-/* `bool t; do { ...; t = f(); } while (t);` */
-static bool absorb_test(Folder *folder, const Statement *declaration, Statement *loop)
+/* `bool t; do { ...; t = f(); } while (t);` is `do { ... } while (f());`. */
+static bool absorb_test(TemporaryFolder *folder, const Statement *declaration, Statement *loop)
 {
     if (!is_temporary_declaration(declaration) || declaration->value || !loop->tests_last || !loop->value ||
         loop->step.count == 0 || expression_variable(loop->value) != declaration->variable ||
@@ -276,7 +281,7 @@ static void forget_mention(Expression *expression, void *data)
 }
 
 /* Returns whether anything is left of the statement. */
-static bool drop_if_unused(Folder *folder, Statement *statement)
+static bool drop_if_unused(TemporaryFolder *folder, Statement *statement)
 {
     if (statement->kind != STATEMENT_DECLARE || usage_of(&folder->usage, statement->variable)->mentions > 0)
         return true;
@@ -293,7 +298,7 @@ static bool drop_if_unused(Folder *folder, Statement *statement)
 
 static void fold_statement(Statement *statement, Block *output, void *data)
 {
-    Folder *folder = data;
+    TemporaryFolder *folder = data;
     if (!drop_if_unused(folder, statement))
         return;
     while (output->count > 0) {
@@ -313,7 +318,7 @@ static void fold_statement(Statement *statement, Block *output, void *data)
 
 void fold_temporaries(Module *module)
 {
-    Folder folder = {.module = module};
+    TemporaryFolder folder = {.module = module};
     for (size_t index = 0; index < module->functions.count; index++) {
         Function *function = module->functions.items[index];
         folder.usage = find_usage(module->context, function);
@@ -322,9 +327,9 @@ void fold_temporaries(Module *module)
         if (function->is_kernel)
             continue;
         folder.counts_private = false;
-        folder.found = (Effects){0};
+        folder.found = (ExpressionEffects){0};
         visit_block(&function->body, &(Visitor){note_store, note_effects, &folder});
-        Effects *effects = NEW(module->context, Effects);
+        ExpressionEffects *effects = NEW(module->context, ExpressionEffects);
         *effects = folder.found;
         map_put(module->context, &folder.effects_of, function, effects);
     }

@@ -5,8 +5,8 @@
 #include "ir/ir.h"
 
 typedef struct {
-    uint32_t mentions; /* of every kind, its declaration apart */
-    uint32_t stores;   /* to it or to a part of it */
+    uint32_t mentions; /* every use, stores included; the declaration is not counted */
+    uint32_t stores;   /* stores to the variable or to a part of it */
     uint32_t steps;    /* `x++` inside an expression */
     bool is_addressed;
 } Usage;
@@ -22,7 +22,7 @@ typedef struct {
 } UsageTable;
 
 UsageTable find_usage(Context *context, const Function *function);
-/* Never NULL. A pass that changes the code may keep the counts up to date. */
+/* Never returns NULL. A pass that changes the code may keep the counts up to date. */
 Usage *usage_of(UsageTable *table, const Variable *variable);
 
 #endif

@@ -1,9 +1,8 @@
 /* Vector operations that a target lacks.
  *
- * Each becomes a helper that does the scalar operation in every lane, so what a scalar needs on this target
- * is said once, elsewhere. Where the vector is a struct, the helper for an operator is an overload, and its
- * uses stay as they are. Lanes that C cannot name, or that a store would not keep apart, are reached through
- * a pointer.
+ * Each becomes a helper that does the scalar operation in every lane, so lower_arithmetic() need only know
+ * about scalars. Where the vector is a struct, the helper for an operator is an overload, and its uses stay
+ * as they are. Lanes that C cannot name, or that a store would not keep apart, are reached through a pointer.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -169,7 +168,8 @@ static bool is_cheap(const Expression *value)
            (expression_variable(value) && !(expression_variable(value)->qualifiers & QUALIFIER_VOLATILE));
 }
 
-/* A splat or a swizzle, as a list of lanes if its operand may be repeated. */
+/* A splat or swizzle of a struct vector becomes a list of lanes if its operand is cheap to repeat, and a call
+ * otherwise. */
 static void lower_rearrangement(Vectors *vectors, Expression *expression)
 {
     Module *module = vectors->module;
@@ -218,7 +218,7 @@ static void lower_lanes(Expression *expression, void *data)
     }
 }
 
-/* A store to one lane of a true vector may rewrite them all, and undo what another thread stored beside it.
+/* A store to one lane of a native vector may rewrite them all, and undo what another thread stored beside it.
  */
 static void lower_lane_store(Statement *statement, void *data)
 {

@@ -1,7 +1,7 @@
 /* Barriers with a result, for targets that have only the plain one.
  *
- * The threads count their votes in one shared word. Three barriers part the clearing, the counting, the
- * reading and the next call's clearing.
+ * The threads count their votes in one shared word. Three barriers separate the four steps: clearing the
+ * word, counting, reading the count, and the next call's clearing.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -37,8 +37,8 @@ static void fill_count(Module *module, Function *helper, Span span)
     add_return(module, body, value_of(module, count));
 }
 
-/* All agree when none dissents. */
-static void fill_verdict(Module *module, Function *helper, Function *counter, bool is_all)
+/* barrier_all() counts the false votes, and is true if there are none. */
+static void fill_any_or_all(Module *module, Function *helper, Function *counter, bool is_all)
 {
     Expression *vote = value_of(module, add_parameter(module, helper, "vote", helper->result));
     if (is_all)
@@ -60,8 +60,8 @@ static Function *helper_for(Helpers *helpers, Builtin builtin, Span span)
     if (is_count)
         fill_count(helpers->module, helper, span);
     else
-        fill_verdict(helpers->module, helper, helper_for(helpers, BUILTIN_BARRIER_COUNT, span),
-                     builtin == BUILTIN_BARRIER_ALL);
+        fill_any_or_all(helpers->module, helper, helper_for(helpers, BUILTIN_BARRIER_COUNT, span),
+                        builtin == BUILTIN_BARRIER_ALL);
     helper_finish(helpers, helper);
     return helper;
 }

@@ -1,4 +1,4 @@
-/* Warp operations, each as a helper built from less.
+/* Warp operations that a target lacks, each as a helper built from simpler ones.
  *
  * A reduction is a butterfly of shuffles. A shuffle is guarded, so that a lane out of range gives the
  * caller's own value; the shuffles that stay builtins have an operand that the target accepts.
@@ -8,8 +8,8 @@
  */
 #include "ir/build.h"
 #include "ir/query.h"
-#include "passes/lower/ambient.h"
 #include "passes/lower/helpers.h"
+#include "passes/lower/lifting.h"
 #include "passes/lower/lower.h"
 #include "passes/uniformity/repair.h"
 #include "support/limits.h"
@@ -18,7 +18,7 @@ typedef struct {
     Module *module;
     const Capabilities *target;
     Helpers helpers;
-    Variable *scratch; /* ambient; each kernel gets one of its own size */
+    Variable *scratch; /* a placeholder that is lifted: each kernel gets an array of its own size */
     bool has_added_barriers;
 } Warps;
 
@@ -56,11 +56,11 @@ static Variable *new_scratch(Module *module, uint32_t threads, Span span)
     return scratch;
 }
 
-static Variable *provide_scratch(Function *kernel, Variable *ambient, Block *prologue, void *data)
+static Variable *provide_scratch(Function *kernel, Variable *placeholder, Block *prologue, void *data)
 {
-    (void)ambient, (void)prologue;
+    (void)placeholder, (void)prologue;
     Module *module = data;
-    uint32_t threads = kernel_thread_count(kernel) ? kernel_thread_count(kernel) : kernel->maximum_threads;
+    uint32_t threads = kernel_thread_bound(kernel);
     Variable *scratch =
         new_scratch(module, threads ? align_up(threads, WARP_SIZE) : LIMIT_BLOCK_THREADS, kernel->span);
     scratch->owner = kernel->name;
@@ -77,7 +77,7 @@ static Expression *scratch_word(Warps *warps, Variable *first, Expression *lane)
                       ir_binary(module, OPERATION_ADD, value_of(module, first), lane));
 }
 
-/* Appends the writing of the thread's word, and returns where its warp's words start. */
+/* Appends a store of the thread's word and a barrier. Returns the index of its warp's first word. */
 static Variable *publish_word(Warps *warps, Block *body, Expression *word)
 {
     Module *module = warps->module;
@@ -150,7 +150,7 @@ static Expression *exchange_word(Warps *warps, Block *body, Expression *word, Va
     return ir_spill(module, body, "word", ir_call(module, word_exchange(warps), NO_SPAN, arguments));
 }
 
-/* The `value` of the lane `source`, which is in range. */
+/* Returns `value` as the lane `source` has it. That lane must be in range. */
 static Expression *exchange(Warps *warps, Block *body, Variable *value, Variable *source)
 {
     Module *module = warps->module;
@@ -309,7 +309,7 @@ void lower_warps(Module *module)
     if (warps.scratch) {
         Map scratch = {0};
         map_add(module->context, &scratch, warps.scratch);
-        pass_through_calls(module,
-                           &(Ambient){.variables = &scratch, .provide = provide_scratch, .data = module});
+        lift_variables(module,
+                       &(LiftedVariables){.variables = &scratch, .provide = provide_scratch, .data = module});
     }
 }
