@@ -35,7 +35,8 @@ typedef enum {
     FORM_NO_COUNTS = 1 << 10,
     /* POST_STEP is allowed, and an action may be any operand. C does not fix the order of most operands, so
      * that order must not matter: where one writes shared or global memory no other may access any, and where
-     * one steps a variable no other may name it. */
+     * one steps a variable no other may name it. The place of an array that is loaded or stored whole has no
+     * effects, since it will be evaluated once for each element. */
     FORM_NESTED_EFFECTS = 1 << 11,
     /* A loop's step holds only EVALUATEs and STOREs, and none of an array. A loop that tests last has a
      * condition and no step. Nothing follows a jump in its block. */

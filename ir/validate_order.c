@@ -59,6 +59,13 @@ static MemoryEffects effects_of_all(IrValidator *validator, Expression *const *o
     return all;
 }
 
+/* `effects` are those of working out the place, which is loaded or stored. */
+static void check_array_copy(const IrValidator *validator, const Expression *place, MemoryEffects effects)
+{
+    validator_require(validator, place->type->kind != TYPE_ARRAY || !(effects.writes || effects.steps),
+                      "no effect in the place of an array that is copied");
+}
+
 static MemoryEffects effects_of(IrValidator *validator, const Expression *expression)
 {
     const ExpressionKind kind = expression->kind;
@@ -68,6 +75,7 @@ static MemoryEffects effects_of(IrValidator *validator, const Expression *expres
         effects_of_all(validator, expression->operands, expression->operand_count, are_sequenced);
     effects.steps |= kind == EXPRESSION_POST_STEP;
     if (kind == EXPRESSION_LOAD) {
+        check_array_copy(validator, expression->operands[0], effects);
         effects.reads |= is_seen_by_other_threads(expression->operands[0]);
     } else if (kind == EXPRESSION_CALL) {
         effects.reads |= map_get(&validator->reads_memory, expression->callee) != NULL;
@@ -82,6 +90,8 @@ void validate_evaluation_order(IrValidator *validator, const Statement *statemen
 {
     if (!statement->value)
         return;
+    if (statement->target)
+        check_array_copy(validator, statement->target, effects_of(validator, statement->target));
     Expression *const parts[] = {statement->value, statement->target};
     const MemoryEffects effects = effects_of_all(validator, parts, statement->target ? 2 : 1, false);
     if (effects.reads)

@@ -3,7 +3,8 @@
  * The IR gives every call a statement of its own, so `y = f(x) + 1` arrives as `t = f(x); y = t + 1`. A
  * temporary with one use, in the very next statement, is substituted into that use if the order in which C
  * evaluates operands cannot then matter: its value and the rest of that statement must not touch the same
- * memory, one of them writing, and a value with effects must not come under a condition.
+ * memory, one
+ * of them writing, and a value with effects must still be evaluated exactly once.
  *
  * The statements that stand for `a && f()`, `a || f()`, `c ? f() : g()` and `i++` become those operators
  * again.
@@ -84,7 +85,7 @@ static ExpressionEffects effects_of(TemporaryFolder *folder, Expression *express
 typedef struct {
     const Variable *variable;
     Expression *use;
-    bool is_conditional;
+    bool may_not_run_once; /* the use is under a condition, or will be repeated */
     size_t budget;
 } UseSearch;
 
@@ -96,6 +97,12 @@ static bool guards_operand(const Expression *expression, size_t index)
     /* NDEBUG removes the operand of assert. */
     return (expression->kind == EXPRESSION_SELECT && index > 0) ||
            expression_is_builtin(expression, BUILTIN_ASSERT);
+}
+
+/* Later stages copy an array element by element, and evaluate its place again for each. */
+static bool is_array_copy(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_LOAD && expression->type->kind == TYPE_ARRAY;
 }
 
 /* Looks for a read of the variable. If there is one, adds the effects of the operands beside the path to it,
@@ -114,7 +121,7 @@ static bool find_use(TemporaryFolder *folder, Expression *expression, UseSearch 
     for (size_t index = 0; index < expression->operand_count; index++) {
         if (!find_use(folder, expression->operands[index], search))
             continue;
-        search->is_conditional |= guards_operand(expression, index);
+        search->may_not_run_once |= guards_operand(expression, index) || is_array_copy(expression);
         for (size_t other = 0; other < expression->operand_count; other++)
             if (other != index)
                 add_effects(folder, expression->operands[other]);
@@ -144,15 +151,17 @@ static bool fold_into(TemporaryFolder *folder, const Statement *declaration, Exp
     ExpressionEffects value = effects_of(folder, replacement);
     UseSearch search = {.variable = declaration->variable, .budget = MOST_FOLDED_NODES};
     folder->found = (ExpressionEffects){0};
-    if (find_use(folder, user->value, &search))
+    if (find_use(folder, user->value, &search)) {
         add_effects(folder, user->target);
-    else if (find_use(folder, user->target, &search))
+    } else if (find_use(folder, user->target, &search)) {
         add_effects(folder, user->value);
+        search.may_not_run_once |= user->target->type->kind == TYPE_ARRAY;
+    }
     /* Which variable an `x++` changes is not tracked. So it is never moved as part of a larger value, and no
      * value is moved to stand beside one. */
     if (folder->found.steps || (value.steps && replacement == declaration->value))
         return false;
-    if (!search.use || ((value.writes || value.steps) && search.is_conditional) ||
+    if (!search.use || ((value.writes || value.steps) && search.may_not_run_once) ||
         !may_swap(value, folder->found) || value.nodes + folder->found.nodes > MOST_FOLDED_NODES)
         return false;
     *search.use = *replacement;
@@ -243,8 +252,7 @@ static bool fold_step(TemporaryFolder *folder, const Statement *declaration, con
                              ? expression_variable(declaration->value)
                              : NULL;
     if (!variable || !variable_is_private(variable) || usage_of(&folder->usage, variable)->is_addressed ||
-        (user->target &&
-         (user->target->type->kind == TYPE_ARRAY || place_variable(user->target) == variable)))
+        (user->target && place_variable(user->target) == variable))
         return false;
     Operation operation = step_of(update, variable);
     if ((operation != OPERATION_ADD && operation != OPERATION_SUBTRACT) ||

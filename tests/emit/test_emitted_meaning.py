@@ -87,3 +87,21 @@ def test_host_variables_reach_helpers(backend):
     result = run_kernel(backend, source, 1, 4, arguments, suffix=".cu")
     assert list(result["out"]) == [3, 5, 7, 9]
     assert result["calls"][0] == 4
+
+
+def test_the_index_of_a_copied_array_is_evaluated_once(backend):
+    source = """struct __attribute__((packed)) Row { char tag; int cells[2]; };
+    __device__ int next(int *count) { return (*count)++; }
+    __global__ void k(int *out) {
+        int grid[4][2] = {{1, 2}, {3, 4}, {5, 6}, {7, 8}};
+        Row rows[4] = {{0, {10, 20}}, {0, {30, 40}}, {0, {50, 60}}, {0, {70, 80}}};
+        int count = out[0], i = out[0] + 2;
+        auto [a, b] = grid[next(&count)];
+        auto [c, d] = rows[next(&count)].cells;
+        auto [e, f] = grid[i++];
+        int all[] = {a, b, c, d, e, f, count, i};
+        for (int at = 0; at < 8; at++)
+            out[at] = all[at];
+    }"""
+    result = run_kernel(backend, source, 1, (1,), {"out": zeros(8, "i4")}, suffix=".cu")
+    assert result["out"].tolist() == [1, 2, 30, 40, 5, 6, 2, 3]

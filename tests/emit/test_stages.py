@@ -87,7 +87,12 @@ CHANGES = [
     ("metal", "votes", "kernel void k(int *x) { x[0] = barrier_count(x[1]); }", "block_votes"),
     ("cuda", "count-parameters", "kernel void k(shared int *a, shared int *b) { a[0] = b[0]; }", "a_count"),
     ("cuda", "entry-names", "kernel void norm() {}", "entry(norm_k)"),
-    ("cuda", "dynamic-area", "kernel void k(shared int *a, shared int *b) { a[0] = b[0]; }", "dynamic_shared"),
+    (
+        "cuda",
+        "dynamic-area",
+        "kernel void k(shared int *a, shared int *b) { a[0] = b[0]; }",
+        "dynamic_shared",
+    ),
     ("cuda", "temporaries", "kernel void k(int *x, int i) { x[i++] = 0; x[i] = 1; }", "i#1++"),
     ("cuda", "packed-fields", PACKED + "kernel void k(P *p) { p->i = 1; }", ".bytes:i"),
     (
@@ -97,7 +102,12 @@ CHANGES = [
         "bytes<int>(02010000)",
     ),
     ("metal", "vectors", "kernel void k(float4 *v, float s) { *v *= s; }", "implicit_splat<float4>(s#1)"),
-    ("cuda", "arithmetic", "kernel void k(long *x, int n) { *x <<= n; }", "implicit_convert<long>((n#1 & 63))"),
+    (
+        "cuda",
+        "arithmetic",
+        "kernel void k(long *x, int n) { *x <<= n; }",
+        "implicit_convert<long>((n#1 & 63))",
+    ),
     ("cuda", "arithmetic", "kernel void k(int *x) { int n = 3; *x <<= n; }", "always 3"),
     ("opencl", "arithmetic", "kernel void k(uint *x) { *x = threadIdx.x; }", "threadIdx.x:ulong"),
     ("opencl", "index-casts", "kernel void k(uint *x) { *x = threadIdx.x; }", "implicit_convert<uint>"),

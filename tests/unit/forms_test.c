@@ -131,6 +131,24 @@ START_TEST(a_nested_action_must_not_depend_on_the_order_of_operands)
 }
 END_TEST
 
+START_TEST(the_place_of_a_copied_array_has_no_effects)
+{
+    const Sample sample = sample_for(TARGET_CUDA);
+    Module *module = sample.module;
+    const Type *row = type_array(&module->types, INT, 2);
+    Variable *rows =
+        add_parameter(module, sample.kernel, "rows", type_pointer(&module->types, row, SPACE_GLOBAL, 0));
+    Expression *place =
+        ir_dereference(module, ir_offset(module, get(&sample, rows), step(&sample, sample.i)));
+    compute(&sample, ir_load(module, ir_element(module, place, number(&sample, 0))));
+    ACCEPTED(FORM_NESTED_EFFECTS);
+    compute(&sample, ir_load(module, place));
+    REJECTED(FORM_NESTED_EFFECTS, "an array that is copied");
+    sample.kernel->body.items[0] = ir_store(module, place, ir_zero(module, row, NO_SPAN));
+    REJECTED(FORM_NESTED_EFFECTS, "an array that is copied");
+}
+END_TEST
+
 START_TEST(a_scalar_operand_of_a_vector_operator_needs_its_node)
 {
     const Sample sample = sample_for(TARGET_OPENCL);
@@ -290,7 +308,7 @@ END_TEST
 
 UNIT_TESTS("forms", a_step_needs_its_form_and_a_private_variable_to_itself,
            a_nested_action_must_not_depend_on_the_order_of_operands,
-           a_scalar_operand_of_a_vector_operator_needs_its_node, only_a_harmless_conversion_may_be_implicit,
-           a_packed_field_is_reached_only_as_bytes, a_builtin_that_was_lowered_stays_away,
-           shared_memory_keeps_the_shape_that_its_stages_gave_it, control_flow_stays_as_c_can_write_it,
-           aggregates_and_constants_stay_lowered)
+           the_place_of_a_copied_array_has_no_effects, a_scalar_operand_of_a_vector_operator_needs_its_node,
+           only_a_harmless_conversion_may_be_implicit, a_packed_field_is_reached_only_as_bytes,
+           a_builtin_that_was_lowered_stays_away, shared_memory_keeps_the_shape_that_its_stages_gave_it,
+           control_flow_stays_as_c_can_write_it, aggregates_and_constants_stay_lowered)
