@@ -157,7 +157,8 @@ void validate_expression_form(const IrValidator *validator, const Expression *ex
     switch (kind) {
     case EXPRESSION_VARIABLE:
         FORBID(SHARED_IN_KERNELS,
-               expression->variable->storage == STORAGE_SHARED && !validator->function->is_kernel,
+               expression->variable->storage == STORAGE_SHARED &&
+                   !(validator->function && validator->function->is_kernel),
                "no shared variable in a helper");
         break;
     case EXPRESSION_DEREFERENCE:

@@ -3,8 +3,7 @@
  * The IR gives every call a statement of its own, so `y = f(x) + 1` arrives as `t = f(x); y = t + 1`. A
  * temporary with one use, in the very next statement, is substituted into that use if the order in which C
  * evaluates operands cannot then matter: its value and the rest of that statement must not touch the same
- * memory, one
- * of them writing, and a value with effects must still be evaluated exactly once.
+ * memory with one of them writing, and a value with effects must still be evaluated exactly once.
  *
  * The statements that stand for `a && f()`, `a || f()`, `c ? f() : g()` and `i++` become those operators
  * again.
