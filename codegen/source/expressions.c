@@ -1,6 +1,5 @@
 /* Expressions and assignments, with no more brackets than a person would write. */
 #include "codegen/source/implicit.h"
-#include "ir/build.h"
 #include "ir/query.h"
 #include "support/diagnostics.h"
 
@@ -32,7 +31,7 @@ static bool is_bitwise(Precedence precedence)
 static Precedence needed_of_operand(Operation operation, const Expression *operand, bool is_left)
 {
     Precedence own = precedence_of(operation);
-    operand = bare_operand(operand);
+    operand = bare_operand(without_implicit_splat(operand));
     if (is_left && operand->kind == EXPRESSION_BINARY && operand->operation == operation &&
         !operation_is_comparison(operation))
         return own;
@@ -48,17 +47,17 @@ static Precedence needed_of_operand(Operation operation, const Expression *opera
     return is_left ? own : own + 1;
 }
 
-static void print_binary(Printer *printer, const Expression *binary, Precedence needed)
+static void print_binary(SourcePrinter *printer, const Expression *binary, Precedence needed)
 {
     Operation operation = binary->operation;
     const Expression *left = binary->operands[0], *right = binary->operands[1];
     Precedence own = precedence_of(operation);
     Precedence left_needs = needed_of_operand(operation, left, true),
                right_needs = needed_of_operand(operation, right, false);
-    Bareness bare = choose_bare(left, right);
+    BareOperands bare = choose_bare(left, right);
     if (own == PRECEDENCE_SHIFT && binary->type->kind != TYPE_VECTOR)
-        bare = (Bareness){gives_type(left), true};
-    /* C++ does not order a bare nullptr. */
+        bare = (BareOperands){gives_type(left), true};
+    /* C++ does not allow `p < nullptr`, so the null pointer keeps its cast. */
     bare.right &= own != PRECEDENCE_RELATION || right->type->kind != TYPE_POINTER;
     bool is_open = open_bracket(printer, own, needed);
     if (own <= PRECEDENCE_AND)
@@ -75,13 +74,13 @@ static void print_binary(Printer *printer, const Expression *binary, Precedence 
     close_bracket(printer, is_open);
 }
 
-static void print_step(Printer *printer, const Expression *target, bool is_upward)
+static void print_step(SourcePrinter *printer, const Expression *target, bool is_upward)
 {
     print_expression(printer, target, PRECEDENCE_POSTFIX);
     put(printer, is_upward ? "++" : "--");
 }
 
-static void print_unary(Printer *printer, const Expression *unary, Precedence needed)
+static void print_unary(SourcePrinter *printer, const Expression *unary, Precedence needed)
 {
     const Expression *operand = unary->operands[0];
     bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
@@ -89,7 +88,7 @@ static void print_unary(Printer *printer, const Expression *unary, Precedence ne
     if (unary->operation == OPERATION_NOT) {
         print_condition(printer, operand, PRECEDENCE_UNARY);
     } else {
-        /* Two minus signs must not meet. */
+        /* Two minus signs together would be read as `--`. */
         bool may_be_signed =
             operand->kind == EXPRESSION_UNARY || bare_operand(operand)->kind == EXPRESSION_CONSTANT;
         bool is_bare = is_number_type(operand->type) && gives_type(operand) &&
@@ -99,7 +98,7 @@ static void print_unary(Printer *printer, const Expression *unary, Precedence ne
     close_bracket(printer, is_open);
 }
 
-static bool open_cast(Printer *printer, const Type *type, Precedence needed)
+static bool open_cast(SourcePrinter *printer, const Type *type, Precedence needed)
 {
     bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
     put(printer, "(");
@@ -108,11 +107,11 @@ static bool open_cast(Printer *printer, const Type *type, Precedence needed)
     return is_open;
 }
 
-static void print_select(Printer *printer, const Expression *select, Precedence needed)
+static void print_select(SourcePrinter *printer, const Expression *select, Precedence needed)
 {
     const Expression *chosen = select->operands[1], *otherwise = select->operands[2];
-    Bareness bare = choose_bare(chosen, otherwise);
-    /* C promotes the arms. */
+    BareOperands bare = choose_bare(chosen, otherwise);
+    /* C promotes narrow arms to int, so the result is cast back. */
     bool needs_cast = select->type->size < sizeof(int32_t) && type_is_scalar(select->type) &&
                       select->type->kind != TYPE_BOOL;
     bool is_cast_open = needs_cast && open_cast(printer, select->type, needed);
@@ -126,7 +125,7 @@ static void print_select(Printer *printer, const Expression *select, Precedence 
     close_bracket(printer, is_cast_open);
 }
 
-static void print_conversion(Printer *printer, const Expression *conversion, Precedence needed)
+static void print_conversion(SourcePrinter *printer, const Expression *conversion, Precedence needed)
 {
     const Expression *value = conversion->operands[0];
     bool is_open;
@@ -148,14 +147,13 @@ static bool is_zero(const Expression *index)
     return index->kind == EXPRESSION_CONSTANT && index->constant.bits == 0;
 }
 
-static bool is_reference(const Printer *printer, const Expression *pointer)
+static bool is_reference(const Expression *pointer)
 {
     const Variable *variable = expression_variable(pointer);
-    const ArgumentRole *role = variable ? map_get(&printer->roles, variable) : NULL;
-    return role && role->is_reference;
+    return variable && variable->passing == PASSING_REFERENCE;
 }
 
-static void print_subscript(Printer *printer, const Expression *expression)
+static void print_subscript(SourcePrinter *printer, const Expression *expression)
 {
     print_expression(printer, expression->operands[0], PRECEDENCE_POSTFIX);
     put(printer, "[");
@@ -163,13 +161,13 @@ static void print_subscript(Printer *printer, const Expression *expression)
     put(printer, "]");
 }
 
-static void print_dereference(Printer *printer, const Expression *pointer, Precedence needed)
+static void print_dereference(SourcePrinter *printer, const Expression *pointer, Precedence needed)
 {
     if (pointer->kind == EXPRESSION_OFFSET) {
         print_subscript(printer, pointer);
     } else if (pointer->kind == EXPRESSION_ADDRESS) {
         print_expression(printer, pointer->operands[0], needed);
-    } else if (is_reference(printer, pointer)) {
+    } else if (is_reference(pointer)) {
         print_expression(printer, pointer, needed);
     } else {
         bool is_open = open_bracket(printer, PRECEDENCE_UNARY, needed);
@@ -179,22 +177,22 @@ static void print_dereference(Printer *printer, const Expression *pointer, Prece
     }
 }
 
-static void print_member(Printer *printer, const Expression *whole, const char *name)
+static void print_member(SourcePrinter *printer, const Expression *whole, const char *name)
 {
     const Expression *pointer = whole->kind == EXPRESSION_DEREFERENCE ? whole->operands[0] : NULL;
     bool has_arrow = pointer && pointer->kind != EXPRESSION_OFFSET && pointer->kind != EXPRESSION_ADDRESS &&
-                     !is_reference(printer, pointer) && whole->type->kind == TYPE_STRUCT;
+                     !is_reference(pointer) && whole->type->kind == TYPE_STRUCT;
     print_expression(printer, has_arrow ? pointer : whole, PRECEDENCE_POSTFIX);
     put(printer, has_arrow ? "->" : ".");
     put(printer, name);
 }
 
-static void print_address(Printer *printer, const Expression *address, Precedence needed)
+static void print_address(SourcePrinter *printer, const Expression *address, Precedence needed)
 {
     const Expression *place = address->operands[0];
     bool is_decay = place->kind == EXPRESSION_ELEMENT && place->operands[0]->type->kind == TYPE_ARRAY &&
                     is_zero(place->operands[1]);
-    bool undoes_star = place->kind == EXPRESSION_DEREFERENCE && !is_reference(printer, place->operands[0]) &&
+    bool undoes_star = place->kind == EXPRESSION_DEREFERENCE && !is_reference(place->operands[0]) &&
                        place->operands[0]->kind != EXPRESSION_OFFSET;
     if (is_decay || undoes_star) {
         print_expression(printer, place->operands[0], needed);
@@ -212,11 +210,11 @@ static void print_address(Printer *printer, const Expression *address, Precedenc
     }
 }
 
-/* If the index is the negation of a signed value, that value. */
-static const Expression *subtracted_index(Printer *printer, const Expression *index)
+/* Returns the signed value that the index is the negation of, or NULL. */
+static const Expression *subtracted_index(SourcePrinter *printer, const Expression *index)
 {
     if (constant_fits_int(index) && index->constant.integer < 0)
-        return ir_integer(printer->module, index->type, -index->constant.integer, index->span);
+        return constant_for_text(printer, index->type, (Scalar){.integer = -index->constant.integer}, NULL);
     bool is_negation = index->kind == EXPRESSION_UNARY && index->operation == OPERATION_NEGATE;
     /* nvcc 13.0 negates the `c` of `p - c` in its own type, which overflows for a char or a short. */
     const Expression *operand = is_negation ? index->operands[0] : NULL;
@@ -227,7 +225,7 @@ static const Expression *subtracted_index(Printer *printer, const Expression *in
                : NULL;
 }
 
-static void print_offset(Printer *printer, const Expression *offset, Precedence needed)
+static void print_offset(SourcePrinter *printer, const Expression *offset, Precedence needed)
 {
     const Expression *index = offset->operands[1], *subtracted = subtracted_index(printer, index);
     if (is_zero(index)) {
@@ -241,7 +239,7 @@ static void print_offset(Printer *printer, const Expression *offset, Precedence 
     close_bracket(printer, is_open);
 }
 
-static void print_distance(Printer *printer, const Expression *distance, Precedence needed)
+static void print_distance(SourcePrinter *printer, const Expression *distance, Precedence needed)
 {
     bool is_open = open_cast(printer, distance->type, needed);
     put(printer, "(");
@@ -254,28 +252,28 @@ static void print_distance(Printer *printer, const Expression *distance, Precede
 
 /* ---- The rest ---- */
 
-static void print_swizzle(Printer *printer, const Expression *swizzle)
+static void print_swizzle(SourcePrinter *printer, const Expression *swizzle)
 {
     const Type *source = swizzle->operands[0]->type;
     print_expression(printer, swizzle->operands[0], PRECEDENCE_POSTFIX);
     put(printer, ".");
     for (unsigned lane = 0; lane < type_lane_count(swizzle->type); lane++) {
-        /* Numbered lanes share their `s`. */
+        /* The lanes s0 and s1 together are written .s01. */
         const char *name = lane_name(source, swizzle->lanes[lane]);
         put(printer, lane > 0 && name[1] ? name + 1 : name);
     }
 }
 
-static void print_coordinate(Printer *printer, const Expression *index)
+static void print_coordinate(SourcePrinter *printer, const Expression *index)
 {
     const char *name = printer->language->coordinates[index->coordinate];
-    if (printer->language->can.has_wide_indices)
+    if (index->kind == EXPRESSION_WIDE_COORDINATE)
         put_format(printer, "%s(%u)", name, index->axis);
     else
         put_format(printer, "%s.%c", name, "xyz"[index->axis]);
 }
 
-void print_expression(Printer *printer, const Expression *expression, Precedence needed)
+void print_expression(SourcePrinter *printer, const Expression *expression, Precedence needed)
 {
     const Recipe *recipe = recipe_for(printer, expression);
     if (recipe) {
@@ -298,6 +296,7 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
             print_subscript(printer, expression);
         break;
     case EXPRESSION_MEMBER:
+    case EXPRESSION_FIELD_BYTES:
         print_member(printer, operands[0],
                      namer_field(printer->namer, operands[0]->type, expression->member));
         break;
@@ -307,10 +306,16 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
     case EXPRESSION_STRING:
         text_append_quoted(printer->context, printer->output, expression->string, expression->string_length);
         break;
+    case EXPRESSION_BYTES:
+        print_union_bytes(printer, expression);
+        break;
     case EXPRESSION_COORDINATE:
+    case EXPRESSION_WIDE_COORDINATE:
         print_coordinate(printer, expression);
         break;
     case EXPRESSION_LOAD:
+    case EXPRESSION_IMPLICIT_SPLAT:
+    case EXPRESSION_IMPLICIT_CONVERT:
         print_expression(printer, operands[0], needed);
         break;
     case EXPRESSION_ADDRESS:
@@ -323,10 +328,10 @@ void print_expression(Printer *printer, const Expression *expression, Precedence
         print_distance(printer, expression, needed);
         break;
     case EXPRESSION_UNARY:
-        if (expression_is_step(expression))
-            print_step(printer, operands[0], expression->operation == OPERATION_ADD);
-        else
-            print_unary(printer, expression, needed);
+        print_unary(printer, expression, needed);
+        break;
+    case EXPRESSION_POST_STEP:
+        print_step(printer, operands[0], expression->operation == OPERATION_ADD);
         break;
     case EXPRESSION_BINARY:
         print_binary(printer, expression, needed);
@@ -369,13 +374,13 @@ static bool is_integer_constant(const Expression *value, int64_t number)
     return constant_fits_int(value) && value->constant.integer == number && !value->enumerator;
 }
 
-static void print_compound_operator(Printer *printer, const Expression *target, Operation operation)
+static void print_compound_operator(SourcePrinter *printer, const Expression *target, Operation operation)
 {
     print_expression(printer, target, PRECEDENCE_ANY);
     put_format(printer, " %s= ", operation_spelling(operation));
 }
 
-static void print_pointer_update(Printer *printer, const Expression *target, const Expression *index)
+static void print_pointer_update(SourcePrinter *printer, const Expression *target, const Expression *index)
 {
     const Expression *subtracted = subtracted_index(printer, index);
     if (is_integer_constant(index, 1) || is_integer_constant(index, -1)) {
@@ -386,7 +391,7 @@ static void print_pointer_update(Printer *printer, const Expression *target, con
     }
 }
 
-static void print_update(Printer *printer, const Expression *target, const Expression *binary)
+static void print_update(SourcePrinter *printer, const Expression *target, const Expression *binary)
 {
     const Expression *left = binary->operands[0], *right = binary->operands[1];
     bool is_vector = target->type->kind == TYPE_VECTOR;
@@ -399,20 +404,21 @@ static void print_update(Printer *printer, const Expression *target, const Expre
     }
 }
 
-/* The operation, if `target = value` can be written as `target op= ...`. */
-static const Expression *as_update(const Printer *printer, const Expression *target, const Expression *value)
+/* Returns the BINARY if `target = value` can be written as `target op= ...`, and otherwise NULL. */
+static const Expression *as_update(const SourcePrinter *printer, const Expression *target,
+                                   const Expression *value)
 {
     const Expression *binary = is_plain_conversion(value) ? value->operands[0] : value;
     if (binary->kind != EXPRESSION_BINARY || binary->type->kind == TYPE_BOOL || recipe_for(printer, binary) ||
         !reads_place(bare_operand(binary->operands[0]), target))
         return NULL;
     if (target->type->kind == TYPE_VECTOR)
-        return target->type->count <= printer->language->can.vector_lanes ? binary : NULL;
+        return is_struct_vector(&printer->language->can, target->type) ? NULL : binary;
     return precedence_of(binary->operation) != PRECEDENCE_SHIFT || gives_type(binary->operands[0]) ? binary
                                                                                                    : NULL;
 }
 
-void print_assignment(Printer *printer, const Expression *target, const Expression *value)
+void print_assignment(SourcePrinter *printer, const Expression *target, const Expression *value)
 {
     const Expression *update = as_update(printer, target, value);
     if (update) {

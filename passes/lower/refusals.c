@@ -1,4 +1,4 @@
-/* What a target cannot do at all. Each is reported at the user's line, with the way out. */
+/* What a target cannot do at all. Each is reported at the user's line, with a note on what to do instead. */
 #include "ir/query.h"
 #include "passes/lower/lower.h"
 #include "support/diagnostics.h"
@@ -6,7 +6,7 @@
 typedef struct {
     Module *module;
     const Capabilities *target;
-    bool has_reported_double; /* in this function: once is enough to point the way */
+    bool has_reported_double; /* `double` is reported only once in each function */
 } Refusals;
 
 static void check_for_double(Refusals *refusals, const Type *type, Span span)
@@ -90,9 +90,9 @@ static void check_function(Refusals *refusals, Function *function)
     visit_block(&function->body, &(Visitor){check_statement, check_expression, refusals});
 }
 
-void refuse_unsupported(Module *module, const Capabilities *target)
+void refuse_unsupported(Module *module)
 {
-    Refusals refusals = {.module = module, .target = target};
+    Refusals refusals = {.module = module, .target = module->capabilities};
     for (size_t index = 0; index < module->functions.count; index++)
         check_function(&refusals, module->functions.items[index]);
 }
@@ -112,8 +112,9 @@ static void check_kernel_arguments(Context *context, const Function *kernel, con
     }
 }
 
-void check_argument_count(Module *module, const Capabilities *target)
+void check_argument_count(Module *module)
 {
+    const Capabilities *target = module->capabilities;
     for (size_t index = 0; target->buffer_slots && index < module->functions.count; index++)
         if (module->functions.items[index]->is_kernel)
             check_kernel_arguments(module->context, module->functions.items[index], target);
