@@ -13,6 +13,8 @@ libstages_la_SOURCES += \
 	support/map.h \
 	support/names.c \
 	support/names.h \
+	support/range.c \
+	support/range.h \
 	support/render.h \
 	support/render_json.c \
 	support/render_text.c \
