@@ -2,6 +2,7 @@
 
 EXTRA_DIST += tests pytest.ini
 unit_SOURCES += tests/unit/main.c tests/unit/unit.h tests/unit/ir_test.c tests/unit/support_test.c
+unit_SOURCES += tests/unit/range_test.c
 unit_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_LDADD = libstages.la libruntime.la $(CHECK_LIBS)
 
