@@ -124,7 +124,8 @@ static void print_facts(const Printer *printer, const SsaNode *node)
                     node->axes & AXIS_Y ? "y" : "", node->axes & AXIS_Z ? "z" : "");
     const Range whole = range_of_type(node->type);
     if (node->range.low != whole.low || node->range.high != whole.high)
-        text_format(printer->context, &facts, ", %" PRId64 "..%" PRId64, node->range.low, node->range.high);
+        text_format(printer->context, &facts, ", %" PRId64 "..%" PRId64, (int64_t)node->range.low,
+                    (int64_t)node->range.high);
     text_format(printer->context, &facts, "%s%s%s", node->never_wraps ? ", never wraps" : "",
                 node->is_near ? ", near" : "", node->is_rare ? ", rare" : "");
     if (facts.length)

@@ -11,6 +11,7 @@
 #define KCC_CODEGEN_CPU_SSA_PROGRAM_H
 
 #include "ir/ir.h"
+#include "support/range.h"
 
 typedef enum {
     /* Leaves stand in no sequence and are valid everywhere. */
@@ -81,17 +82,13 @@ typedef struct {
     uint64_t offset; /* in the frame, if not uniform */
 } Cell;
 
-typedef struct {
-    int64_t low, high; /* a ulong that may pass INT64_MAX has the whole range of int64_t */
-} Range;
-
 struct SsaNode {
     Opcode opcode;
     uint32_t serial;
     const Type *type; /* a scalar type, or void */
     SsaNodeList operands;
     Span span;
-    Range range;
+    Range range;     /* a ulong that may pass INT64_MAX has the whole range of int64_t */
     SsaNode *parent; /* the IF or LOOP that it is in or belongs to */
     unsigned axes;
     int32_t strides[STRIDE_KINDS]; /* a forecast: see strides.c */
