@@ -124,7 +124,7 @@ static Word integer_extreme(bool wants_larger, Width width, Word left, Word righ
 
 static Word integer_function(Builtin builtin, const Type *type, const Word *operands)
 {
-    __extension__ typedef unsigned __int128 Wide;
+    __extension__ typedef unsigned __int128 DoubleWord;
     Width width = width_of(type);
     Word a = operands[0], b = operands[1], bits = type->size * 8;
     switch (builtin) {
@@ -140,7 +140,9 @@ static Word integer_function(Builtin builtin, const Type *type, const Word *oper
     case BUILTIN_CLZ:
         return a ? __builtin_clzll(a & width.mask) - (64 - bits) : bits;
     default:
-        return word_wrap((width.sign ? (Wide)(int64_t)a * (Wide)(int64_t)b : (Wide)a * b) >> bits, width);
+        return word_wrap((width.sign ? (DoubleWord)(int64_t)a * (DoubleWord)(int64_t)b : (DoubleWord)a * b) >>
+                             bits,
+                         width);
     }
 }
 
