@@ -14,6 +14,7 @@ interpreter in every way of running it. `fires` names rewrites that are made at 
 those that are made at none. `emits` is a pattern in the LLVM text, for what no result shows, such as the order of
 accesses between cores. `needs` quotes a safety condition of the source file with enough around it to be unique,
 and gives the expression that takes it out, or `nothing` for a statement: see safety_conditions.py.
+A quotation from another source file starts with its path: `in support/range.c: `.
 A kernel that relies on signed overflow, which the evaluator refuses, says `// overflows: why`.
 """
 

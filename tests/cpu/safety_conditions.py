@@ -10,26 +10,29 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from directed import FILES, FOLDER, KERNELS
+from directed import FOLDER, KERNELS
 from harness import BUILD, ROOT, build_flags, configured
 from launches import Tools
 
 HANG_SECONDS = 10
+OTHER_SOURCE = re.compile(r"^in (\S+\.c): ")
 
 
-def source_of(path):
-    return ROOT / "codegen/cpu" / path.relative_to(FOLDER).with_suffix(".c")
+def source_of(path, need):
+    """The file that a condition in the kernels at `path` is quoted from."""
+    named = OTHER_SOURCE.match(need)
+    return ROOT / named[1] if named else ROOT / "codegen/cpu" / path.relative_to(FOLDER).with_suffix(".c")
 
 
 def locate(need, source):
     """Where the condition starts and ends in the source, and what takes its place."""
-    quotation, replacement = need.rsplit(" => ", 1)
+    quotation, replacement = OTHER_SOURCE.sub("", need).rsplit(" => ", 1)
     parts = [
         r"\s*".join(map(re.escape, "".join(part.split()))) for part in re.split("<<<|>>>(?!>)", quotation)
     ]
@@ -72,14 +75,12 @@ def build_mutants(folder, source):
         subprocess.run([*link, *build_flags()], cwd=folder, check=True)
 
 
-def try_file(kernels):
-    """A verdict and a line for each condition that these kernels, which are of one file, name."""
-    mutants = [(kernel, need) for kernel in kernels for need in kernel.words["needs"]]
+def try_file(source, mutants):
+    """A verdict and a line for each of these pairs of a kernel and a condition in one source file."""
+    kernels = {kernel.title: kernel for kernel, _ in mutants}.values()
     verdicts = []
     with tempfile.TemporaryDirectory() as name:
-        build_mutants(
-            Path(name), mutated(source_of(kernels[0].path).read_text(), [need for _, need in mutants])
-        )
+        build_mutants(Path(name), mutated(source.read_text(), [need for _, need in mutants]))
         for kernel in kernels:
             if (
                 fault := kernel.wrong_result(Tools(Path(name), {"KCC_MUTANT": "-1"}))
@@ -106,10 +107,13 @@ def main(prefixes):
     chosen = [kernel for kernel in KERNELS if kernel.title.startswith(prefixes or "")]
     if not any(kernel.words["needs"] for kernel in chosen):
         return "no kernel of that name quotes a condition"
-    by_file = filter(None, ([kernel for kernel in chosen if kernel.path == path] for path in FILES))
+    by_file = defaultdict(list)
+    for kernel in chosen:
+        for need in kernel.words["needs"]:
+            by_file[source_of(kernel.path, need)].append((kernel, need))
     totals = Counter()
     with ProcessPoolExecutor() as pool:
-        for verdicts in pool.map(try_file, by_file):
+        for verdicts in pool.map(try_file, by_file, by_file.values()):
             for verdict, line in verdicts:
                 totals[verdict] += 1
                 if verdict.isupper() or prefixes:

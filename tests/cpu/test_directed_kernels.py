@@ -32,7 +32,7 @@ def test_every_rewrite_has_a_kernel():
 
 def test_the_quoted_safety_conditions_are_in_the_source_once_each():
     places = [
-        (kernel.path, locate(need, source_of(kernel.path).read_text()))
+        (source := source_of(kernel.path, need), locate(need, source.read_text()))
         for kernel in KERNELS
         for need in kernel.words["needs"]
     ]
