@@ -86,8 +86,8 @@ static bool note_addition(Executor *executor, SymbolicObject *object, const Shar
     int64_t threads = coverage && coverage->touches.count < LIMIT_BLOCK_THREADS
                           ? (int64_t)coverage->touches.count
                           : LIMIT_BLOCK_THREADS;
-    Range *range = &object->contents->range, step = range_join(access->increment->range, (Range){0, 0});
-    *range = (Range){range->low + threads * step.low, range->high + threads * step.high};
+    Range *range = &object->contents->range, step = range_join(access->increment->range, range_of_value(0));
+    *range = range_add(*range, range_multiply(step, range_of_value(threads)));
     return range_within(*range, range_of_width(access->increment->width));
 }
 

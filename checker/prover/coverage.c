@@ -132,7 +132,7 @@ static bool collect(const Program *program, const SharedAccess *access, const Te
             continue;
         if (offset < 0 || offset >= LARGEST_SHARED_BYTES)
             return false;
-        Range here = {offset, offset};
+        Range here = range_of_value(offset);
         coverage->offsets = coverage->touches.count ? range_join(coverage->offsets, here) : here;
         coverage->keeps_to_rows &= knows_rows && ((const int64_t *)access->keeps_to_rows->note)[thread];
         LIST_PUSH(program->terms->context, &coverage->touches, (Touch){(int32_t)offset, (uint16_t)thread});

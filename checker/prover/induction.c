@@ -92,7 +92,7 @@ static bool find_limit(Executor *executor, const Summary *summary, Recurrence *c
     }
 #undef ENDS_FROM
     int64_t last = rises ? ending + (step.high - (step.high > 0)) : ending + (step.low + 1);
-    counter->range = range_join(start, (Range){last, last});
+    counter->range = range_join(start, range_of_value(last));
     return true;
 }
 
@@ -348,7 +348,7 @@ static int64_t most_rounds(const Summary *summary)
     uint64_t most = MOST_ROUNDS;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *counter = &summary->recurrences.items[i];
-        if (!counter->never_wraps || (counter->step->range.low <= 0 && counter->step->range.high >= 0))
+        if (!counter->never_wraps || range_contains(counter->step->range, 0))
             continue;
         Range step = counter->step->range;
         uint64_t rounds =

@@ -2,8 +2,6 @@
  * full range of its width. */
 #include "checker/prover/term.h"
 
-__extension__ typedef __int128 Wide;
-
 static uint64_t mask_of_width(unsigned width)
 {
     return UINT64_MAX >> (64 - width);
@@ -11,29 +9,7 @@ static uint64_t mask_of_width(unsigned width)
 
 Range range_of_width(unsigned width)
 {
-    int64_t high = (int64_t)(mask_of_width(width) >> 1);
-    return width == 1 ? (Range){0, 1} : (Range){-high - 1, high};
-}
-
-static int64_t smaller(int64_t left, int64_t right)
-{
-    return left < right ? left : right;
-}
-
-static int64_t larger(int64_t left, int64_t right)
-{
-    return left > right ? left : right;
-}
-
-Range range_join(Range left, Range right)
-{
-    return (Range){smaller(left.low, right.low), larger(left.high, right.high)};
-}
-
-uint64_t range_size(Range range)
-{
-    uint64_t span = (uint64_t)range.high - (uint64_t)range.low;
-    return span == UINT64_MAX ? span : span + 1;
+    return range_of_integer(width, width > 1);
 }
 
 int64_t bits_normalize(uint64_t bits, unsigned width)
@@ -108,108 +84,61 @@ void term_compute_column(const Term *term, int64_t *restrict results, const int6
 
 /* ---- Ranges ---- */
 
-static Range fitted(Wide low, Wide high, unsigned width)
+static Range fitted(Range exact, unsigned width)
 {
     Range full = range_of_width(width);
-    return low >= full.low && high <= full.high ? (Range){(int64_t)low, (int64_t)high} : full;
+    return range_within(exact, full) ? exact : full;
 }
 
-static Range product_range(Range left, Range right, unsigned width)
+/* The same bits read as an unsigned number. */
+static Range as_unsigned(Range range, unsigned width)
 {
-    const Wide corners[] = {(Wide)left.low * right.low, (Wide)left.low * right.high,
-                            (Wide)left.high * right.low, (Wide)left.high * right.high};
-    Wide low = corners[0], high = corners[0];
-    for (size_t i = 1; i < COUNT_OF(corners); i++) {
-        low = corners[i] < low ? corners[i] : low;
-        high = corners[i] > high ? corners[i] : high;
-    }
-    return fitted(low, high, width);
+    return range.low >= 0 ? range : range_of_integer(width, false);
 }
 
-static Range quotient_range(Range left, Range right)
+static Range remainder_range(Range dividend, Range divisor, bool is_signed, unsigned width)
 {
-    return (Range){smaller(left.low / right.low, left.low / right.high),
-                   larger(left.high / right.low, left.high / right.high)};
+    Range range = range_remainder(is_signed ? dividend : as_unsigned(dividend, width), divisor);
+    /* This holds for any divisor, since in SMT-LIB the remainder by 0 is the dividend. */
+    return dividend.low >= 0 ? range_meet(range, (Range){0, dividend.high}) : range;
 }
 
-static Range division_range(TermKind kind, Range left, Range right, unsigned width)
+/* A count above 63 gives the result that 63 does or, for a logical shift, 0. Both lie in this range. */
+static Range right_shift_range(Range value, Range count)
 {
-    bool is_signed = kind == TERM_DIVIDE_SIGNED || kind == TERM_REMAINDER_SIGNED;
-    if (kind == TERM_DIVIDE || kind == TERM_DIVIDE_SIGNED) {
-        if (right.low > 0 && (is_signed || left.low >= 0))
-            return quotient_range(left, right);
-        if (right.low > 1)
-            return (Range){0, (int64_t)(mask_of_width(width) / (uint64_t)right.low)};
-    } else if (left.low >= 0) {
-        return (Range){0, right.low > 0 ? smaller(left.high, right.high - 1) : left.high};
-    } else if (right.low > 0) {
-        return (Range){is_signed ? 1 - right.high : 0, right.high - 1};
-    }
-    return range_of_width(width);
+    return range_shift_right(value, range_minimum(count, range_of_value(63)));
 }
 
-static Range bitwise_range(TermKind kind, Range left, Range right, unsigned width)
+static Range unsigned_less_range(Range left, Range right)
 {
-    if (left.low < 0 || right.low < 0) {
-        if (kind == TERM_AND && (left.low >= 0 || right.low >= 0))
-            return (Range){0, left.low >= 0 ? left.high : right.high};
-        return range_of_width(width);
-    }
-    if (kind == TERM_AND)
-        return (Range){0, smaller(left.high, right.high)};
-    uint64_t bits = (uint64_t)(left.high | right.high);
-    return (Range){kind == TERM_OR ? larger(left.low, right.low) : 0,
-                   bits ? (int64_t)(UINT64_MAX >> __builtin_clzll(bits)) : 0};
+    if (left.low >= 0 && right.low >= 0)
+        return range_less(left, right);
+    /* Read as unsigned, the negative numbers are the largest. */
+    bool is_below = left.low >= 0 && right.high < 0, is_above = left.high < 0 && right.low >= 0;
+    return (Range){is_below, !is_above && (right.low != 0 || right.high != 0)};
 }
 
-static Range shift_range(TermKind kind, Range left, Range right, unsigned width)
-{
-    if (right.low < 0)
-        return range_of_width(width);
-    if (kind == TERM_SHIFT_LEFT)
-        return right.high < width - 1
-                   ? product_range(left, (Range){INT64_C(1) << right.low, INT64_C(1) << right.high}, width)
-                   : range_of_width(width);
-    int64_t least = smaller(right.low, 63), most = smaller(right.high, 63);
-    if (left.low >= 0 || kind == TERM_SHIFT_RIGHT_SIGNED)
-        return (Range){smaller(left.low >> least, left.low >> most),
-                       larger(left.high >> least, left.high >> most)};
-    return least ? (Range){0, (int64_t)(mask_of_width(width) >> least)} : range_of_width(width);
-}
-
-static Range comparison_range(TermKind kind, Range left, Range right)
-{
-    if (kind == TERM_EQUAL)
-        return (Range){0, left.low <= right.high && right.low <= left.high};
-    if (kind == TERM_LESS && (left.low < 0 || right.low < 0)) {
-        /* Without a sign, negative numbers are the largest. */
-        bool is_below = left.low >= 0 && right.high < 0, is_above = left.high < 0 && right.low >= 0;
-        return (Range){is_below, !is_above && (right.low != 0 || right.high != 0)};
-    }
-    return (Range){left.high < right.low, left.low < right.high};
-}
-
-/* Recognises a minimum and a maximum. */
+/* A selection that computes a minimum or a maximum has a narrower range than its two arms together. */
 static Range selection_range(const Term *term)
 {
     const Term *test = term->operands[0], *chosen = term->operands[1], *otherwise = term->operands[2];
-    Range range = range_join(chosen->range, otherwise->range);
+    Range either = range_join(chosen->range, otherwise->range);
     if (test->kind != TERM_LESS && test->kind != TERM_LESS_SIGNED)
-        return range;
+        return either;
     bool is_minimum = test->operands[0] == chosen && test->operands[1] == otherwise;
     bool is_maximum = test->operands[1] == chosen && test->operands[0] == otherwise;
-    if (test->kind == TERM_LESS && range.low < 0) {
+    if (test->kind == TERM_LESS && either.low < 0) {
         if (is_minimum && (chosen->range.low >= 0 || otherwise->range.low >= 0))
             return (Range){0, chosen->range.low >= 0 ? chosen->range.high : otherwise->range.high};
-    } else if (is_minimum) {
-        range.high = smaller(chosen->range.high, otherwise->range.high);
-    } else if (is_maximum) {
-        range.low = larger(chosen->range.low, otherwise->range.low);
+        return either;
     }
-    return range;
+    return is_minimum   ? range_minimum(chosen->range, otherwise->range)
+           : is_maximum ? range_maximum(chosen->range, otherwise->range)
+                        : either;
 }
 
-static Range term_range(const Term *term)
+/* The range of the result before it wraps to the term's width. */
+static Range exact_range(const Term *term)
 {
     unsigned width = term->width;
     Range left = term->operands[0]->range, right = term->operands[1] ? term->operands[1]->range : left;
@@ -217,41 +146,49 @@ static Range term_range(const Term *term)
     case TERM_APPLY:
         return term->function->range;
     case TERM_ZERO_EXTEND:
-        return left.low >= 0 ? left : (Range){0, (int64_t)mask_of_width(term->operands[0]->width)};
+        return as_unsigned(left, term->operands[0]->width);
     case TERM_SIGN_EXTEND:
     case TERM_TRUNCATE:
-        return fitted(left.low, left.high, width);
+        return left;
     case TERM_ADD:
-        return fitted((Wide)left.low + right.low, (Wide)left.high + right.high, width);
+        return range_add(left, right);
     case TERM_SUBTRACT:
-        return fitted((Wide)left.low - right.high, (Wide)left.high - right.low, width);
+        return range_subtract(left, right);
     case TERM_MULTIPLY:
-        return product_range(left, right, width);
+        return range_multiply(left, right);
     case TERM_DIVIDE:
+        return range_divide(as_unsigned(left, width), right);
     case TERM_DIVIDE_SIGNED:
+        return range_divide(left, right);
     case TERM_REMAINDER:
     case TERM_REMAINDER_SIGNED:
-        return division_range(term->kind, left, right, width);
+        return remainder_range(left, right, term->kind == TERM_REMAINDER_SIGNED, width);
     case TERM_AND:
+        return range_bit_and(left, right);
     case TERM_OR:
+        return range_bit_or(left, right);
     case TERM_XOR:
-        return bitwise_range(term->kind, left, right, width);
+        return range_bit_xor(left, right);
     case TERM_SHIFT_LEFT:
+        return right.high < width - 1 ? range_shift_left(left, right) : RANGE_UNBOUNDED;
     case TERM_SHIFT_RIGHT:
+        return right_shift_range(as_unsigned(left, width), right);
     case TERM_SHIFT_RIGHT_SIGNED:
-        return shift_range(term->kind, left, right, width);
+        return right_shift_range(left, right);
     case TERM_EQUAL:
+        return range_equal(left, right);
     case TERM_LESS:
+        return unsigned_less_range(left, right);
     case TERM_LESS_SIGNED:
-        return comparison_range(term->kind, left, right);
+        return range_less(left, right);
     case TERM_SELECT:
         return selection_range(term);
     default:
-        return range_of_width(width);
+        return RANGE_UNBOUNDED;
     }
 }
 
-static int64_t low_zeros(const Term *term)
+static Wide low_zeros(const Term *term)
 {
     Term *const *operands = term->operands;
     switch (term->kind) {
@@ -264,13 +201,13 @@ static int64_t low_zeros(const Term *term)
     case TERM_SUBTRACT:
     case TERM_OR:
     case TERM_XOR:
-        return smaller(operands[0]->zeros, operands[1]->zeros);
+        return wide_min(operands[0]->zeros, operands[1]->zeros);
     case TERM_AND:
-        return larger(operands[0]->zeros, operands[1]->zeros);
+        return wide_max(operands[0]->zeros, operands[1]->zeros);
     case TERM_MULTIPLY:
         return operands[0]->zeros + operands[1]->zeros;
     case TERM_SELECT:
-        return smaller(operands[1]->zeros, operands[2]->zeros);
+        return wide_min(operands[1]->zeros, operands[2]->zeros);
     default:
         return 0;
     }
@@ -278,6 +215,6 @@ static int64_t low_zeros(const Term *term)
 
 void term_bound(Term *term)
 {
-    term->range = term_range(term);
-    term->zeros = (uint8_t)smaller(low_zeros(term), term->width);
+    term->range = fitted(exact_range(term), term->width);
+    term->zeros = (uint8_t)wide_min(low_zeros(term), term->width);
 }

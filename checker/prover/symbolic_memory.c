@@ -9,7 +9,7 @@
 #include "ir/fold.h"
 #include "ir/query.h"
 
-enum { LARGEST_EXACT_TABLE = 64 };
+enum { LARGEST_EXACT_TABLE = 64, WORK_PER_ACCESS = 16 };
 
 /* ---- Values ---- */
 
@@ -213,7 +213,7 @@ static void list_access(Executor *executor, SharedAccess access, Term *condition
     access.interval = cells[CELL_INTERVAL];
     access.warp_barriers = cells[CELL_WARP_BARRIERS];
     access.counters = executor->counters;
-    symbolic_spend(executor, sizeof access / sizeof(Term *));
+    symbolic_spend(executor, WORK_PER_ACCESS);
     LIST_PUSH(executor->context, &executor->accesses, access);
 }
 

@@ -217,11 +217,10 @@ static bool narrow(Term *term, Range range)
     if (term->kind == TERM_SIGN_EXTEND ||
         (term->kind == TERM_ZERO_EXTEND && term->operands[0]->range.low >= 0))
         term = term->operands[0];
-    if (term->kind != TERM_SYMBOL || range.low > term->range.high || range.high < term->range.low ||
-        range.low > range.high || range_within(term->range, range))
+    if (term->kind != TERM_SYMBOL || range_is_empty(range_meet(term->range, range)) ||
+        range_within(term->range, range))
         return false;
-    term->range.low = range.low > term->range.low ? range.low : term->range.low;
-    term->range.high = range.high < term->range.high ? range.high : term->range.high;
+    term->range = range_meet(term->range, range);
     return true;
 }
 

@@ -199,7 +199,7 @@ static Term *simplify_equality(Terms *terms, Term *left, int64_t value)
     if (has_constant(left, TERM_ADD))
         return term_with(terms, TERM_EQUAL, left->operands[0],
                          (int64_t)((uint64_t)value - (uint64_t)left->operands[1]->bits));
-    if (is_extension(left) && range_within((Range){value, value}, left->range))
+    if (is_extension(left) && range_contains(left->range, value))
         return term_with(terms, TERM_EQUAL, left->operands[0], value);
     if (left->kind == TERM_SELECT && is_constant_or_truth(left->operands[1]) &&
         is_constant_or_truth(left->operands[2]))

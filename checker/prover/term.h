@@ -9,6 +9,7 @@
 
 #include "support/list.h"
 #include "support/map.h"
+#include "support/range.h"
 
 typedef enum {
     TERM_CONSTANT,
@@ -38,11 +39,6 @@ typedef enum {
     TERM_KIND_COUNT
 } TermKind;
 
-/* Values are read as signed numbers, except that truth is 0 or 1. */
-typedef struct {
-    int64_t low, high;
-} Range;
-
 typedef struct Term Term;
 typedef LIST_OF(Term *) TermList;
 
@@ -55,7 +51,7 @@ struct Term {
     uint32_t newest; /* the highest serial of any symbol or function inside */
     uint32_t size;   /* of the term as a tree, saturating */
     uint32_t depth;
-    Range range;
+    Range range; /* The value is read as signed, except that a truth value is 0 or 1. */
     Term *operands[3];
     union {
         int64_t bits;
@@ -83,17 +79,10 @@ static inline bool term_is_unknown(const Term *term)
 {
     return term->kind >= TERM_SYMBOL && term->kind <= TERM_OPAQUE;
 }
-static inline bool range_within(Range inner, Range outer)
-{
-    return inner.low >= outer.low && inner.high <= outer.high;
-}
 
 /* ---- ranges.c ---- */
 
 Range range_of_width(unsigned width);
-Range range_join(Range left, Range right);
-/* How many values, saturating. */
-uint64_t range_size(Range range);
 /* Wraps to the width. */
 int64_t bits_normalize(uint64_t bits, unsigned width);
 /* The result of a node whose operands have these values. */

@@ -67,7 +67,7 @@ static Term *is_modest(Executor *executor, const Modesty *modesty, const TermLis
             const Type *type = argument_part(executor, i, part)->type;
             Range range = {type_is_signed(type) || modesty->arguments.low > 0 ? modesty->arguments.low : 0,
                            modesty->arguments.high};
-            bool has_choice = value->range.low <= range.high && value->range.high >= range.low;
+            bool has_choice = range_overlaps(value->range, range);
             if (type_is_integer(type) && value->width >= 32 && has_choice)
                 conjunction = term_and(terms, conjunction, term_in_range(terms, value, range));
         }

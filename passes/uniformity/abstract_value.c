@@ -261,9 +261,9 @@ static Offsets access_offsets(const PrivateAccess *access)
     fact_fold(&offset, AXIS_ALL);
     if (offset.modulus == 0)
         return (Offsets){offset.residue, offset.residue, 1};
-    Wide first =
-        offset.residue - wide_floor_divide(offset.residue - offset.low, offset.modulus) * offset.modulus;
-    return (Offsets){first, offset.high, offset.modulus};
+    Wide first = offset.residue -
+                 wide_floor_divide(offset.residue - offset.range.low, offset.modulus) * offset.modulus;
+    return (Offsets){first, offset.range.high, offset.modulus};
 }
 
 static bool offsets_in_part(Offsets *offsets, const PrivateAccess *access, const Type *type, uint32_t index)

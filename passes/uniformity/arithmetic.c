@@ -39,7 +39,7 @@ static Fact combine_bases(const Fact *left, const Fact *right)
 Fact fact_add(const Fact *left, const Fact *right)
 {
     Fact sum = combine_bases(left, right);
-    fact_set_range(&sum, left->low + right->low, left->high + right->high);
+    fact_set_range(&sum, range_add(left->range, right->range));
     fact_set_congruence(&sum, wide_gcd(left->modulus, right->modulus), (Wide)left->residue + right->residue);
     sum.block_multiples = left->block_multiples & right->block_multiples;
     for (unsigned axis = 0; axis < 3; axis++)
@@ -47,23 +47,9 @@ Fact fact_add(const Fact *left, const Fact *right)
     if (are_symbols(left, right, SYMBOL_ORIGIN, SYMBOL_THREAD)) {
         sum.symbol = SYMBOL_GLOBAL;
         sum.symbol_axis = left->symbol_axis;
-        sum.high = wide_min(sum.high, MAXIMUM_GLOBAL_SIZE - 1);
+        sum.range.high = wide_min(sum.range.high, MAXIMUM_GLOBAL_SIZE - 1);
     }
     return sum;
-}
-
-static void multiply_ranges(Fact *product, const Fact *left, const Fact *right)
-{
-    Wide low = 0, high = 0;
-    for (unsigned corner = 0; corner < 4; corner++) {
-        Wide value;
-        if (__builtin_mul_overflow(corner & 1 ? left->low : left->high, corner & 2 ? right->low : right->high,
-                                   &value))
-            return;
-        low = corner ? wide_min(low, value) : value;
-        high = corner ? wide_max(high, value) : value;
-    }
-    fact_set_range(product, low, high);
 }
 
 static bool is_small_constant(const Fact *fact)
@@ -79,7 +65,7 @@ Fact fact_multiply(const Fact *left, const Fact *right)
         fact_fold(&factor, AXIS_ALL);
     }
     Fact product = combine_bases(&scaled, &factor);
-    multiply_ranges(&product, left, right);
+    fact_set_range(&product, range_multiply(left->range, right->range));
     Wide cross = wide_gcd((Wide)scaled.modulus * factor.residue, (Wide)factor.modulus * scaled.residue);
     fact_set_congruence(&product, wide_gcd((Wide)scaled.modulus * factor.modulus, cross),
                         (Wide)scaled.residue * factor.residue);
@@ -90,10 +76,10 @@ Fact fact_multiply(const Fact *left, const Fact *right)
     if (are_symbols(left, right, SYMBOL_BLOCK, SYMBOL_BLOCK_SIZE)) {
         product.symbol = SYMBOL_ORIGIN;
         product.symbol_axis = left->symbol_axis;
-        product.high = wide_min(product.high, MAXIMUM_GLOBAL_SIZE - 1);
+        product.range.high = wide_min(product.range.high, MAXIMUM_GLOBAL_SIZE - 1);
     } else if (are_symbols(left, right, SYMBOL_GRID_SIZE, SYMBOL_BLOCK_SIZE)) {
         product.above_thread = product.above_global = 1U << left->symbol_axis;
-        product.high = wide_min(product.high, MAXIMUM_GLOBAL_SIZE);
+        product.range.high = wide_min(product.range.high, MAXIMUM_GLOBAL_SIZE);
     }
     return product;
 }
@@ -133,8 +119,8 @@ static Fact floor_divide(Fact dividend, Wide divisor, BlockShape shape)
     for (unsigned axis = 0; axis < 3; axis++)
         quotient.strides[axis] = rest >> axis & 1 ? 0 : (int64_t)(dividend.strides[axis] / divisor);
     if (fact_is_bounded(&dividend))
-        fact_set_range(&quotient, wide_floor_divide(dividend.low, divisor),
-                       wide_floor_divide(dividend.high, divisor));
+        fact_set_range(&quotient, (Range){wide_floor_divide(dividend.range.low, divisor),
+                                          wide_floor_divide(dividend.range.high, divisor)});
     if (dividend.modulus % divisor == 0)
         fact_set_congruence(&quotient, dividend.modulus / divisor,
                             wide_floor_divide(dividend.residue + least_term, divisor));
@@ -145,7 +131,7 @@ static Fact remainder_of(const Fact *dividend, const Fact *divisor, const Fact *
 {
     Fact whole = fact_multiply(quotient, divisor);
     Fact remainder = subtract(dividend, &whole);
-    fact_set_range(&remainder, wide_max(remainder.low, 0), wide_min(remainder.high, divisor->high - 1));
+    fact_set_range(&remainder, range_meet(remainder.range, (Range){0, divisor->range.high - 1}));
     return remainder;
 }
 
@@ -173,26 +159,25 @@ static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multip
 static Fact divide_naturals(const Fact *dividend, Fact divisor, BlockShape shape)
 {
     if (fact_is_constant(&divisor))
-        return floor_divide(*dividend, divisor.low, shape);
+        return floor_divide(*dividend, divisor.range.low, shape);
     fact_fold(&divisor, AXIS_ALL);
     Fact quotient = fact_mix(dividend, &divisor);
     quotient.base_axes =
         window_axes(dividend, fact_factor(divisor), divisor.block_multiples, shape) | divisor.base_axes;
-    fact_set_range(&quotient, dividend->low / divisor.high, dividend->high / divisor.low);
+    fact_set_range(&quotient, range_divide(dividend->range, divisor.range));
     return fact_tidy(quotient, shape);
 }
 
 static Fact divide(Operation operation, const Fact *dividend, const Fact *divisor, BlockShape shape)
 {
-    if (divisor->low > 0 && dividend->low >= 0) {
+    if (divisor->range.low > 0 && dividend->range.low >= 0) {
         Fact quotient = divide_naturals(dividend, *divisor, shape);
         return operation == OPERATION_DIVIDE ? quotient : remainder_of(dividend, divisor, &quotient);
     }
     Fact result = fact_mix(dividend, divisor);
-    if (divisor->low > 0 && operation == OPERATION_DIVIDE)
-        fact_set_range(&result, dividend->low / divisor->low, wide_max(dividend->high, 0) / divisor->low);
-    else if (divisor->low > 0)
-        fact_set_range(&result, 1 - divisor->high, divisor->high - 1);
+    fact_set_range(&result, operation == OPERATION_DIVIDE
+                                ? range_divide(range_join(dividend->range, range_of_value(0)), divisor->range)
+                                : range_remainder(dividend->range, divisor->range));
     return result;
 }
 
@@ -204,14 +189,14 @@ static Fact shift(Operation operation, const Type *type, Fact value, const Fact 
     if (!is_left)
         value = fact_settle(value, type, shape);
     if (fact_is_constant(count)) {
-        Wide power = (Wide)1 << ((uint64_t)count->low & (8 * type->size - 1));
+        Wide power = (Wide)1 << ((uint64_t)count->range.low & (8 * type->size - 1));
         return is_left ? scale(&value, power) : floor_divide(value, power, shape);
     }
     Fact result = fact_mix(&value, count);
     if (is_left)
         fact_set_congruence(&result, wide_gcd(fact_factor(value), (Wide)1 << (8 * type->size)), 0);
     else
-        fact_set_range(&result, wide_min(value.low, 0), wide_max(value.high, 0));
+        fact_set_range(&result, range_join(value.range, range_of_value(0)));
     return result;
 }
 
@@ -225,20 +210,20 @@ static Fact apply_mask(const Fact *value, Wide mask, BlockShape shape)
     Wide lowest_bit = mask & -mask;
     Fact quotient = floor_divide(*value, lowest_bit, shape);
     if (fact_is_constant(&quotient))
-        return fact_constant(quotient.low * lowest_bit & mask);
+        return fact_constant(quotient.range.low * lowest_bit & mask);
     if (mask == -lowest_bit)
         return scale(&quotient, lowest_bit);
     Fact result = fact_unknown(fact_axes(&quotient), value->cause);
     fact_set_congruence(&result, lowest_bit, 0);
     if (mask > 0)
-        fact_set_range(&result, 0, value->low >= 0 ? wide_min(mask, value->high) : mask);
+        fact_set_range(&result, range_bit_and(value->range, range_of_value(mask)));
     return result;
 }
 
 static bool has_room_below(const Fact *upper, const Fact *lower)
 {
     Wide factor = fact_factor(*upper);
-    return lower->low >= 0 && lower->high < (factor & -factor);
+    return lower->range.low >= 0 && lower->range.high < (factor & -factor);
 }
 
 static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
@@ -246,22 +231,16 @@ static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact 
     if (operation == OPERATION_BIT_AND && (fact_is_constant(&left) || fact_is_constant(&right))) {
         bool mask_is_left = fact_is_constant(&left);
         Fact mask = fact_settle(mask_is_left ? left : right, type_integer(type->size, true), shape);
-        return apply_mask(mask_is_left ? &right : &left, mask.low, shape);
+        return apply_mask(mask_is_left ? &right : &left, mask.range.low, shape);
     }
     if (operation != OPERATION_BIT_AND && (has_room_below(&left, &right) || has_room_below(&right, &left)))
         return fact_add(&left, &right);
     left = fact_settle(left, type, shape);
     right = fact_settle(right, type, shape);
     Fact result = fact_mix(&left, &right);
-    if (operation == OPERATION_BIT_AND && (left.low >= 0 || right.low >= 0)) {
-        fact_set_range(&result, 0,
-                       left.low < 0 || (right.low >= 0 && right.high < left.high) ? right.high : left.high);
-    } else if (left.low >= 0 && right.low >= 0) {
-        Wide ones = 0;
-        while (ones < wide_max(left.high, right.high))
-            ones = 2 * ones + 1;
-        fact_set_range(&result, 0, ones);
-    }
+    /* The bounds of an XOR hold for an OR too. */
+    fact_set_range(&result, operation == OPERATION_BIT_AND ? range_bit_and(left.range, right.range)
+                                                           : range_bit_xor(left.range, right.range));
     return result;
 }
 
@@ -276,7 +255,7 @@ Fact fact_truth(unsigned axes, const Cause *cause)
 
 static Fact negate_truth(Fact truth)
 {
-    return fact_is_constant(&truth) ? fact_constant(!truth.low) : truth;
+    return fact_is_constant(&truth) ? fact_constant(!truth.range.low) : truth;
 }
 
 static Fact compare_less(const Fact *left, const Fact *right, BlockShape shape)
@@ -286,8 +265,9 @@ static Fact compare_less(const Fact *left, const Fact *right, BlockShape shape)
         (left->symbol == SYMBOL_GLOBAL && right->above_global & axis))
         return fact_constant(true);
     Fact difference = fact_tidy(subtract(left, right), shape);
-    if (difference.high < 0 || difference.low >= 0)
-        return fact_constant(difference.high < 0);
+    Range less = range_less(difference.range, range_of_value(0));
+    if (less.low == less.high)
+        return fact_constant(less.low);
     return fact_truth(window_axes(&difference, difference.modulus, AXIS_ALL, shape), difference.cause);
 }
 
@@ -298,8 +278,8 @@ static Fact compare_equal(const Type *type, const Fact *left, const Fact *right,
         const Type *bits = type_integer(type->size, true);
         Fact settled = fact_settle(difference, bits, shape);
         fact_fold(&settled, AXIS_ALL);
-        if (fact_is_constant(&settled) || settled.low > 0 || settled.high < 0 || settled.residue != 0)
-            return fact_constant(settled.low == 0 && settled.high == 0);
+        if (fact_is_constant(&settled) || !range_contains(settled.range, 0) || settled.residue != 0)
+            return fact_constant(settled.range.low == 0 && settled.range.high == 0);
     }
     return fact_truth(fact_axes(&difference), difference.cause);
 }
@@ -310,11 +290,12 @@ static Fact compare_equal(const Type *type, const Fact *left, const Fact *right,
 static bool trim_bound(Fact *bound, Fact index, const Type *type, BlockShape shape)
 {
     Wide half = (Wide)1 << (8 * type->size - 1);
+    Range shared = {0, half - 1}, either = {-half, 2 * half - 1};
     index = fact_settle(index, type, shape);
-    if (fact_fits(bound, type) || fact_axes(bound) || bound->low < -half || bound->high >= 2 * half ||
-        bound->low >= half || bound->high < 0 || index.low < 0 || index.high >= half)
+    if (fact_fits(bound, type) || fact_axes(bound) || !range_within(bound->range, either) ||
+        !range_overlaps(bound->range, shared) || !range_within(index.range, shared))
         return false;
-    fact_set_range(bound, wide_max(bound->low, 0), wide_min(bound->high, half - 1));
+    fact_set_range(bound, range_meet(bound->range, shared));
     return true;
 }
 
@@ -347,9 +328,8 @@ static Fact ring_operation(Operation operation, const Type *type, Fact left, Fac
     Fact result = operation == OPERATION_ADD        ? fact_add(&left, &right)
                   : operation == OPERATION_SUBTRACT ? subtract(&left, &right)
                                                     : fact_multiply(&left, &right);
-    if (cannot_wrap && result.low <= type_maximum(type) && result.high >= type_minimum(type))
-        fact_set_range(&result, wide_max(result.low, type_minimum(type)),
-                       wide_min(result.high, type_maximum(type)));
+    if (cannot_wrap && range_overlaps(result.range, type_range(type)))
+        fact_set_range(&result, range_meet(result.range, type_range(type)));
     return result;
 }
 
@@ -381,8 +361,9 @@ Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, B
         return fact_mix(&left, &right);
     if (operation > OPERATION_MULTIPLY && fact_is_constant(&left) && fact_is_constant(&right)) {
         Scalar result;
-        if (fold_binary(operation, type, scalar_normalize(type, (Scalar){.bits = (uint64_t)left.low}),
-                        scalar_normalize(type, (Scalar){.bits = (uint64_t)right.low}), &result) == FOLD_OK)
+        if (fold_binary(operation, type, scalar_normalize(type, (Scalar){.bits = (uint64_t)left.range.low}),
+                        scalar_normalize(type, (Scalar){.bits = (uint64_t)right.range.low}),
+                        &result) == FOLD_OK)
             return fact_constant(scalar_to_wide(type, result));
     }
     return fact_tidy(integer_operation(operation, type, left, right, shape), shape);
@@ -405,14 +386,12 @@ Fact fact_extreme(bool is_maximum, const Type *type, Fact left, Fact right, Bloc
         return fact_mix(&left, &right);
     left = fact_settle(left, type, shape);
     right = fact_settle(right, type, shape);
-    if (left.high <= right.low || right.high <= left.low)
-        return (left.high <= right.low) == is_maximum ? right : left;
+    if (left.range.high <= right.range.low || right.range.high <= left.range.low)
+        return (left.range.high <= right.range.low) == is_maximum ? right : left;
     Fact less = compare_less(&left, &right, shape);
     Fact result = fact_join(&left, &right);
     fact_vary(&result, less.base_axes, less.cause);
-    if (is_maximum)
-        result.low = wide_max(left.low, right.low);
-    else
-        result.high = wide_min(left.high, right.high);
+    result.range =
+        is_maximum ? range_maximum(left.range, right.range) : range_minimum(left.range, right.range);
     return fact_tidy(result, shape);
 }

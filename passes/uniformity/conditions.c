@@ -57,7 +57,8 @@ static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
         bool tells_divisors = knowledge.modulus > 1 || knowledge.block_multiples;
         if (keeps_bits && !is_coordinate && expression->type->size == narrowest && tells_divisors)
             reading = expression->type;
-        else if (!keeps_bits || knowledge.low < 0 || !fact_fits(&knowledge, type_integer(narrowest, true)))
+        else if (!keeps_bits || knowledge.range.low < 0 ||
+                 !fact_fits(&knowledge, type_integer(narrowest, true)))
             knowledge = low_bits_of(&knowledge, narrowest);
     }
     if (is_coordinate) {
@@ -76,9 +77,10 @@ typedef struct {
 static void learn_order(Walk *walk, const Side *lesser, const Side *greater, bool is_strict)
 {
     const Type *type = lesser->expression->type;
-    narrow(walk, lesser->expression, fact_between(type_minimum(type), greater->value.high - is_strict));
+    narrow(walk, lesser->expression,
+           fact_between(type_range(type).low, greater->value.range.high - is_strict));
 
-    Fact above = fact_between(lesser->value.low + is_strict, type_maximum(type));
+    Fact above = fact_between(lesser->value.range.low + is_strict, type_range(type).high);
     unsigned axis = is_strict ? 1U << lesser->value.symbol_axis : 0;
     above.above_global = lesser->value.above_global | (lesser->value.symbol == SYMBOL_GLOBAL ? axis : 0);
     above.above_thread =
@@ -98,11 +100,12 @@ static void learn_divisor(Walk *walk, const Expression *zero)
     Fact divisor = fact_settle(walk_peek(walk, operation->operands[1]), operation->type, walk->state.shape);
     fact_fold(&divisor, AXIS_ALL);
     Fact multiple = fact_unknown(0, NULL);
-    if (operation->operation == OPERATION_REMAINDER && divisor.low > 0) {
+    if (operation->operation == OPERATION_REMAINDER && divisor.range.low > 0) {
         fact_set_congruence(&multiple, fact_factor(divisor), 0);
         multiple.block_multiples = divisor.block_multiples;
-    } else if (operation->operation == OPERATION_BIT_AND && fact_is_constant(&divisor) && divisor.low >= 0) {
-        fact_set_congruence(&multiple, (divisor.low + 1) & ~divisor.low, 0);
+    } else if (operation->operation == OPERATION_BIT_AND && fact_is_constant(&divisor) &&
+               divisor.range.low >= 0) {
+        fact_set_congruence(&multiple, (divisor.range.low + 1) & ~divisor.range.low, 0);
     }
     narrow(walk, operation->operands[0], multiple);
 }
@@ -112,12 +115,13 @@ static void learn_equality(Walk *walk, const Side *side, Fact other, bool is_equ
     if (is_equal) {
         fact_fold(&other, AXIS_ALL);
         narrow(walk, side->expression, other);
-        if (other.low == 0 && other.high == 0)
+        if (other.range.low == 0 && other.range.high == 0)
             learn_divisor(walk, side->expression);
-    } else if (fact_is_constant(&other) && (side->value.low == other.low || side->value.high == other.low)) {
+    } else if (fact_is_constant(&other) &&
+               (side->value.range.low == other.range.low || side->value.range.high == other.range.low)) {
         narrow(walk, side->expression,
-               fact_between(side->value.low + (side->value.low == other.low),
-                            side->value.high - (side->value.high == other.low)));
+               fact_between(side->value.range.low + (side->value.range.low == other.range.low),
+                            side->value.range.high - (side->value.range.high == other.range.low)));
     }
 }
 
@@ -148,7 +152,7 @@ static Fact branch_on_comparison(Walk *walk, Operation operation, const Expressi
     for (unsigned index = 0; teaches && index < 2; index++)
         sides[index].value = fact_settle(sides[index].value, type, before.shape);
     for (unsigned holds = 0; holds < 2; holds++) {
-        walk->state.is_reachable = truth.low <= holds && holds <= truth.high;
+        walk->state.is_reachable = range_contains(truth.range, holds);
         if (teaches)
             learn_comparison(walk, operation, &sides[0], &sides[1], holds);
         *outcomes[holds] = walk->state;

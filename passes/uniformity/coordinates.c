@@ -50,19 +50,19 @@ static Fact block_size(const Walk *walk, unsigned axis)
 
 static Fact grid_size(const Walk *walk, unsigned axis)
 {
-    Fact size = fact_between(1, MAXIMUM_GLOBAL_SIZE / block_size(walk, axis).low);
+    Fact size = fact_between(1, MAXIMUM_GLOBAL_SIZE / block_size(walk, axis).range.low);
     return with_knowledge(walk, named(size, SYMBOL_GRID_SIZE, axis), COORDINATE_GRID_SIZE, axis);
 }
 
 static Fact block_index(const Walk *walk, unsigned axis)
 {
-    Fact index = fact_between(0, grid_size(walk, axis).high - 1);
+    Fact index = fact_between(0, grid_size(walk, axis).range.high - 1);
     return with_knowledge(walk, named(index, SYMBOL_BLOCK, axis), COORDINATE_BLOCK, axis);
 }
 
 static Fact thread_index(const Walk *walk, unsigned axis)
 {
-    Wide size = block_size(walk, axis).high, extent = walk->state.shape.extents[axis];
+    Wide size = block_size(walk, axis).range.high, extent = walk->state.shape.extents[axis];
     Fact index = fact_between(0, size - 1);
     index.strides[axis] = 1;
     fact_set_congruence(&index, extent >= size ? 0 : extent, 0);
@@ -137,7 +137,7 @@ static void update_shape(Walk *walk)
         walk->state.shape = warp_shape(walk->kernel->block);
     else
         for (unsigned axis = 0; axis < 3; axis++)
-            walk->state.shape.extents[axis] = (uint16_t)block_size(walk, axis).high;
+            walk->state.shape.extents[axis] = (uint16_t)block_size(walk, axis).range.high;
 }
 
 void walk_start_launch(Walk *walk)

@@ -244,7 +244,8 @@ static Fact evaluate_warp_operation(Walk *walk, const Expression *call)
     if (builtin_is_shuffle(call->builtin)) {
         Fact value = operand_fact(walk, call, 0);
         Fact lane = fact_settle(operand_fact(walk, call, 1), call->operands[1]->type, walk->state.shape);
-        bool broadcasts = call->builtin == BUILTIN_WARP_SHUFFLE && !fact_axes(&lane) && lane.high < WARP_SIZE;
+        bool broadcasts =
+            call->builtin == BUILTIN_WARP_SHUFFLE && !fact_axes(&lane) && lane.range.high < WARP_SIZE;
         agrees = !fact_axes(&value) || (agrees && broadcasts);
     } else {
         mix_operands(walk, call);

@@ -7,34 +7,20 @@
 #define UNBOUNDED ((Wide)1 << 70)
 #define LARGEST_MODULUS ((Wide)1 << 62)
 
-Wide wide_gcd(Wide left, Wide right)
-{
-    while (right != 0 && right != 1) {
-        Wide remainder = left % right;
-        left = right;
-        right = remainder;
-    }
-    return right == 1 ? 1 : wide_max(left, -left);
-}
-
-Wide wide_floor_divide(Wide dividend, Wide divisor)
-{
-    return dividend / divisor - (dividend % divisor < 0);
-}
-
 bool type_is_counted(const Type *type)
 {
     return type->kind == TYPE_BOOL || type_is_integer(type);
 }
 
-Wide type_minimum(const Type *type)
+Range type_range(const Type *type)
 {
-    return type_is_signed(type) ? -type_maximum(type) - 1 : 0;
+    return range_of_integer(type->kind == TYPE_BOOL ? 1 : 8 * type->size, type_is_signed(type));
 }
 
-Wide type_maximum(const Type *type)
+/* The number of values that the type has. Arithmetic in the type is modulo this number. */
+static Wide type_period(const Type *type)
 {
-    return type->kind == TYPE_BOOL ? 1 : ((Wide)1 << (8 * type->size - type_is_signed(type))) - 1;
+    return type_range(type).high - type_range(type).low + 1;
 }
 
 Wide scalar_to_wide(const Type *type, Scalar scalar)
@@ -44,8 +30,7 @@ Wide scalar_to_wide(const Type *type, Scalar scalar)
 
 Fact fact_unknown(unsigned axes, const Cause *cause)
 {
-    return (Fact){.low = -UNBOUNDED,
-                  .high = UNBOUNDED,
+    return (Fact){.range = {-UNBOUNDED, UNBOUNDED},
                   .modulus = 1,
                   .base_axes = (uint8_t)axes,
                   .cause = cause,
@@ -54,7 +39,7 @@ Fact fact_unknown(unsigned axes, const Cause *cause)
 
 Fact fact_constant(Wide value)
 {
-    Fact fact = {.low = value, .high = value, .block_multiples = value == 0 ? AXIS_ALL : 0};
+    Fact fact = {.range = {value, value}, .block_multiples = value == 0 ? AXIS_ALL : 0};
     fact_set_congruence(&fact, 0, value);
     return fact;
 }
@@ -62,7 +47,7 @@ Fact fact_constant(Wide value)
 Fact fact_between(Wide low, Wide high)
 {
     Fact fact = fact_unknown(0, NULL);
-    fact_set_range(&fact, low, high);
+    fact_set_range(&fact, (Range){low, high});
     return fact;
 }
 
@@ -71,11 +56,10 @@ Fact fact_mix(const Fact *left, const Fact *right)
     return fact_unknown(fact_axes(left) | fact_axes(right), fact_axes(left) ? left->cause : right->cause);
 }
 
-void fact_set_range(Fact *fact, Wide low, Wide high)
+void fact_set_range(Fact *fact, Range range)
 {
-    bool is_bounded = low > -UNBOUNDED && high < UNBOUNDED;
-    fact->low = is_bounded ? low : -UNBOUNDED;
-    fact->high = is_bounded ? high : UNBOUNDED;
+    bool is_bounded = range.low > -UNBOUNDED && range.high < UNBOUNDED;
+    fact->range = is_bounded ? range : (Range){-UNBOUNDED, UNBOUNDED};
 }
 
 void fact_set_congruence(Fact *fact, Wide modulus, Wide residue)
@@ -91,17 +75,17 @@ void fact_set_congruence(Fact *fact, Wide modulus, Wide residue)
 
 bool fact_is_bounded(const Fact *fact)
 {
-    return fact->high < UNBOUNDED;
+    return fact->range.high < UNBOUNDED;
 }
 
 bool fact_is_constant(const Fact *fact)
 {
-    return fact->low == fact->high;
+    return fact->range.low == fact->range.high;
 }
 
 bool fact_fits(const Fact *fact, const Type *type)
 {
-    return fact->low >= type_minimum(type) && fact->high <= type_maximum(type);
+    return range_within(fact->range, type_range(type));
 }
 
 unsigned fact_stride_axes(const Fact *fact)
@@ -117,7 +101,7 @@ unsigned fact_axes(const Fact *fact)
 
 bool fact_equal(const Fact *left, const Fact *right)
 {
-    return left->low == right->low && left->high == right->high &&
+    return left->range.low == right->range.low && left->range.high == right->range.high &&
            memcmp(left->strides, right->strides, sizeof left->strides) == 0 &&
            left->modulus == right->modulus && left->residue == right->residue &&
            left->target == right->target && left->targets == right->targets &&
@@ -126,23 +110,24 @@ bool fact_equal(const Fact *left, const Fact *right)
            left->symbol == right->symbol && left->symbol_axis == right->symbol_axis;
 }
 
-/* The least and the most that the strides along `axes` add to the base. */
-static void bound_terms(const Fact *fact, unsigned axes, BlockShape shape, Wide *least, Wide *most)
+/* The range of what the strides along `axes` add to the base. */
+static Range stride_terms(const Fact *fact, unsigned axes, BlockShape shape)
 {
-    *least = *most = 0;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        Wide term = axes >> axis & 1 ? (Wide)fact->strides[axis] * (shape.extents[axis] - 1) : 0;
-        *(term < 0 ? least : most) += term;
-    }
+    Range sum = {0, 0};
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (axes >> axis & 1 && fact->strides[axis])
+            sum = range_add(sum, range_multiply((Range){0, shape.extents[axis] - 1},
+                                                range_of_value(fact->strides[axis])));
+    return sum;
 }
 
 bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term)
 {
-    Wide most_term;
-    bound_terms(fact, axes, shape, least_term, &most_term);
+    Range terms = stride_terms(fact, axes, shape);
     Wide known = wide_gcd(fact->modulus, window);
-    return wide_floor_divide(fact->residue + *least_term, known) ==
-           wide_floor_divide(fact->residue + most_term, known);
+    *least_term = terms.low;
+    return wide_floor_divide(fact->residue + terms.low, known) ==
+           wide_floor_divide(fact->residue + terms.high, known);
 }
 
 void fact_fold(Fact *fact, unsigned axes)
@@ -167,18 +152,15 @@ void fact_vary(Fact *fact, unsigned axes, const Cause *cause)
 Fact fact_tidy(Fact fact, BlockShape shape)
 {
     if (fact.modulus == 0) {
-        Wide least, most;
-        bound_terms(&fact, AXIS_ALL, shape, &least, &most);
-        least = wide_max(fact.low, fact.residue + least);
-        most = wide_min(fact.high, fact.residue + most);
-        if (least <= most)
-            fact_set_range(&fact, least, most);
+        Range reached = range_add(range_of_value(fact.residue), stride_terms(&fact, AXIS_ALL, shape));
+        if (range_overlaps(fact.range, reached))
+            fact_set_range(&fact, range_meet(fact.range, reached));
     }
     bool is_constant = fact_is_constant(&fact);
     if (is_constant) {
         if (fact_stride_axes(&fact))
             fact.block_multiples = 0;
-        fact_set_congruence(&fact, 0, fact.low);
+        fact_set_congruence(&fact, 0, fact.range.low);
     }
     for (unsigned axis = 0; axis < 3; axis++) {
         if (is_constant || shape.extents[axis] == 1) {
@@ -200,10 +182,10 @@ Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
     if (fact_fits(&fact, type))
         return fact;
     forget_symbols(&fact);
-    Wide minimum = type_minimum(type), period = type_maximum(type) - minimum + 1;
-    Wide shift = wide_floor_divide(fact.low - minimum, period) * period;
-    if (fact.high - shift < minimum + period) {
-        fact_set_range(&fact, fact.low - shift, fact.high - shift);
+    Wide minimum = type_range(type).low, period = type_period(type);
+    Wide shift = wide_floor_divide(fact.range.low - minimum, period) * period;
+    if (fact.range.high - shift < minimum + period) {
+        fact_set_range(&fact, range_subtract(fact.range, range_of_value(shift)));
         fact_set_congruence(&fact, fact.modulus, fact.residue - shift);
         return fact;
     }
@@ -212,7 +194,7 @@ Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
     if (!fact_keeps_to_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
         fact_fold(&fact, AXIS_ALL);
     fact_set_congruence(&fact, wide_gcd(fact.modulus, period), fact.residue);
-    fact_set_range(&fact, minimum, type_maximum(type));
+    fact_set_range(&fact, type_range(type));
     return fact;
 }
 
@@ -227,8 +209,9 @@ bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape)
 
 bool fact_wraps_outside(const Fact *fact, const Fact *knowledge, const Type *type)
 {
-    Wide period = type_maximum(type) - type_minimum(type) + 1;
-    return knowledge->high - period < fact->low && knowledge->low + period > fact->high;
+    Wide period = type_period(type);
+    return knowledge->range.high - period < fact->range.low &&
+           knowledge->range.low + period > fact->range.high;
 }
 
 Fact fact_join(const Fact *left, const Fact *right)
@@ -243,12 +226,12 @@ Fact fact_join(const Fact *left, const Fact *right)
     if (!fact_axes(&joined) || (other.base_axes && !joined.base_axes))
         joined.cause = other.cause;
     joined.base_axes |= other.base_axes;
-    fact_set_range(&joined, wide_min(joined.low, other.low), wide_max(joined.high, other.high));
+    fact_set_range(&joined, range_join(joined.range, other.range));
     Wide modulus = wide_gcd(wide_gcd(joined.modulus, other.modulus), (Wide)joined.residue - other.residue);
     if (joined.target != other.target) {
         /* Equal offsets into different variables must not pass for one constant. */
         joined.target = NULL;
-        fact_set_range(&joined, -UNBOUNDED, UNBOUNDED);
+        fact_set_range(&joined, RANGE_UNBOUNDED);
         modulus = modulus ? modulus : LARGEST_MODULUS;
     }
     fact_set_congruence(&joined, modulus, joined.residue);
@@ -264,22 +247,23 @@ Fact fact_join(const Fact *left, const Fact *right)
 Fact fact_widen(const Fact *before, const Fact *after, const Type *type)
 {
     Fact wider = fact_join(before, after);
-    bool falls = wider.low<before->low, rises = wider.high> before->high;
+    bool falls = wider.range.low < before->range.low;
+    bool rises = wider.range.high > before->range.high;
     if (!falls && !rises)
         return wider;
     if (type_is_counted(type) && fact_fits(&wider, type)) {
-        Wide floor = wider.low >= 0 ? 0 : type_minimum(type);
-        fact_set_range(&wider, falls ? floor : wider.low, rises ? type_maximum(type) : wider.high);
+        Wide floor = wider.range.low >= 0 ? 0 : type_range(type).low;
+        fact_set_range(&wider, (Range){falls ? floor : wider.range.low,
+                                       rises ? type_range(type).high : wider.range.high});
     } else {
-        fact_set_range(&wider, -UNBOUNDED, UNBOUNDED);
+        fact_set_range(&wider, RANGE_UNBOUNDED);
     }
     return wider;
 }
 
 bool fact_meet(Fact *fact, const Fact *knowledge)
 {
-    fact->low = wide_max(fact->low, knowledge->low);
-    fact->high = wide_min(fact->high, knowledge->high);
+    fact->range = range_meet(fact->range, knowledge->range);
     fact->above_thread |= knowledge->above_thread;
     fact->above_global |= knowledge->above_global;
     /* The rest of what is known is about the value, and so about the base only where they are the same. */
@@ -291,5 +275,5 @@ bool fact_meet(Fact *fact, const Fact *knowledge)
             fact_set_congruence(
                 fact, fact->modulus / wide_gcd(fact->modulus, knowledge->modulus) * knowledge->modulus, 0);
     }
-    return fact->low <= fact->high;
+    return !range_is_empty(fact->range);
 }

@@ -11,8 +11,7 @@
 #define KCC_PASSES_UNIFORMITY_FACT_H
 
 #include "passes/uniformity/cause.h"
-
-__extension__ typedef __int128 Wide;
+#include "support/range.h"
 
 #define MAXIMUM_GLOBAL_SIZE ((Wide)1 << 31)
 
@@ -33,7 +32,7 @@ typedef enum {
 } AffineSymbol;
 
 typedef struct {
-    Wide low, high;
+    Range range;
     int64_t strides[3];
     int64_t modulus, residue; /* the base's congruence; with a modulus of 0 the base is the residue */
     const Cause *cause;       /* why it varies */
@@ -52,21 +51,9 @@ typedef struct {
 
 /* ---- fact.c: the lattice ---- */
 
-Wide wide_gcd(Wide left, Wide right);
-Wide wide_floor_divide(Wide dividend, Wide divisor);
-static inline Wide wide_min(Wide left, Wide right)
-{
-    return left < right ? left : right;
-}
-static inline Wide wide_max(Wide left, Wide right)
-{
-    return left > right ? left : right;
-}
-
 /* Whether the type is an integer or bool, and the values that it holds. */
 bool type_is_counted(const Type *type);
-Wide type_minimum(const Type *type);
-Wide type_maximum(const Type *type);
+Range type_range(const Type *type);
 Wide scalar_to_wide(const Type *type, Scalar scalar);
 
 Fact fact_unknown(unsigned axes, const Cause *cause);
@@ -77,7 +64,7 @@ Fact fact_between(Wide low, Wide high);
 Fact fact_mix(const Fact *left, const Fact *right);
 
 /* Bounds or a congruence too large to compute with are weakened. */
-void fact_set_range(Fact *fact, Wide low, Wide high);
+void fact_set_range(Fact *fact, Range range);
 void fact_set_congruence(Fact *fact, Wide modulus, Wide residue);
 
 bool fact_is_bounded(const Fact *fact);

@@ -149,7 +149,7 @@ static Wide count_matches(const Case *choice, const Type *type, const Fact *sele
     Wide count = 0;
     for (size_t index = 0; index < choice->labels.count; index++) {
         Wide label = scalar_to_wide(type, choice->labels.items[index]);
-        count += selector->low <= label && label <= selector->high;
+        count += range_contains(selector->range, label);
     }
     return count;
 }
@@ -158,7 +158,7 @@ static void walk_switch(Walk *walk, const Statement *statement)
 {
     const Type *type = statement->value->type;
     Fact selector = fact_settle(walk_evaluate(walk, statement->value).fact, type, walk->state.shape);
-    Wide unmatched = selector.high - selector.low + 1;
+    Wide unmatched = selector.range.high - selector.range.low + 1;
     bool has_default = false;
     for (size_t index = 0; index < statement->cases.count; index++) {
         unmatched -= count_matches(&statement->cases.items[index], type, &selector);

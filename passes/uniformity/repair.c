@@ -119,7 +119,8 @@ static Expression *neutral_operand(Module *module, Builtin builtin, const Type *
     if (type_is_floating(type))
         return ir_real(module, type, builtin == BUILTIN_WARP_MIN ? INFINITY : -INFINITY, span);
     return ir_integer(module, type,
-                      (int64_t)(builtin == BUILTIN_WARP_MIN ? type_maximum(type) : type_minimum(type)), span);
+                      (int64_t)(builtin == BUILTIN_WARP_MIN ? type_range(type).high : type_range(type).low),
+                      span);
 }
 
 void mask_action(Rewriter *rewriter, Expression *action, Variable *flag)

@@ -1,10 +1,10 @@
 // Every comparison at the very end of a range, where one step further would decide it.
 // launch: grid=1, block=16, out=zeros(16, "i4")
-// needs: <<<left.high < right.low>>> => left.high <= right.low
-// needs: <<<left.low > right.high>>> => left.low >= right.high
-// needs: <<<left.high <= right.low>>> => left.high - 1 <= right.low
-// needs: <<<left.low >= right.high>>> => left.low + 1 >= right.high
-// needs: <<<1 - operands[0]->range.low>>> => 0
+// needs: in support/range.c: {<<<left.high < right.low>>>, => left.high <= right.low
+// needs: in support/range.c: <<<left.low < right.high>>> => left.low + 1 < right.high
+// needs: in support/range.c: <<<left.low <= right.high>>> => left.low < right.high
+// needs: in support/range.c: <<<right.low <= left.high>>> => right.low < left.high
+// needs: in support/range.c: <<<1 - truth.low>>> => 0
 kernel void ends_of_a_range(int *out)
 {
     int t = threadIdx.x & 15;
@@ -15,11 +15,9 @@ kernel void ends_of_a_range(int *out)
 // Results that leave their type, at either end, and 64-bit ones whose bounds need more than 64 bits.
 // launch: grid=1, block=16, src=random(16, "i8", -2**62, 2**62), out=zeros(128, "i8")
 // needs: <<<type->kind == TYPE_ULONG>>> => false
-// needs: <<<range.low >= (type->kind == TYPE_ULONG ? 0 : limits.low)>>> => true
-// needs: <<<range.high <= limits.high>>> => true
-// needs: <<<low >= INT64_MIN>>> => true
-// needs: <<<high <= INT64_MAX>>> => true
-// needs: <<<range_fits(range, node->type)>>> => true
+// needs: in support/range.c: <<<inner.low >= outer.low>>> => true
+// needs: in support/range.c: <<<inner.high <= outer.high>>> => true
+// needs: <<<range_fits(exact, node->type)>>> => true
 // needs: if (<<<node->never_wraps>>>) => true
 kernel void leaving_the_type(const long *src, long *out)
 {
@@ -36,12 +34,12 @@ kernel void leaving_the_type(const long *src, long *out)
 
 // Each corner of a product is its least or greatest value for some signs of the factors.
 // launch: grid=1, block=16, out=zeros(16, "i4")
-// needs: {<<<left.low * low>>>, => left.low * high
-// needs: <<<left.low * high>>> => left.low * low
-// needs: <<<left.high * low>>> => left.low * low
-// needs: <<<left.high * high>>> => left.low * low
-// needs: <<<(Wide)left.low - right.high>>> => (Wide)left.low - right.low
-// needs: <<<(Wide)left.high - right.low>>> => (Wide)left.high - right.high
+// needs: in support/range.c: <<<scale(left, right.low)>>> => scale(left, right.high)
+// needs: in support/range.c: <<<scale(left, right.high)>>> => scale(left, right.low)
+// needs: in support/range.c: <<<wide_min(first, last)>>> => first
+// needs: in support/range.c: <<<wide_max(first, last)>>> => last
+// needs: in support/range.c: <<<left.low - right.high>>> => left.low - right.low
+// needs: in support/range.c: <<<left.high - right.low>>> => left.high - right.high
 kernel void corners(int *out)
 {
     int t = threadIdx.x & 15, a = t & 3, b = t >> 2;
@@ -51,20 +49,18 @@ kernel void corners(int *out)
 
 // Masks, remainders, quotients and bit sums of values that may be negative or zero.
 // launch: grid=1, block=16, out=zeros(176, "i4")
-// needs: <<<(left.low >= 0 || right.low >= 0)>>> => true
-// needs: least(<<<left.low >= 0>>> ? => true
-// needs: <<<right.low >= 0>>> ? right.high => true
-// needs: OPERATION_REMAINDER && <<<right.low > 0>>> => true
-// needs: <<<left.low >= 0>>> || !type_is_signed => true
-// needs: <<<!type_is_signed(node->type)>>> => true
-// needs: is_natural = <<<left.low >= 0>>> => true
-// needs: is_natural = left.low >= 0 && <<<right.low >= 0>>> => true
-// needs: OPERATION_DIVIDE && <<<is_natural>>> => true
-// needs: is_natural && <<<right.low > 0>>> => true
-// needs: OPERATION_BIT_XOR) && <<<is_natural>>> => true
-// needs: set_range(node, 0, <<<(Wide)left.high + right.high>>>) => greatest(left.high, right.high)
-// needs: <<<left.low / right.high>>> => left.low / right.low
-// needs: <<<left.high / right.low>>> => left.high / right.high
+// needs: in support/range.c: <<<left.low < 0 && right.low < 0>>> => false
+// needs: in support/range.c: <<<left.low >= 0>>> ? => true
+// needs: in support/range.c: <<<right.low >= 0>>> ? => true
+// needs: in support/range.c: range_remainder(Range dividend, Range divisor) { if (<<<divisor.low <= 0>>>) => false
+// needs: in support/range.c: <<<dividend.low >= 0>>> => true
+// needs: <<<type_is_signed(type)>>> ? => false
+// needs: in support/range.c: range_divide(Range dividend, Range divisor) { if (<<<divisor.low <= 0>>>) => false
+// needs: in support/range.c: <<<dividend.low / divisor.high>>> => dividend.low / divisor.low
+// needs: in support/range.c: <<<dividend.high / divisor.low>>> => dividend.high / divisor.high
+// needs: <<<left.low >= 0>>> && => true
+// needs: && <<<right.low >= 0>>> => true
+// needs: <<<range_add(left, right).high>>> => wide_max(left.high, right.high)
 kernel void signs_of_operands(int *out)
 {
     int t = threadIdx.x & 15, mixed = t - 8, negative = -1 - t;
@@ -85,9 +81,9 @@ kernel void signs_of_operands(int *out)
 // launch: grid=1, block=16, out=zeros(80, "i8")
 // needs: is_shift_in_range = <<<right.low >= 0>>> => true
 // needs: <<<right.high < (int64_t)(8 * type->size) - 1>>> => true
-// needs: OPERATION_SHIFT_LEFT && <<<is_shift_in_range>>> => true
-// needs: <<<is_shift_in_range>>> ? => true
-// needs: OPERATION_SHIFT_RIGHT && <<<left.low >= 0>>> => true
+// needs: return <<<is_shift_in_range>>> ? => true
+// needs: {0, <<<is_shift_in_range>>> ? => true
+// needs: <<<left.low < 0>>> => false
 kernel void wrapping_shift_counts(long *out)
 {
     int t = threadIdx.x & 15;
@@ -120,8 +116,8 @@ kernel void large_ulongs(const long *src, long *out)
 // launch: grid=1, block=16, src=iota(16, "f4") / 4, out=zeros(96, "i8")
 // needs: if (<<<type_is_floating(node->type)>>>) => false
 // needs: <<<!type_is_floating(operands[0]->type)>>> => true
-// needs: <<<least(operands[1]->range.low, operands[2]->range.low)>>> => operands[1]->range.low
-// needs: <<<greatest(operands[1]->range.high, operands[2]->range.high)>>> => operands[1]->range.high
+// needs: in support/range.c: <<<wide_min(left.low, right.low)>>>, wide_max => left.low
+// needs: in support/range.c: wide_min(left.low, right.low), <<<wide_max(left.high, right.high)>>> => left.high
 // needs: <<<node->builtin == BUILTIN_MIN || node->builtin == BUILTIN_MAX>>> => true
 // needs: <<<node->builtin == BUILTIN_MIN>>> ? => true
 kernel void other_kinds(const float *src, long *out)
