@@ -49,7 +49,7 @@ kernel void corners(int *out)
 
 // Masks, remainders, quotients and bit sums of values that may be negative or zero.
 // launch: grid=1, block=16, out=zeros(176, "i4")
-// needs: in support/range.c: <<<left.low < 0 && right.low < 0>>> => false
+// needs: in support/range.c: right.low < 0) return <<<RANGE_UNBOUNDED>>>; return (Range){0, wide_min => (Range){0, INT64_MAX}
 // needs: in support/range.c: <<<left.low >= 0>>> ? => true
 // needs: in support/range.c: <<<right.low >= 0>>> ? => true
 // needs: in support/range.c: range_remainder(Range dividend, Range divisor) { if (<<<divisor.low <= 0>>>) => false
@@ -79,9 +79,11 @@ kernel void signs_of_operands(int *out)
 
 // Shift counts that wrap, from above and from below, and a negative value shifted right.
 // launch: grid=1, block=16, out=zeros(80, "i8")
-// needs: is_shift_in_range = <<<right.low >= 0>>> => true
+// needs: <<<is_shift_in_range ? range_shift_right(left, right).high : left.high>>> =>
+//     right.high < 31 ? left.high >> (right.low & 63) : left.high
 // needs: <<<right.high < (int64_t)(8 * type->size) - 1>>> => true
-// needs: return <<<is_shift_in_range>>> ? => true
+// needs: <<<is_shift_in_range ? range_shift_left(left, right) : RANGE_UNBOUNDED>>> =>
+//     range_multiply(left, (Range){(Wide)1 << right.low, (Wide)1 << right.high})
 // needs: {0, <<<is_shift_in_range>>> ? => true
 // needs: <<<left.low < 0>>> => false
 kernel void wrapping_shift_counts(long *out)
