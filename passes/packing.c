@@ -1,14 +1,16 @@
 /* Packing: which pointers may lead into a packed field?
  *
- * A place that names a packed field shows its own alignment. A pointer to it does not: it has the ordinary
- * type, be it a decayed array, a reference or `this`. So each pointer variable, parameter and result takes
- * on the doubts of all that flows into it, whatever the order or the caller, until nothing changes. All the
- * pointers that are kept in other memory, or as integers, count as one.
+ * * * * A place that names a packed field shows its own alignment. A pointer to it does not: it has the
+ * ordinary type, be it a decayed array, a reference or `this`. So each pointer variable, parameter and result
+ * gets the worst misalignment of all the pointers that flow into it. The analysis is insensitive to flow and
+ * to context, and iterates to a fixed point. All the pointers that are kept in other memory, or as integers,
+ * count as one.
  *
- * An atomic cannot be made in pieces. It is refused where packing may have moved its target, and accepted
- * where every offset and size on the way is as good as without packing.
+ * * * * An atomic cannot be split into smaller accesses. It is refused where packing may have moved its
+ * target, and accepted where every offset and size on the way is a multiple of the alignment that the field
+ * would have without packing.
  *
- * Needs:  address spaces, so that helpers have been cloned.
+ * * * * Needs: address spaces, so that helpers have been cloned.
  * Gives:  `packing` on each DEREFERENCE.
  * Misses: a pointer into a packed field that the host made.
  */
@@ -17,14 +19,15 @@
 #include "support/diagnostics.h"
 
 typedef struct {
-    uint32_t packing; /* as place_packing() gives it */
-    bool is_moved;    /* it may be misaligned even if the outermost struct is aligned as if unpacked */
+    uint32_t packing; /* The alignment that packing leaves, as place_packing() gives it. */
+    /* The target may be misaligned even if the outermost struct has its unpacked alignment. */
+    bool is_moved;
 } Doubt;
 
 typedef struct {
     Module *module;
     const Function *function;
-    Map doubts; /* of variables, and of functions' results */
+    Map doubts; /* A variable, or a function for its result -> Misalignment */
     Doubt in_memory;
     bool has_changed, has_packed_atomic;
 } Packing;
@@ -188,7 +191,7 @@ void infer_packing(Module *module)
     } while (packing.has_changed);
     visit_module(module, &(Visitor){.expression = mark, .data = &packing});
 
-    /* Buffers start at a generous alignment already. Shared variables must be told to. */
+    /* Buffers are aligned enough already. A shared variable must be given its unpacked alignment. */
     for (size_t index = 0; packing.has_packed_atomic && index < module->variables.count; index++) {
         Variable *variable = module->variables.items[index];
         if (variable->storage == STORAGE_SHARED && variable->align < type_unpacked_align(variable->type))

@@ -7,7 +7,8 @@
 
 /* Refuses a kernel whose calls nest too deeply or expand too far, or whose private memory is too large. */
 void check_expansion(Module *module);
-/* Where a pointer is chosen only to be read, chooses between the values instead. */
+/* Where the program selects between pointers only to load through them, selects between the values
+ * instead. */
 void turn_pointers_into_values(Module *module);
 /* Turns each HOST variable into a trailing buffer parameter of the kernels that reach it. */
 void pass_host_variables(Module *module);
@@ -24,7 +25,7 @@ void warn_of_spin_locks(Module *module);
 void zero_shared_memory(Module *module);
 /* Lays out each kernel's shared memory. It may run again after a pass has added scratch. */
 void compute_footprints(Module *module);
-/* Holds each footprint against the target, --arch and --max-shared. */
+/* Checks each footprint against the limits of the target, --arch and --max-shared. */
 void check_shared_limits(Module *module);
 
 #endif

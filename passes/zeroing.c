@@ -18,7 +18,8 @@ typedef struct {
     Span span;
 } Fill;
 
-/* A struct is cleared in words, so that a large one is shared out and a union is cleared whole. */
+/* A struct is cleared in words, so that the threads share the work on a large one and every byte of a union
+ * is cleared. */
 static const Type *clearing_unit(const Type *type)
 {
     type = type_innermost(type);

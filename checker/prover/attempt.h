@@ -1,5 +1,5 @@
-/* One attempt at a question: a symbolic run, and the checks of what it lists. It has a context of its own,
- * since its terms may fill much memory. */
+/* One attempt to answer a question: a symbolic execution, and the checks of the accesses that it lists. Each
+ * attempt has its own context, since its terms may take much memory. */
 #ifndef KCC_CHECKER_PROVER_ATTEMPT_H
 #define KCC_CHECKER_PROVER_ATTEMPT_H
 
@@ -8,7 +8,7 @@
 
 enum { MOST_REPLAYS = 4 };
 
-/* Something that was neither proved nor refuted. */
+/* A check that was neither proved nor refuted. It becomes a warning unless a later attempt decides it. */
 typedef struct {
     Property property;
     Span span, other;
@@ -23,18 +23,18 @@ typedef struct {
     Terms terms;
     Executor executor;
     Surveyor surveyor;
-    Map symbols, conditions; /* what relevance.c has worked out */
+    Map symbols, conditions; /* These cache the results of relevance.c. */
 
     Outcome outcomes[PROPERTY_COUNT];
     bool has_timed_out[PROPERTY_COUNT], has_checked_races;
     LIST_OF(Doubt) doubts;
     StringList assumptions;
-    Map needed_counts; /* an Object that the host sizes -> a constant Term, where one is enough */
+    /* a SymbolicObject that the host sizes -> a constant Term, if a fixed count is enough */
+    Map needed_counts;
     uint32_t refuted_block[3];
 } Attempt;
 
-/* A way in which a property might be broken: `formula` says that `first` does it, in a race with the mirror
- * of one of `rivals`. */
+/* An access by a second thread that may race with a given one, and the condition under which it does. */
 typedef struct {
     const SharedAccess *access;
     Term *formula;
@@ -49,21 +49,22 @@ typedef struct {
 
 /* ---- relevance.c ---- */
 
-/* When the access happens, less what has no bearing on it. */
+/* The condition under which the access happens, without the facts that are irrelevant to it. */
 Term *access_condition(Attempt *attempt, const SharedAccess *access);
 
 /* ---- bounds.c, races.c ---- */
 
 void check_bounds(Attempt *attempt);
 void check_races(Attempt *attempt);
-/* What the host must give, for each array that it sizes. */
+/* Adds an assumption for each array that the host sizes, saying how many elements it needs. */
 void state_needed_counts(Attempt *attempt);
 
 /* ---- witness.c ---- */
 
-/* Whether there is any point in asking more about the property. */
+/* Whether the property is still worth checking: it is wanted, is not refuted, and has time and warnings
+ * left. */
 bool attempt_is_open(const Attempt *attempt, Property property);
-/* Dismisses the suspicion, or confirms it by a replay, or records a doubt. */
+/* Proves that the fault cannot happen, or confirms it by a replay, or else records a doubt. */
 void settle_suspicion(Attempt *attempt, const Suspicion *suspicion);
 void add_doubt(Attempt *attempt, Doubt doubt);
 

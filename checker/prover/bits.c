@@ -1,4 +1,4 @@
-/* Terms as bit vectors: exact, and decided in the end, but slow on products of unknowns. */
+/* Encodes terms as bit vectors. This is exact and decidable, but slow on products of unknowns. */
 #include "checker/prover/encoding.h"
 
 static Z3_ast number(const Encoder *encoder, unsigned width, int64_t value)

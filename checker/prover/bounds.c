@@ -13,7 +13,8 @@ static uint64_t element_size(const SymbolicObject *array)
     return array->variable->type->element->size;
 }
 
-/* Whether each integer argument is below `limit`: all of them, or only those without a sign. */
+/* The condition that the unsigned arguments of 32 bits or more are below `limit`. With `with_signed`, the
+ * signed ones must be too. */
 static Term *arguments_are_below(const Executor *executor, int64_t limit, bool with_signed)
 {
     Term *conjunction = executor->terms->yes;
@@ -27,16 +28,17 @@ static Term *arguments_are_below(const Executor *executor, int64_t limit, bool w
     return conjunction;
 }
 
-/* No count that the host could give helps an index that is negative, or has wrapped round from there. */
+/* Whether the index is negative, or is a negative one wrapped to unsigned. No array size could make it
+ * valid. */
 static Term *has_wrapped(const Executor *executor, const SharedAccess *access, uint64_t stride)
 {
     return term_not(executor->terms, term_with(executor->terms, TERM_LESS, access->offset,
                                                LEAST_WRAPPED_INDEX * (int64_t)stride));
 }
 
-/* A huge argument is an absurd size, rather than a negative number in disguise. After a cast, the index may
- * count either in the array's elements or in those accessed; the smaller unit is suspected only for small
- * arguments. */
+/* An index that is huge only because an argument is huge is not reported, since such a launch is absurd.
+ * After a cast, the index may count either the array's elements or those accessed. The limit for the smaller
+ * unit applies only when the arguments are small. */
 static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *access)
 {
     Terms *terms = executor->terms;
@@ -50,7 +52,7 @@ static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *a
                             arguments_are_below(executor, SMALL_ARGUMENT, true)));
 }
 
-/* Nor does any count help an index that grows with the grid, as the thread's global index does. */
+/* No array size is enough for an index that grows with the grid either, as the global thread index does. */
 static Term *outgrows_any_count(const Executor *executor, const SharedAccess *access)
 {
     Terms *terms = executor->terms;
@@ -99,9 +101,10 @@ void check_bounds(Attempt *attempt)
     }
 }
 
-/* ---- What the host must give ---- */
+/* ---- The sizes that the host must give ---- */
 
-/* The bytes that the array's accesses reach, or more than any array has. */
+/* How many bytes of the array its accesses can reach. LARGEST_SHARED_BYTES or more means that no bound is
+ * known. */
 static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 {
     int64_t reach = 0;

@@ -1,4 +1,4 @@
-/* The prover's deadlines are in processor time, so that a busy machine gives the same verdicts. */
+/* The prover's deadlines are in processor time, so that a busy computer gives the same verdicts. */
 #include "checker/prover/prover.h"
 
 #include <time.h>

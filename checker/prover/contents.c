@@ -1,9 +1,10 @@
 /* The range of what a shared array of integers holds, for kernels that read an index back from one.
  *
- * Nothing is known until every element has surely been stored, which coverages show. From then on each store
- * widens the range. The stores are taken in the order of the source: if one thread's load and another's store
- * really come in the other order, no barrier lies between them, and that race is reported. Atomics do not
- * race with each other, so what they return is bounded only once the run has met them all.
+ * * * Nothing is known until the coverages of the stores show that every element has been written. From then
+ * on each store widens the range. The stores are taken in the order of the source: if one thread's load and
+ * another's store really come in the other order, no barrier lies between them, and that race is reported.
+ * Atomics do not race with each other, so what they return is bounded only once the execution has seen them
+ * all.
  */
 #include "checker/prover/contents.h"
 
@@ -14,10 +15,11 @@
 enum { MOST_ELEMENTS = 1 << 14, MOST_BOUNDED_ATOMICS = 256 };
 
 struct Contents {
-    Range range;                /* of every value stored since the first of `is_stored` */
-    const PathCondition *guard; /* the sure stores are made in those blocks that meet it */
+    Range range; /* The range of every value stored since the first element was marked in `is_stored`. */
+    /* The marked elements are certainly written in the blocks that satisfy this condition. */
+    const PathCondition *guard;
     bool *is_stored;
-    uint64_t missing; /* elements */
+    uint64_t missing; /* How many elements are not yet marked. */
 };
 
 /* Whether the access is to one whole element of a fixed array of integers. */
@@ -77,7 +79,8 @@ static void note_sure_store(Executor *executor, SymbolicObject *object, const Sh
     }
 }
 
-/* Every thread that may make the addition may make it to one element. */
+/* Widens the range for an atomic addition. In the worst case, all the threads that make it add to one
+ * element. */
 static bool note_addition(Executor *executor, SymbolicObject *object, const SharedAccess *access)
 {
     if (!access->increment || access->increment->width > 32 || !is_known_here(executor, object->contents))

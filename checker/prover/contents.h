@@ -4,13 +4,13 @@
 
 #include "checker/prover/executor.h"
 
-/* The range of a load by the running state, or NULL. */
+/* The range of the values that a load in the current state can return, or NULL if it is not known. */
 const Range *contents_range(Executor *executor, const SymbolicObject *object, const Type *type,
                             const Term *offset);
-/* Takes note of a store or an atomic, whose `path` and `offset` are set. */
+/* Records a store or an atomic, whose `path` and `offset` must be set. */
 void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *access, const Type *type,
                     SymbolicValue value);
-/* After the run, adds facts on what atomic additions return. */
+/* After the execution, adds facts that bound the values which atomic additions return. */
 void contents_bound_tickets(Executor *executor);
 
 #endif

@@ -1,7 +1,6 @@
-/* Most shared addresses depend only on the thread's index and a few small numbers. Trying every case is then
- * far quicker than a solver. Conditions that depend on anything else are taken to hold, and each access
- * chooses its small numbers by itself, so a coverage errs only by holding too much.
- */
+/* Most shared addresses depend only on the thread's index and a few values with small ranges. Trying every
+ * case is then far quicker than a solver. Conditions that depend on anything else are taken to hold, and each
+ * access enumerates the small values independently, so a coverage can only include too much. */
 #include "checker/prover/coverage.h"
 
 #include "support/limits.h"
@@ -9,8 +8,8 @@
 #include <string.h>
 
 enum {
-    MOST_STEPS = 256,    /* terms in one program */
-    MOST_CHOICES = 1024, /* of the small numbers together */
+    MOST_STEPS = 256, /* The most terms in one program. */
+    MOST_CHOICES = 1024, /* The most combinations of the small values. */
     MOST_EVALUATIONS = 1 << 20,
     MOST_CONDITIONS = 128,
     MOST_OWNERS = 1 << 18,
@@ -18,13 +17,14 @@ enum {
     SEVERAL = -2,
 };
 
-/* Terms in an order in which they can be evaluated. Each one's `note` is its column of values. */
+/* Terms in an order in which they can be evaluated. The `scratch` of each points to a column with its value
+ * for each thread. */
 typedef struct {
     Surveyor *surveyor;
     Terms *terms;
     size_t thread_count;
     Term *steps[MOST_STEPS];
-    bool is_chosen[MOST_STEPS]; /* its values are tried in turn, not computed */
+    bool is_chosen[MOST_STEPS]; /* The step's values are enumerated rather than computed. */
     size_t count;
     uint64_t choices;
 } Program;
@@ -140,10 +140,10 @@ static bool collect(const Program *program, const SharedAccess *access, const Te
     return true;
 }
 
-/* Why a coverage may hold too much. */
+/* The reasons why a coverage may include too much. */
 typedef struct {
-    bool is_loose;              /* it has made choices, or left out a condition on which threads may differ */
-    const PathCondition *guard; /* the latest condition left out on which they agree */
+    bool is_loose; /* It enumerated some value, or left out a condition on which threads may differ. */
+    const PathCondition *guard; /* The latest uniform condition that it left out. */
 } Slack;
 
 static const Coverage *survey(Surveyor *surveyor, const SharedAccess *access, Slack *slack)

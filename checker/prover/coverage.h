@@ -1,4 +1,4 @@
-/* Coverage: the offsets that an access can touch, thread by thread, found by plain evaluation. */
+/* Coverage: the offsets that an access can touch, thread by thread, found by evaluating every case. */
 #ifndef KCC_CHECKER_PROVER_COVERAGE_H
 #define KCC_CHECKER_PROVER_COVERAGE_H
 
@@ -24,14 +24,14 @@ typedef struct Surveyor {
     uint32_t painting;
 } Surveyor;
 
-/* It holds at least the real touches. NULL if there are too many cases to try. */
+/* The result includes every real access, and perhaps more. It is NULL if there are too many cases to try. */
 const Coverage *coverage_of(Surveyor *surveyor, const SharedAccess *access);
-/* A coverage whose every touch is made in each block that meets `guard`, by those of its threads that exist.
- * NULL if that is not plain. */
+/* An exact coverage, or NULL if it may include too much. In each block that satisfies `guard`, every listed
+ * thread that exists really makes its access. */
 const Coverage *coverage_if_sure(Surveyor *surveyor, const SharedAccess *access, const PathCondition **guard);
 
-/* For accesses of one object in one interval, sets `is_clear` where an access has a coverage that meets no
- * other thread in any of the coverages. An entry of `coverages` may be NULL. */
+/* Takes accesses to one object in one barrier interval. Sets `is_clear` for each access whose coverage
+ * conflicts with no other thread in any of the coverages. An entry of `coverages` may be NULL. */
 void coverage_compare(Surveyor *surveyor, const SharedAccess *const *accesses,
                       const Coverage *const *coverages, size_t count, bool *is_clear);
 

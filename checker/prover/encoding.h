@@ -1,15 +1,15 @@
-/* The two ways of putting terms to Z3. Each term's `note` is its translation in the encoding at hand. */
+/* The two encodings of terms for Z3. Each term's `scratch` holds its translation in the current encoding. */
 #ifndef KCC_CHECKER_PROVER_ENCODING_H
 #define KCC_CHECKER_PROVER_ENCODING_H
 
 #include "checker/prover/term.h"
 #include "checker/prover/z3.h"
 
-/* A product of two unknown integers, stood in for by a variable. */
+/* A product of two unknown integers, which the encoding replaces by a fresh variable. */
 typedef struct {
     Z3_ast factors[2], value;
-    unsigned narrower; /* which factor has the fewer values */
-    int64_t example;   /* its value in the last model */
+    unsigned narrower; /* The index of the factor with the smaller range. */
+    int64_t example; /* That factor's value in the last model. */
 } Product;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     Z3_context session;
     LIST_OF(Z3_ast) assertions;
     LIST_OF(Product) products;
-    bool is_loose; /* it allows more than the terms do */
+    bool is_loose; /* The encoding over-approximates the terms. */
 } Encoder;
 
 #define Z3(function, ...) encoder->z3->function(encoder->session, __VA_ARGS__)
@@ -32,7 +32,8 @@ static inline void encoder_assert(Encoder *encoder, Z3_ast assertion)
  * the same in both, and are left to the caller. */
 Z3_ast encode_bits(Encoder *encoder, const Term *term);
 Z3_ast encode_integer(Encoder *encoder, const Term *term);
-/* Holds a factor of each product at its example, which makes the products exact and the question narrower. */
+/* Fixes one factor of each product at its value in the last model. That makes the products linear and exact,
+ * but the query then covers fewer cases. */
 void pin_products(Encoder *encoder);
 
 #endif

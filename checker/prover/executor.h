@@ -1,4 +1,4 @@
-/* The symbolic machine: runs a kernel once, for a thread whose index is a symbol, and lists every shared
+/* The symbolic executor: runs a kernel once, for a thread whose index is a symbol, and lists every shared
  * access with the condition under which it happens and the barrier that it follows.
  *
  * Helpers are entered, both arms of a branch are run and their states merged, and a loop is unrolled or
@@ -13,8 +13,8 @@
 
 enum {
     OBJECT_WIDTH = 32,
-    MOST_CELLS = 64,               /* a larger private variable is treated like memory */
-    LARGEST_SHARED_BYTES = 1 << 24 /* no launch gives an array more */
+    MOST_CELLS = 64, /* A private variable with more scalars than this is treated like memory. */
+    LARGEST_SHARED_BYTES = 1 << 24 /* No launch gives an array more bytes than this. */
 };
 
 /* A conjunction, newest condition first; NULL is true. */
@@ -23,7 +23,8 @@ typedef struct PathCondition {
     Term *condition;
     Term *conjunction;
     uint32_t depth;
-    bool is_fact; /* it says something about the symbols, and turns no thread away */
+    /* The condition is known to be true of the symbols. It is not a branch that excludes some threads. */
+    bool is_fact;
 } PathCondition;
 
 /* One scalar of a variable or a value. A pointer takes two: its offset in bytes, then its object's number.
@@ -35,7 +36,7 @@ typedef struct {
 } LayoutPart;
 typedef LIST_OF(LayoutPart) LayoutParts;
 
-/* A term for each leaf; no terms if the type has too many. */
+/* A term for each scalar of a value, or no terms at all if the type has more than MOST_CELLS. */
 typedef struct {
     Term **parts;
     size_t count;
@@ -44,35 +45,41 @@ typedef struct {
 /* What memory holds between two stores: a function from offsets to values, for each width of value. */
 typedef struct {
     Term *functions[7];
-    Term *bounded; /* the same, for loads that know the range of the contents */
+    Term *bounded; /* The function for loads that know the range of the contents. */
 } Version;
 
 typedef struct Contents Contents;
 
-/* A variable or a buffer. Its number is its place in the machine's list; number 0 is what null points to. */
+/* A variable or a buffer. Its number is its place in the executor's list; number 0 is what null points to. */
 typedef struct SymbolicObject {
     const Variable *variable;
     AddressSpace space;
     uint32_t number;
-    bool is_buffer;            /* then `variable` is the parameter that points to it */
-    const LayoutParts *layout; /* of a private variable that is kept in cells, from `first_cell` on */
+    bool is_buffer; /* If so, `variable` is the parameter that points to the buffer. */
+    /* For a private variable that is kept in cells, its scalars. Their cells start at `first_cell`. */
+    const LayoutParts *layout;
     size_t first_cell;
-    Version *version;             /* of any other object; NULL until it is next read */
-    bool is_written;              /* since the launch */
-    uint64_t last_store;          /* the machine's `store_count` then */
-    unsigned char *table;         /* the bytes of a constant table, once needed */
-    Term *count, *bytes;          /* of a shared variable */
-    bool is_sized_by_host;        /* nothing says how large it is */
-    Contents *contents, *filling; /* of a shared variable: what is known, and what soon may be */
+    /* For any other object, its contents. A store resets this to NULL until the next load. */
+    Version *version;
+    bool is_written; /* It has been written since the launch. */
+    uint64_t last_store; /* The executor's `store_count` at its last store. */
+    unsigned char *table; /* The bytes of a constant table, filled in on first use. */
+    Term *count, *bytes; /* The size of a shared variable, in elements and in bytes. */
+    bool is_sized_by_host; /* Neither the source nor the question gives its size. */
+    /* The range of what a shared array holds, and the same while only some of its elements are known to be
+     * written. */
+    Contents *contents, *filling;
     /* A pointer taken from an array in a shared struct may not leave that array. It points to a view, of
      * `bytes` from `start` on. Its offsets still count from the start of the whole. */
     struct SymbolicObject *whole;
     Term *start;
 } SymbolicObject;
 
-/* A cell holds one leaf of a live private variable. The first cells belong to the machine. */
+/* A cell holds one scalar of a live private variable. The first two are the executor's own: the number of the
+ * current barrier interval, and the count of warp barriers passed. */
 enum { CELL_INTERVAL, CELL_WARP_BARRIERS, FIRST_VARIABLE_CELL };
-/* The interval in a loop's summary before its first barrier, whose accesses another run has listed. */
+/* The interval of a summarised iteration up to its first barrier. Its accesses are not listed, because
+ * another pass over the loop has listed them. */
 enum { INTERVAL_UNLISTED = 0 };
 
 typedef struct {
@@ -80,7 +87,7 @@ typedef struct {
     const PathCondition *path;
     Term **cells;
     size_t cell_count, capacity;
-    SymbolicValue result; /* of a state that has returned */
+    SymbolicValue result; /* The return value, once the state has returned. */
 } SymbolicState;
 typedef LIST_OF(SymbolicState) StateList;
 
@@ -104,13 +111,17 @@ typedef struct {
     const PathCondition *path;
     Term *offset;
     uint64_t size;
-    Term *keeps_to_rows; /* each subscript is within its own dimension, and a view is not left */
-    Term *interval;      /* the number of the last barrier passed */
+    /* The condition that each subscript is within its own dimension, and that the access stays inside its
+     * view. */
+    Term *keeps_to_rows;
+    Term *interval; /* The number of the last barrier passed, which names the barrier interval. */
     Term *warp_barriers;
     const LoopCounter *counters;
-    /* Of an atomic addition of an integer: what it returns, and what it adds. */
+    /* For an atomic addition of integers, the old value that it returns (its *ticket*) and the amount that it
+     * adds. */
     Term *ticket, *increment;
-    bool is_counted; /* then the counter stays in `counts`, but for additions later in the source */
+    /* If set, the counter stays within `counts`, apart from the effect of additions later in the source. */
+    bool is_counted;
     Range counts;
 } SharedAccess;
 
@@ -118,13 +129,14 @@ typedef struct {
 typedef struct {
     const SymbolicObject *buffer;
     const Type *type;
-    Term *value; /* an APPLY to the offset */
+    Term *value; /* An application of the buffer's unknown function to the offset. */
 } UnknownInput;
 
 typedef struct {
-    unsigned unroll_limit; /* in rounds */
+    unsigned unroll_limit; /* The most iterations of one loop that are unrolled. */
     bool guesses_invariants;
-    unsigned replays; /* for each suspicion, where a later strategy may do better */
+    /* How many witnesses to replay for each possible fault, if a later strategy may do better. */
+    unsigned replays;
 } Strategy;
 
 typedef struct {
@@ -140,46 +152,48 @@ typedef struct {
     Term *thread[3], *block_size[3], *block[3], *grid_size[3];
     Term *thread_number, *thread_total;
     SymbolicValue *arguments;
-    uint32_t first_run_serial; /* older terms describe the launch */
-    bool has_handoffs;         /* fences and atomics, by which global memory may change without a race */
-    TermList facts;            /* true of every thread */
+    uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */
+    /* The kernel has fences and atomics, through which global memory may change without a race. */
+    bool has_handoffs;
+    TermList facts; /* Conditions that hold in every thread. */
 
     /* The results. */
     LIST_OF(SharedAccess) accesses;
     LIST_OF(UnknownInput) inputs;
-    TermList round_numbers;          /* the symbols for how far the summarised loops have got */
-    Map barrier_rounds, free_rounds; /* the same, by whether the round has a barrier */
-    bool has_summaries;              /* another strategy might do better */
+    TermList round_numbers; /* The symbols for the iteration numbers of the summarised loops. */
+    /* The same symbols as sets, split by whether the iteration passes a barrier. */
+    Map barrier_rounds, free_rounds;
+    bool has_summaries; /* A loop was summarised, so another strategy might do better. */
     bool has_promises, has_varying_promises, assumes_no_overflow;
-    const char *failure; /* why the run was abandoned */
+    const char *failure; /* Why the execution was abandoned, or NULL. */
     Span failure_span;
 
     /* The run. */
     LIST_OF(SymbolicObject *) objects;
-    size_t last_argument_object; /* those up to it stand for what the host passes */
+    size_t last_argument_object; /* The objects up to this number stand for what the host passes. */
     Map objects_by_variable, views, layouts;
-    Map summarized_loops[2]; /* those that would not unroll: in earnest, and in rehearsal */
+    Map summarized_loops[2]; /* The loops that could not be unrolled, indexed by `is_speculating`. */
     LIST_OF(CellOwner) owners;
     SymbolicState state;
     StateList *breaks, *continues, *returns;
-    StateList *stops; /* if set, a thread ends at its next barrier, and is listed here */
+    StateList *stops; /* If this is not NULL, a state stops at its next barrier and is added to it. */
     uint32_t interval_count;
-    uint64_t store_count; /* to memory that is not in cells */
+    uint64_t store_count; /* The number of stores so far to memory that is not in cells. */
     uint64_t shared_access_count;
-    Term *round; /* tells apart the iterations of the summarised loops around this point */
+    Term *round; /* A term that identifies the current iteration of all the enclosing summarised loops. */
     const LoopCounter *counters;
     unsigned summary_depth;
-    bool is_rehearsing; /* the run only explores a loop, and lists nothing */
+    bool is_rehearsing; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;
 
-/* ---- launch.c ---- */
+/* ---- symbolic_launch.c ---- */
 
-/* `launch` is open in the ways that prover.h describes. */
+/* Executes the kernel. `launch` may leave values unspecified, as prover.h describes. */
 void symbolic_run(Executor *executor, const Launch *launch);
 /* Whether the kernel tells threads apart along each axis; x always counts. */
 void kernel_axes(Context *context, const Function *kernel, bool used[3]);
 
-/* ---- state.c ---- */
+/* ---- symbolic_state.c ---- */
 
 _Noreturn void symbolic_fail(Executor *executor, Span span, const char *reason);
 /* Counts work, and fails when time or the bound on memory is used up. */
@@ -189,26 +203,28 @@ const PathCondition *path_extend(Executor *executor, const PathCondition *path, 
 /* The conditions that `path` has beyond its ancestor `base`. */
 Term *path_since(Executor *executor, const PathCondition *path, const PathCondition *base, bool with_facts);
 Term *path_condition(const Executor *executor, const PathCondition *path);
-/* `condition`, or its value if the running state's latest conditions plainly settle it. */
+/* Returns true or false if the current path's latest conditions decide `condition` syntactically, and
+ * otherwise `condition` itself. */
 Term *path_decide(const Executor *executor, Term *condition);
-/* Whether some thread may meet `path` and `condition`; a short question to the solver. */
+/* Whether some thread may satisfy both `path` and `condition`, by a quick query to the solver. */
 bool path_is_feasible(Executor *executor, const PathCondition *path, Term *condition);
 void state_require(Executor *executor, SymbolicState *state, Term *condition, bool is_fact);
 SymbolicState state_copy(Executor *executor, const SymbolicState *state);
-/* Moves the threads of the running state that meet `condition` into the result. */
+/* Moves the threads of the current state that satisfy `condition` into the result. */
 SymbolicState state_split(Executor *executor, Term *condition);
-/* No thread is in both. The result has the cells that both have, and uses up both. */
+/* Merges two states that have no thread in common. The result has the cells that both have. Neither argument
+ * may be used afterwards. */
 SymbolicState state_merge(Executor *executor, SymbolicState first, SymbolicState second);
-/* Keeps the first `cell_count` cells. */
+/* Merges all the states, keeping the first `cell_count` cells. */
 SymbolicState state_merge_all(Executor *executor, const StateList *states, size_t cell_count);
 void state_push_cell(Executor *executor, Term *value, CellOwner owner);
-/* A value that all threads at this point of this iteration share. */
+/* An unknown value on which all the threads at this point of this iteration agree. */
 Term *symbolic_uniform(Executor *executor, unsigned width, Range range);
-/* Records a term for how far a summarised loop has got. */
+/* Records the term for a summarised loop's iteration number. */
 void symbolic_note_round(Executor *executor, Term *round, bool has_barrier);
 void symbolic_assume(Executor *executor, Term *condition);
 
-/* ---- memory.c ---- */
+/* ---- symbolic_memory.c ---- */
 
 typedef struct {
     Term *offset, *object;
@@ -217,7 +233,7 @@ typedef struct {
 } Address;
 
 unsigned type_width(const Type *type);
-/* NULL if the type has more than MOST_CELLS leaves. */
+/* NULL if the type has more than MOST_CELLS scalars. */
 const LayoutParts *type_layout(Executor *executor, const Type *type);
 SymbolicValue value_new(Executor *executor, size_t count);
 SymbolicValue value_of_term(Executor *executor, Term *term);
@@ -228,30 +244,30 @@ SymbolicObject *symbolic_new_object(Executor *executor, const Variable *variable
 SymbolicObject *symbolic_object(Executor *executor, const Variable *variable);
 /* Narrows an address in shared memory to the `size` bytes that start there. */
 Address address_narrow(Executor *executor, Address address, uint64_t size);
-/* `value` is NULL for a variable without one. */
+/* `value` is NULL for a variable without an initial value. */
 void declare_variable(Executor *executor, const Variable *variable, const SymbolicValue *value);
 SymbolicValue load_value(Executor *executor, Address address, const Type *type, bool is_volatile, Span span);
 void store_value(Executor *executor, Address address, const Type *type, SymbolicValue value, Span span);
 /* `increment` is NULL unless it is an addition of integers. */
 SymbolicValue store_atomically(Executor *executor, Address address, const Type *type, Term *increment,
                                Span span);
-/* After stores of which nothing is known. */
+/* Discards all that is known of the object's contents. */
 void object_forget(Executor *executor, SymbolicObject *object);
 
 /* ---- expressions.c, statements.c, loops.c ---- */
 
 SymbolicValue evaluate_value(Executor *executor, const Expression *expression);
 Term *evaluate_scalar(Executor *executor, const Expression *expression);
-/* An integer, extended to 64 bits as its type says. */
+/* Evaluates an integer, and extends it to 64 bits according to its signedness. */
 Term *evaluate_index(Executor *executor, const Expression *index);
 Address evaluate_pointer(Executor *executor, const Expression *pointer);
 /* `is_accessed` is false where only the address is taken. */
 Address evaluate_place(Executor *executor, const Expression *place, bool is_accessed);
 void execute_block(Executor *executor, const Block *block);
-/* A call of a helper, or of a builtin with an effect. */
+/* Executes a call of a helper, or of a builtin with an effect. */
 SymbolicValue execute_action(Executor *executor, const Expression *action);
 void bind_parameters(Executor *executor, const Function *function, const SymbolicValue *arguments);
-/* Returns the result, and leaves `outer_cells` cells. */
+/* Returns the function's result, and drops all but the first `outer_cells` cells. */
 SymbolicValue execute_body(Executor *executor, const Function *function, size_t outer_cells);
 void execute_loop(Executor *executor, const Statement *statement);
 

@@ -1,5 +1,5 @@
-/* The symbolic value of an expression. Integers are exact, bit for bit. Of floating arithmetic only this
- * is known: equal operands give equal results. */
+/* The symbolic value of an expression. Integers are exact, bit for bit. Floating operations are uninterpreted
+ * functions: equal operands give equal results, and nothing more is known. */
 #include "checker/prover/executor.h"
 #include "ir/fold.h"
 #include "ir/query.h"
@@ -135,7 +135,7 @@ static Term *compare(Terms *terms, Operation operation, const Type *type, Term *
 
 static Term *integer_binary(Executor *executor, const Expression *expression, Term *left, Term *right)
 {
-    /* Without a sign, then with one. */
+    /* Each row has the unsigned operation and then the signed one. */
     static const TermKind kinds[][2] = {
         [OPERATION_ADD] = {TERM_ADD, TERM_ADD},
         [OPERATION_SUBTRACT] = {TERM_SUBTRACT, TERM_SUBTRACT},
@@ -185,7 +185,7 @@ static Term *count_bits(Terms *terms, Builtin builtin, Term *value)
     return count;
 }
 
-/* NULL for a builtin that is left opaque. */
+/* Returns NULL for a builtin that is left opaque. */
 static Term *integer_builtin(Terms *terms, Builtin builtin, const Type *type, Term *const *operands)
 {
     Term *first = operands[0], *zero = term_constant(terms, first->width, 0);
@@ -254,7 +254,7 @@ static Term *compute_lane(Executor *executor, const Expression *expression, Term
     return result;
 }
 
-/* Some value that depends on all the parts of `input`, and on nothing else. */
+/* An opaque value that depends on all the parts of `inputs`, and on nothing else. */
 static SymbolicValue scrambled(Executor *executor, const Expression *expression, const SymbolicValue *inputs)
 {
     Term *all = executor->terms->no;
@@ -324,7 +324,7 @@ static bool is_made_by_kernel(AddressSpace space)
     return space == SPACE_PRIVATE || space == SPACE_SHARED;
 }
 
-/* A comparison or a distance, which is known only within one object. */
+/* Compares or subtracts two pointers. The result is known only if they point into the same object. */
 static Term *relate_pointers(Executor *executor, const Expression *expression)
 {
     Terms *terms = executor->terms;

@@ -1,8 +1,8 @@
-/* Closed forms for a loop's variables, in place of hand-written invariants.
+/* Closed forms for a loop's variables, so that the user need write no invariant.
  *
- * A counter that adds, doubles, halves or cycles has an exact value in round k, wrapping included. What
- * is known of any other variable is a range, and whether threads in the same round agree on it. That round k
- * is reached at all says that the loop's condition held in the round before.
+ * A counter that adds, doubles, halves or cycles has an exact value in iteration k, wrapping included. For
+ * any other variable only a range is known, and whether threads in the same iteration agree on it. Reaching
+ * iteration k also implies that the loop's condition held in the iteration before.
  */
 #include "checker/prover/induction.h"
 
@@ -33,7 +33,8 @@ static Term *with_symbol_in(Executor *executor, const Summary *summary, Term *te
 
 /* ---- Sums ---- */
 
-/* `term` - `symbol`, if `term` is a sum that has `symbol` in it whichever way its selections go. */
+/* Returns `term` - `symbol` if `term` is a sum that contains `symbol` in every arm of its selections, or else
+ * NULL. */
 static Term *difference(Terms *terms, Term *term, const Term *symbol, unsigned *budget)
 {
     if (term == symbol)
@@ -56,7 +57,7 @@ static Term *difference(Terms *terms, Term *term, const Term *symbol, unsigned *
     return rest ? term_binary(terms, TERM_ADD, operands[0], rest) : NULL;
 }
 
-/* Whether the loop ends in any round that starts with the variable in `range`. */
+/* Whether every iteration that starts with the variable in `range` ends the loop. */
 static bool ends_within(Executor *executor, const Summary *summary, const Term *symbol, Range range)
 {
     for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent)
@@ -66,7 +67,7 @@ static bool ends_within(Executor *executor, const Summary *summary, const Term *
     return false;
 }
 
-/* Finds, by halving, a limit that the loop's condition puts on a counter that moves one way. */
+/* Finds by binary search a limit that the loop's condition puts on a monotonic counter. */
 static bool find_limit(Executor *executor, const Summary *summary, Recurrence *counter, Range start,
                        Range possible)
 {
@@ -74,7 +75,8 @@ static bool find_limit(Executor *executor, const Summary *summary, Recurrence *c
     bool rises = step.low >= 0;
     if ((!rises && step.high > 0) || !range_within(start, possible) || step.low < -possible.high)
         return false;
-    /* The furthest value from which one more step is safe, and the nearest that might end the loop. */
+    /* The search runs between `going`, the counter's first value, and `ending`, the furthest value that it
+     * can reach without a risk of wrapping. */
     int64_t ending = rises ? possible.high - step.high + (step.high > 0) : possible.low - step.low - 1;
     int64_t going = rises ? start.low : start.high;
 #define ENDS_FROM(value)                            \
@@ -186,7 +188,7 @@ static Term **values_of(Executor *executor, const Summary *summary, bool with_un
     return values;
 }
 
-/* Takes them one round further. One that depends on anything else that changes becomes NULL. */
+/* Advances the values by one iteration. A value that depends on any other changing cell becomes NULL. */
 static void advance_values(Executor *executor, const Summary *summary, Term **values)
 {
     Substitution substitution = new_substitution(summary, true);
@@ -225,7 +227,8 @@ static void solve_cycles(Executor *executor, Summary *summary, unsigned period)
         }
 }
 
-/* The least range that holds the first value and is kept by a round, if a few attempts find it. */
+/* The smallest range that contains the first value and that an iteration preserves. If a few attempts do not
+ * find it, returns a wider one. */
 static Range stable_range(Executor *executor, const Summary *summary, const Recurrence *recurrence,
                           Range start)
 {
@@ -254,7 +257,7 @@ void induction_solve(Executor *executor, Summary *summary)
     summary->invariant = is_worth_guessing ? find_invariant(executor, summary) : executor->terms->yes;
 }
 
-/* ---- Round k ---- */
+/* ---- Iteration k ---- */
 
 static Term *wide_sum(Terms *terms, const Recurrence *counter, Term *start, Term *rounds)
 {
@@ -302,7 +305,7 @@ static Term *cycled(Executor *executor, const Summary *summary, const Recurrence
     return result;
 }
 
-/* NULL if the rule gives no exact value. */
+/* Returns NULL if the rule gives no exact value. */
 static Term *exact_value(Executor *executor, const Summary *summary, const Recurrence *recurrence,
                          Term *rounds)
 {
@@ -321,7 +324,7 @@ static Term *exact_value(Executor *executor, const Summary *summary, const Recur
     }
 }
 
-/* As much as the closed forms can tell of whether the loop goes on after that round. */
+/* The part of the condition for continuing after that iteration that the closed forms can express. */
 static Term *continues_after(Executor *executor, const Summary *summary, Term *round)
 {
     Substitution substitution = new_substitution(summary, true);
@@ -358,7 +361,8 @@ static int64_t most_rounds(const Summary *summary)
     return (int64_t)most;
 }
 
-/* A shifted counter comes to rest, so the round before says too little: every early round is asked. */
+/* A shifted counter soon stops changing, so the condition of the previous iteration says too little. This
+ * collects the condition of each early iteration, and returns a bound on the number of iterations. */
 static int64_t study_early_rounds(Executor *executor, const Summary *summary, int64_t most,
                                   TermList *conditions)
 {

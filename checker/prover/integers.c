@@ -1,8 +1,10 @@
-/* Terms as linear integer arithmetic, in which sums of indices are far easier than in bits.
+/* Encodes terms in linear integer arithmetic, in which sums of indices are far easier to solve than as bit
+ * vectors.
  *
- * A term is its signed value, and wrapping is spelled out wherever its range allows it. What is not linear
- * is loosened, never tightened: a bit operation is any value in its range, and a product of unknowns is a
- * variable that obeys the laws which indices rely on, such as that two rows are at least a row apart.
+ * A term stands for its signed value, and wrapping is made explicit wherever its range allows it. What is not
+ * linear is over-approximated. A bit operation becomes any value in its range. A product of unknowns becomes
+ * a variable that obeys the laws which indices rely on, such as that different rows start at least a row's
+ * length apart.
  */
 #include "checker/prover/encoding.h"
 
@@ -81,7 +83,7 @@ static Z3_ast unsigned_value(const Encoder *encoder, const Term *term)
               add(encoder, value, shift_up(encoder, number(encoder, 1), term->width)), value);
 }
 
-/* A term that may wrap has the full range of its width. */
+/* Wraps `exact` to the term's width. Only a term that has the full range of its width can wrap. */
 static Z3_ast wrapped(Encoder *encoder, const Term *term, Z3_ast exact)
 {
     if (!range_within(range_of_width(term->width), term->range))
@@ -165,7 +167,7 @@ static Z3_ast encode_product(Encoder *encoder, const Term *term)
 static Z3_ast divide_by_unknown(Encoder *encoder, const Term *term, bool is_quotient)
 {
     const Term *left = term->operands[0], *right = term->operands[1];
-    /* Named after the operands, so that a quotient and its remainder agree. */
+    /* The variable is named after the operands, so that a quotient and its remainder agree. */
     const Term *pair = term_opaque(encoder->terms, 64, TERM_DIVIDE, term->operands[0], term->operands[1]);
     Z3_ast quotient = Z3(mk_const, Z3(mk_int_symbol, (int)pair->serial), integers(encoder));
     Range quotients = {0, left->range.high > 0 ? left->range.high : 0};

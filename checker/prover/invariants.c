@@ -1,8 +1,8 @@
-/* Invariants for what has no closed form, by Houdini's method: guess many, and strike out each guess that
- * fails on entry or that a round can break, until the rest hold each other up.
+/* Invariants for the variables that have no closed form, by the Houdini algorithm: guess many candidates, and
+ * remove each that fails on entry or that an iteration can break, until the rest are inductive together.
  *
- * The guesses order each variable against zero, its first value, the other variables and the loop's constant
- * limits, and the two sides of each comparison that the loop makes.
+ * The guesses compare each variable with zero, its first value, the other variables and the loop's constant
+ * limits. They also order the two sides of each comparison that the loop makes.
  */
 #include "checker/prover/induction.h"
 
@@ -11,9 +11,9 @@ enum { MOST_GUESSES = 96, MOST_ORDERED_VARIABLES = 6, LARGEST_SIDE = 64 };
 typedef struct {
     Executor *executor;
     const Summary *summary;
-    Substitution own_symbols; /* strict, so that it refuses what depends on more than the cells */
+    Substitution own_symbols; /* It is strict, so it fails on a term that depends on more than the cells. */
     Map seen;
-    TermList guesses, limits; /* the second are the constants that the loop compares with */
+    TermList guesses, limits; /* `limits` are the constants that the loop compares with. */
 } Guesser;
 
 static void guess(Guesser *guesser, Term *claim)

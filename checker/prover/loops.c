@@ -1,12 +1,13 @@
-/* Loops on the symbolic machine.
+/* Symbolic execution of loops.
  *
- * A loop that plainly ends within a few rounds is unrolled. Any other is rehearsed, to learn what a round
- * does to the cells (induction.c), and then run for one round whose number is a symbol.
+ * A loop that provably ends within a few iterations is unrolled. Any other is summarised: it is first run
+ * speculatively, to learn what an iteration does to the cells (induction.c), and then run for one iteration
+ * whose number is a symbol.
  *
- * Without a barrier, two threads may be in any two rounds, so the number is varying. With one, a barrier
- * interval starts either before the loop or at a barrier of some round k, on which all threads agree. So
- * the loop is run from its entry up to the first barrier; then through round k, listing nothing before its
- * first barrier; then on, across the back edge, up to the next barrier.
+ * Without a barrier, two threads may be in any two iterations, so the number is varying. With one, a barrier
+ * interval starts either before the loop or at a barrier of some iteration k, on which all threads agree. So
+ * the loop is run in three passes: from its entry up to the first barrier; through iteration k, listing
+ * nothing before its first barrier; and then across the back edge, up to the next barrier.
  */
 #include "checker/prover/induction.h"
 #include "ir/query.h"
@@ -17,7 +18,7 @@ typedef struct {
     Executor *executor;
     const Statement *statement;
     size_t cell_count;
-    const Variable *counter; /* to show in a witness */
+    const Variable *counter; /* The variable whose value a witness shows, or NULL. */
     Summary summary;
     StateList exits;
 } Loop;
@@ -62,7 +63,7 @@ static void run_round(Loop *loop)
     executor->counters = outer_counters;
 }
 
-/* How many states have left by other ways than the exits of the loops that are running. */
+/* How many states have returned or stopped at a barrier, rather than left a loop through its exit. */
 static size_t escape_count(const Executor *executor)
 {
     return executor->returns->count + (executor->stops ? executor->stops->count : 0);
@@ -99,12 +100,12 @@ static bool unroll(Loop *loop)
     return false;
 }
 
-/* ---- Rehearsal ---- */
+/* ---- The speculative run ---- */
 
 typedef struct {
     Loop *loop;
     const SymbolicState *entry;
-    bool *is_changed; /* by cell */
+    bool *is_changed; /* It has one entry for each cell. */
 } Rehearsal;
 
 static void note_changed(Rehearsal *rehearsal, size_t cell)
@@ -115,7 +116,7 @@ static void note_changed(Rehearsal *rehearsal, size_t cell)
     if (rehearsal->is_changed[cell])
         return;
     rehearsal->is_changed[cell] = true;
-    /* Nearly every floating sum turns out to vary, and to find that out would take one more rehearsal. */
+    /* Nearly every floating sum varies, so assume that it does and save a speculative run. */
     LIST_PUSH(executor->context, &rehearsal->loop->summary.recurrences,
               (Recurrence){.cell = cell,
                            .is_varying = start->is_varying || type_is_floating(owner->type),
@@ -143,7 +144,8 @@ static void note_plain_store(Statement *statement, void *data)
         note_changed(rehearsal, object->first_cell);
 }
 
-/* Compares the end of a round with what was supposed of its start. Returns whether that still stands. */
+/* Compares the end of an iteration with what was assumed at its start, and weakens the assumptions that
+ * failed. Returns whether all of them held. */
 static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
 {
     Executor *executor = rehearsal->loop->executor;
@@ -170,7 +172,8 @@ static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
     return stands;
 }
 
-/* Runs a round from a state in which the changing cells are fresh symbols, until no other cell changes. */
+/* Runs an iteration from a state in which the changing cells are fresh symbols, and repeats that until no
+ * other cell changes. */
 static void rehearse(Loop *loop)
 {
     Executor *executor = loop->executor;
@@ -231,7 +234,7 @@ static void leave_together(Executor *executor, SymbolicState *state, const PathC
                       path->is_fact);
 }
 
-/* Any number of rounds in which no barrier is passed. */
+/* Runs any number of iterations in which no barrier is passed. */
 static void run_free_rounds(Loop *loop)
 {
     Executor *executor = loop->executor;
@@ -309,7 +312,8 @@ static void run_rounds_with_barriers(Loop *loop)
 static void summarize(Loop *loop)
 {
     Executor *executor = loop->executor;
-    /* Each is rehearsed and then run, which doubles the work at every level, under any strategy. */
+    /* Each loop is run speculatively and then for real, which doubles the work at every level of nesting. No
+     * other strategy would do better. */
     executor->has_summaries = ++executor->summary_depth <= DEEPEST_SUMMARY;
     if (!executor->has_summaries)
         symbolic_fail(executor, loop->statement->span, "its loops nest too deeply for the prover");
@@ -347,7 +351,8 @@ void execute_loop(Executor *executor, const Statement *statement)
     if (!unroll(&loop))
         summarize(&loop);
     executor->state = state_merge_all(executor, &loop.exits, loop.cell_count);
-    /* If every thread comes out, how it did so turns none away. */
+    /* If every thread leaves the loop normally, the conditions collected in it exclude no thread, so they are
+     * facts. */
     if (executor->state.is_live && escape_count(executor) == escapes)
         executor->state.path =
             path_extend(executor, entry, path_since(executor, executor->state.path, entry, true), true);

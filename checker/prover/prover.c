@@ -1,6 +1,6 @@
-/* The prover's strategy. A first attempt unrolls only short loops. If that leaves doubts, a second
- * guesses invariants, and a third unrolls long loops too. A fault that shows only at some block sizes, where
- * the question leaves the size open, is no refutation: the kernel was never meant for them. */
+/* The prover's strategy. A first attempt unrolls only short loops. If that leaves doubts, a second guesses
+ * invariants, and a third unrolls long loops too. If the question gives no block size, a fault that shows
+ * only at some sizes does not refute the kernel, which may never have been meant for them. */
 #include "checker/prover/attempt.h"
 #include "ir/query.h"
 
@@ -8,7 +8,7 @@
 
 static const Strategy strategies[] = {{16, false, 1}, {16, true, MOST_REPLAYS}, {1100, false, MOST_REPLAYS}};
 
-/* For kernels that tell threads apart along one, two and three axes. */
+/* Common block sizes for kernels that use the thread index along one, two and three axes. */
 static const uint32_t usual_blocks[3][8][3] = {
     {{256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}, {512, 1, 1}, {1024, 1, 1}, {16, 1, 1}},
     {{16, 16, 1}, {32, 8, 1}, {32, 32, 1}, {8, 8, 1}},
@@ -35,7 +35,8 @@ static void doubt_everything(Attempt *attempt, Span span, const char *reason, co
             add_doubt(attempt, (Doubt){property, span, NO_SPAN, message, advice});
 }
 
-/* Anything at all would follow from promises that no launch can keep, in its first thread and in its last. */
+/* Whether some launch satisfies all the assumptions, in both its first thread and its last. Contradictory
+ * assumptions would prove anything. */
 static bool facts_are_possible(Executor *executor)
 {
     Terms *terms = executor->terms;
@@ -104,7 +105,8 @@ typedef struct {
     bool is_first;
 } Harvest;
 
-/* A later attempt replaces the doubts of an earlier one only by settling them. */
+/* Copies an attempt's results to the caller's context. The first attempt's doubts are kept until a later one
+ * decides their property. */
 static void keep_results(void *data)
 {
     const Harvest *harvest = data;

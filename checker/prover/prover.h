@@ -1,9 +1,9 @@
 /* The prover: is a kernel's shared memory free of races and overruns, in every launch of a family?
  *
- * The kernel is run symbolically for one thread (machine.h). Each access must then lie in its array, and no
- * two may meet when a second thread makes one of them. Ranges settle most of that, plain evaluation most of
- * the rest, and Z3 what is left. Since the run over-approximates, "impossible" is a proof, while "possible"
- * is only a lead: it counts once the caller has replayed it.
+ * The kernel is executed symbolically for one thread (executor.h). Each access must then lie in its array,
+ * and no two may conflict when a second thread makes one of them. Range analysis decides most of that,
+ * enumeration most of the rest, and Z3 what is left. The execution over-approximates, so "impossible" is a
+ * proof. "Possible" may be a false alarm, and counts only once the caller has replayed a witness.
  */
 #ifndef KCC_CHECKER_PROVER_PROVER_H
 #define KCC_CHECKER_PROVER_PROVER_H
@@ -12,7 +12,7 @@
 #include "support/diagnostics.h"
 
 typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_COUNT } Property;
-/* From best to worst. */
+/* The outcomes are in order from best to worst. */
 typedef enum { OUTCOME_PROVED, OUTCOME_UNDECIDED, OUTCOME_REFUTED } Outcome;
 
 /* Bytes that a witness needs in a parameter's value, or in the buffer that it points to. */
@@ -25,17 +25,17 @@ typedef struct {
 /* A launch that may break a property. It lives only as long as the call that receives it. */
 typedef struct {
     Property property;
-    Span spans[2]; /* the access, and for a race the other one */
+    Span spans[2]; /* The faulty access and, for a race, the other one. */
     uint32_t grid[3], block[3];
     LIST_OF(Datum) data;
     uint32_t *shared_counts;
-    const char *counters; /* a sentence on the loops' counters, or NULL */
-    double deadline;      /* by prover_clock() */
+    const char *counters; /* A sentence that gives the values of the loop counters, or NULL. */
+    double deadline; /* The time by prover_clock() at which a replay must stop. */
 } Witness;
 
 typedef struct {
-    /* A block of zeros, an argument without bytes and a count of LAUNCH_DEFAULT_COUNT stand for any. The
-     * grid and the buffers' contents always do. */
+    /* A block of zeros, an argument without bytes and a count of LAUNCH_DEFAULT_COUNT each stand for every
+     * possible value. The grid and the buffers' contents are never fixed. */
     Launch launch;
     double seconds;
     /* Runs the witness, and returns whether it really breaks its property. */
@@ -54,11 +54,11 @@ static inline Outcome verdict_outcome(const Verdict *verdict)
     return races > bounds ? races : bounds;
 }
 
-/* Reports what is undecided as warnings; a refutation is for `replay`'s owner to report. Returns false after
- * reporting an error. */
+/* Reports what is undecided as warnings. The caller, which replayed it, reports a refutation. Returns false
+ * after reporting an error. */
 bool prove(Context *context, const Question *question, Verdict *verdict);
 
-/* The seconds for which this thread has had a processor. */
+/* The processor time that this thread has used, in seconds. */
 double prover_clock(void);
 
 #endif

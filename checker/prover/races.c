@@ -1,8 +1,9 @@
-/* Races: two threads touch one byte after the same barrier, and not both read, nor are both atomic.
+/* Races: two threads access one byte in the same barrier interval, and the accesses are neither both reads
+ * nor both atomic.
  *
- * Accesses are grouped by variable and by the barrier that they may follow. Within a group, coverages clear
- * what they can. Each other access that writes makes one question: can it meet any of the group in a second
- * thread?
+ * Accesses are grouped by variable and by the barrier that they may follow. Within a group, comparing
+ * coverages clears most of them. Each remaining write becomes one query: can it conflict with any access of
+ * the group in a second thread?
  */
 #include "checker/prover/attempt.h"
 
@@ -64,7 +65,7 @@ static void join_group(Sorter *sorter, const SharedAccess *access, Term *interva
         map_put(context, &sorter->groups_by_key, key, group);
         LIST_PUSH(context, &sorter->groups, group);
     }
-    /* Unrolling repeats many an access exactly. */
+    /* Unrolling often repeats an access exactly, so duplicates are dropped. */
     Term *when = term_opaque(terms, 64, access->ticket ? -(int64_t)access->ticket->serial : access->kind,
                              path_condition(sorter->executor, access->path), access->warp_barriers);
     Term *where = term_opaque(terms, 64, (int64_t)access->size, access->offset,
@@ -83,7 +84,8 @@ static Term *happens(const Sorter *sorter, const Group *group, const SharedAcces
     Terms *terms = sorter->terms;
     Term *condition = term_and(terms, access_condition(sorter->attempt, access),
                                term_binary(terms, TERM_EQUAL, access->interval, group->interval));
-    /* An access that leaves its row is an overrun, and is reported as one. */
+    /* An access with a subscript out of bounds is an overrun, and is reported as one rather than as a
+     * race. */
     condition = term_and(terms, condition, access->keeps_to_rows);
     if (access->object->is_sized_by_host)
         condition =
@@ -107,7 +109,8 @@ static Term *agrees_with_mirror(Terms *terms, Term *term)
     return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
 }
 
-/* A warp's threads all pass each of its warp barriers, so different counts put one between two accesses. */
+/* All the threads of a warp pass each of its warp barriers. So if their counts differ at two accesses, a warp
+ * barrier lies between them. */
 static Term *is_ordered(const Sorter *sorter, const SharedAccess *first, const SharedAccess *second)
 {
     Terms *terms = sorter->terms;
@@ -140,7 +143,7 @@ static bool only_counts_up(const Group *group)
     return group->accesses.count <= MOST_TICKETS;
 }
 
-/* Where a counter only rises, two threads' additions return stretches that do not overlap. */
+/* If a counter only increases, the ranges that two threads reserve by atomic additions do not overlap. */
 static void add_ticket_laws(Sorter *sorter, const Group *group)
 {
     Terms *terms = sorter->terms;
@@ -171,7 +174,7 @@ static void add_ticket_laws(Sorter *sorter, const Group *group)
 
 /* ---- Groups ---- */
 
-/* Each pair is asked about once, on behalf of a member that writes. */
+/* Each pair of accesses is checked once, as part of the query for one that writes. */
 static void check_writer(Sorter *sorter, const Group *group, size_t index, const Coverage *const *coverages,
                          const bool *is_clear)
 {

@@ -1,5 +1,5 @@
-/* What each kind of term computes: on numbers, and on ranges of numbers. A result that may wrap has the
- * full range of its width. */
+/* What each kind of term computes, on numbers and on ranges. The interval arithmetic is that of
+ * support/range.h. A result that may wrap gets the full range of its width. */
 #include "checker/prover/term.h"
 
 static uint64_t mask_of_width(unsigned width)

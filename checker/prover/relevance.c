@@ -1,6 +1,10 @@
-/* A path holds what is known of every loop that the thread has been through, much of it costly to solve and
- * beside the point. An access keeps a fact about a loop only if it has a symbol in common with the address or
- * the conditions, other than those of the launch. Leaving out a fact can only make more seem possible. */
+/* Drops irrelevant facts from the condition of an access.
+ *
+ * A path holds what is known about every loop that the thread has been through, and much of that is costly to
+ * solve. An access keeps a fact about a loop only if the fact shares a symbol, other than those of the
+ * launch, with the address or the conditions. Leaving out a fact is sound, since it only makes more seem
+ * possible.
+ */
 #include "checker/prover/attempt.h"
 
 enum { MOST_SIFTED_CONDITIONS = 256 };
@@ -43,7 +47,7 @@ static bool is_relevant(Attempt *attempt, const Map *wanted, Term *fact)
     const TermList *symbols = symbols_of(attempt, fact);
     bool is_about_loop = false;
     for (size_t i = 0; i < symbols->count; i++) {
-        /* The round of a barrier ties this access to those of other threads. */
+        /* The iteration number of a loop with a barrier relates this access to those of other threads. */
         if (map_get(wanted, symbols->items[i]) ||
             map_get(&attempt->executor.barrier_rounds, symbols->items[i]))
             return true;

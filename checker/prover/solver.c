@@ -1,8 +1,8 @@
-/* Questions to Z3.
+/* Queries to Z3.
  *
- * A question takes only the facts that share an unknown with it. Unknown functions become one variable for
- * each application, tied by Ackermann's constraints. The question is first put in linear integer
- * arithmetic, where most index sums are settled at once, and then, if need be, in bit vectors.
+ * * * A query includes only the facts that share an unknown with it. Unknown functions become one variable
+ * for each application, tied by Ackermann's constraints. The query is first encoded in linear integer
+ * arithmetic, which decides most index sums at once, and then, if need be, in bit vectors.
  */
 #include "checker/prover/solver.h"
 
@@ -15,14 +15,15 @@
 #define LEAST_SECONDS 0.02
 
 enum { MOST_TIED_APPLICATIONS = 48, MOST_SEARCHED_TERMS = 2000, MOST_STARVATION = 8 };
-enum { SMALL_QUESTION = 100, SIMPLE_TERM = 24 }; /* in terms */
+enum { SMALL_QUESTION = 100, SIMPLE_TERM = 24 }; /* Both are numbers of terms. */
 
 typedef struct {
-    unsigned resources; /* Z3's own count of steps, which unlike time is the same on every run; 0 for any */
-    double share;       /* of the time that is left */
+    /* A limit on Z3's own count of steps, which unlike time is the same on every run; 0 for no limit. */
+    unsigned resources;
+    double share; /* The fraction of the remaining time that the query may take. */
 } Allowance;
 
-/* In bits, then in integers. */
+/* Each row has the budget for the bit-vector encoding and then that for the integer encoding. */
 static const Allowance allowances[][2] = {
     [EFFORT_GLANCE] = {{400000, 0.1}, {40000, 0.02}},
     [EFFORT_FULL] = {{0, 0.6}, {200000, 0.2}},
@@ -35,12 +36,12 @@ struct Solver {
     double deadline;
     Z3Library z3;
     Z3_context session;
-    Map impossible; /* formulas */
+    Map impossible; /* The formulas that are known to be unsatisfiable. */
     Map example;    /* term -> int64_t */
 
-    /* The question at hand: what must hold, and all the terms in it, operands first. */
+    /* The current query: the conditions that must hold, and all the terms in them, operands first. */
     TermList demands, parts;
-    bool is_coarse; /* it takes an intricate uniform value to be any in its range */
+    bool is_coarse; /* The query treats each large uniform term as an unknown within its range. */
     Encoder encoder;
 };
 
@@ -77,7 +78,7 @@ static void start_session(Solver *solver)
     solver->encoder = (Encoder){.terms = solver->terms, .z3 = &solver->z3, .session = solver->session};
 }
 
-/* ---- The question ---- */
+/* ---- Building a query ---- */
 
 static bool is_cut_off(const Solver *solver, const Term *term)
 {
@@ -153,7 +154,7 @@ static void tie_applications(Solver *solver)
         }
 }
 
-/* NULL for a term that is more than logic. */
+/* Returns NULL unless the term is propositional: a constant, an unknown or a connective of width 1. */
 static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
 {
     if (term->width != 1)
@@ -227,7 +228,8 @@ static void read_model(const Solver *solver, Z3_solver engine, int64_t *values)
     Z3(model_dec_ref, model);
 }
 
-/* Nothing here allocates from the context, so nothing is abandoned while Z3 holds references. */
+/* Nothing here allocates from the context, so no failure can unwind the stack while references into Z3 are
+ * held. */
 static Z3_lbool run_engine(const Solver *solver, bool in_integers, unsigned resources, double seconds,
                            int64_t *values)
 {
@@ -260,7 +262,8 @@ static double wall_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Z3 keeps time by the wall clock. A run that other processes have starved is repeated with more of it. */
+/* Z3's timeout is in wall-clock time. If other processes took most of that time, the query is repeated with a
+ * longer one. */
 static Z3_lbool run_fairly(const Solver *solver, bool in_integers, Allowance allowance, int64_t *values)
 {
     double owed = fmax((solver->deadline - prover_clock()) * allowance.share, LEAST_SECONDS);
@@ -281,7 +284,8 @@ static void remember(Solver *solver, const Term *term, int64_t value)
     map_put(solver->context, &solver->example, term, kept);
 }
 
-/* Z3's example counts only if it really meets the question, which a loose encoding does not promise. */
+/* Z3's model counts only if it really satisfies the query, which an approximate encoding does not
+ * guarantee. */
 static bool accept_example(Solver *solver, const int64_t *values)
 {
     solver->example = (Map){0};
@@ -313,7 +317,7 @@ static Answer ask(Solver *solver, bool in_integers, Effort effort)
         return ANSWER_POSSIBLE;
     if (!solver->encoder.products.count)
         return ANSWER_UNKNOWN;
-    /* A true example often lies near a false one. That there is none there proves nothing. */
+    /* A real model often lies near a spurious one. Finding none there proves nothing. */
     pin_products(&solver->encoder);
     result = run_fairly(solver, in_integers, allowances[EFFORT_GLANCE][in_integers], values);
     return result == Z3_L_TRUE && accept_example(solver, values) ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;
@@ -339,7 +343,7 @@ static Answer decide(Solver *solver, Term *formula, Effort effort)
             return ANSWER_IMPOSSIBLE;
         pose(solver, formula, false);
     }
-    /* Either encoding may take long where the other is quick, so both get a glance first. */
+    /* Either encoding may be slow where the other is fast, so both are first tried with a small budget. */
     Answer answer = ANSWER_UNKNOWN;
     for (Effort spent = EFFORT_GLANCE; spent <= effort && answer == ANSWER_UNKNOWN; spent++) {
         answer = ask(solver, true, spent);

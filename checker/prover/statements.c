@@ -1,5 +1,5 @@
-/* Statements and actions on the symbolic machine. A jump moves the running state to a list that the
- * jump's target merges. */
+/* Symbolic execution of statements, calls and builtins with effects. A jump moves the current state to a
+ * list, which is merged at the jump's target. */
 #include "checker/prover/executor.h"
 #include "ir/query.h"
 
@@ -152,7 +152,7 @@ static Term *same_across_warp(Executor *executor, unsigned width, Range range)
                : term_apply(terms, function, executor->round, term_resize(terms, warp, 64, false));
 }
 
-/* Of a ballot, each thread knows its own bit. */
+/* A ballot is an unknown value, except that each thread knows its own bit. */
 static Term *cast_ballot(Executor *executor, Term *vote)
 {
     Terms *terms = executor->terms;

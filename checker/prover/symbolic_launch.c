@@ -1,4 +1,5 @@
-/* The start of a symbolic run: a symbol for whatever the question leaves open about the launch. */
+/* The start of a symbolic execution: creates a symbol for each part of the launch that the question leaves
+ * unspecified. */
 #include "checker/prover/contents.h"
 #include "ir/query.h"
 #include "support/limits.h"
@@ -125,7 +126,8 @@ static Term *unwrapped(Executor *executor, const Expression *expression)
     return left && right ? term_binary(executor->terms, kinds[operation], left, right) : NULL;
 }
 
-/* The value of a part of a formula that must fit its type. No launch runs in which it does not. */
+/* The value of a part of a size formula that must fit its type. The runtime refuses a launch in which it does
+ * not, so that is added as a fact. */
 static Term *fitted(Executor *executor, const Expression *expression)
 {
     Term *value = evaluate_index(executor, expression), *exact = unwrapped(executor, expression);

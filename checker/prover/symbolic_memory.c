@@ -1,9 +1,9 @@
-/* The symbolic machine's memory.
+/* The symbolic executor's memory.
  *
- * A small private variable lives in cells, one term for each scalar. Of all other memory only this much is
- * known: until the next store, it is some function from offsets to values. Threads share that function for
- * shared and global memory, since two threads that read one place between the same barriers and see
- * different values have already raced with a store.
+ * * * A small private variable lives in cells, one term for each scalar. All other memory is an unknown
+ * function from offsets to values, which each store replaces. Threads share that function for shared and
+ * global memory, since two threads that read one place between the same barriers and see different values
+ * have already raced with a store.
  */
 #include "checker/prover/contents.h"
 #include "ir/fold.h"
@@ -23,7 +23,7 @@ static unsigned leaf_width(const LayoutPart *leaf)
     return leaf->is_object ? OBJECT_WIDTH : type_width(leaf->type);
 }
 
-/* Stops once there are too many. A union has the leaves of its first field. */
+/* Lists the scalars of a type, and stops once there are too many. A union has those of its first field. */
 static void add_leaves(Context *context, LayoutParts *layout, const Type *type, uint64_t offset)
 {
     if (type->kind == TYPE_STRUCT) {
@@ -188,7 +188,7 @@ Address address_narrow(Executor *executor, Address address, uint64_t size)
             view->bytes = bytes;
             map_put(executor->context, &executor->views, key, view);
         }
-        /* A view of a view is no wider than it. */
+        /* A view taken from another view must lie inside it. */
         Term *applies = term_and(executor->terms, targets.items[i].condition,
                                  fits_view(executor->terms, targets.items[i].view, address.offset, size));
         number = term_select(executor->terms, applies,
@@ -248,7 +248,7 @@ static bool is_in_cells(const Executor *executor, const SymbolicObject *object)
            executor->owners.items[object->first_cell].variable == object->variable;
 }
 
-/* Whether a leaf at `offset` is either this very cell or clear of it. */
+/* Whether a scalar at `offset` either is exactly this cell or does not overlap it. */
 static bool leaves_match(const LayoutPart *cell, const LayoutPart *leaf, const Term *offset)
 {
     /* A cell in a packed struct may straddle two aligned places. */
@@ -290,7 +290,8 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
             continue;
         Term *content = as_on_this_path(executor, executor->state.cells[object->first_cell + i]);
         Term *is_here = term_with(executor->terms, TERM_EQUAL, offset, (int64_t)cell->offset);
-        /* A pointer is taken from an array of pointers only in bounds, which keeps its object known. */
+        /* An index into an array of pointers is taken to be in bounds, so that the loaded pointer's object
+         * stays known. */
         bool is_last_resort = leaf->is_object && covered == object->variable->type->size &&
                               object->layout->count * leaf->type->size == 2 * covered;
         if (!result && is_here != executor->terms->yes && !is_last_resort)
@@ -352,7 +353,7 @@ static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offse
         return entry;
     /* A warp barrier lets memory change without a race. */
     Term *phase = executor->state.cells[CELL_WARP_BARRIERS];
-    /* A rehearsal does not know yet what the loop stores to. */
+    /* A speculative run does not know yet what the loop stores to. */
     if (executor->is_rehearsing)
         return term_apply(terms, term_unknown(terms, width, object->space == SPACE_PRIVATE), offset, phase);
     if (!object->version)

@@ -1,4 +1,4 @@
-/* States of the symbolic thread: how they part at a branch and meet again. */
+/* States of the symbolic thread: how they split at a branch and merge again. */
 #include "checker/prover/executor.h"
 
 #include <string.h>
@@ -116,7 +116,7 @@ void state_push_cell(Executor *executor, Term *value, CellOwner owner)
     state->cells[state->cell_count++] = value;
 }
 
-/* Whether `condition` plainly is `wanted`, given that `known` is `truth`. */
+/* Whether it follows syntactically that `condition` equals `wanted`, given that `known` equals `truth`. */
 static bool follows(const Term *known, bool truth, const Term *condition, bool wanted)
 {
     if (known == condition)
@@ -180,7 +180,8 @@ SymbolicState state_merge(Executor *executor, SymbolicState first, SymbolicState
     return merged;
 }
 
-/* From the last to the first, so that the two sides of each branch meet and cancel. */
+/* Merges from the last state to the first, so that the two arms of each branch are merged with each other and
+ * their conditions cancel. */
 SymbolicState state_merge_all(Executor *executor, const StateList *states, size_t cell_count)
 {
     SymbolicState merged = {0};
@@ -209,9 +210,9 @@ void symbolic_note_round(Executor *executor, Term *round, bool has_barrier)
     LIST_PUSH(executor->context, &executor->round_numbers, round);
 }
 
-/* ---- Promises ---- */
+/* ---- assume() ---- */
 
-/* These two return whether any range has changed. */
+/* This function and the next return whether any range has changed. */
 static bool narrow(Term *term, Range range)
 {
     if (term->kind == TERM_SIGN_EXTEND ||

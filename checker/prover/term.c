@@ -1,4 +1,4 @@
-/* Building terms. Each constructor brings its node to a plain form (constants on the right and gathered,
+/* Building terms. Each constructor brings its node to a canonical form (constants on the right and gathered,
  * powers of two as shifts and masks, comparisons at their narrowest width), so that the loop summaries can
  * recognise counters and equal addresses are one node. */
 #include "checker/prover/term.h"
@@ -105,7 +105,7 @@ Term *term_unknown(Terms *terms, unsigned width, bool is_varying)
     return term_symbol(terms, width, range_of_width(width), is_varying);
 }
 
-/* A node exactly as given, unless it can have only one value. */
+/* Makes the node exactly as given, or a constant if it can have only one value. */
 static Term *finish(Terms *terms, Term node)
 {
     bool is_constant = node.kind >= TERM_ZERO_EXTEND;
@@ -125,7 +125,8 @@ static Term *finish(Terms *terms, Term node)
     term_bound(&node);
     if (node.range.low == node.range.high)
         return term_constant(terms, node.width, node.range.low);
-    /* Forgetting how a value came about is always sound, and lets every walk recurse. */
+    /* Replacing a term by a symbol with its range is always sound. It bounds the depth, so traversals can
+     * recurse. */
     if (node.depth > DEEPEST_TERM)
         return term_symbol(terms, node.width, node.range, node.is_varying);
     return intern(terms, &node);
@@ -315,7 +316,7 @@ static TermKind without_sign(TermKind kind)
     }
 }
 
-/* A symbol whose range has closed to one value since it was made. */
+/* Returns a constant for a symbol whose range has since been narrowed to one value. */
 static Term *settled(Terms *terms, Term *term)
 {
     return term->kind == TERM_SYMBOL && term->range.low == term->range.high

@@ -1,8 +1,8 @@
 /* Terms: the values of one symbolic thread, as a graph of machine integers.
  *
- * Equal terms are one node. The constructors fold constants and keep a range for every term, which settles
- * most questions before a solver is needed. A term of width 1 is a truth value. Division and shifts have
- * SMT-LIB's meaning; the IR's own rules are spelled out by whoever builds them.
+ * * Terms are hash-consed, so equal terms are one node. The constructors fold constants and keep a range for
+ * every term, which decides most questions before a solver is needed. A term of width 1 is a truth value.
+ * Division and shifts have SMT-LIB's meaning; the IR's own rules are spelled out by whoever builds them.
  */
 #ifndef KCC_CHECKER_PROVER_TERM_H
 #define KCC_CHECKER_PROVER_TERM_H
@@ -45,21 +45,22 @@ typedef LIST_OF(Term *) TermList;
 struct Term {
     TermKind kind;
     uint8_t width;
-    uint8_t zeros;   /* low bits known to be clear */
-    bool is_varying; /* two threads of a block may see different values */
-    uint32_t serial; /* rising in order of creation, so operands come first */
-    uint32_t newest; /* the highest serial of any symbol or function inside */
-    uint32_t size;   /* of the term as a tree, saturating */
+    uint8_t zeros; /* How many low bits are known to be clear. */
+    bool is_varying; /* Two threads of a block may see different values. */
+    uint32_t serial; /* Serial numbers follow the order of creation, so operands come first. */
+    uint32_t newest; /* The highest serial number of any symbol or function inside. */
+    uint32_t size; /* The number of nodes if the term were a tree, up to a ceiling. */
     uint32_t depth;
     Range range; /* The value is read as signed, except that a truth value is 0 or 1. */
     Term *operands[3];
     union {
         int64_t bits;
-        Term *function; /* a symbol, which lends its width, range and variation */
+        Term *function; /* A symbol, whose width, range and `is_varying` every application inherits. */
     };
     Term *next_in_bucket;
-    Term *twin;     /* see term_mirror() */
-    uint32_t stamp; /* a walk that has set it to its own number may use `note` */
+    Term *twin; /* The cached result of term_mirror(). */
+    /* A traversal marks a term as visited by setting `stamp` to its own number. It may then use `scratch`. */
+    uint32_t stamp;
     void *note;
 };
 
@@ -106,7 +107,7 @@ Term *term_apply(Terms *terms, Term *function, Term *first, Term *second);
 Term *term_opaque(Terms *terms, unsigned width, int64_t tag, Term *first, Term *second);
 Term *term_resize(Terms *terms, Term *term, unsigned width, bool is_signed);
 Term *term_binary(Terms *terms, TermKind kind, Term *left, Term *right);
-/* The same with a constant on the right. */
+/* Like term_binary(), with a constant on the right. */
 Term *term_with(Terms *terms, TermKind kind, Term *left, int64_t right);
 Term *term_not(Terms *terms, Term *condition);
 Term *term_and(Terms *terms, Term *left, Term *right);
@@ -123,7 +124,7 @@ Term *term_mirror(Terms *terms, Term *term);
 /* Replaces symbols. Only terms with a symbol from `first_serial` on are looked into. */
 typedef struct {
     uint32_t first_serial;
-    bool is_strict; /* the result is NULL if such a symbol, or such a function, is left */
+    bool is_strict; /* If set, the result is NULL when such a symbol or function has no replacement. */
     Map replacements;
 } Substitution;
 

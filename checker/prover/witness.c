@@ -1,6 +1,6 @@
-/* From a suspicion to a verdict. If the solver finds it possible, it is asked again for a small launch, which
- * is easier to read and quick to replay. What no replay confirms becomes a doubt, with advice drawn from
- * the unknowns that the access depends on. */
+/* Decides a possible fault. If the solver finds that it can happen, it is asked again for a small launch,
+ * which is easier to read and quick to replay. A fault that no replay confirms becomes a doubt, with advice
+ * based on the unknowns that the access depends on. */
 #include "checker/prover/attempt.h"
 #include "ir/query.h"
 #include "support/text.h"
@@ -93,7 +93,7 @@ static size_t parameter_number(const Function *kernel, const Variable *parameter
     return number;
 }
 
-/* The loads, by either thread, that the solver's example gives a value. `witness` may be NULL. */
+/* The loads, by either thread, to which the solver's model gives a value. `witness` may be NULL. */
 static TermList chosen_inputs(Executor *executor, Witness *witness)
 {
     TermList chosen = {0};
@@ -197,7 +197,7 @@ static bool find_real_witness(Attempt *attempt, const Suspicion *suspicion)
     Executor *executor = &attempt->executor;
     const Question *question = attempt->question;
     TermList inputs = chosen_inputs(executor, NULL);
-    /* A witness must keep every promise, also those that have no bearing on the fault. */
+    /* A witness must satisfy every assume(), even one that is irrelevant to the fault. */
     Term *formula = suspicion->formula;
     for (size_t i = 0; i < executor->facts.count; i++)
         formula = term_and(executor->terms, formula, executor->facts.items[i]);

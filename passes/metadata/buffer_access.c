@@ -1,11 +1,11 @@
 /* Buffer access: may a kernel read, and may it write, what each pointer parameter points to?
  *
- * Each pointer variable is a node, with edges back to the nodes that its values came from. A use marks a
+ * * Each pointer variable is a node, with edges back to the nodes that its values came from. A use marks a
  * node, and marks flow back along the edges to the parameters. A helper is walked once, and the marks on its
  * parameters then stand for it at every call.
  *
- * Needs:  address spaces.
- * Misses: which is which among pointers kept in memory or in integers. Each of those gets the uses of all.
+ * * Needs: address spaces.
+ * Misses: pointers that are kept in memory or in integers are not told apart, so each gets the uses of all.
  */
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
@@ -98,7 +98,7 @@ static void flow(Analysis *analysis, const Expression *pointer, Node *user)
             flow(analysis, pointer->operands[index], user);
 }
 
-/* A use is a node that nothing flows on from, so it need not be kept. */
+/* A use is a temporary node, since no pointer flows out of it. */
 static void use(Analysis *analysis, const Expression *pointer, unsigned marks)
 {
     Node user = {.marks = marks};
@@ -114,7 +114,7 @@ static void use_arguments(Analysis *analysis, const Expression *call)
          node_of(analysis, call->callee)->marks & ~MARK_RETURNED);
 }
 
-/* A pointer variable whose address is taken is as good as memory. */
+/* A pointer variable whose address is taken is treated as memory. */
 static void expose(Analysis *analysis, const Expression *place)
 {
     if (place->kind != EXPRESSION_VARIABLE || !points_to_buffer(place->type))

@@ -20,8 +20,8 @@ typedef struct {
     Context *context;
     const Module *module;
     Text block, record;
-    Map indices;  /* of each struct written so far, and of each of the kernel's arrays */
-    Map barriers; /* how many each function passes, with its calls expanded */
+    Map indices; /* The index of each struct written so far, and of each of the kernel's arrays. */
+    Map barriers; /* The number of barriers in each function, with its calls expanded. */
 } Packer;
 
 /* ---- Encoding ---- */
@@ -162,7 +162,7 @@ static bool is_parameter(const Function *kernel, const Variable *variable)
     return false;
 }
 
-/* The kernel's own, then in OpenCL its other dynamic arrays, then the counts. */
+/* Lists the kernel's own parameters, then in OpenCL its other dynamic arrays, and then the counts. */
 static VariableList listed_parameters(Packer *packer, const Function *kernel)
 {
     VariableList listed = {0};
@@ -314,7 +314,7 @@ Text metadata_pack(const Module *module)
     return *block;
 }
 
-/* ---- Carrying the block ---- */
+/* ---- Embedding the block in text ---- */
 
 static char base64_digit(const Text *block, size_t position)
 {

@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 #include "support/text.h"
 
-/* Needs the module as the back end will print it, with its footprints and entry names. */
+/* The module must be as the back end will print it, with its footprints and entry names. */
 Text metadata_pack(const Module *module);
 
 /* Appends the block as comment lines that each start with `comment` ("//" or ";"). */
@@ -16,7 +16,7 @@ typedef struct {
     bool is_read, is_written;
 } BufferAccess;
 
-/* One for each of the kernel's parameters. */
+/* Returns an array with one entry for each of the kernel's parameters. */
 const BufferAccess *infer_buffer_access(const Module *module, const Function *kernel);
 
 #endif

@@ -67,7 +67,8 @@ static void put_step(Packer *packer, FormulaStep step, const Type *type, uint64_
 
 static void pack_constant(Packer *packer, const Type *type, int64_t value)
 {
-    /* A ulong's top bit does not fit the operand, but a complement gives it. */
+    /* The operand is signed, so a ulong with its top bit set is written as the complement of a smaller
+     * one. */
     bool is_huge = value < 0 && type->kind == TYPE_ULONG;
     if (is_huge)
         put_step(packer, FORMULA_COMPLEMENT, type, 0);
@@ -163,7 +164,7 @@ static bool needs_brackets(const Expression *expression, int binding)
     return expression->kind == EXPRESSION_SELECT && BINDS_AS_SELECT < binding;
 }
 
-/* `binding` is how tightly the expression must hold together to stand without brackets. */
+/* `binding` is the precedence that the expression needs in order to stand without brackets. */
 static void pack(Packer *packer, const Expression *expression, int binding)
 {
     if (!type_is_integer(expression->type) && expression->type->kind != TYPE_BOOL)

@@ -18,12 +18,14 @@ typedef struct {
     uint32_t shared_per_unit;
     uint32_t shared_reserved; /* what the system adds to each block */
     uint32_t shared_granule;
-    const uint16_t *carve_outs; /* rising, in KiB, up to shared_per_unit; NULL where the split is fixed */
+    /* The possible sizes of shared memory in KiB, ascending to shared_per_unit; NULL if the size is fixed. */
+    const uint16_t *carve_outs;
     uint32_t warps_per_unit;
     uint32_t blocks_per_unit;
 
-    uint32_t partitions;              /* of a unit; a warp takes all its registers from one */
-    uint32_t registers_per_partition; /* for each lane */
+    /* A unit's register file has this many parts. A warp takes all its registers from one. */
+    uint32_t partitions;
+    uint32_t registers_per_partition; /* It is counted for one lane. */
     uint32_t register_granule;
     uint32_t registers_per_thread;
     uint32_t registers_per_block; /* 0 where a block may take the whole unit's */

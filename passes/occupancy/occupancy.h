@@ -25,12 +25,12 @@ typedef struct {
     uint32_t limits[RESOURCE_COUNT]; /* the blocks that each resource alone allows, or NO_LIMIT */
     uint32_t blocks, warps;
     uint64_t allocated_bytes; /* for each block, with what is reserved and rounded up */
-    uint32_t carve_out_bytes; /* the least split of the L1 cache that holds these blocks */
-    uint64_t bytes_to_shed;   /* for one more block; 0 if that would not help */
-    uint64_t bytes_to_spare;  /* before there is one block fewer */
+    uint32_t carve_out_bytes; /* The smallest share of the L1 cache that holds these blocks. */
+    uint64_t bytes_to_shed; /* The saving that would fit one more block, or 0 if none would. */
+    uint64_t bytes_to_spare; /* How much more a block may take before one fewer fits. */
 } Occupancy;
 
-/* Whether enough is published to work it out. */
+/* Whether the vendor publishes enough figures to compute the occupancy. */
 static inline bool architecture_has_occupancy(const Architecture *architecture)
 {
     return architecture->shared_per_unit != 0;

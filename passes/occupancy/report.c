@@ -1,4 +1,5 @@
-/* Lays the dynamic arrays out after the static ones, works out the occupancy, and says both in two ways. */
+/* Lays the dynamic arrays out after the static ones, works out the occupancy, and prints both as text or as
+ * JSON. */
 #include "passes/occupancy/report.h"
 
 #include "ir/query.h"
@@ -67,7 +68,7 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Marks the columns that these bytes take up in the whole, and at least one. */
+/* Draws one row of the chart, marking the columns that these bytes occupy, and at least one. */
 static void print_row(Context *context, uint64_t offset, uint64_t bytes, uint64_t total, char mark,
                       Text *output)
 {

@@ -13,13 +13,13 @@ typedef struct {
     const Function *kernel;
     const Architecture *architecture; /* or NULL */
     uint32_t block[3];
-    uint32_t registers;            /* or 0 */
+    uint32_t registers; /* Registers for each thread, or 0 if they are not known. */
     const uint32_t *shared_counts; /* for each slot: a dynamic array's first dimension, or UNKNOWN_COUNT */
     StringList assumptions;        /* each completes "assuming ..." */
 } Report;
 
 void report_print(Context *context, const Report *report, Text *output);
-/* A new reference. */
+/* Returns a new reference, which the caller must release. */
 json_t *report_json(Context *context, const Report *report);
 
 #endif

@@ -1,10 +1,10 @@
 /* The first half of address-space inference: which pointers must point into the same space?
  *
- * Each function is read once, callees first, and every flow of a pointer unifies two shapes, as in
+ * * Each function is read once, callees first, and every flow of a pointer unifies two shapes, as in
  * Steensgaard's analysis. A call works on a fresh copy of its callee's signature, as in ML's type inference,
  * so one helper serves many spaces and its result can follow its arguments.
  *
- * If spaces clash, the module is read again with mixing allowed. Then a pointer's region only becomes a
+ * * If spaces conflict, the module is read again with mixing allowed. Then a pointer's region only becomes a
  * source of its destination's, so `p = c ? near : far` mixes `p` and leaves the other two alone. What they
  * point to is still unified, as are the fields of a struct that is copied, since both sides need one layout.
  */
@@ -217,7 +217,7 @@ static PointerShape *read_composition(Reader *reader, const Expression *composit
     return shape;
 }
 
-/* For a value that holds a pointer. */
+/* The shape of a value that holds a pointer. */
 static PointerShape *read_value(Reader *reader, Expression *value)
 {
     switch (value->kind) {
@@ -273,8 +273,8 @@ static bool is_low_mask(const Expression *expression)
     return expression->kind == EXPRESSION_CONSTANT && expression->constant.bits <= UINT16_MAX;
 }
 
-/* Collects the pointers whose addresses `integer` is computed from. A distance or a misalignment is no
- * address. `seen` holds the variables on the way. */
+/* Collects the pointers whose addresses `integer` is computed from. The difference of two addresses does not
+ * count, nor do the low bits of one. `seen` holds the variables already followed. */
 static void trace_integer(Reader *reader, const Expression *integer, ShapeList *found, Map *seen)
 {
     if (integer->type->kind == TYPE_POINTER) {
@@ -341,8 +341,8 @@ static unsigned spaces_so_far(const Reader *reader, const Expression *pointer)
     return shape_spaces(reader->context, region, &(Map){0}).bits;
 }
 
-/* Whether a store gives a pointer variable a new life in another space. It must stand in the block that
- * declares the variable, so that no later use can see the old value. */
+/* Whether a store moves a pointer variable to another space, so that it can be split into two variables. The
+ * store must be in the block that declares the variable, so that no later use can see the old value. */
 static bool moves_to_another_space(Reader *reader, const Statement *store, const Block *block)
 {
     const Expression *target = store->target;

@@ -19,7 +19,7 @@ typedef struct {
     Module *module;
     Context *context;
     const Function *function;
-    Map addressed; /* variables */
+    Map addressed; /* The variables whose address is taken. */
     Map records;   /* mixed pointer type -> its struct */
     Map patched;   /* structs whose fields have their stored types */
 } Lowering;
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const Type *type;
     Expression *tag;
-    Expression *pointers[SPACE_COUNT]; /* NULL for a space that it cannot point into just here */
+    Expression *pointers[SPACE_COUNT]; /* NULL for a space that this value cannot point into. */
 } Parts;
 
 static Expression *lower(Lowering *lowering, Expression *expression, Block *output);
@@ -43,7 +43,8 @@ static bool reaches(const Type *pointer, AddressSpace space)
     return pointer->space & space_bit(space);
 }
 
-/* The type as memory holds it. A struct with pointers is one of specialize.c's variants, ours to change. */
+/* The type as memory holds it. A struct with pointers is a variant that specialize.c made, so it can be
+ * changed in place. */
 static const Type *stored_type(Lowering *lowering, const Type *type)
 {
     TypeTable *types = &lowering->module->types;
@@ -133,7 +134,8 @@ static Expression *points_into(const Lowering *lowering, const Parts *parts, Add
                      tag_of(lowering, space, parts->tag->span));
 }
 
-/* The arm that the tag names. A null pointer may have any tag, so the first arm stands for those missing. */
+/* Selects the arm that the tag names. A null pointer may have any tag, so the first arm serves for every
+ * space that has none. */
 static Expression *select_by_tag(const Lowering *lowering, const Parts *parts, Expression *const *arms)
 {
     Expression *result = NULL;
@@ -177,7 +179,7 @@ static Expression *value_by_tag(Lowering *lowering, const Parts *parts, Expressi
     return ir_read(module, result, value->span);
 }
 
-/* To bool or to ulong. */
+/* Converts a mixed pointer to bool or to ulong. */
 static Expression *convert_parts(Lowering *lowering, const Parts *parts, TypeKind kind)
 {
     Expression *arms[SPACE_COUNT] = {0};
@@ -244,7 +246,7 @@ static Parts read_parts(Lowering *lowering, Expression *value, const Type *type,
 
 /* ---- Expressions. What must be evaluated first is appended to `output`. ---- */
 
-/* A value for a destination whose lowered type is `type`. */
+/* Lowers a value for a destination whose lowered type is `type`. */
 static Expression *lower_as(Lowering *lowering, Expression *value, const Type *type, Block *output)
 {
     if (!type_is_mixed(value->type))
@@ -259,7 +261,8 @@ static Expression *lower_as(Lowering *lowering, Expression *value, const Type *t
     return put_together(lowering, &parts, type);
 }
 
-/* If the place is reached through a mixed pointer, returns where that stands, and gives its parts. */
+/* If the place is reached through a mixed pointer, fills in `parts` and returns the operand that holds the
+ * pointer. Otherwise returns NULL. */
 static Expression **lower_place(Lowering *lowering, Expression *place, Parts *parts, Block *output)
 {
     Expression **operands = place->operands;
@@ -301,7 +304,8 @@ static Expression *lower_call(Lowering *lowering, Expression *call, Block *outpu
     return call;
 }
 
-/* A SELECT, AND or OR. An arm that needs statements makes it an IF, so that they run only with that arm. */
+/* Lowers a SELECT, AND or OR. If an arm needs statements, it becomes an IF, so that they run only with that
+ * arm. */
 static Expression *lower_choice(Lowering *lowering, Expression *choice, Block *output)
 {
     Module *module = lowering->module;
@@ -327,7 +331,7 @@ static Expression *lower_choice(Lowering *lowering, Expression *choice, Block *o
     return ir_read(module, result, choice->span);
 }
 
-/* A comparison or a distance. Pointers with different tags are equal only if both are null. */
+/* Lowers a comparison or a distance. Pointers with different tags are equal only if both are null. */
 static Expression *relate_pointers(Lowering *lowering, const Expression *relation, Block *output)
 {
     Module *module = lowering->module;
@@ -358,7 +362,7 @@ static Expression *relate_pointers(Lowering *lowering, const Expression *relatio
     return ir_select(module, same, within, apart);
 }
 
-/* An operation whose first operand is a mixed pointer, and whose result is not. */
+/* Lowers an operation whose first operand is a mixed pointer, and whose result is not. */
 static Expression *lower_use(Lowering *lowering, Expression *use, Block *output)
 {
     if (use->kind == EXPRESSION_BINARY || use->kind == EXPRESSION_DISTANCE)
@@ -366,7 +370,7 @@ static Expression *lower_use(Lowering *lowering, Expression *use, Block *output)
     const Parts parts = take_apart(lowering, use->operands[0], output);
     if (use->kind == EXPRESSION_CONVERT)
         return convert_parts(lowering, &parts, use->type->kind);
-    for (uint32_t i = 1; i < use->operand_count; i++) /* of an atomic */
+    for (uint32_t i = 1; i < use->operand_count; i++) /* Only an atomic has further operands. */
         use->operands[i] = keep(lowering, lower(lowering, use->operands[i], output), output);
     return value_by_tag(lowering, &parts, use->operands, use, output);
 }
@@ -383,7 +387,7 @@ static Expression *move_to_space(const Lowering *lowering, Expression *pointer, 
                      ir_convert(module, number, type), ir_zero(module, type, pointer->span));
 }
 
-/* For any value but a mixed pointer. */
+/* Lowers any value that is not a mixed pointer. */
 static Expression *lower(Lowering *lowering, Expression *expression, Block *output)
 {
     Expression **operands = expression->operands;
@@ -416,7 +420,7 @@ static Parts single_part(const Lowering *lowering, Expression *pointer, const Ty
     return parts;
 }
 
-/* An ADDRESS, OFFSET, CONVERT or assume_uniform(), which is done to each part in turn. */
+/* Applies an ADDRESS, OFFSET, CONVERT or assume_uniform() to each part in turn. */
 static Parts derive_parts(Lowering *lowering, Expression *pointer, Block *output)
 {
     Expression **slot = pointer->operands;

@@ -1,15 +1,15 @@
 /* Pointers that are only read become values.
  *
- * C++ chooses between objects by reference: `std::max(tile[i], x)` gives a pointer that is shared for one
- * thread and private for the next, only for it to be loaded at once. Here the loads move to where each
- * pointer is still certain, so that the choice is between values:
+ * * * * C++ chooses between objects by reference: `std::max(tile[i], x)` gives a pointer that is shared for
+ * one thread and private for the next, only for it to be loaded at once. Here the loads move to where each
+ * pointer still has one space, so that the choice is between values:
  *
- * - A load through a SELECT becomes a SELECT of loads.
- * - A variable that holds a chosen pointer holds the value instead, if reads.c finds that this cannot be
- * seen. A call that sets it goes to a twin of the helper, which loads before it returns.
- * - A twin takes by value the parameters that it only reads, where loading them at the call is safe.
+ * * * * - A load through a SELECT becomes a SELECT of loads.
+ * - A variable that holds a chosen pointer holds the value instead, if reads.c finds that the program cannot
+ *   tell. A call that sets it goes to a clone of the helper, which loads before it returns.
+ * - Such a clone takes by value the parameters that it only reads, where loading them at the call is safe.
  *
- * Needs:  callees listed before their callers, and a bounded depth of calls.
+ * * * * Needs: callees listed before their callers, and a bounded depth of calls.
  * Gives:  the same results. Code that chooses no pointer is left as it is.
  * Misses: a choice that is written through, outlives a write, or is read only in part. mixed.c takes those.
  */
@@ -25,8 +25,8 @@ typedef struct {
     Module *module;
     Context *context;
     Reads reads;
-    Map result_twins; /* helper -> its twin that returns a value */
-    /* twin -> Map from a name for a choice of parameters to the twin that takes those by value */
+    Map result_twins; /* helper -> its clone that returns a value */
+    /* clone -> Map from a name for a choice of parameters to the clone that takes those by value */
     Map parameter_twins;
     bool has_twins;
 } Rewriter;
@@ -148,8 +148,8 @@ static void load_assigned(Statement *statement, void *data)
     }
 }
 
-/* What was the pointer is now the address of the variable, which a dereference takes off again. A place
- * that still has the old type has not been rewritten yet. */
+/* Replaces a read of the pointer by the address of the variable, and cancels a dereference of that address. A
+ * place that still has the old type has not been rewritten yet. */
 static void point_at_value(Expression *expression, void *data)
 {
     const Round *round = data;

@@ -14,18 +14,19 @@ enum { MOST_STEPS = 2, MOST_SOURCES = 8 };
 
 typedef struct {
     size_t mentions;
-    ExpressionList sources; /* all that is assigned to a pointer */
+    ExpressionList sources; /* For a pointer, every value that is assigned to it. */
     bool is_addressed, starts_with_value;
-    bool is_chosen; /* a pointer whose origin is decided as the program runs */
+    bool is_chosen; /* It is a pointer whose origin is decided at run time. */
     const Block *home;
-    bool is_only_read, is_always_loaded; /* of a parameter, as it was passed */
+    /* For a parameter, these describe the pointer that the caller passed. */
+    bool is_only_read, is_always_loaded;
 } Facts;
 
 struct Uses {
     Reads *reads;
-    Map facts; /* private variable -> Facts */
+    Map facts; /* private variable -> VariableUses */
     ExpressionList results;
-    bool writes; /* to memory that a caller can see, or has any other effect */
+    bool writes; /* The function writes memory that a caller can see, or has some other effect. */
     bool chooses, has_loaded_result;
 };
 
@@ -35,7 +36,7 @@ bool is_plain_pointer(const Type *type)
            type->element->is_complete;
 }
 
-/* A pointer that states its space stays, so that the statement is checked. */
+/* A pointer whose type names a space is left alone, so that the inference still checks that space. */
 static bool can_become_value(const Type *type)
 {
     return is_plain_pointer(type) && type->space == SPACE_UNKNOWN && type->element->kind != TYPE_ARRAY;
@@ -127,8 +128,8 @@ static bool is_safe_to_load(const Uses *uses, Expression *pointer, unsigned step
 
 typedef struct {
     bool is_set;
-    bool is_stale; /* memory may have changed since it was set */
-    bool is_owed;  /* it may not be safe to load, and has not been loaded yet */
+    bool is_stale; /* Memory may have changed since the pointer was set. */
+    bool is_owed; /* Loading it early may be unsafe, and the program has not loaded it yet. */
 } State;
 
 typedef struct {
@@ -136,8 +137,8 @@ typedef struct {
     const Variable *variable;
     size_t mentions_left, write_count;
     State state;
-    bool is_misused;    /* other than by a load of what it pointed to when it was set */
-    bool may_go_unread; /* while a load is owed */
+    bool is_misused; /* It is used other than to load the value that it pointed to when it was set. */
+    bool may_go_unread; /* On some path, the load that would make an early load safe never happens. */
 } Trace;
 
 static bool is_traced(const Trace *trace, Expression *pointer)

@@ -104,7 +104,8 @@ SpaceSet shape_spaces(Context *context, PointerShape *region, const Map *known)
     }
 }
 
-/* Edges that both have are left in `pending`, as pairs. */
+/* Where both have an edge with the same key, the two targets are appended to `pending`, to be unified
+ * next. */
 static void merge(Context *context, PointerShape *kept, PointerShape *absorbed, ShapeList *pending)
 {
     if (kept->is_pinned || absorbed->is_pinned) {

@@ -33,10 +33,10 @@ typedef struct {
 struct PointerShape {
     PointerShape *merged_into;
     LIST_OF(ShapeEdge) edges;
-    bool is_pinned; /* the same for every clone of a helper */
+    bool is_pinned; /* A pinned shape is shared by every clone of a helper. */
     bool is_region;
     AddressSpace space;
-    Span origin; /* what gave a region its space */
+    Span origin; /* The place in the source that gave a region its space. */
 };
 
 PointerShape *shape_find(PointerShape *shape);
@@ -48,14 +48,14 @@ void shape_pin(Context *context, PointerShape *shape);
 
 void shape_add_source(Context *context, PointerShape *region, PointerShape *source);
 
-/* Some spaces, and where the pointer into each comes from. */
+/* A set of spaces, with the origin of the pointer into each. */
 typedef struct {
     unsigned bits;
     Span origins[SPACE_COUNT];
 } SpaceSet;
 
-/* Makes two shapes one. Two regions with different spaces stay apart: then it returns false, and gives the
- * first such pair. */
+/* Unifies two shapes. Two regions with different spaces stay apart: it then returns false, and puts the first
+ * such pair in `conflict`. */
 bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *clash[2]);
 /* The spaces of a region and its sources. `known` maps regions to the SpaceSet that stands for them. */
 SpaceSet shape_spaces(Context *context, PointerShape *region, const Map *known);

@@ -1,12 +1,12 @@
 /* Address spaces: where does each pointer point?
  *
- * constraints.c leaves each helper with some regions that only its callers can settle. This half starts at
+ * * constraints.c leaves each helper with some regions that only its callers can decide. This half starts at
  * the kernels and writes the spaces into the types, making one clone of a helper for each choice of those
  * regions and one variant of a struct for each choice of spaces in its fields. A pointer that nothing
  * constrains, such as one that is only ever null, points into global memory. One that is left with several
  * spaces gets a mixed type, for mixed.c to lower.
  *
- * Needs:  IR in which SPACE_UNKNOWN matches any space.
+ * * Needs: IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
  *         and refused if the module turns any other address into an integer.
@@ -27,7 +27,7 @@ typedef struct {
     Map variants;      /* struct -> TypeList */
     Map clones;        /* helper -> Map from a name for its regions' spaces to the clone */
     Map mixed_structs; /* the variants that hold a mixed pointer */
-    Map refused;       /* the regions that have been reported as beyond the target */
+    Map refused; /* The regions already reported as unsupported on this target. */
     size_t function_count;
     const Expression *opaque_cast, *exposed_address;
 } Specializer;
@@ -38,7 +38,7 @@ typedef struct {
     Inference *inference;
     Context *context;
     Map settled;      /* region -> SpaceSet; the caller gives those of the open regions */
-    Map reincarnated; /* variable -> the next variable that stands for it, in another space */
+    Map reincarnated; /* variable -> the variable that replaces it after a move to another space */
 } Instance;
 
 static const SpaceSet *region_spaces(Instance *instance, PointerShape *region)
@@ -90,7 +90,7 @@ static bool holds_mixed(const Instance *instance, const Type *type)
     return type_is_mixed(type) || map_get(&instance->specializer->mixed_structs, type);
 }
 
-/* In memory, a mixed pointer is not its address. */
+/* The bytes of a mixed pointer in memory are not its address, so they cannot be read as another type. */
 static void refuse_bytes(Context *context, Span span)
 {
     diagnose(context, DIAGNOSTIC_UNSUPPORTED, span,
@@ -128,7 +128,7 @@ static const Type *resolve_struct(Instance *instance, const Type *type, PointerS
     variant->fields.capacity = type->fields.count;
     memcpy(variant->fields.items, type->fields.items, type->fields.count * sizeof(Field));
     if (is_uniform)
-        LIST_PUSH(context, variants, variant); /* first, since its fields may lead back to it */
+        LIST_PUSH(context, variants, variant); /* It is listed now, since its fields may lead back to it. */
     for (size_t i = 0; i < type->fields.count; i++) {
         Field *field = &variant->fields.items[i];
         if (type_weight(instance->inference, field->type))
@@ -163,7 +163,7 @@ static void retype_variable(Instance *instance, const Variable *original, Variab
     variable->type = resolve_type(instance, original->type, map_get(&instance->inference->shapes, original));
 }
 
-/* The variable that holds `place`'s variable while it has the place's type, or the last one so far. */
+/* Among a variable and its successors, the first that has the place's type, or else the last. */
 static Variable *incarnation(const Instance *instance, const Expression *place)
 {
     Variable *variable = place->variable, *next;
@@ -172,7 +172,7 @@ static Variable *incarnation(const Instance *instance, const Expression *place)
     return variable;
 }
 
-/* ---- Code. `original` has the shapes; its twin, which may be the same node, gets the types. ---- */
+/* ---- Code. `original` has the shapes; its copy, which may be the same node, gets the types. ---- */
 
 static Function *specialize(Specializer *specializer, Function *function, const Map *bindings, Name key);
 
@@ -185,7 +185,8 @@ static Function *specialize_callee(Instance *instance, const Expression *call)
     for (size_t i = 0; i < site->open.count; i++) {
         const SpaceSet *spaces = region_spaces(instance, site->given.items[i]);
         map_put(context, &bindings, site->open.items[i], spaces);
-        /* Mixing tells a pointer with no space from a global one: it adds no space to its destination. */
+        /* With mixing, a pointer with no space differs from a global one: it adds no space to its
+         * destination. */
         text_format(context, &key, "%u ",
                     instance->inference->allows_mixing ? spaces->bits : (unsigned)space_of_set(spaces));
     }
@@ -377,7 +378,7 @@ static Instance new_instance(Specializer *specializer, const Map *bindings)
     return (Instance){specializer, &specializer->inference, specializer->inference.context, *bindings, {0}};
 }
 
-/* A function with no open regions has an empty `key`, and is rewritten where it stands. */
+/* A function with no open regions has an empty `key`, and is rewritten in place. */
 static Function *specialize(Specializer *specializer, Function *function, const Map *bindings, Name key)
 {
     Instance instance = new_instance(specializer, bindings);

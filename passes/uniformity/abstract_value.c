@@ -1,5 +1,6 @@
 /* Values as trees of facts, and access to their parts by byte offset, which serves fields, elements and
- * pointers alike. An access that does not match one part exactly blurs the parts that it may overlap. */
+ * pointers alike. An access that does not match one part exactly keeps only how the parts that it may overlap
+ * vary. */
 #include "passes/uniformity/abstract_value.h"
 
 #include "support/diagnostics.h"
@@ -54,7 +55,7 @@ const AbstractValue *value_part(const AbstractValue *value, uint32_t index)
     return value->parts ? value->parts[index] : value;
 }
 
-/* A value that is having some of its parts replaced, and is copied only if one differs. */
+/* A copy-on-write edit of a value's parts. */
 typedef struct {
     const AbstractValue *original;
     uint32_t count;
@@ -241,7 +242,8 @@ typedef struct {
     Wide first, last, step;
 } Offsets;
 
-/* Keeps the offsets at which the access overlaps `size` bytes at `start`, counted from there. */
+/* Keeps the offsets at which the access overlaps the `size` bytes at `start`, and makes them relative to
+ * `start`. Returns false if none is left. */
 static bool offsets_within(Offsets *offsets, const PrivateAccess *access, uint64_t start, uint64_t size)
 {
     Wide lowest = (Wide)start - (Wide)access->type->size + 1, highest = (Wide)start + (Wide)size - 1;
@@ -302,7 +304,7 @@ static const AbstractValue *read_within(Workshop *workshop, const AbstractValue 
 {
     if (is_exact(offsets, access, type))
         return value;
-    /* Without parts, only an aggregate that is all zeros has anything to tell of them. */
+    /* A value without parts says something about its elements only if it is all zeros. */
     uint32_t count = value->parts || fact_is_constant(&value->fact) ? type_part_count(type) : 0;
     const AbstractValue *found = NULL;
     workshop_charge(workshop, count / 4);

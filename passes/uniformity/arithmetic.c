@@ -1,9 +1,10 @@
-/* What each operation makes of facts.
+/* The transfer function of each operation on facts.
  *
- * One idea gives most of the precision. If the base is a multiple of 256 and the strides add less than 256,
- * all threads lie in one *window* between two multiples of 256. They then agree on the quotient by 256 and
- * on any comparison with a multiple of it. That settles `globalIdx.x / 256`, and the trip count of
- * `for (i = threadIdx.x; i < 1024; i += 256)`. An unknown block size is a window too, known by name.
+ * * * * One idea gives most of the precision. If the base is a multiple of 256 and the strides add less than
+ * 256, all threads lie in one *window* between two multiples of 256. They then agree on the quotient by 256
+ * and on any comparison with a multiple of it. That shows the uniformity of `globalIdx.x / 256`, and the trip
+ * count of `for (i = threadIdx.x; i < 1024; i += 256)`. A block size that is not a constant also serves as a
+ * window, which is tracked symbolically.
  */
 #include "passes/uniformity/fact.h"
 
@@ -17,7 +18,8 @@ static bool are_symbols(const Fact *left, const Fact *right, AffineSymbol one, A
                                                        (left->symbol == other && right->symbol == one));
 }
 
-/* Sets a stride of a fact whose congruence is final, unless it is too large to be of use. */
+/* Sets a stride, or folds it into the base if it is too large to be useful. The caller must have set the
+ * congruence already. */
 static void set_stride(Fact *fact, unsigned axis, Wide stride)
 {
     if (wide_max(stride, -stride) <= LARGEST_STRIDE) {
@@ -29,7 +31,7 @@ static void set_stride(Fact *fact, unsigned axis, Wide stride)
     fact->block_multiples = 0;
 }
 
-/* The start of a result whose strides will be worked out: only the bases' dependence is carried over. */
+/* An unknown result whose base varies as the operands' bases do. The caller fills in the strides. */
 static Fact combine_bases(const Fact *left, const Fact *right)
 {
     bool blames_left = left->base_axes || (fact_axes(left) && !right->base_axes);
@@ -104,7 +106,8 @@ Wide fact_factor(Fact fact)
 
 /* ---- Division ---- */
 
-/* By a positive constant, rounding down. Strides that it divides are kept; the rest vanish in a window. */
+/* Divides by a positive constant, rounding down. Strides that are multiples of it are divided too. The others
+ * vanish if the threads stay within one window, and are folded into the base if not. */
 static Fact floor_divide(Fact dividend, Wide divisor, BlockShape shape)
 {
     unsigned rest = 0;
@@ -135,7 +138,7 @@ static Fact remainder_of(const Fact *dividend, const Fact *divisor, const Fact *
     return remainder;
 }
 
-/* Whether the value is one thread index plus a multiple of that axis's block size, among `axes`. */
+/* Whether the value is the thread index along one of `axes`, plus a multiple of the block size along it. */
 static bool keeps_to_block(const Fact *fact, unsigned axes)
 {
     for (unsigned axis = 0; axis < 3; axis++)
@@ -144,7 +147,7 @@ static bool keeps_to_block(const Fact *fact, unsigned axes)
     return false;
 }
 
-/* The axes on which it depends which two multiples of `window` the value lies between. */
+/* The axes along which threads may lie between different multiples of `window`. */
 static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multiples, BlockShape shape)
 {
     if (keeps_to_block(fact, block_multiples))
@@ -200,7 +203,7 @@ static Fact shift(Operation operation, const Type *type, Fact value, const Fact 
     return result;
 }
 
-/* Masks see only low bits, so the value need not be settled. */
+/* A mask reads only the low bits, so the value need not be wrapped first. */
 static Fact apply_mask(const Fact *value, Wide mask, BlockShape shape)
 {
     if (mask >= 0 && (mask & (mask + 1)) == 0) {
@@ -284,9 +287,10 @@ static Fact compare_equal(const Type *type, const Fact *left, const Fact *right,
     return fact_truth(fact_axes(&difference), difference.cause);
 }
 
-/* An `int` bound may be a multiple of the block size as a `uint`, or the other way round. Where the two
- * readings differ, it lies beyond an index that is neither negative nor huge, and threads agree on that. So
- * only the values that both readings share need to be looked at. */
+/* An `int` bound may be known to be a multiple of the block size only as a `uint`, or the reverse, and
+ * wrapping it would lose that. Where the two readings differ, the bound is negative or huge, so all threads
+ * get the same result from comparing it with a small index that is not negative. To judge uniformity it is
+ * therefore enough to consider the values that both readings share. */
 static bool trim_bound(Fact *bound, Fact index, const Type *type, BlockShape shape)
 {
     Wide half = (Wide)1 << (8 * type->size - 1);

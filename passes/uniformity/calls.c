@@ -1,13 +1,14 @@
-/* Calls. A helper is judged afresh for each call, with that call's arguments, unless a recent call had the
- * same ones. It starts with its threads together: whether they are is the caller's concern, and matters only
- * if the helper reaches a barrier. */
+/* Calls. A helper is analysed again for each call, with that call's arguments, unless a recent call had the
+ * same ones. The analysis of its body assumes that the threads enter converged. The caller checks that
+ * assumption, and needs to only if the helper reaches a barrier. */
 #include "passes/uniformity/walk.h"
 
 #include "ir/query.h"
 
 enum { SUMMARIES_KEPT = 8 };
 
-/* What a call came to. Without pointers to private memory, nothing else leaves a helper. */
+/* The outcome of one call. A helper that gets no pointer to private memory has no other effect on its
+ * caller's state. */
 typedef struct {
     const AbstractValue **arguments;
     const struct TableNode *coordinates;

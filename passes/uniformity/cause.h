@@ -1,4 +1,4 @@
-/* Causes: why a value varies, or why threads parted. Each links to the one before it, so a chain leads from
+/* Causes: why a value varies, or why threads diverged. Each links to the one before it, so a chain leads from
  * a barrier back to a thread index, and becomes the notes under an error. */
 #ifndef KCC_PASSES_UNIFORMITY_CAUSE_H
 #define KCC_PASSES_UNIFORMITY_CAUSE_H
@@ -6,13 +6,13 @@
 #include "ir/ir.h"
 
 typedef enum {
-    CAUSE_SOURCE,     /* `expression` varies by its nature: an index, an atomic, a volatile load */
+    CAUSE_SOURCE, /* `expression` is a source of divergence: an index, an atomic, a volatile load */
     CAUSE_ASSIGNMENT, /* `variable` is given a varying value */
-    CAUSE_ARGUMENT,   /* the parameter `variable` is */
+    CAUSE_ARGUMENT, /* the parameter `variable` is given a varying argument */
     CAUSE_MERGE,      /* `variable`, or a helper's result if that is NULL, is set by only some threads */
     CAUSE_CONDITION,  /* `statement` branches on a varying value */
     CAUSE_JUMP,       /* only some threads take the jump `statement` */
-    CAUSE_UNSETTLED,  /* the analysis stopped following `variable` round a loop */
+    CAUSE_UNSETTLED, /* the analysis of a loop found no fixed point for `variable` */
 } CauseKind;
 
 typedef struct Cause {

@@ -1,9 +1,11 @@
 /* The divergence check: every thread of a block must reach each barrier, and every lane of a warp each warp
- * operation. A finding is told as a story, from the barrier back to the index that makes the threads differ.
+ * operation. The notes under a finding trace it from the barrier back to the index that makes the threads
+ * differ.
  *
- * Needs:  address spaces.
- * Gives:  an error for each condition at fault; under -frepair-barriers a warning, and repaired code.
- * Misses: nothing in a kernel that meets the conditions of dependence.h, except that without a declared
+ * * * * Needs: address spaces.
+ * Gives:  an error for each condition that makes threads miss one; under -frepair-barriers a warning, and
+ *         repaired code.
+ * Misses: nothing in a kernel that meets the conditions of uniformity.h, except that without a declared
  *         block, each row of threads is taken to be a whole number of warps.
  */
 #include "passes/passes.h"
@@ -21,7 +23,7 @@ typedef struct {
     const char *threads; /* "threads" or "lanes" */
 } Story;
 
-/* Passes over the temporaries that the front end made, which mean nothing to the user. */
+/* Skips the temporaries that the front end made, which mean nothing to the user. */
 static const Cause *visible(const Cause *cause)
 {
     while (cause && (cause->kind == CAUSE_ASSIGNMENT || cause->kind == CAUSE_ARGUMENT) &&
@@ -97,7 +99,8 @@ static bool repeats_variable(const Cause *cause)
            earlier->variable == cause->variable;
 }
 
-/* A source is named by the step before it. A long story keeps its start and its end. */
+/* The source of divergence gets no note of its own, since the step before it names it. Of a long chain, only
+ * the first steps and the last are shown. */
 static void tell_causes(const Story *story, const Cause *cause)
 {
     for (unsigned told = 0; cause && cause->kind != CAUSE_SOURCE; cause = visible(cause->earlier)) {

@@ -1,8 +1,8 @@
-/* What a condition teaches. In the arm where `i < 1024` holds, `i` is below 1024, and after
- * `assume(n % 256 == 0)`, `n` is a multiple of 256.
+/* Narrowing by conditions. In the arm where `i < 1024` holds, `i` is below 1024, and after `assume(n % 256 ==
+ * 0)`, `n` is a multiple of 256.
  *
- * Only a value's size and divisors are narrowed, never how it depends on the threads: that must still be
- * true when the threads of the other arm come back.
+ * Only a value's range and congruence are narrowed, never how it varies between threads. That must still be
+ * right when the threads of the other arm reconverge.
  */
 #include "passes/uniformity/walk.h"
 
@@ -71,7 +71,7 @@ static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
 
 typedef struct {
     const Expression *expression;
-    Fact value; /* settled */
+    Fact value; /* It has been wrapped into the expression's type. */
 } Side;
 
 static void learn_order(Walk *walk, const Side *lesser, const Side *greater, bool is_strict)
@@ -88,7 +88,7 @@ static void learn_order(Walk *walk, const Side *lesser, const Side *greater, boo
     narrow(walk, greater->expression, above);
 }
 
-/* `x % d` or `x & (d - 1)` is zero. */
+/* If `x % d` or `x & (d - 1)` is known to be zero, `x` is a multiple of `d`. */
 static void learn_divisor(Walk *walk, const Expression *zero)
 {
     uint64_t narrowest;

@@ -1,7 +1,6 @@
-/* The facts that a launch starts from: the indices and sizes, as [[block]], promises and conditions bound
- * them.
+/* The facts for a launch's indices and sizes, within the bounds that [[block]], assume() and conditions give.
  *
- * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
+ * * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
  * from the warp's first thread, whose own index goes into the base.
  */
 #include "passes/uniformity/walk.h"
@@ -18,7 +17,7 @@ static bool follows_warps(const Walk *walk)
     return walk->survey->effect == EFFECT_WARP;
 }
 
-/* Adds what conditions have shown. */
+/* Narrows a coordinate's fact by what conditions have shown about it. */
 static Fact with_knowledge(const Walk *walk, Fact fact, Coordinate coordinate, unsigned axis)
 {
     const AbstractValue *knowledge = table_get(walk->state.coordinates, coordinate_key(coordinate, axis));
@@ -117,8 +116,8 @@ Fact walk_coordinate(Walk *walk, const Expression *coordinate)
     return fact;
 }
 
-/* The box that a warp fills. Without a declared block, rows are taken to be whole warps. Where warps do not
- * tile the block, the box grows to the block's own extents, which costs only precision. */
+/* The extents of the threads of one warp. Without a declared block, rows are taken to be whole warps. Where
+ * warps do not tile the block, the box grows to the block's own extents, which costs only precision. */
 static BlockShape warp_shape(const uint32_t block[3])
 {
     BlockShape shape = {{WARP_SIZE, 1, 1}};

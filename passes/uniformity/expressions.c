@@ -23,7 +23,7 @@ Fact walk_source(Walk *walk, const Expression *expression)
     return fact_unknown(AXIS_ALL, cause_keep(&walk->workshop, source));
 }
 
-/* Unknown, and varying as any operand does. */
+/* An unknown value that varies along the axes of all the operands. */
 static Fact mix_operands(Walk *walk, const Expression *expression)
 {
     Fact mixed = fact_unknown(0, NULL);
@@ -51,7 +51,8 @@ static Fact evaluate_index(Walk *walk, const Expression *index, AddressSpace spa
     Fact fact = walk_evaluate(walk, index).fact;
     if (index->type->size < sizeof(uint64_t))
         return fact_settle(fact, index->type, walk->state.shape);
-    /* An address wraps as a 64-bit index does, so only an offset into a variable needs that settled. */
+    /* An address wraps just as a 64-bit index does, so only an offset into a private variable must be
+     * wrapped. */
     return space == SPACE_PRIVATE ? fact_settle(fact, type_scalar(TYPE_LONG), walk->state.shape) : fact;
 }
 
@@ -64,7 +65,8 @@ static Fact locate_element(Walk *walk, const Expression *element, bool is_addres
     Fact start = locate(walk, row, false);
     Fact index = evaluate_index(walk, element->operands[1], place_space(row));
     if (row->kind == EXPRESSION_MEMBER && start.target) {
-        /* An array in a struct is not indexed to reach the fields beside it. */
+        /* An index into an array in a struct is taken to be in bounds, so it cannot reach the neighbouring
+         * fields. */
         Fact inside = index, bounds = fact_between(0, (Wide)row->type->count - !is_address);
         if (fact_meet(&inside, &bounds))
             index = inside;
@@ -265,7 +267,8 @@ static AbstractValue evaluate_builtin(Walk *walk, const Expression *call)
     if (effect == EFFECT_PROMISE) {
         FlowState holds, fails;
         walk_branch(walk, call->operands[0], &holds, &fails);
-        /* A promise that cannot hold is ignored, so that it hides nothing that follows it. */
+        /* An assume() that cannot hold is ignored, or it would make the code after it unreachable and
+         * unchecked. */
         if (holds.is_reachable)
             walk->state = holds;
     } else {

@@ -1,9 +1,10 @@
-/* The lattice of facts: making them, settling them into a type, and joining them. */
+/* The lattice of facts: creating them, wrapping them into a type, and joining them. */
 #include "passes/uniformity/fact.h"
 
 #include <string.h>
 
-/* Bounds of this size stand for no bounds. Arithmetic on them only overshoots, and so stays unbounded. */
+/* A range that reaches this magnitude counts as unbounded. It is so far beyond 64 bits that no operation can
+ * bring it back inside a type by mistake. */
 #define UNBOUNDED ((Wide)1 << 70)
 #define LARGEST_MODULUS ((Wide)1 << 62)
 
@@ -189,7 +190,8 @@ Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
         fact_set_congruence(&fact, fact.modulus, fact.residue - shift);
         return fact;
     }
-    /* Values wrap at multiples of half the period. Threads that stay between two of those wrap alike. */
+    /* Values wrap only at multiples of half the period. If all threads stay between two such multiples, they
+     * all wrap by the same amount and the strides still hold. */
     Wide least_term;
     if (!fact_keeps_to_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
         fact_fold(&fact, AXIS_ALL);
@@ -229,7 +231,7 @@ Fact fact_join(const Fact *left, const Fact *right)
     fact_set_range(&joined, range_join(joined.range, other.range));
     Wide modulus = wide_gcd(wide_gcd(joined.modulus, other.modulus), (Wide)joined.residue - other.residue);
     if (joined.target != other.target) {
-        /* Equal offsets into different variables must not pass for one constant. */
+        /* Equal offsets into different variables must not be mistaken for one constant. */
         joined.target = NULL;
         fact_set_range(&joined, RANGE_UNBOUNDED);
         modulus = modulus ? modulus : LARGEST_MODULUS;
@@ -266,7 +268,8 @@ bool fact_meet(Fact *fact, const Fact *knowledge)
     fact->range = range_meet(fact->range, knowledge->range);
     fact->above_thread |= knowledge->above_thread;
     fact->above_global |= knowledge->above_global;
-    /* The rest of what is known is about the value, and so about the base only where they are the same. */
+    /* The congruence in `knowledge` describes the whole value, so it applies to the base only if there are no
+     * strides. */
     if (!fact_stride_axes(fact) && fact->modulus != 0) {
         fact->block_multiples |= knowledge->block_multiples;
         if (knowledge->modulus % fact->modulus == 0)

@@ -1,11 +1,12 @@
-/* Facts: what the analysis knows of one scalar.
+/* Facts: what the analysis knows about one scalar.
  *
- * A fact describes an unbounded integer, base + strides . threadIdx, of which the value is the low bits.
- * So sums and products never have to think about wrapping, and `(int)(threadIdx.x - 1)` loses nothing on
- * its way through `uint`. An operation that needs the value itself, such as a comparison, first *settles*
- * the fact into the type's range, and only then gives up what wrapping may have spoilt.
+ * A fact describes an unbounded integer, a base plus a stride times each component of threadIdx. The real
+ * value is the low bits of that integer. So sums and products can ignore wrapping, and `(int)(threadIdx.x -
+ * 1)` loses no precision on its way through `uint`. An operation that needs the real value, such as a
+ * comparison, first wraps the fact into the type's range, and only then drops what wrapping may have made
+ * false.
  *
- * Of a floating value only `base_axes` is known.
+ * For a floating value only `base_axes` is known.
  */
 #ifndef KCC_PASSES_UNIFORMITY_FACT_H
 #define KCC_PASSES_UNIFORMITY_FACT_H
@@ -34,15 +35,16 @@ typedef enum {
 typedef struct {
     Range range;
     int64_t strides[3];
-    int64_t modulus, residue; /* the base's congruence; with a modulus of 0 the base is the residue */
-    const Cause *cause;       /* why it varies */
+    /* The base equals `residue` modulo `modulus`. With a modulus of 0 it equals `residue` exactly. */
+    int64_t modulus, residue;
+    const Cause *cause; /* Why the value varies, if it does. */
 
     /* A private pointer is an offset into `target`, or if that is NULL into one of `targets`. */
     const Variable *target;
     uint64_t targets;
 
-    uint8_t base_axes; /* threads that agree along these axes have the same base */
-    /* What stands in for arithmetic when the block size is not known; each is a set of axes. */
+    uint8_t base_axes; /* Threads whose indices agree along these axes have the same base. */
+    /* These sets of axes relate the value to the launch when the block size is not a constant. */
     uint8_t block_multiples; /* the base is a multiple of blockDim */
     uint8_t above_thread;    /* the value exceeds threadIdx */
     uint8_t above_global;    /* the value exceeds globalIdx */
@@ -51,16 +53,16 @@ typedef struct {
 
 /* ---- fact.c: the lattice ---- */
 
-/* Whether the type is an integer or bool, and the values that it holds. */
+/* An integral type is an integer type or bool. The other two functions take only such types. */
 bool type_is_counted(const Type *type);
 Range type_range(const Type *type);
 Wide scalar_to_wide(const Type *type, Scalar scalar);
 
 Fact fact_unknown(unsigned axes, const Cause *cause);
 Fact fact_constant(Wide value);
-/* Uniform, within these bounds. */
+/* A uniform value within these bounds. */
 Fact fact_between(Wide low, Wide high);
-/* Unknown, and varying as either does. */
+/* An unknown value that varies along the axes of both arguments. */
 Fact fact_mix(const Fact *left, const Fact *right);
 
 /* Bounds or a congruence too large to compute with are weakened. */
@@ -74,33 +76,35 @@ unsigned fact_stride_axes(const Fact *fact);
 unsigned fact_axes(const Fact *fact);
 bool fact_equal(const Fact *left, const Fact *right);
 
-/* Whether the base plus the strides along `axes` stays between two neighbouring multiples of `window`, and
- * the least that those strides add. */
+/* Tells whether the base plus the strides along `axes` stays between two neighbouring multiples of `window`,
+ * and sets `least_term` to the least that those strides add. */
 bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term);
 /* Moves the strides along `axes` into the base. */
 void fact_fold(Fact *fact, unsigned axes);
 void fact_vary(Fact *fact, unsigned axes, const Cause *cause);
-/* Drops the dependence that the bounds or the shape rule out. What it concludes holds only among the threads
- * at hand, so it is for values being used, never for those kept in variables. */
+/* Drops the variation that the range or the block's extents rule out. The result holds only among the threads
+ * that are active here, so use it for operands and never for what a variable keeps. */
 Fact fact_tidy(Fact fact, BlockShape shape);
-/* Makes the fact describe the value as `type` holds it. */
+/* Wraps the fact into the range of `type`, so that it describes the real value. */
 Fact fact_settle(Fact fact, const Type *type, BlockShape shape);
-/* Settles only if the strides survive. Returns whether it did. */
+/* Wraps the fact only if that keeps its strides. Returns whether it did. */
 bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape);
 
-/* Whether wrapping cannot bring a value into the range of `knowledge`, which then applies unsettled. */
+/* Whether wrapping can move no value of `fact` into the range of `knowledge`. If so, `knowledge` can be
+ * applied without wrapping the fact first. */
 bool fact_wraps_outside(const Fact *fact, const Fact *knowledge, const Type *type);
 
-/* What holds if all threads together got one or the other. */
+/* The fact for a value that is `left` in all threads or `right` in all threads. */
 Fact fact_join(const Fact *left, const Fact *right);
 /* A join that reaches a fixed point in few steps. */
 Fact fact_widen(const Fact *before, const Fact *after, const Type *type);
-/* Adds what `knowledge` says of a settled value's size and divisors. Returns false if nothing is left. */
+/* Narrows the range and the congruence of a wrapped fact by `knowledge`. Returns false if no value is
+ * left. */
 bool fact_meet(Fact *fact, const Fact *knowledge);
 
 /* ---- arithmetic.c: the operations. `type` is that of the operands. ---- */
 
-/* A bool that may be either. */
+/* A bool that may be true or false. */
 Fact fact_truth(unsigned axes, const Cause *cause);
 Fact fact_add(const Fact *left, const Fact *right);
 Fact fact_multiply(const Fact *left, const Fact *right);

@@ -1,31 +1,32 @@
-/* Control flow: where threads part, and where they meet again.
+/* Control flow: where threads diverge, and where they reconverge.
  *
- * Each construct has a *landing* at its end. A varying condition adds a departure to the state, which says
- * that other threads are on their way to that landing. A jump past a landing where threads will wait leaves
- * those a departure in turn. The threads are all together exactly when no departure is pending; and where
- * one ends, whatever was written meanwhile varies.
+ * Each construct has a reconvergence point at its end. A varying condition adds a diverged path to the state,
+ * which says that other threads are on their way to that point. When some threads jump past a point that
+ * others will reach, the jump becomes a diverged path for those others. The threads are converged exactly
+ * when the state has no diverged path. Where a path ends, whatever was written since it began is varying.
  *
- * A loop is walked until its head is stable. It remembers its last trip, so that nested loops do not multiply
- * their trips.
+ * A loop is walked until the state at its head is a fixed point. Each loop resumes from its last trip, so
+ * that the work for nested loops does not grow as the product of their trip counts.
  */
 #include "passes/uniformity/walk.h"
 
 #include "ir/query.h"
 
-enum { PATIENT_TRIPS = 40 }; /* after which all that a loop writes is taken to vary */
+enum { PATIENT_TRIPS = 40 }; /* After this many trips, all that a loop writes is taken to vary. */
 
 typedef struct Landing {
     struct Landing *outer;
     unsigned depth;
     Stamp start;
-    PersistentTable entry; /* the variables at the start */
+    PersistentTable entry; /* The variables at the start of the construct. */
     FlowState arrived;
-    const Departure *missed; /* those that jumped past while others were on their way here */
+    /* The threads that jumped past this point while others were on their way to it. */
+    const Departure *missed;
 } Landing;
 
 static void walk_block(Walk *walk, const Block *block);
 
-/* ---- Landings ---- */
+/* ---- Reconvergence points ---- */
 
 static void open_landing(Walk *walk, Landing *landing)
 {
@@ -42,7 +43,7 @@ static void arrive(Walk *walk, Landing *landing, const FlowState *state)
     landing->arrived = state_join(&walk->workshop, &landing->arrived, state);
 }
 
-/* Sums up the departures that end at `depth` or deeper. `next` is what remains. */
+/* Merges the diverged paths that end at `depth` or deeper. The result's `next` lists the others. */
 static Departure departures_from(const Departure *list, unsigned depth)
 {
     Departure sum = {depth, 0, list ? list->cause : NULL, list};
@@ -68,7 +69,7 @@ static void taint_variable(uint32_t key, const AbstractValue *before, const Abst
               value_taint(&walk->workshop, after, meeting->since, meeting->ended.axes, merge));
 }
 
-/* Threads that parted since the landing was opened are together in the current state. */
+/* Reconverges the threads that diverged since the point was opened: what they wrote meanwhile now varies. */
 static Departure meet(Walk *walk, const Landing *landing)
 {
     Meeting meeting = {walk, landing->start, departures_from(walk->state.departures, landing->depth)};
@@ -77,7 +78,7 @@ static Departure meet(Walk *walk, const Landing *landing)
     return meeting.ended;
 }
 
-/* The current state arrives too. Returns the departures that end here. */
+/* Joins the current state with those that have arrived. Returns the diverged paths that end here, merged. */
 static Departure close_landing(Walk *walk, Landing *landing)
 {
     walk->state = state_join(&walk->workshop, &landing->arrived, &walk->state);
@@ -104,7 +105,7 @@ static void jump(Walk *walk, const Statement *statement, Landing *target)
     walk->state = (FlowState){0};
 }
 
-/* The departures after `statement` has branched on `condition`, towards the innermost landing. */
+/* The diverged paths after `statement` has branched on `condition`. A new one ends at the innermost point. */
 static const Departure *part_ways(Walk *walk, const Statement *statement, const Fact *condition)
 {
     if (!fact_axes(condition))
@@ -119,7 +120,7 @@ static const Departure *part_ways(Walk *walk, const Statement *statement, const 
     return departures_add(&walk->workshop, walk->state.departures, departure);
 }
 
-/* Goes on where the statement's condition holds, and returns the state where it fails. */
+/* Continues in the state where the statement's condition holds, and returns the state where it fails. */
 static FlowState test(Walk *walk, const Statement *statement)
 {
     FlowState holds, fails;
@@ -260,7 +261,8 @@ static void walk_trip(Walk *walk, const Statement *loop, Landing *end)
         leave_unless_condition(walk, loop, end);
 }
 
-/* Walks one trip from a head that allows for the trip before. Returns whether it allows for this one too. */
+/* Walks one trip from a head state that includes the previous trip. Returns whether it includes this one
+ * too. */
 static bool iterate(Iteration *iteration, LoopMemory *memory, Landing *end)
 {
     Walk *walk = iteration->walk;

@@ -25,7 +25,8 @@ typedef enum {
 typedef struct {
     const Mask *mask;
     Presence presence;
-    unsigned masked_jumps; /* the kinds that clear flags; the others stay as they are */
+    /* The kinds of jump that are rewritten to clear flags. The others stay as they are. */
+    unsigned masked_jumps;
 } Company;
 
 static Block mask_block(Rewriter *rewriter, const Block *block, Company company);
@@ -89,7 +90,8 @@ static void clear_flags(Rewriter *rewriter, Statement *jump, const Mask *mask, B
         ir_append(module, output, ir_assign(module, mask->flag, ir_bool(module, false, jump->span)));
 }
 
-/* For a statement within a loop or a switch that stays as it is: a jump out of that becomes a break. */
+/* Rewrites a statement inside a loop or a switch that keeps its form. A masked jump out of that construct
+ * clears its flags and becomes a break. */
 static void break_out(Rewriter *rewriter, Statement *statement, Company company, Block *output);
 
 static void break_out_of_blocks(Rewriter *rewriter, Statement *statement, Company company)
@@ -145,9 +147,9 @@ static bool is_plain_barrier(const Statement *statement)
            expression_is_builtin(statement->value, BUILTIN_WARP_BARRIER);
 }
 
-/* Lays the arms of a branch side by side, so that the first barrier of each becomes one barrier, and so on.
- * That is what a barrier in each arm is written for: what follows in one arm sees what the other did before.
- */
+/* Interleaves the arms of a branch, so that the first barriers of all the arms become one barrier, and so on.
+ * An author who puts a barrier in each arm means that the code after it sees what the other arms did before
+ * it. */
 static void interleave(const Rewriter *rewriter, Block *arms, size_t count, Block *output)
 {
     while (count > 0) {
@@ -207,7 +209,7 @@ static Variable *choose_case(const Rewriter *rewriter, const Statement *original
     return chosen;
 }
 
-/* Cases that fall into one another make one arm, whose flag gathers threads as it goes. */
+/* Cases that fall through into one another make one arm. Its flag is set for more threads at each label. */
 static void flatten_switch(Rewriter *rewriter, Statement *statement, Company company, Block *output)
 {
     Module *module = rewriter->module;
@@ -294,7 +296,8 @@ static void mask_barrier(Rewriter *rewriter, Statement *statement, const Mask *m
     ir_append(module, output, statement);
 }
 
-/* Every thread takes the same way through it, so it keeps its form. */
+/* Rewrites the blocks of a statement that keeps its form, because every thread takes the same path through
+ * it. */
 static void mask_inside(Rewriter *rewriter, Statement *statement, Company company, Block *output)
 {
     Block *block;
@@ -302,7 +305,7 @@ static void mask_inside(Rewriter *rewriter, Statement *statement, Company compan
         *block = statement->kind == STATEMENT_LOOP && block == &statement->body
                      ? mask_trip(rewriter, statement, company)
                      : mask_block(rewriter, block, company);
-    /* A mere scope would hide its barriers from interleave(). */
+    /* A plain block is flattened, or it would hide its barriers from interleave(). */
     if (statement->kind == STATEMENT_BLOCK && company.presence != PRESENCE_TOGETHER &&
         !loop_within(statement))
         ir_append_block(rewriter->module, output, &statement->body);
@@ -316,7 +319,8 @@ static void mask_around_barriers(Rewriter *rewriter, Statement *statement, Compa
     bool is_together = company.presence == PRESENCE_TOGETHER;
     Statement *loop = loop_within(statement);
     if (company.presence == PRESENCE_UNKNOWN && loop && plan_runs_steadily(plan, loop)) {
-        /* The loop might never end if its bounds were meant for no one. */
+        /* The loop is skipped if no thread is active, since its bounds may then be garbage and it might never
+         * end. */
         Expression *anyone = mask_vote(rewriter, output, company.mask->flag, loop->span);
         output = &ir_append(rewriter->module, output, ir_if(rewriter->module, anyone))->body;
         company.presence = PRESENCE_SOME;

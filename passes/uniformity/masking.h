@@ -1,13 +1,15 @@
-/* What the two halves of the repair share: masking.c rewrites statements, repair.c functions and barriers. */
+/* The interface between the two halves of the repair: masking.c rewrites statements, and repair.c rewrites
+ * functions and barriers. */
 #ifndef KCC_PASSES_UNIFORMITY_MASKING_H
 #define KCC_PASSES_UNIFORMITY_MASKING_H
 
 #include "passes/uniformity/plan.h"
 
-/* A flag that says whether a thread is active in one construct. It implies the flags around it. */
+/* A flag that says whether a thread is active in one construct. If it is set, so are those of the enclosing
+ * ones. */
 typedef struct Mask {
     Variable *flag;
-    unsigned catches; /* the jump that ends with this construct */
+    unsigned catches; /* The kind of jump whose target is the end of this construct. */
     const struct Mask *outer;
 } Mask;
 
@@ -15,20 +17,20 @@ typedef struct {
     Module *module;
     RepairPlan plan;
     struct Repair *repair;
-    Variable *result; /* what an inactive thread has returned */
+    Variable *result; /* Holds the return value of a thread that has become inactive. */
 } Rewriter;
 
 /* ---- masking.c ---- */
 
-/* Rewrites the planned function's body. `active` is its flag parameter, or NULL if all enter together. */
+/* Rewrites the planned function's body. `active` is its flag parameter, or NULL if all threads enter it. */
 Block mask_body(Rewriter *rewriter, Variable *active);
 
 /* ---- repair.c ---- */
 
-/* Makes a barrier, or a call that reaches one, fit for every thread to run: the inactive contribute nothing.
- */
+/* Rewrites a barrier, or a call that reaches one, so that every thread can run it. Inactive threads
+ * contribute nothing to its result. */
 void mask_action(Rewriter *rewriter, Expression *action, Variable *flag);
-/* The value for an active thread, and zero, with nothing evaluated, for the others. */
+/* An expression that gives `value` in an active thread. In the others it gives zero and evaluates nothing. */
 Expression *mask_value(Rewriter *rewriter, Expression *value, Variable *flag);
 /* Appends a vote, and returns whether any thread is active. */
 Expression *mask_vote(Rewriter *rewriter, Block *output, Variable *flag, Span span);

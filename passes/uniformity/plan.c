@@ -1,13 +1,13 @@
-/* Plans a repair. The traits are read off the tree, with the survey's word on each condition. The steady
- * variables are found by elimination: all start steady, and each walk strikes off those with a definition
- * that inactive threads could not safely run as well. */
+/* Plans a repair. The traits come from the syntax tree, and the analysis says which conditions vary. The
+ * speculatable variables are found by elimination: all are candidates at first, and each pass removes those
+ * with a definition that inactive threads could not safely run. */
 #include "passes/uniformity/plan.h"
 
 #include "ir/query.h"
 
 enum { MOST_ROUNDS = 16 };
 
-/* Code that the survey never reached cannot part any threads. */
+/* Code that the analysis never reached cannot make threads diverge. */
 static bool has_uniform_value(const RepairPlan *plan, const Statement *statement)
 {
     return !map_get(&plan->survey->varying, statement);
@@ -27,7 +27,8 @@ Traits plan_block_traits(RepairPlan *plan, const Block *block)
     return traits;
 }
 
-/* Of all the blocks in a compound statement, with the jumps that it catches itself. */
+/* The traits of all the blocks in a compound statement, including the jumps that end at the statement
+ * itself. */
 static Traits inner_traits(RepairPlan *plan, Statement *statement)
 {
     Traits traits = {0};
@@ -88,7 +89,7 @@ Traits plan_statement_traits(RepairPlan *plan, Statement *statement)
     return *traits;
 }
 
-/* ---- Steady variables ---- */
+/* ---- Speculatable variables ---- */
 
 static bool variable_is_steady(const RepairPlan *plan, const Variable *variable)
 {
@@ -131,12 +132,12 @@ bool plan_runs_steadily(RepairPlan *plan, Statement *statement)
     return inner.has_barrier && statement->value && plan_is_steady(plan, statement->value);
 }
 
-/* Where a statement stands. */
+/* What encloses a statement, as far as the repair is concerned. */
 typedef struct {
-    bool is_together;  /* every thread runs it, as in the original */
-    bool is_unguarded; /* the repair could let inactive threads run it */
+    bool is_together; /* Every thread runs the statement, as in the original. */
+    bool is_unguarded; /* The repair could let inactive threads run it. */
     /* The innermost construct that inactive threads would not follow as active ones do. A variable that is
-     * declared outside it cannot be kept steady inside. */
+     * declared outside it is not speculatable if it is assigned inside. */
     const void *enclosure;
 } Site;
 

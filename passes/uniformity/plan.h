@@ -1,7 +1,8 @@
-/* The plan for repairing one function: what each statement holds, and which variables stay uniform.
+/* The plan for repairing one function: which barriers and jumps each statement contains, and which variables
+ * stay uniform.
  *
- * Here a *barrier* is whatever the survey is about, so it may be a warp operation, or a call that reaches
- * one.
+ * Here a *barrier* is any builtin with the effect that was analysed, so it may be a warp operation. A call
+ * that reaches one counts too.
  */
 #ifndef KCC_PASSES_UNIFORMITY_PLAN_H
 #define KCC_PASSES_UNIFORMITY_PLAN_H
@@ -12,8 +13,8 @@ enum { JUMP_BREAK = 1, JUMP_CONTINUE = 2, JUMP_RETURN = 4, ALL_JUMPS = 7 };
 
 typedef struct {
     bool has_barrier;
-    unsigned jumps;  /* the kinds that leave it */
-    unsigned uneven; /* those that only some threads may take, even if all enter together */
+    unsigned jumps; /* The kinds of jump that leave the statement. */
+    unsigned uneven; /* Those of them that only some threads may take, even if all enter converged. */
 } Traits;
 
 typedef struct {
@@ -21,29 +22,32 @@ typedef struct {
     const Uniformity *survey;
     const Map *barrier_functions;
     const Function *function;
-    size_t head_count; /* the body's statements up to its last barrier; the rest need no care */
+    /* How many statements of the body there are up to the last barrier. The rest need no rewriting. */
+    size_t head_count;
 
-    bool has_stray_barrier; /* one under a varying condition or after a varying jump, reachable or not */
+    /* A barrier, reachable or not, stands under a varying condition or after a varying jump. */
+    bool has_stray_barrier;
 
     Map traits;
-    Map exposed; /* the variables whose address is taken */
-    /* A variable is *steady* if inactive threads may go on computing it, and so keep it uniform: the
-     * counter of a loop over tiles, say. That spares the loop a vote on each trip. */
+    Map exposed; /* The variables whose address is taken. */
+    /* A variable is *speculatable* if inactive threads can safely go on computing it, which keeps it uniform.
+     * The counter of a loop over tiles is an example: its loop then needs no vote on each trip. */
     Map unsteady;
     bool trusts_variables, has_changed;
 } RepairPlan;
 
-/* The caller has filled in the first four fields, and listed the parameters that are unsteady. */
+/* The caller fills in the first four fields, and lists the parameters that are not speculatable. */
 void plan_function(RepairPlan *plan, bool enters_together);
 
 Traits plan_statement_traits(RepairPlan *plan, Statement *statement);
 Traits plan_block_traits(RepairPlan *plan, const Block *block);
-/* Whether threads that enter the branch or the loop together may take different ways through it. */
+/* Whether threads that enter the branch or the loop converged may take different paths through it. */
 bool plan_parts_threads(RepairPlan *plan, Statement *statement);
 
-/* Uniform, and safe for an inactive thread to evaluate. */
+/* Whether the expression is uniform, and safe for an inactive thread to evaluate. */
 bool plan_is_steady(const RepairPlan *plan, const Expression *expression);
-/* Whether the statement defines a steady variable, or is a branch or loop that steady values control. */
+/* Whether the statement defines a speculatable variable, or is a branch or loop with a barrier that only
+ * speculatable values control. */
 bool plan_runs_steadily(RepairPlan *plan, Statement *statement);
 
 #endif

@@ -4,15 +4,16 @@
 
 #include "ir/query.h"
 
-/* Variables share the 64 bits of a set in turn, so a large kernel loses precision and stays right. */
+/* A set of variables has 64 bits. With more variables, several share a bit, which loses precision but is
+ * sound. */
 static uint64_t exposed_bit(size_t index)
 {
     return (uint64_t)1 << index % 64;
 }
 
 typedef struct {
-    uint32_t key; /* in a state's table */
-    uint64_t bit; /* in a fact's `targets`; 0 if its address is never taken */
+    uint32_t key; /* The variable's key in a state's table. */
+    uint64_t bit; /* Its bit in a fact's `targets`, or 0 if its address is never taken. */
 } Slot;
 
 static Slot *slot_of(const Walk *walk, const Variable *variable)
@@ -102,7 +103,8 @@ static const Variable *next_target(Walk *walk, const Fact *address, size_t *curs
     return NULL;
 }
 
-/* The value as a variable will hold it: written now, and explained by this step. */
+/* The value as a variable will hold it: stamped with the current time, and with `link` as its latest
+ * cause. */
 static const AbstractValue *as_written(Walk *walk, const AbstractValue *value, Cause link, const Span *span)
 {
     AbstractValue written = *value_explain(&walk->workshop, value, link);

@@ -1,10 +1,10 @@
 /* The repair: threads that would miss a barrier go on to it as inactive threads, and do nothing on the way.
  *
- * A function in which threads part is rewritten in place. A helper that only some threads call gets a copy
- * with a flag parameter, which all threads call. The analysis then checks the result, and whatever it can no
- * longer see to be uniform is repaired in turn. Warp operations are repaired the same way, warp by warp.
+ * * * A function in which threads diverge is rewritten in place. A helper that only some threads call gets a
+ * copy with a flag parameter, which all threads call. The analysis then checks the result, and whatever it
+ * can no longer prove uniform is repaired in turn. Warp operations are repaired the same way, warp by warp.
  *
- * Needs:  address spaces.
+ * * * Needs: address spaces.
  * Gives:  code that the divergence check accepts, in which each thread does what it did before.
  */
 #include "passes/uniformity/repair.h"
@@ -20,10 +20,10 @@
 
 enum { MOST_ROUNDS = 32 };
 
-/* The copy of a helper for inactive threads to call too. */
+/* A copy of a helper that takes an `active` flag, so that inactive threads can call it too. */
 typedef struct Copy {
     Function *function;
-    uint64_t steady_parameters; /* among the first 64 */
+    uint64_t steady_parameters; /* One bit for each of the first 64 parameters. */
     const struct Copy *next;
 } Copy;
 
@@ -31,7 +31,7 @@ typedef struct Repair {
     Module *module;
     const Uniformity *survey;
     Map barrier_functions;
-    Map copies; /* Function -> Copy */
+    Map copies; /* Function -> MaskedCopy */
     size_t copy_count;
 } Repair;
 
@@ -168,8 +168,8 @@ static bool repair_function(Repair *repair, Function *function)
     return rewriter.plan.has_stray_barrier;
 }
 
-/* Repairs those among `suspects` that need it, or among all functions if that is NULL. Returns the last one.
- */
+/* Repairs the functions in `suspects` that need it; NULL stands for all functions. Returns the last one
+ * repaired, or NULL. */
 static const Function *repair_once(Module *module, const Uniformity *survey, const Map *suspects)
 {
     Repair repair = {.module = module, .survey = survey};

@@ -4,11 +4,11 @@
 
 #include "passes/uniformity/uniformity.h"
 
-/* Rewrites the functions that the survey found at fault. */
+/* Rewrites the functions in which the analysis found a divergent barrier. */
 void repair_divergences(Module *module, const Uniformity *survey);
 
-/* Repairs in silence, and leaves alone the functions that need no repair. It is stricter than the check,
- * which asks only what can happen: afterwards no barrier even stands under a varying condition, or after a
+/* Repairs without a diagnostic, and leaves alone the functions that need no repair. It is stricter than the
+ * check, which ignores unreachable code: afterwards no barrier stands under a varying condition, or after a
  * varying jump, whether or not it can run. It may add barrier_any() calls and clones of helpers, so a target
  * that lowers barrier_any() does that afterwards. */
 void repair_barriers(Module *module);

@@ -1,4 +1,4 @@
-/* Persistent tables, lists of departures, and the states that are made of them. */
+/* Persistent tables, lists of diverged paths, and the states that are made of them. */
 #include "passes/uniformity/state.h"
 
 enum { LEVEL_BITS = 3, FAN_OUT = 1 << LEVEL_BITS };

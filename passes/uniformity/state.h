@@ -1,5 +1,5 @@
-/* States: what is known at one point of the walk. They are cheap to copy, since all their parts are shared
- * and never change, and two that grew from one are compared in the time that their differences take. */
+/* States: what is known at one point of the walk. Their parts are immutable and shared, so a copy is cheap,
+ * and comparing two states with a common ancestor takes time in proportion to their differences. */
 #ifndef KCC_PASSES_UNIFORMITY_STATE_H
 #define KCC_PASSES_UNIFORMITY_STATE_H
 
@@ -20,8 +20,8 @@ typedef void TableVisit(uint32_t key, const AbstractValue *left, const AbstractV
 void table_compare(Workshop *workshop, PersistentTable left, PersistentTable right, TableVisit *visit,
                    void *data);
 
-/* Threads that have gone another way, and will be met again at the end of the construct `depth` deep in the
- * current function. A list holds one for each such depth, the deepest first. */
+/* Threads that have taken another path, and will reconverge at the end of the construct that is nested
+ * `depth` deep in the current function. A list has one entry for each such depth, the deepest first. */
 typedef struct Departure {
     unsigned depth, axes;
     const Cause *cause;
@@ -36,12 +36,12 @@ const Departure *departures_join(Workshop *workshop, const Departure *left, cons
 typedef struct {
     bool is_reachable;
     BlockShape shape;
-    PersistentTable variables;   /* the private ones that are in scope */
-    PersistentTable coordinates; /* what conditions and promises have shown of them */
+    PersistentTable variables; /* The private variables that are in scope. */
+    PersistentTable coordinates; /* What conditions and assume() have shown about the indices and sizes. */
     const Departure *departures;
 } FlowState;
 
-/* What holds if the threads came one way or the other. */
+/* The state where two paths of control flow join. */
 FlowState state_join(Workshop *workshop, const FlowState *left, const FlowState *right);
 
 #endif

@@ -1,4 +1,4 @@
-/* The analysis from outside: starts a walk of each kernel, and keeps what it finds. */
+/* The entry point of the analysis. It starts a walk of each kernel, and records what the walk finds. */
 #include "passes/uniformity/walk.h"
 
 #include "ir/query.h"
@@ -45,7 +45,7 @@ void walk_note_divergence(Walk *walk, const Function *function, Divergence diver
         LIST_PUSH(context, &survey->divergences, kept);
         return;
     }
-    /* A later trip of a loop can show that an earlier barrier is missed too. That is the one to name. */
+    /* A later trip of a loop can show that an earlier barrier is missed too. The error names the earliest. */
     Span found = span_site(context, divergence.inner->expression->span);
     Span named = span_site(context, kept->inner->expression->span);
     if (found.file == named.file && found.offset < named.offset)

@@ -1,16 +1,17 @@
-/* Thread dependence: how does each value differ between the threads of a block, and where do they part?
+/* Uniformity: how does each value differ between the threads of a block, and where do the threads diverge?
  *
- * Picture a block that runs in lockstep: its threads part at a branch or a jump, and meet again as soon as
- * the structure allows. The analysis runs each kernel once in that picture, over facts in place of values.
- * A fact is about the threads that evaluate an expression *together*, in one call and one trip of each loop,
- * so it holds of the whole block wherever no threads have parted.
+ * The model is a block that runs in lockstep. Its threads diverge at a branch or a jump, and reconverge as
+ * early as the structured control flow allows. The analysis is an abstract interpretation of each kernel in
+ * that model, with facts in place of values. A fact describes the threads that evaluate an expression
+ * together, in one call and one trip of each loop. So it holds for the whole block wherever no threads have
+ * diverged.
  *
- * From the bottom up: fact.h is one scalar, value.h one variable, state.h one point of the run, and walk.h
- * the run. check.c reports on its findings, and repair.c acts on them.
+ * From the bottom up: fact.h describes one scalar, abstract_value.h one variable and state.h one point of the
+ * program, and walk.h is the interpretation. check.c reports the results, and repair.c acts on them.
  *
- * Needs:  address spaces; a kernel free of races and of signed overflow, that reads no uninitialised
- *         variable and whose promises hold.
- * Gives:  a survey. The IR is not changed.
+ * Needs:  address spaces; a kernel that has no race or signed overflow, reads no uninitialised variable and
+ *         makes no false assume() or assume_uniform().
+ * Gives:  the values that vary and the barriers that threads may miss. The IR is not changed.
  * Misses: facts about buffer contents, which only assume_uniform() can give.
  */
 #ifndef KCC_PASSES_UNIFORMITY_UNIFORMITY_H
@@ -26,22 +27,23 @@ typedef struct CallTrail {
 /* A barrier, or warp operation, that only some of the threads may reach. */
 typedef struct {
     const Function *kernel;
-    const CallTrail *outer; /* the calls that lead to the function where the threads part, innermost first */
-    const CallTrail *inner; /* the calls from there on, outermost first, ending in the barrier itself */
+    /* The calls that lead to the function where the threads diverge, innermost first. */
+    const CallTrail *outer;
+    const CallTrail *inner; /* The calls from there on, outermost first. The last is the barrier itself. */
     const Cause *cause;
 } Divergence;
 
 typedef struct {
-    /* The threads that must keep together: a block for EFFECT_BARRIER, a warp for EFFECT_WARP. */
+    /* Chooses the threads that must be converged: a block for EFFECT_BARRIER, a warp for EFFECT_WARP. */
     BuiltinEffect effect;
     /* The statements whose `value` varies, and the parameters whose argument does, in any call. */
     Map varying;
-    LIST_OF(Divergence *) divergences; /* one for each condition at fault */
+    LIST_OF(Divergence *) divergences; /* There is one for each condition that causes any. */
     Map conditions;                    /* Statement -> its Divergence */
-    Map divergent_functions;           /* those in which threads part and then miss a barrier */
+    Map divergent_functions; /* The functions in which threads diverge and then miss a barrier. */
 } Uniformity;
 
-/* Surveys the kernels that reach a builtin with this effect. */
+/* Analyses the kernels that reach a builtin with this effect. */
 const Uniformity *survey_module(Module *module, BuiltinEffect effect);
 
 #endif
