@@ -16,12 +16,12 @@ typedef struct {
     uint64_t nodes;
     uint64_t own_bytes, callee_bytes;
     uint64_t call_depth, statement_depth, tree_depth;
-} Extent;
+} InlinedSize;
 
 typedef struct {
     Context *context;
-    Map extents;
-    Extent *current;
+    Map sizes;
+    InlinedSize *current;
     const Function *function;
     uint64_t statement_depth;
 } Measurer;
@@ -39,14 +39,14 @@ static void require_within(const Measurer *measurer, Span span, uint64_t value, 
                        measurer->function->name, limit, what);
 }
 
-static void check_extent(const Measurer *measurer, Span span)
+static void check_size(const Measurer *measurer, Span span)
 {
-    const Extent *extent = measurer->current;
-    require_within(measurer, span, extent->nodes, LIMIT_INLINED_NODES, "operations");
-    require_within(measurer, span, extent->call_depth, LIMIT_CALL_DEPTH, "nested calls");
-    require_within(measurer, span, extent->statement_depth, LIMIT_INLINED_NESTING, "levels of statements");
-    require_within(measurer, span, extent->tree_depth, LIMIT_INLINED_TREE_DEPTH, "levels of nesting");
-    require_within(measurer, span, extent->own_bytes + extent->callee_bytes, LIMIT_PRIVATE_BYTES,
+    const InlinedSize *size = measurer->current;
+    require_within(measurer, span, size->nodes, LIMIT_INLINED_NODES, "operations");
+    require_within(measurer, span, size->call_depth, LIMIT_CALL_DEPTH, "nested calls");
+    require_within(measurer, span, size->statement_depth, LIMIT_INLINED_NESTING, "levels of statements");
+    require_within(measurer, span, size->tree_depth, LIMIT_INLINED_TREE_DEPTH, "levels of nesting");
+    require_within(measurer, span, size->own_bytes + size->callee_bytes, LIMIT_PRIVATE_BYTES,
                    "bytes of private variables");
 }
 
@@ -54,18 +54,18 @@ static void measure_expression(Measurer *measurer, const Expression *expression,
 {
     if (!expression)
         return;
-    Extent *extent = measurer->current;
-    extent->nodes++;
-    raise_to(&extent->tree_depth, depth);
+    InlinedSize *size = measurer->current;
+    size->nodes++;
+    raise_to(&size->tree_depth, depth);
     for (size_t i = 0; i < expression->operand_count; i++)
         measure_expression(measurer, expression->operands[i], depth + 1);
     if (expression->kind == EXPRESSION_CALL) {
-        const Extent *callee = map_get(&measurer->extents, expression->callee);
-        extent->nodes += callee->nodes;
-        raise_to(&extent->callee_bytes, callee->own_bytes + callee->callee_bytes);
-        raise_to(&extent->call_depth, callee->call_depth + 1);
-        raise_to(&extent->statement_depth, callee->statement_depth + measurer->statement_depth);
-        raise_to(&extent->tree_depth, callee->tree_depth + depth);
+        const InlinedSize *callee = map_get(&measurer->sizes, expression->callee);
+        size->nodes += callee->nodes;
+        raise_to(&size->callee_bytes, callee->own_bytes + callee->callee_bytes);
+        raise_to(&size->call_depth, callee->call_depth + 1);
+        raise_to(&size->statement_depth, callee->statement_depth + measurer->statement_depth);
+        raise_to(&size->tree_depth, callee->tree_depth + depth);
     }
 }
 
@@ -80,7 +80,7 @@ static void measure_block(Measurer *measurer, const Block *block, uint64_t depth
             measurer->current->own_bytes += statement->variable->type->size;
         measure_expression(measurer, statement->target, depth);
         measure_expression(measurer, statement->value, depth);
-        check_extent(measurer, statement->span);
+        check_size(measurer, statement->span);
         const Block *inner;
         for (size_t j = 0; (inner = statement_block(statement, j)); j++)
             measure_block(measurer, inner, depth + 1);
@@ -93,11 +93,11 @@ void check_expansion(Module *module)
     for (size_t i = 0; i < module->functions.count; i++) {
         const Function *function = module->functions.items[i];
         measurer.function = function;
-        measurer.current = NEW(module->context, Extent);
+        measurer.current = NEW(module->context, InlinedSize);
         for (size_t j = 0; j < function->parameters.count; j++)
             measurer.current->own_bytes += function->parameters.items[j]->type->size;
-        check_extent(&measurer, function->span);
+        check_size(&measurer, function->span);
         measure_block(&measurer, &function->body, 1);
-        map_put(module->context, &measurer.extents, function, measurer.current);
+        map_put(module->context, &measurer.sizes, function, measurer.current);
     }
 }

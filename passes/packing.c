@@ -22,90 +22,92 @@ typedef struct {
     uint32_t packing; /* The alignment that packing leaves, as place_packing() gives it. */
     /* The target may be misaligned even if the outermost struct has its unpacked alignment. */
     bool is_moved;
-} Doubt;
+} Misalignment;
 
 typedef struct {
     Module *module;
     const Function *function;
-    Map doubts; /* A variable, or a function for its result -> Misalignment */
-    Doubt in_memory;
+    Map misalignments; /* A variable, or a function for its result -> Misalignment */
+    Misalignment in_memory;
     bool has_changed, has_packed_atomic;
-} Packing;
+} PackingAnalysis;
 
-static Doubt worse(Doubt left, Doubt right)
+static Misalignment worse(Misalignment left, Misalignment right)
 {
-    return (Doubt){packing_within(left.packing, right.packing), left.is_moved || right.is_moved};
+    return (Misalignment){packing_within(left.packing, right.packing), left.is_moved || right.is_moved};
 }
 
-static void merge(Packing *packing, Doubt *doubt, Doubt incoming)
+static void merge(PackingAnalysis *packing, Misalignment *misalignment, Misalignment incoming)
 {
-    const Doubt merged = worse(*doubt, incoming);
-    packing->has_changed |= merged.packing != doubt->packing || merged.is_moved != doubt->is_moved;
-    *doubt = merged;
+    const Misalignment merged = worse(*misalignment, incoming);
+    packing->has_changed |=
+        merged.packing != misalignment->packing || merged.is_moved != misalignment->is_moved;
+    *misalignment = merged;
 }
 
-static Doubt *doubt_of(Packing *packing, const void *owner)
+static Misalignment *misalignment_of(PackingAnalysis *packing, const void *owner)
 {
-    Doubt *doubt = map_get(&packing->doubts, owner);
-    if (!doubt) {
-        doubt = NEW(packing->module->context, Doubt);
-        map_put(packing->module->context, &packing->doubts, owner, doubt);
+    Misalignment *misalignment = map_get(&packing->misalignments, owner);
+    if (!misalignment) {
+        misalignment = NEW(packing->module->context, Misalignment);
+        map_put(packing->module->context, &packing->misalignments, owner, misalignment);
     }
-    return doubt;
+    return misalignment;
 }
 
-static Doubt *contents_doubt(Packing *packing, const Expression *place)
+static Misalignment *contents_misalignment(PackingAnalysis *packing, const Expression *place)
 {
-    return place->kind == EXPRESSION_VARIABLE ? doubt_of(packing, place->variable) : &packing->in_memory;
+    return place->kind == EXPRESSION_VARIABLE ? misalignment_of(packing, place->variable)
+                                              : &packing->in_memory;
 }
 
-static Doubt pointer_doubt(Packing *packing, const Expression *pointer);
+static Misalignment pointer_misalignment(PackingAnalysis *packing, const Expression *pointer);
 
-static Doubt place_doubt(Packing *packing, const Expression *place)
+static Misalignment place_misalignment(PackingAnalysis *packing, const Expression *place)
 {
     if (place->kind == EXPRESSION_VARIABLE)
-        return (Doubt){0};
+        return (Misalignment){0};
     const Expression *whole = place->operands[0];
     if (place->kind == EXPRESSION_DEREFERENCE)
-        return pointer_doubt(packing, whole);
-    const Doubt outer = place_doubt(packing, whole);
+        return pointer_misalignment(packing, whole);
+    const Misalignment outer = place_misalignment(packing, whole);
     if (place->kind == EXPRESSION_ELEMENT)
         return outer;
     const Field *field = &whole->type->fields.items[place->member];
     const bool is_moved = (field->offset | whole->type->size) % type_unpacked_align(field->type) != 0;
-    return worse(outer, (Doubt){field_packing(field), is_moved});
+    return worse(outer, (Misalignment){field_packing(field), is_moved});
 }
 
 /* A cast may reach a packed struct's first field, or its base class. */
-static Doubt cast_doubt(Packing *packing, const Expression *operand)
+static Misalignment cast_misalignment(PackingAnalysis *packing, const Expression *operand)
 {
     if (operand->type->kind != TYPE_POINTER)
         return packing->in_memory;
     const Type *element = operand->type->element;
     const uint32_t unpacked = type_unpacked_align(element);
-    const Doubt own = {unpacked > element->align ? element->align : 0, element->size % unpacked != 0};
-    return worse(pointer_doubt(packing, operand), own);
+    const Misalignment own = {unpacked > element->align ? element->align : 0, element->size % unpacked != 0};
+    return worse(pointer_misalignment(packing, operand), own);
 }
 
-static Doubt pointer_doubt(Packing *packing, const Expression *pointer)
+static Misalignment pointer_misalignment(PackingAnalysis *packing, const Expression *pointer)
 {
     switch (pointer->kind) {
     case EXPRESSION_ADDRESS:
-        return place_doubt(packing, pointer->operands[0]);
+        return place_misalignment(packing, pointer->operands[0]);
     case EXPRESSION_LOAD:
-        return *contents_doubt(packing, pointer->operands[0]);
+        return *contents_misalignment(packing, pointer->operands[0]);
     case EXPRESSION_CALL:
-        return *doubt_of(packing, pointer->callee);
+        return *misalignment_of(packing, pointer->callee);
     case EXPRESSION_CONVERT:
-        return cast_doubt(packing, pointer->operands[0]);
+        return cast_misalignment(packing, pointer->operands[0]);
     case EXPRESSION_SELECT:
-        return worse(pointer_doubt(packing, pointer->operands[1]),
-                     pointer_doubt(packing, pointer->operands[2]));
+        return worse(pointer_misalignment(packing, pointer->operands[1]),
+                     pointer_misalignment(packing, pointer->operands[2]));
     case EXPRESSION_OFFSET:
     case EXPRESSION_BUILTIN:
-        return pointer_doubt(packing, pointer->operands[0]);
+        return pointer_misalignment(packing, pointer->operands[0]);
     default:
-        return (Doubt){0};
+        return (Misalignment){0};
     }
 }
 
@@ -118,45 +120,45 @@ static bool is_pointer(const Expression *value)
 
 static void follow_statement(Statement *statement, void *data)
 {
-    Packing *packing = data;
+    PackingAnalysis *packing = data;
     if (!is_pointer(statement->value) || statement->kind == STATEMENT_EVALUATE)
         return;
-    Doubt *doubt = statement->target     ? contents_doubt(packing, statement->target)
-                   : statement->variable ? doubt_of(packing, statement->variable)
-                                         : doubt_of(packing, packing->function);
-    merge(packing, doubt, pointer_doubt(packing, statement->value));
+    Misalignment *misalignment = statement->target     ? contents_misalignment(packing, statement->target)
+                                 : statement->variable ? misalignment_of(packing, statement->variable)
+                                                       : misalignment_of(packing, packing->function);
+    merge(packing, misalignment, pointer_misalignment(packing, statement->value));
 }
 
 static void follow_expression(Expression *expression, void *data)
 {
-    Packing *packing = data;
+    PackingAnalysis *packing = data;
     for (size_t index = 0; index < expression->operand_count; index++) {
         const Expression *operand = expression->operands[index];
         if (!is_pointer(operand))
             continue;
         if (expression->kind == EXPRESSION_CALL) {
-            merge(packing, doubt_of(packing, expression->callee->parameters.items[index]),
-                  pointer_doubt(packing, operand));
+            merge(packing, misalignment_of(packing, expression->callee->parameters.items[index]),
+                  pointer_misalignment(packing, operand));
         } else if (expression->kind == EXPRESSION_COMPOSE ||
                    (expression->kind == EXPRESSION_CONVERT && expression->type->kind == TYPE_ULONG)) {
-            merge(packing, &packing->in_memory, pointer_doubt(packing, operand));
+            merge(packing, &packing->in_memory, pointer_misalignment(packing, operand));
         } else if (expression->kind == EXPRESSION_ADDRESS) {
             /* The pointer may now be read or replaced through that address. */
-            merge(packing, &packing->in_memory, *contents_doubt(packing, operand));
-            merge(packing, contents_doubt(packing, operand), packing->in_memory);
+            merge(packing, &packing->in_memory, *contents_misalignment(packing, operand));
+            merge(packing, contents_misalignment(packing, operand), packing->in_memory);
         }
     }
 }
 
 /* ---- Results ---- */
 
-static void check_atomic(Packing *packing, const Expression *atomic)
+static void check_atomic(PackingAnalysis *packing, const Expression *atomic)
 {
-    const Doubt doubt = pointer_doubt(packing, atomic->operands[0]);
-    if (!doubt.packing || doubt.packing >= atomic->type->align)
+    const Misalignment misalignment = pointer_misalignment(packing, atomic->operands[0]);
+    if (!misalignment.packing || misalignment.packing >= atomic->type->align)
         return;
     packing->has_packed_atomic = true;
-    if (!doubt.is_moved)
+    if (!misalignment.is_moved)
         return;
     Context *context = packing->module->context;
     Diagnostic *error =
@@ -169,7 +171,7 @@ static void check_atomic(Packing *packing, const Expression *atomic)
 static void mark(Expression *expression, void *data)
 {
     if (expression->kind == EXPRESSION_DEREFERENCE) {
-        const uint32_t found = pointer_doubt(data, expression->operands[0]).packing;
+        const uint32_t found = pointer_misalignment(data, expression->operands[0]).packing;
         expression->packing = found < expression->type->align ? found : 0;
     } else if (expression_has_effect(expression, EFFECT_ATOMIC)) {
         check_atomic(data, expression);
@@ -180,7 +182,7 @@ void infer_packing(Module *module)
 {
     if (!module->types.has_packed_struct)
         return;
-    Packing packing = {.module = module};
+    PackingAnalysis packing = {.module = module};
     do {
         packing.has_changed = false;
         /* Callers go first, since most pointers flow from them to their callees. */

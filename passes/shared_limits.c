@@ -22,7 +22,7 @@ enum {
 typedef struct {
     uint64_t bytes;
     const char *owner;
-    const char *advice; /* or NULL */
+    const char *advice; /* A note to add to the error, or NULL. */
 } SharedLimit;
 
 static void tighten(SharedLimit *limit, SharedLimit other)

@@ -20,9 +20,9 @@ typedef struct {
     const Question *question;
     double deadline;
     bool is_wanted[PROPERTY_COUNT];
-    Terms terms;
+    TermTable terms;
     Executor executor;
-    Surveyor surveyor;
+    CoverageFinder finder;
     Map symbols, conditions; /* These cache the results of relevance.c. */
 
     Outcome outcomes[PROPERTY_COUNT];
@@ -38,14 +38,16 @@ typedef struct {
 typedef struct {
     const SharedAccess *access;
     Term *formula;
-} Rival;
+} RacePartner;
 
+/* A way in which a property might be broken. `formula` is the condition that `first` overruns its array,
+ * or that it races with one of `partners`. */
 typedef struct {
     Property property;
     const SharedAccess *first;
-    LIST_OF(Rival) rivals;
+    LIST_OF(RacePartner) partners;
     Term *formula;
-} Suspicion;
+} PossibleFault;
 
 /* ---- relevance.c ---- */
 
@@ -65,7 +67,7 @@ void state_needed_counts(Attempt *attempt);
  * left. */
 bool attempt_is_open(const Attempt *attempt, Property property);
 /* Proves that the fault cannot happen, or confirms it by a replay, or else records a doubt. */
-void settle_suspicion(Attempt *attempt, const Suspicion *suspicion);
+void decide_fault(Attempt *attempt, const PossibleFault *suspect);
 void add_doubt(Attempt *attempt, Doubt doubt);
 
 #endif

@@ -22,8 +22,8 @@ static Z3_ast encode_unknown(Encoder *encoder, const Term *term)
 
 static Z3_ast as_bits(const Encoder *encoder, const Term *term)
 {
-    return term->width == 1 ? Z3(mk_ite, term->note, number(encoder, 1, 1), number(encoder, 1, 0))
-                            : term->note;
+    return term->width == 1 ? Z3(mk_ite, term->scratch, number(encoder, 1, 1), number(encoder, 1, 0))
+                            : term->scratch;
 }
 
 static Z3_ast encode_operation(const Encoder *encoder, const Term *term)
@@ -49,13 +49,13 @@ static Z3_ast encode_operation(const Encoder *encoder, const Term *term)
     };
     const Term *first = term->operands[0], *second = term->operands[1];
     if (term->kind == TERM_SELECT)
-        return Z3(mk_ite, first->note, second->note, term->operands[2]->note);
+        return Z3(mk_ite, first->scratch, second->scratch, term->operands[2]->scratch);
     if (term->kind == TERM_ZERO_EXTEND)
         return Z3(mk_zero_ext, term->width - first->width, as_bits(encoder, first));
     if (term->kind == TERM_SIGN_EXTEND)
-        return Z3(mk_sign_ext, term->width - first->width, first->note);
+        return Z3(mk_sign_ext, term->width - first->width, first->scratch);
     if (term->kind == TERM_TRUNCATE) {
-        Z3_ast bits = Z3(mk_extract, term->width - 1, 0, first->note);
+        Z3_ast bits = Z3(mk_extract, term->width - 1, 0, first->scratch);
         return term->width == 1 ? Z3(mk_eq, bits, number(encoder, 1, 1)) : bits;
     }
     return binary[term->kind](encoder->session, as_bits(encoder, first), as_bits(encoder, second));

@@ -41,7 +41,7 @@ static Term *has_wrapped(const Executor *executor, const SharedAccess *access, u
  * unit applies only when the arguments are small. */
 static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     uint64_t element = element_size(access->object), larger = element > access->size ? element : access->size;
     Term *is_beyond = term_and(terms, has_wrapped(executor, access, larger),
                                arguments_are_below(executor, LEAST_WRAPPED_INDEX / 2, false));
@@ -55,7 +55,7 @@ static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *a
 /* No array size is enough for an index that grows with the grid either, as the global thread index does. */
 static Term *outgrows_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     if (access->offset->newest >= executor->first_run_serial ||
         path_condition(executor, access->path)->newest >= executor->first_run_serial)
         return terms->no;
@@ -65,7 +65,7 @@ static Term *outgrows_any_count(const Executor *executor, const SharedAccess *ac
 
 static Term *is_outside(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const SymbolicObject *object = access->object;
     if (object->is_sized_by_host)
         return term_or(terms, is_beyond_any_count(executor, access), outgrows_any_count(executor, access));
@@ -76,8 +76,8 @@ static Term *is_outside(const Executor *executor, const SharedAccess *access)
 
 static bool coverage_is_inside(Attempt *attempt, const SharedAccess *access)
 {
-    const Coverage *coverage = coverage_of(&attempt->surveyor, access);
-    return coverage && coverage->keeps_to_rows &&
+    const Coverage *coverage = coverage_of(&attempt->finder, access);
+    return coverage && coverage->subscripts_fit &&
            (access->object->is_sized_by_host || !coverage->touches.count ||
             coverage->offsets.high + (int64_t)access->size <= access->object->bytes->range.low);
 }
@@ -85,17 +85,17 @@ static bool coverage_is_inside(Attempt *attempt, const SharedAccess *access)
 void check_bounds(Attempt *attempt)
 {
     const Executor *executor = &attempt->executor;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
         const SharedAccess *access = &executor->accesses.items[i];
         Term *fault = terms->yes;
         if (access->object) {
-            fault = term_or(terms, is_outside(executor, access), term_not(terms, access->keeps_to_rows));
+            fault = term_or(terms, is_outside(executor, access), term_not(terms, access->subscripts_fit));
             if (fault == terms->no || coverage_is_inside(attempt, access))
                 continue;
         }
-        settle_suspicion(attempt,
-                         &(Suspicion){.property = PROPERTY_BOUNDS,
+        decide_fault(attempt,
+                     &(PossibleFault){.property = PROPERTY_BOUNDS,
                                       .first = access,
                                       .formula = term_and(terms, access_condition(attempt, access), fault)});
     }
@@ -113,7 +113,7 @@ static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
         int64_t highest = access->offset->range.high;
         if (access->object != array || highest <= reach - (int64_t)access->size)
             continue;
-        const Coverage *coverage = coverage_of(&attempt->surveyor, access);
+        const Coverage *coverage = coverage_of(&attempt->finder, access);
         if (coverage && !coverage->touches.count)
             continue;
         highest = coverage                         ? coverage->offsets.high
@@ -127,7 +127,7 @@ static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term *count)
 {
     Executor *executor = &attempt->executor;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *bytes =
         term_with(terms, TERM_MULTIPLY, term_resize(terms, count, 64, false), (int64_t)element_size(array));
     Term *overruns = terms->no;
@@ -139,7 +139,7 @@ static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term 
                                     term_with(terms, TERM_ADD, access->offset, (int64_t)access->size));
         overruns = term_or(terms, overruns, term_and(terms, access_condition(attempt, access), is_past));
     }
-    return solver_check(executor->solver, overruns, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE;
+    return solver_check(executor->solver, overruns, EFFORT_QUICK) == ANSWER_IMPOSSIBLE;
 }
 
 static const char *describe_need(Attempt *attempt, const SymbolicObject *array)

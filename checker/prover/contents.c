@@ -14,7 +14,7 @@
 
 enum { MOST_ELEMENTS = 1 << 14, MOST_BOUNDED_ATOMICS = 256 };
 
-struct Contents {
+struct ArrayContents {
     Range range; /* The range of every value stored since the first element was marked in `is_stored`. */
     /* The marked elements are certainly written in the blocks that satisfy this condition. */
     const PathCondition *guard;
@@ -31,7 +31,7 @@ static bool is_element(const SymbolicObject *object, const Type *type, const Ter
            (uint64_t)object->bytes->bits / type->size <= MOST_ELEMENTS;
 }
 
-static bool is_known_here(Executor *executor, const Contents *contents)
+static bool is_known_here(Executor *executor, const ArrayContents *contents)
 {
     const PathCondition *path = executor->state.path;
     if (!contents || contents->missing)
@@ -50,32 +50,32 @@ const Range *contents_range(Executor *executor, const SymbolicObject *object, co
                : NULL;
 }
 
-static void note_sure_store(Executor *executor, SymbolicObject *object, const SharedAccess *access,
-                            Range range)
+static void note_certain_store(Executor *executor, SymbolicObject *object, const SharedAccess *access,
+                               Range range)
 {
     const PathCondition *guard;
-    const Coverage *coverage = coverage_if_sure(executor->surveyor, access, &guard);
+    const Coverage *coverage = coverage_if_exact(executor->finder, access, &guard);
     uint64_t count = (uint64_t)object->bytes->bits / access->size;
     if (!coverage)
         return;
-    if (!object->filling || object->filling->guard != guard) {
-        object->filling = NEW(executor->context, Contents);
-        *object->filling = (Contents){range, guard, NEW_ARRAY(executor->context, bool, count), count};
+    if (!object->partial || object->partial->guard != guard) {
+        object->partial = NEW(executor->context, ArrayContents);
+        *object->partial = (ArrayContents){range, guard, NEW_ARRAY(executor->context, bool, count), count};
         symbolic_spend(executor, count / sizeof(Term *));
     }
-    Contents *filling = object->filling;
+    ArrayContents *partial = object->partial;
     for (size_t i = 0; i < coverage->touches.count; i++) {
         Touch touch = coverage->touches.items[i];
         uint64_t element = (uint64_t)touch.offset / access->size;
         bool thread_exists = touch.thread == 0 || term_is_constant(executor->thread_total);
-        if (element < count && thread_exists && !filling->is_stored[element]) {
-            filling->is_stored[element] = true;
-            filling->missing--;
+        if (element < count && thread_exists && !partial->is_stored[element]) {
+            partial->is_stored[element] = true;
+            partial->missing--;
         }
     }
-    if (!filling->missing) {
-        object->contents = filling;
-        object->filling = NULL;
+    if (!partial->missing) {
+        object->contents = partial;
+        object->partial = NULL;
     }
 }
 
@@ -85,7 +85,7 @@ static bool note_addition(Executor *executor, SymbolicObject *object, const Shar
 {
     if (!access->increment || access->increment->width > 32 || !is_known_here(executor, object->contents))
         return false;
-    const Coverage *coverage = coverage_of(executor->surveyor, access);
+    const Coverage *coverage = coverage_of(executor->finder, access);
     int64_t threads = coverage && coverage->touches.count < LIMIT_BLOCK_THREADS
                           ? (int64_t)coverage->touches.count
                           : LIMIT_BLOCK_THREADS;
@@ -98,12 +98,12 @@ void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *ac
                     SymbolicValue value)
 {
     /* In a loop without barriers, the other threads may have made any number of stores. */
-    bool is_followed =
-        !executor->is_rehearsing && !executor->round->is_varying && is_element(object, type, access->offset);
+    bool is_followed = !executor->is_speculating && !executor->iteration->is_varying &&
+                       is_element(object, type, access->offset);
     if (!is_followed) {
-        object->contents = object->filling = NULL;
+        object->contents = object->partial = NULL;
     } else if (access->kind == ACCESS_ATOMIC) {
-        object->filling = NULL;
+        object->partial = NULL;
         access->is_counted = note_addition(executor, object, access);
         if (access->is_counted)
             access->counts = object->contents->range;
@@ -113,9 +113,9 @@ void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *ac
         Range range = value.parts[0]->range;
         if (object->contents)
             object->contents->range = range_join(object->contents->range, range);
-        if (object->filling)
-            object->filling->range = range_join(object->filling->range, range);
-        note_sure_store(executor, object, access, range);
+        if (object->partial)
+            object->partial->range = range_join(object->partial->range, range);
+        note_certain_store(executor, object, access, range);
     }
 }
 
@@ -128,7 +128,7 @@ static bool may_be_concurrent(const SharedAccess *first, const SharedAccess *sec
 
 void contents_bound_tickets(Executor *executor)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     LIST_OF(const SharedAccess *) atomics = {0};
     for (size_t i = 0; i < executor->accesses.count; i++)
         if (executor->accesses.items[i].kind == ACCESS_ATOMIC)

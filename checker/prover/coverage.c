@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_STEPS = 256, /* The most terms in one program. */
+    MOST_STEPS = 256,    /* The most terms in one program. */
     MOST_CHOICES = 1024, /* The most combinations of the small values. */
     MOST_EVALUATIONS = 1 << 20,
     MOST_CONDITIONS = 128,
@@ -20,27 +20,27 @@ enum {
 /* Terms in an order in which they can be evaluated. The `scratch` of each points to a column with its value
  * for each thread. */
 typedef struct {
-    Surveyor *surveyor;
-    Terms *terms;
+    CoverageFinder *finder;
+    TermTable *terms;
     size_t thread_count;
     Term *steps[MOST_STEPS];
-    bool is_chosen[MOST_STEPS]; /* The step's values are enumerated rather than computed. */
+    bool is_enumerated[MOST_STEPS]; /* The step's values are enumerated rather than computed. */
     size_t count;
     uint64_t choices;
-} Program;
+} ColumnProgram;
 
-static bool add_step(Program *program, Term *term, bool is_chosen)
+static bool add_step(ColumnProgram *program, Term *term, bool is_enumerated)
 {
     if (program->count == MOST_STEPS)
         return false;
     term->stamp = program->terms->stamp;
-    term->note = program->surveyor->columns + program->count * program->thread_count;
-    program->is_chosen[program->count] = is_chosen;
+    term->scratch = program->finder->columns + program->count * program->thread_count;
+    program->is_enumerated[program->count] = is_enumerated;
     program->steps[program->count++] = term;
     return true;
 }
 
-static void take_back(Program *program, size_t count, uint64_t choices)
+static void roll_back(ColumnProgram *program, size_t count, uint64_t choices)
 {
     while (program->count > count)
         program->steps[--program->count]->stamp = 0;
@@ -48,7 +48,7 @@ static void take_back(Program *program, size_t count, uint64_t choices)
 }
 
 /* With `may_choose`, a term that cannot be computed is tried at every value, if it has few. */
-static bool add_term(Program *program, Term *term, bool may_choose, unsigned *budget)
+static bool add_term(ColumnProgram *program, Term *term, bool may_enumerate, unsigned *budget)
 {
     if (term->stamp == program->terms->stamp)
         return true;
@@ -57,26 +57,26 @@ static bool add_term(Program *program, Term *term, bool may_choose, unsigned *bu
     bool is_computed = !term_is_unknown(term) && *budget;
     *budget -= is_computed;
     for (size_t i = 0; is_computed && i < COUNT_OF(term->operands) && term->operands[i]; i++)
-        is_computed = add_term(program, term->operands[i], may_choose, budget);
+        is_computed = add_term(program, term->operands[i], may_enumerate, budget);
     if (is_computed && add_step(program, term, false))
         return true;
-    take_back(program, count, choices);
+    roll_back(program, count, choices);
     uint64_t size = range_size(term->range);
-    if ((!may_choose && size > 1) || size > MOST_CHOICES / choices)
+    if ((!may_enumerate && size > 1) || size > MOST_CHOICES / choices)
         return false;
     program->choices *= size;
     return add_step(program, term, true);
 }
 
-static bool try_term(Program *program, Term *term, bool may_choose)
+static bool try_term(ColumnProgram *program, Term *term, bool may_enumerate)
 {
     unsigned budget = 2 * MOST_STEPS;
-    return add_term(program, term, may_choose, &budget);
+    return add_term(program, term, may_enumerate, &budget);
 }
 
-static bool add_threads(Program *program)
+static bool add_threads(ColumnProgram *program)
 {
-    Term *const *indices = program->surveyor->executor->thread;
+    Term *const *indices = program->finder->executor->thread;
     uint64_t count =
         range_size(indices[0]->range) * range_size(indices[1]->range) * range_size(indices[2]->range);
     if (count > LIMIT_BLOCK_THREADS)
@@ -88,44 +88,44 @@ static bool add_threads(Program *program)
     return true;
 }
 
-static void fill_threads(const Program *program)
+static void fill_threads(const ColumnProgram *program)
 {
-    Term *const *indices = program->surveyor->executor->thread;
+    Term *const *indices = program->finder->executor->thread;
     uint64_t stride = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         const Term *index = indices[axis];
         uint64_t size = range_size(index->range);
         for (size_t thread = 0; thread < program->thread_count && !term_is_constant(index); thread++)
-            ((int64_t *)index->note)[thread] = index->range.low + (int64_t)(thread / stride % size);
+            ((int64_t *)index->scratch)[thread] = index->range.low + (int64_t)(thread / stride % size);
         stride *= size;
     }
 }
 
-static void run_program(const Program *program, uint64_t choice)
+static void run_program(const ColumnProgram *program, uint64_t choice)
 {
     for (size_t step = 0; step < program->count; step++) {
         const Term *term = program->steps[step];
-        int64_t *column = term->note;
-        if (program->is_chosen[step] || term_is_constant(term)) {
+        int64_t *column = term->scratch;
+        if (program->is_enumerated[step] || term_is_constant(term)) {
             int64_t value = term->range.low + (int64_t)(choice % range_size(term->range));
             choice /= range_size(term->range);
             for (size_t thread = 0; thread < program->thread_count; thread++)
                 column[thread] = value;
         } else if (term->kind != TERM_SYMBOL) {
-            const int64_t *first = term->operands[0]->note;
-            const int64_t *second = term->operands[1] ? term->operands[1]->note : first;
-            const int64_t *third = term->operands[2] ? term->operands[2]->note : first;
+            const int64_t *first = term->operands[0]->scratch;
+            const int64_t *second = term->operands[1] ? term->operands[1]->scratch : first;
+            const int64_t *third = term->operands[2] ? term->operands[2]->scratch : first;
             term_compute_column(term, column, first, second, third, program->thread_count);
         }
     }
 }
 
 /* Returns false at an offset that no shared memory has. */
-static bool collect(const Program *program, const SharedAccess *access, const Term *condition,
+static bool collect(const ColumnProgram *program, const SharedAccess *access, const Term *condition,
                     Coverage *coverage)
 {
-    const int64_t *offsets = access->offset->note, *is_active = condition->note;
-    bool knows_rows = access->keeps_to_rows->stamp == program->terms->stamp;
+    const int64_t *offsets = access->offset->scratch, *is_active = condition->scratch;
+    bool knows_subscripts = access->subscripts_fit->stamp == program->terms->stamp;
     for (size_t thread = 0; thread < program->thread_count; thread++) {
         int64_t offset = offsets[thread];
         if (!is_active[thread])
@@ -134,7 +134,8 @@ static bool collect(const Program *program, const SharedAccess *access, const Te
             return false;
         Range here = range_of_value(offset);
         coverage->offsets = coverage->touches.count ? range_join(coverage->offsets, here) : here;
-        coverage->keeps_to_rows &= knows_rows && ((const int64_t *)access->keeps_to_rows->note)[thread];
+        coverage->subscripts_fit &=
+            knows_subscripts && ((const int64_t *)access->subscripts_fit->scratch)[thread];
         LIST_PUSH(program->terms->context, &coverage->touches, (Touch){(int32_t)offset, (uint16_t)thread});
     }
     return true;
@@ -142,21 +143,22 @@ static bool collect(const Program *program, const SharedAccess *access, const Te
 
 /* The reasons why a coverage may include too much. */
 typedef struct {
-    bool is_loose; /* It enumerated some value, or left out a condition on which threads may differ. */
+    bool is_approximate; /* It enumerated some value, or left out a condition on which threads may differ. */
     const PathCondition *guard; /* The latest uniform condition that it left out. */
-} Slack;
+} Imprecision;
 
-static const Coverage *survey(Surveyor *surveyor, const SharedAccess *access, Slack *slack)
+static const Coverage *find_coverage(CoverageFinder *finder, const SharedAccess *access,
+                                     Imprecision *imprecision)
 {
-    Executor *executor = surveyor->executor;
-    Terms *terms = executor->terms;
-    if (!surveyor->columns)
-        surveyor->columns = NEW_ARRAY(executor->context, int64_t, (size_t)MOST_STEPS *LIMIT_BLOCK_THREADS);
-    Program program = {.surveyor = surveyor, .terms = terms, .choices = 1};
+    Executor *executor = finder->executor;
+    TermTable *terms = executor->terms;
+    if (!finder->columns)
+        finder->columns = NEW_ARRAY(executor->context, int64_t, (size_t)MOST_STEPS *LIMIT_BLOCK_THREADS);
+    ColumnProgram program = {.finder = finder, .terms = terms, .choices = 1};
     terms->stamp++;
     if (!add_threads(&program) || !try_term(&program, access->offset, true))
         return NULL;
-    try_term(&program, access->keeps_to_rows, false);
+    try_term(&program, access->subscripts_fit, false);
     Term *condition = terms->yes;
     const PathCondition *path = access->path;
     for (unsigned looked = 0; path && looked < MOST_CONDITIONS && program.count < MOST_STEPS / 2;
@@ -164,22 +166,22 @@ static const Coverage *survey(Surveyor *surveyor, const SharedAccess *access, Sl
         if (try_term(&program, path->condition, false))
             condition = term_and(terms, condition, path->condition);
         else if (!path->is_fact && path->condition->is_varying)
-            slack->is_loose = true;
-        else if (!path->is_fact && !slack->guard)
-            slack->guard = path;
+            imprecision->is_approximate = true;
+        else if (!path->is_fact && !imprecision->guard)
+            imprecision->guard = path;
     }
-    slack->is_loose |= path || program.choices > 1;
+    imprecision->is_approximate |= path || program.choices > 1;
     if (!try_term(&program, condition, false) ||
         program.choices * program.thread_count * program.count > MOST_EVALUATIONS)
         return NULL;
 
     const Term *key = term_opaque(terms, 64, 0, term_opaque(terms, 64, 0, access->offset, condition),
-                                  access->keeps_to_rows);
-    Coverage *coverage = map_get(&surveyor->known, key);
+                                  access->subscripts_fit);
+    Coverage *coverage = map_get(&finder->known, key);
     if (coverage)
         return coverage;
     coverage = NEW(executor->context, Coverage);
-    coverage->keeps_to_rows = true;
+    coverage->subscripts_fit = true;
     fill_threads(&program);
     for (uint64_t choice = 0; choice < program.choices; choice++) {
         run_program(&program, choice);
@@ -187,52 +189,54 @@ static const Coverage *survey(Surveyor *surveyor, const SharedAccess *access, Sl
             return NULL;
     }
     symbolic_spend(executor, coverage->touches.count + program.count);
-    map_put(executor->context, &surveyor->known, key, coverage);
+    map_put(executor->context, &finder->known, key, coverage);
     return coverage;
 }
 
-const Coverage *coverage_of(Surveyor *surveyor, const SharedAccess *access)
+const Coverage *coverage_of(CoverageFinder *finder, const SharedAccess *access)
 {
-    return survey(surveyor, access, &(Slack){0});
+    return find_coverage(finder, access, &(Imprecision){0});
 }
 
-const Coverage *coverage_if_sure(Surveyor *surveyor, const SharedAccess *access, const PathCondition **guard)
+const Coverage *coverage_if_exact(CoverageFinder *finder, const SharedAccess *access,
+                                  const PathCondition **guard)
 {
-    Slack slack = {0};
-    const Coverage *coverage = survey(surveyor, access, &slack);
-    *guard = slack.guard;
-    return slack.is_loose ? NULL : coverage;
+    Imprecision imprecision = {0};
+    const Coverage *coverage = find_coverage(finder, access, &imprecision);
+    *guard = imprecision.guard;
+    return imprecision.is_approximate ? NULL : coverage;
 }
 
 /* ---- Comparison ---- */
 
 /* For one granule of memory, the thread that makes each kind of access. */
-typedef struct Owners {
-    uint32_t painting;
+typedef struct GranuleOwners {
+    uint32_t generation;
     int16_t threads[ACCESS_ATOMIC + 1];
-} Owners;
+} GranuleOwners;
 
-static void paint(Surveyor *surveyor, const SharedAccess *access, const Coverage *coverage, unsigned shift)
+static void record_owners(CoverageFinder *finder, const SharedAccess *access, const Coverage *coverage,
+                          unsigned shift)
 {
     for (size_t i = 0; i < coverage->touches.count; i++) {
         Touch touch = coverage->touches.items[i];
         for (uint64_t granule = 0; granule < access->size >> shift; granule++) {
-            Owners *owners = &surveyor->owners[((uint64_t)touch.offset >> shift) + granule];
-            if (owners->painting != surveyor->painting)
-                *owners = (Owners){surveyor->painting, {NOBODY, NOBODY, NOBODY}};
+            GranuleOwners *owners = &finder->owners[((uint64_t)touch.offset >> shift) + granule];
+            if (owners->generation != finder->generation)
+                *owners = (GranuleOwners){finder->generation, {NOBODY, NOBODY, NOBODY}};
             int16_t *owner = &owners->threads[access->kind];
             *owner = (int16_t)(*owner == NOBODY || *owner == touch.thread ? touch.thread : SEVERAL);
         }
     }
 }
 
-static bool meets_nobody(const Surveyor *surveyor, const SharedAccess *access, const Coverage *coverage,
-                         unsigned shift)
+static bool has_no_conflict(const CoverageFinder *finder, const SharedAccess *access,
+                            const Coverage *coverage, unsigned shift)
 {
     for (size_t i = 0; i < coverage->touches.count; i++) {
         Touch touch = coverage->touches.items[i];
         for (uint64_t granule = 0; granule < access->size >> shift; granule++) {
-            const Owners *owners = &surveyor->owners[((uint64_t)touch.offset >> shift) + granule];
+            const GranuleOwners *owners = &finder->owners[((uint64_t)touch.offset >> shift) + granule];
             for (AccessKind kind = ACCESS_READ; kind <= ACCESS_ATOMIC; kind++)
                 if (owners->threads[kind] != NOBODY && owners->threads[kind] != touch.thread &&
                     access_kinds_conflict(kind, access->kind))
@@ -242,7 +246,7 @@ static bool meets_nobody(const Surveyor *surveyor, const SharedAccess *access, c
     return true;
 }
 
-void coverage_compare(Surveyor *surveyor, const SharedAccess *const *accesses,
+void coverage_compare(CoverageFinder *finder, const SharedAccess *const *accesses,
                       const Coverage *const *coverages, size_t count, bool *is_clear)
 {
     unsigned shift = 4;
@@ -259,17 +263,16 @@ void coverage_compare(Surveyor *surveyor, const SharedAccess *const *accesses,
     }
     if (end >> shift > MOST_OWNERS)
         return;
-    if (end >> shift > surveyor->owner_count) {
-        surveyor->owner_count = 2 * (end >> shift);
-        surveyor->owners = NEW_ARRAY(surveyor->executor->context, Owners, surveyor->owner_count);
+    if (end >> shift > finder->owner_count) {
+        finder->owner_count = 2 * (end >> shift);
+        finder->owners = NEW_ARRAY(finder->executor->context, GranuleOwners, finder->owner_count);
     }
-    surveyor->painting++;
+    finder->generation++;
     for (size_t i = 0; i < count; i++)
         if (coverages[i]) {
-            symbolic_spend(surveyor->executor,
-                           coverages[i]->touches.count * (accesses[i]->size >> shift) / 64);
-            paint(surveyor, accesses[i], coverages[i], shift);
+            symbolic_spend(finder->executor, coverages[i]->touches.count * (accesses[i]->size >> shift) / 64);
+            record_owners(finder, accesses[i], coverages[i], shift);
         }
     for (size_t i = 0; i < count; i++)
-        is_clear[i] = coverages[i] && meets_nobody(surveyor, accesses[i], coverages[i], shift);
+        is_clear[i] = coverages[i] && has_no_conflict(finder, accesses[i], coverages[i], shift);
 }

@@ -9,16 +9,16 @@
 typedef struct {
     Z3_ast factors[2], value;
     unsigned narrower; /* The index of the factor with the smaller range. */
-    int64_t example; /* That factor's value in the last model. */
+    int64_t example;   /* That factor's value in the last model. */
 } Product;
 
 typedef struct {
-    Terms *terms;
+    TermTable *terms;
     const Z3Library *z3;
     Z3_context session;
     LIST_OF(Z3_ast) assertions;
     LIST_OF(Product) products;
-    bool is_loose; /* The encoding over-approximates the terms. */
+    bool is_approximate; /* The encoding over-approximates the terms. */
 } Encoder;
 
 #define Z3(function, ...) encoder->z3->function(encoder->session, __VA_ARGS__)

@@ -46,9 +46,9 @@ typedef struct {
 typedef struct {
     Term *functions[7];
     Term *bounded; /* The function for loads that know the range of the contents. */
-} Version;
+} MemoryVersion;
 
-typedef struct Contents Contents;
+typedef struct ArrayContents ArrayContents;
 
 /* A variable or a buffer. Its number is its place in the executor's list; number 0 is what null points to. */
 typedef struct SymbolicObject {
@@ -60,15 +60,15 @@ typedef struct SymbolicObject {
     const LayoutParts *layout;
     size_t first_cell;
     /* For any other object, its contents. A store resets this to NULL until the next load. */
-    Version *version;
-    bool is_written; /* It has been written since the launch. */
-    uint64_t last_store; /* The executor's `store_count` at its last store. */
-    unsigned char *table; /* The bytes of a constant table, filled in on first use. */
-    Term *count, *bytes; /* The size of a shared variable, in elements and in bytes. */
+    MemoryVersion *version;
+    bool is_written;       /* It has been written since the launch. */
+    uint64_t last_store;   /* The executor's `store_count` at its last store. */
+    unsigned char *table;  /* The bytes of a constant table, filled in on first use. */
+    Term *count, *bytes;   /* The size of a shared variable, in elements and in bytes. */
     bool is_sized_by_host; /* Neither the source nor the question gives its size. */
     /* The range of what a shared array holds, and the same while only some of its elements are known to be
      * written. */
-    Contents *contents, *filling;
+    ArrayContents *contents, *partial;
     /* A pointer taken from an array in a shared struct may not leave that array. It points to a view, of
      * `bytes` from `start` on. Its offsets still count from the start of the whole. */
     struct SymbolicObject *whole;
@@ -113,7 +113,7 @@ typedef struct {
     uint64_t size;
     /* The condition that each subscript is within its own dimension, and that the access stays inside its
      * view. */
-    Term *keeps_to_rows;
+    Term *subscripts_fit;
     Term *interval; /* The number of the last barrier passed, which names the barrier interval. */
     Term *warp_barriers;
     const LoopCounter *counters;
@@ -141,9 +141,9 @@ typedef struct {
 
 typedef struct {
     Context *context;
-    Terms *terms;
+    TermTable *terms;
     Solver *solver;
-    struct Surveyor *surveyor;
+    struct CoverageFinder *finder;
     const Function *kernel;
     const Strategy *strategy;
     uint64_t work;
@@ -160,9 +160,9 @@ typedef struct {
     /* The results. */
     LIST_OF(SharedAccess) accesses;
     LIST_OF(UnknownInput) inputs;
-    TermList round_numbers; /* The symbols for the iteration numbers of the summarised loops. */
+    TermList iteration_numbers; /* The symbols for the iteration numbers of the summarised loops. */
     /* The same symbols as sets, split by whether the iteration passes a barrier. */
-    Map barrier_rounds, free_rounds;
+    Map barrier_iterations, barrier_free_iterations;
     bool has_summaries; /* A loop was summarised, so another strategy might do better. */
     bool has_promises, has_varying_promises, assumes_no_overflow;
     const char *failure; /* Why the execution was abandoned, or NULL. */
@@ -180,10 +180,10 @@ typedef struct {
     uint32_t interval_count;
     uint64_t store_count; /* The number of stores so far to memory that is not in cells. */
     uint64_t shared_access_count;
-    Term *round; /* A term that identifies the current iteration of all the enclosing summarised loops. */
+    Term *iteration; /* A term that identifies the current iteration of all the enclosing summarised loops. */
     const LoopCounter *counters;
     unsigned summary_depth;
-    bool is_rehearsing; /* The executor is only finding out what a loop does, and lists no access. */
+    bool is_speculating; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;
 
 /* ---- symbolic_launch.c ---- */
@@ -221,7 +221,7 @@ void state_push_cell(Executor *executor, Term *value, CellOwner owner);
 /* An unknown value on which all the threads at this point of this iteration agree. */
 Term *symbolic_uniform(Executor *executor, unsigned width, Range range);
 /* Records the term for a summarised loop's iteration number. */
-void symbolic_note_round(Executor *executor, Term *round, bool has_barrier);
+void symbolic_note_iteration(Executor *executor, Term *iteration, bool has_barrier);
 void symbolic_assume(Executor *executor, Term *condition);
 
 /* ---- symbolic_memory.c ---- */
@@ -229,8 +229,8 @@ void symbolic_assume(Executor *executor, Term *condition);
 typedef struct {
     Term *offset, *object;
     AddressSpace space;
-    Term *keeps_to_rows; /* NULL for true */
-} Address;
+    Term *subscripts_fit; /* NULL for true */
+} SymbolicAddress;
 
 unsigned type_width(const Type *type);
 /* NULL if the type has more than MOST_CELLS scalars. */
@@ -243,13 +243,15 @@ SymbolicValue value_select(Executor *executor, Term *condition, SymbolicValue ch
 SymbolicObject *symbolic_new_object(Executor *executor, const Variable *variable, AddressSpace space);
 SymbolicObject *symbolic_object(Executor *executor, const Variable *variable);
 /* Narrows an address in shared memory to the `size` bytes that start there. */
-Address address_narrow(Executor *executor, Address address, uint64_t size);
+SymbolicAddress address_narrow(Executor *executor, SymbolicAddress address, uint64_t size);
 /* `value` is NULL for a variable without an initial value. */
 void declare_variable(Executor *executor, const Variable *variable, const SymbolicValue *value);
-SymbolicValue load_value(Executor *executor, Address address, const Type *type, bool is_volatile, Span span);
-void store_value(Executor *executor, Address address, const Type *type, SymbolicValue value, Span span);
+SymbolicValue load_value(Executor *executor, SymbolicAddress address, const Type *type, bool is_volatile,
+                         Span span);
+void store_value(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
+                 Span span);
 /* `increment` is NULL unless it is an addition of integers. */
-SymbolicValue store_atomically(Executor *executor, Address address, const Type *type, Term *increment,
+SymbolicValue store_atomically(Executor *executor, SymbolicAddress address, const Type *type, Term *increment,
                                Span span);
 /* Discards all that is known of the object's contents. */
 void object_forget(Executor *executor, SymbolicObject *object);
@@ -260,9 +262,9 @@ SymbolicValue evaluate_value(Executor *executor, const Expression *expression);
 Term *evaluate_scalar(Executor *executor, const Expression *expression);
 /* Evaluates an integer, and extends it to 64 bits according to its signedness. */
 Term *evaluate_index(Executor *executor, const Expression *index);
-Address evaluate_pointer(Executor *executor, const Expression *pointer);
+SymbolicAddress evaluate_pointer(Executor *executor, const Expression *pointer);
 /* `is_accessed` is false where only the address is taken. */
-Address evaluate_place(Executor *executor, const Expression *place, bool is_accessed);
+SymbolicAddress evaluate_place(Executor *executor, const Expression *place, bool is_accessed);
 void execute_block(Executor *executor, const Block *block);
 /* Executes a call of a helper, or of a builtin with an effect. */
 SymbolicValue execute_action(Executor *executor, const Expression *action);

@@ -52,19 +52,19 @@ Term *evaluate_index(Executor *executor, const Expression *index)
     return term_resize(executor->terms, evaluate_scalar(executor, index), 64, type_is_signed(index->type));
 }
 
-static Term *advance(Terms *terms, Term *offset, Term *index, const Type *element)
+static Term *advance(TermTable *terms, Term *offset, Term *index, const Type *element)
 {
     return term_binary(terms, TERM_ADD, offset,
                        term_with(terms, TERM_MULTIPLY, index, (int64_t)element->size));
 }
 
-Address evaluate_pointer(Executor *executor, const Expression *pointer)
+SymbolicAddress evaluate_pointer(Executor *executor, const Expression *pointer)
 {
     SymbolicValue value = evaluate_value(executor, pointer);
-    return (Address){value.parts[0], value.parts[1], pointer->type->space, NULL};
+    return (SymbolicAddress){value.parts[0], value.parts[1], pointer->type->space, NULL};
 }
 
-static SymbolicValue pointer_value(Executor *executor, Address address)
+static SymbolicValue pointer_value(Executor *executor, SymbolicAddress address)
 {
     SymbolicValue value = value_new(executor, 2);
     value.parts[0] = address.offset;
@@ -72,35 +72,35 @@ static SymbolicValue pointer_value(Executor *executor, Address address)
     return value;
 }
 
-static Address evaluate_element(Executor *executor, const Expression *element, bool is_accessed)
+static SymbolicAddress evaluate_element(Executor *executor, const Expression *element, bool is_accessed)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Expression *array = element->operands[0];
-    Address address = evaluate_place(executor, array, is_accessed);
+    SymbolicAddress address = evaluate_place(executor, array, is_accessed);
     Term *index = evaluate_index(executor, element->operands[1]);
     address.offset = advance(terms, address.offset, index, element->type);
     if (is_accessed && address.space == SPACE_SHARED && array->type->count) {
         Term *is_inside = term_with(terms, TERM_LESS, index, (int64_t)array->type->count);
-        address.keeps_to_rows =
-            address.keeps_to_rows ? term_and(terms, address.keeps_to_rows, is_inside) : is_inside;
+        address.subscripts_fit =
+            address.subscripts_fit ? term_and(terms, address.subscripts_fit, is_inside) : is_inside;
     }
     return address;
 }
 
-Address evaluate_place(Executor *executor, const Expression *place, bool is_accessed)
+SymbolicAddress evaluate_place(Executor *executor, const Expression *place, bool is_accessed)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     if (place->kind == EXPRESSION_VARIABLE) {
         const SymbolicObject *object = symbolic_object(executor, place->variable);
-        return (Address){term_constant(terms, 64, 0), term_constant(terms, OBJECT_WIDTH, object->number),
-                         object->space, NULL};
+        return (SymbolicAddress){term_constant(terms, 64, 0),
+                                 term_constant(terms, OBJECT_WIDTH, object->number), object->space, NULL};
     }
     const Expression *whole = place->operands[0];
     if (place->kind == EXPRESSION_DEREFERENCE)
         return evaluate_pointer(executor, whole);
     if (place->kind == EXPRESSION_ELEMENT)
         return evaluate_element(executor, place, is_accessed);
-    Address address = evaluate_place(executor, whole, is_accessed);
+    SymbolicAddress address = evaluate_place(executor, whole, is_accessed);
     address.offset =
         term_with(terms, TERM_ADD, address.offset, (int64_t)whole->type->fields.items[place->member].offset);
     if (!is_accessed && address.space == SPACE_SHARED && place->type->kind == TYPE_ARRAY)
@@ -110,12 +110,12 @@ Address evaluate_place(Executor *executor, const Expression *place, bool is_acce
 
 /* ---- Integers ---- */
 
-static Term *less(Terms *terms, const Type *type, Term *left, Term *right)
+static Term *less(TermTable *terms, const Type *type, Term *left, Term *right)
 {
     return term_binary(terms, type_is_signed(type) ? TERM_LESS_SIGNED : TERM_LESS, left, right);
 }
 
-static Term *compare(Terms *terms, Operation operation, const Type *type, Term *left, Term *right)
+static Term *compare(TermTable *terms, Operation operation, const Type *type, Term *left, Term *right)
 {
     switch (operation) {
     case OPERATION_EQUAL:
@@ -148,7 +148,7 @@ static Term *integer_binary(Executor *executor, const Expression *expression, Te
         [OPERATION_SHIFT_LEFT] = {TERM_SHIFT_LEFT, TERM_SHIFT_LEFT},
         [OPERATION_SHIFT_RIGHT] = {TERM_SHIFT_RIGHT, TERM_SHIFT_RIGHT_SIGNED},
     };
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Operation operation = expression->operation;
     const Type *type = type_lane(expression->operands[0]->type);
     if (operation_is_comparison(operation))
@@ -166,13 +166,13 @@ static Term *integer_binary(Executor *executor, const Expression *expression, Te
     return term_select(terms, is_undefined, opaque(executor, expression, left, right), result);
 }
 
-static Term *extremum(Terms *terms, const Type *type, bool is_minimum, Term *left, Term *right)
+static Term *extremum(TermTable *terms, const Type *type, bool is_minimum, Term *left, Term *right)
 {
     Term *is_less = less(terms, type, left, right);
     return is_minimum ? term_select(terms, is_less, left, right) : term_select(terms, is_less, right, left);
 }
 
-static Term *count_bits(Terms *terms, Builtin builtin, Term *value)
+static Term *count_bits(TermTable *terms, Builtin builtin, Term *value)
 {
     unsigned width = value->width;
     Term *count = term_constant(terms, width, builtin == BUILTIN_CLZ ? width : 0);
@@ -186,7 +186,7 @@ static Term *count_bits(Terms *terms, Builtin builtin, Term *value)
 }
 
 /* Returns NULL for a builtin that is left opaque. */
-static Term *integer_builtin(Terms *terms, Builtin builtin, const Type *type, Term *const *operands)
+static Term *integer_builtin(TermTable *terms, Builtin builtin, const Type *type, Term *const *operands)
 {
     Term *first = operands[0], *zero = term_constant(terms, first->width, 0);
     switch (builtin) {
@@ -232,7 +232,7 @@ static Term *convert_lane(Executor *executor, const Expression *conversion, Term
 
 static Term *compute_lane(Executor *executor, const Expression *expression, Term *const *operands)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Type *type = type_lane(expression->operands[0]->type);
     Term *result = NULL;
     if (expression->kind == EXPRESSION_CONVERT)
@@ -255,7 +255,8 @@ static Term *compute_lane(Executor *executor, const Expression *expression, Term
 }
 
 /* An opaque value that depends on all the parts of `inputs`, and on nothing else. */
-static SymbolicValue scrambled(Executor *executor, const Expression *expression, const SymbolicValue *inputs)
+static SymbolicValue opaque_value(Executor *executor, const Expression *expression,
+                                  const SymbolicValue *inputs)
 {
     Term *all = executor->terms->no;
     for (uint32_t i = 0; i < expression->operand_count; i++)
@@ -273,7 +274,7 @@ static SymbolicValue evaluate_lanes(Executor *executor, const Expression *expres
     for (uint32_t i = 0; i < expression->operand_count; i++)
         inputs[i] = evaluate_value(executor, expression->operands[i]);
     if (inputs[0].count != type_lane_count(expression->type))
-        return scrambled(executor, expression, inputs);
+        return opaque_value(executor, expression, inputs);
     if (expression->kind == EXPRESSION_BITCAST)
         return inputs[0];
     SymbolicValue value = value_new(executor, inputs[0].count);
@@ -310,7 +311,7 @@ static SymbolicValue evaluate_selection(Executor *executor, const Expression *se
 
 static Term *evaluate_logic(Executor *executor, const Expression *expression)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     bool is_and = expression->operation == OPERATION_AND;
     Term *left = evaluate_scalar(executor, expression->operands[0]);
     Term *right =
@@ -327,9 +328,9 @@ static bool is_made_by_kernel(AddressSpace space)
 /* Compares or subtracts two pointers. The result is known only if they point into the same object. */
 static Term *relate_pointers(Executor *executor, const Expression *expression)
 {
-    Terms *terms = executor->terms;
-    Address left = evaluate_pointer(executor, expression->operands[0]);
-    Address right = evaluate_pointer(executor, expression->operands[1]);
+    TermTable *terms = executor->terms;
+    SymbolicAddress left = evaluate_pointer(executor, expression->operands[0]);
+    SymbolicAddress right = evaluate_pointer(executor, expression->operands[1]);
     Term *within, *apart = term_unknown(terms, type_width(expression->type), true);
     if (expression->kind == EXPRESSION_DISTANCE) {
         within =
@@ -355,7 +356,7 @@ static SymbolicValue convert_pointer(Executor *executor, const Expression *conve
         return value_of_term(
             executor, term_not(executor->terms, term_with(executor->terms, TERM_EQUAL, value.parts[1], 0)));
     return from->space == SPACE_PRIVATE ? value_unknown(executor, conversion->type, true)
-                                        : scrambled(executor, conversion, &value);
+                                        : opaque_value(executor, conversion, &value);
 }
 
 static SymbolicValue evaluate_composition(Executor *executor, const Expression *composition)
@@ -398,7 +399,7 @@ static SymbolicValue promise_uniform(Executor *executor, const Expression *promi
 
 static Term *coordinate_term(Executor *executor, Coordinate coordinate, unsigned axis)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     switch (coordinate) {
     case COORDINATE_THREAD:
         return executor->thread[axis];
@@ -429,7 +430,7 @@ static SymbolicValue evaluate_binary(Executor *executor, const Expression *expre
 
 static SymbolicValue evaluate_offset(Executor *executor, const Expression *expression)
 {
-    Address address = evaluate_pointer(executor, expression->operands[0]);
+    SymbolicAddress address = evaluate_pointer(executor, expression->operands[0]);
     address.offset = advance(executor->terms, address.offset,
                              evaluate_index(executor, expression->operands[1]), expression->type->element);
     return pointer_value(executor, address);

@@ -6,7 +6,7 @@
  */
 #include "checker/prover/induction.h"
 
-#define MOST_ROUNDS (INT64_C(1) << 40)
+#define MOST_ITERATIONS (INT64_C(1) << 40)
 
 enum {
     SMALL_STEP = 1 << 16,
@@ -16,15 +16,15 @@ enum {
     LONGEST_CYCLE = 8
 };
 
-static Substitution new_substitution(const Summary *summary, bool is_strict)
+static TermSubstitution new_substitution(const LoopSummary *summary, bool is_strict)
 {
-    return (Substitution){.first_serial = summary->first_serial, .is_strict = is_strict};
+    return (TermSubstitution){.first_serial = summary->first_serial, .is_strict = is_strict};
 }
 
-static Term *with_symbol_in(Executor *executor, const Summary *summary, Term *term, const Term *symbol,
+static Term *with_symbol_in(Executor *executor, const LoopSummary *summary, Term *term, const Term *symbol,
                             Range range)
 {
-    Substitution substitution = new_substitution(summary, false);
+    TermSubstitution substitution = new_substitution(summary, false);
     map_put(executor->context, &substitution.replacements, symbol,
             term_symbol(executor->terms, symbol->width, range, true));
     symbolic_spend(executor, term->size);
@@ -35,7 +35,7 @@ static Term *with_symbol_in(Executor *executor, const Summary *summary, Term *te
 
 /* Returns `term` - `symbol` if `term` is a sum that contains `symbol` in every arm of its selections, or else
  * NULL. */
-static Term *difference(Terms *terms, Term *term, const Term *symbol, unsigned *budget)
+static Term *difference(TermTable *terms, Term *term, const Term *symbol, unsigned *budget)
 {
     if (term == symbol)
         return term_constant(terms, term->width, 0);
@@ -58,7 +58,7 @@ static Term *difference(Terms *terms, Term *term, const Term *symbol, unsigned *
 }
 
 /* Whether every iteration that starts with the variable in `range` ends the loop. */
-static bool ends_within(Executor *executor, const Summary *summary, const Term *symbol, Range range)
+static bool ends_within(Executor *executor, const LoopSummary *summary, const Term *symbol, Range range)
 {
     for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent)
         if (path->condition->size < LARGEST_STUDIED_TERM && path->condition->newest >= symbol->serial &&
@@ -68,7 +68,7 @@ static bool ends_within(Executor *executor, const Summary *summary, const Term *
 }
 
 /* Finds by binary search a limit that the loop's condition puts on a monotonic counter. */
-static bool find_limit(Executor *executor, const Summary *summary, Recurrence *counter, Range start,
+static bool find_limit(Executor *executor, const LoopSummary *summary, Recurrence *counter, Range start,
                        Range possible)
 {
     Range step = counter->step->range;
@@ -98,23 +98,23 @@ static bool find_limit(Executor *executor, const Summary *summary, Recurrence *c
     return true;
 }
 
-static Term *widen(Terms *terms, Term *term, bool is_signed)
+static Term *widen(TermTable *terms, Term *term, bool is_signed)
 {
     return term_resize(terms, term, 64, is_signed);
 }
 
-static bool solver_excludes_wrapping(Executor *executor, const Summary *summary, const Recurrence *counter,
-                                     Range range)
+static bool solver_excludes_wrapping(Executor *executor, const LoopSummary *summary,
+                                     const Recurrence *counter, Range range)
 {
-    Terms *terms = executor->terms;
-    if (executor->is_rehearsing || !summary->touches_shared_memory)
+    TermTable *terms = executor->terms;
+    if (executor->is_speculating || !summary->touches_shared_memory)
         return false;
     Term *sum = term_binary(terms, TERM_ADD, widen(terms, counter->symbol, counter->is_signed),
                             widen(terms, counter->step, true));
     return !path_is_feasible(executor, summary->back_edge, term_not(terms, term_in_range(terms, sum, range)));
 }
 
-static void study_wrapping(Executor *executor, const Summary *summary, Recurrence *counter, Range start)
+static void study_wrapping(Executor *executor, const LoopSummary *summary, Recurrence *counter, Range start)
 {
     const Type *type = executor->owners.items[counter->cell].type;
     unsigned width = counter->symbol->width;
@@ -140,19 +140,19 @@ static void study_wrapping(Executor *executor, const Summary *summary, Recurrenc
     counter->range = range;
 }
 
-static bool solve_sum(Executor *executor, const Summary *summary, Recurrence *recurrence, Range start)
+static bool solve_sum(Executor *executor, const LoopSummary *summary, Recurrence *recurrence, Range start)
 {
     unsigned budget = LARGEST_STUDIED_TERM;
     Term *step = difference(executor->terms, recurrence->next, recurrence->symbol, &budget);
     if (!step || step->width == 1)
         return false;
-    Substitution nothing = new_substitution(summary, true);
+    TermSubstitution nothing = new_substitution(summary, true);
     bool is_invariant = term_substitute(executor->terms, &nothing, step) != NULL;
     recurrence->step = step;
     if (step->range.low || step->range.high)
         study_wrapping(executor, summary, recurrence, start);
     if (is_invariant || recurrence->never_wraps)
-        recurrence->rule = is_invariant ? RULE_ADDING : RULE_DRIFTING;
+        recurrence->rule = is_invariant ? RULE_ADDING : RULE_BOUNDED_STEP;
     return recurrence->rule != RULE_UNKNOWN;
 }
 
@@ -175,8 +175,8 @@ static bool solve_shift(Recurrence *recurrence)
     return true;
 }
 
-/* For each recurrence that cycles, or that may yet, its value in the running state; NULL for the others. */
-static Term **values_of(Executor *executor, const Summary *summary, bool with_unsolved)
+/* For each recurrence that cycles, or that may yet, its value in the current state; NULL for the others. */
+static Term **values_of(Executor *executor, const LoopSummary *summary, bool with_unsolved)
 {
     Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
@@ -189,9 +189,9 @@ static Term **values_of(Executor *executor, const Summary *summary, bool with_un
 }
 
 /* Advances the values by one iteration. A value that depends on any other changing cell becomes NULL. */
-static void advance_values(Executor *executor, const Summary *summary, Term **values)
+static void advance_values(Executor *executor, const LoopSummary *summary, Term **values)
 {
-    Substitution substitution = new_substitution(summary, true);
+    TermSubstitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++)
         if (values[i])
             map_put(executor->context, &substitution.replacements, summary->recurrences.items[i].symbol,
@@ -202,8 +202,8 @@ static void advance_values(Executor *executor, const Summary *summary, Term **va
     symbolic_spend(executor, summary->recurrences.count);
 }
 
-/* Finds the largest set of cells that depend only on each other, and that `period` rounds restore. */
-static void solve_cycles(Executor *executor, Summary *summary, unsigned period)
+/* Finds the largest set of cells that depend only on each other, and that `period` iterations restore. */
+static void solve_cycles(Executor *executor, LoopSummary *summary, unsigned period)
 {
     size_t count = summary->recurrences.count;
     Term **starts = values_of(executor, summary, true),
@@ -211,7 +211,7 @@ static void solve_cycles(Executor *executor, Summary *summary, unsigned period)
     for (bool has_shrunk = true; has_shrunk;) {
         for (size_t i = 0; i < count; i++)
             values[i] = starts[i];
-        for (unsigned round = 0; round < period; round++)
+        for (unsigned iteration = 0; iteration < period; iteration++)
             advance_values(executor, summary, values);
         has_shrunk = false;
         for (size_t i = 0; i < count; i++)
@@ -229,7 +229,7 @@ static void solve_cycles(Executor *executor, Summary *summary, unsigned period)
 
 /* The smallest range that contains the first value and that an iteration preserves. If a few attempts do not
  * find it, returns a wider one. */
-static Range stable_range(Executor *executor, const Summary *summary, const Recurrence *recurrence,
+static Range stable_range(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
                           Range start)
 {
     Range loose = range_join(start, recurrence->next->range), range = start;
@@ -243,7 +243,7 @@ static Range stable_range(Executor *executor, const Summary *summary, const Recu
     return loose;
 }
 
-void induction_solve(Executor *executor, Summary *summary)
+void induction_solve(Executor *executor, LoopSummary *summary)
 {
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Recurrence *recurrence = &summary->recurrences.items[i];
@@ -253,20 +253,21 @@ void induction_solve(Executor *executor, Summary *summary)
     }
     for (unsigned period = 2; period <= LONGEST_CYCLE; period++)
         solve_cycles(executor, summary, period);
-    bool is_worth_guessing = executor->strategy->guesses_invariants && !executor->is_rehearsing;
+    bool is_worth_guessing = executor->strategy->guesses_invariants && !executor->is_speculating;
     summary->invariant = is_worth_guessing ? find_invariant(executor, summary) : executor->terms->yes;
 }
 
 /* ---- Iteration k ---- */
 
-static Term *wide_sum(Terms *terms, const Recurrence *counter, Term *start, Term *rounds)
+static Term *wide_sum(TermTable *terms, const Recurrence *counter, Term *start, Term *iterations)
 {
     return term_binary(terms, TERM_ADD, widen(terms, start, counter->is_signed),
-                       term_binary(terms, TERM_MULTIPLY, rounds, widen(terms, counter->step, true)));
+                       term_binary(terms, TERM_MULTIPLY, iterations, widen(terms, counter->step, true)));
 }
 
-/* The clamp changes nothing in a round that is reached, but gives what is built on the sum a narrow range. */
-static Term *confined(Terms *terms, const Recurrence *counter, Term *sum)
+/* The clamp changes nothing in an iteration that is reached, but gives what is built on the sum a narrow
+ * range. */
+static Term *clamped(TermTable *terms, const Recurrence *counter, Term *sum)
 {
     if (!counter->never_wraps)
         return sum;
@@ -276,10 +277,10 @@ static Term *confined(Terms *terms, const Recurrence *counter, Term *sum)
     return term_select(terms, term_binary(terms, TERM_LESS_SIGNED, high, sum), high, sum);
 }
 
-static Term *shifted(Terms *terms, const Recurrence *counter, Term *start, Term *rounds)
+static Term *shifted(TermTable *terms, const Recurrence *counter, Term *start, Term *iterations)
 {
     Term *most = term_constant(terms, 64, MOST_SHIFTS);
-    Term *count = term_select(terms, term_binary(terms, TERM_LESS, rounds, most), rounds, most);
+    Term *count = term_select(terms, term_binary(terms, TERM_LESS, iterations, most), iterations, most);
     Term *distance =
         term_with(terms, TERM_MULTIPLY, term_resize(terms, count, start->width, false), counter->distance);
     if (counter->shift != TERM_DIVIDE_SIGNED)
@@ -292,45 +293,46 @@ static Term *shifted(Terms *terms, const Recurrence *counter, Term *start, Term 
                        term_binary(terms, TERM_SHIFT_RIGHT, start, distance));
 }
 
-static Term *cycled(Executor *executor, const Summary *summary, const Recurrence *recurrence, Term *rounds)
+static Term *cycled(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
+                    Term *iterations)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term **values = values_of(executor, summary, false),
          **value = &values[recurrence - summary->recurrences.items];
-    Term *result = *value, *phase = term_with(terms, TERM_REMAINDER, rounds, recurrence->period);
-    for (unsigned round = 1; round < recurrence->period; round++) {
+    Term *result = *value, *phase = term_with(terms, TERM_REMAINDER, iterations, recurrence->period);
+    for (unsigned iteration = 1; iteration < recurrence->period; iteration++) {
         advance_values(executor, summary, values);
-        result = term_select(terms, term_with(terms, TERM_EQUAL, phase, round), *value, result);
+        result = term_select(terms, term_with(terms, TERM_EQUAL, phase, iteration), *value, result);
     }
     return result;
 }
 
 /* Returns NULL if the rule gives no exact value. */
-static Term *exact_value(Executor *executor, const Summary *summary, const Recurrence *recurrence,
-                         Term *rounds)
+static Term *exact_value(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
+                         Term *iterations)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *start = executor->state.cells[recurrence->cell];
     switch (recurrence->rule) {
     case RULE_ADDING:
-        return term_resize(terms, confined(terms, recurrence, wide_sum(terms, recurrence, start, rounds)),
+        return term_resize(terms, clamped(terms, recurrence, wide_sum(terms, recurrence, start, iterations)),
                            start->width, false);
     case RULE_SHIFTING:
-        return shifted(terms, recurrence, start, rounds);
+        return shifted(terms, recurrence, start, iterations);
     case RULE_CYCLING:
-        return cycled(executor, summary, recurrence, rounds);
+        return cycled(executor, summary, recurrence, iterations);
     default:
         return NULL;
     }
 }
 
 /* The part of the condition for continuing after that iteration that the closed forms can express. */
-static Term *continues_after(Executor *executor, const Summary *summary, Term *round)
+static Term *continues_after(Executor *executor, const LoopSummary *summary, Term *iteration)
 {
-    Substitution substitution = new_substitution(summary, true);
+    TermSubstitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        Term *value = exact_value(executor, summary, recurrence, round);
+        Term *value = exact_value(executor, summary, recurrence, iteration);
         if (value)
             map_put(executor->context, &substitution.replacements, recurrence->symbol, value);
     }
@@ -346,35 +348,35 @@ static Term *continues_after(Executor *executor, const Summary *summary, Term *r
     return conjunction;
 }
 
-static int64_t most_rounds(const Summary *summary)
+static int64_t most_iterations(const LoopSummary *summary)
 {
-    uint64_t most = MOST_ROUNDS;
+    uint64_t most = MOST_ITERATIONS;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *counter = &summary->recurrences.items[i];
         if (!counter->never_wraps || range_contains(counter->step->range, 0))
             continue;
         Range step = counter->step->range;
-        uint64_t rounds =
+        uint64_t iterations =
             (range_size(counter->range) - 1) / (step.low > 0 ? (uint64_t)step.low : -(uint64_t)step.high);
-        most = rounds < most ? rounds : most;
+        most = iterations < most ? iterations : most;
     }
     return (int64_t)most;
 }
 
 /* A shifted counter soon stops changing, so the condition of the previous iteration says too little. This
  * collects the condition of each early iteration, and returns a bound on the number of iterations. */
-static int64_t study_early_rounds(Executor *executor, const Summary *summary, int64_t most,
-                                  TermList *conditions)
+static int64_t study_early_iterations(Executor *executor, const LoopSummary *summary, int64_t most,
+                                      TermList *conditions)
 {
     int64_t shifts = 1;
     for (size_t i = 0; i < summary->recurrences.count; i++)
         if (summary->recurrences.items[i].rule == RULE_SHIFTING &&
             summary->recurrences.items[i].symbol->width >= shifts)
             shifts = summary->recurrences.items[i].symbol->width + 1;
-    for (int64_t round = 0; round < shifts && round < most; round++) {
-        Term *continues = continues_after(executor, summary, term_constant(executor->terms, 64, round));
+    for (int64_t iteration = 0; iteration < shifts && iteration < most; iteration++) {
+        Term *continues = continues_after(executor, summary, term_constant(executor->terms, 64, iteration));
         if (continues == executor->terms->no)
-            return round;
+            return iteration;
         LIST_PUSH(executor->context, conditions, continues);
     }
     return most;
@@ -389,9 +391,9 @@ static Term *inexact_value(Executor *executor, const Recurrence *recurrence)
                                   : symbolic_uniform(executor, width, range);
 }
 
-static Term *drift_facts(Executor *executor, const Recurrence *counter, Term *value, Term *rounds)
+static Term *bounded_step_facts(Executor *executor, const Recurrence *counter, Term *value, Term *iterations)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *start = executor->state.cells[counter->cell];
     Range step = counter->step->range;
     if (value->width > 32 || !range_within(step, (Range){-SMALL_STEP, SMALL_STEP}))
@@ -399,60 +401,61 @@ static Term *drift_facts(Executor *executor, const Recurrence *counter, Term *va
     Term *gain = term_binary(terms, TERM_SUBTRACT, widen(terms, value, counter->is_signed),
                              widen(terms, start, counter->is_signed));
     Term *too_little =
-        term_binary(terms, TERM_LESS_SIGNED, gain, term_with(terms, TERM_MULTIPLY, rounds, step.low));
+        term_binary(terms, TERM_LESS_SIGNED, gain, term_with(terms, TERM_MULTIPLY, iterations, step.low));
     Term *too_much =
-        term_binary(terms, TERM_LESS_SIGNED, term_with(terms, TERM_MULTIPLY, rounds, step.high), gain);
+        term_binary(terms, TERM_LESS_SIGNED, term_with(terms, TERM_MULTIPLY, iterations, step.high), gain);
     return term_not(terms, term_or(terms, too_little, too_much));
 }
 
-Term *induction_limits(Executor *executor, const Summary *summary, Term *const *starts, Term *rounds)
+Term *induction_limits(Executor *executor, const LoopSummary *summary, Term *const *starts, Term *iterations)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *conjunction = terms->yes;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *counter = &summary->recurrences.items[i];
         if (counter->rule == RULE_ADDING && counter->never_wraps)
             conjunction =
                 term_and(terms, conjunction,
-                         term_in_range(terms, wide_sum(terms, counter, starts[counter->cell], rounds),
+                         term_in_range(terms, wide_sum(terms, counter, starts[counter->cell], iterations),
                                        counter->range));
     }
     return conjunction;
 }
 
-Term *induction_advance(Executor *executor, const Summary *summary, bool is_varying)
+Term *induction_advance(Executor *executor, const LoopSummary *summary, bool is_varying)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     SymbolicState *state = &executor->state;
     TermList early = {0};
-    int64_t most = study_early_rounds(executor, summary, most_rounds(summary), &early);
-    Term *rounds = term_symbol(terms, 64, (Range){0, most}, is_varying);
-    symbolic_note_round(executor, rounds, !is_varying);
-    Term *is_first = term_with(terms, TERM_EQUAL, rounds, 0);
-    executor->round = term_apply(terms, term_unknown(terms, 64, false), executor->round, rounds);
+    int64_t most = study_early_iterations(executor, summary, most_iterations(summary), &early);
+    Term *iterations = term_symbol(terms, 64, (Range){0, most}, is_varying);
+    symbolic_note_iteration(executor, iterations, !is_varying);
+    Term *is_first = term_with(terms, TERM_EQUAL, iterations, 0);
+    executor->iteration = term_apply(terms, term_unknown(terms, 64, false), executor->iteration, iterations);
 
-    for (size_t round = 0; round < early.count; round++)
-        state_require(
-            executor, state,
-            term_or(terms, term_with(terms, TERM_LESS, rounds, (int64_t)round + 1), early.items[round]),
-            true);
+    for (size_t iteration = 0; iteration < early.count; iteration++)
+        state_require(executor, state,
+                      term_or(terms, term_with(terms, TERM_LESS, iterations, (int64_t)iteration + 1),
+                              early.items[iteration]),
+                      true);
     if ((int64_t)early.count < most)
         state_require(executor, state,
                       term_or(terms, is_first,
-                              continues_after(executor, summary, term_with(terms, TERM_ADD, rounds, -1))),
+                              continues_after(executor, summary, term_with(terms, TERM_ADD, iterations, -1))),
                       true);
 
     Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        values[i] = exact_value(executor, summary, recurrence, rounds);
+        values[i] = exact_value(executor, summary, recurrence, iterations);
         if (!values[i])
             values[i] = inexact_value(executor, recurrence);
-        if (recurrence->rule == RULE_DRIFTING)
-            state_require(executor, state, drift_facts(executor, recurrence, values[i], rounds), true);
+        if (recurrence->rule == RULE_BOUNDED_STEP)
+            state_require(executor, state, bounded_step_facts(executor, recurrence, values[i], iterations),
+                          true);
     }
-    state_require(executor, state, induction_limits(executor, summary, state->cells, rounds), true);
-    Substitution now = new_substitution(summary, false);
+    state_require(executor, state, induction_limits(executor, summary, state->cells, iterations), true);
+    TermSubstitution now = new_substitution(summary, false);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         state->cells[summary->recurrences.items[i].cell] = values[i];
         map_put(executor->context, &now.replacements, summary->recurrences.items[i].symbol, values[i]);
@@ -461,5 +464,5 @@ Term *induction_advance(Executor *executor, const Summary *summary, bool is_vary
     for (size_t i = 0; i < executor->objects.count; i++)
         if (executor->objects.items[i]->last_store > summary->first_store)
             object_forget(executor, executor->objects.items[i]);
-    return rounds;
+    return iterations;
 }

@@ -6,12 +6,12 @@
 #include "checker/prover/executor.h"
 
 typedef enum {
-    RULE_UNKNOWN, /* it has some value in `range` */
-    RULE_DRIFTING, /* it stays in `range`, and each iteration adds a value in the range of `step` */
-    RULE_ADDING,   /* each round adds `step` */
-    RULE_SHIFTING, /* each round applies `shift` by `distance` bits */
-    RULE_CYCLING,  /* `period` rounds restore it, and all that it depends on */
-} Rule;
+    RULE_UNKNOWN,      /* it has some value in `range` */
+    RULE_BOUNDED_STEP, /* it stays in `range`, and each iteration adds a value in the range of `step` */
+    RULE_ADDING,       /* each iteration adds `step` */
+    RULE_SHIFTING,     /* each iteration applies `shift` by `distance` bits */
+    RULE_CYCLING,      /* `period` iterations restore it, and all that it depends on */
+} RecurrenceRule;
 
 /* One cell that the loop changes. In the speculative run it began an iteration as `symbol` and ended it as
  * `next`. */
@@ -21,7 +21,7 @@ typedef struct {
     Range range;
     Term *symbol, *next;
 
-    Rule rule;
+    RecurrenceRule rule;
     Term *step;
     TermKind shift;
     unsigned distance, period;
@@ -36,17 +36,17 @@ typedef struct {
     const PathCondition *entry, *back_edge;
     Term *invariant; /* A condition on the recurrences' symbols that holds at each iteration's start. */
     bool repeats, has_barrier, touches_shared_memory;
-} Summary;
+} LoopSummary;
 
 /* Finds each recurrence's rule. The current state must be the one at the loop's entry. */
-void induction_solve(Executor *executor, Summary *summary);
+void induction_solve(Executor *executor, LoopSummary *summary);
 /* Advances the current state by any number of iterations, and returns the symbol for that number. */
-Term *induction_advance(Executor *executor, const Summary *summary, bool is_varying);
+Term *induction_advance(Executor *executor, const LoopSummary *summary, bool is_varying);
 /* The condition that each counter which never wraps is still in its range, `iterations` after the cells held
  * `starts`. */
-Term *induction_limits(Executor *executor, const Summary *summary, Term *const *starts, Term *rounds);
+Term *induction_limits(Executor *executor, const LoopSummary *summary, Term *const *starts, Term *iterations);
 
 /* Defined in invariants.c. The current state must be the one at the loop's entry. */
-Term *find_invariant(Executor *executor, const Summary *summary);
+Term *find_invariant(Executor *executor, const LoopSummary *summary);
 
 #endif

@@ -63,15 +63,16 @@ static Z3_ast fresh(const Encoder *encoder)
     return Z3(mk_fresh_const, "", integers(encoder));
 }
 
-static Z3_ast loose(Encoder *encoder, const Term *term)
+static Z3_ast approximate(Encoder *encoder, const Term *term)
 {
-    encoder->is_loose = true;
+    encoder->is_approximate = true;
     return bounded(encoder, fresh(encoder), term->range);
 }
 
 static Z3_ast signed_value(const Encoder *encoder, const Term *term)
 {
-    return term->width == 1 ? Z3(mk_ite, term->note, number(encoder, 1), number(encoder, 0)) : term->note;
+    return term->width == 1 ? Z3(mk_ite, term->scratch, number(encoder, 1), number(encoder, 0))
+                            : term->scratch;
 }
 
 static Z3_ast unsigned_value(const Encoder *encoder, const Term *term)
@@ -157,9 +158,9 @@ static Z3_ast encode_product(Encoder *encoder, const Term *term)
 {
     const Term *left = term->operands[0], *right = term->operands[1];
     if (term_is_constant(right))
-        return wrapped(encoder, term, scale(encoder, right->bits, left->note));
+        return wrapped(encoder, term, scale(encoder, right->bits, left->scratch));
     return wrapped(encoder, term,
-                   multiply(encoder, left->note, right->note, (Range[]){left->range, right->range}));
+                   multiply(encoder, left->scratch, right->scratch, (Range[]){left->range, right->range}));
 }
 
 /* ---- Quotients and masks ---- */
@@ -171,19 +172,20 @@ static Z3_ast divide_by_unknown(Encoder *encoder, const Term *term, bool is_quot
     const Term *pair = term_opaque(encoder->terms, 64, TERM_DIVIDE, term->operands[0], term->operands[1]);
     Z3_ast quotient = Z3(mk_const, Z3(mk_int_symbol, (int)pair->serial), integers(encoder));
     Range quotients = {0, left->range.high > 0 ? left->range.high : 0};
-    Z3_ast rest = subtract(encoder, left->note,
-                           multiply(encoder, bounded(encoder, quotient, quotients), right->note,
+    Z3_ast rest = subtract(encoder, left->scratch,
+                           multiply(encoder, bounded(encoder, quotient, quotients), right->scratch,
                                     (Range[]){quotients, right->range}));
     Z3_ast result = bounded(encoder, fresh(encoder), term->range);
-    const Z3_ast is_plain[] = {Z3(mk_le, number(encoder, 0), left->note),
-                               Z3(mk_lt, number(encoder, 0), right->note)};
-    const Z3_ast laws[] = {Z3(mk_le, number(encoder, 0), rest), Z3(mk_lt, rest, right->note),
+    const Z3_ast is_plain[] = {Z3(mk_le, number(encoder, 0), left->scratch),
+                               Z3(mk_lt, number(encoder, 0), right->scratch)};
+    const Z3_ast laws[] = {Z3(mk_le, number(encoder, 0), rest), Z3(mk_lt, rest, right->scratch),
                            Z3(mk_eq, result, is_quotient ? quotient : rest)};
     assert_implication(encoder, Z3(mk_and, COUNT_OF(is_plain), is_plain), Z3(mk_and, COUNT_OF(laws), laws));
     if (term->kind == TERM_REMAINDER)
         assert_implication(
             encoder, is_plain[1],
-            Z3(mk_and, 2, (Z3_ast[]){Z3(mk_le, number(encoder, 0), result), Z3(mk_lt, result, right->note)}));
+            Z3(mk_and, 2,
+               (Z3_ast[]){Z3(mk_le, number(encoder, 0), result), Z3(mk_lt, result, right->scratch)}));
     return result;
 }
 
@@ -194,21 +196,21 @@ static Z3_ast encode_division(Encoder *encoder, const Term *term)
     if (!term_is_constant(right))
         return divide_by_unknown(encoder, term, is_quotient);
     if (right->bits <= (term->kind == TERM_DIVIDE))
-        return loose(encoder, term);
+        return approximate(encoder, term);
     Z3_ast (*divide)(Z3_context, Z3_ast, Z3_ast) = is_quotient ? encoder->z3->mk_div : encoder->z3->mk_mod;
     if (term->kind == TERM_DIVIDE || term->kind == TERM_REMAINDER)
-        return divide(encoder->session, unsigned_value(encoder, left), right->note);
-    return Z3(mk_ite, is_negative(encoder, left->note),
-              scale(encoder, -1, divide(encoder->session, scale(encoder, -1, left->note), right->note)),
-              divide(encoder->session, left->note, right->note));
+        return divide(encoder->session, unsigned_value(encoder, left), right->scratch);
+    return Z3(mk_ite, is_negative(encoder, left->scratch),
+              scale(encoder, -1, divide(encoder->session, scale(encoder, -1, left->scratch), right->scratch)),
+              divide(encoder->session, left->scratch, right->scratch));
 }
 
 static Z3_ast encode_right_shift(Encoder *encoder, const Term *term)
 {
     const Term *left = term->operands[0], *right = term->operands[1];
     if (!term_is_constant(right) || right->bits < 1 || right->bits >= term->width || right->bits > 62)
-        return loose(encoder, term);
-    return Z3(mk_div, term->kind == TERM_SHIFT_RIGHT ? unsigned_value(encoder, left) : left->note,
+        return approximate(encoder, term);
+    return Z3(mk_div, term->kind == TERM_SHIFT_RIGHT ? unsigned_value(encoder, left) : left->scratch,
               number(encoder, INT64_C(1) << right->bits));
 }
 
@@ -229,9 +231,10 @@ static Z3_ast common_bits(const Encoder *encoder, const Term *value, const Term 
     if (top & (top - 1) || top > INT64_MAX)
         return NULL;
     bool keeps_top = !top || range_within(value->range, (Range){0, (int64_t)top - 1});
-    Z3_ast kept = keeps_top ? value->note : Z3(mk_mod, value->note, number(encoder, (int64_t)top));
-    return bottom == 1 ? kept
-                       : subtract(encoder, kept, Z3(mk_mod, value->note, number(encoder, (int64_t)bottom)));
+    Z3_ast kept = keeps_top ? value->scratch : Z3(mk_mod, value->scratch, number(encoder, (int64_t)top));
+    return bottom == 1
+               ? kept
+               : subtract(encoder, kept, Z3(mk_mod, value->scratch, number(encoder, (int64_t)bottom)));
 }
 
 /* A sum counts the common bits twice, an OR once and an XOR not at all. */
@@ -240,10 +243,10 @@ static Z3_ast encode_bitwise(Encoder *encoder, const Term *term)
     const Term *left = term->operands[0], *right = term->operands[1];
     Z3_ast common = common_bits(encoder, left, right);
     if (!common)
-        return loose(encoder, term);
+        return approximate(encoder, term);
     if (term->kind == TERM_AND)
         return common;
-    return subtract(encoder, add(encoder, left->note, right->note),
+    return subtract(encoder, add(encoder, left->scratch, right->scratch),
                     scale(encoder, term->kind == TERM_OR ? 1 : 2, common));
 }
 
@@ -261,14 +264,14 @@ Z3_ast encode_integer(Encoder *encoder, const Term *term)
     case TERM_ZERO_EXTEND:
         return unsigned_value(encoder, left);
     case TERM_SIGN_EXTEND:
-        return left->note;
+        return left->scratch;
     case TERM_TRUNCATE:
-        return term->width == 1 ? Z3(mk_eq, Z3(mk_mod, left->note, number(encoder, 2)), number(encoder, 1))
-                                : wrapped(encoder, term, left->note);
+        return term->width == 1 ? Z3(mk_eq, Z3(mk_mod, left->scratch, number(encoder, 2)), number(encoder, 1))
+                                : wrapped(encoder, term, left->scratch);
     case TERM_ADD:
-        return wrapped(encoder, term, add(encoder, left->note, right->note));
+        return wrapped(encoder, term, add(encoder, left->scratch, right->scratch));
     case TERM_SUBTRACT:
-        return wrapped(encoder, term, subtract(encoder, left->note, right->note));
+        return wrapped(encoder, term, subtract(encoder, left->scratch, right->scratch));
     case TERM_MULTIPLY:
         return encode_product(encoder, term);
     case TERM_DIVIDE:
@@ -284,14 +287,14 @@ Z3_ast encode_integer(Encoder *encoder, const Term *term)
     case TERM_XOR:
         return encode_bitwise(encoder, term);
     case TERM_EQUAL:
-        return Z3(mk_eq, left->note, right->note);
+        return Z3(mk_eq, left->scratch, right->scratch);
     case TERM_LESS:
         return Z3(mk_lt, unsigned_value(encoder, left), unsigned_value(encoder, right));
     case TERM_LESS_SIGNED:
         return Z3(mk_lt, signed_value(encoder, left), signed_value(encoder, right));
     case TERM_SELECT:
-        return Z3(mk_ite, left->note, right->note, term->operands[2]->note);
+        return Z3(mk_ite, left->scratch, right->scratch, term->operands[2]->scratch);
     default:
-        return loose(encoder, term);
+        return approximate(encoder, term);
     }
 }

@@ -10,8 +10,9 @@ enum { MOST_GUESSES = 96, MOST_ORDERED_VARIABLES = 6, LARGEST_SIDE = 64 };
 
 typedef struct {
     Executor *executor;
-    const Summary *summary;
-    Substitution own_symbols; /* It is strict, so it fails on a term that depends on more than the cells. */
+    const LoopSummary *summary;
+    TermSubstitution
+        own_symbols; /* It is strict, so it fails on a term that depends on more than the cells. */
     Map seen;
     TermList guesses, limits; /* `limits` are the constants that the loop compares with. */
 } Guesser;
@@ -26,14 +27,14 @@ static void guess(Guesser *guesser, Term *claim)
 
 static void guess_order(Guesser *guesser, TermKind less, Term *left, Term *right)
 {
-    Terms *terms = guesser->executor->terms;
+    TermTable *terms = guesser->executor->terms;
     guess(guesser, term_not(terms, term_binary(terms, less, left, right)));
     guess(guesser, term_not(terms, term_binary(terms, less, right, left)));
 }
 
 static void guess_from_comparison(Guesser *guesser, Term *term)
 {
-    Terms *terms = guesser->executor->terms;
+    TermTable *terms = guesser->executor->terms;
     guess(guesser, term);
     for (size_t i = 0; i < 2; i++)
         if (term_is_constant(term->operands[i]) && map_add(terms->context, &guesser->seen, term->operands[i]))
@@ -45,7 +46,7 @@ static void guess_from_comparison(Guesser *guesser, Term *term)
 
 static void search_for_comparisons(Guesser *guesser, Term *term, Map *visited)
 {
-    Terms *terms = guesser->executor->terms;
+    TermTable *terms = guesser->executor->terms;
     if (term->newest < guesser->summary->first_serial || term_is_unknown(term) ||
         !map_add(terms->context, visited, term))
         return;
@@ -56,9 +57,9 @@ static void search_for_comparisons(Guesser *guesser, Term *term, Map *visited)
         search_for_comparisons(guesser, term->operands[i], visited);
 }
 
-static TermList make_guesses(Executor *executor, const Summary *summary)
+static TermList make_guesses(Executor *executor, const LoopSummary *summary)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Guesser guesser = {.executor = executor,
                        .summary = summary,
                        .own_symbols = {.first_serial = summary->first_serial, .is_strict = true}};
@@ -95,7 +96,7 @@ static TermList make_guesses(Executor *executor, const Summary *summary)
     return guesser.guesses;
 }
 
-static Term *conjoin(Executor *executor, const TermList *guesses, Substitution *substitution)
+static Term *conjoin(Executor *executor, const TermList *guesses, TermSubstitution *substitution)
 {
     Term *all = executor->terms->yes;
     for (size_t i = 0; i < guesses->count; i++)
@@ -106,17 +107,17 @@ static Term *conjoin(Executor *executor, const TermList *guesses, Substitution *
 }
 
 /* Keeps the guesses that hold at the end of `path`, where the variables have the values of `substitution`. */
-static void strike_out(Executor *executor, TermList *guesses, const PathCondition *path,
-                       Substitution *substitution, bool is_step)
+static void remove_failing(Executor *executor, TermList *guesses, const PathCondition *path,
+                           TermSubstitution *substitution, bool is_step)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     while (guesses->count) {
         Term *premise = term_and(terms, path_condition(executor, path),
                                  is_step ? conjoin(executor, guesses, NULL) : terms->yes);
-        Answer answer =
+        SolverAnswer answer =
             solver_check(executor->solver,
                          term_and(terms, premise, term_not(terms, conjoin(executor, guesses, substitution))),
-                         EFFORT_GLANCE);
+                         EFFORT_QUICK);
         if (answer == ANSWER_IMPOSSIBLE)
             return;
         size_t kept = 0;
@@ -127,9 +128,9 @@ static void strike_out(Executor *executor, TermList *guesses, const PathConditio
     }
 }
 
-Term *find_invariant(Executor *executor, const Summary *summary)
+Term *find_invariant(Executor *executor, const LoopSummary *summary)
 {
-    Substitution first = {.first_serial = summary->first_serial}, next = first;
+    TermSubstitution first = {.first_serial = summary->first_serial}, next = first;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
         map_put(executor->context, &first.replacements, recurrence->symbol,
@@ -137,7 +138,7 @@ Term *find_invariant(Executor *executor, const Summary *summary)
         map_put(executor->context, &next.replacements, recurrence->symbol, recurrence->next);
     }
     TermList guesses = make_guesses(executor, summary);
-    strike_out(executor, &guesses, summary->entry, &first, false);
-    strike_out(executor, &guesses, summary->back_edge, &next, true);
+    remove_failing(executor, &guesses, summary->entry, &first, false);
+    remove_failing(executor, &guesses, summary->back_edge, &next, true);
     return conjoin(executor, &guesses, NULL);
 }

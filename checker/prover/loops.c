@@ -12,18 +12,18 @@
 #include "checker/prover/induction.h"
 #include "ir/query.h"
 
-enum { WORK_PER_UNROLLED_ROUND = 1 << 14, MOST_WIDENINGS = 8, DEEPEST_SUMMARY = 10 };
+enum { WORK_PER_UNROLLED_ITERATION = 1 << 14, MOST_WIDENINGS = 8, DEEPEST_SUMMARY = 10 };
 
 typedef struct {
     Executor *executor;
     const Statement *statement;
     size_t cell_count;
     const Variable *counter; /* The variable whose value a witness shows, or NULL. */
-    Summary summary;
+    LoopSummary summary;
     StateList exits;
-} Loop;
+} RunningLoop;
 
-static void test_condition(Loop *loop)
+static void test_condition(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
     if (!loop->statement->value || !executor->state.is_live)
@@ -34,7 +34,7 @@ static void test_condition(Loop *loop)
         LIST_PUSH(executor->context, &loop->exits, leaving);
 }
 
-static void run_round(Loop *loop)
+static void run_iteration(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
     if (!executor->state.is_live)
@@ -71,21 +71,21 @@ static size_t escape_count(const Executor *executor)
 
 /* ---- Unrolling ---- */
 
-static bool unroll(Loop *loop)
+static bool unroll(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    Map *failures = &executor->summarized_loops[executor->is_rehearsing];
+    Map *failures = &executor->summarized_loops[executor->is_speculating];
     if (map_get(failures, loop->statement))
         return false;
     SymbolicState entry = state_copy(executor, &executor->state);
     size_t accesses = executor->accesses.count, inputs = executor->inputs.count;
     size_t returns = executor->returns->count, stops = escape_count(executor) - returns;
     uint64_t most_work =
-        executor->work + (uint64_t)executor->strategy->unroll_limit * WORK_PER_UNROLLED_ROUND;
-    for (unsigned round = 0;
-         executor->state.is_live && round <= executor->strategy->unroll_limit && executor->work < most_work;
-         round++)
-        run_round(loop);
+        executor->work + (uint64_t)executor->strategy->unroll_limit * WORK_PER_UNROLLED_ITERATION;
+    for (unsigned iteration = 0; executor->state.is_live && iteration <= executor->strategy->unroll_limit &&
+                                 executor->work < most_work;
+         iteration++)
+        run_iteration(loop);
     if (!executor->state.is_live)
         return true;
 
@@ -103,27 +103,27 @@ static bool unroll(Loop *loop)
 /* ---- The speculative run ---- */
 
 typedef struct {
-    Loop *loop;
+    RunningLoop *loop;
     const SymbolicState *entry;
     bool *is_changed; /* It has one entry for each cell. */
-} Rehearsal;
+} SpeculativeRun;
 
-static void note_changed(Rehearsal *rehearsal, size_t cell)
+static void note_changed(SpeculativeRun *speculation, size_t cell)
 {
-    Executor *executor = rehearsal->loop->executor;
-    const Term *start = rehearsal->entry->cells[cell];
+    Executor *executor = speculation->loop->executor;
+    const Term *start = speculation->entry->cells[cell];
     const CellOwner *owner = &executor->owners.items[cell];
-    if (rehearsal->is_changed[cell])
+    if (speculation->is_changed[cell])
         return;
-    rehearsal->is_changed[cell] = true;
+    speculation->is_changed[cell] = true;
     /* Nearly every floating sum varies, so assume that it does and save a speculative run. */
-    LIST_PUSH(executor->context, &rehearsal->loop->summary.recurrences,
+    LIST_PUSH(executor->context, &speculation->loop->summary.recurrences,
               (Recurrence){.cell = cell,
                            .is_varying = start->is_varying || type_is_floating(owner->type),
                            .range = owner->is_object ? start->range : range_of_width(start->width)});
 }
 
-static const SymbolicObject *live_scalar(const Loop *loop, const Statement *store)
+static const SymbolicObject *live_scalar(const RunningLoop *loop, const Statement *store)
 {
     const Executor *executor = loop->executor;
     if (store->kind != STATEMENT_STORE || store->target->kind != EXPRESSION_VARIABLE ||
@@ -138,22 +138,22 @@ static const SymbolicObject *live_scalar(const Loop *loop, const Statement *stor
 
 static void note_plain_store(Statement *statement, void *data)
 {
-    Rehearsal *rehearsal = data;
-    const SymbolicObject *object = live_scalar(rehearsal->loop, statement);
+    SpeculativeRun *speculation = data;
+    const SymbolicObject *object = live_scalar(speculation->loop, statement);
     if (object)
-        note_changed(rehearsal, object->first_cell);
+        note_changed(speculation, object->first_cell);
 }
 
 /* Compares the end of an iteration with what was assumed at its start, and weakens the assumptions that
  * failed. Returns whether all of them held. */
-static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
+static bool confirm_guesses(SpeculativeRun *speculation, unsigned attempt)
 {
-    Executor *executor = rehearsal->loop->executor;
-    Summary *summary = &rehearsal->loop->summary;
+    Executor *executor = speculation->loop->executor;
+    LoopSummary *summary = &speculation->loop->summary;
     size_t known = summary->recurrences.count;
-    for (size_t cell = CELL_WARP_BARRIERS; cell < rehearsal->loop->cell_count; cell++)
-        if (executor->state.cells[cell] != rehearsal->entry->cells[cell])
-            note_changed(rehearsal, cell);
+    for (size_t cell = CELL_WARP_BARRIERS; cell < speculation->loop->cell_count; cell++)
+        if (executor->state.cells[cell] != speculation->entry->cells[cell])
+            note_changed(speculation, cell);
     bool stands = summary->recurrences.count == known;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Recurrence *recurrence = &summary->recurrences.items[i];
@@ -174,21 +174,21 @@ static bool confirm_guesses(Rehearsal *rehearsal, unsigned attempt)
 
 /* Runs an iteration from a state in which the changing cells are fresh symbols, and repeats that until no
  * other cell changes. */
-static void rehearse(Loop *loop)
+static void run_speculatively(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    Summary *summary = &loop->summary;
+    LoopSummary *summary = &loop->summary;
     const Executor before = *executor;
-    Rehearsal rehearsal = {loop, &before.state, NEW_ARRAY(executor->context, bool, loop->cell_count)};
-    const Visitor visitor = {.statement = note_plain_store, .data = &rehearsal};
+    SpeculativeRun speculation = {loop, &before.state, NEW_ARRAY(executor->context, bool, loop->cell_count)};
+    const Visitor visitor = {.statement = note_plain_store, .data = &speculation};
     visit_block(&loop->statement->body, &visitor);
     visit_block(&loop->statement->step, &visitor);
 
     StateList returns = {0};
     executor->returns = &returns;
     executor->stops = NULL;
-    executor->is_rehearsing = true;
-    executor->round = term_constant(executor->terms, 64, 0);
+    executor->is_speculating = true;
+    executor->iteration = term_constant(executor->terms, 64, 0);
     for (unsigned attempt = 0;; attempt++) {
         executor->state = state_copy(executor, &before.state);
         summary->first_serial = executor->terms->count + 1;
@@ -198,8 +198,8 @@ static void rehearse(Loop *loop)
             *cell = recurrence->symbol =
                 term_symbol(executor->terms, (*cell)->width, recurrence->range, recurrence->is_varying);
         }
-        run_round(loop);
-        if (!executor->state.is_live || confirm_guesses(&rehearsal, attempt))
+        run_iteration(loop);
+        if (!executor->state.is_live || confirm_guesses(&speculation, attempt))
             break;
     }
     summary->entry = before.state.path;
@@ -211,20 +211,21 @@ static void rehearse(Loop *loop)
     executor->state = before.state;
     executor->returns = before.returns;
     executor->stops = before.stops;
-    executor->is_rehearsing = before.is_rehearsing;
-    executor->round = before.round;
+    executor->is_speculating = before.is_speculating;
+    executor->iteration = before.iteration;
     loop->exits.count = 0;
 }
 
 /* ---- Summaries ---- */
 
-/* All threads leave in the same round, so after the loop its number is uniform. */
-static void leave_together(Executor *executor, SymbolicState *state, const PathCondition *entry, Term *rounds)
+/* All threads leave in the same iteration, so after the loop its number is uniform. */
+static void leave_together(Executor *executor, SymbolicState *state, const PathCondition *entry,
+                           Term *iterations)
 {
-    Substitution substitution = {.first_serial = rounds->serial};
-    Term *last_round = symbolic_uniform(executor, 64, rounds->range);
-    map_put(executor->context, &substitution.replacements, rounds, last_round);
-    symbolic_note_round(executor, last_round, false);
+    TermSubstitution substitution = {.first_serial = iterations->serial};
+    Term *last_iteration = symbolic_uniform(executor, 64, iterations->range);
+    map_put(executor->context, &substitution.replacements, iterations, last_iteration);
+    symbolic_note_iteration(executor, last_iteration, false);
     for (size_t i = 0; i < state->cell_count; i++)
         state->cells[i] = term_substitute(executor->terms, &substitution, state->cells[i]);
     const PathCondition *path = state->path;
@@ -235,38 +236,38 @@ static void leave_together(Executor *executor, SymbolicState *state, const PathC
 }
 
 /* Runs any number of iterations in which no barrier is passed. */
-static void run_free_rounds(Loop *loop)
+static void run_barrier_free_iterations(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    const Summary *summary = &loop->summary;
+    const LoopSummary *summary = &loop->summary;
     const PathCondition *entry = executor->state.path;
-    Term *outer_round = executor->round;
+    Term *outer_iteration = executor->iteration;
     size_t first_exit = loop->exits.count;
-    Term *rounds = induction_advance(executor, summary, true);
-    run_round(loop);
+    Term *iterations = induction_advance(executor, summary, true);
+    run_iteration(loop);
     executor->state.is_live = false;
-    executor->round = outer_round;
-    if (term_is_constant(rounds) ||
+    executor->iteration = outer_iteration;
+    if (term_is_constant(iterations) ||
         path_since(executor, summary->back_edge, summary->entry, false)->is_varying)
         return;
     StateList exits = {loop->exits.items + first_exit, loop->exits.count - first_exit, 0};
     SymbolicState leaving = state_merge_all(executor, &exits, loop->cell_count);
     loop->exits.count = first_exit;
     if (leaving.is_live) {
-        leave_together(executor, &leaving, entry, rounds);
+        leave_together(executor, &leaving, entry, iterations);
         LIST_PUSH(executor->context, &loop->exits, leaving);
     }
 }
 
-static void run_up_to_barrier(Loop *loop, StateList *stops)
+static void run_up_to_barrier(RunningLoop *loop, StateList *stops)
 {
     Executor *executor = loop->executor;
     StateList *outer_stops = executor->stops;
     executor->stops = stops;
-    run_round(loop);
+    run_iteration(loop);
     if (executor->state.is_live &&
-        (executor->is_rehearsing || path_is_feasible(executor, executor->state.path, executor->terms->yes)))
-        run_free_rounds(loop);
+        (executor->is_speculating || path_is_feasible(executor, executor->state.path, executor->terms->yes)))
+        run_barrier_free_iterations(loop);
     executor->state.is_live = false;
     executor->stops = outer_stops;
 }
@@ -280,7 +281,7 @@ static void require_barrier_passed(Executor *executor, SymbolicState *state)
                       false);
 }
 
-static void run_rounds_with_barriers(Loop *loop)
+static void run_iterations_with_barriers(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
     SymbolicState entry = state_copy(executor, &executor->state);
@@ -290,26 +291,26 @@ static void run_rounds_with_barriers(Loop *loop)
     if (!arrived.is_live)
         return;
 
-    Term *outer_round = executor->round;
+    Term *outer_iteration = executor->iteration;
     executor->state = state_copy(executor, &entry);
     executor->state.path = arrived.path;
     executor->state.cells[CELL_INTERVAL] = term_constant(executor->terms, 32, INTERVAL_UNLISTED);
-    Term *rounds = induction_advance(executor, &loop->summary, false);
+    Term *iterations = induction_advance(executor, &loop->summary, false);
     size_t first_exit = loop->exits.count;
-    run_round(loop);
+    run_iteration(loop);
     for (size_t i = first_exit; i < loop->exits.count; i++)
         require_barrier_passed(executor, &loop->exits.items[i]);
     require_barrier_passed(executor, &executor->state);
     state_require(executor, &executor->state,
                   induction_limits(executor, &loop->summary, entry.cells,
-                                   term_with(executor->terms, TERM_ADD, rounds, 1)),
+                                   term_with(executor->terms, TERM_ADD, iterations, 1)),
                   true);
     stops.count = 0;
     run_up_to_barrier(loop, &stops);
-    executor->round = outer_round;
+    executor->iteration = outer_iteration;
 }
 
-static void summarize(Loop *loop)
+static void summarize(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
     /* Each loop is run speculatively and then for real, which doubles the work at every level of nesting. No
@@ -317,21 +318,21 @@ static void summarize(Loop *loop)
     executor->has_summaries = ++executor->summary_depth <= DEEPEST_SUMMARY;
     if (!executor->has_summaries)
         symbolic_fail(executor, loop->statement->span, "its loops nest too deeply for the prover");
-    rehearse(loop);
+    run_speculatively(loop);
     if (loop->summary.repeats)
         induction_solve(executor, &loop->summary);
     if (!loop->summary.repeats)
-        run_round(loop);
+        run_iteration(loop);
     else if (!loop->summary.has_barrier)
-        run_free_rounds(loop);
+        run_barrier_free_iterations(loop);
     else if (executor->stops)
         run_up_to_barrier(loop, executor->stops);
     else
-        run_rounds_with_barriers(loop);
+        run_iterations_with_barriers(loop);
     executor->summary_depth--;
 }
 
-static const Variable *find_counter(const Loop *loop)
+static const Variable *find_counter(const RunningLoop *loop)
 {
     const Block *block = loop->statement->step.count ? &loop->statement->step : &loop->statement->body;
     for (size_t i = block->count; i-- > 0;) {
@@ -344,7 +345,8 @@ static const Variable *find_counter(const Loop *loop)
 
 void execute_loop(Executor *executor, const Statement *statement)
 {
-    Loop loop = {.executor = executor, .statement = statement, .cell_count = executor->state.cell_count};
+    RunningLoop loop = {
+        .executor = executor, .statement = statement, .cell_count = executor->state.cell_count};
     loop.counter = find_counter(&loop);
     const PathCondition *entry = executor->state.path;
     size_t escapes = escape_count(executor);

@@ -22,7 +22,7 @@ typedef struct {
     LIST_OF(Doubt) doubts;
     uint32_t refuted_block[3];
     bool has_summaries, has_failed, assumes_no_overflow;
-} Findings;
+} AttemptResults;
 
 /* ---- One attempt ---- */
 
@@ -39,7 +39,7 @@ static void doubt_everything(Attempt *attempt, Span span, const char *reason, co
  * assumptions would prove anything. */
 static bool facts_are_possible(Executor *executor)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *all = terms->yes;
     for (size_t i = 0; i < executor->facts.count; i++)
         all = term_and(terms, all, executor->facts.items[i]);
@@ -51,7 +51,7 @@ static bool facts_are_possible(Executor *executor)
                        term_binary(terms, TERM_EQUAL, term_mirror(terms, executor->thread[axis]), last));
     }
     return solver_value(executor->solver, all) ||
-           solver_check(executor->solver, all, EFFORT_GLANCE) != ANSWER_IMPOSSIBLE;
+           solver_check(executor->solver, all, EFFORT_QUICK) != ANSWER_IMPOSSIBLE;
 }
 
 static void state_assumptions(Attempt *attempt)
@@ -75,8 +75,8 @@ static void check_kernel(void *data)
     Executor *executor = &attempt->executor;
     terms_open(&attempt->terms, attempt->context);
     executor->solver = solver_open(&attempt->terms, &executor->facts, attempt->deadline);
-    attempt->surveyor.executor = executor;
-    executor->surveyor = &attempt->surveyor;
+    attempt->finder.executor = executor;
+    executor->finder = &attempt->finder;
     symbolic_run(executor, &attempt->question->launch);
     if (!facts_are_possible(executor)) {
         doubt_everything(attempt, executor->kernel->span, "no launch can keep all its assumptions", NULL);
@@ -100,36 +100,36 @@ static const char *keep_text(Context *context, const char *text)
 }
 
 typedef struct {
-    Findings *findings;
+    AttemptResults *results;
     const Attempt *attempt;
     bool is_first;
-} Harvest;
+} ResultTransfer;
 
 /* Copies an attempt's results to the caller's context. The first attempt's doubts are kept until a later one
  * decides their property. */
 static void keep_results(void *data)
 {
-    const Harvest *harvest = data;
-    const Attempt *attempt = harvest->attempt;
-    Findings *findings = harvest->findings;
-    Context *context = findings->context;
+    const ResultTransfer *transfer = data;
+    const Attempt *attempt = transfer->attempt;
+    AttemptResults *results = transfer->results;
+    Context *context = results->context;
     const Diagnostics *errors = context_diagnostics(attempt->context);
     if (errors->out_of_memory)
         context_out_of_memory(context);
-    findings->has_failed = errors->list.count > 0;
-    if (findings->has_failed)
+    results->has_failed = errors->list.count > 0;
+    if (results->has_failed)
         diagnose(context, errors->list.items[0]->kind, NO_SPAN, "%s", errors->list.items[0]->message);
-    findings->has_summaries = attempt->executor.has_summaries;
+    results->has_summaries = attempt->executor.has_summaries;
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         if (attempt->is_wanted[property])
-            findings->verdict.outcomes[property] = attempt->outcomes[property];
+            results->verdict.outcomes[property] = attempt->outcomes[property];
     if (attempt->refuted_block[0])
-        memcpy(findings->refuted_block, attempt->refuted_block, sizeof attempt->refuted_block);
-    for (size_t i = 0; i < attempt->doubts.count && harvest->is_first; i++) {
+        memcpy(results->refuted_block, attempt->refuted_block, sizeof attempt->refuted_block);
+    for (size_t i = 0; i < attempt->doubts.count && transfer->is_first; i++) {
         Doubt doubt = attempt->doubts.items[i];
         doubt.message = keep_text(context, doubt.message);
         doubt.advice = keep_text(context, doubt.advice);
-        LIST_PUSH(context, &findings->doubts, doubt);
+        LIST_PUSH(context, &results->doubts, doubt);
     }
     /* What an attempt has proved rests on what that attempt assumed. */
     bool has_proved = false;
@@ -137,49 +137,51 @@ static void keep_results(void *data)
         has_proved |= attempt->is_wanted[property] && attempt->outcomes[property] == OUTCOME_PROVED;
     if (!has_proved)
         return;
-    findings->assumes_no_overflow |= attempt->executor.assumes_no_overflow;
-    findings->verdict.assumptions.count = 0;
+    results->assumes_no_overflow |= attempt->executor.assumes_no_overflow;
+    results->verdict.assumptions.count = 0;
     for (size_t i = 0; i < attempt->assumptions.count; i++)
-        LIST_PUSH(context, &findings->verdict.assumptions, keep_text(context, attempt->assumptions.items[i]));
-    if (findings->assumes_no_overflow)
-        LIST_PUSH(context, &findings->verdict.assumptions, "no signed loop counter overflows");
+        LIST_PUSH(context, &results->verdict.assumptions, keep_text(context, attempt->assumptions.items[i]));
+    if (results->assumes_no_overflow)
+        LIST_PUSH(context, &results->verdict.assumptions, "no signed loop counter overflows");
 }
 
-static void make_attempt(Findings *findings, const Question *question, size_t level, double deadline)
+static void make_attempt(AttemptResults *results, const Question *question, size_t level, double deadline)
 {
     Attempt attempt = {.context = context_create(), .question = question, .deadline = deadline};
     if (!attempt.context)
-        context_out_of_memory(findings->context);
+        context_out_of_memory(results->context);
     attempt.executor = (Executor){.context = attempt.context,
                                   .terms = &attempt.terms,
                                   .kernel = question->launch.kernel,
                                   .strategy = &strategies[level]};
     for (Property property = 0; property < PROPERTY_COUNT; property++)
-        attempt.is_wanted[property] = findings->verdict.outcomes[property] == OUTCOME_UNDECIDED;
+        attempt.is_wanted[property] = results->verdict.outcomes[property] == OUTCOME_UNDECIDED;
     if (!context_guard(attempt.context, check_kernel, &attempt) && attempt.executor.failure)
         context_guard(attempt.context, explain_failure, &attempt);
-    bool is_kept = context_guard(findings->context, keep_results, &(Harvest){findings, &attempt, level == 0});
+    bool is_kept =
+        context_guard(results->context, keep_results, &(ResultTransfer){results, &attempt, level == 0});
     context_destroy(attempt.context);
     if (!is_kept)
-        context_abandon(findings->context);
+        context_abandon(results->context);
 }
 
 /* ---- The attempts together ---- */
 
-static Findings investigate(Context *context, const Question *question, size_t levels, double deadline)
+static AttemptResults investigate(Context *context, const Question *question, size_t levels, double deadline)
 {
-    Findings findings = {.context = context, .verdict = {.outcomes = {OUTCOME_UNDECIDED, OUTCOME_UNDECIDED}}};
+    AttemptResults results = {.context = context,
+                              .verdict = {.outcomes = {OUTCOME_UNDECIDED, OUTCOME_UNDECIDED}}};
 
-    const Outcome *outcomes = findings.verdict.outcomes;
+    const Outcome *outcomes = results.verdict.outcomes;
     for (size_t level = 0; level < levels; level++) {
         double spared = level + 1 < levels ? (deadline - prover_clock()) / 3 : 0;
-        make_attempt(&findings, question, level, deadline - spared);
+        make_attempt(&results, question, level, deadline - spared);
         bool has_doubts =
             outcomes[PROPERTY_RACES] == OUTCOME_UNDECIDED || outcomes[PROPERTY_BOUNDS] == OUTCOME_UNDECIDED;
-        if (!has_doubts || !findings.has_summaries || findings.has_failed)
+        if (!has_doubts || !results.has_summaries || results.has_failed)
             break;
     }
-    return findings;
+    return results;
 }
 
 /* A block size at which the kernel is proved, or NULL. Only the likeliest gets more than one attempt. */
@@ -195,18 +197,19 @@ static const uint32_t *find_good_block(Context *context, const Question *questio
         if (most && (*block)[0] * (*block)[1] * (*block)[2] > most)
             continue;
         memcpy(fixed.launch.block, *block, sizeof *block);
-        Findings findings = investigate(context, &fixed, levels, deadline - (deadline - prover_clock()) / 2);
+        AttemptResults results =
+            investigate(context, &fixed, levels, deadline - (deadline - prover_clock()) / 2);
         levels = 1;
-        if (verdict_outcome(&findings.verdict) == OUTCOME_PROVED)
+        if (verdict_outcome(&results.verdict) == OUTCOME_PROVED)
             return *block;
     }
     return NULL;
 }
 
-static void ask_for_block(Findings *findings, const Function *kernel, const uint32_t *good)
+static void ask_for_block(AttemptResults *results, const Function *kernel, const uint32_t *good)
 {
-    Context *context = findings->context;
-    const uint32_t *bad = findings->refuted_block;
+    Context *context = results->context;
+    const uint32_t *bad = results->refuted_block;
     Diagnostic *diagnostic =
         diagnose(context, DIAGNOSTIC_UNDECIDED, kernel->span,
                  "kernel '%s' is not proved for every block size: give --block, or declare [[block(...)]]",
@@ -217,16 +220,16 @@ static void ask_for_block(Findings *findings, const Function *kernel, const uint
         diagnostic_note(context, diagnostic, NO_SPAN, "it is refuted with --block=%u,%u,%u", bad[0], bad[1],
                         bad[2]);
     for (Property property = 0; property < PROPERTY_COUNT; property++)
-        if (findings->verdict.outcomes[property] == OUTCOME_REFUTED)
-            findings->verdict.outcomes[property] = OUTCOME_UNDECIDED;
+        if (results->verdict.outcomes[property] == OUTCOME_REFUTED)
+            results->verdict.outcomes[property] = OUTCOME_UNDECIDED;
 }
 
-static void report_doubts(const Findings *findings, const Question *question)
+static void report_doubts(const AttemptResults *results, const Question *question)
 {
-    Context *context = findings->context;
-    for (size_t i = 0; i < findings->doubts.count; i++) {
-        const Doubt *doubt = &findings->doubts.items[i];
-        if (findings->verdict.outcomes[doubt->property] != OUTCOME_UNDECIDED)
+    Context *context = results->context;
+    for (size_t i = 0; i < results->doubts.count; i++) {
+        const Doubt *doubt = &results->doubts.items[i];
+        if (results->verdict.outcomes[doubt->property] != OUTCOME_UNDECIDED)
             continue;
         Span span = doubt->span.file ? doubt->span : question->launch.kernel->span;
         Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_UNDECIDED, span, "%s", doubt->message);
@@ -249,17 +252,17 @@ bool prove(Context *context, const Question *question, Verdict *verdict)
     }
     double deadline = prover_clock() + question->seconds;
     bool is_open = !question->launch.block[0];
-    Findings findings = investigate(context, question, COUNT_OF(strategies),
-                                    is_open ? deadline - question->seconds / 3 : deadline);
-    if (findings.has_failed)
+    AttemptResults results = investigate(context, question, COUNT_OF(strategies),
+                                         is_open ? deadline - question->seconds / 3 : deadline);
+    if (results.has_failed)
         return false;
-    const uint32_t *good = is_open && verdict_outcome(&findings.verdict) != OUTCOME_PROVED
+    const uint32_t *good = is_open && verdict_outcome(&results.verdict) != OUTCOME_PROVED
                                ? find_good_block(context, question, deadline)
                                : NULL;
     if (good)
-        ask_for_block(&findings, kernel, good);
+        ask_for_block(&results, kernel, good);
     else
-        report_doubts(&findings, question);
-    *verdict = findings.verdict;
+        report_doubts(&results, question);
+    *verdict = results.verdict;
     return true;
 }

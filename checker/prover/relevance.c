@@ -49,9 +49,9 @@ static bool is_relevant(Attempt *attempt, const Map *wanted, Term *fact)
     for (size_t i = 0; i < symbols->count; i++) {
         /* The iteration number of a loop with a barrier relates this access to those of other threads. */
         if (map_get(wanted, symbols->items[i]) ||
-            map_get(&attempt->executor.barrier_rounds, symbols->items[i]))
+            map_get(&attempt->executor.barrier_iterations, symbols->items[i]))
             return true;
-        is_about_loop |= map_get(&attempt->executor.free_rounds, symbols->items[i]) != NULL;
+        is_about_loop |= map_get(&attempt->executor.barrier_free_iterations, symbols->items[i]) != NULL;
     }
     return !is_about_loop;
 }
@@ -66,7 +66,7 @@ Term *access_condition(Attempt *attempt, const SharedAccess *access)
         return path_condition(executor, access->path);
 
     Map wanted = {0};
-    Term *const place[] = {access->offset, access->interval, access->warp_barriers, access->keeps_to_rows};
+    Term *const place[] = {access->offset, access->interval, access->warp_barriers, access->subscripts_fit};
     for (size_t i = 0; i < COUNT_OF(place) && place[i]; i++)
         want_symbols(attempt, &wanted, place[i]);
     Term *kept[MOST_SIFTED_CONDITIONS] = {0};

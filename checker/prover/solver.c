@@ -15,23 +15,23 @@
 #define LEAST_SECONDS 0.02
 
 enum { MOST_TIED_APPLICATIONS = 48, MOST_SEARCHED_TERMS = 2000, MOST_STARVATION = 8 };
-enum { SMALL_QUESTION = 100, SIMPLE_TERM = 24 }; /* Both are numbers of terms. */
+enum { SMALL_QUERY = 100, SIMPLE_TERM = 24 }; /* Both are numbers of terms. */
 
 typedef struct {
     /* A limit on Z3's own count of steps, which unlike time is the same on every run; 0 for no limit. */
     unsigned resources;
     double share; /* The fraction of the remaining time that the query may take. */
-} Allowance;
+} SolverBudget;
 
 /* Each row has the budget for the bit-vector encoding and then that for the integer encoding. */
-static const Allowance allowances[][2] = {
-    [EFFORT_GLANCE] = {{400000, 0.1}, {40000, 0.02}},
+static const SolverBudget budgets[][2] = {
+    [EFFORT_QUICK] = {{400000, 0.1}, {40000, 0.02}},
     [EFFORT_FULL] = {{0, 0.6}, {200000, 0.2}},
 };
 
 struct Solver {
     Context *context;
-    Terms *terms;
+    TermTable *terms;
     const TermList *facts;
     double deadline;
     Z3Library z3;
@@ -40,12 +40,12 @@ struct Solver {
     Map example;    /* term -> int64_t */
 
     /* The current query: the conditions that must hold, and all the terms in them, operands first. */
-    TermList demands, parts;
+    TermList conjuncts, parts;
     bool is_coarse; /* The query treats each large uniform term as an unknown within its range. */
     Encoder encoder;
 };
 
-Solver *solver_open(Terms *terms, const TermList *facts, double deadline)
+Solver *solver_open(TermTable *terms, const TermList *facts, double deadline)
 {
     Solver *solver = NEW(terms->context, Solver);
     *solver = (Solver){.context = terms->context, .terms = terms, .facts = facts, .deadline = deadline};
@@ -96,10 +96,10 @@ static void add_part(Solver *solver, Term *term)
     LIST_PUSH(solver->context, &solver->parts, term);
 }
 
-static void demand(Solver *solver, Term *term)
+static void add_conjunct(Solver *solver, Term *term)
 {
     add_part(solver, term);
-    LIST_PUSH(solver->context, &solver->demands, term);
+    LIST_PUSH(solver->context, &solver->conjuncts, term);
 }
 
 static bool shares_an_unknown(const Solver *solver, const Term *term, unsigned *budget)
@@ -115,27 +115,27 @@ static bool shares_an_unknown(const Solver *solver, const Term *term, unsigned *
     return false;
 }
 
-static void demand_relevant_facts(Solver *solver)
+static void add_relevant_facts(Solver *solver)
 {
     size_t count = solver->facts->count;
-    bool *is_demanded = NEW_ARRAY(solver->context, bool, 2 * count);
+    bool *is_added = NEW_ARRAY(solver->context, bool, 2 * count);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (size_t i = 0; i < 2 * count; i++) {
             Term *fact = i < count ? solver->facts->items[i]
                                    : term_mirror(solver->terms, solver->facts->items[i - count]);
             unsigned budget = MOST_SEARCHED_TERMS;
-            if (is_demanded[i] || !shares_an_unknown(solver, fact, &budget))
+            if (is_added[i] || !shares_an_unknown(solver, fact, &budget))
                 continue;
-            demand(solver, fact);
-            is_demanded[i] = has_grown = true;
+            add_conjunct(solver, fact);
+            is_added[i] = has_grown = true;
         }
     }
 }
 
 static void tie_applications(Solver *solver)
 {
-    Terms *terms = solver->terms;
+    TermTable *terms = solver->terms;
     Term *applications[MOST_TIED_APPLICATIONS];
     size_t count = 0;
     for (size_t i = 0; i < solver->parts.count && count < COUNT_OF(applications); i++)
@@ -149,8 +149,8 @@ static void tie_applications(Solver *solver)
             Term *same_operands =
                 term_and(terms, term_binary(terms, TERM_EQUAL, first->operands[0], second->operands[0]),
                          term_binary(terms, TERM_EQUAL, first->operands[1], second->operands[1]));
-            demand(solver, term_or(terms, term_not(terms, same_operands),
-                                   term_binary(terms, TERM_EQUAL, first, second)));
+            add_conjunct(solver, term_or(terms, term_not(terms, same_operands),
+                                         term_binary(terms, TERM_EQUAL, first, second)));
         }
 }
 
@@ -166,7 +166,7 @@ static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
                   encoder->z3->mk_bool_sort(encoder->session));
     if (!term->operands[1] || term->operands[0]->width != 1)
         return NULL;
-    const Z3_ast both[] = {term->operands[0]->note, term->operands[1]->note};
+    const Z3_ast both[] = {term->operands[0]->scratch, term->operands[1]->scratch};
     switch (term->kind) {
     case TERM_AND:
         return Z3(mk_and, 2, both);
@@ -179,22 +179,22 @@ static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
     }
 }
 
-static void encode_question(Solver *solver, Z3_ast (*encode)(Encoder *, const Term *))
+static void encode_query(Solver *solver, Z3_ast (*encode)(Encoder *, const Term *))
 {
     Encoder *encoder = &solver->encoder;
     encoder->assertions.count = encoder->products.count = 0;
-    encoder->is_loose = false;
+    encoder->is_approximate = false;
     for (size_t i = 0; i < solver->parts.count; i++) {
         Term *term = solver->parts.items[i];
         Term encoded = *term;
         if (is_cut_off(solver, term))
             encoded.kind = TERM_OPAQUE;
-        term->note = encode_logic(encoder, &encoded);
-        if (!term->note)
-            term->note = encode(encoder, &encoded);
+        term->scratch = encode_logic(encoder, &encoded);
+        if (!term->scratch)
+            term->scratch = encode(encoder, &encoded);
     }
-    for (size_t i = 0; i < solver->demands.count; i++)
-        encoder_assert(encoder, solver->demands.items[i]->note);
+    for (size_t i = 0; i < solver->conjuncts.count; i++)
+        encoder_assert(encoder, solver->conjuncts.items[i]->scratch);
 }
 
 /* ---- Asking ---- */
@@ -210,7 +210,7 @@ static void read_model(const Solver *solver, Z3_solver engine, int64_t *values)
         const Term *term = solver->parts.items[i];
         Z3_ast value;
         uint64_t bits;
-        if (!term_is_unknown(term) || !Z3(model_eval, model, term->note, true, &value))
+        if (!term_is_unknown(term) || !Z3(model_eval, model, term->scratch, true, &value))
             continue;
         if (term->width == 1)
             values[i] = Z3(get_bool_value, value) == Z3_L_TRUE;
@@ -264,12 +264,13 @@ static double wall_clock(void)
 
 /* Z3's timeout is in wall-clock time. If other processes took most of that time, the query is repeated with a
  * longer one. */
-static Z3_lbool run_fairly(const Solver *solver, bool in_integers, Allowance allowance, int64_t *values)
+static Z3_lbool run_for_processor_time(const Solver *solver, bool in_integers, SolverBudget budget,
+                                       int64_t *values)
 {
-    double owed = fmax((solver->deadline - prover_clock()) * allowance.share, LEAST_SECONDS);
+    double owed = fmax((solver->deadline - prover_clock()) * budget.share, LEAST_SECONDS);
     for (double seconds = owed;;) {
         double start = prover_clock(), end = wall_clock() + seconds - LEAST_SECONDS / 4;
-        Z3_lbool result = run_engine(solver, in_integers, allowance.resources, seconds, values);
+        Z3_lbool result = run_engine(solver, in_integers, budget.resources, seconds, values);
         double used = prover_clock() - start;
         if (result != Z3_L_UNDEF || wall_clock() < end || used > owed / 2 || solver_is_late(solver))
             return result;
@@ -286,14 +287,14 @@ static void remember(Solver *solver, const Term *term, int64_t value)
 
 /* Z3's model counts only if it really satisfies the query, which an approximate encoding does not
  * guarantee. */
-static bool accept_example(Solver *solver, const int64_t *values)
+static bool accept_model(Solver *solver, const int64_t *values)
 {
     solver->example = (Map){0};
     for (size_t i = 0; i < solver->parts.count; i++)
         if (term_is_unknown(solver->parts.items[i]))
             remember(solver, solver->parts.items[i], values[i]);
-    for (size_t i = 0; i < solver->demands.count; i++)
-        if (!solver_value(solver, solver->demands.items[i]))
+    for (size_t i = 0; i < solver->conjuncts.count; i++)
+        if (!solver_value(solver, solver->conjuncts.items[i]))
             return false;
     return true;
 }
@@ -301,51 +302,51 @@ static bool accept_example(Solver *solver, const int64_t *values)
 /* Bit operations without products are what bit vectors are good at. */
 static bool suits_only_bits(const Encoder *integers)
 {
-    return integers->is_loose && !integers->products.count;
+    return integers->is_approximate && !integers->products.count;
 }
 
-static Answer ask(Solver *solver, bool in_integers, Effort effort)
+static SolverAnswer ask(Solver *solver, bool in_integers, SolverEffort effort)
 {
-    encode_question(solver, in_integers ? encode_integer : encode_bits);
+    encode_query(solver, in_integers ? encode_integer : encode_bits);
     if (in_integers && suits_only_bits(&solver->encoder))
         return ANSWER_UNKNOWN;
     int64_t *values = NEW_ARRAY(solver->context, int64_t, solver->parts.count);
-    Z3_lbool result = run_fairly(solver, in_integers, allowances[effort][in_integers], values);
+    Z3_lbool result = run_for_processor_time(solver, in_integers, budgets[effort][in_integers], values);
     if (result != Z3_L_TRUE || solver->is_coarse)
         return result == Z3_L_FALSE ? ANSWER_IMPOSSIBLE : ANSWER_UNKNOWN;
-    if (accept_example(solver, values))
+    if (accept_model(solver, values))
         return ANSWER_POSSIBLE;
     if (!solver->encoder.products.count)
         return ANSWER_UNKNOWN;
     /* A real model often lies near a spurious one. Finding none there proves nothing. */
     pin_products(&solver->encoder);
-    result = run_fairly(solver, in_integers, allowances[EFFORT_GLANCE][in_integers], values);
-    return result == Z3_L_TRUE && accept_example(solver, values) ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;
+    result = run_for_processor_time(solver, in_integers, budgets[EFFORT_QUICK][in_integers], values);
+    return result == Z3_L_TRUE && accept_model(solver, values) ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;
 }
 
-static void pose(Solver *solver, Term *formula, bool is_coarse)
+static void build_query(Solver *solver, Term *formula, bool is_coarse)
 {
     solver->terms->stamp++;
     solver->is_coarse = is_coarse;
-    solver->demands.count = solver->parts.count = 0;
-    demand(solver, formula);
-    demand_relevant_facts(solver);
+    solver->conjuncts.count = solver->parts.count = 0;
+    add_conjunct(solver, formula);
+    add_relevant_facts(solver);
     tie_applications(solver);
 }
 
-static Answer decide(Solver *solver, Term *formula, Effort effort)
+static SolverAnswer decide(Solver *solver, Term *formula, SolverEffort effort)
 {
-    pose(solver, formula, false);
+    build_query(solver, formula, false);
     size_t full_size = solver->parts.count;
-    if (full_size > SMALL_QUESTION) {
-        pose(solver, formula, true);
-        if (solver->parts.count < full_size * 3 / 4 && ask(solver, true, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE)
+    if (full_size > SMALL_QUERY) {
+        build_query(solver, formula, true);
+        if (solver->parts.count < full_size * 3 / 4 && ask(solver, true, EFFORT_QUICK) == ANSWER_IMPOSSIBLE)
             return ANSWER_IMPOSSIBLE;
-        pose(solver, formula, false);
+        build_query(solver, formula, false);
     }
     /* Either encoding may be slow where the other is fast, so both are first tried with a small budget. */
-    Answer answer = ANSWER_UNKNOWN;
-    for (Effort spent = EFFORT_GLANCE; spent <= effort && answer == ANSWER_UNKNOWN; spent++) {
+    SolverAnswer answer = ANSWER_UNKNOWN;
+    for (SolverEffort spent = EFFORT_QUICK; spent <= effort && answer == ANSWER_UNKNOWN; spent++) {
         answer = ask(solver, true, spent);
         if (suits_only_bits(&solver->encoder))
             spent = effort;
@@ -355,7 +356,7 @@ static Answer decide(Solver *solver, Term *formula, Effort effort)
     return answer;
 }
 
-Answer solver_check(Solver *solver, Term *formula, Effort effort)
+SolverAnswer solver_check(Solver *solver, Term *formula, SolverEffort effort)
 {
     if (formula == solver->terms->no || map_get(&solver->impossible, formula))
         return ANSWER_IMPOSSIBLE;
@@ -363,7 +364,7 @@ Answer solver_check(Solver *solver, Term *formula, Effort effort)
         return ANSWER_UNKNOWN;
     if (!solver->session)
         start_session(solver);
-    Answer answer = decide(solver, formula, effort);
+    SolverAnswer answer = decide(solver, formula, effort);
     if (answer == ANSWER_IMPOSSIBLE)
         map_add(solver->context, &solver->impossible, formula);
     return answer;

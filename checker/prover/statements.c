@@ -24,7 +24,7 @@ static void execute_if(Executor *executor, const Statement *statement)
 
 static void execute_switch(Executor *executor, const Statement *statement)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *selector = evaluate_scalar(executor, statement->value);
     size_t outer_cells = executor->state.cell_count;
     SymbolicState *entries = NEW_ARRAY(executor->context, SymbolicState, statement->cases.count);
@@ -144,18 +144,18 @@ static SymbolicValue pass_barrier(Executor *executor, const Expression *barrier)
 /* A value that the threads of a warp share, at this point of this iteration. */
 static Term *same_across_warp(Executor *executor, unsigned width, Range range)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *warp = term_with(terms, TERM_DIVIDE, executor->thread_number, WARP_SIZE);
     Term *function = term_symbol(terms, width, range, false);
     return term_is_constant(function)
                ? function
-               : term_apply(terms, function, executor->round, term_resize(terms, warp, 64, false));
+               : term_apply(terms, function, executor->iteration, term_resize(terms, warp, 64, false));
 }
 
 /* A ballot is an unknown value, except that each thread knows its own bit. */
 static Term *cast_ballot(Executor *executor, Term *vote)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *ballot = same_across_warp(executor, WARP_SIZE, range_of_width(WARP_SIZE));
     Term *lane = term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
     Term *own_bit = term_resize(terms, term_binary(terms, TERM_SHIFT_RIGHT, ballot, lane), 1, false);
@@ -187,9 +187,9 @@ static SymbolicValue execute_atomic(Executor *executor, const Expression *action
 {
     /* `atomic_add(&a[i][j], 1)` accesses its place as `a[i][j] += 1` does. */
     const Expression *pointer = action->operands[0];
-    Address address = pointer->kind == EXPRESSION_ADDRESS
-                          ? evaluate_place(executor, pointer->operands[0], true)
-                          : evaluate_pointer(executor, pointer);
+    SymbolicAddress address = pointer->kind == EXPRESSION_ADDRESS
+                                  ? evaluate_place(executor, pointer->operands[0], true)
+                                  : evaluate_pointer(executor, pointer);
     Term *operand = NULL;
     for (uint32_t i = 1; i < action->operand_count; i++)
         operand = evaluate_scalar(executor, action->operands[i]);

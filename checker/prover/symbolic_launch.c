@@ -38,7 +38,7 @@ static Term *index_below(Executor *executor, Term *limit, bool is_varying)
 
 static void open_geometry(Executor *executor, const Launch *launch)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Function *kernel = executor->kernel;
     int64_t most = kernel->maximum_threads && kernel->maximum_threads < LIMIT_BLOCK_THREADS
                        ? kernel->maximum_threads
@@ -138,7 +138,7 @@ static Term *fitted(Executor *executor, const Expression *expression)
 
 static void size_shared_variable(Executor *executor, const Variable *variable, uint32_t given)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     SymbolicObject *object = symbolic_object(executor, variable);
     object->bytes = term_constant(terms, 64, (int64_t)variable->type->size);
     if (!variable_is_dynamic(variable))
@@ -159,10 +159,10 @@ static void size_shared_variable(Executor *executor, const Variable *variable, u
 
 void symbolic_run(Executor *executor, const Launch *launch)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Function *kernel = executor->kernel;
     const VariableList *parameters = &kernel->parameters;
-    executor->round = term_constant(terms, 64, 0);
+    executor->iteration = term_constant(terms, 64, 0);
     executor->state.is_live = true;
     executor->interval_count = INTERVAL_UNLISTED + 1;
     symbolic_new_object(executor, NULL, SPACE_UNKNOWN);

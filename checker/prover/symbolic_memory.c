@@ -111,7 +111,7 @@ static void begin_version(Executor *executor, SymbolicObject *object)
 void object_forget(Executor *executor, SymbolicObject *object)
 {
     begin_version(executor, object);
-    object->contents = object->filling = NULL;
+    object->contents = object->partial = NULL;
 }
 
 void declare_variable(Executor *executor, const Variable *variable, const SymbolicValue *value)
@@ -143,12 +143,12 @@ typedef struct {
 } Pointee;
 typedef LIST_OF(Pointee) PointeeList;
 
-static bool is_traced(const Executor *executor, Address address)
+static bool is_traced(const Executor *executor, SymbolicAddress address)
 {
     return range_within(address.object->range, (Range){0, (int64_t)executor->objects.count - 1});
 }
 
-static PointeeList find_targets(Executor *executor, Address address)
+static PointeeList find_targets(Executor *executor, SymbolicAddress address)
 {
     PointeeList targets = {0};
     if (!is_traced(executor, address))
@@ -164,7 +164,7 @@ static PointeeList find_targets(Executor *executor, Address address)
     return targets;
 }
 
-static Term *fits_view(Terms *terms, const SymbolicObject *view, Term *offset, uint64_t size)
+static Term *fits_view(TermTable *terms, const SymbolicObject *view, Term *offset, uint64_t size)
 {
     if (!view)
         return terms->yes;
@@ -172,7 +172,7 @@ static Term *fits_view(Terms *terms, const SymbolicObject *view, Term *offset, u
                          (Range){0, view->bytes->bits - (int64_t)size});
 }
 
-Address address_narrow(Executor *executor, Address address, uint64_t size)
+SymbolicAddress address_narrow(Executor *executor, SymbolicAddress address, uint64_t size)
 {
     PointeeList targets = find_targets(executor, address);
     Term *number = address.object;
@@ -203,7 +203,7 @@ Address address_narrow(Executor *executor, Address address, uint64_t size)
 static void list_access(Executor *executor, SharedAccess access, Term *condition)
 {
     Term *const *cells = executor->state.cells;
-    if (executor->is_rehearsing || condition == executor->terms->no ||
+    if (executor->is_speculating || condition == executor->terms->no ||
         cells[CELL_INTERVAL]->range.high == INTERVAL_UNLISTED)
         return;
     Term *is_listed = term_not(
@@ -217,17 +217,17 @@ static void list_access(Executor *executor, SharedAccess access, Term *condition
     LIST_PUSH(executor->context, &executor->accesses, access);
 }
 
-static void access_shared(Executor *executor, Address address, const PointeeList *targets,
+static void access_shared(Executor *executor, SymbolicAddress address, const PointeeList *targets,
                           SharedAccess access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *is_elsewhere = terms->yes;
     access.offset = address.offset;
     executor->shared_access_count++;
     for (size_t i = 0; i < targets->count; i++) {
         access.object = targets->items[i].object;
-        access.keeps_to_rows =
-            term_and(terms, address.keeps_to_rows ? address.keeps_to_rows : terms->yes,
+        access.subscripts_fit =
+            term_and(terms, address.subscripts_fit ? address.subscripts_fit : terms->yes,
                      fits_view(terms, targets->items[i].view, address.offset, access.size));
         list_access(executor, access, targets->items[i].condition);
         is_elsewhere = term_and(terms, is_elsewhere, term_not(terms, targets->items[i].condition));
@@ -345,7 +345,7 @@ static Term *load_table(Executor *executor, SymbolicObject *table, Term *offset,
 
 static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offset, const LayoutPart *leaf)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     unsigned width = leaf_width(leaf);
     bool is_table = object->space == SPACE_CONSTANT && !object->is_buffer && object->variable->initializer;
     Term *entry = is_table ? load_table(executor, object, offset, leaf->type) : NULL;
@@ -354,10 +354,10 @@ static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offse
     /* A warp barrier lets memory change without a race. */
     Term *phase = executor->state.cells[CELL_WARP_BARRIERS];
     /* A speculative run does not know yet what the loop stores to. */
-    if (executor->is_rehearsing)
+    if (executor->is_speculating)
         return term_apply(terms, term_unknown(terms, width, object->space == SPACE_PRIVATE), offset, phase);
     if (!object->version)
-        object->version = NEW(executor->context, Version);
+        object->version = NEW(executor->context, MemoryVersion);
     Term **function = &object->version->functions[leaf->is_object ? 1 : __builtin_ctz(width)];
     const Range *range = contents_range(executor, object, leaf->type, offset);
     if (range && range->low == range->high)
@@ -390,7 +390,8 @@ static SymbolicValue load_object(Executor *executor, SymbolicObject *object, Ter
     return value;
 }
 
-SymbolicValue load_value(Executor *executor, Address address, const Type *type, bool is_volatile, Span span)
+SymbolicValue load_value(Executor *executor, SymbolicAddress address, const Type *type, bool is_volatile,
+                         Span span)
 {
     PointeeList targets = find_targets(executor, address);
     if (address.space == SPACE_SHARED)
@@ -413,7 +414,7 @@ SymbolicValue load_value(Executor *executor, Address address, const Type *type, 
 static Term *overwrite_cell(Executor *executor, const LayoutPart *cell, Term *content, Term *offset,
                             const Type *type, SymbolicValue value)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const LayoutParts *layout = type_layout(executor, type);
     Term *result = NULL, *is_written = terms->no;
     for (size_t i = 0; layout && i < layout->count; i++) {
@@ -450,7 +451,7 @@ static void store_cells(Executor *executor, Pointee target, Term *offset, const 
 }
 
 /* Buffers may overlap, unless one of them is `restrict`. */
-static void forget_buffers(Executor *executor, Address address)
+static void forget_buffers(Executor *executor, SymbolicAddress address)
 {
     const SymbolicObject *target = term_is_constant(address.object) && is_traced(executor, address)
                                        ? executor->objects.items[address.object->bits]
@@ -464,7 +465,7 @@ static void forget_buffers(Executor *executor, Address address)
     }
 }
 
-static void store(Executor *executor, Address address, const Type *type, SymbolicValue value,
+static void store(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
                   SharedAccess access)
 {
     if (address.space == SPACE_GLOBAL) {
@@ -477,7 +478,7 @@ static void store(Executor *executor, Address address, const Type *type, Symboli
     PointeeList targets = find_targets(executor, address);
     for (size_t i = 0; i < targets.count && address.space == SPACE_SHARED; i++) {
         access.offset = address.offset;
-        access.keeps_to_rows = executor->terms->yes;
+        access.subscripts_fit = executor->terms->yes;
         access.path = path_extend(executor, executor->state.path, targets.items[i].condition, false);
         contents_store(executor, targets.items[i].object, &access, type, value);
     }
@@ -492,13 +493,14 @@ static void store(Executor *executor, Address address, const Type *type, Symboli
     }
 }
 
-void store_value(Executor *executor, Address address, const Type *type, SymbolicValue value, Span span)
+void store_value(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
+                 Span span)
 {
     store(executor, address, type, value,
           (SharedAccess){.kind = ACCESS_WRITE, .span = span, .size = type->size});
 }
 
-SymbolicValue store_atomically(Executor *executor, Address address, const Type *type, Term *increment,
+SymbolicValue store_atomically(Executor *executor, SymbolicAddress address, const Type *type, Term *increment,
                                Span span)
 {
     SymbolicValue old = value_unknown(executor, type, true);

@@ -74,7 +74,7 @@ static const PathCondition *common_ancestor(const PathCondition *left, const Pat
 bool path_is_feasible(Executor *executor, const PathCondition *path, Term *condition)
 {
     condition = term_and(executor->terms, condition, path_condition(executor, path));
-    return solver_check(executor->solver, condition, EFFORT_GLANCE) != ANSWER_IMPOSSIBLE;
+    return solver_check(executor->solver, condition, EFFORT_QUICK) != ANSWER_IMPOSSIBLE;
 }
 
 /* ---- States ---- */
@@ -161,7 +161,7 @@ SymbolicState state_merge(Executor *executor, SymbolicState first, SymbolicState
 {
     if (!first.is_live || !second.is_live)
         return first.is_live ? first : second;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const PathCondition *base = common_ancestor(first.path, second.path);
     Term *first_known = path_since(executor, first.path, base, true);
     Term *second_known = path_since(executor, second.path, base, true);
@@ -196,18 +196,19 @@ SymbolicState state_merge_all(Executor *executor, const StateList *states, size_
 Term *symbolic_uniform(Executor *executor, unsigned width, Range range)
 {
     Term *symbol = term_symbol(executor->terms, width, range, false);
-    if (!executor->round->is_varying)
+    if (!executor->iteration->is_varying)
         return symbol;
-    return term_apply(executor->terms, symbol, executor->round, term_constant(executor->terms, 64, 0));
+    return term_apply(executor->terms, symbol, executor->iteration, term_constant(executor->terms, 64, 0));
 }
 
-void symbolic_note_round(Executor *executor, Term *round, bool has_barrier)
+void symbolic_note_iteration(Executor *executor, Term *iteration, bool has_barrier)
 {
-    if (executor->is_rehearsing)
+    if (executor->is_speculating)
         return;
-    map_add(executor->context, has_barrier ? &executor->barrier_rounds : &executor->free_rounds,
-            round->kind == TERM_APPLY ? round->function : round);
-    LIST_PUSH(executor->context, &executor->round_numbers, round);
+    map_add(executor->context,
+            has_barrier ? &executor->barrier_iterations : &executor->barrier_free_iterations,
+            iteration->kind == TERM_APPLY ? iteration->function : iteration);
+    LIST_PUSH(executor->context, &executor->iteration_numbers, iteration);
 }
 
 /* ---- assume() ---- */

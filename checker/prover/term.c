@@ -16,14 +16,14 @@ static size_t hash_term(const Term *term)
     return (size_t)((hash * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
 }
 
-static void link_term(Terms *terms, Term *term)
+static void link_term(TermTable *terms, Term *term)
 {
     Term **bucket = &terms->buckets[hash_term(term) & (terms->bucket_count - 1)];
     term->next_in_bucket = *bucket;
     *bucket = term;
 }
 
-static void grow_buckets(Terms *terms)
+static void grow_buckets(TermTable *terms)
 {
     Term **old = terms->buckets;
     size_t old_count = terms->bucket_count;
@@ -36,7 +36,7 @@ static void grow_buckets(Terms *terms)
         }
 }
 
-static Term *intern(Terms *terms, const Term *wanted)
+static Term *intern(TermTable *terms, const Term *wanted)
 {
     if (terms->count >= terms->bucket_count)
         grow_buckets(terms);
@@ -52,14 +52,14 @@ static Term *intern(Terms *terms, const Term *wanted)
     return term;
 }
 
-void terms_open(Terms *terms, Context *context)
+void terms_open(TermTable *terms, Context *context)
 {
-    *terms = (Terms){.context = context};
+    *terms = (TermTable){.context = context};
     terms->no = term_constant(terms, 1, 0);
     terms->yes = term_constant(terms, 1, 1);
 }
 
-static void tighten(Terms *terms, Term *term)
+static void tighten(TermTable *terms, Term *term)
 {
     if (term->stamp == terms->stamp || !term->operands[0])
         return;
@@ -69,7 +69,7 @@ static void tighten(Terms *terms, Term *term)
     term_bound(term);
 }
 
-void terms_tighten(Terms *terms)
+void terms_tighten(TermTable *terms)
 {
     terms->stamp++;
     for (size_t i = 0; i < terms->bucket_count; i++)
@@ -77,7 +77,7 @@ void terms_tighten(Terms *terms)
             tighten(terms, term);
 }
 
-Term *term_constant(Terms *terms, unsigned width, int64_t value)
+Term *term_constant(TermTable *terms, unsigned width, int64_t value)
 {
     value = bits_normalize((uint64_t)value, width);
     unsigned zeros = value ? (unsigned)__builtin_ctzll((uint64_t)value) : width;
@@ -89,7 +89,7 @@ Term *term_constant(Terms *terms, unsigned width, int64_t value)
                                  .bits = value});
 }
 
-Term *term_symbol(Terms *terms, unsigned width, Range range, bool is_varying)
+Term *term_symbol(TermTable *terms, unsigned width, Range range, bool is_varying)
 {
     if (range.low == range.high)
         return term_constant(terms, width, range.low);
@@ -100,13 +100,13 @@ Term *term_symbol(Terms *terms, unsigned width, Range range, bool is_varying)
     return symbol;
 }
 
-Term *term_unknown(Terms *terms, unsigned width, bool is_varying)
+Term *term_unknown(TermTable *terms, unsigned width, bool is_varying)
 {
     return term_symbol(terms, width, range_of_width(width), is_varying);
 }
 
 /* Makes the node exactly as given, or a constant if it can have only one value. */
-static Term *finish(Terms *terms, Term node)
+static Term *finish(TermTable *terms, Term node)
 {
     bool is_constant = node.kind >= TERM_ZERO_EXTEND;
     int64_t values[COUNT_OF(node.operands)] = {0};
@@ -132,7 +132,7 @@ static Term *finish(Terms *terms, Term node)
     return intern(terms, &node);
 }
 
-Term *term_apply(Terms *terms, Term *function, Term *first, Term *second)
+Term *term_apply(TermTable *terms, Term *function, Term *first, Term *second)
 {
     return finish(terms, (Term){.kind = TERM_APPLY,
                                 .width = function->width,
@@ -142,7 +142,7 @@ Term *term_apply(Terms *terms, Term *function, Term *first, Term *second)
                                 .function = function});
 }
 
-Term *term_opaque(Terms *terms, unsigned width, int64_t tag, Term *first, Term *second)
+Term *term_opaque(TermTable *terms, unsigned width, int64_t tag, Term *first, Term *second)
 {
     return finish(
         terms,
@@ -154,7 +154,7 @@ static bool is_extension(const Term *term)
     return term->kind == TERM_ZERO_EXTEND || term->kind == TERM_SIGN_EXTEND;
 }
 
-Term *term_resize(Terms *terms, Term *term, unsigned width, bool is_signed)
+Term *term_resize(TermTable *terms, Term *term, unsigned width, bool is_signed)
 {
     if (width == term->width)
         return term;
@@ -193,7 +193,7 @@ static bool is_constant_or_truth(const Term *term)
     return term_is_constant(term) || (term->kind == TERM_ZERO_EXTEND && term->operands[0]->width == 1);
 }
 
-static Term *simplify_equality(Terms *terms, Term *left, int64_t value)
+static Term *simplify_equality(TermTable *terms, Term *left, int64_t value)
 {
     if (left->width == 1)
         return value ? left : term_not(terms, left);
@@ -209,7 +209,7 @@ static Term *simplify_equality(Terms *terms, Term *left, int64_t value)
     return NULL;
 }
 
-static Term *simplify_division(Terms *terms, TermKind kind, Term *left, const Term *right)
+static Term *simplify_division(TermTable *terms, TermKind kind, Term *left, const Term *right)
 {
     if (right->bits <= 0 || (right->bits & (right->bits - 1)))
         return NULL;
@@ -232,7 +232,7 @@ static Term *simplify_bitwise(TermKind kind, Term *left, Term *right)
 }
 
 /* These helpers return NULL when no rule applies. */
-static Term *simplify_with_constant(Terms *terms, TermKind kind, Term *left, Term *right)
+static Term *simplify_with_constant(TermTable *terms, TermKind kind, Term *left, Term *right)
 {
     int64_t value = right->bits;
     if (is_commutative(kind) && kind != TERM_EQUAL && has_constant(left, kind))
@@ -265,7 +265,7 @@ static Term *simplify_with_constant(Terms *terms, TermKind kind, Term *left, Ter
     }
 }
 
-static Term *simplify_sum(Terms *terms, TermKind kind, Term *left, Term *right)
+static Term *simplify_sum(TermTable *terms, TermKind kind, Term *left, Term *right)
 {
     if (has_constant(left, TERM_ADD))
         return term_binary(terms, TERM_ADD, term_binary(terms, kind, left->operands[0], right),
@@ -282,7 +282,7 @@ static Term *simplify_sum(Terms *terms, TermKind kind, Term *left, Term *right)
     return NULL;
 }
 
-static Term *simplify_pair(Terms *terms, TermKind kind, Term *left, Term *right)
+static Term *simplify_pair(TermTable *terms, TermKind kind, Term *left, Term *right)
 {
     bool is_logical = kind >= TERM_AND && kind <= TERM_XOR;
     if (left == right) {
@@ -317,17 +317,17 @@ static TermKind without_sign(TermKind kind)
 }
 
 /* Returns a constant for a symbol whose range has since been narrowed to one value. */
-static Term *settled(Terms *terms, Term *term)
+static Term *constant_if_fixed(TermTable *terms, Term *term)
 {
     return term->kind == TERM_SYMBOL && term->range.low == term->range.high
                ? term_constant(terms, term->width, term->range.low)
                : term;
 }
 
-Term *term_binary(Terms *terms, TermKind kind, Term *left, Term *right)
+Term *term_binary(TermTable *terms, TermKind kind, Term *left, Term *right)
 {
-    left = settled(terms, left);
-    right = settled(terms, right);
+    left = constant_if_fixed(terms, left);
+    right = constant_if_fixed(terms, right);
     if (is_commutative(kind) && !term_is_constant(right) &&
         (term_is_constant(left) || left->serial > right->serial))
         return term_binary(terms, kind, right, left);
@@ -345,27 +345,27 @@ Term *term_binary(Terms *terms, TermKind kind, Term *left, Term *right)
         (Term){.kind = kind, .width = kind >= TERM_EQUAL ? 1 : left->width, .operands = {left, right}});
 }
 
-Term *term_with(Terms *terms, TermKind kind, Term *left, int64_t right)
+Term *term_with(TermTable *terms, TermKind kind, Term *left, int64_t right)
 {
     return term_binary(terms, kind, left, term_constant(terms, left->width, right));
 }
 
-Term *term_not(Terms *terms, Term *condition)
+Term *term_not(TermTable *terms, Term *condition)
 {
     return term_binary(terms, TERM_XOR, condition, terms->yes);
 }
 
-Term *term_and(Terms *terms, Term *left, Term *right)
+Term *term_and(TermTable *terms, Term *left, Term *right)
 {
     return term_binary(terms, TERM_AND, left, right);
 }
 
-Term *term_or(Terms *terms, Term *left, Term *right)
+Term *term_or(TermTable *terms, Term *left, Term *right)
 {
     return term_binary(terms, TERM_OR, left, right);
 }
 
-Term *term_select(Terms *terms, Term *condition, Term *chosen, Term *otherwise)
+Term *term_select(TermTable *terms, Term *condition, Term *chosen, Term *otherwise)
 {
     if (chosen == otherwise || condition == terms->yes)
         return chosen;
@@ -381,7 +381,7 @@ Term *term_select(Terms *terms, Term *condition, Term *chosen, Term *otherwise)
         (Term){.kind = TERM_SELECT, .width = chosen->width, .operands = {condition, chosen, otherwise}});
 }
 
-Term *term_in_range(Terms *terms, Term *term, Range range)
+Term *term_in_range(TermTable *terms, Term *term, Range range)
 {
     Term *below = term_with(terms, TERM_LESS_SIGNED, term, range.low);
     Term *above = term_binary(terms, TERM_LESS_SIGNED, term_constant(terms, term->width, range.high), term);
@@ -390,7 +390,7 @@ Term *term_in_range(Terms *terms, Term *term, Range range)
 
 /* ---- Substitution ---- */
 
-static Term *rebuild(Terms *terms, const Term *term, Term *const *operands)
+static Term *rebuild(TermTable *terms, const Term *term, Term *const *operands)
 {
     if (term->kind == TERM_APPLY)
         return term_apply(terms, term->function, operands[0], operands[1]);
@@ -403,7 +403,7 @@ static Term *rebuild(Terms *terms, const Term *term, Term *const *operands)
     return term_binary(terms, term->kind, operands[0], operands[1]);
 }
 
-Term *term_substitute(Terms *terms, Substitution *substitution, Term *term)
+Term *term_substitute(TermTable *terms, TermSubstitution *substitution, Term *term)
 {
     if (term->newest < substitution->first_serial)
         return term;
@@ -426,18 +426,18 @@ Term *term_substitute(Terms *terms, Substitution *substitution, Term *term)
     return result;
 }
 
-Term *term_mirror(Terms *terms, Term *term)
+Term *term_mirror(TermTable *terms, Term *term)
 {
     if (!term->is_varying)
         return term;
-    if (term->twin)
-        return term->twin;
+    if (term->mirror)
+        return term->mirror;
     if (term->kind == TERM_SYMBOL || term->kind == TERM_OPAQUE)
-        return term->twin = term_symbol(terms, term->width, term->range, true);
+        return term->mirror = term_symbol(terms, term->width, term->range, true);
     Term *operands[COUNT_OF(term->operands)] = {0};
     for (size_t i = 0; i < COUNT_OF(operands) && term->operands[i]; i++)
         operands[i] = term_mirror(terms, term->operands[i]);
     if (term->kind == TERM_APPLY)
-        return term->twin = term_apply(terms, term_mirror(terms, term->function), operands[0], operands[1]);
-    return term->twin = rebuild(terms, term, operands);
+        return term->mirror = term_apply(terms, term_mirror(terms, term->function), operands[0], operands[1]);
+    return term->mirror = rebuild(terms, term, operands);
 }

@@ -45,11 +45,11 @@ typedef LIST_OF(Term *) TermList;
 struct Term {
     TermKind kind;
     uint8_t width;
-    uint8_t zeros; /* How many low bits are known to be clear. */
+    uint8_t zeros;   /* How many low bits are known to be clear. */
     bool is_varying; /* Two threads of a block may see different values. */
     uint32_t serial; /* Serial numbers follow the order of creation, so operands come first. */
     uint32_t newest; /* The highest serial number of any symbol or function inside. */
-    uint32_t size; /* The number of nodes if the term were a tree, up to a ceiling. */
+    uint32_t size;   /* The number of nodes if the term were a tree, up to a ceiling. */
     uint32_t depth;
     Range range; /* The value is read as signed, except that a truth value is 0 or 1. */
     Term *operands[3];
@@ -58,10 +58,10 @@ struct Term {
         Term *function; /* A symbol, whose width, range and `is_varying` every application inherits. */
     };
     Term *next_in_bucket;
-    Term *twin; /* The cached result of term_mirror(). */
+    Term *mirror; /* The cached result of term_mirror(). */
     /* A traversal marks a term as visited by setting `stamp` to its own number. It may then use `scratch`. */
     uint32_t stamp;
-    void *note;
+    void *scratch;
 };
 
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
     size_t bucket_count;
     uint32_t count, stamp;
     Term *yes, *no;
-} Terms;
+} TermTable;
 
 static inline bool term_is_constant(const Term *term)
 {
@@ -95,39 +95,39 @@ void term_bound(Term *term);
 
 /* ---- term.c ---- */
 
-void terms_open(Terms *terms, Context *context);
+void terms_open(TermTable *terms, Context *context);
 /* Works out every range again, after those of some symbols have been narrowed. */
-void terms_tighten(Terms *terms);
-Term *term_constant(Terms *terms, unsigned width, int64_t value);
-Term *term_symbol(Terms *terms, unsigned width, Range range, bool is_varying);
+void terms_tighten(TermTable *terms);
+Term *term_constant(TermTable *terms, unsigned width, int64_t value);
+Term *term_symbol(TermTable *terms, unsigned width, Range range, bool is_varying);
 /* A symbol with any value. */
-Term *term_unknown(Terms *terms, unsigned width, bool is_varying);
-Term *term_apply(Terms *terms, Term *function, Term *first, Term *second);
+Term *term_unknown(TermTable *terms, unsigned width, bool is_varying);
+Term *term_apply(TermTable *terms, Term *function, Term *first, Term *second);
 /* `second` may be NULL. */
-Term *term_opaque(Terms *terms, unsigned width, int64_t tag, Term *first, Term *second);
-Term *term_resize(Terms *terms, Term *term, unsigned width, bool is_signed);
-Term *term_binary(Terms *terms, TermKind kind, Term *left, Term *right);
+Term *term_opaque(TermTable *terms, unsigned width, int64_t tag, Term *first, Term *second);
+Term *term_resize(TermTable *terms, Term *term, unsigned width, bool is_signed);
+Term *term_binary(TermTable *terms, TermKind kind, Term *left, Term *right);
 /* Like term_binary(), with a constant on the right. */
-Term *term_with(Terms *terms, TermKind kind, Term *left, int64_t right);
-Term *term_not(Terms *terms, Term *condition);
-Term *term_and(Terms *terms, Term *left, Term *right);
-Term *term_or(Terms *terms, Term *left, Term *right);
-Term *term_select(Terms *terms, Term *condition, Term *chosen, Term *otherwise);
+Term *term_with(TermTable *terms, TermKind kind, Term *left, int64_t right);
+Term *term_not(TermTable *terms, Term *condition);
+Term *term_and(TermTable *terms, Term *left, Term *right);
+Term *term_or(TermTable *terms, Term *left, Term *right);
+Term *term_select(TermTable *terms, Term *condition, Term *chosen, Term *otherwise);
 /* Whether the signed value lies in the range. */
-Term *term_in_range(Terms *terms, Term *term, Range range);
+Term *term_in_range(TermTable *terms, Term *term, Range range);
 /* The condition under a NOT, or NULL. */
 Term *term_negated(const Term *term);
 
 /* The same value in a second thread, which has its own varying symbols. */
-Term *term_mirror(Terms *terms, Term *term);
+Term *term_mirror(TermTable *terms, Term *term);
 
 /* Replaces symbols. Only terms with a symbol from `first_serial` on are looked into. */
 typedef struct {
     uint32_t first_serial;
     bool is_strict; /* If set, the result is NULL when such a symbol or function has no replacement. */
     Map replacements;
-} Substitution;
+} TermSubstitution;
 
-Term *term_substitute(Terms *terms, Substitution *substitution, Term *term);
+Term *term_substitute(TermTable *terms, TermSubstitution *substitution, Term *term);
 
 #endif

@@ -12,16 +12,16 @@ enum { MOST_DOUBTS = 3, AMPLE_SHARED_BYTES = 48 << 10, LARGEST_INPUT_OFFSET = 1 
 /* How large the arguments, the grid and the loops of a witness may be. */
 typedef struct {
     Range arguments;
-    int64_t blocks, rounds;
-} Modesty;
+    int64_t blocks, iterations;
+} WitnessLimits;
 
-static const Modesty modesties[] = {{{1, 64}, 1, 64},
-                                    {{0, 4096}, 8, 4096},
-                                    {{1024, 4096}, 1, 64},
-                                    {{-64, 64}, 8, 64},
-                                    {{INT64_MIN, INT64_MAX}, 64, 4},
-                                    {{INT64_MIN, INT64_MAX}, 4096, 1 << 16},
-                                    {{0, 64}, 1 << 18, 64}};
+static const WitnessLimits witness_limits[] = {{{1, 64}, 1, 64},
+                                               {{0, 4096}, 8, 4096},
+                                               {{1024, 4096}, 1, 64},
+                                               {{-64, 64}, 8, 64},
+                                               {{INT64_MIN, INT64_MAX}, 64, 4},
+                                               {{INT64_MIN, INT64_MAX}, 4096, 1 << 16},
+                                               {{0, 64}, 1 << 18, 64}};
 
 static size_t doubt_count(const Attempt *attempt, Property property)
 {
@@ -52,34 +52,35 @@ static const LayoutPart *argument_part(Executor *executor, size_t parameter, siz
     return &type_layout(executor, executor->kernel->parameters.items[parameter]->type)->items[index];
 }
 
-static Term *is_modest(Executor *executor, const Modesty *modesty, const TermList *inputs)
+static Term *is_within_limits(Executor *executor, const WitnessLimits *limits, const TermList *inputs)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *conjunction = terms->yes;
     for (unsigned axis = 0; axis < 3; axis++) {
         Term *size = executor->grid_size[axis];
-        conjunction = term_and(terms, conjunction,
-                               term_with(terms, TERM_LESS, size, size->range.low + modesty->blocks));
+        conjunction =
+            term_and(terms, conjunction, term_with(terms, TERM_LESS, size, size->range.low + limits->blocks));
     }
-    for (size_t i = 0; i < executor->kernel->parameters.count && modesty->arguments.low > INT64_MIN; i++)
+    for (size_t i = 0; i < executor->kernel->parameters.count && limits->arguments.low > INT64_MIN; i++)
         for (size_t part = 0; part < executor->arguments[i].count; part++) {
             Term *value = executor->arguments[i].parts[part];
             const Type *type = argument_part(executor, i, part)->type;
-            Range range = {type_is_signed(type) || modesty->arguments.low > 0 ? modesty->arguments.low : 0,
-                           modesty->arguments.high};
+            Range range = {type_is_signed(type) || limits->arguments.low > 0 ? limits->arguments.low : 0,
+                           limits->arguments.high};
             bool has_choice = range_overlaps(value->range, range);
             if (type_is_integer(type) && value->width >= 32 && has_choice)
                 conjunction = term_and(terms, conjunction, term_in_range(terms, value, range));
         }
-    for (size_t i = 0; i < executor->round_numbers.count; i++) {
-        Term *is_early = term_with(terms, TERM_LESS, executor->round_numbers.items[i], modesty->rounds);
+    for (size_t i = 0; i < executor->iteration_numbers.count; i++) {
+        Term *is_early =
+            term_with(terms, TERM_LESS, executor->iteration_numbers.items[i], limits->iterations);
         conjunction = term_and(terms, conjunction, term_and(terms, is_early, term_mirror(terms, is_early)));
     }
     for (size_t i = 0; i < inputs->count; i++) {
         Term *input = inputs->items[i];
         conjunction = term_and(terms, conjunction,
                                term_with(terms, TERM_LESS, input->operands[0], LARGEST_INPUT_OFFSET));
-        if (input->width >= 32 && modesty->arguments.low >= 0)
+        if (input->width >= 32 && limits->arguments.low >= 0)
             conjunction = term_and(terms, conjunction, term_with(terms, TERM_LESS, input, 4096));
     }
     return conjunction;
@@ -99,7 +100,7 @@ static TermList chosen_inputs(Executor *executor, Witness *witness)
     TermList chosen = {0};
     for (size_t i = 0; i < executor->inputs.count && chosen.count < MOST_INPUTS; i++) {
         const UnknownInput *input = &executor->inputs.items[i];
-        Term *const loads[] = {input->value, input->value->twin};
+        Term *const loads[] = {input->value, input->value->mirror};
         for (size_t side = 0; side < COUNT_OF(loads); side++) {
             if (!loads[side] || loads[side]->kind != TERM_APPLY ||
                 !solver_has_chosen(executor->solver, loads[side]))
@@ -147,22 +148,22 @@ static void describe_counters(Executor *executor, const SharedAccess *access, bo
     }
 }
 
-static const SharedAccess *find_rival(Executor *executor, const Suspicion *suspicion)
+static const SharedAccess *find_partner(Executor *executor, const PossibleFault *suspect)
 {
-    for (size_t i = 0; i < suspicion->rivals.count; i++)
-        if (solver_value(executor->solver, suspicion->rivals.items[i].formula))
-            return suspicion->rivals.items[i].access;
+    for (size_t i = 0; i < suspect->partners.count; i++)
+        if (solver_value(executor->solver, suspect->partners.items[i].formula))
+            return suspect->partners.items[i].access;
     return NULL;
 }
 
-static Witness read_witness(Attempt *attempt, const Suspicion *suspicion)
+static Witness read_witness(Attempt *attempt, const PossibleFault *suspect)
 {
     Executor *executor = &attempt->executor;
     Solver *solver = executor->solver;
     const Function *kernel = executor->kernel;
-    const SharedAccess *rival = find_rival(executor, suspicion);
-    Witness witness = {.property = suspicion->property,
-                       .spans = {suspicion->first->span, rival ? rival->span : NO_SPAN},
+    const SharedAccess *partner = find_partner(executor, suspect);
+    Witness witness = {.property = suspect->property,
+                       .spans = {suspect->first->span, partner ? partner->span : NO_SPAN},
                        .deadline = attempt->deadline};
     for (unsigned axis = 0; axis < 3; axis++) {
         witness.block[axis] = (uint32_t)solver_value(solver, executor->block_size[axis]);
@@ -181,33 +182,34 @@ static Witness read_witness(Attempt *attempt, const Suspicion *suspicion)
     witness.shared_counts = NEW_ARRAY(attempt->context, uint32_t, kernel->footprint.slots.count);
     for (size_t i = 0; i < kernel->footprint.slots.count; i++) {
         const SymbolicObject *array = symbolic_object(executor, kernel->footprint.slots.items[i].variable);
-        witness.shared_counts[i] = array->is_sized_by_host ? choose_count(attempt, array, suspicion->first)
+        witness.shared_counts[i] = array->is_sized_by_host ? choose_count(attempt, array, suspect->first)
                                                            : attempt->question->launch.shared_counts[i];
     }
     Text counters = {0};
-    describe_counters(executor, suspicion->first, false, &counters);
-    if (rival)
-        describe_counters(executor, rival, true, &counters);
+    describe_counters(executor, suspect->first, false, &counters);
+    if (partner)
+        describe_counters(executor, partner, true, &counters);
     witness.counters = counters.length ? text_string(&counters) : NULL;
     return witness;
 }
 
-static bool find_real_witness(Attempt *attempt, const Suspicion *suspicion)
+static bool find_real_witness(Attempt *attempt, const PossibleFault *suspect)
 {
     Executor *executor = &attempt->executor;
     const Question *question = attempt->question;
     TermList inputs = chosen_inputs(executor, NULL);
     /* A witness must satisfy every assume(), even one that is irrelevant to the fault. */
-    Term *formula = suspicion->formula;
+    Term *formula = suspect->formula;
     for (size_t i = 0; i < executor->facts.count; i++)
         formula = term_and(executor->terms, formula, executor->facts.items[i]);
     unsigned replays = executor->has_summaries ? executor->strategy->replays : MOST_REPLAYS;
-    for (size_t i = 0; i < COUNT_OF(modesties) && replays; i++) {
-        Term *modest = term_and(executor->terms, formula, is_modest(executor, &modesties[i], &inputs));
-        if (solver_check(executor->solver, modest, EFFORT_FULL) != ANSWER_POSSIBLE)
+    for (size_t i = 0; i < COUNT_OF(witness_limits) && replays; i++) {
+        Term *limited =
+            term_and(executor->terms, formula, is_within_limits(executor, &witness_limits[i], &inputs));
+        if (solver_check(executor->solver, limited, EFFORT_FULL) != ANSWER_POSSIBLE)
             continue;
         replays--;
-        Witness witness = read_witness(attempt, suspicion);
+        Witness witness = read_witness(attempt, suspect);
         if (!question->replay(&witness, question->data))
             continue;
         for (unsigned axis = 0; axis < 3; axis++)
@@ -219,7 +221,7 @@ static bool find_real_witness(Attempt *attempt, const Suspicion *suspicion)
 
 /* ---- Doubts ---- */
 
-static void stamp_parts(Terms *terms, Term *term, bool *has_load, bool *has_opaque)
+static void stamp_parts(TermTable *terms, Term *term, bool *has_load, bool *has_opaque)
 {
     if (term->stamp == terms->stamp)
         return;
@@ -230,20 +232,20 @@ static void stamp_parts(Terms *terms, Term *term, bool *has_load, bool *has_opaq
         stamp_parts(terms, term->operands[i], has_load, has_opaque);
 }
 
-static const char *advise(Attempt *attempt, const Suspicion *suspicion)
+static const char *advise(Attempt *attempt, const PossibleFault *suspect)
 {
     Executor *executor = &attempt->executor;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     bool has_load = false, has_opaque = false, ignored = false;
-    if (!suspicion->first->object)
+    if (!suspect->first->object)
         return "the prover follows pointers through private variables only; keep an index in memory instead";
     terms->stamp++;
-    stamp_parts(terms, suspicion->first->offset, &has_load, &has_opaque);
-    stamp_parts(terms, suspicion->formula, &ignored, &ignored);
+    stamp_parts(terms, suspect->first->offset, &has_load, &has_opaque);
+    stamp_parts(terms, suspect->formula, &ignored, &ignored);
     if (has_opaque)
         return "the index comes from floating arithmetic, which the prover does not follow; clamp it as an "
                "integer, or state its range with assume()";
-    if (has_load && suspicion->property == PROPERTY_BOUNDS)
+    if (has_load && suspect->property == PROPERTY_BOUNDS)
         return "the index depends on values in memory; state its range with assume() just before the access";
     if (has_load)
         return "the index depends on values in memory; an assume() that ties it to the thread's own index "
@@ -263,38 +265,38 @@ static const char *advise(Attempt *attempt, const Suspicion *suspicion)
     return "state what you know of the index with assume() just before the access";
 }
 
-static bool is_doubted(const Attempt *attempt, const Suspicion *suspicion)
+static bool is_doubted(const Attempt *attempt, const PossibleFault *suspect)
 {
     for (size_t i = 0; i < attempt->doubts.count; i++)
-        if (attempt->doubts.items[i].property == suspicion->property &&
-            span_equal(attempt->doubts.items[i].span, suspicion->first->span))
+        if (attempt->doubts.items[i].property == suspect->property &&
+            span_equal(attempt->doubts.items[i].span, suspect->first->span))
             return true;
     return false;
 }
 
-void settle_suspicion(Attempt *attempt, const Suspicion *suspicion)
+void decide_fault(Attempt *attempt, const PossibleFault *suspect)
 {
     Executor *executor = &attempt->executor;
-    if (is_doubted(attempt, suspicion))
+    if (is_doubted(attempt, suspect))
         return;
-    Answer answer = solver_check(executor->solver, suspicion->formula, EFFORT_FULL);
+    SolverAnswer answer = solver_check(executor->solver, suspect->formula, EFFORT_FULL);
     if (answer == ANSWER_IMPOSSIBLE)
         return;
-    attempt->has_timed_out[suspicion->property] = answer == ANSWER_UNKNOWN;
-    const SharedAccess *rival = answer == ANSWER_POSSIBLE ? find_rival(executor, suspicion) : NULL;
-    if (answer == ANSWER_POSSIBLE && attempt->question->replay && find_real_witness(attempt, suspicion)) {
-        attempt->outcomes[suspicion->property] = OUTCOME_REFUTED;
+    attempt->has_timed_out[suspect->property] = answer == ANSWER_UNKNOWN;
+    const SharedAccess *partner = answer == ANSWER_POSSIBLE ? find_partner(executor, suspect) : NULL;
+    if (answer == ANSWER_POSSIBLE && attempt->question->replay && find_real_witness(attempt, suspect)) {
+        attempt->outcomes[suspect->property] = OUTCOME_REFUTED;
         return;
     }
-    const SymbolicObject *object = suspicion->first->object;
+    const SymbolicObject *object = suspect->first->object;
     const char *message = context_format(
         attempt->context, "cannot tell whether this access %s %s: %s",
         object ? context_format(attempt->context, "to '%s'",
                                 variable_public_name(attempt->context, object->variable))
                : "through a pointer",
-        suspicion->property == PROPERTY_RACES ? "races" : "is in bounds",
+        suspect->property == PROPERTY_RACES ? "races" : "is in bounds",
         answer == ANSWER_UNKNOWN ? "the time ran out"
                                  : "no proof was found, and no launch that was tried shows a fault");
-    add_doubt(attempt, (Doubt){suspicion->property, suspicion->first->span, rival ? rival->span : NO_SPAN,
-                               message, advise(attempt, suspicion)});
+    add_doubt(attempt, (Doubt){suspect->property, suspect->first->span, partner ? partner->span : NO_SPAN,
+                               message, advise(attempt, suspect)});
 }

@@ -10,36 +10,36 @@
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
 
-typedef enum { MARK_READ = 1, MARK_WRITTEN = 2, MARK_STOWED = 4, MARK_RETURNED = 8 } Mark;
+typedef enum { MARK_READ = 1, MARK_WRITTEN = 2, MARK_STORED = 4, MARK_RETURNED = 8 } UseMark;
 
-typedef struct Node {
+typedef struct PointerNode {
     unsigned marks;
-    LIST_OF(struct Node *) sources;
-} Node;
+    LIST_OF(struct PointerNode *) sources;
+} PointerNode;
 
 typedef struct {
     Context *context;
     /* A variable's node; for a function, the node of all the pointers that it takes out of memory. */
     Map nodes;
     const Function *function;
-    LIST_OF(Node *) pending;
-} Analysis;
+    LIST_OF(PointerNode *) pending;
+} AccessAnalysis;
 
-static Node *node_of(Analysis *analysis, const void *key)
+static PointerNode *node_of(AccessAnalysis *analysis, const void *key)
 {
-    Node *node = map_get(&analysis->nodes, key);
+    PointerNode *node = map_get(&analysis->nodes, key);
     if (!node) {
-        node = NEW(analysis->context, Node);
+        node = NEW(analysis->context, PointerNode);
         map_put(analysis->context, &analysis->nodes, key, node);
     }
     return node;
 }
 
-static void mark(Analysis *analysis, Node *start, unsigned marks)
+static void mark(AccessAnalysis *analysis, PointerNode *start, unsigned marks)
 {
     LIST_PUSH(analysis->context, &analysis->pending, start);
     while (analysis->pending.count) {
-        Node *node = analysis->pending.items[--analysis->pending.count];
+        PointerNode *node = analysis->pending.items[--analysis->pending.count];
         if ((node->marks | marks) == node->marks)
             continue;
         node->marks |= marks;
@@ -48,7 +48,7 @@ static void mark(Analysis *analysis, Node *start, unsigned marks)
     }
 }
 
-static void connect(Analysis *analysis, Node *source, Node *user)
+static void connect(AccessAnalysis *analysis, PointerNode *source, PointerNode *user)
 {
     LIST_PUSH(analysis->context, &user->sources, source);
     mark(analysis, source, user->marks);
@@ -66,9 +66,9 @@ static const Expression *place_pointer(const Expression *place)
     return root->kind == EXPRESSION_DEREFERENCE ? root->operands[0] : NULL;
 }
 
-static void flow(Analysis *analysis, const Expression *pointer, Node *user);
+static void flow(AccessAnalysis *analysis, const Expression *pointer, PointerNode *user);
 
-static void flow_from_call(Analysis *analysis, const Expression *call, Node *user)
+static void flow_from_call(AccessAnalysis *analysis, const Expression *call, PointerNode *user)
 {
     for (uint32_t index = 0; index < call->operand_count; index++)
         if (node_of(analysis, call->callee->parameters.items[index])->marks & MARK_RETURNED)
@@ -78,7 +78,7 @@ static void flow_from_call(Analysis *analysis, const Expression *call, Node *use
 }
 
 /* Connects `user` to every node that `pointer` may have come from. */
-static void flow(Analysis *analysis, const Expression *pointer, Node *user)
+static void flow(AccessAnalysis *analysis, const Expression *pointer, PointerNode *user)
 {
     if (!pointer || !points_to_buffer(pointer->type))
         return;
@@ -99,13 +99,13 @@ static void flow(Analysis *analysis, const Expression *pointer, Node *user)
 }
 
 /* A use is a temporary node, since no pointer flows out of it. */
-static void use(Analysis *analysis, const Expression *pointer, unsigned marks)
+static void use(AccessAnalysis *analysis, const Expression *pointer, unsigned marks)
 {
-    Node user = {.marks = marks};
+    PointerNode user = {.marks = marks};
     flow(analysis, pointer, &user);
 }
 
-static void use_arguments(Analysis *analysis, const Expression *call)
+static void use_arguments(AccessAnalysis *analysis, const Expression *call)
 {
     for (uint32_t index = 0; index < call->operand_count; index++)
         use(analysis, call->operands[index],
@@ -115,18 +115,18 @@ static void use_arguments(Analysis *analysis, const Expression *call)
 }
 
 /* A pointer variable whose address is taken is treated as memory. */
-static void expose(Analysis *analysis, const Expression *place)
+static void expose(AccessAnalysis *analysis, const Expression *place)
 {
     if (place->kind != EXPRESSION_VARIABLE || !points_to_buffer(place->type))
         return;
-    Node *node = node_of(analysis, place->variable);
-    mark(analysis, node, MARK_STOWED);
+    PointerNode *node = node_of(analysis, place->variable);
+    mark(analysis, node, MARK_STORED);
     connect(analysis, node_of(analysis, analysis->function), node);
 }
 
 static void examine_expression(Expression *expression, void *data)
 {
-    Analysis *analysis = data;
+    AccessAnalysis *analysis = data;
     if (expression->kind == EXPRESSION_LOAD)
         use(analysis, place_pointer(expression->operands[0]), MARK_READ);
     else if (expression->kind == EXPRESSION_ADDRESS)
@@ -138,12 +138,12 @@ static void examine_expression(Expression *expression, void *data)
     else if (expression->kind == EXPRESSION_COMPOSE ||
              (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type)))
         for (uint32_t index = 0; index < expression->operand_count; index++)
-            use(analysis, expression->operands[index], MARK_STOWED);
+            use(analysis, expression->operands[index], MARK_STORED);
 }
 
 static void examine_statement(Statement *statement, void *data)
 {
-    Analysis *analysis = data;
+    AccessAnalysis *analysis = data;
     const Expression *target = statement->target;
     const Variable *assigned =
         target && target->kind == EXPRESSION_VARIABLE ? target->variable : statement->variable;
@@ -152,7 +152,7 @@ static void examine_statement(Statement *statement, void *data)
             flow(analysis, statement->value, node_of(analysis, assigned));
     } else if (target) {
         use(analysis, place_pointer(target), MARK_WRITTEN);
-        use(analysis, statement->value, MARK_STOWED);
+        use(analysis, statement->value, MARK_STORED);
     } else if (statement->kind == STATEMENT_RETURN) {
         use(analysis, statement->value, MARK_RETURNED);
     }
@@ -160,7 +160,7 @@ static void examine_statement(Statement *statement, void *data)
 
 const BufferAccess *infer_buffer_access(const Module *module, const Function *kernel)
 {
-    Analysis analysis = {.context = module->context};
+    AccessAnalysis analysis = {.context = module->context};
     FunctionList functions = reachable_functions(module->context, kernel);
     for (size_t index = 0; index < functions.count; index++) {
         analysis.function = functions.items[index];
@@ -170,7 +170,7 @@ const BufferAccess *infer_buffer_access(const Module *module, const Function *ke
     BufferAccess *accesses = NEW_ARRAY(module->context, BufferAccess, kernel->parameters.count);
     for (size_t index = 0; index < kernel->parameters.count; index++) {
         unsigned marks = node_of(&analysis, kernel->parameters.items[index])->marks;
-        if (marks & MARK_STOWED)
+        if (marks & MARK_STORED)
             marks |= node_of(&analysis, kernel)->marks;
         accesses[index] = (BufferAccess){marks & MARK_READ, marks & MARK_WRITTEN};
     }

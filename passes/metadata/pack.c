@@ -20,9 +20,9 @@ typedef struct {
     Context *context;
     const Module *module;
     Text block, record;
-    Map indices; /* The index of each struct written so far, and of each of the kernel's arrays. */
+    Map indices;  /* The index of each struct written so far, and of each of the kernel's arrays. */
     Map barriers; /* The number of barriers in each function, with its calls expanded. */
-} Packer;
+} MetadataPacker;
 
 /* ---- Encoding ---- */
 
@@ -40,27 +40,27 @@ static void append_bytes(Context *context, Text *text, const Text *bytes)
     text_append_bytes(context, text, text_string(bytes), bytes->length);
 }
 
-static void put_number(Packer *packer, uint64_t value)
+static void put_number(MetadataPacker *packer, uint64_t value)
 {
     append_number(packer->context, &packer->record, value);
 }
 
-static void put_optional(Packer *packer, uint32_t index)
+static void put_optional(MetadataPacker *packer, uint32_t index)
 {
     put_number(packer, (uint32_t)(index + 1));
 }
 
-static void put_string(Packer *packer, const char *string)
+static void put_string(MetadataPacker *packer, const char *string)
 {
     text_append_bytes(packer->context, &packer->record, string, strlen(string) + 1);
 }
 
-static void put_type(Packer *packer, const Type *type)
+static void put_type(MetadataPacker *packer, const Type *type)
 {
     put_string(packer, type_spelling(packer->context, type));
 }
 
-static void end_record(Packer *packer, RecordTag tag)
+static void end_record(MetadataPacker *packer, RecordTag tag)
 {
     append_number(packer->context, &packer->block, 2 * tag + RECORD_REQUIRED);
     append_bytes(packer->context, &packer->block, &packer->record);
@@ -73,14 +73,14 @@ static void set_word(Text *block, size_t offset, uint32_t value)
         block->bytes[offset + index] = (char)(value >> 8 * index);
 }
 
-static void remember(Packer *packer, Map *map, const void *key, uint32_t number)
+static void remember(MetadataPacker *packer, Map *map, const void *key, uint32_t number)
 {
     uint32_t *box = NEW(packer->context, uint32_t);
     *box = number;
     map_put(packer->context, map, key, box);
 }
 
-static uint32_t index_of(const Packer *packer, const void *key)
+static uint32_t index_of(const MetadataPacker *packer, const void *key)
 {
     const uint32_t *box = map_get(&packer->indices, key);
     return box ? *box : METADATA_NONE;
@@ -100,7 +100,7 @@ static const char *build_options(const Settings *settings)
     return options[settings->target][settings->no_contraction];
 }
 
-static void pack_struct(Packer *packer, const Type *type)
+static void pack_struct(MetadataPacker *packer, const Type *type)
 {
     put_string(packer, type->name ? type->name : "");
     put_number(packer, type->is_union ? STRUCT_IS_UNION : 0);
@@ -118,7 +118,7 @@ static void pack_struct(Packer *packer, const Type *type)
     }
 }
 
-static void pack_structs(Packer *packer)
+static void pack_structs(MetadataPacker *packer)
 {
     LayoutList layouts = parameter_layouts(packer->module);
     uint32_t count = 0;
@@ -146,7 +146,7 @@ static void tally_barriers(Expression *expression, void *data)
         tally->count += expression_has_effect(expression, EFFECT_BARRIER);
 }
 
-static uint32_t count_barriers(Packer *packer, const Function *function)
+static uint32_t count_barriers(MetadataPacker *packer, const Function *function)
 {
     BarrierTally tally = {.callees = &packer->barriers};
     visit_block(&function->body, &(Visitor){.expression = tally_barriers, .data = &tally});
@@ -163,7 +163,7 @@ static bool is_parameter(const Function *kernel, const Variable *variable)
 }
 
 /* Lists the kernel's own parameters, then in OpenCL its other dynamic arrays, and then the counts. */
-static VariableList listed_parameters(Packer *packer, const Function *kernel)
+static VariableList listed_parameters(MetadataPacker *packer, const Function *kernel)
 {
     VariableList listed = {0};
     size_t next = 0;
@@ -181,7 +181,7 @@ static VariableList listed_parameters(Packer *packer, const Function *kernel)
     return listed;
 }
 
-static void pack_array(Packer *packer, const SharedSlot *slot, const VariableList *parameters)
+static void pack_array(MetadataPacker *packer, const SharedSlot *slot, const VariableList *parameters)
 {
     const Variable *variable = slot->variable;
     bool is_dynamic = variable_is_dynamic(variable);
@@ -213,7 +213,7 @@ static ParameterKind parameter_kind(const Variable *parameter)
 }
 
 /* CUDA drops a shared parameter, and Metal numbers it apart from the rest. */
-static uint32_t assign_index(Packer *packer, const Function *kernel, const Variable *parameter,
+static uint32_t assign_index(MetadataPacker *packer, const Function *kernel, const Variable *parameter,
                              uint32_t *next)
 {
     Target target = packer->module->settings->target;
@@ -224,7 +224,7 @@ static uint32_t assign_index(Packer *packer, const Function *kernel, const Varia
     return (*next)++;
 }
 
-static void put_host_variable(Packer *packer, const Variable *variable)
+static void put_host_variable(MetadataPacker *packer, const Variable *variable)
 {
     Text initializer = {0};
     if (variable && variable->initializer) {
@@ -235,7 +235,7 @@ static void put_host_variable(Packer *packer, const Variable *variable)
     append_bytes(packer->context, &packer->record, &initializer);
 }
 
-static void pack_parameter(Packer *packer, const Variable *parameter, unsigned flags, uint32_t index)
+static void pack_parameter(MetadataPacker *packer, const Variable *parameter, unsigned flags, uint32_t index)
 {
     ParameterKind kind = parameter_kind(parameter);
     const Type *payload = parameter_payload(parameter);
@@ -252,7 +252,7 @@ static void pack_parameter(Packer *packer, const Variable *parameter, unsigned f
     end_record(packer, RECORD_PARAMETER);
 }
 
-static void pack_parameters(Packer *packer, const Function *kernel, const VariableList *listed)
+static void pack_parameters(MetadataPacker *packer, const Function *kernel, const VariableList *listed)
 {
     const BufferAccess *accesses = infer_buffer_access(packer->module, kernel);
     uint32_t next_index = 0;
@@ -267,7 +267,7 @@ static void pack_parameters(Packer *packer, const Function *kernel, const Variab
     }
 }
 
-static void pack_kernel(Packer *packer, const Function *kernel, uint32_t barriers)
+static void pack_kernel(MetadataPacker *packer, const Function *kernel, uint32_t barriers)
 {
     put_string(packer, kernel->name);
     put_string(packer, kernel->entry ? kernel->entry : kernel->name);
@@ -291,7 +291,7 @@ static void pack_kernel(Packer *packer, const Function *kernel, uint32_t barrier
 
 Text metadata_pack(const Module *module)
 {
-    Packer packer = {.context = module->context, .module = module};
+    MetadataPacker packer = {.context = module->context, .module = module};
     Text *block = &packer.block;
     text_append(module->context, block, METADATA_MAGIC);
     text_repeat(module->context, block, 0, METADATA_HEADER_BYTES - block->length);

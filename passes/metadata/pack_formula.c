@@ -12,7 +12,7 @@ typedef struct {
     Context *context;
     const VariableList *parameters;
     PackedFormula packed;
-} Packer;
+} FormulaPacker;
 
 enum { BINDS_LOOSEST = 0, BINDS_AS_SELECT = 1, BINDS_AS_UNARY = 12 };
 
@@ -43,20 +43,20 @@ static const struct {
     [OPERATION_OR] = {FORMULA_OR, 2},
 };
 
-static void pack(Packer *packer, const Expression *expression, int binding);
+static void pack(FormulaPacker *packer, const Expression *expression, int binding);
 
-static _Noreturn void refuse(Packer *packer, const Expression *expression)
+static _Noreturn void refuse(FormulaPacker *packer, const Expression *expression)
 {
     diagnose_fatal(packer->context, DIAGNOSTIC_UNSUPPORTED, expression->span,
                    "a launcher cannot evaluate this part of a shared array's size");
 }
 
-static void say(Packer *packer, const char *text)
+static void put_text(FormulaPacker *packer, const char *text)
 {
     text_append(packer->context, &packer->packed.text, text);
 }
 
-static void put_step(Packer *packer, FormulaStep step, const Type *type, uint64_t operand)
+static void put_step(FormulaPacker *packer, FormulaStep step, const Type *type, uint64_t operand)
 {
     unsigned char node[2 + sizeof operand] = {step,
                                               type->size | (type_is_signed(type) ? FORMULA_IS_SIGNED : 0)};
@@ -65,7 +65,7 @@ static void put_step(Packer *packer, FormulaStep step, const Type *type, uint64_
     text_append_bytes(packer->context, &packer->packed.code, node, 2 + formula_leaf_bytes(step));
 }
 
-static void pack_constant(Packer *packer, const Type *type, int64_t value)
+static void pack_constant(FormulaPacker *packer, const Type *type, int64_t value)
 {
     /* The operand is signed, so a ulong with its top bit set is written as the complement of a smaller
      * one. */
@@ -76,13 +76,13 @@ static void pack_constant(Packer *packer, const Type *type, int64_t value)
     text_format(packer->context, &packer->packed.text, is_huge ? "%" PRIu64 : "%" PRId64, value);
 }
 
-static void pack_parameter(Packer *packer, const Expression *load)
+static void pack_parameter(FormulaPacker *packer, const Expression *load)
 {
     const Variable *variable = expression_variable(load);
     for (size_t index = 0; index < packer->parameters->count; index++) {
         if (packer->parameters->items[index] == variable) {
             put_step(packer, FORMULA_PARAMETER, load->type, index);
-            say(packer, variable->name);
+            put_text(packer, variable->name);
             return;
         }
     }
@@ -90,7 +90,7 @@ static void pack_parameter(Packer *packer, const Expression *load)
 }
 
 /* `blockDim.x + -1` reaches here as a sum with 4294967295u, which is not meant as an overflow. */
-static void pack_operand(Packer *packer, const Expression *parent, uint32_t index, int binding)
+static void pack_operand(FormulaPacker *packer, const Expression *parent, uint32_t index, int binding)
 {
     const Expression *operand = parent->operands[index];
     bool is_term = parent->operation == OPERATION_ADD || parent->operation == OPERATION_SUBTRACT;
@@ -100,7 +100,7 @@ static void pack_operand(Packer *packer, const Expression *parent, uint32_t inde
         pack(packer, operand, binding);
 }
 
-static void pack_operation(Packer *packer, const Expression *expression)
+static void pack_operation(FormulaPacker *packer, const Expression *expression)
 {
     int binding = operations[expression->operation].binding;
     const char *spelling = operation_spelling(expression->operation);
@@ -109,27 +109,27 @@ static void pack_operation(Packer *packer, const Expression *expression)
         pack_operand(packer, expression, 0, binding);
         text_format(packer->context, &packer->packed.text, " %s ", spelling);
     } else {
-        say(packer, spelling);
+        put_text(packer, spelling);
     }
     pack_operand(packer, expression, expression->operand_count - 1, binding + 1);
 }
 
-static void pack_select(Packer *packer, const Expression *expression)
+static void pack_select(FormulaPacker *packer, const Expression *expression)
 {
     put_step(packer, FORMULA_SELECT, expression->type, 0);
     pack(packer, expression->operands[0], BINDS_AS_SELECT + 1);
-    say(packer, " ? ");
+    put_text(packer, " ? ");
     pack(packer, expression->operands[1], BINDS_AS_SELECT + 1);
-    say(packer, " : ");
+    put_text(packer, " : ");
     pack(packer, expression->operands[2], BINDS_AS_SELECT);
 }
 
-static void pack_conversion(Packer *packer, const Expression *expression, int binding)
+static void pack_conversion(FormulaPacker *packer, const Expression *expression, int binding)
 {
     if (expression->type->kind == TYPE_BOOL) {
         put_step(packer, FORMULA_NOT, expression->type, 0);
         put_step(packer, FORMULA_NOT, expression->type, 0);
-        say(packer, "!!");
+        put_text(packer, "!!");
         binding = BINDS_AS_UNARY;
     } else {
         put_step(packer, FORMULA_CONVERT, expression->type, 0);
@@ -137,7 +137,7 @@ static void pack_conversion(Packer *packer, const Expression *expression, int bi
     pack(packer, expression->operands[0], binding);
 }
 
-static void pack_builtin(Packer *packer, const Expression *expression)
+static void pack_builtin(FormulaPacker *packer, const Expression *expression)
 {
     Builtin builtin = expression->builtin;
     if (builtin != BUILTIN_MIN && builtin != BUILTIN_MAX && builtin != BUILTIN_CLAMP &&
@@ -149,12 +149,12 @@ static void pack_builtin(Packer *packer, const Expression *expression)
         put_step(packer, FORMULA_MIN, expression->type, 0);
     if (builtin == BUILTIN_MAX || builtin == BUILTIN_CLAMP)
         put_step(packer, FORMULA_MAX, expression->type, 0);
-    say(packer, builtin_row(builtin)->name);
+    put_text(packer, builtin_row(builtin)->name);
     for (uint32_t index = 0; index < expression->operand_count; index++) {
-        say(packer, index ? ", " : "(");
+        put_text(packer, index ? ", " : "(");
         pack(packer, expression->operands[index], BINDS_LOOSEST);
     }
-    say(packer, ")");
+    put_text(packer, ")");
 }
 
 static bool needs_brackets(const Expression *expression, int binding)
@@ -165,12 +165,12 @@ static bool needs_brackets(const Expression *expression, int binding)
 }
 
 /* `binding` is the precedence that the expression needs in order to stand without brackets. */
-static void pack(Packer *packer, const Expression *expression, int binding)
+static void pack(FormulaPacker *packer, const Expression *expression, int binding)
 {
     if (!type_is_integer(expression->type) && expression->type->kind != TYPE_BOOL)
         refuse(packer, expression);
     bool is_bracketed = needs_brackets(expression, binding);
-    say(packer, is_bracketed ? "(" : "");
+    put_text(packer, is_bracketed ? "(" : "");
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
         pack_constant(packer, expression->type, expression->constant.integer);
@@ -198,12 +198,12 @@ static void pack(Packer *packer, const Expression *expression, int binding)
     default:
         refuse(packer, expression);
     }
-    say(packer, is_bracketed ? ")" : "");
+    put_text(packer, is_bracketed ? ")" : "");
 }
 
 PackedFormula formula_pack(Context *context, const Expression *formula, const VariableList *parameters)
 {
-    Packer packer = {.context = context, .parameters = parameters};
+    FormulaPacker packer = {.context = context, .parameters = parameters};
     pack(&packer, formula, BINDS_LOOSEST);
     return packer.packed;
 }

@@ -20,22 +20,22 @@ static const struct {
 
 typedef struct {
     const Variable *variable;
-    uint64_t padding, offset, bytes; /* the padding comes before it */
-    uint32_t count;                  /* of a dynamic array */
-} Region;
+    uint64_t padding, offset, bytes; /* The padding comes before the array. */
+    uint32_t count;                  /* The element count, for a dynamic array. */
+} PlacedArray;
 
 typedef struct {
-    LIST_OF(Region) regions;
+    LIST_OF(PlacedArray) regions;
     uint64_t bytes, padding;
-} Layout;
+} SharedLayout;
 
-static Layout lay_out(Context *context, const Report *report)
+static SharedLayout lay_out(Context *context, const Report *report)
 {
     const Footprint *footprint = &report->kernel->footprint;
-    Layout layout = {0};
+    SharedLayout layout = {0};
     for (size_t index = 0; index < footprint->slots.count; index++) {
         const SharedSlot *slot = &footprint->slots.items[index];
-        Region region = {slot->variable, 0, slot->offset, slot->variable->type->size, 0};
+        PlacedArray region = {slot->variable, 0, slot->offset, slot->variable->type->size, 0};
         if (variable_is_dynamic(slot->variable)) {
             region.count = report->shared_counts[index];
             region.offset = align_up(layout.bytes, slot->align);
@@ -50,12 +50,12 @@ static Layout lay_out(Context *context, const Report *report)
     return layout;
 }
 
-static Demand demand_of(const Report *report, const Layout *layout)
+static Demand demand_of(const Report *report, const SharedLayout *layout)
 {
     return (Demand){report->block[0] * report->block[1] * report->block[2], report->registers, layout->bytes};
 }
 
-static bool needs_opt_in(const Architecture *architecture, const Layout *layout)
+static bool needs_opt_in(const Architecture *architecture, const SharedLayout *layout)
 {
     return layout->bytes > architecture_static_limit(architecture) &&
            layout->bytes <= architecture->shared_per_block;
@@ -86,7 +86,7 @@ static void print_row(Context *context, uint64_t offset, uint64_t bytes, uint64_
     text_format(context, output, "| %8" PRIu64 " %8" PRIu64 "  ", offset, bytes);
 }
 
-static void print_declaration(Context *context, const Region *region, Text *output)
+static void print_declaration(Context *context, const PlacedArray *region, Text *output)
 {
     const Variable *variable = region->variable;
     text_format(context, output, "%s %s", type_spelling(context, type_innermost(variable->type)),
@@ -101,7 +101,7 @@ static void print_declaration(Context *context, const Region *region, Text *outp
                 variable->is_zeroed ? ", zeroed" : "", variable->is_temporary ? ", added by kcc" : "");
 }
 
-static void print_layout(Context *context, const Report *report, const Layout *layout, Text *output)
+static void print_layout(Context *context, const Report *report, const SharedLayout *layout, Text *output)
 {
     text_format(context, output, "kernel %s: ", report->kernel->name);
     if (layout->regions.count == 0) {
@@ -115,7 +115,7 @@ static void print_layout(Context *context, const Report *report, const Layout *l
                     layout->bytes - static_bytes);
     text_format(context, output, "\n  %*s %8s %8s\n", BAR_WIDTH + 2, "", "offset", "bytes");
     for (size_t index = 0; index < layout->regions.count; index++) {
-        const Region *region = &layout->regions.items[index];
+        const PlacedArray *region = &layout->regions.items[index];
         if (region->padding) {
             print_row(context, region->offset - region->padding, region->padding, layout->bytes, '.', output);
             text_append(context, output, "padding\n");
@@ -168,7 +168,7 @@ static void print_limits(Context *context, const Architecture *architecture, Dem
     }
 }
 
-static void print_advice(Context *context, const Architecture *architecture, const Layout *layout,
+static void print_advice(Context *context, const Architecture *architecture, const SharedLayout *layout,
                          const Occupancy *occupancy, Text *output)
 {
     if (architecture->carve_outs && occupancy->blocks > 0)
@@ -189,7 +189,7 @@ static void print_advice(Context *context, const Architecture *architecture, con
                     occupancy->bytes_to_spare, plural(occupancy->bytes_to_spare));
 }
 
-static void print_occupancy(Context *context, const Report *report, const Layout *layout, Text *output)
+static void print_occupancy(Context *context, const Report *report, const SharedLayout *layout, Text *output)
 {
     const Architecture *architecture = report->architecture;
     if (!architecture_has_occupancy(architecture)) {
@@ -215,7 +215,7 @@ static void print_occupancy(Context *context, const Report *report, const Layout
 
 void report_print(Context *context, const Report *report, Text *output)
 {
-    Layout layout = lay_out(context, report);
+    SharedLayout layout = lay_out(context, report);
     print_layout(context, report, &layout, output);
     if (report->architecture)
         print_occupancy(context, report, &layout, output);
@@ -225,11 +225,11 @@ void report_print(Context *context, const Report *report, Text *output)
 
 /* ---- JSON ---- */
 
-static json_t *arrays_json(Context *context, const Layout *layout)
+static json_t *arrays_json(Context *context, const SharedLayout *layout)
 {
     json_t *arrays = json_keep(context, json_array());
     for (size_t index = 0; index < layout->regions.count; index++) {
-        const Region *region = &layout->regions.items[index];
+        const PlacedArray *region = &layout->regions.items[index];
         const char *name = variable_public_name(context, region->variable);
         const char *type = type_spelling(context, type_innermost(region->variable->type));
         json_array_append_new(
@@ -241,7 +241,7 @@ static json_t *arrays_json(Context *context, const Layout *layout)
     return arrays;
 }
 
-static json_t *occupancy_json(Context *context, const Report *report, const Layout *layout)
+static json_t *occupancy_json(Context *context, const Report *report, const SharedLayout *layout)
 {
     const Architecture *architecture = report->architecture;
     if (!architecture || !architecture_has_occupancy(architecture))
@@ -267,7 +267,7 @@ static json_t *occupancy_json(Context *context, const Report *report, const Layo
 
 json_t *report_json(Context *context, const Report *report)
 {
-    Layout layout = lay_out(context, report);
+    SharedLayout layout = lay_out(context, report);
     const Architecture *architecture = report->architecture;
     json_t *assumptions = json_keep(context, json_array());
     for (size_t index = 0; index < report->assumptions.count; index++)

@@ -11,9 +11,9 @@
 /* One kernel, with its footprint, as it would be launched. */
 typedef struct {
     const Function *kernel;
-    const Architecture *architecture; /* or NULL */
+    const Architecture *architecture; /* NULL if no architecture was named. */
     uint32_t block[3];
-    uint32_t registers; /* Registers for each thread, or 0 if they are not known. */
+    uint32_t registers;            /* Registers for each thread, or 0 if they are not known. */
     const uint32_t *shared_counts; /* for each slot: a dynamic array's first dimension, or UNKNOWN_COUNT */
     StringList assumptions;        /* each completes "assuming ..." */
 } Report;

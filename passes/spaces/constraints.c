@@ -19,26 +19,26 @@ typedef struct {
     Map homes;           /* variable -> the block that declares it, unless its address has been taken */
     Map integer_sources; /* variable -> ExpressionList of all that is assigned to it */
     ExpressionList integer_casts;
-} Reader;
+} ConstraintReader;
 
-unsigned type_weight(Inference *inference, const Type *type)
+unsigned type_pointer_count(Inference *inference, const Type *type)
 {
     type = type_innermost(type);
     if (type->kind == TYPE_POINTER)
-        return 1 + type_weight(inference, type->element);
+        return 1 + type_pointer_count(inference, type->element);
     if (type->kind != TYPE_STRUCT)
         return 0;
-    unsigned *weight = map_get(&inference->weights, type);
-    if (weight)
-        return *weight;
-    weight = NEW(inference->context, unsigned);
-    *weight = WEIGHT_LIMIT;
-    map_put(inference->context, &inference->weights, type, weight);
+    unsigned *pointers = map_get(&inference->pointer_counts, type);
+    if (pointers)
+        return *pointers;
+    pointers = NEW(inference->context, unsigned);
+    *pointers = POINTER_COUNT_LIMIT;
+    map_put(inference->context, &inference->pointer_counts, type, pointers);
     unsigned sum = 0;
-    for (size_t i = 0; i < type->fields.count && sum < WEIGHT_LIMIT; i++)
-        sum += type_weight(inference, type->fields.items[i].type);
-    *weight = sum < WEIGHT_LIMIT ? sum : WEIGHT_LIMIT;
-    return *weight;
+    for (size_t i = 0; i < type->fields.count && sum < POINTER_COUNT_LIMIT; i++)
+        sum += type_pointer_count(inference, type->fields.items[i].type);
+    *pointers = sum < POINTER_COUNT_LIMIT ? sum : POINTER_COUNT_LIMIT;
+    return *pointers;
 }
 
 void note_origin(Context *context, Diagnostic *diagnostic, AddressSpace space, Span origin)
@@ -47,8 +47,8 @@ void note_origin(Context *context, Diagnostic *diagnostic, AddressSpace space, S
                     address_space_name(space));
 }
 
-void report_clash(Context *context, Span span, AddressSpace fixed, Span fixed_origin, AddressSpace other,
-                  Span other_origin)
+void report_conflict(Context *context, Span span, AddressSpace fixed, Span fixed_origin, AddressSpace other,
+                     Span other_origin)
 {
     Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, span,
                                       "a pointer here can point into both %s and %s memory",
@@ -62,13 +62,13 @@ void report_clash(Context *context, Span span, AddressSpace fixed, Span fixed_or
 
 static void unify(Inference *inference, PointerShape *left, PointerShape *right, Span span)
 {
-    const PointerShape *clash[2];
-    if (shape_unify(inference->context, left, right, clash))
+    const PointerShape *conflict[2];
+    if (shape_unify(inference->context, left, right, conflict))
         return;
     inference->needs_mixing = true;
     if (inference->allows_mixing)
-        report_clash(inference->context, span, clash[0]->space, clash[0]->origin, clash[1]->space,
-                     clash[1]->origin);
+        report_conflict(inference->context, span, conflict[0]->space, conflict[0]->origin, conflict[1]->space,
+                        conflict[1]->origin);
 }
 
 /* Adds the spaces that `type` spells out. Other pointers get `fallback`, which may be SPACE_UNKNOWN. */
@@ -77,8 +77,8 @@ static void constrain(Inference *inference, PointerShape *shape, const Type *typ
 {
     Context *context = inference->context;
     type = type_innermost(type);
-    unsigned weight = type_weight(inference, type);
-    if (weight == 0)
+    unsigned pointers = type_pointer_count(inference, type);
+    if (pointers == 0)
         return;
     if (type->kind == TYPE_POINTER) {
         AddressSpace space = type->space == SPACE_UNKNOWN ? fallback : type->space;
@@ -86,18 +86,18 @@ static void constrain(Inference *inference, PointerShape *shape, const Type *typ
         constrain(inference, shape_follow(context, shape, EDGE_TARGET), type->element, fallback, span);
         return;
     }
-    if (weight == WEIGHT_LIMIT) {
-        PointerShape *uniform = map_get(&inference->uniform_structs, type);
-        if (uniform) {
-            unify(inference, uniform, shape, span);
+    if (pointers == POINTER_COUNT_LIMIT) {
+        PointerShape *common = map_get(&inference->monomorphic_structs, type);
+        if (common) {
+            unify(inference, common, shape, span);
             return;
         }
         shape_pin(context, shape);
-        map_put(context, &inference->uniform_structs, type, shape);
+        map_put(context, &inference->monomorphic_structs, type, shape);
     }
     for (size_t i = 0; i < type->fields.count; i++) {
         const Field *field = &type->fields.items[i];
-        if (type_weight(inference, field->type))
+        if (type_pointer_count(inference, field->type))
             constrain(inference, shape_follow(context, shape, (int64_t)field->offset), field->type, fallback,
                       span);
     }
@@ -110,12 +110,12 @@ static PointerShape *new_shape(Inference *inference, const Type *type, AddressSp
     return shape;
 }
 
-static PointerShape *shape_of(const Reader *reader, const void *node)
+static PointerShape *shape_of(const ConstraintReader *reader, const void *node)
 {
     return map_get(&reader->inference->shapes, node);
 }
 
-static PointerShape *variable_shape(Reader *reader, const Variable *variable)
+static PointerShape *variable_shape(ConstraintReader *reader, const Variable *variable)
 {
     PointerShape *shape = map_get(&reader->current, variable);
     if (!shape)
@@ -129,12 +129,12 @@ static PointerShape *variable_shape(Reader *reader, const Variable *variable)
     return shape;
 }
 
-static bool may_mix(const Reader *reader, const Expression *value)
+static bool may_mix(const ConstraintReader *reader, const Expression *value)
 {
     return reader->inference->allows_mixing && value->type->kind == TYPE_POINTER;
 }
 
-static void flow(Reader *reader, PointerShape *destination, const Expression *value)
+static void flow(ConstraintReader *reader, PointerShape *destination, const Expression *value)
 {
     Context *context = reader->context;
     PointerShape *shape = shape_of(reader, value);
@@ -144,13 +144,14 @@ static void flow(Reader *reader, PointerShape *destination, const Expression *va
         map_put(context, &reader->inference->destinations, value, region);
         unify(reader->inference, shape_follow(context, destination, EDGE_TARGET),
               shape_follow(context, shape, EDGE_TARGET), value->span);
-    } else if (type_weight(reader->inference, value->type)) {
+    } else if (type_pointer_count(reader->inference, value->type)) {
         unify(reader->inference, destination, shape, value->span);
     }
 }
 
 /* A shape that both values flow into. */
-static PointerShape *join(Reader *reader, const Expression *left, const Expression *right, Span span)
+static PointerShape *join(ConstraintReader *reader, const Expression *left, const Expression *right,
+                          Span span)
 {
     if (!may_mix(reader, left)) {
         unify(reader->inference, shape_of(reader, left), shape_of(reader, right), span);
@@ -164,7 +165,7 @@ static PointerShape *join(Reader *reader, const Expression *left, const Expressi
 
 /* ---- Expressions ---- */
 
-static void read_place(Reader *reader, const Expression *place)
+static void read_place(ConstraintReader *reader, const Expression *place)
 {
     Context *context = reader->context;
     PointerShape *shape, *region;
@@ -185,7 +186,7 @@ static void read_place(Reader *reader, const Expression *place)
     map_put(context, &reader->inference->regions, place, region);
 }
 
-static PointerShape *read_call(Reader *reader, const Expression *call)
+static PointerShape *read_call(ConstraintReader *reader, const Expression *call)
 {
     Context *context = reader->context;
     CallSite *site = NEW(context, CallSite);
@@ -197,7 +198,7 @@ static PointerShape *read_call(Reader *reader, const Expression *call)
     return shape_follow(context, signature, SIGNATURE_RESULT);
 }
 
-static PointerShape *read_address(Reader *reader, const Expression *address)
+static PointerShape *read_address(ConstraintReader *reader, const Expression *address)
 {
     const Expression *place = address->operands[0];
     if (place->kind == EXPRESSION_VARIABLE)
@@ -206,7 +207,7 @@ static PointerShape *read_address(Reader *reader, const Expression *address)
                          shape_of(reader, place));
 }
 
-static PointerShape *read_composition(Reader *reader, const Expression *composition)
+static PointerShape *read_composition(ConstraintReader *reader, const Expression *composition)
 {
     const Type *type = composition->type;
     PointerShape *shape = new_shape(reader->inference, type, SPACE_UNKNOWN, composition->span);
@@ -218,7 +219,7 @@ static PointerShape *read_composition(Reader *reader, const Expression *composit
 }
 
 /* The shape of a value that holds a pointer. */
-static PointerShape *read_value(Reader *reader, Expression *value)
+static PointerShape *read_value(ConstraintReader *reader, Expression *value)
 {
     switch (value->kind) {
     case EXPRESSION_ADDRESS:
@@ -247,20 +248,20 @@ static PointerShape *read_value(Reader *reader, Expression *value)
 
 static void read_expression(Expression *expression, void *data)
 {
-    Reader *reader = data;
+    ConstraintReader *reader = data;
     Map *shapes = &reader->inference->shapes;
     if (expression_is_place(expression))
         read_place(reader, expression);
     else if (expression->kind == EXPRESSION_CALL)
         map_put(reader->context, shapes, expression, read_call(reader, expression));
-    else if (type_weight(reader->inference, expression->type))
+    else if (type_pointer_count(reader->inference, expression->type))
         map_put(reader->context, shapes, expression, read_value(reader, expression));
     else if ((expression->kind == EXPRESSION_BINARY || expression->kind == EXPRESSION_DISTANCE) &&
              expression->operands[0]->type->kind == TYPE_POINTER)
         join(reader, expression->operands[0], expression->operands[1], expression->span);
 }
 
-static void read_tree(Reader *reader, Expression *expression)
+static void read_tree(ConstraintReader *reader, Expression *expression)
 {
     if (expression)
         visit_expression(expression, &(Visitor){.expression = read_expression, .data = reader});
@@ -275,14 +276,14 @@ static bool is_low_mask(const Expression *expression)
 
 /* Collects the pointers whose addresses `integer` is computed from. The difference of two addresses does not
  * count, nor do the low bits of one. `seen` holds the variables already followed. */
-static void trace_integer(Reader *reader, const Expression *integer, ShapeList *found, Map *seen)
+static void trace_integer(ConstraintReader *reader, const Expression *integer, ShapeList *found, Map *seen)
 {
     if (integer->type->kind == TYPE_POINTER) {
         LIST_PUSH(reader->context, found, shape_of(reader, integer));
         return;
     }
     if (!type_is_integer(integer->type) || integer->type->size != sizeof(uint64_t) ||
-        integer->kind == EXPRESSION_DISTANCE || seen->count > WEIGHT_LIMIT)
+        integer->kind == EXPRESSION_DISTANCE || seen->count > POINTER_COUNT_LIMIT)
         return;
     if (integer->kind == EXPRESSION_LOAD) {
         const Variable *variable = place_variable(integer->operands[0]);
@@ -308,7 +309,7 @@ static void trace_integer(Reader *reader, const Expression *integer, ShapeList *
             trace_integer(reader, integer->operands[i], found, seen);
 }
 
-static void settle_integer_cast(Reader *reader, const Expression *cast)
+static void resolve_integer_cast(ConstraintReader *reader, const Expression *cast)
 {
     ShapeList found = {0};
     Map seen = {0};
@@ -321,7 +322,7 @@ static void settle_integer_cast(Reader *reader, const Expression *cast)
     }
 }
 
-static void record_integer_source(Reader *reader, const Variable *variable, Expression *value)
+static void record_integer_source(ConstraintReader *reader, const Variable *variable, Expression *value)
 {
     if (!variable || !type_is_integer(value->type) || value->type->size != sizeof(uint64_t))
         return;
@@ -335,7 +336,7 @@ static void record_integer_source(Reader *reader, const Variable *variable, Expr
 
 /* ---- Statements ---- */
 
-static unsigned spaces_so_far(const Reader *reader, const Expression *pointer)
+static unsigned spaces_so_far(const ConstraintReader *reader, const Expression *pointer)
 {
     PointerShape *region = shape_follow(reader->context, shape_of(reader, pointer), EDGE_REGION);
     return shape_spaces(reader->context, region, &(Map){0}).bits;
@@ -343,7 +344,7 @@ static unsigned spaces_so_far(const Reader *reader, const Expression *pointer)
 
 /* Whether a store moves a pointer variable to another space, so that it can be split into two variables. The
  * store must be in the block that declares the variable, so that no later use can see the old value. */
-static bool moves_to_another_space(Reader *reader, const Statement *store, const Block *block)
+static bool moves_to_another_space(ConstraintReader *reader, const Statement *store, const Block *block)
 {
     const Expression *target = store->target;
     if (target->kind != EXPRESSION_VARIABLE || target->type->kind != TYPE_POINTER ||
@@ -353,7 +354,7 @@ static bool moves_to_another_space(Reader *reader, const Statement *store, const
     return before && after && before != after;
 }
 
-static void read_store(Reader *reader, const Statement *store, const Block *block)
+static void read_store(ConstraintReader *reader, const Statement *store, const Block *block)
 {
     if (moves_to_another_space(reader, store, block)) {
         map_put(reader->context, &reader->current, store->target->variable,
@@ -364,7 +365,7 @@ static void read_store(Reader *reader, const Statement *store, const Block *bloc
     record_integer_source(reader, place_variable(store->target), store->value);
 }
 
-static void read_block(Reader *reader, const Block *block)
+static void read_block(ConstraintReader *reader, const Block *block)
 {
     for (size_t i = 0; i < block->count; i++) {
         Statement *statement = block->items[i];
@@ -392,7 +393,8 @@ static void read_block(Reader *reader, const Block *block)
 static void read_function(Inference *inference, const Function *function)
 {
     Context *context = inference->context;
-    Reader reader = {.inference = inference, .context = context, .signature = NEW(context, PointerShape)};
+    ConstraintReader reader = {
+        .inference = inference, .context = context, .signature = NEW(context, PointerShape)};
     map_put(context, &inference->shapes, function, reader.signature);
     constrain(inference, shape_follow(context, reader.signature, SIGNATURE_RESULT), function->result,
               SPACE_UNKNOWN, function->span);
@@ -407,17 +409,17 @@ static void read_function(Inference *inference, const Function *function)
     }
     read_block(&reader, &function->body);
     for (size_t i = 0; i < reader.integer_casts.count; i++)
-        settle_integer_cast(&reader, reader.integer_casts.items[i]);
+        resolve_integer_cast(&reader, reader.integer_casts.items[i]);
 }
 
 void find_shapes(Inference *inference)
 {
     const Module *module = inference->module;
-    Reader reader = {.inference = inference, .context = inference->context};
+    ConstraintReader reader = {.inference = inference, .context = inference->context};
     for (size_t i = 0; i < module->variables.count; i++) {
         const Variable *variable = module->variables.items[i];
         PointerShape *shape = variable_shape(&reader, variable);
-        if (variable->initializer && type_weight(inference, variable->type)) {
+        if (variable->initializer && type_pointer_count(inference, variable->type)) {
             read_tree(&reader, variable->initializer);
             flow(&reader, shape, variable->initializer);
         }

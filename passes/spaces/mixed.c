@@ -22,19 +22,19 @@ typedef struct {
     Map addressed; /* The variables whose address is taken. */
     Map records;   /* mixed pointer type -> its struct */
     Map patched;   /* structs whose fields have their stored types */
-} Lowering;
+} MixedLowering;
 
 /* A mixed pointer taken apart. The expressions read only private variables, and are copied for each use. */
 typedef struct {
     const Type *type;
     Expression *tag;
     Expression *pointers[SPACE_COUNT]; /* NULL for a space that this value cannot point into. */
-} Parts;
+} PointerParts;
 
-static Expression *lower(Lowering *lowering, Expression *expression, Block *output);
-static Expression *lower_call(Lowering *lowering, Expression *call, Block *output);
-static Expression *lower_choice(Lowering *lowering, Expression *choice, Block *output);
-static Parts take_apart(Lowering *lowering, Expression *pointer, Block *output);
+static Expression *lower(MixedLowering *lowering, Expression *expression, Block *output);
+static Expression *lower_call(MixedLowering *lowering, Expression *call, Block *output);
+static Expression *lower_choice(MixedLowering *lowering, Expression *choice, Block *output);
+static PointerParts take_apart(MixedLowering *lowering, Expression *pointer, Block *output);
 
 /* ---- Types ---- */
 
@@ -45,7 +45,7 @@ static bool reaches(const Type *pointer, AddressSpace space)
 
 /* The type as memory holds it. A struct with pointers is a variant that specialize.c made, so it can be
  * changed in place. */
-static const Type *stored_type(Lowering *lowering, const Type *type)
+static const Type *stored_type(MixedLowering *lowering, const Type *type)
 {
     TypeTable *types = &lowering->module->types;
     if (type_is_mixed(type))
@@ -62,7 +62,7 @@ static const Type *stored_type(Lowering *lowering, const Type *type)
     return type;
 }
 
-static const Type *part_type(Lowering *lowering, const Type *mixed, AddressSpace space)
+static const Type *part_type(MixedLowering *lowering, const Type *mixed, AddressSpace space)
 {
     return type_pointer(&lowering->module->types, stored_type(lowering, mixed->element), space,
                         mixed->qualifiers);
@@ -70,7 +70,7 @@ static const Type *part_type(Lowering *lowering, const Type *mixed, AddressSpace
 
 /* Types that differ only in qualifiers must have one struct, since the IR lets them stand for each other. So
  * the fields point to void. */
-static const Type *record_type(Lowering *lowering, const Type *mixed)
+static const Type *record_type(MixedLowering *lowering, const Type *mixed)
 {
     TypeTable *types = &lowering->module->types;
     Context *context = lowering->context;
@@ -90,12 +90,12 @@ static const Type *record_type(Lowering *lowering, const Type *mixed)
     return record;
 }
 
-static const Type *value_type(Lowering *lowering, const Type *type)
+static const Type *value_type(MixedLowering *lowering, const Type *type)
 {
     return type_is_mixed(type) ? record_type(lowering, type) : stored_type(lowering, type);
 }
 
-static void lower_variable(Lowering *lowering, Variable *variable)
+static void lower_variable(MixedLowering *lowering, Variable *variable)
 {
     if (type_is_mixed(variable->type))
         variable->qualifiers &= ~(unsigned)QUALIFIER_RESTRICT;
@@ -105,30 +105,30 @@ static void lower_variable(Lowering *lowering, Variable *variable)
 
 /* ---- Parts ---- */
 
-static Expression *copy(const Lowering *lowering, const Expression *expression)
+static Expression *copy(const MixedLowering *lowering, const Expression *expression)
 {
     return ir_copy_expression(lowering->module, expression, NULL);
 }
 
 /* Evaluates `value` once, here. */
-static Expression *keep(const Lowering *lowering, Expression *value, Block *output)
+static Expression *evaluate_once(const MixedLowering *lowering, Expression *value, Block *output)
 {
     return value->kind == EXPRESSION_CONSTANT ? value : ir_spill(lowering->module, output, "part", value);
 }
 
-static Expression *tag_of(const Lowering *lowering, AddressSpace space, Span span)
+static Expression *tag_of(const MixedLowering *lowering, AddressSpace space, Span span)
 {
     return ir_integer(lowering->module, type_scalar(TYPE_INT), space - SPACE_PRIVATE, span);
 }
 
-static Expression *part(Lowering *lowering, const Parts *parts, AddressSpace space)
+static Expression *part(MixedLowering *lowering, const PointerParts *parts, AddressSpace space)
 {
     return parts->pointers[space]
                ? copy(lowering, parts->pointers[space])
                : ir_zero(lowering->module, part_type(lowering, parts->type, space), parts->tag->span);
 }
 
-static Expression *points_into(const Lowering *lowering, const Parts *parts, AddressSpace space)
+static Expression *points_into(const MixedLowering *lowering, const PointerParts *parts, AddressSpace space)
 {
     return ir_binary(lowering->module, OPERATION_EQUAL, copy(lowering, parts->tag),
                      tag_of(lowering, space, parts->tag->span));
@@ -136,7 +136,8 @@ static Expression *points_into(const Lowering *lowering, const Parts *parts, Add
 
 /* Selects the arm that the tag names. A null pointer may have any tag, so the first arm serves for every
  * space that has none. */
-static Expression *select_by_tag(const Lowering *lowering, const Parts *parts, Expression *const *arms)
+static Expression *select_by_tag(const MixedLowering *lowering, const PointerParts *parts,
+                                 Expression *const *arms)
 {
     Expression *result = NULL;
     for (AddressSpace space = SPACE_PRIVATE; space <= SPACE_CONSTANT; space++)
@@ -148,7 +149,7 @@ static Expression *select_by_tag(const Lowering *lowering, const Parts *parts, E
 }
 
 /* Runs `statement` with the part that the tag names in `slot`. */
-static void branch_on_tag(Lowering *lowering, const Parts *parts, Expression **slot,
+static void branch_on_tag(MixedLowering *lowering, const PointerParts *parts, Expression **slot,
                           const Statement *statement, Block *output)
 {
     Module *module = lowering->module;
@@ -169,8 +170,8 @@ static void branch_on_tag(Lowering *lowering, const Parts *parts, Expression **s
     ir_append(module, output, result);
 }
 
-static Expression *value_by_tag(Lowering *lowering, const Parts *parts, Expression **slot, Expression *value,
-                                Block *output)
+static Expression *value_by_tag(MixedLowering *lowering, const PointerParts *parts, Expression **slot,
+                                Expression *value, Block *output)
 {
     Module *module = lowering->module;
     Variable *result = ir_temporary(module, "value", value->type, value->span);
@@ -180,7 +181,7 @@ static Expression *value_by_tag(Lowering *lowering, const Parts *parts, Expressi
 }
 
 /* Converts a mixed pointer to bool or to ulong. */
-static Expression *convert_parts(Lowering *lowering, const Parts *parts, TypeKind kind)
+static Expression *convert_parts(MixedLowering *lowering, const PointerParts *parts, TypeKind kind)
 {
     Expression *arms[SPACE_COUNT] = {0};
     for (AddressSpace space = SPACE_PRIVATE; space <= SPACE_CONSTANT; space++)
@@ -195,7 +196,7 @@ static Expression *with_constant(Module *module, Operation operation, Expression
 }
 
 /* `type` is the struct, or ulong for the packed form. */
-static Expression *put_together(Lowering *lowering, const Parts *parts, const Type *type)
+static Expression *put_together(MixedLowering *lowering, const PointerParts *parts, const Type *type)
 {
     Module *module = lowering->module;
     if (type->kind != TYPE_STRUCT) {
@@ -215,13 +216,13 @@ static Expression *put_together(Lowering *lowering, const Parts *parts, const Ty
 }
 
 /* The reverse of put_together(). */
-static Parts read_parts(Lowering *lowering, Expression *value, const Type *type, Block *output)
+static PointerParts read_parts(MixedLowering *lowering, Expression *value, const Type *type, Block *output)
 {
     Module *module = lowering->module;
     const bool is_packed = value->type->kind != TYPE_STRUCT;
     if (is_packed || !expression_variable(value))
         value = ir_spill(module, output, "pointer", value);
-    Parts parts = {.type = type};
+    PointerParts parts = {.type = type};
     uint32_t field = 0;
     parts.tag = is_packed
                     ? ir_convert(module, with_constant(module, OPERATION_BIT_AND, value, (1 << TAG_BITS) - 1),
@@ -247,7 +248,7 @@ static Parts read_parts(Lowering *lowering, Expression *value, const Type *type,
 /* ---- Expressions. What must be evaluated first is appended to `output`. ---- */
 
 /* Lowers a value for a destination whose lowered type is `type`. */
-static Expression *lower_as(Lowering *lowering, Expression *value, const Type *type, Block *output)
+static Expression *lower_as(MixedLowering *lowering, Expression *value, const Type *type, Block *output)
 {
     if (!type_is_mixed(value->type))
         return lower(lowering, value, output);
@@ -257,13 +258,14 @@ static Expression *lower_as(Lowering *lowering, Expression *value, const Type *t
         return lower_call(lowering, value, output);
     if (type->kind == TYPE_STRUCT && value->kind == EXPRESSION_SELECT)
         return lower_choice(lowering, value, output);
-    const Parts parts = take_apart(lowering, value, output);
+    const PointerParts parts = take_apart(lowering, value, output);
     return put_together(lowering, &parts, type);
 }
 
 /* If the place is reached through a mixed pointer, fills in `parts` and returns the operand that holds the
  * pointer. Otherwise returns NULL. */
-static Expression **lower_place(Lowering *lowering, Expression *place, Parts *parts, Block *output)
+static Expression **lower_place(MixedLowering *lowering, Expression *place, PointerParts *parts,
+                                Block *output)
 {
     Expression **operands = place->operands;
     if (place->kind == EXPRESSION_VARIABLE) {
@@ -282,20 +284,20 @@ static Expression **lower_place(Lowering *lowering, Expression *place, Parts *pa
     Expression **slot = lower_place(lowering, operands[0], parts, output);
     if (place->kind == EXPRESSION_ELEMENT) {
         Expression *index = lower(lowering, operands[1], output);
-        operands[1] = slot ? keep(lowering, index, output) : index;
+        operands[1] = slot ? evaluate_once(lowering, index, output) : index;
     }
     return slot;
 }
 
-static Expression *lower_load(Lowering *lowering, Expression *load, Block *output)
+static Expression *lower_load(MixedLowering *lowering, Expression *load, Block *output)
 {
-    Parts parts;
+    PointerParts parts;
     Expression **slot = lower_place(lowering, load->operands[0], &parts, output);
     load->type = load->operands[0]->type;
     return slot ? value_by_tag(lowering, &parts, slot, load, output) : load;
 }
 
-static Expression *lower_call(Lowering *lowering, Expression *call, Block *output)
+static Expression *lower_call(MixedLowering *lowering, Expression *call, Block *output)
 {
     for (uint32_t i = 0; i < call->operand_count; i++)
         call->operands[i] =
@@ -306,7 +308,7 @@ static Expression *lower_call(Lowering *lowering, Expression *call, Block *outpu
 
 /* Lowers a SELECT, AND or OR. If an arm needs statements, it becomes an IF, so that they run only with that
  * arm. */
-static Expression *lower_choice(Lowering *lowering, Expression *choice, Block *output)
+static Expression *lower_choice(MixedLowering *lowering, Expression *choice, Block *output)
 {
     Module *module = lowering->module;
     Expression **operands = choice->operands;
@@ -332,11 +334,11 @@ static Expression *lower_choice(Lowering *lowering, Expression *choice, Block *o
 }
 
 /* Lowers a comparison or a distance. Pointers with different tags are equal only if both are null. */
-static Expression *relate_pointers(Lowering *lowering, const Expression *relation, Block *output)
+static Expression *relate_pointers(MixedLowering *lowering, const Expression *relation, Block *output)
 {
     Module *module = lowering->module;
-    const Parts left = take_apart(lowering, relation->operands[0], output);
-    const Parts right = take_apart(lowering, relation->operands[1], output);
+    const PointerParts left = take_apart(lowering, relation->operands[0], output);
+    const PointerParts right = take_apart(lowering, relation->operands[1], output);
     Expression *arms[SPACE_COUNT] = {0};
     for (AddressSpace space = SPACE_PRIVATE; space <= SPACE_CONSTANT; space++) {
         if (!reaches(left.type, space))
@@ -363,32 +365,32 @@ static Expression *relate_pointers(Lowering *lowering, const Expression *relatio
 }
 
 /* Lowers an operation whose first operand is a mixed pointer, and whose result is not. */
-static Expression *lower_use(Lowering *lowering, Expression *use, Block *output)
+static Expression *lower_use(MixedLowering *lowering, Expression *use, Block *output)
 {
     if (use->kind == EXPRESSION_BINARY || use->kind == EXPRESSION_DISTANCE)
         return relate_pointers(lowering, use, output);
-    const Parts parts = take_apart(lowering, use->operands[0], output);
+    const PointerParts parts = take_apart(lowering, use->operands[0], output);
     if (use->kind == EXPRESSION_CONVERT)
         return convert_parts(lowering, &parts, use->type->kind);
     for (uint32_t i = 1; i < use->operand_count; i++) /* Only an atomic has further operands. */
-        use->operands[i] = keep(lowering, lower(lowering, use->operands[i], output), output);
+        use->operands[i] = evaluate_once(lowering, lower(lowering, use->operands[i], output), output);
     return value_by_tag(lowering, &parts, use->operands, use, output);
 }
 
 /* A pointer that nothing gave a space is typed as global, yet may flow into another space. It is null, unless
  * it was copied as bytes. */
-static Expression *move_to_space(const Lowering *lowering, Expression *pointer, const Type *type,
+static Expression *move_to_space(const MixedLowering *lowering, Expression *pointer, const Type *type,
                                  Block *output)
 {
     Module *module = lowering->module;
-    pointer = keep(lowering, pointer, output);
+    pointer = evaluate_once(lowering, pointer, output);
     Expression *number = ir_convert(module, copy(lowering, pointer), type_scalar(TYPE_ULONG));
     return ir_select(module, ir_convert(module, pointer, type_scalar(TYPE_BOOL)),
                      ir_convert(module, number, type), ir_zero(module, type, pointer->span));
 }
 
 /* Lowers any value that is not a mixed pointer. */
-static Expression *lower(Lowering *lowering, Expression *expression, Block *output)
+static Expression *lower(MixedLowering *lowering, Expression *expression, Block *output)
 {
     Expression **operands = expression->operands;
     const ExpressionKind kind = expression->kind;
@@ -400,7 +402,7 @@ static Expression *lower(Lowering *lowering, Expression *expression, Block *outp
         return lower_choice(lowering, expression, output);
     expression->type = stored_type(lowering, expression->type);
     if (kind == EXPRESSION_ADDRESS) {
-        lower_place(lowering, operands[0], &(Parts){0}, output);
+        lower_place(lowering, operands[0], &(PointerParts){0}, output);
         return expression;
     }
     if (kind != EXPRESSION_COMPOSE && expression->operand_count && type_is_mixed(operands[0]->type))
@@ -413,26 +415,26 @@ static Expression *lower(Lowering *lowering, Expression *expression, Block *outp
     return expression;
 }
 
-static Parts single_part(const Lowering *lowering, Expression *pointer, const Type *type)
+static PointerParts single_part(const MixedLowering *lowering, Expression *pointer, const Type *type)
 {
-    Parts parts = {.type = type, .tag = tag_of(lowering, pointer->type->space, pointer->span)};
+    PointerParts parts = {.type = type, .tag = tag_of(lowering, pointer->type->space, pointer->span)};
     parts.pointers[pointer->type->space] = pointer;
     return parts;
 }
 
 /* Applies an ADDRESS, OFFSET, CONVERT or assume_uniform() to each part in turn. */
-static Parts derive_parts(Lowering *lowering, Expression *pointer, Block *output)
+static PointerParts derive_parts(MixedLowering *lowering, Expression *pointer, Block *output)
 {
     Expression **slot = pointer->operands;
-    Parts parts = {0};
+    PointerParts parts = {0};
     if (pointer->kind == EXPRESSION_ADDRESS)
         slot = lower_place(lowering, pointer->operands[0], &parts, output);
     else if (type_is_mixed((*slot)->type))
         parts = take_apart(lowering, *slot, output);
     else
-        parts = single_part(lowering, keep(lowering, lower(lowering, *slot, output), output), NULL);
+        parts = single_part(lowering, evaluate_once(lowering, lower(lowering, *slot, output), output), NULL);
     if (pointer->kind == EXPRESSION_OFFSET)
-        pointer->operands[1] = keep(lowering, lower(lowering, pointer->operands[1], output), output);
+        pointer->operands[1] = evaluate_once(lowering, lower(lowering, pointer->operands[1], output), output);
     if (pointer->kind == EXPRESSION_BUILTIN)
         parts.tag =
             ir_builtin(lowering->module, pointer->builtin, parts.tag->type, pointer->span, 1, &parts.tag);
@@ -448,7 +450,7 @@ static Parts derive_parts(Lowering *lowering, Expression *pointer, Block *output
     return parts;
 }
 
-static Parts take_apart(Lowering *lowering, Expression *pointer, Block *output)
+static PointerParts take_apart(MixedLowering *lowering, Expression *pointer, Block *output)
 {
     const Type *type = pointer->type;
     switch (pointer->kind) {
@@ -468,7 +470,7 @@ static Parts take_apart(Lowering *lowering, Expression *pointer, Block *output)
 
 /* ---- Statements ---- */
 
-static void lower_test(Lowering *lowering, Statement *loop, Block *output)
+static void lower_test(MixedLowering *lowering, Statement *loop, Block *output)
 {
     Module *module = lowering->module;
     Block needs = {0};
@@ -490,20 +492,20 @@ static void lower_test(Lowering *lowering, Statement *loop, Block *output)
     }
 }
 
-static void lower_store(Lowering *lowering, Statement *store, Block *output)
+static void lower_store(MixedLowering *lowering, Statement *store, Block *output)
 {
-    Parts parts;
+    PointerParts parts;
     Expression **slot = lower_place(lowering, store->target, &parts, output);
     store->value = lower_as(lowering, store->value, store->target->type, output);
     if (slot) {
-        store->value = keep(lowering, store->value, output);
+        store->value = evaluate_once(lowering, store->value, output);
         branch_on_tag(lowering, &parts, slot, store, output);
     } else {
         ir_append(lowering->module, output, store);
     }
 }
 
-static void lower_declaration(Lowering *lowering, Statement *declaration, Block *output)
+static void lower_declaration(MixedLowering *lowering, Statement *declaration, Block *output)
 {
     Module *module = lowering->module;
     Variable *variable = declaration->variable;
@@ -523,7 +525,7 @@ static void lower_declaration(Lowering *lowering, Statement *declaration, Block 
 
 static void lower_statement(Statement *statement, Block *output, void *data)
 {
-    Lowering *lowering = data;
+    MixedLowering *lowering = data;
     Expression *value = statement->value;
     if (statement->kind == STATEMENT_STORE) {
         lower_store(lowering, statement, output);
@@ -545,14 +547,14 @@ static void lower_statement(Statement *statement, Block *output, void *data)
 
 static void note_addressed(Expression *expression, void *data)
 {
-    Lowering *lowering = data;
+    MixedLowering *lowering = data;
     if (expression->kind == EXPRESSION_ADDRESS && expression->operands[0]->kind == EXPRESSION_VARIABLE)
         map_add(lowering->context, &lowering->addressed, expression->operands[0]->variable);
 }
 
 void lower_mixed_pointers(Module *module)
 {
-    Lowering lowering = {.module = module, .context = module->context};
+    MixedLowering lowering = {.module = module, .context = module->context};
     visit_module(module, &(Visitor){.expression = note_addressed, .data = &lowering});
     for (size_t i = 0; i < module->variables.count; i++) {
         Variable *variable = module->variables.items[i];

@@ -24,24 +24,24 @@ enum { MOST_ROUNDS = 8, MOST_COPIED_NODES = 64 };
 typedef struct {
     Module *module;
     Context *context;
-    Reads reads;
-    Map result_twins; /* helper -> its clone that returns a value */
+    UseCache reads;
+    Map result_clones; /* helper -> its clone that returns a value */
     /* clone -> Map from a name for a choice of parameters to the clone that takes those by value */
-    Map parameter_twins;
-    bool has_twins;
-} Rewriter;
+    Map parameter_clones;
+    bool has_clones;
+} ValueRewriter;
 
 typedef struct {
-    Rewriter *rewriter;
-    const Uses *uses;
+    ValueRewriter *rewriter;
+    const FunctionUses *uses;
     Map changed; /* the variables that hold values from this round on */
-} Round;
+} RewriteRound;
 
-static void rewrite_function(Rewriter *rewriter, Function *function);
+static void rewrite_function(ValueRewriter *rewriter, Function *function);
 
 /* ---- Loads ---- */
 
-static Expression *load_at(Rewriter *rewriter, const Expression *place, Expression *pointer);
+static Expression *load_at(ValueRewriter *rewriter, const Expression *place, Expression *pointer);
 
 /* A copy of `place` that starts at `root`. */
 static Expression *rebase(Module *module, const Expression *place, Expression *root)
@@ -56,7 +56,7 @@ static Expression *rebase(Module *module, const Expression *place, Expression *r
     return part;
 }
 
-static Expression *load_each_arm(Rewriter *rewriter, const Expression *place, Expression *choice)
+static Expression *load_each_arm(ValueRewriter *rewriter, const Expression *place, Expression *choice)
 {
     for (uint32_t arm = 1; arm <= 2; arm++)
         choice->operands[arm] = load_at(rewriter, place, choice->operands[arm]);
@@ -65,7 +65,7 @@ static Expression *load_each_arm(Rewriter *rewriter, const Expression *place, Ex
 }
 
 /* Loads `place` as if it were reached through `pointer`; without a place, all that `pointer` points to. */
-static Expression *load_at(Rewriter *rewriter, const Expression *place, Expression *pointer)
+static Expression *load_at(ValueRewriter *rewriter, const Expression *place, Expression *pointer)
 {
     Module *module = rewriter->module;
     pointer = bare_pointer(pointer);
@@ -109,22 +109,22 @@ static void load_returned(Statement *statement, void *data)
         statement->value = load_at(data, NULL, statement->value);
 }
 
-static Function *result_twin(Rewriter *rewriter, const Function *helper)
+static Function *result_clone(ValueRewriter *rewriter, const Function *helper)
 {
-    Function *twin = map_get(&rewriter->result_twins, helper);
-    if (twin)
-        return twin;
-    twin = ir_copy_function(rewriter->module, helper);
-    twin->result = helper->result->element;
-    visit_block(&twin->body, &(Visitor){.statement = load_returned, .data = rewriter});
-    rewrite_function(rewriter, twin);
-    map_put(rewriter->context, &rewriter->result_twins, helper, twin);
-    map_put(rewriter->context, &rewriter->parameter_twins, twin, NEW(rewriter->context, Map));
-    rewriter->has_twins = true;
-    return twin;
+    Function *clone = map_get(&rewriter->result_clones, helper);
+    if (clone)
+        return clone;
+    clone = ir_copy_function(rewriter->module, helper);
+    clone->result = helper->result->element;
+    visit_block(&clone->body, &(Visitor){.statement = load_returned, .data = rewriter});
+    rewrite_function(rewriter, clone);
+    map_put(rewriter->context, &rewriter->result_clones, helper, clone);
+    map_put(rewriter->context, &rewriter->parameter_clones, clone, NEW(rewriter->context, Map));
+    rewriter->has_clones = true;
+    return clone;
 }
 
-static void hold_value(Round *round, Variable *variable)
+static void hold_value(RewriteRound *round, Variable *variable)
 {
     variable->type = variable->type->element;
     variable->align = variable->type->align;
@@ -134,14 +134,14 @@ static void hold_value(Round *round, Variable *variable)
 
 static void load_assigned(Statement *statement, void *data)
 {
-    const Round *round = data;
+    const RewriteRound *round = data;
     const Variable *variable = statement_variable(statement);
     if (!variable || !statement->value || !map_get(&round->changed, variable))
         return;
     if (statement->target)
         statement->target->type = variable->type;
     if (statement->value->kind == EXPRESSION_CALL) {
-        statement->value->callee = result_twin(round->rewriter, statement->value->callee);
+        statement->value->callee = result_clone(round->rewriter, statement->value->callee);
         statement->value->type = statement->value->callee->result;
     } else {
         statement->value = load_at(round->rewriter, NULL, statement->value);
@@ -152,7 +152,7 @@ static void load_assigned(Statement *statement, void *data)
  * place that still has the old type has not been rewritten yet. */
 static void point_at_value(Expression *expression, void *data)
 {
-    const Round *round = data;
+    const RewriteRound *round = data;
     Module *module = round->rewriter->module;
     Variable *variable = expression_variable(expression);
     if (variable && map_get(&round->changed, variable) && expression->operands[0]->type != variable->type) {
@@ -167,12 +167,12 @@ static void point_at_value(Expression *expression, void *data)
     }
 }
 
-static void apply_changes(Round *round, const Function *function)
+static void apply_changes(RewriteRound *round, const Function *function)
 {
     visit_block(&function->body, &(Visitor){load_assigned, point_at_value, round});
 }
 
-static void find_variables(Round *round, const Block *block, VariableList *found)
+static void find_variables(RewriteRound *round, const Block *block, VariableList *found)
 {
     for (size_t i = 0; i < block->count; i++) {
         Statement *statement = block->items[i];
@@ -184,10 +184,10 @@ static void find_variables(Round *round, const Block *block, VariableList *found
     }
 }
 
-static bool change_variables(Rewriter *rewriter, const Function *function)
+static bool change_variables(ValueRewriter *rewriter, const Function *function)
 {
     visit_block(&function->body, &(Visitor){.expression = load_before_choosing, .data = rewriter});
-    Round round = {rewriter, find_uses(&rewriter->reads, function), {0}};
+    RewriteRound round = {rewriter, find_uses(&rewriter->reads, function), {0}};
     VariableList found = {0};
     find_variables(&round, &function->body, &found);
     if (!found.count)
@@ -202,29 +202,29 @@ static bool change_variables(Rewriter *rewriter, const Function *function)
 /* ---- Parameters ---- */
 
 /* `choice` has a 'v' for each parameter that is to be a value. */
-static Function *parameter_twin(Rewriter *rewriter, const Function *helper, Name choice)
+static Function *parameter_clone(ValueRewriter *rewriter, const Function *helper, Name choice)
 {
-    Map *twins = map_get(&rewriter->parameter_twins, helper);
-    Function *twin = map_get(twins, choice);
-    if (twin)
-        return twin;
-    twin = ir_copy_function(rewriter->module, helper);
-    Round round = {.rewriter = rewriter};
-    for (size_t i = 0; i < twin->parameters.count; i++)
+    Map *clones = map_get(&rewriter->parameter_clones, helper);
+    Function *clone = map_get(clones, choice);
+    if (clone)
+        return clone;
+    clone = ir_copy_function(rewriter->module, helper);
+    RewriteRound round = {.rewriter = rewriter};
+    for (size_t i = 0; i < clone->parameters.count; i++)
         if (choice[i] == 'v')
-            hold_value(&round, twin->parameters.items[i]);
-    apply_changes(&round, twin);
-    rewrite_function(rewriter, twin);
-    map_put(rewriter->context, twins, choice, twin);
-    map_put(rewriter->context, &rewriter->parameter_twins, twin, NEW(rewriter->context, Map));
-    return twin;
+            hold_value(&round, clone->parameters.items[i]);
+    apply_changes(&round, clone);
+    rewrite_function(rewriter, clone);
+    map_put(rewriter->context, clones, choice, clone);
+    map_put(rewriter->context, &rewriter->parameter_clones, clone, NEW(rewriter->context, Map));
+    return clone;
 }
 
 static void pass_values(Expression *call, void *data)
 {
-    const Round *round = data;
-    Rewriter *rewriter = round->rewriter;
-    if (call->kind != EXPRESSION_CALL || !map_get(&rewriter->parameter_twins, call->callee))
+    const RewriteRound *round = data;
+    ValueRewriter *rewriter = round->rewriter;
+    if (call->kind != EXPRESSION_CALL || !map_get(&rewriter->parameter_clones, call->callee))
         return;
     Text choice = {0};
     bool has_value = false;
@@ -237,14 +237,14 @@ static void pass_values(Expression *call, void *data)
     }
     if (has_value)
         call->callee =
-            parameter_twin(rewriter, call->callee, name_intern(rewriter->context, text_string(&choice)));
+            parameter_clone(rewriter, call->callee, name_intern(rewriter->context, text_string(&choice)));
 }
 
-static void rewrite_function(Rewriter *rewriter, Function *function)
+static void rewrite_function(ValueRewriter *rewriter, Function *function)
 {
     for (unsigned count = 0; count < MOST_ROUNDS && change_variables(rewriter, function); count++)
         continue;
-    Round round = {rewriter, find_uses(&rewriter->reads, function), {0}};
+    RewriteRound round = {rewriter, find_uses(&rewriter->reads, function), {0}};
     visit_block(&function->body, &(Visitor){.expression = pass_values, .data = &round});
     forget_uses(&rewriter->reads, function);
 }
@@ -266,7 +266,8 @@ static void note_pointer_assignment(Statement *statement, void *data)
 
 void turn_pointers_into_values(Module *module)
 {
-    Rewriter rewriter = {.module = module, .context = module->context, .reads = {.context = module->context}};
+    ValueRewriter rewriter = {
+        .module = module, .context = module->context, .reads = {.context = module->context}};
     for (size_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
         bool may_choose = false;
@@ -274,6 +275,6 @@ void turn_pointers_into_values(Module *module)
         if (may_choose)
             rewrite_function(&rewriter, function);
     }
-    if (rewriter.has_twins)
+    if (rewriter.has_clones)
         module_collect_functions(module);
 }

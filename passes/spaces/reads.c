@@ -20,10 +20,10 @@ typedef struct {
     const Block *home;
     /* For a parameter, these describe the pointer that the caller passed. */
     bool is_only_read, is_always_loaded;
-} Facts;
+} VariableUses;
 
-struct Uses {
-    Reads *reads;
+struct FunctionUses {
+    UseCache *reads;
     Map facts; /* private variable -> VariableUses */
     ExpressionList results;
     bool writes; /* The function writes memory that a caller can see, or has some other effect. */
@@ -63,22 +63,22 @@ Expression *loaded_pointer(const Expression *expression)
 }
 
 /* NULL unless the variable is private. */
-static Facts *facts_of(const Uses *uses, const Variable *variable)
+static VariableUses *facts_of(const FunctionUses *uses, const Variable *variable)
 {
     return variable ? map_get(&uses->facts, variable) : NULL;
 }
 
-static const Uses *callee_uses(const Uses *uses, const Expression *call)
+static const FunctionUses *callee_uses(const FunctionUses *uses, const Expression *call)
 {
     return find_uses(uses->reads, call->callee);
 }
 
-static const Facts *parameter_facts(const Uses *uses, const Expression *call, uint32_t index)
+static const VariableUses *parameter_facts(const FunctionUses *uses, const Expression *call, uint32_t index)
 {
     return facts_of(callee_uses(uses, call), call->callee->parameters.items[index]);
 }
 
-static bool action_writes(const Uses *uses, const Expression *value)
+static bool action_writes(const FunctionUses *uses, const Expression *value)
 {
     return expression_is_action(value) &&
            (value->kind != EXPRESSION_CALL || callee_uses(uses, value)->writes);
@@ -86,19 +86,19 @@ static bool action_writes(const Uses *uses, const Expression *value)
 
 /* ---- Harmless loads ---- */
 
-static bool is_filled_variable(const Uses *uses, const Expression *pointer)
+static bool is_initialized_variable(const FunctionUses *uses, const Expression *pointer)
 {
     if (pointer->kind != EXPRESSION_ADDRESS || pointer->operands[0]->kind != EXPRESSION_VARIABLE)
         return false;
     const Variable *variable = pointer->operands[0]->variable;
-    const Facts *facts = facts_of(uses, variable);
+    const VariableUses *facts = facts_of(uses, variable);
     return facts && facts->starts_with_value && is_plain_pointer(pointer->type) &&
            !type_is_aggregate(variable->type);
 }
 
-static bool is_safe_to_load(const Uses *uses, Expression *pointer, unsigned steps);
+static bool is_safe_to_load(const FunctionUses *uses, Expression *pointer, unsigned steps);
 
-static bool are_safe_to_load(const Uses *uses, const ExpressionList *pointers, unsigned steps)
+static bool are_safe_to_load(const FunctionUses *uses, const ExpressionList *pointers, unsigned steps)
 {
     for (size_t i = 0; i < pointers->count; i++)
         if (!is_safe_to_load(uses, pointers->items[i], steps))
@@ -106,7 +106,7 @@ static bool are_safe_to_load(const Uses *uses, const ExpressionList *pointers, u
     return true;
 }
 
-static bool is_safe_to_load(const Uses *uses, Expression *pointer, unsigned steps)
+static bool is_safe_to_load(const FunctionUses *uses, Expression *pointer, unsigned steps)
 {
     pointer = bare_pointer(pointer);
     if (pointer->kind == EXPRESSION_SELECT)
@@ -115,9 +115,9 @@ static bool is_safe_to_load(const Uses *uses, Expression *pointer, unsigned step
     if (pointer->kind == EXPRESSION_CALL)
         return callee_uses(uses, pointer)->has_loaded_result;
     const Variable *variable = expression_variable(pointer);
-    const Facts *facts = facts_of(uses, variable);
+    const VariableUses *facts = facts_of(uses, variable);
     if (!facts)
-        return is_filled_variable(uses, pointer);
+        return is_initialized_variable(uses, pointer);
     if (uses->writes || facts->is_addressed || !steps || facts->sources.count > MOST_SOURCES)
         return false;
     return (variable->storage == STORAGE_LOCAL || facts->is_always_loaded) &&
@@ -128,25 +128,25 @@ static bool is_safe_to_load(const Uses *uses, Expression *pointer, unsigned step
 
 typedef struct {
     bool is_set;
-    bool is_stale; /* Memory may have changed since the pointer was set. */
-    bool is_owed; /* Loading it early may be unsafe, and the program has not loaded it yet. */
-} State;
+    bool is_stale;    /* Memory may have changed since the pointer was set. */
+    bool awaits_load; /* Loading it early may be unsafe, and the program has not loaded it yet. */
+} PointerState;
 
 typedef struct {
-    const Uses *uses;
+    const FunctionUses *uses;
     const Variable *variable;
     size_t mentions_left, write_count;
-    State state;
-    bool is_misused; /* It is used other than to load the value that it pointed to when it was set. */
+    PointerState state;
+    bool is_misused;    /* It is used other than to load the value that it pointed to when it was set. */
     bool may_go_unread; /* On some path, the load that would make an early load safe never happens. */
-} Trace;
+} PointerTrace;
 
-static bool is_traced(const Trace *trace, Expression *pointer)
+static bool is_traced(const PointerTrace *trace, Expression *pointer)
 {
     return pointer && expression_variable(bare_pointer(pointer)) == trace->variable;
 }
 
-static bool always_loads(const Trace *trace, const Expression *expression)
+static bool always_loads(const PointerTrace *trace, const Expression *expression)
 {
     Expression *const *operands = expression->operands;
     if (expression->kind == EXPRESSION_LOAD && operands[0]->kind == EXPRESSION_DEREFERENCE &&
@@ -166,14 +166,14 @@ static bool always_loads(const Trace *trace, const Expression *expression)
 }
 
 typedef struct {
-    const Trace *trace;
+    const PointerTrace *trace;
     size_t mentions, reads;
-} Tally;
+} UseTally;
 
 static void tally_uses(Expression *expression, void *data)
 {
-    Tally *tally = data;
-    const Trace *trace = tally->trace;
+    UseTally *tally = data;
+    const PointerTrace *trace = tally->trace;
     tally->mentions += expression->kind == EXPRESSION_VARIABLE && expression->variable == trace->variable;
     tally->reads += is_traced(trace, loaded_pointer(expression));
     for (uint32_t i = 0; expression->kind == EXPRESSION_CALL && i < expression->operand_count; i++)
@@ -181,64 +181,64 @@ static void tally_uses(Expression *expression, void *data)
                         parameter_facts(trace->uses, expression, i)->is_only_read;
 }
 
-static void trace_expression(Trace *trace, Expression *expression)
+static void trace_expression(PointerTrace *trace, Expression *expression)
 {
-    Tally tally = {.trace = trace};
+    UseTally tally = {.trace = trace};
     visit_expression(expression, &(Visitor){.expression = tally_uses, .data = &tally});
     if (!tally.mentions)
         return;
     trace->mentions_left -= tally.mentions;
     trace->is_misused |= tally.reads != tally.mentions || trace->state.is_stale;
-    trace->state.is_owed &= !always_loads(trace, expression);
+    trace->state.awaits_load &= !always_loads(trace, expression);
 }
 
-static void give_up_load(Trace *trace)
+static void give_up_load(PointerTrace *trace)
 {
-    trace->may_go_unread |= trace->state.is_owed;
-    trace->state.is_owed = false;
+    trace->may_go_unread |= trace->state.awaits_load;
+    trace->state.awaits_load = false;
 }
 
-static void trace_write(Trace *trace)
+static void trace_write(PointerTrace *trace)
 {
     give_up_load(trace);
     trace->state.is_stale |= trace->state.is_set;
     trace->write_count++;
 }
 
-static void trace_assignment(Trace *trace, const Statement *statement)
+static void trace_assignment(PointerTrace *trace, const Statement *statement)
 {
     give_up_load(trace);
     trace->mentions_left -= statement->target != NULL;
     trace->is_misused |=
         trace->variable->storage == STORAGE_PARAMETER ||
         (statement->value->kind == EXPRESSION_CALL && !can_become_value(statement->value->type));
-    trace->state =
-        (State){.is_set = true, .is_owed = !is_safe_to_load(trace->uses, statement->value, MOST_STEPS)};
+    trace->state = (PointerState){.is_set = true,
+                                  .awaits_load = !is_safe_to_load(trace->uses, statement->value, MOST_STEPS)};
 }
 
-static State merge_states(State left, State right)
+static PointerState merge_states(PointerState left, PointerState right)
 {
-    return (State){left.is_set || right.is_set, left.is_stale || right.is_stale,
-                   left.is_owed || right.is_owed};
+    return (PointerState){left.is_set || right.is_set, left.is_stale || right.is_stale,
+                          left.awaits_load || right.awaits_load};
 }
 
-static void trace_block(Trace *trace, const Block *block, size_t first);
+static void trace_block(PointerTrace *trace, const Block *block, size_t first);
 
-static void trace_branches(Trace *trace, const Statement *statement)
+static void trace_branches(PointerTrace *trace, const Statement *statement)
 {
-    const State before = trace->state;
+    const PointerState before = trace->state;
     trace_block(trace, &statement->body, 0);
-    const State after_body = trace->state;
+    const PointerState after_body = trace->state;
     trace->state = before;
     trace_block(trace, &statement->otherwise, 0);
     trace->state = merge_states(after_body, trace->state);
 }
 
 /* The parts of a loop or a switch run in no fixed order, so one that mentions the pointer must not write. */
-static void trace_unordered(Trace *trace, Statement *statement)
+static void trace_unordered(PointerTrace *trace, Statement *statement)
 {
     give_up_load(trace);
-    const Trace before = *trace;
+    const PointerTrace before = *trace;
     trace_expression(trace, statement->value);
     const Block *inner;
     for (size_t index = 0; (inner = statement_block(statement, index)); index++) {
@@ -249,14 +249,14 @@ static void trace_unordered(Trace *trace, Statement *statement)
                          (trace->write_count != before.write_count || before.state.is_stale);
 }
 
-static void trace_statement(Trace *trace, Statement *statement)
+static void trace_statement(PointerTrace *trace, Statement *statement)
 {
     if (statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_SWITCH) {
         trace_unordered(trace, statement);
         return;
     }
     const Variable *assigned = statement_variable(statement);
-    const Facts *facts = facts_of(trace->uses, assigned);
+    const VariableUses *facts = facts_of(trace->uses, assigned);
     if (assigned != trace->variable)
         trace_expression(trace, statement->target);
     trace_expression(trace, statement->value);
@@ -271,55 +271,56 @@ static void trace_statement(Trace *trace, Statement *statement)
         give_up_load(trace);
 }
 
-static void trace_block(Trace *trace, const Block *block, size_t first)
+static void trace_block(PointerTrace *trace, const Block *block, size_t first)
 {
     for (size_t i = first; i < block->count; i++)
         trace_statement(trace, block->items[i]);
 }
 
 /* Stops at the last mention, or as soon as the answer is no. */
-static Trace trace_scope(const Uses *uses, const Variable *variable, const Block *block, size_t first)
+static PointerTrace trace_scope(const FunctionUses *uses, const Variable *variable, const Block *block,
+                                size_t first)
 {
     const bool is_parameter = variable->storage == STORAGE_PARAMETER;
-    Trace trace = {.uses = uses,
-                   .variable = variable,
-                   .mentions_left = facts_of(uses, variable)->mentions,
-                   .state = {.is_set = is_parameter, .is_owed = is_parameter}};
+    PointerTrace trace = {.uses = uses,
+                          .variable = variable,
+                          .mentions_left = facts_of(uses, variable)->mentions,
+                          .state = {.is_set = is_parameter, .awaits_load = is_parameter}};
     for (size_t i = first; i < block->count; i++) {
         trace_statement(&trace, block->items[i]);
-        if (!trace.mentions_left || (trace.is_misused && !trace.state.is_owed))
+        if (!trace.mentions_left || (trace.is_misused && !trace.state.awaits_load))
             break;
     }
     give_up_load(&trace);
     return trace;
 }
 
-bool can_hold_value(const Uses *uses, const Block *block, size_t index)
+bool can_hold_value(const FunctionUses *uses, const Block *block, size_t index)
 {
     const Variable *variable = block->items[index]->variable;
-    const Facts *facts = facts_of(uses, variable);
+    const VariableUses *facts = facts_of(uses, variable);
     if (!facts->is_chosen || !can_become_value(variable->type) || variable->qualifiers & QUALIFIER_VOLATILE)
         return false;
-    const Trace trace = trace_scope(uses, variable, block, index);
+    const PointerTrace trace = trace_scope(uses, variable, block, index);
     return !trace.is_misused && !trace.may_go_unread;
 }
 
-bool can_pass_value(const Uses *uses, const Expression *call, uint32_t index)
+bool can_pass_value(const FunctionUses *uses, const Expression *call, uint32_t index)
 {
-    const Facts *facts = parameter_facts(uses, call, index);
+    const VariableUses *facts = parameter_facts(uses, call, index);
     return facts->is_only_read && can_become_value(call->callee->parameters.items[index]->type) &&
-           (facts->is_always_loaded || is_filled_variable(uses, bare_pointer(call->operands[index])));
+           (facts->is_always_loaded || is_initialized_variable(uses, bare_pointer(call->operands[index])));
 }
 
 /* ---- Uses ---- */
 
-static bool is_chosen(const Uses *uses, Expression *pointer)
+static bool is_chosen(const FunctionUses *uses, Expression *pointer)
 {
     pointer = bare_pointer(pointer);
     if (pointer->type->kind != TYPE_POINTER)
         return false;
     if (pointer->kind != EXPRESSION_CALL) {
-        const Facts *facts = facts_of(uses, expression_variable(pointer));
+        const VariableUses *facts = facts_of(uses, expression_variable(pointer));
         return pointer->kind == EXPRESSION_SELECT || (facts && facts->is_chosen);
     }
     for (uint32_t i = 0; i < pointer->operand_count; i++)
@@ -328,17 +329,18 @@ static bool is_chosen(const Uses *uses, Expression *pointer)
     return callee_uses(uses, pointer)->chooses;
 }
 
-static void add_variable(Uses *uses, const Variable *variable, const Block *home, bool starts_with_value)
+static void add_variable(FunctionUses *uses, const Variable *variable, const Block *home,
+                         bool starts_with_value)
 {
-    Facts *facts = NEW(uses->reads->context, Facts);
-    *facts = (Facts){.home = home, .starts_with_value = starts_with_value};
+    VariableUses *facts = NEW(uses->reads->context, VariableUses);
+    *facts = (VariableUses){.home = home, .starts_with_value = starts_with_value};
     map_put(uses->reads->context, &uses->facts, variable, facts);
 }
 
 static void note_mention(Expression *expression, void *data)
 {
-    const Uses *uses = data;
-    Facts *facts = NULL;
+    const FunctionUses *uses = data;
+    VariableUses *facts = NULL;
     if (expression->kind == EXPRESSION_VARIABLE && (facts = facts_of(uses, expression->variable)))
         facts->mentions++;
     if (expression->kind == EXPRESSION_ADDRESS &&
@@ -346,14 +348,14 @@ static void note_mention(Expression *expression, void *data)
         facts->is_addressed = true;
 }
 
-static void note_statement(Uses *uses, const Statement *statement, const Block *block)
+static void note_statement(FunctionUses *uses, const Statement *statement, const Block *block)
 {
     Context *context = uses->reads->context;
     if (statement->variable)
         add_variable(uses, statement->variable, block, statement->value != NULL);
     visit_expression(statement->target, &(Visitor){.expression = note_mention, .data = uses});
     visit_expression(statement->value, &(Visitor){.expression = note_mention, .data = uses});
-    Facts *facts = facts_of(uses, statement_variable(statement));
+    VariableUses *facts = facts_of(uses, statement_variable(statement));
     uses->writes |= (statement->target && !facts) || action_writes(uses, statement->value);
     if (!statement->value || statement->value->type->kind != TYPE_POINTER)
         return;
@@ -366,7 +368,7 @@ static void note_statement(Uses *uses, const Statement *statement, const Block *
     }
 }
 
-static void note_block(Uses *uses, const Block *block)
+static void note_block(FunctionUses *uses, const Block *block)
 {
     for (size_t i = 0; i < block->count; i++) {
         note_statement(uses, block->items[i], block);
@@ -376,12 +378,12 @@ static void note_block(Uses *uses, const Block *block)
     }
 }
 
-const Uses *find_uses(Reads *reads, const Function *function)
+const FunctionUses *find_uses(UseCache *reads, const Function *function)
 {
-    Uses *uses = map_get(&reads->found, function);
+    FunctionUses *uses = map_get(&reads->found, function);
     if (uses)
         return uses;
-    uses = NEW(reads->context, Uses);
+    uses = NEW(reads->context, FunctionUses);
     uses->reads = reads;
     map_put(reads->context, &reads->found, function, uses);
     const VariableList *parameters = &function->parameters;
@@ -392,8 +394,8 @@ const Uses *find_uses(Reads *reads, const Function *function)
     for (size_t i = 0; i < parameters->count && !function->is_kernel; i++) {
         if (!is_plain_pointer(parameters->items[i]->type))
             continue;
-        const Trace trace = trace_scope(uses, parameters->items[i], &function->body, 0);
-        Facts *facts = facts_of(uses, parameters->items[i]);
+        const PointerTrace trace = trace_scope(uses, parameters->items[i], &function->body, 0);
+        VariableUses *facts = facts_of(uses, parameters->items[i]);
         facts->is_only_read = !trace.is_misused;
         facts->is_always_loaded = !trace.may_go_unread;
     }
@@ -401,7 +403,7 @@ const Uses *find_uses(Reads *reads, const Function *function)
     return uses;
 }
 
-void forget_uses(Reads *reads, const Function *function)
+void forget_uses(UseCache *reads, const Function *function)
 {
     map_put(reads->context, &reads->found, function, NULL);
 }

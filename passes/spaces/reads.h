@@ -4,23 +4,23 @@
 
 #include "ir/query.h"
 
-typedef struct Uses Uses;
+typedef struct FunctionUses FunctionUses;
 
 typedef struct {
     Context *context;
     Map found; /* function -> FunctionUses */
-} Reads;
+} UseCache;
 
 /* How a function uses its variables. The result is cached, so call forget_uses() after changing the
  * function. */
-const Uses *find_uses(Reads *reads, const Function *function);
-void forget_uses(Reads *reads, const Function *function);
+const FunctionUses *find_uses(UseCache *reads, const Function *function);
+void forget_uses(UseCache *reads, const Function *function);
 
 /* Whether the variable that statement `index` of `block` declares is a pointer chosen at run time, and could
  * instead be assigned the value that it points to. */
-bool can_hold_value(const Uses *uses, const Block *block, size_t index);
+bool can_hold_value(const FunctionUses *uses, const Block *block, size_t index);
 /* Whether argument `index` could as well be loaded at the call. `uses` is the caller's. */
-bool can_pass_value(const Uses *uses, const Expression *call, uint32_t index);
+bool can_pass_value(const FunctionUses *uses, const Expression *call, uint32_t index);
 
 /* Whether the type is a pointer to a complete type, with no qualifier but `const`. */
 bool is_plain_pointer(const Type *type);

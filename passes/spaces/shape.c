@@ -129,7 +129,7 @@ static void merge(Context *context, PointerShape *kept, PointerShape *absorbed, 
     }
 }
 
-bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *clash[2])
+bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *conflict[2])
 {
     ShapeList pending = {0};
     bool agrees = true;
@@ -141,8 +141,8 @@ bool shape_unify(Context *context, PointerShape *left, PointerShape *right, cons
                 merge(context, left, right, &pending);
         } else if (agrees) {
             agrees = false;
-            clash[0] = left;
-            clash[1] = right;
+            conflict[0] = left;
+            conflict[1] = right;
         }
         if (next == pending.count)
             return agrees;

@@ -56,7 +56,7 @@ typedef struct {
 
 /* Unifies two shapes. Two regions with different spaces stay apart: it then returns false, and puts the first
  * such pair in `conflict`. */
-bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *clash[2]);
+bool shape_unify(Context *context, PointerShape *left, PointerShape *right, const PointerShape *conflict[2]);
 /* The spaces of a region and its sources. `known` maps regions to the SpaceSet that stands for them. */
 SpaceSet shape_spaces(Context *context, PointerShape *region, const Map *known);
 

@@ -27,7 +27,7 @@ typedef struct {
     Map variants;      /* struct -> TypeList */
     Map clones;        /* helper -> Map from a name for its regions' spaces to the clone */
     Map mixed_structs; /* the variants that hold a mixed pointer */
-    Map refused; /* The regions already reported as unsupported on this target. */
+    Map refused;       /* The regions already reported as unsupported on this target. */
     size_t function_count;
     const Expression *opaque_cast, *exposed_address;
 } Specializer;
@@ -37,18 +37,18 @@ typedef struct {
     Specializer *specializer;
     Inference *inference;
     Context *context;
-    Map settled;      /* region -> SpaceSet; the caller gives those of the open regions */
-    Map reincarnated; /* variable -> the variable that replaces it after a move to another space */
-} Instance;
+    Map resolved;   /* region -> SpaceSet; the caller gives those of the open regions */
+    Map successors; /* variable -> the variable that replaces it after a move to another space */
+} Specialization;
 
-static const SpaceSet *region_spaces(Instance *instance, PointerShape *region)
+static const SpaceSet *region_spaces(Specialization *instance, PointerShape *region)
 {
     region = shape_find(region);
-    SpaceSet *spaces = map_get(&instance->settled, region);
+    SpaceSet *spaces = map_get(&instance->resolved, region);
     if (!spaces) {
         spaces = NEW(instance->context, SpaceSet);
-        *spaces = shape_spaces(instance->context, region, &instance->settled);
-        map_put(instance->context, &instance->settled, region, spaces);
+        *spaces = shape_spaces(instance->context, region, &instance->resolved);
+        map_put(instance->context, &instance->resolved, region, spaces);
     }
     return spaces;
 }
@@ -60,7 +60,7 @@ static AddressSpace space_of_set(const SpaceSet *spaces)
     return !bits ? SPACE_GLOBAL : bits & (bits - 1) ? (AddressSpace)(SPACE_MIXED | bits) : first_space(bits);
 }
 
-static const SpaceSet *pointer_spaces(Instance *instance, const Expression *original)
+static const SpaceSet *pointer_spaces(Specialization *instance, const Expression *original)
 {
     PointerShape *pointer = map_get(&instance->inference->shapes, original);
     return region_spaces(instance, shape_follow(instance->context, pointer, EDGE_REGION));
@@ -74,7 +74,7 @@ static void note_origins(Context *context, Diagnostic *diagnostic, const SpaceSe
 
 /* ---- Types ---- */
 
-static const Type *resolve_type(Instance *instance, const Type *type, PointerShape *shape);
+static const Type *resolve_type(Specialization *instance, const Type *type, PointerShape *shape);
 
 static bool have_same_fields(const Type *left, const Type *right)
 {
@@ -84,7 +84,7 @@ static bool have_same_fields(const Type *left, const Type *right)
     return true;
 }
 
-static bool holds_mixed(const Instance *instance, const Type *type)
+static bool holds_mixed(const Specialization *instance, const Type *type)
 {
     type = type_innermost(type);
     return type_is_mixed(type) || map_get(&instance->specializer->mixed_structs, type);
@@ -97,7 +97,7 @@ static void refuse_bytes(Context *context, Span span)
              "a pointer that reaches several address spaces cannot be viewed as another type in memory");
 }
 
-static void note_mixed_fields(Instance *instance, const Type *variant)
+static void note_mixed_fields(Specialization *instance, const Type *variant)
 {
     bool has_mixed = false, has_plain = false;
     for (size_t i = 0; i < variant->fields.count; i++) {
@@ -110,7 +110,7 @@ static void note_mixed_fields(Instance *instance, const Type *variant)
         refuse_bytes(instance->context, variant->span);
 }
 
-static const Type *resolve_struct(Instance *instance, const Type *type, PointerShape *shape)
+static const Type *resolve_struct(Specialization *instance, const Type *type, PointerShape *shape)
 {
     Context *context = instance->context;
     TypeList *variants = map_get(&instance->specializer->variants, type);
@@ -118,8 +118,8 @@ static const Type *resolve_struct(Instance *instance, const Type *type, PointerS
         variants = NEW(context, TypeList);
         map_put(context, &instance->specializer->variants, type, variants);
     }
-    bool is_uniform = type_weight(instance->inference, type) == WEIGHT_LIMIT;
-    if (is_uniform && variants->count)
+    bool is_monomorphic = type_pointer_count(instance->inference, type) == POINTER_COUNT_LIMIT;
+    if (is_monomorphic && variants->count)
         return variants->items[0];
 
     Type *variant = NEW(context, Type);
@@ -127,11 +127,11 @@ static const Type *resolve_struct(Instance *instance, const Type *type, PointerS
     variant->fields.items = NEW_ARRAY(context, Field, type->fields.count);
     variant->fields.capacity = type->fields.count;
     memcpy(variant->fields.items, type->fields.items, type->fields.count * sizeof(Field));
-    if (is_uniform)
+    if (is_monomorphic)
         LIST_PUSH(context, variants, variant); /* It is listed now, since its fields may lead back to it. */
     for (size_t i = 0; i < type->fields.count; i++) {
         Field *field = &variant->fields.items[i];
-        if (type_weight(instance->inference, field->type))
+        if (type_pointer_count(instance->inference, field->type))
             field->type =
                 resolve_type(instance, field->type, shape_follow(context, shape, (int64_t)field->offset));
     }
@@ -143,11 +143,11 @@ static const Type *resolve_struct(Instance *instance, const Type *type, PointerS
     return variant;
 }
 
-static const Type *resolve_type(Instance *instance, const Type *type, PointerShape *shape)
+static const Type *resolve_type(Specialization *instance, const Type *type, PointerShape *shape)
 {
     Context *context = instance->context;
     TypeTable *types = &instance->inference->module->types;
-    if (!type_weight(instance->inference, type))
+    if (!type_pointer_count(instance->inference, type))
         return type;
     if (type->kind == TYPE_STRUCT)
         return resolve_struct(instance, type, shape);
@@ -158,16 +158,16 @@ static const Type *resolve_type(Instance *instance, const Type *type, PointerSha
     return type_pointer(types, element, space_of_set(spaces), type->qualifiers);
 }
 
-static void retype_variable(Instance *instance, const Variable *original, Variable *variable)
+static void retype_variable(Specialization *instance, const Variable *original, Variable *variable)
 {
     variable->type = resolve_type(instance, original->type, map_get(&instance->inference->shapes, original));
 }
 
 /* Among a variable and its successors, the first that has the place's type, or else the last. */
-static Variable *incarnation(const Instance *instance, const Expression *place)
+static Variable *variable_for_place(const Specialization *instance, const Expression *place)
 {
     Variable *variable = place->variable, *next;
-    while (variable->type != place->type && (next = map_get(&instance->reincarnated, variable)))
+    while (variable->type != place->type && (next = map_get(&instance->successors, variable)))
         variable = next;
     return variable;
 }
@@ -176,7 +176,7 @@ static Variable *incarnation(const Instance *instance, const Expression *place)
 
 static Function *specialize(Specializer *specializer, Function *function, const Map *bindings, Name key);
 
-static Function *specialize_callee(Instance *instance, const Expression *call)
+static Function *specialize_callee(Specialization *instance, const Expression *call)
 {
     Context *context = instance->context;
     const CallSite *site = map_get(&instance->inference->calls, call);
@@ -194,7 +194,7 @@ static Function *specialize_callee(Instance *instance, const Expression *call)
                       name_intern(context, text_string(&key)));
 }
 
-static void check_atomic(Instance *instance, const Expression *atomic)
+static void check_atomic(Specialization *instance, const Expression *atomic)
 {
     const SpaceSet *spaces = pointer_spaces(instance, atomic->operands[0]);
     const unsigned wrong = spaces->bits & ~(space_bit(SPACE_SHARED) | space_bit(SPACE_GLOBAL));
@@ -208,7 +208,7 @@ static void check_atomic(Instance *instance, const Expression *atomic)
 }
 
 /* In memory a mixed pointer is an integer, which needs addresses with spare bits. */
-static void check_mixed_in_memory(Instance *instance, PointerShape *region, Span span)
+static void check_mixed_in_memory(Specialization *instance, PointerShape *region, Span span)
 {
     Context *context = instance->context;
     const Target target = instance->inference->module->settings->target;
@@ -227,7 +227,7 @@ static void check_mixed_in_memory(Instance *instance, PointerShape *region, Span
                     "hold it in a variable whose address is not taken, or use one pointer for each space");
 }
 
-static void check_stored(Instance *instance, const Expression *original)
+static void check_stored(Specialization *instance, const Expression *original)
 {
     PointerShape *region = map_get(&instance->inference->destinations, original);
     if (region)
@@ -241,7 +241,7 @@ static void refuse_integer(Context *context, Span span, const SpaceSet *spaces)
     note_origins(context, diagnostic, spaces, spaces->bits);
 }
 
-static void finish_conversion(Instance *instance, const Expression *original, Expression *conversion)
+static void finish_conversion(Specialization *instance, const Expression *original, Expression *conversion)
 {
     const Type *from = conversion->operands[0]->type, *to = conversion->type;
     if (map_get(&instance->inference->opaque_casts, original))
@@ -273,15 +273,15 @@ static void convert_to_space(Module *module, Expression *pointer, AddressSpace s
 }
 
 /* Gives a pointer the spaces of the region that it flows into. */
-static void widen(Instance *instance, const Expression *original, Expression *pointer,
+static void widen(Specialization *instance, const Expression *original, Expression *pointer,
                   PointerShape *destination)
 {
     Module *module = instance->inference->module;
     const SpaceSet *from = pointer_spaces(instance, original), *to = region_spaces(instance, destination);
     if (from->bits & ~to->bits) {
         const AddressSpace fixed = first_space(to->bits), other = first_space(from->bits & ~to->bits);
-        report_clash(instance->context, pointer->span, fixed, to->origins[fixed], other,
-                     from->origins[other]);
+        report_conflict(instance->context, pointer->span, fixed, to->origins[fixed], other,
+                        from->origins[other]);
     }
     if (!from->bits && to->bits && !(to->bits & space_bit(SPACE_GLOBAL)))
         convert_to_space(module, pointer, first_space(to->bits));
@@ -303,14 +303,14 @@ static bool may_read_an_integer(const Expression *load)
     return false;
 }
 
-static void retype_expression(Instance *instance, const Expression *original, Expression *expression)
+static void retype_expression(Specialization *instance, const Expression *original, Expression *expression)
 {
     for (uint32_t i = 0; i < original->operand_count; i++)
         retype_expression(instance, original->operands[i], expression->operands[i]);
     expression->type =
         resolve_type(instance, original->type, map_get(&instance->inference->shapes, original));
     if (original->kind == EXPRESSION_VARIABLE)
-        expression->variable = incarnation(instance, expression);
+        expression->variable = variable_for_place(instance, expression);
     else if (original->kind == EXPRESSION_CALL)
         expression->callee = specialize_callee(instance, original);
     else if (original->kind == EXPRESSION_CONVERT)
@@ -333,7 +333,7 @@ static void retype_expression(Instance *instance, const Expression *original, Ex
         widen(instance, original, expression, destination);
 }
 
-static void finish_store(Instance *instance, const Statement *original, Statement *store)
+static void finish_store(Specialization *instance, const Statement *original, Statement *store)
 {
     Context *context = instance->context;
     const Expression *target = store->target;
@@ -351,11 +351,11 @@ static void finish_store(Instance *instance, const Statement *original, Statemen
     Module *module = instance->inference->module;
     Variable *successor =
         ir_variable(module, target->variable->name, target->type, STORAGE_LOCAL, target->span);
-    map_put(instance->context, &instance->reincarnated, target->variable, successor);
+    map_put(instance->context, &instance->successors, target->variable, successor);
     *store = *ir_declare(module, successor, store->value);
 }
 
-static void retype_block(Instance *instance, const Block *originals, const Block *block)
+static void retype_block(Specialization *instance, const Block *originals, const Block *block)
 {
     for (size_t i = 0; i < block->count; i++) {
         Statement *original = originals->items[i], *statement = block->items[i];
@@ -373,15 +373,16 @@ static void retype_block(Instance *instance, const Block *originals, const Block
     }
 }
 
-static Instance new_instance(Specializer *specializer, const Map *bindings)
+static Specialization new_instance(Specializer *specializer, const Map *bindings)
 {
-    return (Instance){specializer, &specializer->inference, specializer->inference.context, *bindings, {0}};
+    return (Specialization){
+        specializer, &specializer->inference, specializer->inference.context, *bindings, {0}};
 }
 
 /* A function with no open regions has an empty `key`, and is rewritten in place. */
 static Function *specialize(Specializer *specializer, Function *function, const Map *bindings, Name key)
 {
-    Instance instance = new_instance(specializer, bindings);
+    Specialization instance = new_instance(specializer, bindings);
     Context *context = instance.context;
     Map *clones = map_get(&specializer->clones, function);
     if (!clones) {
@@ -473,10 +474,10 @@ void infer_address_spaces(Module *module)
         return;
 
     const Map no_bindings = {0};
-    Instance file_scope = new_instance(&specializer, &no_bindings);
+    Specialization file_scope = new_instance(&specializer, &no_bindings);
     for (size_t i = 0; i < module->variables.count; i++) {
         Variable *variable = module->variables.items[i];
-        if (variable->initializer && type_weight(&specializer.inference, variable->type))
+        if (variable->initializer && type_pointer_count(&specializer.inference, variable->type))
             retype_expression(&file_scope, variable->initializer, variable->initializer);
         retype_variable(&file_scope, variable, variable);
     }

@@ -13,30 +13,30 @@ enum {
     MOST_WORK = 24 << 20,
 };
 
-void workshop_charge(Workshop *workshop, uint64_t work)
+void budget_charge(WorkBudget *budget, uint64_t work)
 {
-    workshop->work += work;
-    if (workshop->work > MOST_WORK)
-        diagnose_fatal(workshop->context, DIAGNOSTIC_LIMIT, workshop->span,
+    budget->work += work;
+    if (budget->work > MOST_WORK)
+        diagnose_fatal(budget->context, DIAGNOSTIC_LIMIT, budget->span,
                        "this kernel is too large, or its loops nest too deeply, to follow its threads");
 }
 
-void *workshop_allocate(Workshop *workshop, size_t count, size_t size)
+void *budget_allocate(WorkBudget *budget, size_t count, size_t size)
 {
-    workshop_charge(workshop, 1 + count * size / BYTES_PER_UNIT_OF_WORK);
-    return context_allocate(workshop->context, count, size);
+    budget_charge(budget, 1 + count * size / BYTES_PER_UNIT_OF_WORK);
+    return context_allocate(budget->context, count, size);
 }
 
-const Cause *cause_keep(Workshop *workshop, Cause cause)
+const Cause *cause_allocate(WorkBudget *budget, Cause cause)
 {
-    Cause *kept = workshop_allocate(workshop, 1, sizeof *kept);
+    Cause *kept = budget_allocate(budget, 1, sizeof *kept);
     *kept = cause;
     return kept;
 }
 
-const AbstractValue *value_keep(Workshop *workshop, AbstractValue value)
+const AbstractValue *value_allocate(WorkBudget *budget, AbstractValue value)
 {
-    AbstractValue *kept = workshop_allocate(workshop, 1, sizeof *kept);
+    AbstractValue *kept = budget_allocate(budget, 1, sizeof *kept);
     *kept = value;
     return kept;
 }
@@ -60,46 +60,46 @@ typedef struct {
     const AbstractValue *original;
     uint32_t count;
     const AbstractValue **parts;
-} Edit;
+} ValueEdit;
 
-static void edit_part(Workshop *workshop, Edit *edit, uint32_t index, const AbstractValue *part)
+static void edit_part(WorkBudget *budget, ValueEdit *edit, uint32_t index, const AbstractValue *part)
 {
-    workshop_charge(workshop, 1);
+    budget_charge(budget, 1);
     if (part == value_part(edit->original, index))
         return;
     if (!edit->parts) {
-        edit->parts = workshop_allocate(workshop, edit->count, sizeof *edit->parts);
+        edit->parts = budget_allocate(budget, edit->count, sizeof *edit->parts);
         for (uint32_t other = 0; other < edit->count; other++)
             edit->parts[other] = value_part(edit->original, other);
     }
     edit->parts[index] = part;
 }
 
-static const AbstractValue *finish_edit(Workshop *workshop, const Edit *edit)
+static const AbstractValue *finish_edit(WorkBudget *budget, const ValueEdit *edit)
 {
     if (!edit->parts)
         return edit->original;
     AbstractValue edited = *edit->original;
     edited.parts = edit->parts;
     edited.part_count = edit->count;
-    return value_keep(workshop, edited);
+    return value_allocate(budget, edited);
 }
 
-static const AbstractValue *with_fact(Workshop *workshop, const AbstractValue *value, Fact fact)
+static const AbstractValue *with_fact(WorkBudget *budget, const AbstractValue *value, Fact fact)
 {
     if (fact_equal(&fact, &value->fact) && fact.cause == value->fact.cause)
         return value;
-    return value_keep(workshop,
-                      (AbstractValue){.fact = fact, .stamp = value->stamp, .written = value->written});
+    return value_allocate(budget,
+                          (AbstractValue){.fact = fact, .stamp = value->stamp, .written = value->written});
 }
 
-static const AbstractValue *with_stamp(Workshop *workshop, const AbstractValue *value, Stamp stamp,
+static const AbstractValue *with_stamp(WorkBudget *budget, const AbstractValue *value, Timestamp stamp,
                                        const Span *written)
 {
     AbstractValue stamped = *value;
     stamped.stamp = stamp;
     stamped.written = written;
-    return value_keep(workshop, stamped);
+    return value_allocate(budget, stamped);
 }
 
 static uint32_t either_part_count(const AbstractValue *left, const AbstractValue *right)
@@ -107,15 +107,15 @@ static uint32_t either_part_count(const AbstractValue *left, const AbstractValue
     return left->parts ? left->part_count : right->part_count;
 }
 
-Fact value_blur(Workshop *workshop, const AbstractValue *value)
+Fact value_collapse(WorkBudget *budget, const AbstractValue *value)
 {
-    Fact blurred = value->parts ? fact_unknown(0, NULL) : fact_mix(&value->fact, &value->fact);
-    workshop_charge(workshop, value->part_count);
+    Fact collapsed = value->parts ? fact_unknown(0, NULL) : fact_unknown_from(&value->fact, &value->fact);
+    budget_charge(budget, value->part_count);
     for (uint32_t index = 0; value->parts && index < value->part_count; index++) {
-        Fact part = value_blur(workshop, value->parts[index]);
-        blurred = fact_mix(&blurred, &part);
+        Fact part = value_collapse(budget, value->parts[index]);
+        collapsed = fact_unknown_from(&collapsed, &part);
     }
-    return blurred;
+    return collapsed;
 }
 
 bool value_equal(const AbstractValue *left, const AbstractValue *right)
@@ -127,110 +127,107 @@ bool value_equal(const AbstractValue *left, const AbstractValue *right)
     return count > 0 || fact_equal(&left->fact, &right->fact);
 }
 
-const AbstractValue *value_join(Workshop *workshop, const AbstractValue *left, const AbstractValue *right)
+const AbstractValue *value_join(WorkBudget *budget, const AbstractValue *left, const AbstractValue *right)
 {
     if (left == right)
         return left;
     const AbstractValue *later = right->stamp > left->stamp ? right : left,
                         *earlier = later == left ? right : left;
-    Edit edit = {later, either_part_count(left, right), NULL};
+    ValueEdit edit = {later, either_part_count(left, right), NULL};
     if (edit.count == 0)
-        return with_fact(workshop, later, fact_join(&later->fact, &earlier->fact));
+        return with_fact(budget, later, fact_join(&later->fact, &earlier->fact));
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(workshop, &edit, index,
-                  value_join(workshop, value_part(left, index), value_part(right, index)));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index,
+                  value_join(budget, value_part(left, index), value_part(right, index)));
+    return finish_edit(budget, &edit);
 }
 
-const AbstractValue *value_vary(Workshop *workshop, const AbstractValue *value, unsigned axes,
-                                const Cause *cause)
+const AbstractValue *value_mark_varying(WorkBudget *budget, const AbstractValue *value, unsigned axes,
+                                        const Cause *cause)
 {
     if (!axes)
         return value;
     if (!value->parts) {
         Fact fact = value->fact;
-        fact_vary(&fact, axes, cause);
-        return with_fact(workshop, value, fact);
+        fact_mark_varying(&fact, axes, cause);
+        return with_fact(budget, value, fact);
     }
-    Edit edit = {value, value->part_count, NULL};
+    ValueEdit edit = {value, value->part_count, NULL};
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(workshop, &edit, index, value_vary(workshop, value->parts[index], axes, cause));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index, value_mark_varying(budget, value->parts[index], axes, cause));
+    return finish_edit(budget, &edit);
 }
 
-const AbstractValue *value_explain(Workshop *workshop, const AbstractValue *value, Cause link)
+const AbstractValue *value_add_cause(WorkBudget *budget, const AbstractValue *value, Cause link)
 {
     if (!value->parts && fact_axes(&value->fact)) {
         Fact fact = value->fact;
         link.earlier = fact.cause;
-        fact.cause = cause_keep(workshop, link);
-        return with_fact(workshop, value, fact);
+        fact.cause = cause_allocate(budget, link);
+        return with_fact(budget, value, fact);
     }
-    Edit edit = {value, value->part_count, NULL};
+    ValueEdit edit = {value, value->part_count, NULL};
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(workshop, &edit, index, value_explain(workshop, value_part(value, index), link));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index, value_add_cause(budget, value_part(value, index), link));
+    return finish_edit(budget, &edit);
 }
 
-const AbstractValue *value_taint(Workshop *workshop, const AbstractValue *value, Stamp since, unsigned axes,
-                                 Cause merge)
+const AbstractValue *value_taint(WorkBudget *budget, const AbstractValue *value, Timestamp since,
+                                 unsigned axes, Cause merge)
 {
     if (value->stamp > since) {
         if (!value->parts && !(axes & ~value->fact.base_axes))
             return value;
         merge.span = *value->written;
-        return value_vary(workshop, value, axes, cause_keep(workshop, merge));
+        return value_mark_varying(budget, value, axes, cause_allocate(budget, merge));
     }
-    Edit edit = {value, value->part_count, NULL};
+    ValueEdit edit = {value, value->part_count, NULL};
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(workshop, &edit, index,
-                  value_taint(workshop, value_part(value, index), since, axes, merge));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index, value_taint(budget, value_part(value, index), since, axes, merge));
+    return finish_edit(budget, &edit);
 }
 
 /* ---- Loops ---- */
 
-static const AbstractValue *widen(Workshop *workshop, const Type *type, const AbstractValue *before,
+static const AbstractValue *widen(WorkBudget *budget, const Type *type, const AbstractValue *before,
                                   const AbstractValue *after)
 {
-    Edit edit = {after, either_part_count(before, after), NULL};
+    ValueEdit edit = {after, either_part_count(before, after), NULL};
     if (edit.count == 0)
-        return with_fact(workshop, after, fact_widen(&before->fact, &after->fact, type));
+        return with_fact(budget, after, fact_widen(&before->fact, &after->fact, type));
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(
-            workshop, &edit, index,
-            widen(workshop, type_part(type, index), value_part(before, index), value_part(after, index)));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index,
+                  widen(budget, type_part(type, index), value_part(before, index), value_part(after, index)));
+    return finish_edit(budget, &edit);
 }
 
-static Trip trip_part(Trip trip, uint32_t index)
+static TripValues trip_part(TripValues trip, uint32_t index)
 {
-    return (Trip){value_part(trip.head, index), value_part(trip.back, index), trip.start};
+    return (TripValues){value_part(trip.head, index), value_part(trip.back, index), trip.start};
 }
 
-const AbstractValue *value_carry(Workshop *workshop, const Type *type, const AbstractValue *entry, Trip trip,
-                                 Stamp now)
+const AbstractValue *value_at_loop_head(WorkBudget *budget, const Type *type, const AbstractValue *entry,
+                                        TripValues trip, Timestamp now)
 {
     if (trip.back->stamp > trip.start) {
-        const AbstractValue *carried =
-            widen(workshop, type, trip.head, value_join(workshop, entry, trip.back));
-        return with_stamp(workshop, carried, now, trip.back->written);
+        const AbstractValue *carried = widen(budget, type, trip.head, value_join(budget, entry, trip.back));
+        return with_stamp(budget, carried, now, trip.back->written);
     }
-    Edit edit = {entry, trip.back->part_count, NULL};
+    ValueEdit edit = {entry, trip.back->part_count, NULL};
     for (uint32_t index = 0; index < edit.count; index++)
-        edit_part(workshop, &edit, index,
-                  value_carry(workshop, type_part(type, index), value_part(entry, index),
-                              trip_part(trip, index), now));
-    return finish_edit(workshop, &edit);
+        edit_part(budget, &edit, index,
+                  value_at_loop_head(budget, type_part(type, index), value_part(entry, index),
+                                     trip_part(trip, index), now));
+    return finish_edit(budget, &edit);
 }
 
-bool value_is_stable(Workshop *workshop, Trip trip)
+bool value_is_stable(WorkBudget *budget, TripValues trip)
 {
     if (trip.back->stamp > trip.start)
         return trip.head->stamp > trip.start &&
-               value_equal(trip.head, value_join(workshop, trip.head, trip.back));
+               value_equal(trip.head, value_join(budget, trip.head, trip.back));
     for (uint32_t index = 0; index < trip.back->part_count; index++)
-        if (!value_is_stable(workshop, trip_part(trip, index)))
+        if (!value_is_stable(budget, trip_part(trip, index)))
             return false;
     return true;
 }
@@ -260,7 +257,7 @@ static bool offsets_within(Offsets *offsets, const PrivateAccess *access, uint64
 static Offsets access_offsets(const PrivateAccess *access)
 {
     Fact offset = access->offset;
-    fact_fold(&offset, AXIS_ALL);
+    fact_fold_strides(&offset, AXIS_ALL);
     if (offset.modulus == 0)
         return (Offsets){offset.residue, offset.residue, 1};
     Wide first = offset.residue -
@@ -299,7 +296,7 @@ const AbstractValue *value_exact_part(const AbstractValue *whole, const Type *ty
     return find_part(whole, type, access, access_offsets(access));
 }
 
-static const AbstractValue *read_within(Workshop *workshop, const AbstractValue *value, const Type *type,
+static const AbstractValue *read_within(WorkBudget *budget, const AbstractValue *value, const Type *type,
                                         const PrivateAccess *access, Offsets offsets)
 {
     if (is_exact(offsets, access, type))
@@ -307,52 +304,52 @@ static const AbstractValue *read_within(Workshop *workshop, const AbstractValue 
     /* A value without parts says something about its elements only if it is all zeros. */
     uint32_t count = value->parts || fact_is_constant(&value->fact) ? type_part_count(type) : 0;
     const AbstractValue *found = NULL;
-    workshop_charge(workshop, count / 4);
+    budget_charge(budget, count / 4);
     for (uint32_t index = 0; index < count; index++) {
         Offsets inner = offsets;
         if (!offsets_in_part(&inner, access, type, index))
             continue;
         const AbstractValue *part =
-            read_within(workshop, value_part(value, index), type_part(type, index), access, inner);
-        found = found ? value_join(workshop, found, part) : part;
+            read_within(budget, value_part(value, index), type_part(type, index), access, inner);
+        found = found ? value_join(budget, found, part) : part;
     }
-    return found ? found : value_keep(workshop, (AbstractValue){.fact = value_blur(workshop, value)});
+    return found ? found : value_allocate(budget, (AbstractValue){.fact = value_collapse(budget, value)});
 }
 
-const AbstractValue *value_read(Workshop *workshop, const AbstractValue *whole, const Type *type,
+const AbstractValue *value_read(WorkBudget *budget, const AbstractValue *whole, const Type *type,
                                 const PrivateAccess *access)
 {
-    const AbstractValue *found = read_within(workshop, whole, type, access, access_offsets(access));
-    return value_vary(workshop, found, fact_axes(&access->offset), access->offset.cause);
+    const AbstractValue *found = read_within(budget, whole, type, access, access_offsets(access));
+    return value_mark_varying(budget, found, fact_axes(&access->offset), access->offset.cause);
 }
 
-static const AbstractValue *write_within(Workshop *workshop, const AbstractValue *value, const Type *type,
+static const AbstractValue *write_within(WorkBudget *budget, const AbstractValue *value, const Type *type,
                                          const PrivateAccess *access, Offsets offsets,
                                          const AbstractValue *written)
 {
-    Edit edit = {value, type_part_count(type), NULL};
+    ValueEdit edit = {value, type_part_count(type), NULL};
     if (is_exact(offsets, access, type) || edit.count == 0) {
         if (!is_exact(offsets, access, type)) {
-            AbstractValue blurred = {.fact = value_blur(workshop, written)};
-            written = with_stamp(workshop, &blurred, written->stamp, written->written);
+            AbstractValue collapsed = {.fact = value_collapse(budget, written)};
+            written = with_stamp(budget, &collapsed, written->stamp, written->written);
         } else if (access->is_certain && fact_is_constant(&access->offset)) {
             return written;
         }
-        return value_vary(workshop, value_join(workshop, value, written), fact_axes(&access->offset),
-                          access->offset.cause);
+        return value_mark_varying(budget, value_join(budget, value, written), fact_axes(&access->offset),
+                                  access->offset.cause);
     }
     for (uint32_t index = 0; index < edit.count; index++) {
         Offsets inner = offsets;
         if (offsets_in_part(&inner, access, type, index))
-            edit_part(workshop, &edit, index,
-                      write_within(workshop, value_part(value, index), type_part(type, index), access, inner,
+            edit_part(budget, &edit, index,
+                      write_within(budget, value_part(value, index), type_part(type, index), access, inner,
                                    written));
     }
-    return finish_edit(workshop, &edit);
+    return finish_edit(budget, &edit);
 }
 
-const AbstractValue *value_write(Workshop *workshop, const AbstractValue *whole, const Type *type,
+const AbstractValue *value_write(WorkBudget *budget, const AbstractValue *whole, const Type *type,
                                  const PrivateAccess *access, const AbstractValue *written)
 {
-    return write_within(workshop, whole, type, access, access_offsets(access), written);
+    return write_within(budget, whole, type, access, access_offsets(access), written);
 }

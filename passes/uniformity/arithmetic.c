@@ -63,8 +63,8 @@ Fact fact_multiply(const Fact *left, const Fact *right)
 {
     Fact scaled = is_small_constant(left) ? *right : *left, factor = is_small_constant(left) ? *left : *right;
     if (!is_small_constant(&factor)) {
-        fact_fold(&scaled, AXIS_ALL);
-        fact_fold(&factor, AXIS_ALL);
+        fact_fold_strides(&scaled, AXIS_ALL);
+        fact_fold_strides(&factor, AXIS_ALL);
     }
     Fact product = combine_bases(&scaled, &factor);
     fact_set_range(&product, range_multiply(left->range, right->range));
@@ -100,7 +100,7 @@ static Fact subtract(const Fact *left, const Fact *right)
 
 Wide fact_factor(Fact fact)
 {
-    fact_fold(&fact, AXIS_ALL);
+    fact_fold_strides(&fact, AXIS_ALL);
     return wide_gcd(fact.modulus, fact.residue);
 }
 
@@ -108,14 +108,14 @@ Wide fact_factor(Fact fact)
 
 /* Divides by a positive constant, rounding down. Strides that are multiples of it are divided too. The others
  * vanish if the threads stay within one window, and are folded into the base if not. */
-static Fact floor_divide(Fact dividend, Wide divisor, BlockShape shape)
+static Fact floor_divide(Fact dividend, Wide divisor, ThreadExtents shape)
 {
     unsigned rest = 0;
     for (unsigned axis = 0; axis < 3; axis++)
         rest |= (unsigned)(dividend.strides[axis] % divisor != 0) << axis;
     Wide least_term;
-    if (!fact_keeps_to_window(&dividend, rest, divisor, shape, &least_term)) {
-        fact_fold(&dividend, rest);
+    if (!fact_stays_in_window(&dividend, rest, divisor, shape, &least_term)) {
+        fact_fold_strides(&dividend, rest);
         least_term = 0;
     }
     Fact quotient = fact_unknown(dividend.base_axes, dividend.cause);
@@ -127,7 +127,7 @@ static Fact floor_divide(Fact dividend, Wide divisor, BlockShape shape)
     if (dividend.modulus % divisor == 0)
         fact_set_congruence(&quotient, dividend.modulus / divisor,
                             wide_floor_divide(dividend.residue + least_term, divisor));
-    return fact_tidy(quotient, shape);
+    return fact_simplify(quotient, shape);
 }
 
 static Fact remainder_of(const Fact *dividend, const Fact *divisor, const Fact *quotient)
@@ -139,7 +139,7 @@ static Fact remainder_of(const Fact *dividend, const Fact *divisor, const Fact *
 }
 
 /* Whether the value is the thread index along one of `axes`, plus a multiple of the block size along it. */
-static bool keeps_to_block(const Fact *fact, unsigned axes)
+static bool stays_in_block(const Fact *fact, unsigned axes)
 {
     for (unsigned axis = 0; axis < 3; axis++)
         if (fact_stride_axes(fact) == 1U << axis && fact->strides[axis] == 1)
@@ -148,9 +148,9 @@ static bool keeps_to_block(const Fact *fact, unsigned axes)
 }
 
 /* The axes along which threads may lie between different multiples of `window`. */
-static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multiples, BlockShape shape)
+static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multiples, ThreadExtents shape)
 {
-    if (keeps_to_block(fact, block_multiples))
+    if (stays_in_block(fact, block_multiples))
         return fact->base_axes;
     if (window == 0)
         return fact_axes(fact);
@@ -159,25 +159,25 @@ static unsigned window_axes(const Fact *fact, Wide window, unsigned block_multip
 }
 
 /* The dividend is not negative, and the divisor is positive. */
-static Fact divide_naturals(const Fact *dividend, Fact divisor, BlockShape shape)
+static Fact divide_naturals(const Fact *dividend, Fact divisor, ThreadExtents shape)
 {
     if (fact_is_constant(&divisor))
         return floor_divide(*dividend, divisor.range.low, shape);
-    fact_fold(&divisor, AXIS_ALL);
-    Fact quotient = fact_mix(dividend, &divisor);
+    fact_fold_strides(&divisor, AXIS_ALL);
+    Fact quotient = fact_unknown_from(dividend, &divisor);
     quotient.base_axes =
         window_axes(dividend, fact_factor(divisor), divisor.block_multiples, shape) | divisor.base_axes;
     fact_set_range(&quotient, range_divide(dividend->range, divisor.range));
-    return fact_tidy(quotient, shape);
+    return fact_simplify(quotient, shape);
 }
 
-static Fact divide(Operation operation, const Fact *dividend, const Fact *divisor, BlockShape shape)
+static Fact divide(Operation operation, const Fact *dividend, const Fact *divisor, ThreadExtents shape)
 {
     if (divisor->range.low > 0 && dividend->range.low >= 0) {
         Fact quotient = divide_naturals(dividend, *divisor, shape);
         return operation == OPERATION_DIVIDE ? quotient : remainder_of(dividend, divisor, &quotient);
     }
-    Fact result = fact_mix(dividend, divisor);
+    Fact result = fact_unknown_from(dividend, divisor);
     fact_set_range(&result, operation == OPERATION_DIVIDE
                                 ? range_divide(range_join(dividend->range, range_of_value(0)), divisor->range)
                                 : range_remainder(dividend->range, divisor->range));
@@ -186,16 +186,16 @@ static Fact divide(Operation operation, const Fact *dividend, const Fact *diviso
 
 /* ---- Bits ---- */
 
-static Fact shift(Operation operation, const Type *type, Fact value, const Fact *count, BlockShape shape)
+static Fact shift(Operation operation, const Type *type, Fact value, const Fact *count, ThreadExtents shape)
 {
     bool is_left = operation == OPERATION_SHIFT_LEFT;
     if (!is_left)
-        value = fact_settle(value, type, shape);
+        value = fact_wrap(value, type, shape);
     if (fact_is_constant(count)) {
         Wide power = (Wide)1 << ((uint64_t)count->range.low & (8 * type->size - 1));
         return is_left ? scale(&value, power) : floor_divide(value, power, shape);
     }
-    Fact result = fact_mix(&value, count);
+    Fact result = fact_unknown_from(&value, count);
     if (is_left)
         fact_set_congruence(&result, wide_gcd(fact_factor(value), (Wide)1 << (8 * type->size)), 0);
     else
@@ -204,7 +204,7 @@ static Fact shift(Operation operation, const Type *type, Fact value, const Fact 
 }
 
 /* A mask reads only the low bits, so the value need not be wrapped first. */
-static Fact apply_mask(const Fact *value, Wide mask, BlockShape shape)
+static Fact apply_mask(const Fact *value, Wide mask, ThreadExtents shape)
 {
     if (mask >= 0 && (mask & (mask + 1)) == 0) {
         Fact divisor = fact_constant(mask + 1), quotient = floor_divide(*value, mask + 1, shape);
@@ -229,18 +229,18 @@ static bool has_room_below(const Fact *upper, const Fact *lower)
     return lower->range.low >= 0 && lower->range.high < (factor & -factor);
 }
 
-static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact right, ThreadExtents shape)
 {
     if (operation == OPERATION_BIT_AND && (fact_is_constant(&left) || fact_is_constant(&right))) {
         bool mask_is_left = fact_is_constant(&left);
-        Fact mask = fact_settle(mask_is_left ? left : right, type_integer(type->size, true), shape);
+        Fact mask = fact_wrap(mask_is_left ? left : right, type_integer(type->size, true), shape);
         return apply_mask(mask_is_left ? &right : &left, mask.range.low, shape);
     }
     if (operation != OPERATION_BIT_AND && (has_room_below(&left, &right) || has_room_below(&right, &left)))
         return fact_add(&left, &right);
-    left = fact_settle(left, type, shape);
-    right = fact_settle(right, type, shape);
-    Fact result = fact_mix(&left, &right);
+    left = fact_wrap(left, type, shape);
+    right = fact_wrap(right, type, shape);
+    Fact result = fact_unknown_from(&left, &right);
     /* The bounds of an XOR hold for an OR too. */
     fact_set_range(&result, operation == OPERATION_BIT_AND ? range_bit_and(left.range, right.range)
                                                            : range_bit_xor(left.range, right.range));
@@ -252,7 +252,7 @@ static Fact combine_bits(Operation operation, const Type *type, Fact left, Fact 
 Fact fact_truth(unsigned axes, const Cause *cause)
 {
     Fact truth = fact_between(0, 1);
-    fact_vary(&truth, axes, cause);
+    fact_mark_varying(&truth, axes, cause);
     return truth;
 }
 
@@ -261,28 +261,28 @@ static Fact negate_truth(Fact truth)
     return fact_is_constant(&truth) ? fact_constant(!truth.range.low) : truth;
 }
 
-static Fact compare_less(const Fact *left, const Fact *right, BlockShape shape)
+static Fact compare_less(const Fact *left, const Fact *right, ThreadExtents shape)
 {
     unsigned axis = 1U << left->symbol_axis;
     if ((left->symbol == SYMBOL_THREAD && right->above_thread & axis) ||
         (left->symbol == SYMBOL_GLOBAL && right->above_global & axis))
         return fact_constant(true);
-    Fact difference = fact_tidy(subtract(left, right), shape);
+    Fact difference = fact_simplify(subtract(left, right), shape);
     Range less = range_less(difference.range, range_of_value(0));
     if (less.low == less.high)
         return fact_constant(less.low);
     return fact_truth(window_axes(&difference, difference.modulus, AXIS_ALL, shape), difference.cause);
 }
 
-static Fact compare_equal(const Type *type, const Fact *left, const Fact *right, BlockShape shape)
+static Fact compare_equal(const Type *type, const Fact *left, const Fact *right, ThreadExtents shape)
 {
-    Fact difference = fact_tidy(subtract(left, right), shape);
+    Fact difference = fact_simplify(subtract(left, right), shape);
     if (type->kind != TYPE_POINTER) {
         const Type *bits = type_integer(type->size, true);
-        Fact settled = fact_settle(difference, bits, shape);
-        fact_fold(&settled, AXIS_ALL);
-        if (fact_is_constant(&settled) || !range_contains(settled.range, 0) || settled.residue != 0)
-            return fact_constant(settled.range.low == 0 && settled.range.high == 0);
+        Fact wrapped = fact_wrap(difference, bits, shape);
+        fact_fold_strides(&wrapped, AXIS_ALL);
+        if (fact_is_constant(&wrapped) || !range_contains(wrapped.range, 0) || wrapped.residue != 0)
+            return fact_constant(wrapped.range.low == 0 && wrapped.range.high == 0);
     }
     return fact_truth(fact_axes(&difference), difference.cause);
 }
@@ -291,11 +291,11 @@ static Fact compare_equal(const Type *type, const Fact *left, const Fact *right,
  * wrapping it would lose that. Where the two readings differ, the bound is negative or huge, so all threads
  * get the same result from comparing it with a small index that is not negative. To judge uniformity it is
  * therefore enough to consider the values that both readings share. */
-static bool trim_bound(Fact *bound, Fact index, const Type *type, BlockShape shape)
+static bool trim_bound(Fact *bound, Fact index, const Type *type, ThreadExtents shape)
 {
     Wide half = (Wide)1 << (8 * type->size - 1);
     Range shared = {0, half - 1}, either = {-half, 2 * half - 1};
-    index = fact_settle(index, type, shape);
+    index = fact_wrap(index, type, shape);
     if (fact_fits(bound, type) || fact_axes(bound) || !range_within(bound->range, either) ||
         !range_overlaps(bound->range, shared) || !range_within(index.range, shared))
         return false;
@@ -303,10 +303,10 @@ static bool trim_bound(Fact *bound, Fact index, const Type *type, BlockShape sha
     return true;
 }
 
-static Fact compare(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+static Fact compare(Operation operation, const Type *type, Fact left, Fact right, ThreadExtents shape)
 {
     if (type_is_floating(type)) {
-        Fact mixed = fact_mix(&left, &right);
+        Fact mixed = fact_unknown_from(&left, &right);
         return fact_truth(mixed.base_axes, mixed.cause);
     }
     if (operation == OPERATION_NOT_EQUAL)
@@ -314,8 +314,8 @@ static Fact compare(Operation operation, const Type *type, Fact left, Fact right
     if (operation == OPERATION_EQUAL || type->kind == TYPE_POINTER)
         return compare_equal(type, &left, &right, shape);
     bool is_trimmed = trim_bound(&left, right, type, shape) || trim_bound(&right, left, type, shape);
-    left = fact_settle(left, type, shape);
-    right = fact_settle(right, type, shape);
+    left = fact_wrap(left, type, shape);
+    right = fact_wrap(right, type, shape);
     bool is_mirrored = operation == OPERATION_GREATER || operation == OPERATION_LESS_EQUAL;
     Fact less = is_mirrored ? compare_less(&right, &left, shape) : compare_less(&left, &right, shape);
     if (is_trimmed)
@@ -325,10 +325,10 @@ static Fact compare(Operation operation, const Type *type, Fact left, Fact right
 
 /* ---- Whole operations ---- */
 
-static Fact ring_operation(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+static Fact ring_operation(Operation operation, const Type *type, Fact left, Fact right, ThreadExtents shape)
 {
     bool cannot_wrap =
-        type_is_signed(type) && fact_try_settle(&left, type, shape) && fact_try_settle(&right, type, shape);
+        type_is_signed(type) && fact_try_wrap(&left, type, shape) && fact_try_wrap(&right, type, shape);
     Fact result = operation == OPERATION_ADD        ? fact_add(&left, &right)
                   : operation == OPERATION_SUBTRACT ? subtract(&left, &right)
                                                     : fact_multiply(&left, &right);
@@ -337,13 +337,14 @@ static Fact ring_operation(Operation operation, const Type *type, Fact left, Fac
     return result;
 }
 
-static Fact integer_operation(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+static Fact integer_operation(Operation operation, const Type *type, Fact left, Fact right,
+                              ThreadExtents shape)
 {
     switch (operation) {
     case OPERATION_DIVIDE:
     case OPERATION_REMAINDER:
-        left = fact_settle(left, type, shape);
-        right = fact_settle(right, type, shape);
+        left = fact_wrap(left, type, shape);
+        right = fact_wrap(right, type, shape);
         return divide(operation, &left, &right, shape);
     case OPERATION_BIT_AND:
     case OPERATION_BIT_OR:
@@ -357,12 +358,12 @@ static Fact integer_operation(Operation operation, const Type *type, Fact left, 
     }
 }
 
-Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape)
+Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, ThreadExtents shape)
 {
     if (operation >= OPERATION_EQUAL)
         return compare(operation, type, left, right, shape);
     if (!type_is_integer(type))
-        return fact_mix(&left, &right);
+        return fact_unknown_from(&left, &right);
     if (operation > OPERATION_MULTIPLY && fact_is_constant(&left) && fact_is_constant(&right)) {
         Scalar result;
         if (fold_binary(operation, type, scalar_normalize(type, (Scalar){.bits = (uint64_t)left.range.low}),
@@ -370,32 +371,32 @@ Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, B
                         &result) == FOLD_OK)
             return fact_constant(scalar_to_wide(type, result));
     }
-    return fact_tidy(integer_operation(operation, type, left, right, shape), shape);
+    return fact_simplify(integer_operation(operation, type, left, right, shape), shape);
 }
 
-Fact fact_convert(Fact fact, const Type *from, const Type *to, BlockShape shape)
+Fact fact_convert(Fact fact, const Type *from, const Type *to, ThreadExtents shape)
 {
     if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL)
         return compare(OPERATION_NOT_EQUAL, from, fact, fact_constant(0), shape);
-    if (type_is_counted(from) && type_is_counted(to))
-        return to->size > from->size || from->kind == TYPE_BOOL ? fact_settle(fact, from, shape) : fact;
+    if (type_is_integral(from) && type_is_integral(to))
+        return to->size > from->size || from->kind == TYPE_BOOL ? fact_wrap(fact, from, shape) : fact;
     if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
         return fact;
-    return fact_mix(&fact, &fact);
+    return fact_unknown_from(&fact, &fact);
 }
 
-Fact fact_extreme(bool is_maximum, const Type *type, Fact left, Fact right, BlockShape shape)
+Fact fact_extremum(bool is_maximum, const Type *type, Fact left, Fact right, ThreadExtents shape)
 {
     if (!type_is_integer(type))
-        return fact_mix(&left, &right);
-    left = fact_settle(left, type, shape);
-    right = fact_settle(right, type, shape);
+        return fact_unknown_from(&left, &right);
+    left = fact_wrap(left, type, shape);
+    right = fact_wrap(right, type, shape);
     if (left.range.high <= right.range.low || right.range.high <= left.range.low)
         return (left.range.high <= right.range.low) == is_maximum ? right : left;
     Fact less = compare_less(&left, &right, shape);
     Fact result = fact_join(&left, &right);
-    fact_vary(&result, less.base_axes, less.cause);
+    fact_mark_varying(&result, less.base_axes, less.cause);
     result.range =
         is_maximum ? range_maximum(left.range, right.range) : range_minimum(left.range, right.range);
-    return fact_tidy(result, shape);
+    return fact_simplify(result, shape);
 }

@@ -13,45 +13,45 @@ typedef struct {
     const AbstractValue **arguments;
     const struct TableNode *coordinates;
     const AbstractValue *result; /* NULL if it never returns */
-    const CallTrail *barrier;
-} Summary;
+    const CallPath *barrier;
+} CallSummary;
 
 typedef struct {
-    Summary recent[SUMMARIES_KEPT];
+    CallSummary recent[SUMMARIES_KEPT];
     size_t count;
-} Summaries;
+} CallSummaries;
 
-static const CallTrail *prepend_call(Walk *walk, const Expression *expression, const CallTrail *next)
+static const CallPath *prepend_call(KernelWalk *walk, const Expression *expression, const CallPath *next)
 {
-    CallTrail *call = workshop_allocate(&walk->workshop, 1, sizeof *call);
-    *call = (CallTrail){expression, next};
+    CallPath *call = budget_allocate(&walk->budget, 1, sizeof *call);
+    *call = (CallPath){expression, next};
     return call;
 }
 
-static FunctionWalk *frame_for(Walk *walk, const Expression *call)
+static FunctionWalk *frame_for(KernelWalk *walk, const Expression *call)
 {
     FunctionWalk *frame = map_get(&walk->frame->callees, call);
     if (!frame) {
-        frame = workshop_allocate(&walk->workshop, 1, sizeof *frame);
+        frame = budget_allocate(&walk->budget, 1, sizeof *frame);
         *frame = (FunctionWalk){.caller = walk->frame,
                                 .function = call->callee,
                                 .calls = prepend_call(walk, call, walk->frame->calls)};
-        map_put(walk->workshop.context, &walk->frame->callees, call, frame);
+        map_put(walk->budget.context, &walk->frame->callees, call, frame);
     }
     return frame;
 }
 
-static bool may_reach_private_memory(const Walk *walk, const Function *function)
+static bool may_reach_private_memory(const KernelWalk *walk, const Function *function)
 {
     for (size_t index = 0; index < function->parameters.count; index++) {
         const Type *type = function->parameters.items[index]->type;
         if (type->kind == TYPE_POINTER ? type->space == SPACE_PRIVATE : type_contains(type, TYPE_POINTER))
             return true;
     }
-    return walk->has_stray_pointers;
+    return walk->has_untracked_pointers;
 }
 
-static Summary run_call(Walk *walk, const Expression *call, const AbstractValue **arguments)
+static CallSummary run_call(KernelWalk *walk, const Expression *call, const AbstractValue **arguments)
 {
     FlowState before = walk->state;
     const Function *callee = call->callee;
@@ -62,70 +62,69 @@ static Summary run_call(Walk *walk, const Expression *call, const AbstractValue 
     }
     FunctionWalk *frame = frame_for(walk, call);
     const AbstractValue *result = walk_body(walk, frame);
-    Summary summary = {arguments, before.coordinates.root, walk->state.is_reachable ? result : NULL,
-                       frame->barrier};
+    CallSummary summary = {arguments, before.coordinates.root, walk->state.is_reachable ? result : NULL,
+                           frame->barrier};
     if (summary.result && may_reach_private_memory(walk, callee))
         before.variables = walk->state.variables;
     walk->state = before;
     return summary;
 }
 
-static bool summary_applies(Walk *walk, const Summary *summary, const AbstractValue **arguments,
+static bool summary_applies(KernelWalk *walk, const CallSummary *summary, const AbstractValue **arguments,
                             uint32_t count)
 {
     for (uint32_t index = 0; index < count; index++) {
         const AbstractValue *then = summary->arguments[index], *now = arguments[index];
-        Fact blurred = value_blur(&walk->workshop, now);
+        Fact collapsed = value_collapse(&walk->budget, now);
         /* The notes under an error must lead back to this call's argument. */
         if (!value_equal(then, now) ||
-            (blurred.base_axes && blurred.cause != value_blur(&walk->workshop, then).cause))
+            (collapsed.base_axes && collapsed.cause != value_collapse(&walk->budget, then).cause))
             return false;
     }
     return summary->coordinates == walk->state.coordinates.root;
 }
 
-static Summary recall_or_run(Walk *walk, const Expression *call, const AbstractValue **arguments)
+static CallSummary reuse_or_run(KernelWalk *walk, const Expression *call, const AbstractValue **arguments)
 {
     if (may_reach_private_memory(walk, call->callee))
         return run_call(walk, call, arguments);
-    Summaries *summaries = map_get(&walk->summaries, call->callee);
+    CallSummaries *summaries = map_get(&walk->summaries, call->callee);
     if (!summaries) {
-        summaries = workshop_allocate(&walk->workshop, 1, sizeof *summaries);
-        map_put(walk->workshop.context, &walk->summaries, call->callee, summaries);
+        summaries = budget_allocate(&walk->budget, 1, sizeof *summaries);
+        map_put(walk->budget.context, &walk->summaries, call->callee, summaries);
     }
     for (size_t index = 0; index < summaries->count && index < SUMMARIES_KEPT; index++)
         if (summary_applies(walk, &summaries->recent[index], arguments, call->operand_count))
             return summaries->recent[index];
-    Summary summary = run_call(walk, call, arguments);
+    CallSummary summary = run_call(walk, call, arguments);
     summaries->recent[summaries->count++ % SUMMARIES_KEPT] = summary;
     return summary;
 }
 
-AbstractValue walk_call(Walk *walk, const Expression *call)
+AbstractValue walk_call(KernelWalk *walk, const Expression *call)
 {
-    const AbstractValue **arguments =
-        workshop_allocate(&walk->workshop, call->operand_count, sizeof *arguments);
+    const AbstractValue **arguments = budget_allocate(&walk->budget, call->operand_count, sizeof *arguments);
     for (uint32_t index = 0; index < call->operand_count; index++)
-        arguments[index] = value_keep(&walk->workshop, walk_evaluate(walk, call->operands[index]));
-    Summary summary = recall_or_run(walk, call, arguments);
+        arguments[index] = value_allocate(&walk->budget, walk_evaluate(walk, call->operands[index]));
+    CallSummary summary = reuse_or_run(walk, call, arguments);
     if (summary.barrier)
-        walk_require_together(walk, call, summary.barrier);
+        walk_require_convergence(walk, call, summary.barrier);
     walk->state.is_reachable = summary.result != NULL;
     return summary.result ? *summary.result : (AbstractValue){.fact = fact_unknown(0, NULL)};
 }
 
-void walk_require_together(Walk *walk, const Expression *action, const CallTrail *onward)
+void walk_require_convergence(KernelWalk *walk, const Expression *action, const CallPath *onward)
 {
     FunctionWalk *frame = walk->frame;
-    const CallTrail *way = prepend_call(walk, action, onward);
+    const CallPath *chain = prepend_call(walk, action, onward);
     if (!frame->barrier)
-        frame->barrier = way;
-    if (walk->state.departures)
+        frame->barrier = chain;
+    if (walk->state.diverged)
         walk_note_divergence(walk, frame->function,
-                             (Divergence){walk->kernel, frame->calls, way, walk->state.departures->cause});
+                             (Divergence){walk->kernel, frame->calls, chain, walk->state.diverged->cause});
 }
 
-void walk_kernel(Walk *walk)
+void walk_kernel(KernelWalk *walk)
 {
     const VariableList *parameters = &walk->kernel->parameters;
     for (size_t index = 0; index < parameters->count; index++)

@@ -15,13 +15,13 @@
 #include "passes/uniformity/repair.h"
 #include "support/diagnostics.h"
 
-enum { MOST_STEPS_TOLD = 10 };
+enum { MOST_STEPS_SHOWN = 10 };
 
 typedef struct {
     Context *context;
     Diagnostic *diagnostic;
     const char *threads; /* "threads" or "lanes" */
-} Story;
+} Explanation;
 
 /* Skips the temporaries that the front end made, which mean nothing to the user. */
 static const Cause *visible(const Cause *cause)
@@ -32,63 +32,65 @@ static const Cause *visible(const Cause *cause)
     return cause;
 }
 
-static const char *describe_source(const Story *story, const Expression *source)
+static const char *describe_source(const Explanation *explanation, const Expression *source)
 {
-    const char *text = span_excerpt(story->context, source->span);
+    const char *text = span_excerpt(explanation->context, source->span);
     if (source->kind == EXPRESSION_LOAD)
-        return context_format(story->context,
+        return context_format(explanation->context,
                               "the volatile '%s', which may change between one thread's read and the next",
                               text);
     if (source->kind == EXPRESSION_BUILTIN)
-        return context_format(story->context, "the result of %s(), which differs between %s",
-                              builtin_row(source->builtin)->name, story->threads);
-    return context_format(story->context, "'%s', which differs between %s",
-                          *text ? text : ir_expression_text(story->context, source), story->threads);
+        return context_format(explanation->context, "the result of %s(), which differs between %s",
+                              builtin_row(source->builtin)->name, explanation->threads);
+    return context_format(explanation->context, "'%s', which differs between %s",
+                          *text ? text : ir_expression_text(explanation->context, source),
+                          explanation->threads);
 }
 
 /* Names the value that a cause is about. */
-static const char *describe(const Story *story, const Cause *cause)
+static const char *describe(const Explanation *explanation, const Cause *cause)
 {
     if (cause && cause->kind == CAUSE_SOURCE)
-        return describe_source(story, cause->expression);
+        return describe_source(explanation, cause->expression);
     if (!cause || !cause->variable || cause->variable->is_temporary)
-        return context_format(story->context, "a value that differs between %s", story->threads);
-    return context_format(story->context, "'%s'", cause->variable->name);
+        return context_format(explanation->context, "a value that differs between %s", explanation->threads);
+    return context_format(explanation->context, "'%s'", cause->variable->name);
 }
 
-static const char *tell_jump(const Story *story, const Statement *jump)
+static const char *describe_jump(const Explanation *explanation, const Statement *jump)
 {
     const char *action = jump->kind == STATEMENT_RETURN     ? "return"
                          : jump->kind == STATEMENT_CONTINUE ? "skip the rest of the loop's body"
                                                             : "break out";
-    return context_format(story->context, "some %s %s here", story->threads, action);
+    return context_format(explanation->context, "some %s %s here", explanation->threads, action);
 }
 
-static const char *tell_step(const Story *story, const Cause *cause)
+static const char *describe_step(const Explanation *explanation, const Cause *cause)
 {
-    Context *context = story->context;
+    Context *context = explanation->context;
     if (cause->kind == CAUSE_JUMP)
-        return tell_jump(story, cause->statement);
+        return describe_jump(explanation, cause->statement);
     if (cause->kind == CAUSE_CONDITION) {
         StatementKind kind = cause->statement->kind;
         const char *subject = kind == STATEMENT_LOOP     ? "this loop's bound"
                               : kind == STATEMENT_SWITCH ? "this switch"
                                                          : "this condition";
-        return context_format(context, "%s depends on %s", subject, describe(story, visible(cause->earlier)));
+        return context_format(context, "%s depends on %s", subject,
+                              describe(explanation, visible(cause->earlier)));
     }
-    const char *subject = describe(story, cause);
-    if (cause->kind == CAUSE_UNSETTLED)
+    const char *subject = describe(explanation, cause);
+    if (cause->kind == CAUSE_NO_FIXED_POINT)
         return context_format(context, "%s changes in this loop in ways too long to follow", subject);
     if (cause->kind == CAUSE_MERGE && !cause->variable)
-        return context_format(context, "only some %s return this value", story->threads);
+        return context_format(context, "only some %s return this value", explanation->threads);
     if (cause->kind == CAUSE_MERGE && cause->variable->is_temporary)
-        return context_format(context, "only some %s evaluate this", story->threads);
+        return context_format(context, "only some %s evaluate this", explanation->threads);
     if (cause->kind == CAUSE_MERGE)
         return context_format(context, "%s is set here by some %s and not, or less often, by others", subject,
-                              story->threads);
+                              explanation->threads);
     return context_format(context, "%s%s depends on %s",
                           cause->kind == CAUSE_ARGUMENT ? "the argument for " : "", subject,
-                          describe(story, visible(cause->earlier)));
+                          describe(explanation, visible(cause->earlier)));
 }
 
 /* `i += 256` says nothing new about `i`. */
@@ -101,61 +103,62 @@ static bool repeats_variable(const Cause *cause)
 
 /* The source of divergence gets no note of its own, since the step before it names it. Of a long chain, only
  * the first steps and the last are shown. */
-static void tell_causes(const Story *story, const Cause *cause)
+static void note_causes(const Explanation *explanation, const Cause *cause)
 {
-    for (unsigned told = 0; cause && cause->kind != CAUSE_SOURCE; cause = visible(cause->earlier)) {
+    for (unsigned shown = 0; cause && cause->kind != CAUSE_SOURCE; cause = visible(cause->earlier)) {
         const Cause *earlier = visible(cause->earlier);
         bool is_last = !earlier || earlier->kind == CAUSE_SOURCE;
-        if (!repeats_variable(cause) && (told++ < MOST_STEPS_TOLD || is_last))
-            diagnostic_note(story->context, story->diagnostic, cause->span, "%s", tell_step(story, cause));
+        if (!repeats_variable(cause) && (shown++ < MOST_STEPS_SHOWN || is_last))
+            diagnostic_note(explanation->context, explanation->diagnostic, cause->span, "%s",
+                            describe_step(explanation, cause));
     }
 }
 
-static void tell_call(const Story *story, const Expression *call)
+static void note_call(const Explanation *explanation, const Expression *call)
 {
-    diagnostic_note(story->context, story->diagnostic, call->span, "in '%s', called here",
+    diagnostic_note(explanation->context, explanation->diagnostic, call->span, "in '%s', called here",
                     call->callee->name);
 }
 
-static void tell_inner_calls(const Story *story, const CallTrail *calls)
+static void note_inner_calls(const Explanation *explanation, const CallPath *calls)
 {
     if (calls->next) {
-        tell_inner_calls(story, calls->next);
-        tell_call(story, calls->expression);
+        note_inner_calls(explanation, calls->next);
+        note_call(explanation, calls->expression);
     }
 }
 
-static void offer_ways_out(const Story *story, const Divergence *divergence, bool is_warp)
+static void suggest_fixes(const Explanation *explanation, const Divergence *divergence, bool is_warp)
 {
-    diagnostic_note(story->context, story->diagnostic, NO_SPAN,
+    diagnostic_note(explanation->context, explanation->diagnostic, NO_SPAN,
                     "move the %s to where all %s pass, or let -frepair-barriers do that",
-                    is_warp ? "call" : "barrier", story->threads);
+                    is_warp ? "call" : "barrier", explanation->threads);
     diagnostic_note(
-        story->context, story->diagnostic, NO_SPAN,
+        explanation->context, explanation->diagnostic, NO_SPAN,
         "if they do all agree, wrap the condition in assume_uniform(), or state what settles it with %s",
         divergence->kernel->block[0] ? "assume() or --assume" : "[[block]], --block or assume()");
 }
 
 static void report(Context *context, const Divergence *divergence, bool is_repaired)
 {
-    const CallTrail *last = divergence->inner;
+    const CallPath *last = divergence->inner;
     while (last->next)
         last = last->next;
     const Expression *barrier = last->expression;
     bool is_warp = expression_has_effect(barrier, EFFECT_WARP);
     const char *message = is_warp ? "not every lane of a warp reaches this warp operation"
                                   : "not every thread reaches this barrier";
-    Story story = {context, NULL, is_warp ? "lanes" : "threads"};
-    story.diagnostic = is_repaired
-                           ? diagnose_warning(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span,
-                                              "%s; repaired so that all do", message)
-                           : diagnose(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span, "%s", message);
-    tell_inner_calls(&story, divergence->inner);
-    for (const CallTrail *call = divergence->outer; call; call = call->next)
-        tell_call(&story, call->expression);
-    tell_causes(&story, divergence->cause);
+    Explanation explanation = {context, NULL, is_warp ? "lanes" : "threads"};
+    explanation.diagnostic =
+        is_repaired ? diagnose_warning(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span,
+                                       "%s; repaired so that all do", message)
+                    : diagnose(context, DIAGNOSTIC_BARRIER_DIVERGENCE, barrier->span, "%s", message);
+    note_inner_calls(&explanation, divergence->inner);
+    for (const CallPath *call = divergence->outer; call; call = call->next)
+        note_call(&explanation, call->expression);
+    note_causes(&explanation, divergence->cause);
     if (!is_repaired)
-        offer_ways_out(&story, divergence, is_warp);
+        suggest_fixes(&explanation, divergence, is_warp);
 }
 
 static bool has_whole_warps(Context *context, const Function *kernel)
@@ -172,19 +175,19 @@ static bool has_whole_warps(Context *context, const Function *kernel)
 void check_barriers(Module *module)
 {
     FunctionList kernels = module_kernels(module);
-    bool can_judge = true;
+    bool can_check = true;
     for (size_t index = 0; index < kernels.count; index++)
-        can_judge &= has_whole_warps(module->context, kernels.items[index]);
-    if (!can_judge)
+        can_check &= has_whole_warps(module->context, kernels.items[index]);
+    if (!can_check)
         return;
 
     static const BuiltinEffect effects[] = {EFFECT_BARRIER, EFFECT_WARP};
     bool repairs = module->settings->repair_barriers;
     for (size_t effect = 0; effect < COUNT_OF(effects); effect++) {
-        const Uniformity *survey = survey_module(module, effects[effect]);
-        for (size_t index = 0; index < survey->divergences.count; index++)
-            report(module->context, survey->divergences.items[index], repairs);
+        const Uniformity *uniformity = analyze_uniformity(module, effects[effect]);
+        for (size_t index = 0; index < uniformity->divergences.count; index++)
+            report(module->context, uniformity->divergences.items[index], repairs);
         if (repairs)
-            repair_divergences(module, survey);
+            repair_divergences(module, uniformity);
     }
 }

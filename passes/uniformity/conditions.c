@@ -13,7 +13,7 @@ static const Expression *strip_conversions(const Expression *expression, uint64_
 {
     *narrowest = expression->type->size;
     while (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type) &&
-           type_is_counted(expression->operands[0]->type)) {
+           type_is_integral(expression->operands[0]->type)) {
         expression = expression->operands[0];
         if (expression->type->size < *narrowest)
             *narrowest = expression->type->size;
@@ -21,9 +21,9 @@ static const Expression *strip_conversions(const Expression *expression, uint64_
     return expression;
 }
 
-static bool survives_conversions(Walk *walk, const Expression *expression, const Expression *leaf)
+static bool survives_conversions(KernelWalk *walk, const Expression *expression, const Expression *leaf)
 {
-    Fact value = fact_settle(walk_peek(walk, leaf), leaf->type, walk->state.shape);
+    Fact value = fact_wrap(walk_reevaluate(walk, leaf), leaf->type, walk->state.shape);
     for (; expression != leaf; expression = expression->operands[0])
         if (!fact_fits(&value, expression->type))
             return false;
@@ -43,12 +43,12 @@ static bool is_private_load(const Expression *expression)
 }
 
 /* Applies what is known of an expression's value to the variable or the coordinate behind it. */
-static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
+static void narrow(KernelWalk *walk, const Expression *expression, Fact knowledge)
 {
     uint64_t narrowest;
     const Expression *leaf = strip_conversions(expression, &narrowest);
     bool is_coordinate = leaf->kind == EXPRESSION_COORDINATE;
-    if (!walk->state.is_reachable || !type_is_counted(leaf->type) ||
+    if (!walk->state.is_reachable || !type_is_integral(leaf->type) ||
         !(is_coordinate || is_private_load(leaf)))
         return;
     const Type *reading = leaf->type;
@@ -64,7 +64,7 @@ static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
     if (is_coordinate) {
         walk->state.is_reachable = walk_narrow_coordinate(walk, leaf, &knowledge);
     } else {
-        Fact address = walk_peek(walk, leaf->operands[0]);
+        Fact address = walk_reevaluate(walk, leaf->operands[0]);
         walk->state.is_reachable = walk_narrow(walk, &address, leaf->type, reading, &knowledge);
     }
 }
@@ -72,9 +72,9 @@ static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
 typedef struct {
     const Expression *expression;
     Fact value; /* It has been wrapped into the expression's type. */
-} Side;
+} Comparand;
 
-static void learn_order(Walk *walk, const Side *lesser, const Side *greater, bool is_strict)
+static void learn_order(KernelWalk *walk, const Comparand *lesser, const Comparand *greater, bool is_strict)
 {
     const Type *type = lesser->expression->type;
     narrow(walk, lesser->expression,
@@ -89,7 +89,7 @@ static void learn_order(Walk *walk, const Side *lesser, const Side *greater, boo
 }
 
 /* If `x % d` or `x & (d - 1)` is known to be zero, `x` is a multiple of `d`. */
-static void learn_divisor(Walk *walk, const Expression *zero)
+static void learn_divisor(KernelWalk *walk, const Expression *zero)
 {
     uint64_t narrowest;
     const Expression *operation = strip_conversions(zero, &narrowest);
@@ -97,8 +97,9 @@ static void learn_divisor(Walk *walk, const Expression *zero)
         narrowest < operation->type->size ||
         (operation->operation != OPERATION_REMAINDER && operation->operation != OPERATION_BIT_AND))
         return;
-    Fact divisor = fact_settle(walk_peek(walk, operation->operands[1]), operation->type, walk->state.shape);
-    fact_fold(&divisor, AXIS_ALL);
+    Fact divisor =
+        fact_wrap(walk_reevaluate(walk, operation->operands[1]), operation->type, walk->state.shape);
+    fact_fold_strides(&divisor, AXIS_ALL);
     Fact multiple = fact_unknown(0, NULL);
     if (operation->operation == OPERATION_REMAINDER && divisor.range.low > 0) {
         fact_set_congruence(&multiple, fact_factor(divisor), 0);
@@ -110,10 +111,10 @@ static void learn_divisor(Walk *walk, const Expression *zero)
     narrow(walk, operation->operands[0], multiple);
 }
 
-static void learn_equality(Walk *walk, const Side *side, Fact other, bool is_equal)
+static void learn_equality(KernelWalk *walk, const Comparand *side, Fact other, bool is_equal)
 {
     if (is_equal) {
-        fact_fold(&other, AXIS_ALL);
+        fact_fold_strides(&other, AXIS_ALL);
         narrow(walk, side->expression, other);
         if (other.range.low == 0 && other.range.high == 0)
             learn_divisor(walk, side->expression);
@@ -125,7 +126,8 @@ static void learn_equality(Walk *walk, const Side *side, Fact other, bool is_equ
     }
 }
 
-static void learn_comparison(Walk *walk, Operation operation, const Side *left, const Side *right, bool holds)
+static void learn_comparison(KernelWalk *walk, Operation operation, const Comparand *left,
+                             const Comparand *right, bool holds)
 {
     if (operation == OPERATION_EQUAL || operation == OPERATION_NOT_EQUAL) {
         bool is_equal = (operation == OPERATION_EQUAL) == holds;
@@ -140,20 +142,20 @@ static void learn_comparison(Walk *walk, Operation operation, const Side *left, 
 }
 
 /* With a NULL `right`, the comparison is with zero. */
-static Fact branch_on_comparison(Walk *walk, Operation operation, const Expression *left,
+static Fact branch_on_comparison(KernelWalk *walk, Operation operation, const Expression *left,
                                  const Expression *right, FlowState *outcomes[2])
 {
     FlowState before = walk->state;
     const Type *type = left->type;
-    Side sides[2] = {{left, walk_evaluate(walk, left).fact},
-                     {right, right ? walk_evaluate(walk, right).fact : fact_constant(0)}};
+    Comparand sides[2] = {{left, walk_evaluate(walk, left).fact},
+                          {right, right ? walk_evaluate(walk, right).fact : fact_constant(0)}};
     Fact truth = fact_binary(operation, type, sides[0].value, sides[1].value, before.shape);
-    bool teaches = type_is_counted(type) && !fact_is_constant(&truth) && walk->peeks == 0;
-    for (unsigned index = 0; teaches && index < 2; index++)
-        sides[index].value = fact_settle(sides[index].value, type, before.shape);
+    bool narrows = type_is_integral(type) && !fact_is_constant(&truth) && walk->reevaluations == 0;
+    for (unsigned index = 0; narrows && index < 2; index++)
+        sides[index].value = fact_wrap(sides[index].value, type, before.shape);
     for (unsigned holds = 0; holds < 2; holds++) {
         walk->state.is_reachable = range_contains(truth.range, holds);
-        if (teaches)
+        if (narrows)
             learn_comparison(walk, operation, &sides[0], &sides[1], holds);
         *outcomes[holds] = walk->state;
         walk->state = before;
@@ -162,7 +164,7 @@ static Fact branch_on_comparison(Walk *walk, Operation operation, const Expressi
 }
 
 /* `decided` is the outcome that the first operand can bring about alone: false for &&, true for ||. */
-static Fact branch_on_logic(Walk *walk, const Expression *logic, bool decided, FlowState *outcomes[2])
+static Fact branch_on_logic(KernelWalk *walk, const Expression *logic, bool decided, FlowState *outcomes[2])
 {
     FlowState before = walk->state, first[2];
     Fact truth = walk_branch(walk, logic->operands[0], &first[true], &first[false]);
@@ -170,10 +172,10 @@ static Fact branch_on_logic(Walk *walk, const Expression *logic, bool decided, F
     if (first[!decided].is_reachable) {
         walk->state = first[!decided];
         Fact second = walk_branch(walk, logic->operands[1], outcomes[true], outcomes[false]);
-        truth = fact_mix(&truth, &second);
+        truth = fact_unknown_from(&truth, &second);
         walk->state = before;
     }
-    *outcomes[decided] = state_join(&walk->workshop, outcomes[decided], &first[decided]);
+    *outcomes[decided] = state_join(&walk->budget, outcomes[decided], &first[decided]);
     return truth;
 }
 
@@ -186,7 +188,7 @@ bool expression_is_test(const Expression *expression)
     return expression->kind == EXPRESSION_BINARY && expression->operation >= OPERATION_EQUAL;
 }
 
-static Fact branch_on(Walk *walk, const Expression *condition, FlowState *outcomes[2])
+static Fact branch_on(KernelWalk *walk, const Expression *condition, FlowState *outcomes[2])
 {
     if (!expression_is_test(condition))
         return branch_on_comparison(walk, OPERATION_NOT_EQUAL, condition, NULL, outcomes);
@@ -200,10 +202,10 @@ static Fact branch_on(Walk *walk, const Expression *condition, FlowState *outcom
     return branch_on_logic(walk, condition, condition->operation == OPERATION_OR, outcomes);
 }
 
-Fact walk_branch(Walk *walk, const Expression *condition, FlowState *holds, FlowState *fails)
+Fact walk_branch(KernelWalk *walk, const Expression *condition, FlowState *holds, FlowState *fails)
 {
-    Fact dependence = branch_on(walk, condition, (FlowState *[2]){fails, holds});
+    Fact variation = branch_on(walk, condition, (FlowState *[2]){fails, holds});
     if (!holds->is_reachable || !fails->is_reachable)
         return fact_constant(holds->is_reachable);
-    return fact_truth(fact_axes(&dependence), dependence.cause);
+    return fact_truth(fact_axes(&variation), variation.cause);
 }

@@ -12,18 +12,18 @@ static uint32_t coordinate_key(Coordinate coordinate, unsigned axis)
     return coordinate * 3 + axis;
 }
 
-static bool follows_warps(const Walk *walk)
+static bool follows_warps(const KernelWalk *walk)
 {
-    return walk->survey->effect == EFFECT_WARP;
+    return walk->uniformity->effect == EFFECT_WARP;
 }
 
 /* Narrows a coordinate's fact by what conditions have shown about it. */
-static Fact with_knowledge(const Walk *walk, Fact fact, Coordinate coordinate, unsigned axis)
+static Fact with_knowledge(const KernelWalk *walk, Fact fact, Coordinate coordinate, unsigned axis)
 {
     const AbstractValue *knowledge = table_get(walk->state.coordinates, coordinate_key(coordinate, axis));
     Fact narrowed = fact;
-    return fact_tidy(knowledge && fact_meet(&narrowed, &knowledge->fact) ? narrowed : fact,
-                     walk->state.shape);
+    return fact_simplify(knowledge && fact_meet(&narrowed, &knowledge->fact) ? narrowed : fact,
+                         walk->state.shape);
 }
 
 static Fact named(Fact fact, AffineSymbol symbol, unsigned axis)
@@ -33,7 +33,7 @@ static Fact named(Fact fact, AffineSymbol symbol, unsigned axis)
     return fact;
 }
 
-static Fact block_size(const Walk *walk, unsigned axis)
+static Fact block_size(const KernelWalk *walk, unsigned axis)
 {
     const Function *kernel = walk->kernel;
     Fact size =
@@ -47,19 +47,19 @@ static Fact block_size(const Walk *walk, unsigned axis)
     return with_knowledge(walk, named(size, SYMBOL_BLOCK_SIZE, axis), COORDINATE_BLOCK_SIZE, axis);
 }
 
-static Fact grid_size(const Walk *walk, unsigned axis)
+static Fact grid_size(const KernelWalk *walk, unsigned axis)
 {
     Fact size = fact_between(1, MAXIMUM_GLOBAL_SIZE / block_size(walk, axis).range.low);
     return with_knowledge(walk, named(size, SYMBOL_GRID_SIZE, axis), COORDINATE_GRID_SIZE, axis);
 }
 
-static Fact block_index(const Walk *walk, unsigned axis)
+static Fact block_index(const KernelWalk *walk, unsigned axis)
 {
     Fact index = fact_between(0, grid_size(walk, axis).range.high - 1);
     return with_knowledge(walk, named(index, SYMBOL_BLOCK, axis), COORDINATE_BLOCK, axis);
 }
 
-static Fact thread_index(const Walk *walk, unsigned axis)
+static Fact thread_index(const KernelWalk *walk, unsigned axis)
 {
     Wide size = block_size(walk, axis).range.high, extent = walk->state.shape.extents[axis];
     Fact index = fact_between(0, size - 1);
@@ -69,14 +69,14 @@ static Fact thread_index(const Walk *walk, unsigned axis)
     return with_knowledge(walk, named(index, SYMBOL_THREAD, axis), COORDINATE_THREAD, axis);
 }
 
-static Fact global_index(const Walk *walk, unsigned axis)
+static Fact global_index(const KernelWalk *walk, unsigned axis)
 {
     Fact block = block_index(walk, axis), size = block_size(walk, axis), thread = thread_index(walk, axis);
     Fact origin = fact_multiply(&block, &size);
     return with_knowledge(walk, fact_add(&origin, &thread), COORDINATE_GLOBAL, axis);
 }
 
-static Fact lane_index(const Walk *walk)
+static Fact lane_index(const KernelWalk *walk)
 {
     Fact lane = fact_between(0, WARP_SIZE - 1);
     const uint16_t *extents = walk->state.shape.extents;
@@ -90,7 +90,7 @@ static Fact lane_index(const Walk *walk)
     return with_knowledge(walk, lane, COORDINATE_LANE, 0);
 }
 
-static Fact coordinate_fact(const Walk *walk, Coordinate coordinate, unsigned axis)
+static Fact coordinate_fact(const KernelWalk *walk, Coordinate coordinate, unsigned axis)
 {
     switch (coordinate) {
     case COORDINATE_THREAD:
@@ -108,19 +108,19 @@ static Fact coordinate_fact(const Walk *walk, Coordinate coordinate, unsigned ax
     }
 }
 
-Fact walk_coordinate(Walk *walk, const Expression *coordinate)
+Fact walk_coordinate(KernelWalk *walk, const Expression *coordinate)
 {
     Fact fact = coordinate_fact(walk, coordinate->coordinate, coordinate->axis);
     if (fact_axes(&fact))
-        fact.cause = walk_source(walk, coordinate).cause;
+        fact.cause = walk_divergence_source(walk, coordinate).cause;
     return fact;
 }
 
 /* The extents of the threads of one warp. Without a declared block, rows are taken to be whole warps. Where
  * warps do not tile the block, the box grows to the block's own extents, which costs only precision. */
-static BlockShape warp_shape(const uint32_t block[3])
+static ThreadExtents warp_shape(const uint32_t block[3])
 {
-    BlockShape shape = {{WARP_SIZE, 1, 1}};
+    ThreadExtents shape = {{WARP_SIZE, 1, 1}};
     uint32_t left = WARP_SIZE;
     for (unsigned axis = 0; block[0] && axis < 3; axis++) {
         uint32_t extent = left && block[axis] % left == 0 ? left : block[axis];
@@ -130,7 +130,7 @@ static BlockShape warp_shape(const uint32_t block[3])
     return shape;
 }
 
-static void update_shape(Walk *walk)
+static void update_shape(KernelWalk *walk)
 {
     if (follows_warps(walk))
         walk->state.shape = warp_shape(walk->kernel->block);
@@ -139,29 +139,29 @@ static void update_shape(Walk *walk)
             walk->state.shape.extents[axis] = (uint16_t)block_size(walk, axis).range.high;
 }
 
-void walk_start_launch(Walk *walk)
+void walk_start_launch(KernelWalk *walk)
 {
     walk->state.coordinates = table_empty(coordinate_key(COORDINATE_LANE, 0) + 1);
     update_shape(walk);
 }
 
-bool walk_narrow_coordinate(Walk *walk, const Expression *coordinate, const Fact *knowledge)
+bool walk_narrow_coordinate(KernelWalk *walk, const Expression *coordinate, const Fact *knowledge)
 {
     Fact before = coordinate_fact(walk, coordinate->coordinate, coordinate->axis), after = before;
     if (!fact_meet(&after, knowledge))
         return false;
     if (fact_equal(&before, &after))
         return true;
-    fact_fold(&after, AXIS_ALL);
-    table_put(&walk->workshop, &walk->state.coordinates,
+    fact_fold_strides(&after, AXIS_ALL);
+    table_put(&walk->budget, &walk->state.coordinates,
               coordinate_key(coordinate->coordinate, coordinate->axis),
-              value_keep(&walk->workshop, (AbstractValue){.fact = after}));
+              value_allocate(&walk->budget, (AbstractValue){.fact = after}));
     if (coordinate->coordinate == COORDINATE_BLOCK_SIZE)
         update_shape(walk);
     return true;
 }
 
-bool walk_is_one_warp(const Walk *walk)
+bool walk_is_one_warp(const KernelWalk *walk)
 {
     const uint16_t *extents = walk->state.shape.extents;
     return follows_warps(walk) || (uint64_t)extents[0] * extents[1] * extents[2] <= WARP_SIZE;

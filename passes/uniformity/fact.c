@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-/* A range that reaches this magnitude counts as unbounded. It is so far beyond 64 bits that no operation can
- * bring it back inside a type by mistake. */
+/* A range that reaches this magnitude counts as unbounded. A sum or a nonzero multiple of such a range
+ * reaches it too, so it stays unbounded. */
 #define UNBOUNDED ((Wide)1 << 70)
 #define LARGEST_MODULUS ((Wide)1 << 62)
 
-bool type_is_counted(const Type *type)
+bool type_is_integral(const Type *type)
 {
     return type->kind == TYPE_BOOL || type_is_integer(type);
 }
@@ -52,7 +52,7 @@ Fact fact_between(Wide low, Wide high)
     return fact;
 }
 
-Fact fact_mix(const Fact *left, const Fact *right)
+Fact fact_unknown_from(const Fact *left, const Fact *right)
 {
     return fact_unknown(fact_axes(left) | fact_axes(right), fact_axes(left) ? left->cause : right->cause);
 }
@@ -112,7 +112,7 @@ bool fact_equal(const Fact *left, const Fact *right)
 }
 
 /* The range of what the strides along `axes` add to the base. */
-static Range stride_terms(const Fact *fact, unsigned axes, BlockShape shape)
+static Range stride_terms(const Fact *fact, unsigned axes, ThreadExtents shape)
 {
     Range sum = {0, 0};
     for (unsigned axis = 0; axis < 3; axis++)
@@ -122,7 +122,7 @@ static Range stride_terms(const Fact *fact, unsigned axes, BlockShape shape)
     return sum;
 }
 
-bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term)
+bool fact_stays_in_window(const Fact *fact, unsigned axes, Wide window, ThreadExtents shape, Wide *least_term)
 {
     Range terms = stride_terms(fact, axes, shape);
     Wide known = wide_gcd(fact->modulus, window);
@@ -131,7 +131,7 @@ bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockSha
            wide_floor_divide(fact->residue + terms.high, known);
 }
 
-void fact_fold(Fact *fact, unsigned axes)
+void fact_fold_strides(Fact *fact, unsigned axes)
 {
     for (unsigned axis = 0; axis < 3; axis++) {
         if (!(axes >> axis & 1) || fact->strides[axis] == 0)
@@ -143,14 +143,14 @@ void fact_fold(Fact *fact, unsigned axes)
     }
 }
 
-void fact_vary(Fact *fact, unsigned axes, const Cause *cause)
+void fact_mark_varying(Fact *fact, unsigned axes, const Cause *cause)
 {
     if (axes && !fact->base_axes)
         fact->cause = cause;
     fact->base_axes |= axes;
 }
 
-Fact fact_tidy(Fact fact, BlockShape shape)
+Fact fact_simplify(Fact fact, ThreadExtents shape)
 {
     if (fact.modulus == 0) {
         Range reached = range_add(range_of_value(fact.residue), stride_terms(&fact, AXIS_ALL, shape));
@@ -178,7 +178,7 @@ static void forget_symbols(Fact *fact)
     fact->symbol = fact->symbol_axis = 0;
 }
 
-Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
+Fact fact_wrap(Fact fact, const Type *type, ThreadExtents shape)
 {
     if (fact_fits(&fact, type))
         return fact;
@@ -193,19 +193,19 @@ Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
     /* Values wrap only at multiples of half the period. If all threads stay between two such multiples, they
      * all wrap by the same amount and the strides still hold. */
     Wide least_term;
-    if (!fact_keeps_to_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
-        fact_fold(&fact, AXIS_ALL);
+    if (!fact_stays_in_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
+        fact_fold_strides(&fact, AXIS_ALL);
     fact_set_congruence(&fact, wide_gcd(fact.modulus, period), fact.residue);
     fact_set_range(&fact, type_range(type));
     return fact;
 }
 
-bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape)
+bool fact_try_wrap(Fact *fact, const Type *type, ThreadExtents shape)
 {
-    Fact settled = fact_settle(*fact, type, shape);
-    if (fact_stride_axes(&settled) != fact_stride_axes(fact))
+    Fact wrapped = fact_wrap(*fact, type, shape);
+    if (fact_stride_axes(&wrapped) != fact_stride_axes(fact))
         return false;
-    *fact = settled;
+    *fact = wrapped;
     return true;
 }
 
@@ -222,8 +222,8 @@ Fact fact_join(const Fact *left, const Fact *right)
     for (unsigned axis = 0; axis < 3; axis++)
         unequal |= (unsigned)(left->strides[axis] != right->strides[axis]) << axis;
     Fact joined = *left, other = *right;
-    fact_fold(&joined, unequal);
-    fact_fold(&other, unequal);
+    fact_fold_strides(&joined, unequal);
+    fact_fold_strides(&other, unequal);
 
     if (!fact_axes(&joined) || (other.base_axes && !joined.base_axes))
         joined.cause = other.cause;
@@ -253,7 +253,7 @@ Fact fact_widen(const Fact *before, const Fact *after, const Type *type)
     bool rises = wider.range.high > before->range.high;
     if (!falls && !rises)
         return wider;
-    if (type_is_counted(type) && fact_fits(&wider, type)) {
+    if (type_is_integral(type) && fact_fits(&wider, type)) {
         Wide floor = wider.range.low >= 0 ? 0 : type_range(type).low;
         fact_set_range(&wider, (Range){falls ? floor : wider.range.low,
                                        rises ? type_range(type).high : wider.range.high});

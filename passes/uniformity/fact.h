@@ -19,7 +19,7 @@
 /* An upper bound on the extents of the threads that are compared: a block, or one warp of it. */
 typedef struct {
     uint16_t extents[3];
-} BlockShape;
+} ThreadExtents;
 
 /* A launch quantity that a value is known to equal. */
 typedef enum {
@@ -54,7 +54,7 @@ typedef struct {
 /* ---- fact.c: the lattice ---- */
 
 /* An integral type is an integer type or bool. The other two functions take only such types. */
-bool type_is_counted(const Type *type);
+bool type_is_integral(const Type *type);
 Range type_range(const Type *type);
 Wide scalar_to_wide(const Type *type, Scalar scalar);
 
@@ -63,7 +63,7 @@ Fact fact_constant(Wide value);
 /* A uniform value within these bounds. */
 Fact fact_between(Wide low, Wide high);
 /* An unknown value that varies along the axes of both arguments. */
-Fact fact_mix(const Fact *left, const Fact *right);
+Fact fact_unknown_from(const Fact *left, const Fact *right);
 
 /* Bounds or a congruence too large to compute with are weakened. */
 void fact_set_range(Fact *fact, Range range);
@@ -78,17 +78,18 @@ bool fact_equal(const Fact *left, const Fact *right);
 
 /* Tells whether the base plus the strides along `axes` stays between two neighbouring multiples of `window`,
  * and sets `least_term` to the least that those strides add. */
-bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term);
+bool fact_stays_in_window(const Fact *fact, unsigned axes, Wide window, ThreadExtents shape,
+                          Wide *least_term);
 /* Moves the strides along `axes` into the base. */
-void fact_fold(Fact *fact, unsigned axes);
-void fact_vary(Fact *fact, unsigned axes, const Cause *cause);
+void fact_fold_strides(Fact *fact, unsigned axes);
+void fact_mark_varying(Fact *fact, unsigned axes, const Cause *cause);
 /* Drops the variation that the range or the block's extents rule out. The result holds only among the threads
  * that are active here, so use it for operands and never for what a variable keeps. */
-Fact fact_tidy(Fact fact, BlockShape shape);
+Fact fact_simplify(Fact fact, ThreadExtents shape);
 /* Wraps the fact into the range of `type`, so that it describes the real value. */
-Fact fact_settle(Fact fact, const Type *type, BlockShape shape);
+Fact fact_wrap(Fact fact, const Type *type, ThreadExtents shape);
 /* Wraps the fact only if that keeps its strides. Returns whether it did. */
-bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape);
+bool fact_try_wrap(Fact *fact, const Type *type, ThreadExtents shape);
 
 /* Whether wrapping can move no value of `fact` into the range of `knowledge`. If so, `knowledge` can be
  * applied without wrapping the fact first. */
@@ -108,9 +109,9 @@ bool fact_meet(Fact *fact, const Fact *knowledge);
 Fact fact_truth(unsigned axes, const Cause *cause);
 Fact fact_add(const Fact *left, const Fact *right);
 Fact fact_multiply(const Fact *left, const Fact *right);
-Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, BlockShape shape);
-Fact fact_convert(Fact fact, const Type *from, const Type *to, BlockShape shape);
-Fact fact_extreme(bool is_maximum, const Type *type, Fact left, Fact right, BlockShape shape);
+Fact fact_binary(Operation operation, const Type *type, Fact left, Fact right, ThreadExtents shape);
+Fact fact_convert(Fact fact, const Type *from, const Type *to, ThreadExtents shape);
+Fact fact_extremum(bool is_maximum, const Type *type, Fact left, Fact right, ThreadExtents shape);
 /* A number that divides every value of the fact; 0 if the only value is 0. */
 Wide fact_factor(Fact fact);
 

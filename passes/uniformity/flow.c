@@ -12,136 +12,136 @@
 
 #include "ir/query.h"
 
-enum { PATIENT_TRIPS = 40 }; /* After this many trips, all that a loop writes is taken to vary. */
+enum { MOST_TRIPS = 40 }; /* After this many trips, all that a loop writes is taken to vary. */
 
-typedef struct Landing {
-    struct Landing *outer;
+typedef struct ReconvergencePoint {
+    struct ReconvergencePoint *outer;
     unsigned depth;
-    Stamp start;
+    Timestamp start;
     PersistentTable entry; /* The variables at the start of the construct. */
     FlowState arrived;
     /* The threads that jumped past this point while others were on their way to it. */
-    const Departure *missed;
-} Landing;
+    const DivergedPath *missed;
+} ReconvergencePoint;
 
-static void walk_block(Walk *walk, const Block *block);
+static void walk_block(KernelWalk *walk, const Block *block);
 
 /* ---- Reconvergence points ---- */
 
-static void open_landing(Walk *walk, Landing *landing)
+static void open_point(KernelWalk *walk, ReconvergencePoint *point)
 {
-    Landing *outer = walk->frame->innermost;
-    *landing = (Landing){.outer = outer,
-                         .depth = outer ? outer->depth + 1 : 0,
-                         .start = walk->clock,
-                         .entry = walk->state.variables};
-    walk->frame->innermost = landing;
+    ReconvergencePoint *outer = walk->frame->innermost;
+    *point = (ReconvergencePoint){.outer = outer,
+                                  .depth = outer ? outer->depth + 1 : 0,
+                                  .start = walk->clock,
+                                  .entry = walk->state.variables};
+    walk->frame->innermost = point;
 }
 
-static void arrive(Walk *walk, Landing *landing, const FlowState *state)
+static void arrive(KernelWalk *walk, ReconvergencePoint *point, const FlowState *state)
 {
-    landing->arrived = state_join(&walk->workshop, &landing->arrived, state);
+    point->arrived = state_join(&walk->budget, &point->arrived, state);
 }
 
 /* Merges the diverged paths that end at `depth` or deeper. The result's `next` lists the others. */
-static Departure departures_from(const Departure *list, unsigned depth)
+static DivergedPath diverged_from(const DivergedPath *list, unsigned depth)
 {
-    Departure sum = {depth, 0, list ? list->cause : NULL, list};
+    DivergedPath sum = {depth, 0, list ? list->cause : NULL, list};
     for (; sum.next && sum.next->depth >= depth; sum.next = sum.next->next)
         sum.axes |= sum.next->axes;
     return sum;
 }
 
 typedef struct {
-    Walk *walk;
-    Stamp since;
-    Departure ended;
-} Meeting;
+    KernelWalk *walk;
+    Timestamp since;
+    DivergedPath ended;
+} Reconvergence;
 
 static void taint_variable(uint32_t key, const AbstractValue *before, const AbstractValue *after, void *data)
 {
     (void)before;
-    const Meeting *meeting = data;
-    Walk *walk = meeting->walk;
+    const Reconvergence *reconvergence = data;
+    KernelWalk *walk = reconvergence->walk;
     Cause merge = {
-        .kind = CAUSE_MERGE, .earlier = meeting->ended.cause, .variable = walk->variables.items[key]};
-    table_put(&walk->workshop, &walk->state.variables, key,
-              value_taint(&walk->workshop, after, meeting->since, meeting->ended.axes, merge));
+        .kind = CAUSE_MERGE, .earlier = reconvergence->ended.cause, .variable = walk->variables.items[key]};
+    table_put(&walk->budget, &walk->state.variables, key,
+              value_taint(&walk->budget, after, reconvergence->since, reconvergence->ended.axes, merge));
 }
 
 /* Reconverges the threads that diverged since the point was opened: what they wrote meanwhile now varies. */
-static Departure meet(Walk *walk, const Landing *landing)
+static DivergedPath reconverge(KernelWalk *walk, const ReconvergencePoint *point)
 {
-    Meeting meeting = {walk, landing->start, departures_from(walk->state.departures, landing->depth)};
-    if (walk->state.is_reachable && meeting.ended.axes)
-        table_compare(&walk->workshop, landing->entry, walk->state.variables, taint_variable, &meeting);
-    return meeting.ended;
+    Reconvergence reconvergence = {walk, point->start, diverged_from(walk->state.diverged, point->depth)};
+    if (walk->state.is_reachable && reconvergence.ended.axes)
+        table_compare(&walk->budget, point->entry, walk->state.variables, taint_variable, &reconvergence);
+    return reconvergence.ended;
 }
 
 /* Joins the current state with those that have arrived. Returns the diverged paths that end here, merged. */
-static Departure close_landing(Walk *walk, Landing *landing)
+static DivergedPath close_point(KernelWalk *walk, ReconvergencePoint *point)
 {
-    walk->state = state_join(&walk->workshop, &landing->arrived, &walk->state);
-    Departure ended = meet(walk, landing);
-    walk->state.departures = departures_join(&walk->workshop, ended.next, landing->missed);
-    walk->frame->innermost = landing->outer;
+    walk->state = state_join(&walk->budget, &point->arrived, &walk->state);
+    DivergedPath ended = reconverge(walk, point);
+    walk->state.diverged = diverged_join(&walk->budget, ended.next, point->missed);
+    walk->frame->innermost = point->outer;
     return ended;
 }
 
-static void jump(Walk *walk, const Statement *statement, Landing *target)
+static void jump(KernelWalk *walk, const Statement *statement, ReconvergencePoint *target)
 {
-    unsigned axes = departures_from(walk->state.departures, target->depth + 1).axes;
-    Landing *landing = walk->frame->innermost;
-    for (const Departure *other = walk->state.departures; other && other->depth > target->depth;
+    unsigned axes = diverged_from(walk->state.diverged, target->depth + 1).axes;
+    ReconvergencePoint *point = walk->frame->innermost;
+    for (const DivergedPath *other = walk->state.diverged; other && other->depth > target->depth;
          other = other->next) {
-        while (landing->depth > other->depth)
-            landing = landing->outer;
+        while (point->depth > other->depth)
+            point = point->outer;
         Cause cause = {
             .kind = CAUSE_JUMP, .span = statement->span, .earlier = other->cause, .statement = statement};
-        Departure departure = {target->depth, axes, cause_keep(&walk->workshop, cause), NULL};
-        landing->missed = departures_add(&walk->workshop, landing->missed, departure);
+        DivergedPath path = {target->depth, axes, cause_allocate(&walk->budget, cause), NULL};
+        point->missed = diverged_add(&walk->budget, point->missed, path);
     }
     arrive(walk, target, &walk->state);
     walk->state = (FlowState){0};
 }
 
 /* The diverged paths after `statement` has branched on `condition`. A new one ends at the innermost point. */
-static const Departure *part_ways(Walk *walk, const Statement *statement, const Fact *condition)
+static const DivergedPath *diverge(KernelWalk *walk, const Statement *statement, const Fact *condition)
 {
     if (!fact_axes(condition))
-        return walk->state.departures;
+        return walk->state.diverged;
     walk_note_value(walk, statement, &(AbstractValue){.fact = *condition});
     Cause cause = {.kind = CAUSE_CONDITION,
                    .span = statement->value->span,
                    .earlier = condition->cause,
                    .statement = statement};
-    Departure departure = {walk->frame->innermost->depth, fact_axes(condition),
-                           cause_keep(&walk->workshop, cause), NULL};
-    return departures_add(&walk->workshop, walk->state.departures, departure);
+    DivergedPath path = {walk->frame->innermost->depth, fact_axes(condition),
+                         cause_allocate(&walk->budget, cause), NULL};
+    return diverged_add(&walk->budget, walk->state.diverged, path);
 }
 
 /* Continues in the state where the statement's condition holds, and returns the state where it fails. */
-static FlowState test(Walk *walk, const Statement *statement)
+static FlowState branch_on_condition(KernelWalk *walk, const Statement *statement)
 {
     FlowState holds, fails;
     Fact condition = walk_branch(walk, statement->value, &holds, &fails);
-    holds.departures = fails.departures = part_ways(walk, statement, &condition);
+    holds.diverged = fails.diverged = diverge(walk, statement, &condition);
     walk->state = holds;
     return fails;
 }
 
 /* ---- Branches ---- */
 
-static void walk_if(Walk *walk, const Statement *statement)
+static void walk_if(KernelWalk *walk, const Statement *statement)
 {
-    Landing end;
-    open_landing(walk, &end);
-    FlowState otherwise = test(walk, statement);
+    ReconvergencePoint end;
+    open_point(walk, &end);
+    FlowState otherwise = branch_on_condition(walk, statement);
     walk_block(walk, &statement->body);
     arrive(walk, &end, &walk->state);
     walk->state = otherwise;
     walk_block(walk, &statement->otherwise);
-    close_landing(walk, &end);
+    close_point(walk, &end);
 }
 
 /* How many of a case's labels the selector can equal. */
@@ -155,10 +155,10 @@ static Wide count_matches(const Case *choice, const Type *type, const Fact *sele
     return count;
 }
 
-static void walk_switch(Walk *walk, const Statement *statement)
+static void walk_switch(KernelWalk *walk, const Statement *statement)
 {
     const Type *type = statement->value->type;
-    Fact selector = fact_settle(walk_evaluate(walk, statement->value).fact, type, walk->state.shape);
+    Fact selector = fact_wrap(walk_evaluate(walk, statement->value).fact, type, walk->state.shape);
     Wide unmatched = selector.range.high - selector.range.low + 1;
     bool has_default = false;
     for (size_t index = 0; index < statement->cases.count; index++) {
@@ -166,96 +166,95 @@ static void walk_switch(Walk *walk, const Statement *statement)
         has_default |= statement->cases.items[index].is_default;
     }
 
-    Landing end, *outer_break = walk->frame->break_to;
-    open_landing(walk, &end);
+    ReconvergencePoint end, *outer_break = walk->frame->break_to;
+    open_point(walk, &end);
     walk->frame->break_to = &end;
     FlowState entry = walk->state;
-    entry.departures = part_ways(walk, statement, &selector);
+    entry.diverged = diverge(walk, statement, &selector);
     walk->state = (FlowState){0};
     for (size_t index = 0; index < statement->cases.count; index++) {
         const Case *choice = &statement->cases.items[index];
         if (count_matches(choice, type, &selector) > 0 || (choice->is_default && unmatched > 0)) {
-            walk->state = state_join(&walk->workshop, &walk->state, &entry);
+            walk->state = state_join(&walk->budget, &walk->state, &entry);
             if (fact_axes(&selector))
-                meet(walk, &end);
+                reconverge(walk, &end);
         }
         walk_block(walk, &choice->body);
     }
     if (!has_default && unmatched > 0)
         arrive(walk, &end, &entry);
     walk->frame->break_to = outer_break;
-    close_landing(walk, &end);
+    close_point(walk, &end);
 }
 
 /* ---- Loops ---- */
 
 /* The last trip that was walked. */
 typedef struct {
-    Stamp start;
+    Timestamp start;
     PersistentTable entry;
     FlowState head, back;
-} LoopMemory;
+} LastTrip;
 
 typedef struct {
-    Walk *walk;
-    const LoopMemory *memory;
+    KernelWalk *walk;
+    const LastTrip *last;
     const Statement *loop;
     bool gives_up, is_stable;
-} Iteration;
+} FixedPointSearch;
 
-static Trip remembered_trip(const LoopMemory *memory, uint32_t key, const AbstractValue *back)
+static TripValues remembered_trip(const LastTrip *last, uint32_t key, const AbstractValue *back)
 {
-    return (Trip){table_get(memory->head.variables, key), back, memory->start};
+    return (TripValues){table_get(last->head.variables, key), back, last->start};
 }
 
 static void carry_variable(uint32_t key, const AbstractValue *before, const AbstractValue *back, void *data)
 {
     (void)before;
-    const Iteration *iteration = data;
-    Walk *walk = iteration->walk;
+    const FixedPointSearch *search = data;
+    KernelWalk *walk = search->walk;
     const Variable *variable = walk->variables.items[key];
     const AbstractValue *entry = table_get(walk->state.variables, key);
-    Trip trip = remembered_trip(iteration->memory, key, back);
+    TripValues trip = remembered_trip(search->last, key, back);
     if (!entry || !trip.head)
         return;
-    if (iteration->gives_up) {
-        Cause cause = {.kind = CAUSE_UNSETTLED, .span = iteration->loop->span, .variable = variable};
-        trip.back =
-            value_keep(&walk->workshop,
-                       (AbstractValue){.fact = fact_unknown(AXIS_ALL, cause_keep(&walk->workshop, cause)),
-                                       .stamp = walk->clock,
-                                       .written = &iteration->loop->span});
+    if (search->gives_up) {
+        Cause cause = {.kind = CAUSE_NO_FIXED_POINT, .span = search->loop->span, .variable = variable};
+        trip.back = value_allocate(
+            &walk->budget,
+            (AbstractValue){.fact = fact_unknown(AXIS_ALL, cause_allocate(&walk->budget, cause)),
+                            .stamp = walk->clock,
+                            .written = &search->loop->span});
     }
-    table_put(&walk->workshop, &walk->state.variables, key,
-              value_carry(&walk->workshop, variable->type, entry, trip, walk->clock));
+    table_put(&walk->budget, &walk->state.variables, key,
+              value_at_loop_head(&walk->budget, variable->type, entry, trip, walk->clock));
 }
 
 static void check_variable(uint32_t key, const AbstractValue *head, const AbstractValue *back, void *data)
 {
     (void)head;
-    Iteration *iteration = data;
-    iteration->is_stable =
-        iteration->is_stable &&
-        value_is_stable(&iteration->walk->workshop, remembered_trip(iteration->memory, key, back));
+    FixedPointSearch *search = data;
+    search->is_stable =
+        search->is_stable && value_is_stable(&search->walk->budget, remembered_trip(search->last, key, back));
 }
 
-static void leave_unless_condition(Walk *walk, const Statement *loop, Landing *end)
+static void leave_unless_condition(KernelWalk *walk, const Statement *loop, ReconvergencePoint *end)
 {
     if (loop->value && walk->state.is_reachable) {
-        FlowState leaving = test(walk, loop);
+        FlowState leaving = branch_on_condition(walk, loop);
         arrive(walk, end, &leaving);
     }
 }
 
-static void walk_trip(Walk *walk, const Statement *loop, Landing *end)
+static void walk_trip(KernelWalk *walk, const Statement *loop, ReconvergencePoint *end)
 {
     if (!loop->tests_last)
         leave_unless_condition(walk, loop, end);
-    Landing step;
-    open_landing(walk, &step);
+    ReconvergencePoint step;
+    open_point(walk, &step);
     walk->frame->continue_to = &step;
     walk_block(walk, &loop->body);
-    close_landing(walk, &step);
+    close_point(walk, &step);
     walk_block(walk, &loop->step);
     if (loop->tests_last)
         leave_unless_condition(walk, loop, end);
@@ -263,61 +262,59 @@ static void walk_trip(Walk *walk, const Statement *loop, Landing *end)
 
 /* Walks one trip from a head state that includes the previous trip. Returns whether it includes this one
  * too. */
-static bool iterate(Iteration *iteration, LoopMemory *memory, Landing *end)
+static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint *end)
 {
-    Walk *walk = iteration->walk;
+    KernelWalk *walk = search->walk;
     PersistentTable entry = walk->state.variables;
-    Stamp start = walk->clock++;
-    if (memory->back.is_reachable) {
-        table_compare(&walk->workshop, memory->entry, memory->back.variables, carry_variable, iteration);
-        walk->state.departures =
-            departures_join(&walk->workshop, walk->state.departures, memory->back.departures);
+    Timestamp start = walk->clock++;
+    if (last->back.is_reachable) {
+        table_compare(&walk->budget, last->entry, last->back.variables, carry_variable, search);
+        walk->state.diverged = diverged_join(&walk->budget, walk->state.diverged, last->back.diverged);
     }
-    *memory = (LoopMemory){.start = start, .entry = entry, .head = walk->state};
+    *last = (LastTrip){.start = start, .entry = entry, .head = walk->state};
     end->arrived = (FlowState){0};
-    walk_trip(walk, iteration->loop, end);
-    memory->back = walk->state;
-    if (!memory->back.is_reachable)
+    walk_trip(walk, search->loop, end);
+    last->back = walk->state;
+    if (!last->back.is_reachable)
         return true;
-    const Departure *departures = memory->head.departures;
-    iteration->is_stable =
-        departures_join(&walk->workshop, departures, memory->back.departures) == departures;
-    table_compare(&walk->workshop, memory->head.variables, memory->back.variables, check_variable, iteration);
-    return iteration->is_stable;
+    const DivergedPath *diverged = last->head.diverged;
+    search->is_stable = diverged_join(&walk->budget, diverged, last->back.diverged) == diverged;
+    table_compare(&walk->budget, last->head.variables, last->back.variables, check_variable, search);
+    return search->is_stable;
 }
 
-static void walk_loop(Walk *walk, const Statement *loop)
+static void walk_loop(KernelWalk *walk, const Statement *loop)
 {
     FunctionWalk *frame = walk->frame;
-    LoopMemory *memory = map_get(&frame->loops, loop);
-    if (!memory) {
-        memory = workshop_allocate(&walk->workshop, 1, sizeof *memory);
-        map_put(walk->workshop.context, &frame->loops, loop, memory);
+    LastTrip *last = map_get(&frame->loops, loop);
+    if (!last) {
+        last = budget_allocate(&walk->budget, 1, sizeof *last);
+        map_put(walk->budget.context, &frame->loops, loop, last);
     }
-    Landing end, *outer_break = frame->break_to, *outer_continue = frame->continue_to;
-    open_landing(walk, &end);
+    ReconvergencePoint end, *outer_break = frame->break_to, *outer_continue = frame->continue_to;
+    open_point(walk, &end);
     frame->break_to = &end;
     FlowState entry = walk->state;
-    Iteration iteration = {.walk = walk, .memory = memory, .loop = loop};
-    for (unsigned trips = 0; !iterate(&iteration, memory, &end); trips++) {
-        iteration.gives_up = trips >= PATIENT_TRIPS;
+    FixedPointSearch search = {.walk = walk, .last = last, .loop = loop};
+    for (unsigned trips = 0; !iterate(&search, last, &end); trips++) {
+        search.gives_up = trips >= MOST_TRIPS;
         walk->state = entry;
     }
     frame->break_to = outer_break;
     frame->continue_to = outer_continue;
     walk->state = (FlowState){0};
-    close_landing(walk, &end);
+    close_point(walk, &end);
 }
 
 /* ---- Statements ---- */
 
 /* Memory that was never written is taken to be uniform. */
-static AbstractValue evaluate_if_any(Walk *walk, const Expression *expression)
+static AbstractValue evaluate_if_any(KernelWalk *walk, const Expression *expression)
 {
     return expression ? walk_evaluate(walk, expression) : (AbstractValue){.fact = fact_unknown(0, NULL)};
 }
 
-static void walk_assignment(Walk *walk, const Statement *statement)
+static void walk_assignment(KernelWalk *walk, const Statement *statement)
 {
     AbstractValue value = evaluate_if_any(walk, statement->value);
     if (!walk->state.is_reachable)
@@ -332,20 +329,20 @@ static void walk_assignment(Walk *walk, const Statement *statement)
     }
 }
 
-static void walk_return(Walk *walk, const Statement *statement)
+static void walk_return(KernelWalk *walk, const Statement *statement)
 {
     FunctionWalk *frame = walk->frame;
     if (statement->value) {
         AbstractValue returned = walk_evaluate(walk, statement->value);
         returned.stamp = ++walk->clock;
         returned.written = &statement->span;
-        const AbstractValue *result = value_keep(&walk->workshop, returned);
-        frame->result = frame->result ? value_join(&walk->workshop, frame->result, result) : result;
+        const AbstractValue *result = value_allocate(&walk->budget, returned);
+        frame->result = frame->result ? value_join(&walk->budget, frame->result, result) : result;
     }
     jump(walk, statement, frame->return_to);
 }
 
-static void walk_statement(Walk *walk, const Statement *statement)
+static void walk_statement(KernelWalk *walk, const Statement *statement)
 {
     switch (statement->kind) {
     case STATEMENT_BLOCK:
@@ -374,30 +371,30 @@ static void walk_statement(Walk *walk, const Statement *statement)
     }
 }
 
-static void walk_block(Walk *walk, const Block *block)
+static void walk_block(KernelWalk *walk, const Block *block)
 {
     for (size_t index = 0; index < block->count && walk->state.is_reachable; index++)
         walk_statement(walk, block->items[index]);
 }
 
-const AbstractValue *walk_body(Walk *walk, FunctionWalk *frame)
+const AbstractValue *walk_body(KernelWalk *walk, FunctionWalk *frame)
 {
-    Landing end;
+    ReconvergencePoint end;
     walk->frame = frame;
-    walk->state.departures = NULL;
+    walk->state.diverged = NULL;
     frame->result = NULL;
     frame->barrier = NULL;
-    open_landing(walk, &end);
+    open_point(walk, &end);
     frame->return_to = &end;
     walk_block(walk, &frame->function->body);
     const AbstractValue *result = frame->result;
     if (walk->state.is_reachable || !result) {
         const AbstractValue *anything =
-            value_keep(&walk->workshop, (AbstractValue){.fact = fact_unknown(0, NULL)});
-        result = result ? value_join(&walk->workshop, result, anything) : anything;
+            value_allocate(&walk->budget, (AbstractValue){.fact = fact_unknown(0, NULL)});
+        result = result ? value_join(&walk->budget, result, anything) : anything;
     }
-    Departure ended = close_landing(walk, &end);
+    DivergedPath ended = close_point(walk, &end);
     walk->frame = frame->caller;
     Cause merge = {.kind = CAUSE_MERGE, .earlier = ended.cause};
-    return value_taint(&walk->workshop, result, end.start, ended.axes, merge);
+    return value_taint(&walk->budget, result, end.start, ended.axes, merge);
 }

@@ -18,21 +18,21 @@ typedef struct {
     RepairPlan plan;
     struct Repair *repair;
     Variable *result; /* Holds the return value of a thread that has become inactive. */
-} Rewriter;
+} MaskRewriter;
 
 /* ---- masking.c ---- */
 
 /* Rewrites the planned function's body. `active` is its flag parameter, or NULL if all threads enter it. */
-Block mask_body(Rewriter *rewriter, Variable *active);
+Block mask_body(MaskRewriter *rewriter, Variable *active);
 
 /* ---- repair.c ---- */
 
 /* Rewrites a barrier, or a call that reaches one, so that every thread can run it. Inactive threads
  * contribute nothing to its result. */
-void mask_action(Rewriter *rewriter, Expression *action, Variable *flag);
+void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag);
 /* An expression that gives `value` in an active thread. In the others it gives zero and evaluates nothing. */
-Expression *mask_value(Rewriter *rewriter, Expression *value, Variable *flag);
+Expression *mask_value(MaskRewriter *rewriter, Expression *value, Variable *flag);
 /* Appends a vote, and returns whether any thread is active. */
-Expression *mask_vote(Rewriter *rewriter, Block *output, Variable *flag, Span span);
+Expression *mask_vote(MaskRewriter *rewriter, Block *output, Variable *flag, Span span);
 
 #endif

@@ -10,18 +10,19 @@ enum { MOST_ROUNDS = 16 };
 /* Code that the analysis never reached cannot make threads diverge. */
 static bool has_uniform_value(const RepairPlan *plan, const Statement *statement)
 {
-    return !map_get(&plan->survey->varying, statement);
+    return !map_get(&plan->uniformity->varying, statement);
 }
 
-static Traits in_sequence(Traits first, Traits second)
+static StatementTraits in_sequence(StatementTraits first, StatementTraits second)
 {
-    return (Traits){first.has_barrier || second.has_barrier, first.jumps | second.jumps,
-                    first.uneven | (first.uneven ? second.jumps : second.uneven)};
+    return (StatementTraits){first.has_barrier || second.has_barrier, first.jumps | second.jumps,
+                             first.divergent_jumps |
+                                 (first.divergent_jumps ? second.jumps : second.divergent_jumps)};
 }
 
-Traits plan_block_traits(RepairPlan *plan, const Block *block)
+StatementTraits plan_block_traits(RepairPlan *plan, const Block *block)
 {
-    Traits traits = {0};
+    StatementTraits traits = {0};
     for (size_t index = 0; index < block->count; index++)
         traits = in_sequence(traits, plan_statement_traits(plan, block->items[index]));
     return traits;
@@ -29,60 +30,60 @@ Traits plan_block_traits(RepairPlan *plan, const Block *block)
 
 /* The traits of all the blocks in a compound statement, including the jumps that end at the statement
  * itself. */
-static Traits inner_traits(RepairPlan *plan, Statement *statement)
+static StatementTraits inner_traits(RepairPlan *plan, Statement *statement)
 {
-    Traits traits = {0};
+    StatementTraits traits = {0};
     const Block *block;
     for (size_t index = 0; (block = statement_block(statement, index)); index++)
         traits = in_sequence(traits, plan_block_traits(plan, block));
     return traits;
 }
 
-bool plan_parts_threads(RepairPlan *plan, Statement *statement)
+bool plan_may_diverge(RepairPlan *plan, Statement *statement)
 {
     if (statement->kind == STATEMENT_BLOCK)
         return false;
     unsigned tolerated = statement->kind == STATEMENT_IF     ? ALL_JUMPS
                          : statement->kind == STATEMENT_LOOP ? JUMP_CONTINUE
                                                              : 0;
-    return !has_uniform_value(plan, statement) || inner_traits(plan, statement).uneven & ~tolerated;
+    return !has_uniform_value(plan, statement) || inner_traits(plan, statement).divergent_jumps & ~tolerated;
 }
 
-static Traits compute_traits(RepairPlan *plan, Statement *statement)
+static StatementTraits compute_traits(RepairPlan *plan, Statement *statement)
 {
     const Expression *value = statement->value;
     switch (statement->kind) {
     case STATEMENT_BREAK:
-        return (Traits){.jumps = JUMP_BREAK};
+        return (StatementTraits){.jumps = JUMP_BREAK};
     case STATEMENT_CONTINUE:
-        return (Traits){.jumps = JUMP_CONTINUE};
+        return (StatementTraits){.jumps = JUMP_CONTINUE};
     case STATEMENT_RETURN:
-        return (Traits){.jumps = JUMP_RETURN};
+        return (StatementTraits){.jumps = JUMP_RETURN};
     case STATEMENT_DECLARE:
     case STATEMENT_STORE:
     case STATEMENT_EVALUATE:
-        return (Traits){.has_barrier = expression_has_effect(value, plan->survey->effect) ||
-                                       (value && value->kind == EXPRESSION_CALL &&
-                                        map_get(plan->barrier_functions, value->callee))};
+        return (StatementTraits){.has_barrier = expression_has_effect(value, plan->uniformity->effect) ||
+                                                (value && value->kind == EXPRESSION_CALL &&
+                                                 map_get(plan->barrier_functions, value->callee))};
     default:
         break;
     }
-    Traits traits = inner_traits(plan, statement);
-    if (plan_parts_threads(plan, statement))
-        traits.uneven = traits.jumps;
+    StatementTraits traits = inner_traits(plan, statement);
+    if (plan_may_diverge(plan, statement))
+        traits.divergent_jumps = traits.jumps;
     unsigned caught = statement->kind == STATEMENT_LOOP     ? JUMP_BREAK | JUMP_CONTINUE
                       : statement->kind == STATEMENT_SWITCH ? JUMP_BREAK
                                                             : 0;
     traits.jumps &= ~caught;
-    traits.uneven &= ~caught;
+    traits.divergent_jumps &= ~caught;
     return traits;
 }
 
-Traits plan_statement_traits(RepairPlan *plan, Statement *statement)
+StatementTraits plan_statement_traits(RepairPlan *plan, Statement *statement)
 {
-    Traits *traits = map_get(&plan->traits, statement);
+    StatementTraits *traits = map_get(&plan->traits, statement);
     if (!traits) {
-        traits = NEW(plan->context, Traits);
+        traits = NEW(plan->context, StatementTraits);
         *traits = compute_traits(plan, statement);
         map_put(plan->context, &plan->traits, statement, traits);
     }
@@ -91,17 +92,17 @@ Traits plan_statement_traits(RepairPlan *plan, Statement *statement)
 
 /* ---- Speculatable variables ---- */
 
-static bool variable_is_steady(const RepairPlan *plan, const Variable *variable)
+static bool variable_is_speculatable(const RepairPlan *plan, const Variable *variable)
 {
     return variable && plan->trusts_variables && variable_is_private(variable) &&
-           !map_get(&plan->unsteady, variable) && !map_get(&plan->exposed, variable);
+           !map_get(&plan->not_speculatable, variable) && !map_get(&plan->address_taken, variable);
 }
 
-bool plan_is_steady(const RepairPlan *plan, const Expression *expression)
+bool plan_is_speculatable(const RepairPlan *plan, const Expression *expression)
 {
     switch (expression->kind) {
     case EXPRESSION_VARIABLE:
-        return variable_is_steady(plan, expression->variable);
+        return variable_is_speculatable(plan, expression->variable);
     case EXPRESSION_COORDINATE:
         return expression->coordinate == COORDINATE_BLOCK ||
                expression->coordinate == COORDINATE_BLOCK_SIZE ||
@@ -110,72 +111,72 @@ bool plan_is_steady(const RepairPlan *plan, const Expression *expression)
         return false;
     case EXPRESSION_ELEMENT:
         return expression->operands[1]->kind == EXPRESSION_CONSTANT &&
-               plan_is_steady(plan, expression->operands[0]);
+               plan_is_speculatable(plan, expression->operands[0]);
     default:
         break;
     }
     for (uint32_t index = 0; index < expression->operand_count; index++)
-        if (!plan_is_steady(plan, expression->operands[index]))
+        if (!plan_is_speculatable(plan, expression->operands[index]))
             return false;
     return !expression_is_action(expression);
 }
 
-bool plan_runs_steadily(RepairPlan *plan, Statement *statement)
+bool plan_can_speculate(RepairPlan *plan, Statement *statement)
 {
     if (statement->kind == STATEMENT_DECLARE || statement->kind == STATEMENT_STORE)
-        return variable_is_steady(plan, statement_variable(statement));
+        return variable_is_speculatable(plan, statement_variable(statement));
     if (statement->kind != STATEMENT_IF && statement->kind != STATEMENT_LOOP)
         return false;
-    Traits inner = inner_traits(plan, statement);
+    StatementTraits inner = inner_traits(plan, statement);
     if (statement->kind == STATEMENT_LOOP && (inner.jumps & ~JUMP_CONTINUE))
         return false;
-    return inner.has_barrier && statement->value && plan_is_steady(plan, statement->value);
+    return inner.has_barrier && statement->value && plan_is_speculatable(plan, statement->value);
 }
 
 /* What encloses a statement, as far as the repair is concerned. */
 typedef struct {
-    bool is_together; /* Every thread runs the statement, as in the original. */
+    bool is_converged; /* Every thread runs the statement, as in the original. */
     bool is_unguarded; /* The repair could let inactive threads run it. */
     /* The innermost construct that inactive threads would not follow as active ones do. A variable that is
      * declared outside it is not speculatable if it is assigned inside. */
     const void *enclosure;
-} Site;
+} StatementSite;
 
 typedef struct {
     RepairPlan *plan;
     Map homes; /* Variable -> the `enclosure` of its declaration */
 } Elimination;
 
-static void examine_block(Elimination *elimination, const Block *block, Site site);
+static void examine_block(Elimination *elimination, const Block *block, StatementSite site);
 
-static void examine_definition(Elimination *elimination, const Statement *statement, Site site)
+static void examine_definition(Elimination *elimination, const Statement *statement, StatementSite site)
 {
     RepairPlan *plan = elimination->plan;
     const Variable *variable = statement_variable(statement);
     if (statement->variable)
         map_put(plan->context, &elimination->homes, variable, site.enclosure);
-    if (!variable_is_steady(plan, variable))
+    if (!variable_is_speculatable(plan, variable))
         return;
     bool is_whole = !statement->target || statement->target->kind == EXPRESSION_VARIABLE;
-    bool stays_steady = site.is_together
-                            ? has_uniform_value(plan, statement)
-                            : site.is_unguarded && map_get(&elimination->homes, variable) == site.enclosure &&
-                                  (!statement->value || plan_is_steady(plan, statement->value));
-    if (!is_whole || !stays_steady)
-        plan->has_changed |= map_add(plan->context, &plan->unsteady, variable);
+    bool stays_speculatable =
+        site.is_converged ? has_uniform_value(plan, statement)
+                          : site.is_unguarded && map_get(&elimination->homes, variable) == site.enclosure &&
+                                (!statement->value || plan_is_speculatable(plan, statement->value));
+    if (!is_whole || !stays_speculatable)
+        plan->has_changed |= map_add(plan->context, &plan->not_speculatable, variable);
 }
 
-static void examine_compound(Elimination *elimination, Statement *statement, Site site)
+static void examine_compound(Elimination *elimination, Statement *statement, StatementSite site)
 {
     RepairPlan *plan = elimination->plan;
     bool is_followed =
-        statement->kind == STATEMENT_BLOCK || (!site.is_together && plan_runs_steadily(plan, statement));
-    Site inside = {site.is_together && !plan_parts_threads(plan, statement),
-                   site.is_unguarded && plan_statement_traits(plan, statement).has_barrier,
-                   is_followed ? site.enclosure : statement};
+        statement->kind == STATEMENT_BLOCK || (!site.is_converged && plan_can_speculate(plan, statement));
+    StatementSite inside = {site.is_converged && !plan_may_diverge(plan, statement),
+                            site.is_unguarded && plan_statement_traits(plan, statement).has_barrier,
+                            is_followed ? site.enclosure : statement};
     const Block *block;
     for (size_t index = 0; (block = statement_block(statement, index)); index++) {
-        Site within = inside;
+        StatementSite within = inside;
         if (statement->kind == STATEMENT_LOOP && block == &statement->body &&
             plan_block_traits(plan, block).jumps)
             within.enclosure = block;
@@ -183,33 +184,33 @@ static void examine_compound(Elimination *elimination, Statement *statement, Sit
     }
 }
 
-static void examine_block(Elimination *elimination, const Block *block, Site site)
+static void examine_block(Elimination *elimination, const Block *block, StatementSite site)
 {
     for (size_t index = 0; index < block->count; index++) {
         Statement *statement = block->items[index];
-        Traits traits = plan_statement_traits(elimination->plan, statement);
-        elimination->plan->has_stray_barrier |= traits.has_barrier && !site.is_together;
+        StatementTraits traits = plan_statement_traits(elimination->plan, statement);
+        elimination->plan->has_divergent_barrier |= traits.has_barrier && !site.is_converged;
         if (statement->variable || statement->target)
             examine_definition(elimination, statement, site);
         else if (statement->kind >= STATEMENT_BLOCK && statement->kind <= STATEMENT_SWITCH)
             examine_compound(elimination, statement, site);
-        site.is_together &= !traits.uneven;
+        site.is_converged &= !traits.divergent_jumps;
     }
 }
 
-static void note_exposure(Expression *expression, void *data)
+static void note_address_taken(Expression *expression, void *data)
 {
     RepairPlan *plan = data;
     const Variable *variable =
         expression->kind == EXPRESSION_ADDRESS ? place_variable(expression->operands[0]) : NULL;
     if (variable)
-        map_add(plan->context, &plan->exposed, variable);
+        map_add(plan->context, &plan->address_taken, variable);
 }
 
-void plan_function(RepairPlan *plan, bool enters_together)
+void plan_function(RepairPlan *plan, bool enters_converged)
 {
     Block head = plan->function->body;
-    visit_block(&head, &(Visitor){.expression = note_exposure, .data = plan});
+    visit_block(&head, &(Visitor){.expression = note_address_taken, .data = plan});
     while (head.count > 0 && !plan_statement_traits(plan, LIST_LAST(&head)).has_barrier)
         head.count--;
     plan->head_count = head.count;
@@ -218,7 +219,7 @@ void plan_function(RepairPlan *plan, bool enters_together)
     plan->trusts_variables = plan->has_changed = true;
     for (unsigned round = 0; round < MOST_ROUNDS && plan->has_changed; round++) {
         plan->has_changed = false;
-        examine_block(&elimination, &head, (Site){enters_together, true, NULL});
+        examine_block(&elimination, &head, (StatementSite){enters_converged, true, NULL});
     }
     plan->trusts_variables = !plan->has_changed;
 }

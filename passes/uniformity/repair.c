@@ -21,48 +21,48 @@
 enum { MOST_ROUNDS = 32 };
 
 /* A copy of a helper that takes an `active` flag, so that inactive threads can call it too. */
-typedef struct Copy {
+typedef struct MaskedCopy {
     Function *function;
-    uint64_t steady_parameters; /* One bit for each of the first 64 parameters. */
-    const struct Copy *next;
-} Copy;
+    uint64_t speculatable_parameters; /* One bit for each of the first 64 parameters. */
+    const struct MaskedCopy *next;
+} MaskedCopy;
 
 typedef struct Repair {
     Module *module;
-    const Uniformity *survey;
+    const Uniformity *uniformity;
     Map barrier_functions;
     Map copies; /* Function -> MaskedCopy */
     size_t copy_count;
 } Repair;
 
-static Rewriter start_rewriting(Repair *repair, const Function *function)
+static MaskRewriter start_rewriting(Repair *repair, const Function *function)
 {
-    return (Rewriter){.module = repair->module,
-                      .repair = repair,
-                      .plan = {.context = repair->module->context,
-                               .survey = repair->survey,
-                               .barrier_functions = &repair->barrier_functions,
-                               .function = function}};
+    return (MaskRewriter){.module = repair->module,
+                          .repair = repair,
+                          .plan = {.context = repair->module->context,
+                                   .uniformity = repair->uniformity,
+                                   .barrier_functions = &repair->barrier_functions,
+                                   .function = function}};
 }
 
-static Function *masked_copy(Repair *repair, const Function *helper, uint64_t steady_parameters)
+static Function *masked_copy(Repair *repair, const Function *helper, uint64_t speculatable_parameters)
 {
     Context *context = repair->module->context;
-    for (const Copy *copy = map_get(&repair->copies, helper); copy; copy = copy->next)
-        if (copy->steady_parameters == steady_parameters)
+    for (const MaskedCopy *copy = map_get(&repair->copies, helper); copy; copy = copy->next)
+        if (copy->speculatable_parameters == speculatable_parameters)
             return copy->function;
     if (++repair->copy_count > LIMIT_FUNCTIONS)
         diagnose_fatal(context, DIAGNOSTIC_LIMIT, helper->span,
                        "repairing barriers takes more than %d copies of helpers", LIMIT_FUNCTIONS);
     Function *function = ir_copy_function(repair->module, helper);
-    Copy *copy = NEW(context, Copy);
-    *copy = (Copy){function, steady_parameters, map_get(&repair->copies, helper)};
+    MaskedCopy *copy = NEW(context, MaskedCopy);
+    *copy = (MaskedCopy){function, speculatable_parameters, map_get(&repair->copies, helper)};
     map_put(context, &repair->copies, helper, copy);
 
-    Rewriter rewriter = start_rewriting(repair, function);
+    MaskRewriter rewriter = start_rewriting(repair, function);
     for (size_t index = 0; index < function->parameters.count; index++)
-        if (index >= 64 || !(steady_parameters >> index & 1))
-            map_add(context, &rewriter.plan.unsteady, function->parameters.items[index]);
+        if (index >= 64 || !(speculatable_parameters >> index & 1))
+            map_add(context, &rewriter.plan.not_speculatable, function->parameters.items[index]);
     plan_function(&rewriter.plan, false);
     Variable *active =
         ir_variable(repair->module, "active", type_scalar(TYPE_BOOL), STORAGE_PARAMETER, helper->span);
@@ -81,10 +81,10 @@ static bool is_fixed_place(const Expression *place)
     return place->kind == EXPRESSION_VARIABLE;
 }
 
-Expression *mask_value(Rewriter *rewriter, Expression *value, Variable *flag)
+Expression *mask_value(MaskRewriter *rewriter, Expression *value, Variable *flag)
 {
     Module *module = rewriter->module;
-    if (plan_is_steady(&rewriter->plan, value) ||
+    if (plan_is_speculatable(&rewriter->plan, value) ||
         (value->kind == EXPRESSION_ADDRESS && is_fixed_place(value->operands[0])))
         return value;
     if (value->kind == EXPRESSION_COMPOSE) {
@@ -96,18 +96,18 @@ Expression *mask_value(Rewriter *rewriter, Expression *value, Variable *flag)
                      ir_zero(module, value->type, value->span));
 }
 
-static void mask_call(Rewriter *rewriter, Expression *call, Variable *flag)
+static void mask_call(MaskRewriter *rewriter, Expression *call, Variable *flag)
 {
     Module *module = rewriter->module;
     Expression **arguments = NEW_ARRAY(module->context, Expression *, call->operand_count + 1);
-    uint64_t steady_parameters = 0;
+    uint64_t speculatable_parameters = 0;
     for (uint32_t index = 0; index < call->operand_count; index++) {
-        if (index < 64 && plan_is_steady(&rewriter->plan, call->operands[index]))
-            steady_parameters |= (uint64_t)1 << index;
+        if (index < 64 && plan_is_speculatable(&rewriter->plan, call->operands[index]))
+            speculatable_parameters |= (uint64_t)1 << index;
         arguments[index] = mask_value(rewriter, call->operands[index], flag);
     }
     arguments[call->operand_count] = ir_read(module, flag, call->span);
-    *call = *ir_call(module, masked_copy(rewriter->repair, call->callee, steady_parameters), call->span,
+    *call = *ir_call(module, masked_copy(rewriter->repair, call->callee, speculatable_parameters), call->span,
                      arguments);
 }
 
@@ -123,7 +123,7 @@ static Expression *neutral_operand(Module *module, Builtin builtin, const Type *
                       span);
 }
 
-void mask_action(Rewriter *rewriter, Expression *action, Variable *flag)
+void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
 {
     Module *module = rewriter->module;
     if (action->kind == EXPRESSION_CALL) {
@@ -145,10 +145,10 @@ void mask_action(Rewriter *rewriter, Expression *action, Variable *flag)
         action->operands[1] = mask_value(rewriter, action->operands[1], flag);
 }
 
-Expression *mask_vote(Rewriter *rewriter, Block *output, Variable *flag, Span span)
+Expression *mask_vote(MaskRewriter *rewriter, Block *output, Variable *flag, Span span)
 {
     Module *module = rewriter->module;
-    Builtin vote = rewriter->plan.survey->effect == EFFECT_WARP ? BUILTIN_WARP_ANY : BUILTIN_BARRIER_ANY;
+    Builtin vote = rewriter->plan.uniformity->effect == EFFECT_WARP ? BUILTIN_WARP_ANY : BUILTIN_BARRIER_ANY;
     Expression *active = ir_read(module, flag, span);
     return ir_spill(module, output, "anyone", ir_builtin(module, vote, active->type, span, 1, &active));
 }
@@ -158,24 +158,25 @@ Expression *mask_vote(Rewriter *rewriter, Block *output, Variable *flag, Span sp
 /* Returns whether it changed anything. */
 static bool repair_function(Repair *repair, Function *function)
 {
-    Rewriter rewriter = start_rewriting(repair, function);
+    MaskRewriter rewriter = start_rewriting(repair, function);
     for (size_t index = 0; index < function->parameters.count; index++)
-        if (map_get(&repair->survey->varying, function->parameters.items[index]))
-            map_add(repair->module->context, &rewriter.plan.unsteady, function->parameters.items[index]);
+        if (map_get(&repair->uniformity->varying, function->parameters.items[index]))
+            map_add(repair->module->context, &rewriter.plan.not_speculatable,
+                    function->parameters.items[index]);
     plan_function(&rewriter.plan, true);
-    if (rewriter.plan.has_stray_barrier)
+    if (rewriter.plan.has_divergent_barrier)
         function->body = mask_body(&rewriter, NULL);
-    return rewriter.plan.has_stray_barrier;
+    return rewriter.plan.has_divergent_barrier;
 }
 
 /* Repairs the functions in `suspects` that need it; NULL stands for all functions. Returns the last one
  * repaired, or NULL. */
-static const Function *repair_once(Module *module, const Uniformity *survey, const Map *suspects)
+static const Function *repair_once(Module *module, const Uniformity *uniformity, const Map *suspects)
 {
-    Repair repair = {.module = module, .survey = survey};
+    Repair repair = {.module = module, .uniformity = uniformity};
     const FunctionList *functions = &module->functions;
     for (size_t index = 0; index < functions->count; index++) {
-        Rewriter rewriter = start_rewriting(&repair, functions->items[index]);
+        MaskRewriter rewriter = start_rewriting(&repair, functions->items[index]);
         if (plan_block_traits(&rewriter.plan, &functions->items[index]->body).has_barrier)
             map_add(module->context, &repair.barrier_functions, functions->items[index]);
     }
@@ -192,27 +193,27 @@ static const Function *repair_once(Module *module, const Uniformity *survey, con
     return repaired;
 }
 
-static void repair_until_done(Module *module, const Uniformity *survey, bool suspects_all)
+static void repair_until_done(Module *module, const Uniformity *uniformity, bool suspects_all)
 {
     const Function *repaired;
     for (unsigned round = 1;
-         (repaired = repair_once(module, survey, suspects_all ? NULL : &survey->divergent_functions));
+         (repaired = repair_once(module, uniformity, suspects_all ? NULL : &uniformity->divergent_functions));
          round++) {
         if (round == MOST_ROUNDS)
             diagnose_fatal(module->context, DIAGNOSTIC_LIMIT, repaired->span,
                            "the barriers of '%s' still diverge after %d rounds of repair", repaired->name,
                            MOST_ROUNDS);
-        survey = survey_module(module, survey->effect);
+        uniformity = analyze_uniformity(module, uniformity->effect);
     }
 }
 
-void repair_divergences(Module *module, const Uniformity *survey)
+void repair_divergences(Module *module, const Uniformity *uniformity)
 {
-    if (survey->divergences.count > 0)
-        repair_until_done(module, survey, false);
+    if (uniformity->divergences.count > 0)
+        repair_until_done(module, uniformity, false);
 }
 
 void repair_barriers(Module *module)
 {
-    repair_until_done(module, survey_module(module, EFFECT_BARRIER), true);
+    repair_until_done(module, analyze_uniformity(module, EFFECT_BARRIER), true);
 }

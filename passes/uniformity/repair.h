@@ -5,7 +5,7 @@
 #include "passes/uniformity/uniformity.h"
 
 /* Rewrites the functions in which the analysis found a divergent barrier. */
-void repair_divergences(Module *module, const Uniformity *survey);
+void repair_divergences(Module *module, const Uniformity *uniformity);
 
 /* Repairs without a diagnostic, and leaves alone the functions that need no repair. It is stricter than the
  * check, which ignores unreachable code: afterwards no barrier stands under a varying condition, or after a

@@ -19,9 +19,9 @@ typedef struct {
     Context *context;
     Statement *statements[MOST_STATEMENTS];
     size_t count;
-} Loop;
+} SmallLoop;
 
-static bool gather(Loop *loop, Statement *statement)
+static bool gather(SmallLoop *loop, Statement *statement)
 {
     if (loop->count == MOST_STATEMENTS)
         return false;
@@ -34,7 +34,7 @@ static bool gather(Loop *loop, Statement *statement)
     return true;
 }
 
-static bool is_assigned(const Loop *loop, const Variable *variable)
+static bool is_assigned(const SmallLoop *loop, const Variable *variable)
 {
     for (size_t index = 0; index < loop->count; index++)
         if (statement_variable(loop->statements[index]) == variable)
@@ -50,7 +50,7 @@ static bool mentions(const Expression *expression, const Variable *variable)
     return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
 }
 
-static bool has_fixed_operands(const Loop *loop, const Expression *expression)
+static bool has_fixed_operands(const SmallLoop *loop, const Expression *expression)
 {
     for (uint32_t index = 0; index < expression->operand_count; index++)
         if (!has_fixed_operands(loop, expression->operands[index]))
@@ -59,7 +59,7 @@ static bool has_fixed_operands(const Loop *loop, const Expression *expression)
            !is_assigned(loop, expression->variable);
 }
 
-static bool takes_lock(const Loop *loop, const Expression *action)
+static bool takes_lock(const SmallLoop *loop, const Expression *action)
 {
     return (expression_is_builtin(action, BUILTIN_ATOMIC_CAS) ||
             expression_is_builtin(action, BUILTIN_ATOMIC_EXCHANGE)) &&
@@ -76,7 +76,7 @@ static bool is_atomic_read(const Expression *action)
 }
 
 /* A read of memory that other threads can change, at a fixed address. */
-static const Expression *find_poll(const Loop *loop, const Expression *expression)
+static const Expression *find_poll(const SmallLoop *loop, const Expression *expression)
 {
     if (expression->kind == EXPRESSION_LOAD || is_atomic_read(expression)) {
         const Expression *operand = expression->operands[0];
@@ -99,7 +99,7 @@ static bool is_condition(const Statement *statement)
 
 /* Whether the loop can end without another thread's help: it writes memory, calls a helper, or tests a
  * variable that it computes from its own earlier values. */
-static bool makes_progress(const Loop *loop, bool ignores_memory)
+static bool makes_progress(const SmallLoop *loop, bool ignores_memory)
 {
     for (size_t index = 0; index < loop->count; index++) {
         const Statement *statement = loop->statements[index];
@@ -122,7 +122,7 @@ static bool makes_progress(const Loop *loop, bool ignores_memory)
 }
 
 /* Whether a statement's value goes, perhaps by way of variables, into a condition of the loop. */
-static bool is_tested(const Loop *loop, size_t source)
+static bool is_tested(const SmallLoop *loop, size_t source)
 {
     bool carries[MOST_STATEMENTS] = {false};
     carries[source] = true;
@@ -138,7 +138,7 @@ static bool is_tested(const Loop *loop, size_t source)
     return false;
 }
 
-static const Expression *find_wait(const Loop *loop)
+static const Expression *find_wait(const SmallLoop *loop)
 {
     for (size_t index = 0; index < loop->count; index++)
         if (expression_has_effect(loop->statements[index]->value, EFFECT_BARRIER))
@@ -162,7 +162,7 @@ static void check_statement(Statement *statement, void *data)
     /* `do { ... } while (0)` is no loop. */
     if (statement->value && statement->value->kind == EXPRESSION_CONSTANT && !statement->value->constant.bits)
         return;
-    Loop loop = {.context = data};
+    SmallLoop loop = {.context = data};
     const Expression *wait = gather(&loop, statement) ? find_wait(&loop) : NULL;
     if (!wait)
         return;

@@ -29,11 +29,11 @@ const AbstractValue *table_get(PersistentTable table, uint32_t key)
     return node;
 }
 
-static const TableNode *keep_node(Workshop *workshop, const TableNode *node)
+static const TableNode *allocate_node(WorkBudget *budget, const TableNode *node)
 {
     for (unsigned index = 0; index < FAN_OUT; index++) {
         if (node->children[index]) {
-            TableNode *kept = workshop_allocate(workshop, 1, sizeof *kept);
+            TableNode *kept = budget_allocate(budget, 1, sizeof *kept);
             *kept = *node;
             return kept;
         }
@@ -41,35 +41,35 @@ static const TableNode *keep_node(Workshop *workshop, const TableNode *node)
     return NULL;
 }
 
-static const void *put(Workshop *workshop, const TableNode *node, unsigned level, uint32_t key,
+static const void *put(WorkBudget *budget, const TableNode *node, unsigned level, uint32_t key,
                        const AbstractValue *value)
 {
     if (level == 0)
         return value;
     TableNode copy = node ? *node : (TableNode){{NULL}};
     unsigned index = child_index(key, level);
-    copy.children[index] = put(workshop, level > 1 ? copy.children[index] : NULL, level - 1, key, value);
-    return keep_node(workshop, &copy);
+    copy.children[index] = put(budget, level > 1 ? copy.children[index] : NULL, level - 1, key, value);
+    return allocate_node(budget, &copy);
 }
 
-void table_put(Workshop *workshop, PersistentTable *table, uint32_t key, const AbstractValue *value)
+void table_put(WorkBudget *budget, PersistentTable *table, uint32_t key, const AbstractValue *value)
 {
     if (table_get(*table, key) != value)
-        table->root = put(workshop, table->root, table->levels, key, value);
+        table->root = put(budget, table->root, table->levels, key, value);
 }
 
 typedef struct {
-    Workshop *workshop;
+    WorkBudget *budget;
     TableVisit *visit;
     void *data;
-} Comparison;
+} TableComparison;
 
-static void compare(const Comparison *comparison, const void *left, const void *right, unsigned level,
+static void compare(const TableComparison *comparison, const void *left, const void *right, unsigned level,
                     uint32_t key)
 {
     if (left == right || !left || !right)
         return;
-    workshop_charge(comparison->workshop, 1);
+    budget_charge(comparison->budget, 1);
     if (level == 0) {
         comparison->visit(key, left, right, comparison->data);
         return;
@@ -79,64 +79,64 @@ static void compare(const Comparison *comparison, const void *left, const void *
                 ((const TableNode *)right)->children[index], level - 1, key << LEVEL_BITS | index);
 }
 
-void table_compare(Workshop *workshop, PersistentTable left, PersistentTable right, TableVisit *visit,
+void table_compare(WorkBudget *budget, PersistentTable left, PersistentTable right, TableVisit *visit,
                    void *data)
 {
-    compare(&(Comparison){workshop, visit, data}, left.root, right.root, left.levels, 0);
+    compare(&(TableComparison){budget, visit, data}, left.root, right.root, left.levels, 0);
 }
 
 /* A key that either side lacks is dropped: it is out of scope, or nothing is known of it. */
-static const void *join(Workshop *workshop, const void *left, const void *right, unsigned level)
+static const void *join(WorkBudget *budget, const void *left, const void *right, unsigned level)
 {
     if (left == right || !left || !right)
         return left == right ? left : NULL;
-    workshop_charge(workshop, 1);
+    budget_charge(budget, 1);
     if (level == 0)
-        return value_join(workshop, left, right);
+        return value_join(budget, left, right);
     const TableNode *one = left, *other = right;
     TableNode joined;
     bool is_left = true, is_right = true;
     for (unsigned index = 0; index < FAN_OUT; index++) {
-        joined.children[index] = join(workshop, one->children[index], other->children[index], level - 1);
+        joined.children[index] = join(budget, one->children[index], other->children[index], level - 1);
         is_left &= joined.children[index] == one->children[index];
         is_right &= joined.children[index] == other->children[index];
     }
-    return is_left ? left : is_right ? right : keep_node(workshop, &joined);
+    return is_left ? left : is_right ? right : allocate_node(budget, &joined);
 }
 
-static PersistentTable table_join(Workshop *workshop, PersistentTable left, PersistentTable right)
+static PersistentTable table_join(WorkBudget *budget, PersistentTable left, PersistentTable right)
 {
-    return (PersistentTable){join(workshop, left.root, right.root, left.levels), left.levels};
+    return (PersistentTable){join(budget, left.root, right.root, left.levels), left.levels};
 }
 
-static const Departure *keep_departure(Workshop *workshop, Departure departure)
+static const DivergedPath *allocate_path(WorkBudget *budget, DivergedPath path)
 {
-    Departure *kept = workshop_allocate(workshop, 1, sizeof *kept);
-    *kept = departure;
+    DivergedPath *kept = budget_allocate(budget, 1, sizeof *kept);
+    *kept = path;
     return kept;
 }
 
-const Departure *departures_join(Workshop *workshop, const Departure *left, const Departure *right)
+const DivergedPath *diverged_join(WorkBudget *budget, const DivergedPath *left, const DivergedPath *right)
 {
     if (left == right || !left || !right)
         return left ? left : right;
-    workshop_charge(workshop, 1);
-    Departure head = left->depth >= right->depth ? *left : *right;
+    budget_charge(budget, 1);
+    DivergedPath head = left->depth >= right->depth ? *left : *right;
     if (left->depth == right->depth)
         head.axes |= right->axes;
-    head.next = departures_join(workshop, left->depth == head.depth ? left->next : left,
-                                right->depth == head.depth ? right->next : right);
+    head.next = diverged_join(budget, left->depth == head.depth ? left->next : left,
+                              right->depth == head.depth ? right->next : right);
     bool is_left = head.depth == left->depth && head.axes == left->axes && head.next == left->next;
-    return is_left ? left : keep_departure(workshop, head);
+    return is_left ? left : allocate_path(budget, head);
 }
 
-const Departure *departures_add(Workshop *workshop, const Departure *list, Departure departure)
+const DivergedPath *diverged_add(WorkBudget *budget, const DivergedPath *list, DivergedPath path)
 {
-    departure.next = NULL;
-    return departures_join(workshop, list, keep_departure(workshop, departure));
+    path.next = NULL;
+    return diverged_join(budget, list, allocate_path(budget, path));
 }
 
-FlowState state_join(Workshop *workshop, const FlowState *left, const FlowState *right)
+FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState *right)
 {
     if (!left->is_reachable || !right->is_reachable)
         return left->is_reachable ? *left : *right;
@@ -144,8 +144,8 @@ FlowState state_join(Workshop *workshop, const FlowState *left, const FlowState 
     for (unsigned axis = 0; axis < 3; axis++)
         if (right->shape.extents[axis] > joined.shape.extents[axis])
             joined.shape.extents[axis] = right->shape.extents[axis];
-    joined.variables = table_join(workshop, left->variables, right->variables);
-    joined.coordinates = table_join(workshop, left->coordinates, right->coordinates);
-    joined.departures = departures_join(workshop, left->departures, right->departures);
+    joined.variables = table_join(budget, left->variables, right->variables);
+    joined.coordinates = table_join(budget, left->coordinates, right->coordinates);
+    joined.diverged = diverged_join(budget, left->diverged, right->diverged);
     return joined;
 }

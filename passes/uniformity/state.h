@@ -14,34 +14,34 @@ typedef struct {
 PersistentTable table_empty(uint32_t key_count);
 const AbstractValue *table_get(PersistentTable table, uint32_t key);
 /* A NULL value removes the key. */
-void table_put(Workshop *workshop, PersistentTable *table, uint32_t key, const AbstractValue *value);
+void table_put(WorkBudget *budget, PersistentTable *table, uint32_t key, const AbstractValue *value);
 /* Visits each key that both tables have, with different values. */
 typedef void TableVisit(uint32_t key, const AbstractValue *left, const AbstractValue *right, void *data);
-void table_compare(Workshop *workshop, PersistentTable left, PersistentTable right, TableVisit *visit,
+void table_compare(WorkBudget *budget, PersistentTable left, PersistentTable right, TableVisit *visit,
                    void *data);
 
 /* Threads that have taken another path, and will reconverge at the end of the construct that is nested
  * `depth` deep in the current function. A list has one entry for each such depth, the deepest first. */
-typedef struct Departure {
+typedef struct DivergedPath {
     unsigned depth, axes;
     const Cause *cause;
-    const struct Departure *next;
-} Departure;
+    const struct DivergedPath *next;
+} DivergedPath;
 
-const Departure *departures_add(Workshop *workshop, const Departure *list, Departure departure);
+const DivergedPath *diverged_add(WorkBudget *budget, const DivergedPath *list, DivergedPath path);
 /* Returns `left` itself if `right` adds nothing. */
-const Departure *departures_join(Workshop *workshop, const Departure *left, const Departure *right);
+const DivergedPath *diverged_join(WorkBudget *budget, const DivergedPath *left, const DivergedPath *right);
 
 /* A zeroed state is one that no thread can reach. */
 typedef struct {
     bool is_reachable;
-    BlockShape shape;
-    PersistentTable variables; /* The private variables that are in scope. */
+    ThreadExtents shape;
+    PersistentTable variables;   /* The private variables that are in scope. */
     PersistentTable coordinates; /* What conditions and assume() have shown about the indices and sizes. */
-    const Departure *departures;
+    const DivergedPath *diverged;
 } FlowState;
 
 /* The state where two paths of control flow join. */
-FlowState state_join(Workshop *workshop, const FlowState *left, const FlowState *right);
+FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState *right);
 
 #endif

@@ -3,46 +3,46 @@
 
 #include "ir/query.h"
 
-const Uniformity *survey_module(Module *module, BuiltinEffect effect)
+const Uniformity *analyze_uniformity(Module *module, BuiltinEffect effect)
 {
-    Uniformity *survey = NEW(module->context, Uniformity);
-    survey->effect = effect;
+    Uniformity *uniformity = NEW(module->context, Uniformity);
+    uniformity->effect = effect;
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++) {
         const Function *kernel = kernels.items[index];
         if (!reachable_effect(module->context, kernel, effect))
             continue;
-        Walk walk = {.workshop = {.context = module->context, .span = kernel->span},
-                     .survey = survey,
-                     .kernel = kernel,
-                     .state = {.is_reachable = true}};
+        KernelWalk walk = {.budget = {.context = module->context, .span = kernel->span},
+                           .uniformity = uniformity,
+                           .kernel = kernel,
+                           .state = {.is_reachable = true}};
         walk_start_launch(&walk);
         walk_start_memory(&walk);
         walk_kernel(&walk);
     }
-    return survey;
+    return uniformity;
 }
 
-void walk_note_value(Walk *walk, const void *node, const AbstractValue *value)
+void walk_note_value(KernelWalk *walk, const void *node, const AbstractValue *value)
 {
-    if (value_blur(&walk->workshop, value).base_axes)
-        map_add(walk->workshop.context, &walk->survey->varying, node);
+    if (value_collapse(&walk->budget, value).base_axes)
+        map_add(walk->budget.context, &walk->uniformity->varying, node);
 }
 
-void walk_note_divergence(Walk *walk, const Function *function, Divergence divergence)
+void walk_note_divergence(KernelWalk *walk, const Function *function, Divergence divergence)
 {
-    Context *context = walk->workshop.context;
-    Uniformity *survey = walk->survey;
-    map_add(context, &survey->divergent_functions, function);
+    Context *context = walk->budget.context;
+    Uniformity *uniformity = walk->uniformity;
+    map_add(context, &uniformity->divergent_functions, function);
     const Cause *condition = divergence.cause;
     while (condition->kind != CAUSE_CONDITION)
         condition = condition->earlier;
-    Divergence *kept = map_get(&survey->conditions, condition->statement);
+    Divergence *kept = map_get(&uniformity->conditions, condition->statement);
     if (!kept) {
         kept = NEW(context, Divergence);
         *kept = divergence;
-        map_put(context, &survey->conditions, condition->statement, kept);
-        LIST_PUSH(context, &survey->divergences, kept);
+        map_put(context, &uniformity->conditions, condition->statement, kept);
+        LIST_PUSH(context, &uniformity->divergences, kept);
         return;
     }
     /* A later trip of a loop can show that an earlier barrier is missed too. The error names the earliest. */

@@ -19,17 +19,17 @@
 
 #include "passes/uniformity/cause.h"
 
-typedef struct CallTrail {
+typedef struct CallPath {
     const Expression *expression;
-    const struct CallTrail *next;
-} CallTrail;
+    const struct CallPath *next;
+} CallPath;
 
 /* A barrier, or warp operation, that only some of the threads may reach. */
 typedef struct {
     const Function *kernel;
     /* The calls that lead to the function where the threads diverge, innermost first. */
-    const CallTrail *outer;
-    const CallTrail *inner; /* The calls from there on, outermost first. The last is the barrier itself. */
+    const CallPath *outer;
+    const CallPath *inner; /* The calls from there on, outermost first. The last is the barrier itself. */
     const Cause *cause;
 } Divergence;
 
@@ -40,10 +40,10 @@ typedef struct {
     Map varying;
     LIST_OF(Divergence *) divergences; /* There is one for each condition that causes any. */
     Map conditions;                    /* Statement -> its Divergence */
-    Map divergent_functions; /* The functions in which threads diverge and then miss a barrier. */
+    Map divergent_functions;           /* The functions in which threads diverge and then miss a barrier. */
 } Uniformity;
 
 /* Analyses the kernels that reach a builtin with this effect. */
-const Uniformity *survey_module(Module *module, BuiltinEffect effect);
+const Uniformity *analyze_uniformity(Module *module, BuiltinEffect effect);
 
 #endif
