@@ -11,8 +11,8 @@ enum { MOST_GUESSES = 96, MOST_ORDERED_VARIABLES = 6, LARGEST_SIDE = 64 };
 typedef struct {
     Executor *executor;
     const LoopSummary *summary;
-    TermSubstitution
-        own_symbols; /* It is strict, so it fails on a term that depends on more than the cells. */
+    /* It is strict, so it fails on a term that depends on more than the cells. */
+    TermSubstitution own_symbols;
     Map seen;
     TermList guesses, limits; /* `limits` are the constants that the loop compares with. */
 } Guesser;

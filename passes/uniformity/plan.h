@@ -14,9 +14,8 @@ enum { JUMP_BREAK = 1, JUMP_CONTINUE = 2, JUMP_RETURN = 4, ALL_JUMPS = 7 };
 typedef struct {
     bool has_barrier;
     unsigned jumps; /* The kinds of jump that leave the statement. */
-    unsigned
-        /* The kinds among `jumps` that only some of the threads may take, even if all enter converged. */
-        divergent_jumps;
+    /* The kinds among `jumps` that only some of the threads may take, even if all enter converged. */
+    unsigned divergent_jumps;
 } StatementTraits;
 
 typedef struct {
