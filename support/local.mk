@@ -15,6 +15,8 @@ libstages_la_SOURCES += \
 	support/map.h \
 	support/names.c \
 	support/names.h \
+	support/range.c \
+	support/range.h \
 	support/render.c \
 	support/render.h \
 	support/render_json.c \

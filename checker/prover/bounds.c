@@ -13,7 +13,8 @@ static uint64_t element_size(const SymbolicObject *array)
     return array->variable->type->element->size;
 }
 
-/* Whether each integer argument is below `limit`: all of them, or only those without a sign. */
+/* The condition that the unsigned arguments of 32 bits or more are below `limit`. With `with_signed`, the
+ * signed ones must be too. */
 static Term *arguments_are_below(const Executor *executor, int64_t limit, bool with_signed)
 {
     Term *conjunction = executor->terms->yes;
@@ -27,19 +28,20 @@ static Term *arguments_are_below(const Executor *executor, int64_t limit, bool w
     return conjunction;
 }
 
-/* No count that the host could give helps an index that is negative, or has wrapped round from there. */
+/* Whether the index is negative, or is a negative one wrapped to unsigned. No array size could make it
+ * valid. */
 static Term *has_wrapped(const Executor *executor, const SharedAccess *access, uint64_t stride)
 {
     return term_not(executor->terms, term_with(executor->terms, TERM_LESS, access->offset,
                                                LEAST_WRAPPED_INDEX * (int64_t)stride));
 }
 
-/* A huge argument is an absurd size, rather than a negative number in disguise. After a cast, the index may
- * count either in the array's elements or in those accessed; the smaller unit is suspected only for small
- * arguments. */
+/* An index that is huge only because an argument is huge is not reported, since such a launch is absurd.
+ * After a cast, the index may count either the array's elements or those accessed. The limit for the smaller
+ * unit applies only when the arguments are small. */
 static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     uint64_t element = element_size(access->object), larger = element > access->size ? element : access->size;
     Term *is_beyond = term_and(terms, has_wrapped(executor, access, larger),
                                arguments_are_below(executor, LEAST_WRAPPED_INDEX / 2, false));
@@ -50,10 +52,10 @@ static Term *is_beyond_any_count(const Executor *executor, const SharedAccess *a
                             arguments_are_below(executor, SMALL_ARGUMENT, true)));
 }
 
-/* Nor does any count help an index that grows with the grid, as the thread's global index does. */
+/* No array size is enough for an index that grows with the grid either, as the global thread index does. */
 static Term *outgrows_any_count(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     if (access->offset->newest >= executor->first_run_serial ||
         path_condition(executor, access->path)->newest >= executor->first_run_serial)
         return terms->no;
@@ -63,7 +65,7 @@ static Term *outgrows_any_count(const Executor *executor, const SharedAccess *ac
 
 static Term *is_outside(const Executor *executor, const SharedAccess *access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const SymbolicObject *object = access->object;
     if (object->is_sized_by_host)
         return term_or(terms, is_beyond_any_count(executor, access), outgrows_any_count(executor, access));
@@ -74,8 +76,8 @@ static Term *is_outside(const Executor *executor, const SharedAccess *access)
 
 static bool coverage_is_inside(Attempt *attempt, const SharedAccess *access)
 {
-    const Coverage *coverage = coverage_of(&attempt->surveyor, access);
-    return coverage && coverage->keeps_to_rows &&
+    const Coverage *coverage = coverage_of(&attempt->finder, access);
+    return coverage && coverage->subscripts_fit &&
            (access->object->is_sized_by_host || !coverage->touches.count ||
             coverage->offsets.high + (int64_t)access->size <= access->object->bytes->range.low);
 }
@@ -83,25 +85,26 @@ static bool coverage_is_inside(Attempt *attempt, const SharedAccess *access)
 void check_bounds(Attempt *attempt)
 {
     const Executor *executor = &attempt->executor;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
         const SharedAccess *access = &executor->accesses.items[i];
         Term *fault = terms->yes;
         if (access->object) {
-            fault = term_or(terms, is_outside(executor, access), term_not(terms, access->keeps_to_rows));
+            fault = term_or(terms, is_outside(executor, access), term_not(terms, access->subscripts_fit));
             if (fault == terms->no || coverage_is_inside(attempt, access))
                 continue;
         }
-        settle_suspicion(attempt,
-                         &(Suspicion){.property = PROPERTY_BOUNDS,
+        decide_fault(attempt,
+                     &(PossibleFault){.property = PROPERTY_BOUNDS,
                                       .first = access,
                                       .formula = term_and(terms, access_condition(attempt, access), fault)});
     }
 }
 
-/* ---- What the host must give ---- */
+/* ---- The sizes that the host must give ---- */
 
-/* The bytes that the array's accesses reach, or more than any array has. */
+/* How many bytes of the array its accesses can reach. LARGEST_SHARED_BYTES or more means that no bound is
+ * known. */
 static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 {
     int64_t reach = 0;
@@ -110,7 +113,7 @@ static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
         int64_t highest = access->offset->range.high;
         if (access->object != array || highest <= reach - (int64_t)access->size)
             continue;
-        const Coverage *coverage = coverage_of(&attempt->surveyor, access);
+        const Coverage *coverage = coverage_of(&attempt->finder, access);
         if (coverage && !coverage->touches.count)
             continue;
         highest = coverage                         ? coverage->offsets.high
@@ -124,7 +127,7 @@ static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term *count)
 {
     Executor *executor = &attempt->executor;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *bytes =
         term_with(terms, TERM_MULTIPLY, term_resize(terms, count, 64, false), (int64_t)element_size(array));
     Term *overruns = terms->no;
@@ -136,7 +139,7 @@ static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term 
                                     term_with(terms, TERM_ADD, access->offset, (int64_t)access->size));
         overruns = term_or(terms, overruns, term_and(terms, access_condition(attempt, access), is_past));
     }
-    return solver_check(executor->solver, overruns, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE;
+    return solver_check(executor->solver, overruns, EFFORT_QUICK) == ANSWER_IMPOSSIBLE;
 }
 
 static const char *describe_need(Attempt *attempt, const SymbolicObject *array)

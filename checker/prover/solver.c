@@ -1,8 +1,8 @@
-/* Questions to Z3.
+/* Queries to Z3.
  *
- * A question takes only the facts that share an unknown with it. Unknown functions become one variable for
- * each application, tied by Ackermann's constraints. The question is first put in linear integer
- * arithmetic, where most index sums are settled at once, and then, if need be, in bit vectors.
+ * * * A query includes only the facts that share an unknown with it. Unknown functions become one variable
+ * for each application, tied by Ackermann's constraints. The query is first encoded in linear integer
+ * arithmetic, which decides most index sums at once, and then, if need be, in bit vectors.
  */
 #include "checker/prover/solver.h"
 
@@ -15,36 +15,37 @@
 #define LEAST_SECONDS 0.02
 
 enum { MOST_TIED_APPLICATIONS = 48, MOST_SEARCHED_TERMS = 2000, MOST_STARVATION = 8 };
-enum { SMALL_QUESTION = 100, SIMPLE_TERM = 24 }; /* in terms */
+enum { SMALL_QUERY = 100, SIMPLE_TERM = 24 }; /* Both are numbers of terms. */
 
 typedef struct {
-    unsigned resources; /* Z3's own count of steps, which unlike time is the same on every run; 0 for any */
-    double share;       /* of the time that is left */
-} Allowance;
+    /* A limit on Z3's own count of steps, which unlike time is the same on every run; 0 for no limit. */
+    unsigned resources;
+    double share; /* The fraction of the remaining time that the query may take. */
+} SolverBudget;
 
-/* In bits, then in integers. */
-static const Allowance allowances[][2] = {
-    [EFFORT_GLANCE] = {{400000, 0.1}, {40000, 0.02}},
+/* Each row has the budget for the bit-vector encoding and then that for the integer encoding. */
+static const SolverBudget budgets[][2] = {
+    [EFFORT_QUICK] = {{400000, 0.1}, {40000, 0.02}},
     [EFFORT_FULL] = {{0, 0.6}, {200000, 0.2}},
 };
 
 struct Solver {
     Context *context;
-    Terms *terms;
+    TermTable *terms;
     const TermList *facts;
     double deadline;
     Z3Library z3;
     Z3_context session;
-    Map impossible; /* formulas */
+    Map impossible; /* The formulas that are known to be unsatisfiable. */
     Map example;    /* term -> int64_t */
 
-    /* The question at hand: what must hold, and all the terms in it, operands first. */
-    TermList demands, parts;
-    bool is_coarse; /* it takes an intricate uniform value to be any in its range */
+    /* The current query: the conditions that must hold, and all the terms in them, operands first. */
+    TermList conjuncts, parts;
+    bool is_coarse; /* The query treats each large uniform term as an unknown within its range. */
     Encoder encoder;
 };
 
-Solver *solver_open(Terms *terms, const TermList *facts, double deadline)
+Solver *solver_open(TermTable *terms, const TermList *facts, double deadline)
 {
     Solver *solver = NEW(terms->context, Solver);
     *solver = (Solver){.context = terms->context, .terms = terms, .facts = facts, .deadline = deadline};
@@ -77,7 +78,7 @@ static void start_session(Solver *solver)
     solver->encoder = (Encoder){.terms = solver->terms, .z3 = &solver->z3, .session = solver->session};
 }
 
-/* ---- The question ---- */
+/* ---- Building a query ---- */
 
 static bool is_cut_off(const Solver *solver, const Term *term)
 {
@@ -95,10 +96,10 @@ static void add_part(Solver *solver, Term *term)
     LIST_PUSH(solver->context, &solver->parts, term);
 }
 
-static void demand(Solver *solver, Term *term)
+static void add_conjunct(Solver *solver, Term *term)
 {
     add_part(solver, term);
-    LIST_PUSH(solver->context, &solver->demands, term);
+    LIST_PUSH(solver->context, &solver->conjuncts, term);
 }
 
 static bool shares_an_unknown(const Solver *solver, const Term *term, unsigned *budget)
@@ -114,27 +115,27 @@ static bool shares_an_unknown(const Solver *solver, const Term *term, unsigned *
     return false;
 }
 
-static void demand_relevant_facts(Solver *solver)
+static void add_relevant_facts(Solver *solver)
 {
     size_t count = solver->facts->count;
-    bool *is_demanded = NEW_ARRAY(solver->context, bool, 2 * count);
+    bool *is_added = NEW_ARRAY(solver->context, bool, 2 * count);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (size_t i = 0; i < 2 * count; i++) {
             Term *fact = i < count ? solver->facts->items[i]
                                    : term_mirror(solver->terms, solver->facts->items[i - count]);
             unsigned budget = MOST_SEARCHED_TERMS;
-            if (is_demanded[i] || !shares_an_unknown(solver, fact, &budget))
+            if (is_added[i] || !shares_an_unknown(solver, fact, &budget))
                 continue;
-            demand(solver, fact);
-            is_demanded[i] = has_grown = true;
+            add_conjunct(solver, fact);
+            is_added[i] = has_grown = true;
         }
     }
 }
 
 static void tie_applications(Solver *solver)
 {
-    Terms *terms = solver->terms;
+    TermTable *terms = solver->terms;
     Term *applications[MOST_TIED_APPLICATIONS];
     size_t count = 0;
     for (size_t i = 0; i < solver->parts.count && count < COUNT_OF(applications); i++)
@@ -148,12 +149,12 @@ static void tie_applications(Solver *solver)
             Term *same_operands =
                 term_and(terms, term_binary(terms, TERM_EQUAL, first->operands[0], second->operands[0]),
                          term_binary(terms, TERM_EQUAL, first->operands[1], second->operands[1]));
-            demand(solver, term_or(terms, term_not(terms, same_operands),
-                                   term_binary(terms, TERM_EQUAL, first, second)));
+            add_conjunct(solver, term_or(terms, term_not(terms, same_operands),
+                                         term_binary(terms, TERM_EQUAL, first, second)));
         }
 }
 
-/* NULL for a term that is more than logic. */
+/* Returns NULL unless the term is propositional: a constant, an unknown or a connective of width 1. */
 static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
 {
     if (term->width != 1)
@@ -165,7 +166,7 @@ static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
                   encoder->z3->mk_bool_sort(encoder->session));
     if (!term->operands[1] || term->operands[0]->width != 1)
         return NULL;
-    const Z3_ast both[] = {term->operands[0]->note, term->operands[1]->note};
+    const Z3_ast both[] = {term->operands[0]->scratch, term->operands[1]->scratch};
     switch (term->kind) {
     case TERM_AND:
         return Z3(mk_and, 2, both);
@@ -178,22 +179,22 @@ static Z3_ast encode_logic(const Encoder *encoder, const Term *term)
     }
 }
 
-static void encode_question(Solver *solver, Z3_ast (*encode)(Encoder *, const Term *))
+static void encode_query(Solver *solver, Z3_ast (*encode)(Encoder *, const Term *))
 {
     Encoder *encoder = &solver->encoder;
     encoder->assertions.count = encoder->products.count = 0;
-    encoder->is_loose = false;
+    encoder->is_approximate = false;
     for (size_t i = 0; i < solver->parts.count; i++) {
         Term *term = solver->parts.items[i];
         Term encoded = *term;
         if (is_cut_off(solver, term))
             encoded.kind = TERM_OPAQUE;
-        term->note = encode_logic(encoder, &encoded);
-        if (!term->note)
-            term->note = encode(encoder, &encoded);
+        term->scratch = encode_logic(encoder, &encoded);
+        if (!term->scratch)
+            term->scratch = encode(encoder, &encoded);
     }
-    for (size_t i = 0; i < solver->demands.count; i++)
-        encoder_assert(encoder, solver->demands.items[i]->note);
+    for (size_t i = 0; i < solver->conjuncts.count; i++)
+        encoder_assert(encoder, solver->conjuncts.items[i]->scratch);
 }
 
 /* ---- Asking ---- */
@@ -209,7 +210,7 @@ static void read_model(const Solver *solver, Z3_solver engine, int64_t *values)
         const Term *term = solver->parts.items[i];
         Z3_ast value;
         uint64_t bits;
-        if (!term_is_unknown(term) || !Z3(model_eval, model, term->note, true, &value))
+        if (!term_is_unknown(term) || !Z3(model_eval, model, term->scratch, true, &value))
             continue;
         if (term->width == 1)
             values[i] = Z3(get_bool_value, value) == Z3_L_TRUE;
@@ -227,7 +228,8 @@ static void read_model(const Solver *solver, Z3_solver engine, int64_t *values)
     Z3(model_dec_ref, model);
 }
 
-/* Nothing here allocates from the context, so nothing is abandoned while Z3 holds references. */
+/* Nothing here allocates from the context, so no failure can unwind the stack while references into Z3 are
+ * held. */
 static Z3_lbool run_engine(const Solver *solver, bool in_integers, unsigned resources, double seconds,
                            int64_t *values)
 {
@@ -260,13 +262,15 @@ static double wall_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Z3 keeps time by the wall clock. A run that other processes have starved is repeated with more of it. */
-static Z3_lbool run_fairly(const Solver *solver, bool in_integers, Allowance allowance, int64_t *values)
+/* Z3's timeout is in wall-clock time. If other processes took most of that time, the query is repeated with a
+ * longer one. */
+static Z3_lbool run_for_processor_time(const Solver *solver, bool in_integers, SolverBudget budget,
+                                       int64_t *values)
 {
-    double owed = fmax((solver->deadline - prover_clock()) * allowance.share, LEAST_SECONDS);
+    double owed = fmax((solver->deadline - prover_clock()) * budget.share, LEAST_SECONDS);
     for (double seconds = owed;;) {
         double start = prover_clock(), end = wall_clock() + seconds - LEAST_SECONDS / 4;
-        Z3_lbool result = run_engine(solver, in_integers, allowance.resources, seconds, values);
+        Z3_lbool result = run_engine(solver, in_integers, budget.resources, seconds, values);
         double used = prover_clock() - start;
         if (result != Z3_L_UNDEF || wall_clock() < end || used > owed / 2 || solver_is_late(solver))
             return result;
@@ -281,15 +285,16 @@ static void remember(Solver *solver, const Term *term, int64_t value)
     map_put(solver->context, &solver->example, term, kept);
 }
 
-/* Z3's example counts only if it really meets the question, which a loose encoding does not promise. */
-static bool accept_example(Solver *solver, const int64_t *values)
+/* Z3's model counts only if it really satisfies the query, which an approximate encoding does not
+ * guarantee. */
+static bool accept_model(Solver *solver, const int64_t *values)
 {
     solver->example = (Map){0};
     for (size_t i = 0; i < solver->parts.count; i++)
         if (term_is_unknown(solver->parts.items[i]))
             remember(solver, solver->parts.items[i], values[i]);
-    for (size_t i = 0; i < solver->demands.count; i++)
-        if (!solver_value(solver, solver->demands.items[i]))
+    for (size_t i = 0; i < solver->conjuncts.count; i++)
+        if (!solver_value(solver, solver->conjuncts.items[i]))
             return false;
     return true;
 }
@@ -297,51 +302,51 @@ static bool accept_example(Solver *solver, const int64_t *values)
 /* Bit operations without products are what bit vectors are good at. */
 static bool suits_only_bits(const Encoder *integers)
 {
-    return integers->is_loose && !integers->products.count;
+    return integers->is_approximate && !integers->products.count;
 }
 
-static Answer ask(Solver *solver, bool in_integers, Effort effort)
+static SolverAnswer ask(Solver *solver, bool in_integers, SolverEffort effort)
 {
-    encode_question(solver, in_integers ? encode_integer : encode_bits);
+    encode_query(solver, in_integers ? encode_integer : encode_bits);
     if (in_integers && suits_only_bits(&solver->encoder))
         return ANSWER_UNKNOWN;
     int64_t *values = NEW_ARRAY(solver->context, int64_t, solver->parts.count);
-    Z3_lbool result = run_fairly(solver, in_integers, allowances[effort][in_integers], values);
+    Z3_lbool result = run_for_processor_time(solver, in_integers, budgets[effort][in_integers], values);
     if (result != Z3_L_TRUE || solver->is_coarse)
         return result == Z3_L_FALSE ? ANSWER_IMPOSSIBLE : ANSWER_UNKNOWN;
-    if (accept_example(solver, values))
+    if (accept_model(solver, values))
         return ANSWER_POSSIBLE;
     if (!solver->encoder.products.count)
         return ANSWER_UNKNOWN;
-    /* A true example often lies near a false one. That there is none there proves nothing. */
+    /* A real model often lies near a spurious one. Finding none there proves nothing. */
     pin_products(&solver->encoder);
-    result = run_fairly(solver, in_integers, allowances[EFFORT_GLANCE][in_integers], values);
-    return result == Z3_L_TRUE && accept_example(solver, values) ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;
+    result = run_for_processor_time(solver, in_integers, budgets[EFFORT_QUICK][in_integers], values);
+    return result == Z3_L_TRUE && accept_model(solver, values) ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;
 }
 
-static void pose(Solver *solver, Term *formula, bool is_coarse)
+static void build_query(Solver *solver, Term *formula, bool is_coarse)
 {
     solver->terms->stamp++;
     solver->is_coarse = is_coarse;
-    solver->demands.count = solver->parts.count = 0;
-    demand(solver, formula);
-    demand_relevant_facts(solver);
+    solver->conjuncts.count = solver->parts.count = 0;
+    add_conjunct(solver, formula);
+    add_relevant_facts(solver);
     tie_applications(solver);
 }
 
-static Answer decide(Solver *solver, Term *formula, Effort effort)
+static SolverAnswer decide(Solver *solver, Term *formula, SolverEffort effort)
 {
-    pose(solver, formula, false);
+    build_query(solver, formula, false);
     size_t full_size = solver->parts.count;
-    if (full_size > SMALL_QUESTION) {
-        pose(solver, formula, true);
-        if (solver->parts.count < full_size * 3 / 4 && ask(solver, true, EFFORT_GLANCE) == ANSWER_IMPOSSIBLE)
+    if (full_size > SMALL_QUERY) {
+        build_query(solver, formula, true);
+        if (solver->parts.count < full_size * 3 / 4 && ask(solver, true, EFFORT_QUICK) == ANSWER_IMPOSSIBLE)
             return ANSWER_IMPOSSIBLE;
-        pose(solver, formula, false);
+        build_query(solver, formula, false);
     }
-    /* Either encoding may take long where the other is quick, so both get a glance first. */
-    Answer answer = ANSWER_UNKNOWN;
-    for (Effort spent = EFFORT_GLANCE; spent <= effort && answer == ANSWER_UNKNOWN; spent++) {
+    /* Either encoding may be slow where the other is fast, so both are first tried with a small budget. */
+    SolverAnswer answer = ANSWER_UNKNOWN;
+    for (SolverEffort spent = EFFORT_QUICK; spent <= effort && answer == ANSWER_UNKNOWN; spent++) {
         answer = ask(solver, true, spent);
         if (suits_only_bits(&solver->encoder))
             spent = effort;
@@ -351,7 +356,7 @@ static Answer decide(Solver *solver, Term *formula, Effort effort)
     return answer;
 }
 
-Answer solver_check(Solver *solver, Term *formula, Effort effort)
+SolverAnswer solver_check(Solver *solver, Term *formula, SolverEffort effort)
 {
     if (formula == solver->terms->no || map_get(&solver->impossible, formula))
         return ANSWER_IMPOSSIBLE;
@@ -359,7 +364,7 @@ Answer solver_check(Solver *solver, Term *formula, Effort effort)
         return ANSWER_UNKNOWN;
     if (!solver->session)
         start_session(solver);
-    Answer answer = decide(solver, formula, effort);
+    SolverAnswer answer = decide(solver, formula, effort);
     if (answer == ANSWER_IMPOSSIBLE)
         map_add(solver->context, &solver->impossible, formula);
     return answer;

@@ -1,4 +1,5 @@
-/* The start of a symbolic run: a symbol for whatever the question leaves open about the launch. */
+/* The start of a symbolic execution: creates a symbol for each part of the launch that the question leaves
+ * unspecified. */
 #include "checker/prover/contents.h"
 #include "ir/query.h"
 #include "support/limits.h"
@@ -37,7 +38,7 @@ static Term *index_below(Executor *executor, Term *limit, bool is_varying)
 
 static void open_geometry(Executor *executor, const Launch *launch)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Function *kernel = executor->kernel;
     int64_t most = kernel->maximum_threads && kernel->maximum_threads < LIMIT_BLOCK_THREADS
                        ? kernel->maximum_threads
@@ -125,7 +126,8 @@ static Term *unwrapped(Executor *executor, const Expression *expression)
     return left && right ? term_binary(executor->terms, kinds[operation], left, right) : NULL;
 }
 
-/* The value of a part of a formula that must fit its type. No launch runs in which it does not. */
+/* The value of a part of a size formula that must fit its type. The runtime refuses a launch in which it does
+ * not, so that is added as a fact. */
 static Term *fitted(Executor *executor, const Expression *expression)
 {
     Term *value = evaluate_index(executor, expression), *exact = unwrapped(executor, expression);
@@ -136,7 +138,7 @@ static Term *fitted(Executor *executor, const Expression *expression)
 
 static void size_shared_variable(Executor *executor, const Variable *variable, uint32_t given)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     SymbolicObject *object = symbolic_object(executor, variable);
     object->bytes = term_constant(terms, 64, (int64_t)variable->type->size);
     if (!variable_is_dynamic(variable))
@@ -157,10 +159,10 @@ static void size_shared_variable(Executor *executor, const Variable *variable, u
 
 void symbolic_run(Executor *executor, const Launch *launch)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const Function *kernel = executor->kernel;
     const VariableList *parameters = &kernel->parameters;
-    executor->round = term_constant(terms, 64, 0);
+    executor->iteration = term_constant(terms, 64, 0);
     executor->state.is_live = true;
     executor->interval_count = INTERVAL_UNLISTED + 1;
     symbolic_new_object(executor, NULL, SPACE_UNKNOWN);

@@ -1,15 +1,15 @@
-/* The symbolic machine's memory.
+/* The symbolic executor's memory.
  *
- * A small private variable lives in cells, one term for each scalar. Of all other memory only this much is
- * known: until the next store, it is some function from offsets to values. Threads share that function for
- * shared and global memory, since two threads that read one place between the same barriers and see
- * different values have already raced with a store.
+ * * * A small private variable lives in cells, one term for each scalar. All other memory is an unknown
+ * function from offsets to values, which each store replaces. Threads share that function for shared and
+ * global memory, since two threads that read one place between the same barriers and see different values
+ * have already raced with a store.
  */
 #include "checker/prover/contents.h"
 #include "ir/fold.h"
 #include "ir/query.h"
 
-enum { LARGEST_EXACT_TABLE = 64 };
+enum { LARGEST_EXACT_TABLE = 64, WORK_PER_ACCESS = 16 };
 
 /* ---- Values ---- */
 
@@ -23,7 +23,7 @@ static unsigned leaf_width(const LayoutPart *leaf)
     return leaf->is_object ? OBJECT_WIDTH : type_width(leaf->type);
 }
 
-/* Stops once there are too many. A union has the leaves of its first field. */
+/* Lists the scalars of a type, and stops once there are too many. A union has those of its first field. */
 static void add_leaves(Context *context, LayoutParts *layout, const Type *type, uint64_t offset)
 {
     if (type->kind == TYPE_STRUCT) {
@@ -111,7 +111,7 @@ static void begin_version(Executor *executor, SymbolicObject *object)
 void object_forget(Executor *executor, SymbolicObject *object)
 {
     begin_version(executor, object);
-    object->contents = object->filling = NULL;
+    object->contents = object->partial = NULL;
 }
 
 void declare_variable(Executor *executor, const Variable *variable, const SymbolicValue *value)
@@ -143,12 +143,12 @@ typedef struct {
 } Pointee;
 typedef LIST_OF(Pointee) PointeeList;
 
-static bool is_traced(const Executor *executor, Address address)
+static bool is_traced(const Executor *executor, SymbolicAddress address)
 {
     return range_within(address.object->range, (Range){0, (int64_t)executor->objects.count - 1});
 }
 
-static PointeeList find_targets(Executor *executor, Address address)
+static PointeeList find_targets(Executor *executor, SymbolicAddress address)
 {
     PointeeList targets = {0};
     if (!is_traced(executor, address))
@@ -164,7 +164,7 @@ static PointeeList find_targets(Executor *executor, Address address)
     return targets;
 }
 
-static Term *fits_view(Terms *terms, const SymbolicObject *view, Term *offset, uint64_t size)
+static Term *fits_view(TermTable *terms, const SymbolicObject *view, Term *offset, uint64_t size)
 {
     if (!view)
         return terms->yes;
@@ -172,7 +172,7 @@ static Term *fits_view(Terms *terms, const SymbolicObject *view, Term *offset, u
                          (Range){0, view->bytes->bits - (int64_t)size});
 }
 
-Address address_narrow(Executor *executor, Address address, uint64_t size)
+SymbolicAddress address_narrow(Executor *executor, SymbolicAddress address, uint64_t size)
 {
     PointeeList targets = find_targets(executor, address);
     Term *number = address.object;
@@ -188,7 +188,7 @@ Address address_narrow(Executor *executor, Address address, uint64_t size)
             view->bytes = bytes;
             map_put(executor->context, &executor->views, key, view);
         }
-        /* A view of a view is no wider than it. */
+        /* A view taken from another view must lie inside it. */
         Term *applies = term_and(executor->terms, targets.items[i].condition,
                                  fits_view(executor->terms, targets.items[i].view, address.offset, size));
         number = term_select(executor->terms, applies,
@@ -203,7 +203,7 @@ Address address_narrow(Executor *executor, Address address, uint64_t size)
 static void list_access(Executor *executor, SharedAccess access, Term *condition)
 {
     Term *const *cells = executor->state.cells;
-    if (executor->is_rehearsing || condition == executor->terms->no ||
+    if (executor->is_speculating || condition == executor->terms->no ||
         cells[CELL_INTERVAL]->range.high == INTERVAL_UNLISTED)
         return;
     Term *is_listed = term_not(
@@ -213,21 +213,21 @@ static void list_access(Executor *executor, SharedAccess access, Term *condition
     access.interval = cells[CELL_INTERVAL];
     access.warp_barriers = cells[CELL_WARP_BARRIERS];
     access.counters = executor->counters;
-    symbolic_spend(executor, sizeof access / sizeof(Term *));
+    symbolic_spend(executor, WORK_PER_ACCESS);
     LIST_PUSH(executor->context, &executor->accesses, access);
 }
 
-static void access_shared(Executor *executor, Address address, const PointeeList *targets,
+static void access_shared(Executor *executor, SymbolicAddress address, const PointeeList *targets,
                           SharedAccess access)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     Term *is_elsewhere = terms->yes;
     access.offset = address.offset;
     executor->shared_access_count++;
     for (size_t i = 0; i < targets->count; i++) {
         access.object = targets->items[i].object;
-        access.keeps_to_rows =
-            term_and(terms, address.keeps_to_rows ? address.keeps_to_rows : terms->yes,
+        access.subscripts_fit =
+            term_and(terms, address.subscripts_fit ? address.subscripts_fit : terms->yes,
                      fits_view(terms, targets->items[i].view, address.offset, access.size));
         list_access(executor, access, targets->items[i].condition);
         is_elsewhere = term_and(terms, is_elsewhere, term_not(terms, targets->items[i].condition));
@@ -248,7 +248,7 @@ static bool is_in_cells(const Executor *executor, const SymbolicObject *object)
            executor->owners.items[object->first_cell].variable == object->variable;
 }
 
-/* Whether a leaf at `offset` is either this very cell or clear of it. */
+/* Whether a scalar at `offset` either is exactly this cell or does not overlap it. */
 static bool leaves_match(const LayoutPart *cell, const LayoutPart *leaf, const Term *offset)
 {
     /* A cell in a packed struct may straddle two aligned places. */
@@ -290,7 +290,8 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
             continue;
         Term *content = as_on_this_path(executor, executor->state.cells[object->first_cell + i]);
         Term *is_here = term_with(executor->terms, TERM_EQUAL, offset, (int64_t)cell->offset);
-        /* A pointer is taken from an array of pointers only in bounds, which keeps its object known. */
+        /* An index into an array of pointers is taken to be in bounds, so that the loaded pointer's object
+         * stays known. */
         bool is_last_resort = leaf->is_object && covered == object->variable->type->size &&
                               object->layout->count * leaf->type->size == 2 * covered;
         if (!result && is_here != executor->terms->yes && !is_last_resort)
@@ -344,7 +345,7 @@ static Term *load_table(Executor *executor, SymbolicObject *table, Term *offset,
 
 static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offset, const LayoutPart *leaf)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     unsigned width = leaf_width(leaf);
     bool is_table = object->space == SPACE_CONSTANT && !object->is_buffer && object->variable->initializer;
     Term *entry = is_table ? load_table(executor, object, offset, leaf->type) : NULL;
@@ -352,11 +353,11 @@ static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offse
         return entry;
     /* A warp barrier lets memory change without a race. */
     Term *phase = executor->state.cells[CELL_WARP_BARRIERS];
-    /* A rehearsal does not know yet what the loop stores to. */
-    if (executor->is_rehearsing)
+    /* A speculative run does not know yet what the loop stores to. */
+    if (executor->is_speculating)
         return term_apply(terms, term_unknown(terms, width, object->space == SPACE_PRIVATE), offset, phase);
     if (!object->version)
-        object->version = NEW(executor->context, Version);
+        object->version = NEW(executor->context, MemoryVersion);
     Term **function = &object->version->functions[leaf->is_object ? 1 : __builtin_ctz(width)];
     const Range *range = contents_range(executor, object, leaf->type, offset);
     if (range && range->low == range->high)
@@ -389,7 +390,8 @@ static SymbolicValue load_object(Executor *executor, SymbolicObject *object, Ter
     return value;
 }
 
-SymbolicValue load_value(Executor *executor, Address address, const Type *type, bool is_volatile, Span span)
+SymbolicValue load_value(Executor *executor, SymbolicAddress address, const Type *type, bool is_volatile,
+                         Span span)
 {
     PointeeList targets = find_targets(executor, address);
     if (address.space == SPACE_SHARED)
@@ -412,7 +414,7 @@ SymbolicValue load_value(Executor *executor, Address address, const Type *type, 
 static Term *overwrite_cell(Executor *executor, const LayoutPart *cell, Term *content, Term *offset,
                             const Type *type, SymbolicValue value)
 {
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const LayoutParts *layout = type_layout(executor, type);
     Term *result = NULL, *is_written = terms->no;
     for (size_t i = 0; layout && i < layout->count; i++) {
@@ -449,7 +451,7 @@ static void store_cells(Executor *executor, Pointee target, Term *offset, const 
 }
 
 /* Buffers may overlap, unless one of them is `restrict`. */
-static void forget_buffers(Executor *executor, Address address)
+static void forget_buffers(Executor *executor, SymbolicAddress address)
 {
     const SymbolicObject *target = term_is_constant(address.object) && is_traced(executor, address)
                                        ? executor->objects.items[address.object->bits]
@@ -463,7 +465,7 @@ static void forget_buffers(Executor *executor, Address address)
     }
 }
 
-static void store(Executor *executor, Address address, const Type *type, SymbolicValue value,
+static void store(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
                   SharedAccess access)
 {
     if (address.space == SPACE_GLOBAL) {
@@ -476,7 +478,7 @@ static void store(Executor *executor, Address address, const Type *type, Symboli
     PointeeList targets = find_targets(executor, address);
     for (size_t i = 0; i < targets.count && address.space == SPACE_SHARED; i++) {
         access.offset = address.offset;
-        access.keeps_to_rows = executor->terms->yes;
+        access.subscripts_fit = executor->terms->yes;
         access.path = path_extend(executor, executor->state.path, targets.items[i].condition, false);
         contents_store(executor, targets.items[i].object, &access, type, value);
     }
@@ -491,13 +493,14 @@ static void store(Executor *executor, Address address, const Type *type, Symboli
     }
 }
 
-void store_value(Executor *executor, Address address, const Type *type, SymbolicValue value, Span span)
+void store_value(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
+                 Span span)
 {
     store(executor, address, type, value,
           (SharedAccess){.kind = ACCESS_WRITE, .span = span, .size = type->size});
 }
 
-SymbolicValue store_atomically(Executor *executor, Address address, const Type *type, Term *increment,
+SymbolicValue store_atomically(Executor *executor, SymbolicAddress address, const Type *type, Term *increment,
                                Span span)
 {
     SymbolicValue old = value_unknown(executor, type, true);

@@ -1,4 +1,4 @@
-/* States of the symbolic thread: how they part at a branch and meet again. */
+/* States of the symbolic thread: how they split at a branch and merge again. */
 #include "checker/prover/executor.h"
 
 #include <string.h>
@@ -74,7 +74,7 @@ static const PathCondition *common_ancestor(const PathCondition *left, const Pat
 bool path_is_feasible(Executor *executor, const PathCondition *path, Term *condition)
 {
     condition = term_and(executor->terms, condition, path_condition(executor, path));
-    return solver_check(executor->solver, condition, EFFORT_GLANCE) != ANSWER_IMPOSSIBLE;
+    return solver_check(executor->solver, condition, EFFORT_QUICK) != ANSWER_IMPOSSIBLE;
 }
 
 /* ---- States ---- */
@@ -116,7 +116,7 @@ void state_push_cell(Executor *executor, Term *value, CellOwner owner)
     state->cells[state->cell_count++] = value;
 }
 
-/* Whether `condition` plainly is `wanted`, given that `known` is `truth`. */
+/* Whether it follows syntactically that `condition` equals `wanted`, given that `known` equals `truth`. */
 static bool follows(const Term *known, bool truth, const Term *condition, bool wanted)
 {
     if (known == condition)
@@ -161,7 +161,7 @@ SymbolicState state_merge(Executor *executor, SymbolicState first, SymbolicState
 {
     if (!first.is_live || !second.is_live)
         return first.is_live ? first : second;
-    Terms *terms = executor->terms;
+    TermTable *terms = executor->terms;
     const PathCondition *base = common_ancestor(first.path, second.path);
     Term *first_known = path_since(executor, first.path, base, true);
     Term *second_known = path_since(executor, second.path, base, true);
@@ -180,7 +180,8 @@ SymbolicState state_merge(Executor *executor, SymbolicState first, SymbolicState
     return merged;
 }
 
-/* From the last to the first, so that the two sides of each branch meet and cancel. */
+/* Merges from the last state to the first, so that the two arms of each branch are merged with each other and
+ * their conditions cancel. */
 SymbolicState state_merge_all(Executor *executor, const StateList *states, size_t cell_count)
 {
     SymbolicState merged = {0};
@@ -195,33 +196,33 @@ SymbolicState state_merge_all(Executor *executor, const StateList *states, size_
 Term *symbolic_uniform(Executor *executor, unsigned width, Range range)
 {
     Term *symbol = term_symbol(executor->terms, width, range, false);
-    if (!executor->round->is_varying)
+    if (!executor->iteration->is_varying)
         return symbol;
-    return term_apply(executor->terms, symbol, executor->round, term_constant(executor->terms, 64, 0));
+    return term_apply(executor->terms, symbol, executor->iteration, term_constant(executor->terms, 64, 0));
 }
 
-void symbolic_note_round(Executor *executor, Term *round, bool has_barrier)
+void symbolic_note_iteration(Executor *executor, Term *iteration, bool has_barrier)
 {
-    if (executor->is_rehearsing)
+    if (executor->is_speculating)
         return;
-    map_add(executor->context, has_barrier ? &executor->barrier_rounds : &executor->free_rounds,
-            round->kind == TERM_APPLY ? round->function : round);
-    LIST_PUSH(executor->context, &executor->round_numbers, round);
+    map_add(executor->context,
+            has_barrier ? &executor->barrier_iterations : &executor->barrier_free_iterations,
+            iteration->kind == TERM_APPLY ? iteration->function : iteration);
+    LIST_PUSH(executor->context, &executor->iteration_numbers, iteration);
 }
 
-/* ---- Promises ---- */
+/* ---- assume() ---- */
 
-/* These two return whether any range has changed. */
+/* This function and the next return whether any range has changed. */
 static bool narrow(Term *term, Range range)
 {
     if (term->kind == TERM_SIGN_EXTEND ||
         (term->kind == TERM_ZERO_EXTEND && term->operands[0]->range.low >= 0))
         term = term->operands[0];
-    if (term->kind != TERM_SYMBOL || range.low > term->range.high || range.high < term->range.low ||
-        range.low > range.high || range_within(term->range, range))
+    if (term->kind != TERM_SYMBOL || range_is_empty(range_meet(term->range, range)) ||
+        range_within(term->range, range))
         return false;
-    term->range.low = range.low > term->range.low ? range.low : term->range.low;
-    term->range.high = range.high < term->range.high ? range.high : term->range.high;
+    term->range = range_meet(term->range, range);
     return true;
 }
 

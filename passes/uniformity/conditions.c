@@ -1,8 +1,8 @@
-/* What a condition teaches. In the arm where `i < 1024` holds, `i` is below 1024, and after
- * `assume(n % 256 == 0)`, `n` is a multiple of 256.
+/* Narrowing by conditions. In the arm where `i < 1024` holds, `i` is below 1024, and after `assume(n % 256 ==
+ * 0)`, `n` is a multiple of 256.
  *
- * Only a value's size and divisors are narrowed, never how it depends on the threads: that must still be
- * true when the threads of the other arm come back.
+ * Only a value's range and congruence are narrowed, never how it varies between threads. That must still be
+ * right when the threads of the other arm reconverge.
  */
 #include "passes/uniformity/walk.h"
 
@@ -13,7 +13,7 @@ static const Expression *strip_conversions(const Expression *expression, uint64_
 {
     *narrowest = expression->type->size;
     while (expression->kind == EXPRESSION_CONVERT && type_is_integer(expression->type) &&
-           type_is_counted(expression->operands[0]->type)) {
+           type_is_integral(expression->operands[0]->type)) {
         expression = expression->operands[0];
         if (expression->type->size < *narrowest)
             *narrowest = expression->type->size;
@@ -21,9 +21,9 @@ static const Expression *strip_conversions(const Expression *expression, uint64_
     return expression;
 }
 
-static bool survives_conversions(Walk *walk, const Expression *expression, const Expression *leaf)
+static bool survives_conversions(KernelWalk *walk, const Expression *expression, const Expression *leaf)
 {
-    Fact value = fact_settle(walk_peek(walk, leaf), leaf->type, walk->state.shape);
+    Fact value = fact_wrap(walk_reevaluate(walk, leaf), leaf->type, walk->state.shape);
     for (; expression != leaf; expression = expression->operands[0])
         if (!fact_fits(&value, expression->type))
             return false;
@@ -43,12 +43,12 @@ static bool is_private_load(const Expression *expression)
 }
 
 /* Applies what is known of an expression's value to the variable or the coordinate behind it. */
-static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
+static void narrow(KernelWalk *walk, const Expression *expression, Fact knowledge)
 {
     uint64_t narrowest;
     const Expression *leaf = strip_conversions(expression, &narrowest);
     bool is_coordinate = leaf->kind == EXPRESSION_COORDINATE;
-    if (!walk->state.is_reachable || !type_is_counted(leaf->type) ||
+    if (!walk->state.is_reachable || !type_is_integral(leaf->type) ||
         !(is_coordinate || is_private_load(leaf)))
         return;
     const Type *reading = leaf->type;
@@ -57,28 +57,30 @@ static void narrow(Walk *walk, const Expression *expression, Fact knowledge)
         bool tells_divisors = knowledge.modulus > 1 || knowledge.block_multiples;
         if (keeps_bits && !is_coordinate && expression->type->size == narrowest && tells_divisors)
             reading = expression->type;
-        else if (!keeps_bits || knowledge.low < 0 || !fact_fits(&knowledge, type_integer(narrowest, true)))
+        else if (!keeps_bits || knowledge.range.low < 0 ||
+                 !fact_fits(&knowledge, type_integer(narrowest, true)))
             knowledge = low_bits_of(&knowledge, narrowest);
     }
     if (is_coordinate) {
         walk->state.is_reachable = walk_narrow_coordinate(walk, leaf, &knowledge);
     } else {
-        Fact address = walk_peek(walk, leaf->operands[0]);
+        Fact address = walk_reevaluate(walk, leaf->operands[0]);
         walk->state.is_reachable = walk_narrow(walk, &address, leaf->type, reading, &knowledge);
     }
 }
 
 typedef struct {
     const Expression *expression;
-    Fact value; /* settled */
-} Side;
+    Fact value; /* It has been wrapped into the expression's type. */
+} Comparand;
 
-static void learn_order(Walk *walk, const Side *lesser, const Side *greater, bool is_strict)
+static void learn_order(KernelWalk *walk, const Comparand *lesser, const Comparand *greater, bool is_strict)
 {
     const Type *type = lesser->expression->type;
-    narrow(walk, lesser->expression, fact_between(type_minimum(type), greater->value.high - is_strict));
+    narrow(walk, lesser->expression,
+           fact_between(type_range(type).low, greater->value.range.high - is_strict));
 
-    Fact above = fact_between(lesser->value.low + is_strict, type_maximum(type));
+    Fact above = fact_between(lesser->value.range.low + is_strict, type_range(type).high);
     unsigned axis = is_strict ? 1U << lesser->value.symbol_axis : 0;
     above.above_global = lesser->value.above_global | (lesser->value.symbol == SYMBOL_GLOBAL ? axis : 0);
     above.above_thread =
@@ -86,8 +88,8 @@ static void learn_order(Walk *walk, const Side *lesser, const Side *greater, boo
     narrow(walk, greater->expression, above);
 }
 
-/* `x % d` or `x & (d - 1)` is zero. */
-static void learn_divisor(Walk *walk, const Expression *zero)
+/* If `x % d` or `x & (d - 1)` is known to be zero, `x` is a multiple of `d`. */
+static void learn_divisor(KernelWalk *walk, const Expression *zero)
 {
     uint64_t narrowest;
     const Expression *operation = strip_conversions(zero, &narrowest);
@@ -95,33 +97,37 @@ static void learn_divisor(Walk *walk, const Expression *zero)
         narrowest < operation->type->size ||
         (operation->operation != OPERATION_REMAINDER && operation->operation != OPERATION_BIT_AND))
         return;
-    Fact divisor = fact_settle(walk_peek(walk, operation->operands[1]), operation->type, walk->state.shape);
-    fact_fold(&divisor, AXIS_ALL);
+    Fact divisor =
+        fact_wrap(walk_reevaluate(walk, operation->operands[1]), operation->type, walk->state.shape);
+    fact_fold_strides(&divisor, AXIS_ALL);
     Fact multiple = fact_unknown(0, NULL);
-    if (operation->operation == OPERATION_REMAINDER && divisor.low > 0) {
+    if (operation->operation == OPERATION_REMAINDER && divisor.range.low > 0) {
         fact_set_congruence(&multiple, fact_factor(divisor), 0);
         multiple.block_multiples = divisor.block_multiples;
-    } else if (operation->operation == OPERATION_BIT_AND && fact_is_constant(&divisor) && divisor.low >= 0) {
-        fact_set_congruence(&multiple, (divisor.low + 1) & ~divisor.low, 0);
+    } else if (operation->operation == OPERATION_BIT_AND && fact_is_constant(&divisor) &&
+               divisor.range.low >= 0) {
+        fact_set_congruence(&multiple, (divisor.range.low + 1) & ~divisor.range.low, 0);
     }
     narrow(walk, operation->operands[0], multiple);
 }
 
-static void learn_equality(Walk *walk, const Side *side, Fact other, bool is_equal)
+static void learn_equality(KernelWalk *walk, const Comparand *side, Fact other, bool is_equal)
 {
     if (is_equal) {
-        fact_fold(&other, AXIS_ALL);
+        fact_fold_strides(&other, AXIS_ALL);
         narrow(walk, side->expression, other);
-        if (other.low == 0 && other.high == 0)
+        if (other.range.low == 0 && other.range.high == 0)
             learn_divisor(walk, side->expression);
-    } else if (fact_is_constant(&other) && (side->value.low == other.low || side->value.high == other.low)) {
+    } else if (fact_is_constant(&other) &&
+               (side->value.range.low == other.range.low || side->value.range.high == other.range.low)) {
         narrow(walk, side->expression,
-               fact_between(side->value.low + (side->value.low == other.low),
-                            side->value.high - (side->value.high == other.low)));
+               fact_between(side->value.range.low + (side->value.range.low == other.range.low),
+                            side->value.range.high - (side->value.range.high == other.range.low)));
     }
 }
 
-static void learn_comparison(Walk *walk, Operation operation, const Side *left, const Side *right, bool holds)
+static void learn_comparison(KernelWalk *walk, Operation operation, const Comparand *left,
+                             const Comparand *right, bool holds)
 {
     if (operation == OPERATION_EQUAL || operation == OPERATION_NOT_EQUAL) {
         bool is_equal = (operation == OPERATION_EQUAL) == holds;
@@ -136,20 +142,20 @@ static void learn_comparison(Walk *walk, Operation operation, const Side *left, 
 }
 
 /* With a NULL `right`, the comparison is with zero. */
-static Fact branch_on_comparison(Walk *walk, Operation operation, const Expression *left,
+static Fact branch_on_comparison(KernelWalk *walk, Operation operation, const Expression *left,
                                  const Expression *right, FlowState *outcomes[2])
 {
     FlowState before = walk->state;
     const Type *type = left->type;
-    Side sides[2] = {{left, walk_evaluate(walk, left).fact},
-                     {right, right ? walk_evaluate(walk, right).fact : fact_constant(0)}};
+    Comparand sides[2] = {{left, walk_evaluate(walk, left).fact},
+                          {right, right ? walk_evaluate(walk, right).fact : fact_constant(0)}};
     Fact truth = fact_binary(operation, type, sides[0].value, sides[1].value, before.shape);
-    bool teaches = type_is_counted(type) && !fact_is_constant(&truth) && walk->peeks == 0;
-    for (unsigned index = 0; teaches && index < 2; index++)
-        sides[index].value = fact_settle(sides[index].value, type, before.shape);
+    bool narrows = type_is_integral(type) && !fact_is_constant(&truth) && walk->reevaluations == 0;
+    for (unsigned index = 0; narrows && index < 2; index++)
+        sides[index].value = fact_wrap(sides[index].value, type, before.shape);
     for (unsigned holds = 0; holds < 2; holds++) {
-        walk->state.is_reachable = truth.low <= holds && holds <= truth.high;
-        if (teaches)
+        walk->state.is_reachable = range_contains(truth.range, holds);
+        if (narrows)
             learn_comparison(walk, operation, &sides[0], &sides[1], holds);
         *outcomes[holds] = walk->state;
         walk->state = before;
@@ -158,7 +164,7 @@ static Fact branch_on_comparison(Walk *walk, Operation operation, const Expressi
 }
 
 /* `decided` is the outcome that the first operand can bring about alone: false for &&, true for ||. */
-static Fact branch_on_logic(Walk *walk, const Expression *logic, bool decided, FlowState *outcomes[2])
+static Fact branch_on_logic(KernelWalk *walk, const Expression *logic, bool decided, FlowState *outcomes[2])
 {
     FlowState before = walk->state, first[2];
     Fact truth = walk_branch(walk, logic->operands[0], &first[true], &first[false]);
@@ -166,10 +172,10 @@ static Fact branch_on_logic(Walk *walk, const Expression *logic, bool decided, F
     if (first[!decided].is_reachable) {
         walk->state = first[!decided];
         Fact second = walk_branch(walk, logic->operands[1], outcomes[true], outcomes[false]);
-        truth = fact_mix(&truth, &second);
+        truth = fact_unknown_from(&truth, &second);
         walk->state = before;
     }
-    *outcomes[decided] = state_join(&walk->workshop, outcomes[decided], &first[decided]);
+    *outcomes[decided] = state_join(&walk->budget, outcomes[decided], &first[decided]);
     return truth;
 }
 
@@ -182,7 +188,7 @@ bool expression_is_test(const Expression *expression)
     return expression->kind == EXPRESSION_BINARY && expression->operation >= OPERATION_EQUAL;
 }
 
-static Fact branch_on(Walk *walk, const Expression *condition, FlowState *outcomes[2])
+static Fact branch_on(KernelWalk *walk, const Expression *condition, FlowState *outcomes[2])
 {
     if (!expression_is_test(condition))
         return branch_on_comparison(walk, OPERATION_NOT_EQUAL, condition, NULL, outcomes);
@@ -196,10 +202,10 @@ static Fact branch_on(Walk *walk, const Expression *condition, FlowState *outcom
     return branch_on_logic(walk, condition, condition->operation == OPERATION_OR, outcomes);
 }
 
-Fact walk_branch(Walk *walk, const Expression *condition, FlowState *holds, FlowState *fails)
+Fact walk_branch(KernelWalk *walk, const Expression *condition, FlowState *holds, FlowState *fails)
 {
-    Fact dependence = branch_on(walk, condition, (FlowState *[2]){fails, holds});
+    Fact variation = branch_on(walk, condition, (FlowState *[2]){fails, holds});
     if (!holds->is_reachable || !fails->is_reachable)
         return fact_constant(holds->is_reachable);
-    return fact_truth(fact_axes(&dependence), dependence.cause);
+    return fact_truth(fact_axes(&variation), variation.cause);
 }

@@ -1,40 +1,27 @@
-/* The lattice of facts: making them, settling them into a type, and joining them. */
+/* The lattice of facts: creating them, wrapping them into a type, and joining them. */
 #include "passes/uniformity/fact.h"
 
 #include <string.h>
 
-/* Bounds of this size stand for no bounds. Arithmetic on them only overshoots, and so stays unbounded. */
+/* A range that reaches this magnitude counts as unbounded. A sum or a nonzero multiple of such a range
+ * reaches it too, so it stays unbounded. */
 #define UNBOUNDED ((Wide)1 << 70)
 #define LARGEST_MODULUS ((Wide)1 << 62)
 
-Wide wide_gcd(Wide left, Wide right)
-{
-    while (right != 0 && right != 1) {
-        Wide remainder = left % right;
-        left = right;
-        right = remainder;
-    }
-    return right == 1 ? 1 : wide_max(left, -left);
-}
-
-Wide wide_floor_divide(Wide dividend, Wide divisor)
-{
-    return dividend / divisor - (dividend % divisor < 0);
-}
-
-bool type_is_counted(const Type *type)
+bool type_is_integral(const Type *type)
 {
     return type->kind == TYPE_BOOL || type_is_integer(type);
 }
 
-Wide type_minimum(const Type *type)
+Range type_range(const Type *type)
 {
-    return type_is_signed(type) ? -type_maximum(type) - 1 : 0;
+    return range_of_integer(type->kind == TYPE_BOOL ? 1 : 8 * type->size, type_is_signed(type));
 }
 
-Wide type_maximum(const Type *type)
+/* The number of values that the type has. Arithmetic in the type is modulo this number. */
+static Wide type_period(const Type *type)
 {
-    return type->kind == TYPE_BOOL ? 1 : ((Wide)1 << (8 * type->size - type_is_signed(type))) - 1;
+    return type_range(type).high - type_range(type).low + 1;
 }
 
 Wide scalar_to_wide(const Type *type, Scalar scalar)
@@ -44,8 +31,7 @@ Wide scalar_to_wide(const Type *type, Scalar scalar)
 
 Fact fact_unknown(unsigned axes, const Cause *cause)
 {
-    return (Fact){.low = -UNBOUNDED,
-                  .high = UNBOUNDED,
+    return (Fact){.range = {-UNBOUNDED, UNBOUNDED},
                   .modulus = 1,
                   .base_axes = (uint8_t)axes,
                   .cause = cause,
@@ -54,7 +40,7 @@ Fact fact_unknown(unsigned axes, const Cause *cause)
 
 Fact fact_constant(Wide value)
 {
-    Fact fact = {.low = value, .high = value, .block_multiples = value == 0 ? AXIS_ALL : 0};
+    Fact fact = {.range = {value, value}, .block_multiples = value == 0 ? AXIS_ALL : 0};
     fact_set_congruence(&fact, 0, value);
     return fact;
 }
@@ -62,20 +48,19 @@ Fact fact_constant(Wide value)
 Fact fact_between(Wide low, Wide high)
 {
     Fact fact = fact_unknown(0, NULL);
-    fact_set_range(&fact, low, high);
+    fact_set_range(&fact, (Range){low, high});
     return fact;
 }
 
-Fact fact_mix(const Fact *left, const Fact *right)
+Fact fact_unknown_from(const Fact *left, const Fact *right)
 {
     return fact_unknown(fact_axes(left) | fact_axes(right), fact_axes(left) ? left->cause : right->cause);
 }
 
-void fact_set_range(Fact *fact, Wide low, Wide high)
+void fact_set_range(Fact *fact, Range range)
 {
-    bool is_bounded = low > -UNBOUNDED && high < UNBOUNDED;
-    fact->low = is_bounded ? low : -UNBOUNDED;
-    fact->high = is_bounded ? high : UNBOUNDED;
+    bool is_bounded = range.low > -UNBOUNDED && range.high < UNBOUNDED;
+    fact->range = is_bounded ? range : (Range){-UNBOUNDED, UNBOUNDED};
 }
 
 void fact_set_congruence(Fact *fact, Wide modulus, Wide residue)
@@ -91,17 +76,17 @@ void fact_set_congruence(Fact *fact, Wide modulus, Wide residue)
 
 bool fact_is_bounded(const Fact *fact)
 {
-    return fact->high < UNBOUNDED;
+    return fact->range.high < UNBOUNDED;
 }
 
 bool fact_is_constant(const Fact *fact)
 {
-    return fact->low == fact->high;
+    return fact->range.low == fact->range.high;
 }
 
 bool fact_fits(const Fact *fact, const Type *type)
 {
-    return fact->low >= type_minimum(type) && fact->high <= type_maximum(type);
+    return range_within(fact->range, type_range(type));
 }
 
 unsigned fact_stride_axes(const Fact *fact)
@@ -117,7 +102,7 @@ unsigned fact_axes(const Fact *fact)
 
 bool fact_equal(const Fact *left, const Fact *right)
 {
-    return left->low == right->low && left->high == right->high &&
+    return left->range.low == right->range.low && left->range.high == right->range.high &&
            memcmp(left->strides, right->strides, sizeof left->strides) == 0 &&
            left->modulus == right->modulus && left->residue == right->residue &&
            left->target == right->target && left->targets == right->targets &&
@@ -126,26 +111,27 @@ bool fact_equal(const Fact *left, const Fact *right)
            left->symbol == right->symbol && left->symbol_axis == right->symbol_axis;
 }
 
-/* The least and the most that the strides along `axes` add to the base. */
-static void bound_terms(const Fact *fact, unsigned axes, BlockShape shape, Wide *least, Wide *most)
+/* The range of what the strides along `axes` add to the base. */
+static Range stride_terms(const Fact *fact, unsigned axes, ThreadExtents shape)
 {
-    *least = *most = 0;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        Wide term = axes >> axis & 1 ? (Wide)fact->strides[axis] * (shape.extents[axis] - 1) : 0;
-        *(term < 0 ? least : most) += term;
-    }
+    Range sum = {0, 0};
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (axes >> axis & 1 && fact->strides[axis])
+            sum = range_add(sum, range_multiply((Range){0, shape.extents[axis] - 1},
+                                                range_of_value(fact->strides[axis])));
+    return sum;
 }
 
-bool fact_keeps_to_window(const Fact *fact, unsigned axes, Wide window, BlockShape shape, Wide *least_term)
+bool fact_stays_in_window(const Fact *fact, unsigned axes, Wide window, ThreadExtents shape, Wide *least_term)
 {
-    Wide most_term;
-    bound_terms(fact, axes, shape, least_term, &most_term);
+    Range terms = stride_terms(fact, axes, shape);
     Wide known = wide_gcd(fact->modulus, window);
-    return wide_floor_divide(fact->residue + *least_term, known) ==
-           wide_floor_divide(fact->residue + most_term, known);
+    *least_term = terms.low;
+    return wide_floor_divide(fact->residue + terms.low, known) ==
+           wide_floor_divide(fact->residue + terms.high, known);
 }
 
-void fact_fold(Fact *fact, unsigned axes)
+void fact_fold_strides(Fact *fact, unsigned axes)
 {
     for (unsigned axis = 0; axis < 3; axis++) {
         if (!(axes >> axis & 1) || fact->strides[axis] == 0)
@@ -157,28 +143,25 @@ void fact_fold(Fact *fact, unsigned axes)
     }
 }
 
-void fact_vary(Fact *fact, unsigned axes, const Cause *cause)
+void fact_mark_varying(Fact *fact, unsigned axes, const Cause *cause)
 {
     if (axes && !fact->base_axes)
         fact->cause = cause;
     fact->base_axes |= axes;
 }
 
-Fact fact_tidy(Fact fact, BlockShape shape)
+Fact fact_simplify(Fact fact, ThreadExtents shape)
 {
     if (fact.modulus == 0) {
-        Wide least, most;
-        bound_terms(&fact, AXIS_ALL, shape, &least, &most);
-        least = wide_max(fact.low, fact.residue + least);
-        most = wide_min(fact.high, fact.residue + most);
-        if (least <= most)
-            fact_set_range(&fact, least, most);
+        Range reached = range_add(range_of_value(fact.residue), stride_terms(&fact, AXIS_ALL, shape));
+        if (range_overlaps(fact.range, reached))
+            fact_set_range(&fact, range_meet(fact.range, reached));
     }
     bool is_constant = fact_is_constant(&fact);
     if (is_constant) {
         if (fact_stride_axes(&fact))
             fact.block_multiples = 0;
-        fact_set_congruence(&fact, 0, fact.low);
+        fact_set_congruence(&fact, 0, fact.range.low);
     }
     for (unsigned axis = 0; axis < 3; axis++) {
         if (is_constant || shape.extents[axis] == 1) {
@@ -195,40 +178,42 @@ static void forget_symbols(Fact *fact)
     fact->symbol = fact->symbol_axis = 0;
 }
 
-Fact fact_settle(Fact fact, const Type *type, BlockShape shape)
+Fact fact_wrap(Fact fact, const Type *type, ThreadExtents shape)
 {
     if (fact_fits(&fact, type))
         return fact;
     forget_symbols(&fact);
-    Wide minimum = type_minimum(type), period = type_maximum(type) - minimum + 1;
-    Wide shift = wide_floor_divide(fact.low - minimum, period) * period;
-    if (fact.high - shift < minimum + period) {
-        fact_set_range(&fact, fact.low - shift, fact.high - shift);
+    Wide minimum = type_range(type).low, period = type_period(type);
+    Wide shift = wide_floor_divide(fact.range.low - minimum, period) * period;
+    if (fact.range.high - shift < minimum + period) {
+        fact_set_range(&fact, range_subtract(fact.range, range_of_value(shift)));
         fact_set_congruence(&fact, fact.modulus, fact.residue - shift);
         return fact;
     }
-    /* Values wrap at multiples of half the period. Threads that stay between two of those wrap alike. */
+    /* Values wrap only at multiples of half the period. If all threads stay between two such multiples, they
+     * all wrap by the same amount and the strides still hold. */
     Wide least_term;
-    if (!fact_keeps_to_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
-        fact_fold(&fact, AXIS_ALL);
+    if (!fact_stays_in_window(&fact, AXIS_ALL, period / 2, shape, &least_term))
+        fact_fold_strides(&fact, AXIS_ALL);
     fact_set_congruence(&fact, wide_gcd(fact.modulus, period), fact.residue);
-    fact_set_range(&fact, minimum, type_maximum(type));
+    fact_set_range(&fact, type_range(type));
     return fact;
 }
 
-bool fact_try_settle(Fact *fact, const Type *type, BlockShape shape)
+bool fact_try_wrap(Fact *fact, const Type *type, ThreadExtents shape)
 {
-    Fact settled = fact_settle(*fact, type, shape);
-    if (fact_stride_axes(&settled) != fact_stride_axes(fact))
+    Fact wrapped = fact_wrap(*fact, type, shape);
+    if (fact_stride_axes(&wrapped) != fact_stride_axes(fact))
         return false;
-    *fact = settled;
+    *fact = wrapped;
     return true;
 }
 
 bool fact_wraps_outside(const Fact *fact, const Fact *knowledge, const Type *type)
 {
-    Wide period = type_maximum(type) - type_minimum(type) + 1;
-    return knowledge->high - period < fact->low && knowledge->low + period > fact->high;
+    Wide period = type_period(type);
+    return knowledge->range.high - period < fact->range.low &&
+           knowledge->range.low + period > fact->range.high;
 }
 
 Fact fact_join(const Fact *left, const Fact *right)
@@ -237,18 +222,18 @@ Fact fact_join(const Fact *left, const Fact *right)
     for (unsigned axis = 0; axis < 3; axis++)
         unequal |= (unsigned)(left->strides[axis] != right->strides[axis]) << axis;
     Fact joined = *left, other = *right;
-    fact_fold(&joined, unequal);
-    fact_fold(&other, unequal);
+    fact_fold_strides(&joined, unequal);
+    fact_fold_strides(&other, unequal);
 
     if (!fact_axes(&joined) || (other.base_axes && !joined.base_axes))
         joined.cause = other.cause;
     joined.base_axes |= other.base_axes;
-    fact_set_range(&joined, wide_min(joined.low, other.low), wide_max(joined.high, other.high));
+    fact_set_range(&joined, range_join(joined.range, other.range));
     Wide modulus = wide_gcd(wide_gcd(joined.modulus, other.modulus), (Wide)joined.residue - other.residue);
     if (joined.target != other.target) {
-        /* Equal offsets into different variables must not pass for one constant. */
+        /* Equal offsets into different variables must not be mistaken for one constant. */
         joined.target = NULL;
-        fact_set_range(&joined, -UNBOUNDED, UNBOUNDED);
+        fact_set_range(&joined, RANGE_UNBOUNDED);
         modulus = modulus ? modulus : LARGEST_MODULUS;
     }
     fact_set_congruence(&joined, modulus, joined.residue);
@@ -264,25 +249,27 @@ Fact fact_join(const Fact *left, const Fact *right)
 Fact fact_widen(const Fact *before, const Fact *after, const Type *type)
 {
     Fact wider = fact_join(before, after);
-    bool falls = wider.low<before->low, rises = wider.high> before->high;
+    bool falls = wider.range.low < before->range.low;
+    bool rises = wider.range.high > before->range.high;
     if (!falls && !rises)
         return wider;
-    if (type_is_counted(type) && fact_fits(&wider, type)) {
-        Wide floor = wider.low >= 0 ? 0 : type_minimum(type);
-        fact_set_range(&wider, falls ? floor : wider.low, rises ? type_maximum(type) : wider.high);
+    if (type_is_integral(type) && fact_fits(&wider, type)) {
+        Wide floor = wider.range.low >= 0 ? 0 : type_range(type).low;
+        fact_set_range(&wider, (Range){falls ? floor : wider.range.low,
+                                       rises ? type_range(type).high : wider.range.high});
     } else {
-        fact_set_range(&wider, -UNBOUNDED, UNBOUNDED);
+        fact_set_range(&wider, RANGE_UNBOUNDED);
     }
     return wider;
 }
 
 bool fact_meet(Fact *fact, const Fact *knowledge)
 {
-    fact->low = wide_max(fact->low, knowledge->low);
-    fact->high = wide_min(fact->high, knowledge->high);
+    fact->range = range_meet(fact->range, knowledge->range);
     fact->above_thread |= knowledge->above_thread;
     fact->above_global |= knowledge->above_global;
-    /* The rest of what is known is about the value, and so about the base only where they are the same. */
+    /* The congruence in `knowledge` describes the whole value, so it applies to the base only if there are no
+     * strides. */
     if (!fact_stride_axes(fact) && fact->modulus != 0) {
         fact->block_multiples |= knowledge->block_multiples;
         if (knowledge->modulus % fact->modulus == 0)
@@ -291,5 +278,5 @@ bool fact_meet(Fact *fact, const Fact *knowledge)
             fact_set_congruence(
                 fact, fact->modulus / wide_gcd(fact->modulus, knowledge->modulus) * knowledge->modulus, 0);
     }
-    return fact->low <= fact->high;
+    return !range_is_empty(fact->range);
 }

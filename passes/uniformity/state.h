@@ -1,5 +1,5 @@
-/* States: what is known at one point of the walk. They are cheap to copy, since all their parts are shared
- * and never change, and two that grew from one are compared in the time that their differences take. */
+/* States: what is known at one point of the walk. Their parts are immutable and shared, so a copy is cheap,
+ * and comparing two states with a common ancestor takes time in proportion to their differences. */
 #ifndef KCC_PASSES_UNIFORMITY_STATE_H
 #define KCC_PASSES_UNIFORMITY_STATE_H
 
@@ -14,34 +14,34 @@ typedef struct {
 PersistentTable table_empty(uint32_t key_count);
 const AbstractValue *table_get(PersistentTable table, uint32_t key);
 /* A NULL value removes the key. */
-void table_put(Workshop *workshop, PersistentTable *table, uint32_t key, const AbstractValue *value);
+void table_put(WorkBudget *budget, PersistentTable *table, uint32_t key, const AbstractValue *value);
 /* Visits each key that both tables have, with different values. */
 typedef void TableVisit(uint32_t key, const AbstractValue *left, const AbstractValue *right, void *data);
-void table_compare(Workshop *workshop, PersistentTable left, PersistentTable right, TableVisit *visit,
+void table_compare(WorkBudget *budget, PersistentTable left, PersistentTable right, TableVisit *visit,
                    void *data);
 
-/* Threads that have gone another way, and will be met again at the end of the construct `depth` deep in the
- * current function. A list holds one for each such depth, the deepest first. */
-typedef struct Departure {
+/* Threads that have taken another path, and will reconverge at the end of the construct that is nested
+ * `depth` deep in the current function. A list has one entry for each such depth, the deepest first. */
+typedef struct DivergedPath {
     unsigned depth, axes;
     const Cause *cause;
-    const struct Departure *next;
-} Departure;
+    const struct DivergedPath *next;
+} DivergedPath;
 
-const Departure *departures_add(Workshop *workshop, const Departure *list, Departure departure);
+const DivergedPath *diverged_add(WorkBudget *budget, const DivergedPath *list, DivergedPath path);
 /* Returns `left` itself if `right` adds nothing. */
-const Departure *departures_join(Workshop *workshop, const Departure *left, const Departure *right);
+const DivergedPath *diverged_join(WorkBudget *budget, const DivergedPath *left, const DivergedPath *right);
 
 /* A zeroed state is one that no thread can reach. */
 typedef struct {
     bool is_reachable;
-    BlockShape shape;
-    PersistentTable variables;   /* the private ones that are in scope */
-    PersistentTable coordinates; /* what conditions and promises have shown of them */
-    const Departure *departures;
+    ThreadExtents shape;
+    PersistentTable variables;   /* The private variables that are in scope. */
+    PersistentTable coordinates; /* What conditions and assume() have shown about the indices and sizes. */
+    const DivergedPath *diverged;
 } FlowState;
 
-/* What holds if the threads came one way or the other. */
-FlowState state_join(Workshop *workshop, const FlowState *left, const FlowState *right);
+/* The state where two paths of control flow join. */
+FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState *right);
 
 #endif

@@ -11,6 +11,7 @@
 #define KCC_CODEGEN_CPU_SSA_PROGRAM_H
 
 #include "ir/ir.h"
+#include "support/range.h"
 
 typedef enum {
     /* Leaf nodes belong to no sequence, and can be used anywhere. */
@@ -82,17 +83,13 @@ typedef struct {
     uint64_t offset; /* Its place in the thread's frame, unless it is uniform. */
 } BarrierCell;
 
-typedef struct {
-    int64_t low, high; /* a ulong that may pass INT64_MAX has the whole range of int64_t */
-} Range;
-
 struct SsaNode {
     Opcode opcode;
     uint32_t serial;
     const Type *type; /* a scalar type, or void */
     SsaNodeList operands;
     Span span;
-    Range range;
+    Range range;                   /* A ulong that may pass INT64_MAX has the whole range of int64_t. */
     SsaNode *parent;               /* the IF or LOOP that it is in or belongs to */
     unsigned axes;                 /* the axes of the block along which its value can differ */
     int32_t strides[STRIDE_KINDS]; /* estimates: see strides.c */
