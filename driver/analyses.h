@@ -16,11 +16,11 @@ typedef struct {
     void (*print)(const char *text, size_t length, void *data);
     void (*progress)(uint64_t blocks_done, uint64_t block_count, void *data);
     void *data;
-} Interpretation;
+} InterpreterRequest;
 
 /* Runs the launch in the interpreter, leaving its results in its buffers. The answer is the profile, if one
  * was asked for and there was no error. */
-void interpret_launch(const Module *module, const struct Launch *launch, const Interpretation *how,
+void interpret_launch(const Module *module, const struct Launch *launch, const InterpreterRequest *how,
                       DiagnosticFormat format, Text *output);
 
 /* What `verify` and `report` take besides a compilation. */
@@ -30,13 +30,13 @@ typedef struct {
     const char *command_name; /* starts the command that reproduces a fault */
     double timeout_seconds;   /* for each kernel of `verify`, or 0 for the default */
     uint32_t registers;       /* for each thread in `report`, or 0 if unknown */
-} Query;
+} AnalysisOptions;
 
-void query_set_timeout(Query *query, const char *value);
-void query_set_registers(Query *query, const char *value);
+void query_set_timeout(AnalysisOptions *query, const char *value);
+void query_set_registers(AnalysisOptions *query, const char *value);
 
 /* Returns whether some kernel was left undecided. A refutation is an error or a warning. */
-bool verify_kernels(Compilation *compilation, Query *query, Text *output);
-void report_kernels(Compilation *compilation, Query *query, Text *output);
+bool verify_kernels(Compilation *compilation, AnalysisOptions *query, Text *output);
+void report_kernels(Compilation *compilation, AnalysisOptions *query, Text *output);
 
 #endif

@@ -1,7 +1,7 @@
 /* Gives each parameter and each launch-sized shared array of a kernel its NAME=VALUE. */
 #include "driver/binding.h"
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
 #include "support/diagnostics.h"

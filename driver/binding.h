@@ -3,7 +3,7 @@
 #ifndef KCC_DRIVER_BINDING_H
 #define KCC_DRIVER_BINDING_H
 
-#include "driver/values/assignments.h"
+#include "driver/values/named_values.h"
 
 typedef struct {
     const Variable *parameter;

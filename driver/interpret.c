@@ -4,7 +4,7 @@
 #include "checker/interpreter/interpreter.h"
 #include "support/json.h"
 
-void interpret_launch(const Module *module, const Launch *launch, const Interpretation *how,
+void interpret_launch(const Module *module, const Launch *launch, const InterpreterRequest *how,
                       DiagnosticFormat format, Text *output)
 {
     Context *context = module->context;

@@ -2,18 +2,18 @@ libstages_la_SOURCES += \
 	driver/analyses.h driver/interpret.c driver/report.c driver/verify.c \
 	driver/archive.c driver/archive.h \
 	driver/binding.c driver/binding.h \
-	driver/checking/launches.c \
+	driver/checking/images.c \
 	driver/checking/log.c driver/checking/log.h \
-	driver/checking/results.c \
+	driver/checking/latest.c \
 	driver/checking/session.c driver/checking/session.h \
 	driver/compilation.c driver/compilation.h \
-	driver/library.c \
+	driver/entry_points.c \
 	driver/options.c driver/options.h \
 	driver/pipeline.c \
 	driver/products.c \
-	driver/program.c driver/program.h \
+	driver/results.c driver/results.h \
 	driver/replay.c driver/replay.h \
-	driver/values/assignments.c driver/values/assignments.h \
+	driver/values/named_values.c driver/values/named_values.h \
 	driver/values/elements.c driver/values/elements.h \
 	driver/values/npy.c driver/values/npy.h \
 	driver/values/patterns.c driver/values/patterns.h
@@ -32,5 +32,5 @@ command_without_devices = \
 	driver/command/help.c \
 	driver/command/main.c \
 	driver/command/output.c \
-	driver/command/results.c \
+	driver/command/run_results.c \
 	driver/command/run.c driver/command/run.h

@@ -6,7 +6,7 @@
 
 #include "checker/prover/prover.h"
 #include "driver/compilation.h"
-#include "driver/values/assignments.h"
+#include "driver/values/named_values.h"
 
 /* A witness that the sanitizer has confirmed. */
 typedef struct {

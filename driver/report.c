@@ -1,12 +1,12 @@
 /* `report`: completes each kernel's launch from the user's assignments, noting whatever it has to assume. */
 #include "driver/analyses.h"
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "driver/options.h"
 #include "driver/values/patterns.h"
 #include "ir/query.h"
 #include "passes/occupancy/occupancy.h"
-#include "passes/occupancy/report.h"
+#include "passes/occupancy/report_output.h"
 #include "support/diagnostics.h"
 
 #include <string.h>
@@ -15,7 +15,7 @@ enum { ASSUMED_THREADS = 256, MOST_REGISTERS = 512 };
 
 typedef struct {
     Context *context;
-    Query *query;
+    AnalysisOptions *query;
     StringList *names; /* that can take a value */
     Launch launch;
     Report report;
@@ -26,7 +26,7 @@ typedef struct {
     LIST_PUSH((reporter)->context, &(reporter)->report.assumptions, \
               context_format((reporter)->context, __VA_ARGS__))
 
-void query_set_registers(Query *query, const char *value)
+void query_set_registers(AnalysisOptions *query, const char *value)
 {
     query->registers =
         (uint32_t)option_number(query->assignments.context, "--registers", value, 1, MOST_REGISTERS);
@@ -117,7 +117,7 @@ static void choose_block(Reporter *reporter)
     memcpy(reporter->report.block, block, sizeof kernel->block);
 }
 
-static bool prepare_report(const Compilation *compilation, Query *query, const Function *kernel,
+static bool prepare_report(const Compilation *compilation, AnalysisOptions *query, const Function *kernel,
                            StringList *names, Report *report)
 {
     const char *name = compilation->settings.architecture;
@@ -156,7 +156,7 @@ static void print_json(const Compilation *compilation, const Report *reports, si
     json_append_text(context, json_keep(context, document), output);
 }
 
-void report_kernels(Compilation *compilation, Query *query, Text *output)
+void report_kernels(Compilation *compilation, AnalysisOptions *query, Text *output)
 {
     Context *context = compilation->context;
     Module *module = compile_lowered_module(compilation, compilation->settings.target);

@@ -15,7 +15,7 @@ static const char *const outcome_names[] = {
     [OUTCOME_PROVED] = "proved", [OUTCOME_UNDECIDED] = "undecided", [OUTCOME_REFUTED] = "refuted"};
 
 typedef struct {
-    Query *query;
+    AnalysisOptions *query;
     Replayer replayer;
     Question question;
     Verdict verdict;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* ---- The question ---- */
 
-void query_set_timeout(Query *query, const char *value)
+void query_set_timeout(AnalysisOptions *query, const char *value)
 {
     query->timeout_seconds = option_real(query->assignments.context, "--timeout", value, 0.001);
 }
@@ -41,7 +41,7 @@ static const Assignment *find_given(Inquiry *inquiry, const char *name, StringLi
 
 static void pose_question(Inquiry *inquiry, StringList *names)
 {
-    Query *query = inquiry->query;
+    AnalysisOptions *query = inquiry->query;
     Context *context = inquiry->replayer.module->context;
     const Function *kernel = inquiry->replayer.kernel;
     Launch launch = {.kernel = kernel,
@@ -154,7 +154,7 @@ static json_t *verdict_json(const Inquiry *inquiry)
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 
-bool verify_kernels(Compilation *compilation, Query *query, Text *output)
+bool verify_kernels(Compilation *compilation, AnalysisOptions *query, Text *output)
 {
     Context *context = compilation->context;
     const bool wants_json = compilation->diagnostic_format != FORMAT_TEXT;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/device.h"
-#include "runtime/format/formula.h"
+#include "runtime/format/size_formula.h"
 
 enum { WARP_THREADS = 32, USUAL_MOST_ITEMS = 32 };
 #define MOST_THREADS_ALONG_AXIS (UINT64_C(1) << 31)

@@ -1,7 +1,7 @@
 ## What the compiler shares with the runtime. Each library has its own private copy.
 runtime_common = \
 	runtime/format/checker.h runtime/format/checksum.h runtime/format/image.h \
-	runtime/format/formula.c runtime/format/formula.h \
+	runtime/format/size_formula.c runtime/format/size_formula.h \
 	runtime/format/metadata.c runtime/format/metadata_search.c runtime/format/metadata.h \
 	runtime/format/kernel_printf.c runtime/format/kernel_printf.h
 

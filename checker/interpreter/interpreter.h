@@ -5,7 +5,7 @@
 #ifndef KCC_CHECKER_INTERPRETER_INTERPRETER_H
 #define KCC_CHECKER_INTERPRETER_INTERPRETER_H
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "support/text.h"
 
 typedef struct Profile Profile;

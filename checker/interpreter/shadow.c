@@ -16,47 +16,47 @@
 #include "checker/interpreter/findings.h"
 #include "support/limits.h"
 
-typedef uint64_t Timestamp;
+typedef uint64_t AccessStamp;
 
 enum { THREAD_BITS = 10, SITE_BITS = 18, LARGEST_CELL = 16 };
-#define TICK ((Timestamp)1 << (THREAD_BITS + SITE_BITS))
+#define TICK ((AccessStamp)1 << (THREAD_BITS + SITE_BITS))
 _Static_assert(LIMIT_BLOCK_THREADS <= 1 << THREAD_BITS, "a stamp holds any thread");
 _Static_assert(LIMIT_INLINED_NODES / 2 <= 1 << SITE_BITS,
                "a stamp holds any access, which is two nodes or more");
 
 typedef struct {
-    Timestamp latest, earlier;
+    AccessStamp latest, earlier;
 } ShadowCell;
 
 typedef struct Shadow {
     uint64_t size;
     unsigned cell_shift;
     ShadowCell *cells[ACCESS_KIND_COUNT]; /* each made on first use */
-    Timestamp last_use[ACCESS_KIND_COUNT];
+    AccessStamp last_use[ACCESS_KIND_COUNT];
 } Shadow;
 
 /* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all. */
 typedef struct {
     uint64_t first_block;
-    Timestamp start, duration;
+    AccessStamp start, duration;
 } BlockRun;
 
 /* A thread's part in hand-offs. The times of an earlier block are harmless, being older than all others. */
 typedef struct {
-    Timestamp block_fence, device_fence;
-    Timestamp released; /* the last fence that an atomic has followed */
-    Timestamp acquired; /* the last atomic */
+    AccessStamp block_fence, device_fence;
+    AccessStamp released; /* the last fence that an atomic has followed */
+    AccessStamp acquired; /* the last atomic */
 } HandOff;
 
 typedef struct Ordering {
-    Timestamp now, block_start, barrier;
-    Timestamp warp_barriers[LIMIT_BLOCK_THREADS / WARP_SIZE];
+    AccessStamp now, block_start, barrier;
+    AccessStamp warp_barriers[LIMIT_BLOCK_THREADS / WARP_SIZE];
     LIST_OF(BlockRun) runs;
 
     bool has_fences;
     HandOff hand_offs[LIMIT_BLOCK_THREADS];
-    Timestamp first_acquired; /* the running block's first atomic on global memory, or 0 */
-    LIST_OF(Timestamp)
+    AccessStamp first_acquired; /* the running block's first atomic on global memory, or 0 */
+    LIST_OF(AccessStamp)
     released; /* by block: the last device fence that an atomic on global memory has followed */
 } Ordering;
 
@@ -67,7 +67,7 @@ Ordering *ordering_create(Context *context)
     return NEW(context, Ordering);
 }
 
-static Timestamp tick(Machine *machine)
+static AccessStamp tick(Machine *machine)
 {
     machine->ordering->now += TICK;
     if (machine->ordering->now == 0)
@@ -78,7 +78,7 @@ static Timestamp tick(Machine *machine)
 void ordering_start_block(Machine *machine)
 {
     Ordering *ordering = machine->ordering;
-    Timestamp start = tick(machine), duration = start - ordering->block_start;
+    AccessStamp start = tick(machine), duration = start - ordering->block_start;
     if (machine->block_number > 0 &&
         (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
         LIST_PUSH(machine->context, &ordering->runs,
@@ -94,12 +94,12 @@ void ordering_pass_barrier(Machine *machine)
 
 void ordering_pass_warp_barrier(Machine *machine, Threads threads)
 {
-    Timestamp now = tick(machine);
+    AccessStamp now = tick(machine);
     FOR_THREADS (thread, threads)
         machine->ordering->warp_barriers[thread / WARP_SIZE] = now;
 }
 
-static uint64_t stamp_block(const Machine *machine, Timestamp stamp)
+static uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
 {
     const Ordering *ordering = machine->ordering;
     if (stamp >= ordering->block_start)
@@ -113,7 +113,7 @@ static uint64_t stamp_block(const Machine *machine, Timestamp stamp)
     return run->first_block + (stamp - run->start) / run->duration;
 }
 
-static inline uint32_t stamp_thread(Timestamp stamp)
+static inline uint32_t stamp_thread(AccessStamp stamp)
 {
     return stamp & ((1 << THREAD_BITS) - 1);
 }
@@ -122,7 +122,7 @@ static inline uint32_t stamp_thread(Timestamp stamp)
 
 void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads threads)
 {
-    Timestamp now = tick(machine);
+    AccessStamp now = tick(machine);
     machine->ordering->has_fences = true;
     FOR_THREADS (thread, threads) {
         machine->ordering->hand_offs[thread].block_fence = now;
@@ -134,7 +134,7 @@ void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads thr
 static void pass_atomic(Machine *machine, const Batch *batch)
 {
     Ordering *ordering = machine->ordering;
-    Timestamp device_fence = 0;
+    AccessStamp device_fence = 0;
     FOR_THREADS (thread, batch->threads) {
         HandOff *hand_off = &ordering->hand_offs[thread];
         hand_off->released = hand_off->block_fence;
@@ -152,10 +152,10 @@ static void pass_atomic(Machine *machine, const Batch *batch)
         LIST_LAST(&ordering->released) = device_fence;
 }
 
-static bool was_handed_off(const Machine *machine, Timestamp stamp, uint32_t thread)
+static bool was_handed_off(const Machine *machine, AccessStamp stamp, uint32_t thread)
 {
     const Ordering *ordering = machine->ordering;
-    Timestamp acquired = ordering->hand_offs[thread].acquired;
+    AccessStamp acquired = ordering->hand_offs[thread].acquired;
     if (stamp >= ordering->block_start)
         return stamp < ordering->hand_offs[stamp_thread(stamp)].released && stamp < acquired;
     uint64_t block = stamp_block(machine, stamp);
@@ -204,9 +204,9 @@ static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
 
 /* What the loops below need, copied to where the compiler can see that their stores leave it alone. */
 typedef struct {
-    Timestamp barrier;
-    Timestamp foreign_limit; /* stamps from 1 up to this come from other blocks; shared memory has none */
-    const Timestamp *warp_barriers;
+    AccessStamp barrier;
+    AccessStamp foreign_limit; /* stamps from 1 up to this come from other blocks; shared memory has none */
+    const AccessStamp *warp_barriers;
     unsigned cell_shift;
     uint64_t cells_each;
     Threads threads;
@@ -219,17 +219,17 @@ static inline uint64_t first_cell(ShadowView view, uint32_t thread)
     return (value_at(view.addresses, thread) - view.base) >> view.cell_shift;
 }
 
-static inline bool is_foreign(ShadowView view, Timestamp stamp)
+static inline bool is_foreign(ShadowView view, AccessStamp stamp)
 {
     return stamp - 1 < view.foreign_limit;
 }
 
-static inline bool is_same_warp(Timestamp stamp, uint32_t thread)
+static inline bool is_same_warp(AccessStamp stamp, uint32_t thread)
 {
     return (stamp_thread(stamp) ^ thread) < WARP_SIZE;
 }
 
-static inline bool is_unordered(ShadowView view, Timestamp stamp, uint32_t thread)
+static inline bool is_unordered(ShadowView view, AccessStamp stamp, uint32_t thread)
 {
     if (stamp < view.barrier)
         return is_foreign(view, stamp);
@@ -238,7 +238,7 @@ static inline bool is_unordered(ShadowView view, Timestamp stamp, uint32_t threa
 }
 
 static void report_race(Machine *machine, const Batch *batch, Site *site, uint32_t thread, uint64_t cell,
-                        AccessKind kind, Timestamp stamp)
+                        AccessKind kind, AccessStamp stamp)
 {
     if (machine->ordering->has_fences && was_handed_off(machine, stamp, thread))
         return;
@@ -275,7 +275,7 @@ static void check_against(Machine *machine, const Batch *batch, Site *site, Shad
     }
 }
 
-static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, Timestamp stamp)
+static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, AccessStamp stamp)
 {
     uint32_t thread = stamp_thread(stamp);
     bool keeps_earlier =
@@ -287,7 +287,7 @@ static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, Timestamp 
 
 /* Writes race with each other, within one batch too, so they are checked as they are remembered. */
 static void remember_writes(Machine *machine, const Batch *batch, Site *site, ShadowView view,
-                            Timestamp stamp)
+                            AccessStamp stamp)
 {
     ShadowCell *cells = batch->object->shadow->cells[ACCESS_WRITE];
     for (uint64_t part = 0; part < view.cells_each; part++) {
@@ -300,7 +300,7 @@ static void remember_writes(Machine *machine, const Batch *batch, Site *site, Sh
 }
 
 /* The hottest loop. It is kept apart so that it holds no call, and all that it needs stays in registers. */
-__attribute__((noinline)) static void remember_others(ShadowCell *cells, ShadowView view, Timestamp stamp)
+__attribute__((noinline)) static void remember_others(ShadowCell *cells, ShadowView view, AccessStamp stamp)
 {
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
@@ -347,7 +347,7 @@ void shadow_check(Machine *machine, const Batch *batch)
         if (kind != own_kind && shadow->cells[kind] && may_race)
             check_against(machine, batch, site, view, kind);
     }
-    Timestamp stamp = ordering->now | ((Timestamp)site->number << THREAD_BITS) % TICK;
+    AccessStamp stamp = ordering->now | ((AccessStamp)site->number << THREAD_BITS) % TICK;
     if (own_kind == ACCESS_WRITE)
         remember_writes(machine, batch, site, view, stamp);
     else

@@ -8,7 +8,7 @@
 #ifndef KCC_CHECKER_PROVER_EXECUTOR_H
 #define KCC_CHECKER_PROVER_EXECUTOR_H
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "checker/prover/solver.h"
 
 enum {

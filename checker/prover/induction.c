@@ -16,13 +16,13 @@ enum {
     LONGEST_CYCLE = 8
 };
 
-static TermSubstitution new_substitution(const LoopSummary *summary, bool is_strict)
+static TermSubstitution new_substitution(const InductionSummary *summary, bool is_strict)
 {
     return (TermSubstitution){.first_serial = summary->first_serial, .is_strict = is_strict};
 }
 
-static Term *with_symbol_in(Executor *executor, const LoopSummary *summary, Term *term, const Term *symbol,
-                            Range range)
+static Term *with_symbol_in(Executor *executor, const InductionSummary *summary, Term *term,
+                            const Term *symbol, Range range)
 {
     TermSubstitution substitution = new_substitution(summary, false);
     map_put(executor->context, &substitution.replacements, symbol,
@@ -58,7 +58,7 @@ static Term *difference(TermTable *terms, Term *term, const Term *symbol, unsign
 }
 
 /* Whether every iteration that starts with the variable in `range` ends the loop. */
-static bool ends_within(Executor *executor, const LoopSummary *summary, const Term *symbol, Range range)
+static bool ends_within(Executor *executor, const InductionSummary *summary, const Term *symbol, Range range)
 {
     for (const PathCondition *path = summary->back_edge; path != summary->entry; path = path->parent)
         if (path->condition->size < LARGEST_STUDIED_TERM && path->condition->newest >= symbol->serial &&
@@ -68,7 +68,7 @@ static bool ends_within(Executor *executor, const LoopSummary *summary, const Te
 }
 
 /* Finds by binary search a limit that the loop's condition puts on a monotonic counter. */
-static bool find_limit(Executor *executor, const LoopSummary *summary, Recurrence *counter, Range start,
+static bool find_limit(Executor *executor, const InductionSummary *summary, Recurrence *counter, Range start,
                        Range possible)
 {
     Range step = counter->step->range;
@@ -103,7 +103,7 @@ static Term *widen(TermTable *terms, Term *term, bool is_signed)
     return term_resize(terms, term, 64, is_signed);
 }
 
-static bool solver_excludes_wrapping(Executor *executor, const LoopSummary *summary,
+static bool solver_excludes_wrapping(Executor *executor, const InductionSummary *summary,
                                      const Recurrence *counter, Range range)
 {
     TermTable *terms = executor->terms;
@@ -114,7 +114,8 @@ static bool solver_excludes_wrapping(Executor *executor, const LoopSummary *summ
     return !path_is_feasible(executor, summary->back_edge, term_not(terms, term_in_range(terms, sum, range)));
 }
 
-static void study_wrapping(Executor *executor, const LoopSummary *summary, Recurrence *counter, Range start)
+static void study_wrapping(Executor *executor, const InductionSummary *summary, Recurrence *counter,
+                           Range start)
 {
     const Type *type = executor->owners.items[counter->cell].type;
     unsigned width = counter->symbol->width;
@@ -140,7 +141,8 @@ static void study_wrapping(Executor *executor, const LoopSummary *summary, Recur
     counter->range = range;
 }
 
-static bool solve_sum(Executor *executor, const LoopSummary *summary, Recurrence *recurrence, Range start)
+static bool solve_sum(Executor *executor, const InductionSummary *summary, Recurrence *recurrence,
+                      Range start)
 {
     unsigned budget = LARGEST_STUDIED_TERM;
     Term *step = difference(executor->terms, recurrence->next, recurrence->symbol, &budget);
@@ -176,7 +178,7 @@ static bool solve_shift(Recurrence *recurrence)
 }
 
 /* For each recurrence that cycles, or that may yet, its value in the current state; NULL for the others. */
-static Term **values_of(Executor *executor, const LoopSummary *summary, bool with_unsolved)
+static Term **values_of(Executor *executor, const InductionSummary *summary, bool with_unsolved)
 {
     Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
@@ -189,7 +191,7 @@ static Term **values_of(Executor *executor, const LoopSummary *summary, bool wit
 }
 
 /* Advances the values by one iteration. A value that depends on any other changing cell becomes NULL. */
-static void advance_values(Executor *executor, const LoopSummary *summary, Term **values)
+static void advance_values(Executor *executor, const InductionSummary *summary, Term **values)
 {
     TermSubstitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++)
@@ -203,7 +205,7 @@ static void advance_values(Executor *executor, const LoopSummary *summary, Term 
 }
 
 /* Finds the largest set of cells that depend only on each other, and that `period` iterations restore. */
-static void solve_cycles(Executor *executor, LoopSummary *summary, unsigned period)
+static void solve_cycles(Executor *executor, InductionSummary *summary, unsigned period)
 {
     size_t count = summary->recurrences.count;
     Term **starts = values_of(executor, summary, true),
@@ -229,7 +231,7 @@ static void solve_cycles(Executor *executor, LoopSummary *summary, unsigned peri
 
 /* The smallest range that contains the first value and that an iteration preserves. If a few attempts do not
  * find it, returns a wider one. */
-static Range stable_range(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
+static Range stable_range(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
                           Range start)
 {
     Range loose = range_join(start, recurrence->next->range), range = start;
@@ -243,7 +245,7 @@ static Range stable_range(Executor *executor, const LoopSummary *summary, const 
     return loose;
 }
 
-void induction_solve(Executor *executor, LoopSummary *summary)
+void induction_solve(Executor *executor, InductionSummary *summary)
 {
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         Recurrence *recurrence = &summary->recurrences.items[i];
@@ -293,7 +295,7 @@ static Term *shifted(TermTable *terms, const Recurrence *counter, Term *start, T
                        term_binary(terms, TERM_SHIFT_RIGHT, start, distance));
 }
 
-static Term *cycled(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
+static Term *cycled(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
                     Term *iterations)
 {
     TermTable *terms = executor->terms;
@@ -308,7 +310,7 @@ static Term *cycled(Executor *executor, const LoopSummary *summary, const Recurr
 }
 
 /* Returns NULL if the rule gives no exact value. */
-static Term *exact_value(Executor *executor, const LoopSummary *summary, const Recurrence *recurrence,
+static Term *exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
                          Term *iterations)
 {
     TermTable *terms = executor->terms;
@@ -327,7 +329,7 @@ static Term *exact_value(Executor *executor, const LoopSummary *summary, const R
 }
 
 /* The part of the condition for continuing after that iteration that the closed forms can express. */
-static Term *continues_after(Executor *executor, const LoopSummary *summary, Term *iteration)
+static Term *continues_after(Executor *executor, const InductionSummary *summary, Term *iteration)
 {
     TermSubstitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
@@ -348,7 +350,7 @@ static Term *continues_after(Executor *executor, const LoopSummary *summary, Ter
     return conjunction;
 }
 
-static int64_t most_iterations(const LoopSummary *summary)
+static int64_t most_iterations(const InductionSummary *summary)
 {
     uint64_t most = MOST_ITERATIONS;
     for (size_t i = 0; i < summary->recurrences.count; i++) {
@@ -365,7 +367,7 @@ static int64_t most_iterations(const LoopSummary *summary)
 
 /* A shifted counter soon stops changing, so the condition of the previous iteration says too little. This
  * collects the condition of each early iteration, and returns a bound on the number of iterations. */
-static int64_t study_early_iterations(Executor *executor, const LoopSummary *summary, int64_t most,
+static int64_t study_early_iterations(Executor *executor, const InductionSummary *summary, int64_t most,
                                       TermList *conditions)
 {
     int64_t shifts = 1;
@@ -407,7 +409,8 @@ static Term *bounded_step_facts(Executor *executor, const Recurrence *counter, T
     return term_not(terms, term_or(terms, too_little, too_much));
 }
 
-Term *induction_limits(Executor *executor, const LoopSummary *summary, Term *const *starts, Term *iterations)
+Term *induction_limits(Executor *executor, const InductionSummary *summary, Term *const *starts,
+                       Term *iterations)
 {
     TermTable *terms = executor->terms;
     Term *conjunction = terms->yes;
@@ -422,7 +425,7 @@ Term *induction_limits(Executor *executor, const LoopSummary *summary, Term *con
     return conjunction;
 }
 
-Term *induction_advance(Executor *executor, const LoopSummary *summary, bool is_varying)
+Term *induction_advance(Executor *executor, const InductionSummary *summary, bool is_varying)
 {
     TermTable *terms = executor->terms;
     SymbolicState *state = &executor->state;

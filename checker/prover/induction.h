@@ -36,17 +36,18 @@ typedef struct {
     const PathCondition *entry, *back_edge;
     Term *invariant; /* A condition on the recurrences' symbols that holds at each iteration's start. */
     bool repeats, has_barrier, touches_shared_memory;
-} LoopSummary;
+} InductionSummary;
 
 /* Finds each recurrence's rule. The current state must be the one at the loop's entry. */
-void induction_solve(Executor *executor, LoopSummary *summary);
+void induction_solve(Executor *executor, InductionSummary *summary);
 /* Advances the current state by any number of iterations, and returns the symbol for that number. */
-Term *induction_advance(Executor *executor, const LoopSummary *summary, bool is_varying);
+Term *induction_advance(Executor *executor, const InductionSummary *summary, bool is_varying);
 /* The condition that each counter which never wraps is still in its range, `iterations` after the cells held
  * `starts`. */
-Term *induction_limits(Executor *executor, const LoopSummary *summary, Term *const *starts, Term *iterations);
+Term *induction_limits(Executor *executor, const InductionSummary *summary, Term *const *starts,
+                       Term *iterations);
 
 /* Defined in invariants.c. The current state must be the one at the loop's entry. */
-Term *find_invariant(Executor *executor, const LoopSummary *summary);
+Term *find_invariant(Executor *executor, const InductionSummary *summary);
 
 #endif

@@ -10,7 +10,7 @@ enum { MOST_GUESSES = 96, MOST_ORDERED_VARIABLES = 6, LARGEST_SIDE = 64 };
 
 typedef struct {
     Executor *executor;
-    const LoopSummary *summary;
+    const InductionSummary *summary;
     /* It is strict, so it fails on a term that depends on more than the cells. */
     TermSubstitution own_symbols;
     Map seen;
@@ -57,7 +57,7 @@ static void search_for_comparisons(Guesser *guesser, Term *term, Map *visited)
         search_for_comparisons(guesser, term->operands[i], visited);
 }
 
-static TermList make_guesses(Executor *executor, const LoopSummary *summary)
+static TermList make_guesses(Executor *executor, const InductionSummary *summary)
 {
     TermTable *terms = executor->terms;
     Guesser guesser = {.executor = executor,
@@ -128,7 +128,7 @@ static void remove_failing(Executor *executor, TermList *guesses, const PathCond
     }
 }
 
-Term *find_invariant(Executor *executor, const LoopSummary *summary)
+Term *find_invariant(Executor *executor, const InductionSummary *summary)
 {
     TermSubstitution first = {.first_serial = summary->first_serial}, next = first;
     for (size_t i = 0; i < summary->recurrences.count; i++) {

@@ -19,7 +19,7 @@ typedef struct {
     const Statement *statement;
     size_t cell_count;
     const Variable *counter; /* The variable whose value a witness shows, or NULL. */
-    LoopSummary summary;
+    InductionSummary summary;
     StateList exits;
 } RunningLoop;
 
@@ -149,7 +149,7 @@ static void note_plain_store(Statement *statement, void *data)
 static bool confirm_guesses(SpeculativeRun *speculation, unsigned attempt)
 {
     Executor *executor = speculation->loop->executor;
-    LoopSummary *summary = &speculation->loop->summary;
+    InductionSummary *summary = &speculation->loop->summary;
     size_t known = summary->recurrences.count;
     for (size_t cell = CELL_WARP_BARRIERS; cell < speculation->loop->cell_count; cell++)
         if (executor->state.cells[cell] != speculation->entry->cells[cell])
@@ -177,7 +177,7 @@ static bool confirm_guesses(SpeculativeRun *speculation, unsigned attempt)
 static void run_speculatively(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    LoopSummary *summary = &loop->summary;
+    InductionSummary *summary = &loop->summary;
     const Executor before = *executor;
     SpeculativeRun speculation = {loop, &before.state, NEW_ARRAY(executor->context, bool, loop->cell_count)};
     const Visitor visitor = {.statement = note_plain_store, .data = &speculation};
@@ -239,7 +239,7 @@ static void leave_together(Executor *executor, SymbolicState *state, const PathC
 static void run_barrier_free_iterations(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    const LoopSummary *summary = &loop->summary;
+    const InductionSummary *summary = &loop->summary;
     const PathCondition *entry = executor->state.path;
     Term *outer_iteration = executor->iteration;
     size_t first_exit = loop->exits.count;

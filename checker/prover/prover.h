@@ -8,7 +8,7 @@
 #ifndef KCC_CHECKER_PROVER_PROVER_H
 #define KCC_CHECKER_PROVER_PROVER_H
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "support/diagnostics.h"
 
 typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_COUNT } Property;

@@ -93,8 +93,8 @@ static SymbolicValue open_argument(Executor *executor, const Variable *parameter
 
 static Term *fitted(Executor *executor, const Expression *expression);
 
-/* The low 64 bits of the exact value that runtime/format/formula.c gives to this part of a formula, or NULL
- * for the operations that are not followed. */
+/* The low 64 bits of the exact value that runtime/format/size_formula.c gives to this part of a formula, or
+ * NULL for the operations that are not followed. */
 static Term *unwrapped(Executor *executor, const Expression *expression)
 {
     static const TermKind kinds[] = {[OPERATION_ADD] = TERM_ADD,

@@ -2,7 +2,7 @@
 #include "driver/checking/session.h"
 
 #include "driver/options.h"
-#include "driver/program.h"
+#include "driver/results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

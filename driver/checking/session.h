@@ -17,7 +17,7 @@ typedef struct CheckSession {
     uint64_t launch_count, step_limit;
 } CheckSession;
 
-/* results.c */
+/* latest.c */
 /* Makes the program, which may be NULL, the calling thread's results. Returns `status`, unless memory ran
  * out. */
 kcc_status results_keep(kcc_program *program, kcc_status status);
@@ -25,7 +25,7 @@ const char *results_diagnostics(void);
 /* Logs the diagnostics of `origin` and the profile, and keeps a copy as the results. */
 kcc_status session_report(CheckSession *session, Context *origin, const Text *profile);
 
-/* launches.c */
+/* images.c */
 kcc_status session_load(const kcc_image *image, struct CheckedImage **loaded, ByteRange *metadata);
 void session_unload(struct CheckedImage *loaded);
 kcc_status session_launch(CheckSession *session, const CheckedLaunch *launch);

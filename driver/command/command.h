@@ -33,7 +33,7 @@ typedef struct {
     Compilation compilation;
     Action action;
     StringList inputs;
-    Query query;
+    AnalysisOptions query;
 
     const char *output, *header, *diagnostics_file;
     struct {

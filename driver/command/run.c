@@ -96,12 +96,12 @@ static void run_interpreted(Run *run)
 {
     Command *command = run->command;
     Progress progress = {time(NULL) + 1, false};
-    const Interpretation how = {.sanitize = command->run.sanitize,
-                                .profile = command->run.profile,
-                                .step_limit = command->run.step_limit,
-                                .print = print_kernel_output,
-                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                                .data = &progress};
+    const InterpreterRequest how = {.sanitize = command->run.sanitize,
+                                    .profile = command->run.profile,
+                                    .step_limit = command->run.step_limit,
+                                    .print = print_kernel_output,
+                                    .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                                    .data = &progress};
     Text profile = {0};
     interpret_launch(run->launch.module, launch_for_checker(&run->launch), &how,
                      command->compilation.diagnostic_format, &profile);

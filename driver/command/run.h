@@ -13,7 +13,7 @@ typedef struct {
 /* run_device.c. Leaves the first launch's results in the parameters' data. */
 bool run_on_device(Run *run);
 
-/* results.c */
+/* run_results.c */
 /* Refuses a --print, --save or --expect that names no buffer. */
 void run_check_result_names(const Run *run);
 void run_show_results(const Run *run, bool shows_by_default);

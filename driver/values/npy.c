@@ -28,28 +28,28 @@ typedef struct {
     Elements data;
     LIST_OF(bool) is_big_endian; /* for each leaf */
     bool is_fortran, has_shape;
-} Reader;
+} NpyReader;
 
-static _Noreturn void refuse(const Reader *reader, const char *reason)
+static _Noreturn void refuse(const NpyReader *reader, const char *reason)
 {
     diagnose_fatal(reader->context, DIAGNOSTIC_FILE_ACCESS, NO_SPAN, "cannot use '%s': %s", reader->path,
                    reason);
 }
 
-static void require(const Reader *reader, bool holds)
+static void require(const NpyReader *reader, bool holds)
 {
     if (!holds)
         refuse(reader, "its header is damaged");
 }
 
-static char peek(Reader *reader)
+static char peek(NpyReader *reader)
 {
     while (reader->next < reader->end && isspace((unsigned char)*reader->next))
         reader->next++;
     return reader->next < reader->end ? *reader->next : '\0';
 }
 
-static bool take(Reader *reader, const char *word)
+static bool take(NpyReader *reader, const char *word)
 {
     const size_t length = strlen(word);
     if (!peek(reader) || (size_t)(reader->end - reader->next) < length ||
@@ -60,13 +60,13 @@ static bool take(Reader *reader, const char *word)
 }
 
 /* Passes the comma after an item. Returns false once the closing bracket has been passed too. */
-static bool has_another(Reader *reader, const char *closing)
+static bool has_another(NpyReader *reader, const char *closing)
 {
     take(reader, ",");
     return !take(reader, closing);
 }
 
-static const char *read_string(Reader *reader)
+static const char *read_string(NpyReader *reader)
 {
     const char quote = peek(reader);
     require(reader, quote == '\'' || quote == '"');
@@ -77,7 +77,7 @@ static const char *read_string(Reader *reader)
     return context_copy_text(reader->context, start, (size_t)(reader->next++ - start));
 }
 
-static uint64_t read_integer(Reader *reader)
+static uint64_t read_integer(NpyReader *reader)
 {
     uint64_t value = 0;
     require(reader, isdigit((unsigned char)peek(reader)));
@@ -90,7 +90,7 @@ static uint64_t read_integer(Reader *reader)
 }
 
 /* Returns the product of the dimensions, and lists them in `shaped` if that is not NULL. */
-static uint64_t read_shape(Reader *reader, Elements *shaped)
+static uint64_t read_shape(NpyReader *reader, Elements *shaped)
 {
     uint64_t product = 1;
     require(reader, take(reader, "("));
@@ -103,14 +103,14 @@ static uint64_t read_shape(Reader *reader, Elements *shaped)
     return product;
 }
 
-static void add_leaf(Reader *reader, const Type *type, uint64_t offset, bool is_big_endian)
+static void add_leaf(NpyReader *reader, const Type *type, uint64_t offset, bool is_big_endian)
 {
     require(reader, reader->data.leaves.count < MOST_FIELDS);
     LIST_PUSH(reader->context, &reader->data.leaves, (Leaf){type, offset, ""});
     LIST_PUSH(reader->context, &reader->is_big_endian, is_big_endian);
 }
 
-static void read_plain_type(Reader *reader)
+static void read_plain_type(NpyReader *reader)
 {
     const char *descriptor = read_string(reader),
                *code = descriptor + (*descriptor && strchr("<>|=", *descriptor));
@@ -124,14 +124,14 @@ static void read_plain_type(Reader *reader)
     if (*code != 'V')
         refuse(reader, context_format(reader->context, "its element type is %s'%s', which no kernel has",
                                       *code == 'c' ? "the complex " : "", descriptor));
-    Reader padding = {
+    NpyReader padding = {
         .context = reader->context, .path = reader->path, .next = code + 1, .end = code + strlen(code)};
     reader->data.stride += read_integer(&padding);
     require(reader, reader->data.stride <= UINT32_MAX);
 }
 
 /* Makes an array of the field that began with leaf `first`, at offset `start`. */
-static void repeat_field(Reader *reader, size_t first, uint64_t start, uint64_t times)
+static void repeat_field(NpyReader *reader, size_t first, uint64_t start, uint64_t times)
 {
     const size_t end = reader->data.leaves.count;
     const uint64_t size = reader->data.stride - start;
@@ -144,7 +144,7 @@ static void repeat_field(Reader *reader, size_t first, uint64_t start, uint64_t 
 }
 
 /* A string such as '<f4', or a list of (name, type) and (name, type, shape). */
-static void read_type(Reader *reader, int depth)
+static void read_type(NpyReader *reader, int depth)
 {
     if (!take(reader, "[")) {
         read_plain_type(reader);
@@ -164,7 +164,7 @@ static void read_type(Reader *reader, int depth)
     }
 }
 
-static void read_header(Reader *reader)
+static void read_header(NpyReader *reader)
 {
     require(reader, take(reader, "{"));
     while (has_another(reader, "}")) {
@@ -184,7 +184,7 @@ static void read_header(Reader *reader)
     require(reader, reader->has_shape && reader->data.leaves.count);
 }
 
-static void open_file(Reader *reader, const Text *file)
+static void open_file(NpyReader *reader, const Text *file)
 {
     const unsigned char *bytes = (const unsigned char *)file->bytes;
     if (file->length < MAGIC_LENGTH + 6 || memcmp(bytes, magic, MAGIC_LENGTH) != 0)
@@ -214,7 +214,7 @@ static void reverse(unsigned char *bytes, size_t length)
     }
 }
 
-static void make_little_endian(const Reader *reader)
+static void make_little_endian(const NpyReader *reader)
 {
     const Elements *data = &reader->data;
     for (size_t leaf = 0; leaf < data->leaves.count; leaf++)
@@ -224,7 +224,7 @@ static void make_little_endian(const Reader *reader)
 }
 
 /* In Fortran order the first index runs fastest. */
-static void make_row_major(Reader *reader)
+static void make_row_major(NpyReader *reader)
 {
     Elements *data = &reader->data;
     const unsigned char *columns = data->bytes;
@@ -239,7 +239,7 @@ static void make_row_major(Reader *reader)
     }
 }
 
-static void require_type(const Reader *reader, const Type *found, const Type *wanted)
+static void require_type(const NpyReader *reader, const Type *found, const Type *wanted)
 {
     if (found != wanted)
         refuse(reader,
@@ -258,7 +258,7 @@ static bool includes_padding(const Elements *data, const Elements *elements)
 
 void npy_read(Context *context, const char *path, const Text *file, Elements *elements)
 {
-    Reader reader = {.context = context, .path = path};
+    NpyReader reader = {.context = context, .path = path};
     const Elements *data = &reader.data;
     open_file(&reader, file);
     make_little_endian(&reader);

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "ir/query.h"
-#include "runtime/format/formula.h"
+#include "runtime/format/size_formula.h"
 #include "support/diagnostics.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 typedef struct {
     Text text; /* for people and hand-written hosts: "blockDim.x + 2 * radius" */
-    Text code; /* for the runtime, as runtime/format/formula.h lays it out */
+    Text code; /* for the runtime, as runtime/format/size_formula.h lays it out */
 } PackedFormula;
 
 /* `parameters` are those that the metadata lists for the kernel, in its order. */

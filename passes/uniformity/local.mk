@@ -28,5 +28,5 @@ libstages_la_SOURCES += \
 	passes/occupancy/architectures.h \
 	passes/occupancy/occupancy.c \
 	passes/occupancy/occupancy.h \
-	passes/occupancy/report.c \
-	passes/occupancy/report.h
+	passes/occupancy/report_output.c \
+	passes/occupancy/report_output.h

@@ -6,6 +6,7 @@
 #ifndef KCC_RUNTIME_FORMAT_IMAGE_H
 #define KCC_RUNTIME_FORMAT_IMAGE_H
 
+#include <kcc/runtime.h>
 #include <stdint.h>
 
 /* An image bears the lowest version that has all its members, so that older runtimes can still launch it. */
@@ -46,7 +47,7 @@ typedef struct kcc_cpu_kernel {
 /* x86-64's baseline, x86-64-v3 and x86-64-v4. Other machines, and code built for one CPU, use the first. */
 enum { KCC_CPU_BASELINE, KCC_CPU_AVX2, KCC_CPU_AVX512, KCC_CPU_LEVELS };
 
-typedef struct kcc_image {
+struct kcc_image {
     uint64_t version;
     const unsigned char *cpu_metadata;
     uint64_t cpu_metadata_size;
@@ -61,6 +62,6 @@ typedef struct kcc_image {
      * driver/archive.h describes. Only the compiler reads them, for the `sanitize` device. */
     const unsigned char *source_archive;
     uint64_t source_archive_size;
-} kcc_image;
+};
 
 #endif

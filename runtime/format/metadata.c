@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "runtime/format/checksum.h"
-#include "runtime/format/formula.h"
+#include "runtime/format/size_formula.h"
 
 const char metadata_out_of_memory[] = "there is no memory for its metadata";
 static const char malformed[] = "its metadata is malformed";
@@ -23,7 +23,7 @@ typedef struct {
     FieldRecord *next_field;
     ArrayRecord *next_array;
     ParameterRecord *next_parameter;
-} Reader;
+} MetadataReader;
 
 static uint32_t word_at(const unsigned char *bytes)
 {
@@ -86,13 +86,13 @@ static const char *read_string(Cursor *cursor)
     return string.size ? (const char *)string.bytes : "";
 }
 
-static void read_module(Reader *reader, Cursor *cursor)
+static void read_module(MetadataReader *reader, Cursor *cursor)
 {
     reader->metadata->target = read_string(cursor);
     reader->metadata->build_options = read_string(cursor);
 }
 
-static void read_struct(Reader *reader, Cursor *cursor)
+static void read_struct(MetadataReader *reader, Cursor *cursor)
 {
     StructRecord *record = &reader->metadata->structs[reader->metadata->struct_count++];
     record->name = read_string(cursor);
@@ -102,7 +102,7 @@ static void read_struct(Reader *reader, Cursor *cursor)
     record->fields = reader->next_field;
 }
 
-static void read_field(Reader *reader, Cursor *cursor)
+static void read_field(MetadataReader *reader, Cursor *cursor)
 {
     FieldRecord *field = reader->next_field++;
     field->name = read_string(cursor);
@@ -116,7 +116,7 @@ static void read_field(Reader *reader, Cursor *cursor)
     reader->metadata->structs[owner].field_count++;
 }
 
-static void read_kernel(Reader *reader, Cursor *cursor)
+static void read_kernel(MetadataReader *reader, Cursor *cursor)
 {
     KernelRecord *kernel = &reader->metadata->kernels[reader->metadata->kernel_count++];
     kernel->name = read_string(cursor);
@@ -131,7 +131,7 @@ static void read_kernel(Reader *reader, Cursor *cursor)
     kernel->parameters = reader->next_parameter;
 }
 
-static void read_array(Reader *reader, Cursor *cursor)
+static void read_array(MetadataReader *reader, Cursor *cursor)
 {
     ArrayRecord *array = reader->next_array++;
     array->name = read_string(cursor);
@@ -147,7 +147,7 @@ static void read_array(Reader *reader, Cursor *cursor)
     reader->metadata->kernels[reader->metadata->kernel_count - 1].array_count++;
 }
 
-static void read_parameter(Reader *reader, Cursor *cursor)
+static void read_parameter(MetadataReader *reader, Cursor *cursor)
 {
     ParameterRecord *parameter = reader->next_parameter++;
     parameter->name = read_string(cursor);
@@ -165,7 +165,7 @@ static void read_parameter(Reader *reader, Cursor *cursor)
 }
 
 static const struct {
-    void (*read)(Reader *reader, Cursor *cursor);
+    void (*read)(MetadataReader *reader, Cursor *cursor);
     size_t size;
     RecordTag follows; /* a kind that must have come earlier */
 } record_kinds[RECORD_TAG_END] = {
@@ -201,7 +201,7 @@ static const char *count_records(ByteRange records, size_t counts[RECORD_TAG_END
 }
 
 /* A later format may add to the end of a record, so bytes left over are no fault. */
-static bool read_records(Reader *reader, ByteRange records)
+static bool read_records(MetadataReader *reader, ByteRange records)
 {
     for (Cursor cursor = {records, false}; cursor.rest.size;) {
         uint64_t tag = read_long(&cursor) / 2;
@@ -263,7 +263,7 @@ static const char *read_header(const unsigned char *block, size_t size, ByteRang
 }
 
 /* Makes room for the records, and points `records` at a copy of them that follows. */
-static bool open_reader(Reader *reader, const size_t counts[RECORD_TAG_END], ByteRange *records)
+static bool open_reader(MetadataReader *reader, const size_t counts[RECORD_TAG_END], ByteRange *records)
 {
     size_t offsets[RECORD_TAG_END], end = sizeof(Metadata);
     for (int tag = RECORD_MODULE; tag < RECORD_TAG_END; tag++) {
@@ -290,7 +290,7 @@ Metadata *metadata_read(const void *bytes, size_t size, const char **problem)
     if ((*problem = read_header(bytes, size, &records)) || (*problem = count_records(records, counts)))
         return NULL;
 
-    Reader reader;
+    MetadataReader reader;
     if (!open_reader(&reader, counts, &records)) {
         *problem = metadata_out_of_memory;
         return NULL;

@@ -71,7 +71,7 @@ typedef struct {
     uint32_t count, offset; /* of a static array */
     uint32_t metal_binding;
     const char *formula_text;
-    ByteRange formula; /* as runtime/format/formula.h encodes it; empty if there is none */
+    ByteRange formula; /* as runtime/format/size_formula.h encodes it; empty if there is none */
 } ArrayRecord;
 
 typedef struct {

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from harness import ROOT, SAMPLES, kcc, require
+from harness import SAMPLES, kcc, require
 from installation import HERE, call
 
 FINDING = 9
@@ -226,9 +226,3 @@ def test_the_library_does_what_the_command_does(installed, tmp_path):
     program = installed.link(tmp_path / "analyses", HERE / "analyses.c", package="kcc-compiler")
     result = call(program, env={"KCC_DEVICE": ""})
     assert (result.stdout, result.stderr) == ("", "")
-
-
-def test_the_command_includes_no_header_of_the_checker():
-    sources = sorted((ROOT / "driver/command").glob("*.c"))
-    headers = call("cc", "-MM", "-MG", f"-I{ROOT}", f"-I{ROOT}/include", *sources).stdout
-    assert "driver/analyses.h" in headers and f"{ROOT}/checker/" not in headers

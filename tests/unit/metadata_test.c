@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "runtime/format/checksum.h"
-#include "runtime/format/formula.h"
 #include "runtime/format/kernel_printf.h"
+#include "runtime/format/size_formula.h"
 #include "tests/unit/unit.h"
 
 #define BYTES(...) ((ByteRange){(const unsigned char[]){__VA_ARGS__}, sizeof((unsigned char[]){__VA_ARGS__})})

@@ -8,7 +8,7 @@
 #define KCC_TESTS_CPU_EVALUATOR_H
 
 #include "checker/interpreter/value.h"
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "codegen/cpu/ssa/program.h"
 
 /* A node's value in each thread. Signed overflow *poisons* a value, as in LLVM: that is harmless while only

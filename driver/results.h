@@ -1,6 +1,6 @@
 /* A kcc_program: a context, and the few results that were left in it. */
-#ifndef KCC_DRIVER_PROGRAM_H
-#define KCC_DRIVER_PROGRAM_H
+#ifndef KCC_DRIVER_RESULTS_H
+#define KCC_DRIVER_RESULTS_H
 
 #include "runtime/format/image.h"
 #include "support/render.h"

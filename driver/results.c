@@ -1,5 +1,5 @@
 /* The results of a call of the library, and the functions that read them. */
-#include "driver/program.h"
+#include "driver/results.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* `kcc report`: a kernel's shared memory and its occupancy, as text for people and as JSON. */
-#ifndef KCC_PASSES_OCCUPANCY_REPORT_H
-#define KCC_PASSES_OCCUPANCY_REPORT_H
+#ifndef KCC_PASSES_OCCUPANCY_REPORT_OUTPUT_H
+#define KCC_PASSES_OCCUPANCY_REPORT_OUTPUT_H
 
 #include "ir/ir.h"
 #include "passes/occupancy/architectures.h"

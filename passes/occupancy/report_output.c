@@ -1,6 +1,6 @@
 /* Lays the dynamic arrays out after the static ones, works out the occupancy, and prints both as text or as
  * JSON. */
-#include "passes/occupancy/report.h"
+#include "passes/occupancy/report_output.h"
 
 #include "ir/query.h"
 #include "passes/occupancy/occupancy.h"

@@ -3,8 +3,8 @@
  * It is a tree in prefix order. Each node is a byte for its step and a byte for its type; a leaf's are
  * followed by a little-endian operand.
  */
-#ifndef KCC_RUNTIME_FORMAT_FORMULA_H
-#define KCC_RUNTIME_FORMAT_FORMULA_H
+#ifndef KCC_RUNTIME_FORMAT_SIZE_FORMULA_H
+#define KCC_RUNTIME_FORMAT_SIZE_FORMULA_H
 
 #include "runtime/format/metadata.h"
 

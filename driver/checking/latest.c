@@ -2,7 +2,7 @@
  * or replaced. */
 #include "driver/checking/session.h"
 
-#include "driver/program.h"
+#include "driver/results.h"
 
 #include <pthread.h>
 

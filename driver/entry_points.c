@@ -2,7 +2,7 @@
  * and derives its status from the diagnostics. */
 #include "driver/analyses.h"
 #include "driver/options.h"
-#include "driver/program.h"
+#include "driver/results.h"
 
 typedef enum { CALL_COMPILE, CALL_EMIT, CALL_VERIFY, CALL_REPORT } LibraryCallKind;
 
@@ -14,7 +14,7 @@ typedef struct {
 
     kcc_program *program;
     Compilation compilation;
-    Query query;
+    AnalysisOptions query;
     bool is_only_to_sanitize, is_undecided;
 } LibraryRequest;
 

@@ -1,5 +1,5 @@
 /* Keeps track of which assignments have been used, so that a misspelt name is an error. */
-#include "driver/values/assignments.h"
+#include "driver/values/named_values.h"
 
 #include "driver/options.h"
 #include "driver/values/npy.h"

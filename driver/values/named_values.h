@@ -1,7 +1,7 @@
 /* The user's NAME=VALUE words, which give values to parameters and sizes to dynamic shared arrays. A value
  * that does not fit is a usage error, and abandons the work. */
-#ifndef KCC_DRIVER_VALUES_ASSIGNMENTS_H
-#define KCC_DRIVER_VALUES_ASSIGNMENTS_H
+#ifndef KCC_DRIVER_VALUES_NAMED_VALUES_H
+#define KCC_DRIVER_VALUES_NAMED_VALUES_H
 
 #include "driver/values/elements.h"
 

@@ -1,11 +1,11 @@
 /* Compiles an image's sources as far as the interpreter needs, and runs a host program's launches of it. */
 #include "driver/checking/session.h"
 
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 #include "driver/analyses.h"
 #include "driver/archive.h"
 #include "driver/options.h"
-#include "driver/program.h"
+#include "driver/results.h"
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
 
@@ -123,10 +123,10 @@ static void interpret_wanted(void *data)
     diagnostics_inherit_options(check->context, module.context);
     module.context = check->context;
     const Launch launch = describe_launch(check);
-    const Interpretation how = {.sanitize = !check->wanted->profile,
-                                .profile = check->wanted->profile,
-                                .step_limit = check->session->step_limit,
-                                .print = print_kernel_output};
+    const InterpreterRequest how = {.sanitize = !check->wanted->profile,
+                                    .profile = check->wanted->profile,
+                                    .step_limit = check->session->step_limit,
+                                    .print = print_kernel_output};
     interpret_launch(&module, &launch, &how, check->session->log.format, &check->profile);
 }
 

@@ -1,10 +1,10 @@
 /* The sizes of dynamic shared arrays in one launch. A formula is packed as for the metadata and given to the
  * runtime's evaluator, so that the checkers accept exactly the launches that a device does. */
-#include "checker/launch.h"
+#include "checker/launch_description.h"
 
 #include "ir/query.h"
 #include "passes/metadata/pack_formula.h"
-#include "runtime/format/formula.h"
+#include "runtime/format/size_formula.h"
 #include "support/diagnostics.h"
 #include "support/limits.h"
 

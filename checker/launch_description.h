@@ -1,7 +1,7 @@
 /* One concrete launch of a kernel: what a host program asks for, or what `kcc run` builds from its arguments,
  * or the prover from a witness. */
-#ifndef KCC_CHECKER_LAUNCH_H
-#define KCC_CHECKER_LAUNCH_H
+#ifndef KCC_CHECKER_LAUNCH_DESCRIPTION_H
+#define KCC_CHECKER_LAUNCH_DESCRIPTION_H
 
 #include "checker/host_buffers.h"
 #include "ir/ir.h"

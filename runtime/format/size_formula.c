@@ -5,7 +5,7 @@
  * a widening and the end. That accepts `blockDim.x + offset` with a negative offset, which wraps twice, and
  * refuses `4 * n` when it wraps to something small.
  */
-#include "runtime/format/formula.h"
+#include "runtime/format/size_formula.h"
 
 /* Well past any formula that the compiler accepts, and little enough for any thread's stack. */
 enum { DEEPEST = 2048 };
@@ -17,7 +17,7 @@ typedef struct {
     Exact exact;
     unsigned type;
     const char *fault;
-} Value;
+} FormulaValue;
 
 typedef struct {
     ByteRange rest;
@@ -41,7 +41,7 @@ static Exact wrap(Exact exact, unsigned type)
     return (type & FORMULA_IS_SIGNED) && exact >= modulus / 2 ? exact - modulus : exact;
 }
 
-static Value fitted(Value value)
+static FormulaValue fitted(FormulaValue value)
 {
     if (!value.fault && wrap(value.exact, value.type) != value.exact)
         value.fault = overflows;
@@ -85,11 +85,11 @@ static Exact evaluate_leaf(Evaluation *evaluation, FormulaStep step, unsigned ty
     return 0;
 }
 
-static Value evaluate_unary(FormulaStep step, unsigned type, Value operand)
+static FormulaValue evaluate_unary(FormulaStep step, unsigned type, FormulaValue operand)
 {
     bool only_wraps = step == FORMULA_NEGATE || step == FORMULA_COMPLEMENT ||
                       (step == FORMULA_CONVERT && width_of(type) <= width_of(operand.type));
-    Value result = only_wraps ? operand : fitted(operand);
+    FormulaValue result = only_wraps ? operand : fitted(operand);
     result.type = type;
     if (step == FORMULA_COMPLEMENT)
         result.exact = wrap(~operand.exact, type);
@@ -148,7 +148,7 @@ static Exact apply_to_fitted(FormulaStep step, unsigned width, Exact left, Exact
     }
 }
 
-static Value evaluate_binary(FormulaStep step, unsigned type, Value left, Value right)
+static FormulaValue evaluate_binary(FormulaStep step, unsigned type, FormulaValue left, FormulaValue right)
 {
     if (step == FORMULA_AND || step == FORMULA_OR)
         return left.fault || (left.exact != 0) == (step == FORMULA_OR) ? left : right;
@@ -158,7 +158,7 @@ static Value evaluate_binary(FormulaStep step, unsigned type, Value left, Value 
         left = fitted(left);
         right = fitted(right);
     }
-    Value result = {.type = type, .fault = left.fault ? left.fault : right.fault};
+    FormulaValue result = {.type = type, .fault = left.fault ? left.fault : right.fault};
     if (result.fault)
         return result;
     if (only_wraps)
@@ -171,24 +171,24 @@ static Value evaluate_binary(FormulaStep step, unsigned type, Value left, Value 
     return result;
 }
 
-static Value evaluate(Evaluation *evaluation, unsigned depth)
+static FormulaValue evaluate(Evaluation *evaluation, unsigned depth)
 {
     unsigned step = take(evaluation, 1), type = take(evaluation, 1), width = width_of(type);
     if (step >= FORMULA_STEP_END || depth > DEEPEST ||
         (width != 8 && width != 16 && width != 32 && width != 64))
         evaluation->is_malformed = true;
     if (evaluation->is_malformed)
-        return (Value){.type = 1};
+        return (FormulaValue){.type = 1};
     if (step < FORMULA_CONVERT)
-        return (Value){.exact = evaluate_leaf(evaluation, step, type), .type = type};
+        return (FormulaValue){.exact = evaluate_leaf(evaluation, step, type), .type = type};
 
-    Value first = evaluate(evaluation, depth + 1);
+    FormulaValue first = evaluate(evaluation, depth + 1);
     if (step < FORMULA_ADD)
         return evaluate_unary(step, type, first);
-    Value second = evaluate(evaluation, depth + 1);
+    FormulaValue second = evaluate(evaluation, depth + 1);
     if (step < FORMULA_SELECT)
         return evaluate_binary(step, type, first, second);
-    Value third = evaluate(evaluation, depth + 1);
+    FormulaValue third = evaluate(evaluation, depth + 1);
     return first.fault ? first : first.exact ? second : third;
 }
 
@@ -203,7 +203,7 @@ const char *formula_evaluate(ByteRange formula, const uint32_t block[3], const v
                              uint64_t *result)
 {
     Evaluation evaluation = {.rest = formula, .block = block, .values = values};
-    Value value = evaluate(&evaluation, 0);
+    FormulaValue value = evaluate(&evaluation, 0);
     *result = (uint64_t)value.exact;
     return !value.fault && value.exact < 0 ? "is negative" : fitted(value).fault;
 }
