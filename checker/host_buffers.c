@@ -1,111 +1,145 @@
-/* Each allocation is a mapping of its own: a margin, the bytes, another margin, and the flags. The margins
- * cost only addresses, and make sure that a pointer just outside one buffer is never inside the next. */
+/* An allocation is a margin, the bytes, another margin, and the flags. The margins make sure that a pointer
+ * just outside one buffer is never inside the next. A large allocation is a mapping of its own, whose margins
+ * cost only addresses. Small ones come from malloc(), since a process may have only so many mappings.
+ */
 #include "checker/host_buffers.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 /* The neighbours of borrowed memory are the host's own variables, so little of its surroundings can be
  * claimed. */
-enum { ALLOCATED_MARGIN = 64 << 10, BORROWED_MARGIN = 128 };
+enum { LARGE_BYTES = 16 << 10, LARGE_MARGIN = 64 << 10, SMALL_MARGIN = 256, BORROWED_MARGIN = 128 };
 
-static size_t mapping_size(const HostBuffer *buffer)
+static size_t margin_of(const HostBuffer *buffer)
 {
-    return 2 * (ALLOCATED_MARGIN + buffer->size);
+    return buffer->is_borrowed ? BORROWED_MARGIN : buffer->size < LARGE_BYTES ? SMALL_MARGIN : LARGE_MARGIN;
 }
+
+static size_t allocation_size(const HostBuffer *buffer)
+{
+    return 2 * (margin_of(buffer) + buffer->size);
+}
+
+/* ---- The tree of ranges ---- */
+
+/* Ranges that overlap compare equal. */
+static int compare_ranges(const void *left, const void *right)
+{
+    const AddressRange *first = left, *second = right;
+    return first->end <= second->start ? -1 : first->start >= second->end;
+}
+
+static AddressRange *find_overlap(const HostBuffers *table, uintptr_t start, uintptr_t end)
+{
+    AddressRange *const *found = tfind(&(AddressRange){start, end, NULL}, &table->ranges, compare_ranges);
+    return found ? *found : NULL;
+}
+
+/* Takes a range out of the tree, and returns the list of its buffers. */
+static HostBuffer *take_range(HostBuffers *table, AddressRange *range)
+{
+    tdelete(range, &table->ranges, compare_ranges);
+    return (HostBuffer *)((char *)range - offsetof(HostBuffer, range));
+}
+
+/* Joins two lists of buffers whose ranges overlap. The first buffer of the result describes the whole. */
+static HostBuffer *join_ranges(HostBuffer *one, HostBuffer *other)
+{
+    const bool is_one_first =
+        one->bytes != other->bytes ? one->range.start < other->range.start : one->size > other->size;
+    HostBuffer *first = is_one_first ? one : other, *second = is_one_first ? other : one, *last = second;
+    if (second->range.end > first->range.end)
+        first->range.end = second->range.end;
+    while (last->next_in_range)
+        last = last->next_in_range;
+    last->next_in_range = first->next_in_range;
+    first->next_in_range = second;
+    return first;
+}
+
+/* Returns false if there is no memory. */
+static bool insert_buffer(HostBuffers *table, HostBuffer *buffer)
+{
+    buffer->range = (AddressRange){(uintptr_t)buffer->bytes, (uintptr_t)buffer->bytes + buffer->size, buffer};
+    buffer->next_in_range = NULL;
+    for (AddressRange *other; (other = find_overlap(table, buffer->range.start, buffer->range.end));)
+        buffer = join_ranges(buffer, take_range(table, other));
+    return tsearch(&buffer->range, &table->ranges, compare_ranges) != NULL;
+}
+
+static void remove_buffer(HostBuffers *table, const HostBuffer *buffer)
+{
+    AddressRange *range = find_overlap(table, (uintptr_t)buffer->bytes, (uintptr_t)buffer->bytes + 1);
+    for (HostBuffer *member = range ? take_range(table, range) : NULL, *next; member; member = next) {
+        next = member->next_in_range;
+        if (member != buffer)
+            insert_buffer(table, member);
+    }
+}
+
+/* ---- Making and freeing ---- */
 
 HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size)
 {
     HostBuffer *buffer = NEW(table->context, HostBuffer);
-    *buffer = (HostBuffer){.bytes = bytes,
-                           .size = size,
-                           .number = ++table->made_count,
-                           .live_index = table->live.count,
-                           .is_borrowed = true};
-    LIST_PUSH(table->context, &table->live, buffer);
-    table->ranges.count = 0;
-    return buffer;
+    *buffer = (HostBuffer){.bytes = bytes, .size = size, .is_borrowed = true};
+    return insert_buffer(table, buffer) ? buffer : NULL;
+}
+
+static void release_memory(const HostBuffer *buffer)
+{
+    if (buffer->size < LARGE_BYTES)
+        free(buffer->bytes - SMALL_MARGIN);
+    else
+        munmap(buffer->bytes - LARGE_MARGIN, allocation_size(buffer));
 }
 
 HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_writes)
 {
-    unsigned char *mapping = size > SIZE_MAX / 4
-                                 ? MAP_FAILED
-                                 : mmap(NULL, mapping_size(&(HostBuffer){.size = size}),
-                                        PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
+    HostBuffer *buffer = NEW(table->context, HostBuffer);
+    buffer->size = size;
+    void *memory = MAP_FAILED;
+    if (size >= LARGE_BYTES && size < SIZE_MAX / 4)
+        memory =
+            mmap(NULL, allocation_size(buffer), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    else if (size < LARGE_BYTES && posix_memalign(&memory, SMALL_MARGIN, allocation_size(buffer)) == 0)
+        memset(memory, 0, allocation_size(buffer));
+    if (memory == MAP_FAILED)
         return NULL;
-    HostBuffer *buffer = host_buffer_borrow(table, mapping + ALLOCATED_MARGIN, size);
-    buffer->is_borrowed = false;
+    buffer->bytes = (unsigned char *)memory + margin_of(buffer);
     if (tracks_writes)
-        buffer->unwritten = memset(buffer->bytes + size + ALLOCATED_MARGIN, true, size);
-    return buffer;
+        buffer->unwritten = memset(buffer->bytes + size + margin_of(buffer), true, size);
+    if (insert_buffer(table, buffer))
+        return buffer;
+    release_memory(buffer);
+    return NULL;
 }
 
 void host_buffer_free(HostBuffers *table, HostBuffer *buffer)
 {
-    HostBuffer *last = table->live.items[--table->live.count];
-    table->live.items[last->live_index = buffer->live_index] = last;
-    table->ranges.count = 0;
+    remove_buffer(table, buffer);
     buffer->is_freed = true;
     buffer->unwritten = NULL;
     /* Mapping nothing over it returns its memory to the system, and keeps its addresses from being used
      * again. */
-    if (!buffer->is_borrowed)
-        (void)mmap(buffer->bytes - ALLOCATED_MARGIN, mapping_size(buffer), PROT_NONE,
+    if (!buffer->is_borrowed && buffer->size >= LARGE_BYTES)
+        (void)mmap(buffer->bytes - LARGE_MARGIN, allocation_size(buffer), PROT_NONE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 
     const HostBuffer **oldest = &table->freed[table->freed_count++ % REMEMBERED_FREES];
     if (*oldest && !(*oldest)->is_borrowed)
-        munmap((*oldest)->bytes - ALLOCATED_MARGIN, mapping_size(*oldest));
+        release_memory(*oldest);
     *oldest = buffer;
 }
 
 /* ---- From an address to its buffer ---- */
 
-static int compare_ranges(const void *left, const void *right)
+const AddressRange *host_range_holding(const HostBuffers *table, uintptr_t address)
 {
-    const AddressRange *first = left, *second = right;
-    if (first->start != second->start)
-        return first->start < second->start ? -1 : 1;
-    if (first->end != second->end)
-        return first->end > second->end ? -1 : 1;
-    return first->first->number < second->first->number ? -1 : 1;
-}
-
-static void sort_ranges(HostBuffers *table)
-{
-    for (size_t i = 0; i < table->live.count; i++) {
-        const HostBuffer *buffer = table->live.items[i];
-        const uintptr_t start = (uintptr_t)buffer->bytes;
-        LIST_PUSH(table->context, &table->ranges, (AddressRange){start, start + buffer->size, buffer});
-    }
-    AddressRange *ranges = table->ranges.items, *joined = ranges;
-    qsort(ranges, table->ranges.count, sizeof *ranges, compare_ranges);
-    for (const AddressRange *next = ranges + 1; next < ranges + table->ranges.count; next++) {
-        if (next->start >= joined->end)
-            *++joined = *next;
-        else if (next->end > joined->end)
-            joined->end = next->end;
-    }
-    table->ranges.count = (size_t)(joined + 1 - ranges);
-}
-
-static int compare_address(const void *key, const void *element)
-{
-    const uintptr_t address = *(const uintptr_t *)key;
-    const AddressRange *range = element;
-    return address < range->start ? -1 : address >= range->end;
-}
-
-const AddressRange *host_range_holding(HostBuffers *table, uintptr_t address)
-{
-    if (!table->live.count)
-        return NULL;
-    if (!table->ranges.count)
-        sort_ranges(table);
-    return bsearch(&address, table->ranges.items, table->ranges.count, sizeof(AddressRange), compare_address);
+    return find_overlap(table, address, address + 1);
 }
 
 typedef struct {
@@ -114,21 +148,27 @@ typedef struct {
     uint64_t best_distance;
 } NearestBuffer;
 
-static void offer_buffer(NearestBuffer *nearest, const HostBuffer *buffer)
+static void offer_buffer(NearestBuffer *nearest, const HostBuffer *buffer, uintptr_t end)
 {
-    const uintptr_t start = (uintptr_t)buffer->bytes, end = start + buffer->size, address = nearest->address;
+    const uintptr_t start = (uintptr_t)buffer->bytes, address = nearest->address;
     const uint64_t distance = address < start ? start - address : address >= end ? address - end + 1 : 0;
-    if (distance < nearest->best_distance &&
-        distance <= (buffer->is_borrowed ? BORROWED_MARGIN : ALLOCATED_MARGIN))
+    if (distance < nearest->best_distance && distance <= margin_of(buffer))
         *nearest = (NearestBuffer){address, buffer, distance};
 }
 
-const HostBuffer *host_buffer_near(HostBuffers *table, uintptr_t address)
+const HostBuffer *host_buffer_near(const HostBuffers *table, uintptr_t address)
 {
     NearestBuffer nearest = {address, NULL, UINT64_MAX};
-    for (size_t i = 0; i < table->live.count; i++)
-        offer_buffer(&nearest, table->live.items[i]);
-    for (uint64_t age = 1; age <= table->freed_count && age <= REMEMBERED_FREES; age++)
-        offer_buffer(&nearest, table->freed[(table->freed_count - age) % REMEMBERED_FREES]);
+    for (uintptr_t reach = 1; !nearest.best && reach <= LARGE_MARGIN && reach <= address; reach *= 2) {
+        const AddressRange *const sides[] = {find_overlap(table, address - reach, address),
+                                             find_overlap(table, address, address + reach + 1)};
+        for (size_t i = 0; i < COUNT_OF(sides); i++)
+            if (sides[i])
+                offer_buffer(&nearest, sides[i]->first, sides[i]->end);
+    }
+    for (uint64_t age = 1; age <= table->freed_count && age <= REMEMBERED_FREES; age++) {
+        const HostBuffer *buffer = table->freed[(table->freed_count - age) % REMEMBERED_FREES];
+        offer_buffer(&nearest, buffer, (uintptr_t)buffer->bytes + buffer->size);
+    }
     return nearest.best;
 }

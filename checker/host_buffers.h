@@ -6,16 +6,9 @@
 #ifndef KCC_CHECKER_HOST_BUFFERS_H
 #define KCC_CHECKER_HOST_BUFFERS_H
 
-#include "support/list.h"
+#include "support/context.h"
 
-typedef struct HostBuffer {
-    unsigned char *bytes;
-    uint64_t size;
-    unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
-    uint64_t number;          /* from 1, in the order that the program made them */
-    size_t live_index;
-    bool is_borrowed, is_freed;
-} HostBuffer;
+typedef struct HostBuffer HostBuffer;
 
 /* The addresses of a live buffer, joined with those of any that overlap it, as borrowed ones may. */
 typedef struct {
@@ -23,15 +16,24 @@ typedef struct {
     const HostBuffer *first; /* the one that begins at `start`; the largest, if several do */
 } AddressRange;
 
+struct HostBuffer {
+    unsigned char *bytes;
+    uint64_t size;
+    unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
+    uint64_t number; /* from 1, in the order that the program made them; 0 for a kernel's constant table */
+    bool is_borrowed, is_freed;
+    AddressRange range; /* meaningful while it is the first of a range */
+    HostBuffer *next_in_range;
+};
+
 enum { REMEMBERED_FREES = 4096 };
 
 /* A zeroed table with its context set is empty. */
 typedef struct {
     Context *context;
-    uint64_t made_count, freed_count;
-    LIST_OF(HostBuffer *) live;
+    void *ranges; /* a tree of tsearch() */
+    uint64_t freed_count;
     const HostBuffer *freed[REMEMBERED_FREES]; /* a ring, whose addresses are not yet used again */
-    LIST_OF(AddressRange) ranges;              /* sorted; emptied by any change, and made again on demand */
 } HostBuffers;
 
 /* Returns NULL if there is no memory. The HostBuffer itself lives as long as the context. */
@@ -41,9 +43,9 @@ HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size);
 void host_buffer_free(HostBuffers *table, HostBuffer *buffer);
 
 /* The live range that holds the address, or NULL. The result lasts until the table changes. */
-const AddressRange *host_range_holding(HostBuffers *table, uintptr_t address);
+const AddressRange *host_range_holding(const HostBuffers *table, uintptr_t address);
 /* For an address that no live range holds: the freed buffer that held it, else a buffer that it only just
  * misses, else NULL. */
-const HostBuffer *host_buffer_near(HostBuffers *table, uintptr_t address);
+const HostBuffer *host_buffer_near(const HostBuffers *table, uintptr_t address);
 
 #endif

@@ -20,8 +20,11 @@ typedef struct Launch {
     uint32_t grid[3], block[3];
     Argument *arguments;     /* one for each parameter */
     uint32_t *shared_counts; /* for each slot of the footprint: a dynamic array's first dimension */
-    HostBuffers
+    const HostBuffers
         *host_buffers; /* all that the launch may reach through pointers, or NULL if there is no host */
+    const Map
+        *table_buffers; /* a constant Variable -> the HostBuffer that holds it in every launch of the host */
+    uint64_t number;    /* counts the launches of the host */
 } Launch;
 
 /* Completes `shared_counts`: evaluates the formulas, and gives one element a thread to each other dynamic

@@ -3,6 +3,7 @@ libstages_la_SOURCES += \
 	driver/archive.c driver/archive.h \
 	driver/binding.c driver/binding.h \
 	driver/checking/images.c \
+	driver/checking/launching.c \
 	driver/checking/log.c driver/checking/log.h \
 	driver/checking/latest.c \
 	driver/checking/session.c driver/checking/session.h \

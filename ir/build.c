@@ -165,7 +165,14 @@ Expression *ir_count(Module *module, Variable *array, Span span)
 
 Expression *ir_load(Module *module, Expression *place)
 {
-    return of_one(module, EXPRESSION_LOAD, place->type, place);
+    return ir_load_for(module, LOAD_FOR_VALUE, place);
+}
+
+Expression *ir_load_for(Module *module, LoadPurpose purpose, Expression *place)
+{
+    Expression *load = of_one(module, EXPRESSION_LOAD, place->type, place);
+    load->purpose = purpose;
+    return load;
 }
 
 Expression *ir_read(Module *module, Variable *variable, Span span)

@@ -33,6 +33,7 @@ Expression *ir_bytes(Module *module, const Expression *constant);
 Expression *ir_coordinate(Module *module, Coordinate coordinate, unsigned axis, Span span);
 Expression *ir_count(Module *module, Variable *array, Span span);
 Expression *ir_load(Module *module, Expression *place);
+Expression *ir_load_for(Module *module, LoadPurpose purpose, Expression *place);
 Expression *ir_read(Module *module, Variable *variable, Span span);
 Expression *ir_address(Module *module, Expression *place);
 /* The address of an array's first element. */

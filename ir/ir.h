@@ -184,6 +184,14 @@ typedef union {
     double real;
 } Scalar;
 
+/* Why the source reads memory. Only the sanitizer cares, since just the first needs the bytes to have been
+ * written. */
+typedef enum {
+    LOAD_FOR_VALUE,
+    LOAD_FOR_MEMCPY,
+    LOAD_FOR_BIT_FIELD, /* to keep the neighbours of the field that is being stored */
+} LoadPurpose;
+
 struct Expression {
     ExpressionKind kind;
     uint32_t operand_count;
@@ -193,6 +201,7 @@ struct Expression {
     union {
         Variable *variable;
         uint32_t member;
+        LoadPurpose purpose;
         /* Of a DEREFERENCE, from infer_packing(): the pointer's alignment if that may be below its type's,
          * else 0. */
         uint32_t packing;

@@ -71,7 +71,12 @@ static kcc_status import_checker(const Checker *(**entry)(void))
     static const Import imports[] = {{CHECKER_SYMBOL, 0}, {NULL, 0}};
     Dl_info self;
     char beside[PATH_MAX];
-    const char *slash = dladdr(&lock, &self) ? strrchr(self.dli_fname, '/') : NULL;
+    if (!dladdr(&lock, &self))
+        return runtime_fail(
+            KCC_ERROR_NO_DEVICE,
+            "a static program cannot load kcc's compiler library: link it with -Wl,-u," CHECKER_SYMBOL
+            " and the package kcc-compiler");
+    const char *slash = strrchr(self.dli_fname, '/');
     if (slash) {
         snprintf(beside, sizeof beside, "%.*s/" CHECKER_LIBRARY, (int)(slash - self.dli_fname),
                  self.dli_fname);
@@ -205,7 +210,9 @@ static kcc_status compile_sources(const kcc_image *image, ByteRange *metadata, v
             KCC_ERROR_IMAGE,
             "the object does not carry its sources, which this device needs: rebuild it with 'kcc -c -g'");
     struct CheckedImage *checked = NULL;
-    const kcc_status status = checker->load(image, &checked, metadata);
+    take_lock();
+    const kcc_status status = checker->load(session, image, &checked, metadata);
+    drop_lock();
     *handle = checked;
     return pass_on(status);
 }
@@ -220,7 +227,9 @@ static kcc_status build_nothing(kcc_device *device, LoadedImage *loaded)
 static void discard_image(kcc_device *device, LoadedImage *loaded)
 {
     (void)device;
-    checker->unload(loaded->handle);
+    take_lock();
+    checker->unload(session, loaded->handle);
+    drop_lock();
 }
 
 /* The plan holds, for each buffer, the address of its `memory`. */
@@ -261,6 +270,7 @@ static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
     {.name = (device_name),              \
      .target = "llvm",                   \
      .device_bytes = sizeof(kcc_device), \
+     .interprets = true,                 \
      .is_in_process = true,              \
      .probe = probe_device,              \
      .open = open_device,                \

@@ -197,6 +197,9 @@ bool device_is_usable(const kcc_device *device)
 
 kcc_status device_check(const kcc_device *device)
 {
+    /* Only a device that retires its handles can still be looked at after that. */
+    if (!device->holders)
+        return runtime_fail(KCC_ERROR_ARGUMENT, "the device has been closed");
     return device_is_usable(device) ? KCC_OK : process_check_generation(device->generation);
 }
 
@@ -238,7 +241,7 @@ void device_release(kcc_device *device)
 
 void kcc_close(kcc_device *device)
 {
-    if (!device)
+    if (!device || !device->holders)
         return;
     if (device_is_usable(device))
         device->backend->wait(device);

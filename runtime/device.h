@@ -73,6 +73,7 @@ struct DeviceBackend {
     const char *name;   /* of the device kind */
     const char *target; /* of its metadata */
     size_t device_bytes;
+    bool interprets;    /* A launch that it finds fault with leaves whole diagnostics as the message. */
     bool is_in_process; /* It needs no driver, and a launch is over when it returns. */
 
     /* Fails, with the reason, rather than count none. */

@@ -306,7 +306,8 @@ kcc_status kcc_launch_kernel(kcc_device *device, const kcc_image *image, const c
                                      : "list of arguments");
     kcc_status status = launch_named(device, image, kernel, &launch, arguments, argument_count);
     /* Findings name the kernel themselves, and may be JSON. */
-    if (status == KCC_OK || status == KCC_ERROR_FINDING)
+    if (status == KCC_OK || status == KCC_ERROR_FINDING ||
+        (status == KCC_ERROR_ASSERTION && device->backend->interprets))
         return status;
     return runtime_fail_within(status, "kernel '%s' on %s", kernel, device->name);
 }

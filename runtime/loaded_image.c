@@ -60,12 +60,22 @@ static LoadedImage *create_loaded_image(const kcc_device *device, const kcc_imag
     return loaded;
 }
 
+static bool has_code(const kcc_image *image)
+{
+    return image->cpu_kernels[KCC_CPU_BASELINE] || image->cuda_source || image->opencl_source;
+}
+
 static kcc_status build_image(kcc_device *device, const kcc_image *image, LoadedImage **loaded)
 {
     const DeviceBackend *backend = device->backend;
     ByteRange payload;
     void *handle = NULL;
     TRY(backend->payload(image, &payload, &handle));
+    if (!backend->interprets && image->version >= KCC_IMAGE_VERSION_WITH_SOURCES && image->source_archive &&
+        !has_code(image))
+        return runtime_fail(
+            KCC_ERROR_IMAGE,
+            "the image was compiled with --sanitize, so only the sanitize and profile devices can run it");
     if (payload.size == 0)
         return runtime_fail(KCC_ERROR_IMAGE, "the image has no code for %s devices", backend->name);
     const char *problem;

@@ -213,19 +213,14 @@ static Value evaluate_binary(Machine *machine, const Expression *expression, Wor
     return result;
 }
 
-/* Any value that has been made from bits. Those of a pointer may be an address in a host's buffer. */
-static Value with_bounds(Machine *machine, const Expression *expression, Value value, Threads threads)
+/* For a conversion or a bit cast that gives a pointer. */
+static Value pointers_from_numbers(Machine *machine, const Expression *cast, Value numbers, Word *room,
+                                   Threads threads)
 {
-    if (machine->host_memory && expression->type->kind == TYPE_POINTER)
-        pointers_from_addresses(machine, expression, value, threads);
-    return value;
-}
-
-/* The reverse: a value that is about to be taken as bits. */
-static Value as_bits(Machine *machine, const Type *type, Value value, Threads threads)
-{
-    return machine->host_memory && type->kind == TYPE_POINTER ? pointers_to_addresses(machine, value, threads)
-                                                              : value;
+    Value pointers = map_pointers(machine, pointer_from_number, numbers, room, threads);
+    if (machine->host_memory)
+        pointers_from_addresses(machine, cast, pointers, threads);
+    return pointers;
 }
 
 /* UNARY and CONVERT. */
@@ -236,8 +231,7 @@ static Value evaluate_unary(Machine *machine, const Expression *expression, Word
         return evaluate_into(machine, expression->operands[0], room, threads);
     Value operand = evaluate_as_number(machine, expression->operands[0], threads);
     if (to->kind == TYPE_POINTER)
-        return with_bounds(machine, expression,
-                           map_pointers(machine, pointer_from_number, operand, room, threads), threads);
+        return pointers_from_numbers(machine, expression, operand, room, threads);
     Value result = column(room, operand.spread);
     threads = threads_computing(threads, result.spread);
     for (unsigned lane = 0; lane < type_lane_count(to); lane++) {
@@ -253,12 +247,13 @@ static Value evaluate_unary(Machine *machine, const Expression *expression, Word
 
 static Value evaluate_bitcast(Machine *machine, const Expression *expression, Word *room, Threads threads)
 {
-    Value operand = as_bits(machine, expression->operands[0]->type,
-                            evaluate_operand(machine, expression, 0, threads), threads);
+    Value operand = evaluate_as_number(machine, expression->operands[0], threads);
     Value packed = {scratch_take_value(&machine->scratch, expression->type), operand.spread, true};
     value_copy(&machine->scratch, expression->operands[0]->type, operand, packed, threads);
-    return with_bounds(machine, expression,
-                       value_unpack(&machine->scratch, expression->type, packed, room, threads), threads);
+    Value result = value_unpack(&machine->scratch, expression->type, packed, room, threads);
+    return expression->type->kind == TYPE_POINTER
+               ? pointers_from_numbers(machine, expression, result, room, threads)
+               : result;
 }
 
 /* ---- Vectors, arrays and structs ---- */
@@ -331,7 +326,7 @@ static Value evaluate_aggregate(Machine *machine, const Expression *expression, 
                           : type->is_union         ? 0
                                                    : type->fields.items[index].offset;
         size_t mark = machine->scratch.used;
-        Value value = as_bits(machine, part->type, machine_evaluate_copy(machine, part, threads), threads);
+        Value value = machine_evaluate_copy(machine, part, threads);
         value_pack(&machine->scratch, part->type, value, result, type->size, offset, threads);
         machine->scratch.used = mark;
     }

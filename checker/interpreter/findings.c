@@ -268,6 +268,16 @@ static void finding_use_after_free(Machine *machine, const Access *access, uint3
                      object);
 }
 
+static const char *stray_pointer_advice(Word address)
+{
+    enum { NEAR_NULL = 1 << 20 };
+    if (address < NEAR_NULL || address == 2 * POINTER_BIAS - 1)
+        return "the pointer is null, as that of an empty buffer is";
+    if (address >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS)
+        return "a kernel may reach only the device's buffers; kcc_wrap() makes one of the host's own memory";
+    return "the pointer is garbage, or leads into the shared or private memory of an earlier launch";
+}
+
 void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thread)
 {
     Context *context = machine->context;
@@ -289,9 +299,7 @@ void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thre
     if (region->object)
         note_declaration(context, diagnostic, region->object);
     else if (machine->host_memory)
-        diagnostic_note(
-            context, diagnostic, NO_SPAN,
-            "a kernel may reach only the device's buffers; kcc_wrap() makes one of the host's own memory");
+        diagnostic_note(context, diagnostic, NO_SPAN, "%s", stray_pointer_advice(address));
 }
 
 void finding_bad_subscript(Machine *machine, const Expression *element, Word array, Word index,

@@ -45,13 +45,14 @@ static KnownRange *know_buffer(Machine *machine, const HostBuffer *buffer)
 }
 
 /* Adds the object for `part` of a known range. */
-static Object *add_part(Machine *machine, KnownRange *known, AddressRange part, const Variable *variable)
+static Object *add_part(Machine *machine, KnownRange *known, AddressRange part, const Variable *variable,
+                        const Type *type)
 {
     const HostBuffer *owner = known->range.first;
     const uint64_t offset = part.start - known->range.start, size = part.end - part.start;
     Object *object =
         memory_add_object(machine, (Object){.variable = variable,
-                                            .type = buffer_type(machine->context, variable->type),
+                                            .type = type,
                                             .space = SPACE_GLOBAL,
                                             .size = size,
                                             .origin = part.start,
@@ -91,10 +92,19 @@ void host_memory_start(Machine *machine, bool may_write_const)
         if (!buffer)
             continue;
         KnownRange *known = know_buffer(machine, buffer);
-        host->arguments[i] = add_part(machine, known, own_range(buffer), parameters->items[i])->pointer;
+        const Type *type = buffer_type(machine->context, parameters->items[i]->type);
+        host->arguments[i] = add_part(machine, known, own_range(buffer), parameters->items[i], type)->pointer;
         if (may_write_const || !points_to_const(parameters->items[i]->type) || known->objects.count > 1)
             watch_range(machine, known);
     }
+}
+
+Object *host_memory_add_table(Machine *machine, const Variable *table)
+{
+    const HostBuffer *buffer = map_get(machine->launch->table_buffers, table);
+    Object *object = add_part(machine, know_buffer(machine, buffer), own_range(buffer), table, table->type);
+    object->space = SPACE_CONSTANT;
+    return object;
 }
 
 Word host_memory_argument(const Machine *machine, size_t parameter)
@@ -109,10 +119,13 @@ static const Object *whole_object(Machine *machine, KnownRange *known, const Exp
     if (!known->whole) {
         Variable *variable = NEW(machine->context, Variable);
         *variable = (Variable){
-            .name = context_format(machine->context, "(buffer %" PRIu64 ")", known->range.first->number),
+            .name = known->range.first->number
+                        ? context_format(machine->context, "(buffer %" PRIu64 ")", known->range.first->number)
+                        : "(a constant table)",
             .type = source->type,
             .span = machine_site(machine, source)->span};
-        add_part(machine, known, known->range, variable)->is_unnamed = true;
+        add_part(machine, known, known->range, variable, buffer_type(machine->context, source->type))
+            ->is_unnamed = true;
         watch_range(machine, known);
     }
     return known->whole;
@@ -123,7 +136,7 @@ static const Object *whole_object(Machine *machine, KnownRange *known, const Exp
  * stays as it is. */
 static Word resolve_unusual_address(Machine *machine, const Expression *source, Word address)
 {
-    HostBuffers *table = machine->launch->host_buffers;
+    const HostBuffers *table = machine->launch->host_buffers;
     const AddressRange *holder = host_range_holding(table, address),
                        *below = host_range_holding(table, address - 1);
     const HostBuffer *buffer = holder ? holder->first : host_buffer_near(table, address);
@@ -141,7 +154,7 @@ static Word resolve_unusual_address(Machine *machine, const Expression *source, 
 
 static Word pointer_from_address(Machine *machine, const Expression *source, Word address)
 {
-    HostBuffers *table = machine->launch->host_buffers;
+    const HostBuffers *table = machine->launch->host_buffers;
     const AddressRange *range = host_range_holding(table, address);
     if (range && (address > range->start || !host_range_holding(table, address - 1))) {
         const Object *object = whole_object(machine, know_range(machine, *range), source);
@@ -167,32 +180,44 @@ void pointers_from_addresses(Machine *machine, const Expression *source, Value p
 
 /* ---- From pointers to addresses ---- */
 
-Value pointers_to_addresses(Machine *machine, Value pointers, Threads threads)
+void replace_likely_pointer(const Machine *machine, unsigned char *bytes)
 {
-    const Value stored = {scratch_take(&machine->scratch, sizeof(Word)), pointers.spread, false};
-    threads = threads_computing(threads, pointers.spread);
-    FOR_THREADS (thread, threads) {
-        const Word pointer = pointers.words[thread];
-        const Object *object = pointer_region(machine, pointer)->object;
-        const bool is_inside =
-            object && object->host_buffer && (uint64_t)pointer_offset(pointer) <= object->size;
-        stored.words[thread] = is_inside ? pointer_to_number(machine, pointer) : pointer;
-    }
-    return stored;
+    enum { NEAR_BYTES = 1 << 20 };
+    const Word word = word_read(bytes, sizeof(Word));
+    const Object *object = pointer_region(machine, word)->object;
+    if (object && object->host_buffer &&
+        (uint64_t)pointer_offset(word) + NEAR_BYTES <= object->size + 2 * NEAR_BYTES)
+        word_write(bytes, sizeof(Word), pointer_to_number(machine, word));
 }
 
-void publish_pointers(const Machine *machine, const Type *type, unsigned char *bytes)
+/* A pointer into shared or private memory has no address, and stays as it is. */
+static Word address_of(const Machine *machine, Word pointer)
 {
-    if (type->kind == TYPE_POINTER) {
-        const Word pointer = word_read(bytes, sizeof(Word));
-        const Object *object = pointer_region(machine, pointer)->object;
-        if (object && object->host_buffer)
-            word_write(bytes, sizeof(Word), pointer_to_number(machine, pointer));
+    const Object *object = pointer_region(machine, pointer)->object;
+    return object && object->host_buffer ? pointer_to_number(machine, pointer) : pointer;
+}
+
+static void replace_pointers(const Machine *machine, const Type *type, unsigned char *bytes, bool is_in_union)
+{
+    if (type->kind == TYPE_POINTER && is_in_union) {
+        replace_likely_pointer(machine, bytes);
+    } else if (type->kind == TYPE_POINTER) {
+        word_write(bytes, sizeof(Word), address_of(machine, word_read(bytes, sizeof(Word))));
     } else if (type->kind == TYPE_ARRAY && type_contains(type, TYPE_POINTER)) {
         for (uint64_t i = 0; i < type->count; i++)
-            publish_pointers(machine, type->element, bytes + i * type->element->size);
+            replace_pointers(machine, type->element, bytes + i * type->element->size, is_in_union);
     } else if (type->kind == TYPE_STRUCT) {
         for (size_t i = 0; i < type->fields.count; i++)
-            publish_pointers(machine, type->fields.items[i].type, bytes + type->fields.items[i].offset);
+            replace_pointers(machine, type->fields.items[i].type, bytes + type->fields.items[i].offset,
+                             is_in_union || type->is_union);
     }
+}
+
+Value value_with_addresses(Machine *machine, const Type *type, Value value, Threads threads)
+{
+    const Value copy = {scratch_take_value(&machine->scratch, type), VARYING, true};
+    value_copy(&machine->scratch, type, value, copy, threads);
+    FOR_THREADS (thread, threads)
+        replace_pointers(machine, type, value_bytes(copy, type->size, thread), false);
+    return copy;
 }

@@ -89,6 +89,10 @@ static void add_tables(Machine *machine)
         const Variable *variable = variables.items[index];
         if (variable->storage == STORAGE_SHARED)
             continue;
+        if (machine->host_memory && variable->type->size) {
+            machine->bindings[variable->serial].object = host_memory_add_table(machine, variable);
+            continue;
+        }
         Object *table = machine->bindings[variable->serial].object =
             memory_add_object(machine, (Object){.variable = variable,
                                                 .type = variable->type,
@@ -221,15 +225,14 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
         .step_limit = options->step_limit ? options->step_limit : DEFAULT_STEP_LIMIT,
         .chain = NEW(context, CallChain),
     };
-    while (machine->regions.count <= POINTER_ADDRESS_REGIONS)
-        memory_add_region(machine, (Region){0});
+    memory_start(machine);
     number_threads(machine);
     PointerUses uses = {.machine = machine};
     visit_module(module, &(Visitor){.expression = note_pointer_use, .data = &uses});
-    add_tables(machine);
-    add_shared_memory(machine);
     if (launch->host_buffers)
         host_memory_start(machine, uses.casts_away_const || uses.makes_pointers);
+    add_tables(machine);
+    add_shared_memory(machine);
     BlockLoop work = {machine, add_arguments(machine, uses.casts_away_const)};
 
     if (!context_guard(context, run_blocks, &work) && !machine->has_stopped)

@@ -26,7 +26,8 @@ typedef struct {
     struct ProfiledArray *profiled;
     const HostBuffer *host_buffer; /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
     const Variable *alias; /* another parameter or pointer that leads to some of the same bytes, or NULL */
-    bool is_unnamed;       /* It was reached through a pointer in memory, and `variable` is made up. */
+    bool has_held_pointers;
+    bool is_unnamed; /* It was reached through a pointer in memory, and `variable` is made up. */
 } Object;
 
 /* The part of an object that a pointer may reach. */
@@ -81,8 +82,9 @@ typedef struct {
     Threads everyone;
     Value thread_index[3], lane_index;
 
-    Binding *bindings; /* by serial */
-    LIST_OF(Region) regions;
+    Binding *bindings;       /* by serial */
+    LIST_OF(Region) regions; /* The first has no object. */
+    Word first_region;       /* the number that pointers give that first one */
     Map member_regions;
     struct HostMemory *host_memory; /* NULL if there is no host program */
     LIST_OF(Site *) sites;

@@ -9,12 +9,21 @@
 #include "checker/interpreter/shadow.h"
 
 enum {
-    REGION_LIMIT = 1 << POINTER_REGION_BITS,
+    REGION_LIMIT = 1 << (POINTER_REGION_BITS - 1),
+    FIRST_REGION_CHOICES = REGION_LIMIT / 4,
+    FIRST_REGION_STRIDE = 81007,            /* odd, and near the golden section of the choices */
     MEMBER_REGION_LIMIT = REGION_LIMIT / 2, /* the rest is kept for whole objects */
     ACCESS_COST = 4,
 };
 
 /* ---- Objects and pointers ---- */
+
+void memory_start(Machine *machine)
+{
+    machine->first_region =
+        FIRST_REGION_CHOICES + (machine->launch->number + 1) * FIRST_REGION_STRIDE % FIRST_REGION_CHOICES;
+    memory_add_region(machine, (Region){0});
+}
 
 Word memory_add_region(Machine *machine, Region region)
 {
@@ -22,7 +31,7 @@ Word memory_add_region(Machine *machine, Region region)
     if (number == REGION_LIMIT)
         context_out_of_memory(machine->context);
     LIST_PUSH(machine->context, &machine->regions, region);
-    return (number << POINTER_OFFSET_BITS) + POINTER_BIAS;
+    return ((machine->first_region + number) << POINTER_OFFSET_BITS) + POINTER_BIAS;
 }
 
 const Type *buffer_type(Context *context, const Type *pointer)
@@ -192,6 +201,20 @@ static void observe(Machine *machine, const Batch *batch)
 
 /* ---- Loads ---- */
 
+/* Bits of a pointer that are read as numbers, as memcpy() reads them, must be those of its address. */
+static void expose_pointers(const Machine *machine, const Batch *batch)
+{
+    const Object *object = batch->object;
+    if (!object->has_held_pointers || object->host_buffer || type_contains(batch->access->type, TYPE_POINTER))
+        return;
+    FOR_THREADS (thread, batch->threads) {
+        const uint64_t start = batch_offset(batch, thread), end = start + batch->access->type->size;
+        for (uint64_t offset = start - start % sizeof(Word);
+             offset < end && offset + sizeof(Word) <= object->size; offset += sizeof(Word))
+            replace_likely_pointer(machine, object->bytes + thread * object->stride + offset);
+    }
+}
+
 static void check_scalars_written(Machine *machine, Batch batch, Threads threads)
 {
     const unsigned char *unwritten = batch.object->unwritten;
@@ -213,7 +236,7 @@ static void load_scalars(Machine *machine, Batch batch, Value result, Threads th
     FOR_THREADS (thread, threads)
         result.words[thread & result.spread] =
             word_wrap(word_read(bytes + batch_position(&batch, stride, thread), size), width);
-    if (batch.object->unwritten)
+    if (batch.object->unwritten && batch.access->expression->purpose != LOAD_FOR_BIT_FIELD)
         check_scalars_written(machine, batch, threads);
 }
 
@@ -261,6 +284,7 @@ Value memory_load(Machine *machine, const Access *access, bool is_copy, Word *ro
     for (; has_batch; has_batch = next_batch(machine, access, &remaining, &batch)) {
         Threads loading = {batch.threads.ids, result.spread == UNIFORM ? 1 : batch.threads.count};
         observe(machine, &batch);
+        expose_pointers(machine, &batch);
         if (result.is_packed)
             load_packed(machine, &batch, is_copy, result, loading);
         else
@@ -309,20 +333,64 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
         value_copy(&machine->scratch, access->type, value, packed, threads);
         value = packed;
     }
-    if (machine->host_memory && access->type->kind == TYPE_POINTER)
-        value = pointers_to_addresses(machine, value, threads);
+    const bool has_pointers = machine->host_memory && type_contains(access->type, TYPE_POINTER);
     bool *is_new = scratch_take(&machine->scratch, sizeof *is_new);
     for (Batch batch; next_batch(machine, access, &threads, &batch);) {
-        if (value.is_packed)
-            store_packed(&batch, value, is_new);
+        batch.object->has_held_pointers |= has_pointers;
+        const Value stored = has_pointers && batch.object->host_buffer
+                                 ? value_with_addresses(machine, access->type, value, batch.threads)
+                                 : value;
+        if (stored.is_packed)
+            store_packed(&batch, stored, is_new);
         else
-            store_scalars(batch, value, is_new);
-        if (batch.object->host_buffer && type_contains(access->type, TYPE_POINTER))
-            FOR_THREADS (thread, batch.threads)
-                publish_pointers(machine, access->type, batch.object->bytes + batch_offset(&batch, thread));
+            store_scalars(batch, stored, is_new);
         batch.is_new = is_new;
         observe(machine, &batch);
     }
+}
+
+/* ---- Copies ---- */
+
+static bool is_padding(const Type *type, uint64_t offset)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->element->size && is_padding(type->element, offset % type->element->size);
+    if (type->kind == TYPE_VECTOR)
+        return offset >= type->count * type->element->size;
+    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
+        const Field *field = &type->fields.items[index];
+        if (offset - field->offset < field->type->size && !is_padding(field->type, offset - field->offset))
+            return false;
+    }
+    return type->kind == TYPE_STRUCT;
+}
+
+void memory_copy(Machine *machine, const Access *from, const Access *to, Threads threads)
+{
+    const uint64_t size = from->type->size;
+    const Value copied = {scratch_take_value(&machine->scratch, from->type), VARYING, true};
+    value_clear(from->type, copied, threads);
+    Threads remaining = threads;
+    for (Batch batch; next_batch(machine, from, &remaining, &batch);) {
+        const Object *source = batch.object;
+        observe(machine, &batch);
+        expose_pointers(machine, &batch);
+        FOR_THREADS (thread, batch.threads) {
+            const uint64_t position = batch_position(&batch, source->stride, thread),
+                           offset = batch_offset(&batch, thread);
+            unsigned char *bytes = memcpy(value_bytes(copied, size, thread), source->bytes + position, size);
+            if (!source->unwritten)
+                continue;
+            const unsigned char *flags = memcpy(bytes + size, source->unwritten + position, size);
+            const Word address = value_at(to->addresses, thread);
+            const Object *target = pointer_region(machine, address)->object;
+            for (uint64_t byte = 0; target && byte < size; byte++)
+                if (flags[byte] && !is_padding(source->type, offset + byte) &&
+                    !is_padding(target->type, pointer_offset(address) + byte))
+                    finding_unwritten(machine, from->expression, source, offset, size, thread);
+        }
+    }
+    memory_store(machine, to, copied, threads);
 }
 
 /* ---- Atomics ---- */

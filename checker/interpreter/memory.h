@@ -12,11 +12,11 @@
 /* The top bits stay clear, as on real machines: a packed pointer is shifted into them
  * (passes/spaces/mixed.c). */
 enum { POINTER_OFFSET_BITS = 41, POINTER_REGION_BITS = 20 };
-/* The first regions have no objects. They cover the null pointer and every real address, which has 48 bits.
+/* Numbers up to this name no region. They cover the null pointer and every real address, which has 48 bits.
  */
 enum { POINTER_ADDRESS_REGIONS = 1 << (48 - POINTER_OFFSET_BITS) };
 #define POINTER_BIAS ((int64_t)1 << (POINTER_OFFSET_BITS - 1))
-/* The address of a place whose fault has been reported. It lies in the next region, which is empty too. */
+/* The address of a place whose fault has been reported. It is neither real nor in a region. */
 #define POINTER_REPORTED (((Word)POINTER_ADDRESS_REGIONS << POINTER_OFFSET_BITS) + POINTER_BIAS)
 
 static inline int64_t pointer_offset(Word pointer)
@@ -32,7 +32,7 @@ static inline Word pointer_move(Word pointer, Word bytes)
 /* Its object is NULL for a pointer to nothing. */
 static inline const Region *pointer_region(const Machine *machine, Word pointer)
 {
-    Word number = pointer >> POINTER_OFFSET_BITS;
+    Word number = (pointer >> POINTER_OFFSET_BITS) - machine->first_region;
     return &machine->regions.items[number < machine->regions.count ? number : 0];
 }
 
@@ -42,6 +42,9 @@ Word pointer_from_number(const Machine *machine, Word number);
 /* Confines a pointer to the array of type `array` that it points at. */
 Word pointer_narrow(Machine *machine, Word pointer, const Type *array);
 
+/* Numbers the regions from a base that differs from launch to launch, so that a pointer which an earlier
+ * launch left in a buffer, into its shared or private memory, leads nowhere. */
+void memory_start(Machine *machine);
 /* Returns the pointer to the first byte of the region's object. */
 Word memory_add_region(Machine *machine, Region region);
 /* The type of the buffer that a pointer of this type leads into. */
@@ -84,6 +87,8 @@ static inline uint64_t batch_offset(const Batch *batch, uint32_t thread)
  * A load that `is_copy` may take in unwritten bytes, as long as they are not all that it takes. */
 Value memory_load(Machine *machine, const Access *access, bool is_copy, Word *room, Threads threads);
 void memory_store(Machine *machine, const Access *access, Value value, Threads threads);
+/* One step of memcpy(). Unwritten bytes are no fault where the source or the target has padding. */
+void memory_copy(Machine *machine, const Access *from, const Access *to, Threads threads);
 /* Carries out `access->expression`, an atomic builtin, one thread after another. */
 Value memory_update(Machine *machine, const Access *access, Value first, Value second, Threads threads);
 

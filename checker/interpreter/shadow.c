@@ -197,7 +197,9 @@ static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
             continue;
         shadow->cells[kind] = NEW_ARRAY(context, ShadowCell, count);
         for (uint64_t index = 0; index < count; index++)
-            shadow->cells[kind][index] = old[index >> (shadow->cell_shift - cell_shift)];
+            /* Pages that are never written cost no memory. */
+            if (old[index >> (shadow->cell_shift - cell_shift)].latest)
+                shadow->cells[kind][index] = old[index >> (shadow->cell_shift - cell_shift)];
     }
     shadow->cell_shift = cell_shift;
 }

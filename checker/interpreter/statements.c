@@ -191,6 +191,18 @@ static const Expression *repeated_target(const Statement *store)
     return span_equal(part->span, store->target->span) && expression_equal(part, store->target) ? part : NULL;
 }
 
+/* The load, if the statement is a step of memcpy() that moves numbers from memory. */
+static const Expression *memcpy_source(const Machine *machine, const Statement *statement)
+{
+    const Expression *load =
+        statement->value->kind == EXPRESSION_BITCAST ? statement->value->operands[0] : statement->value;
+    if (load->kind != EXPRESSION_LOAD || load->purpose != LOAD_FOR_MEMCPY ||
+        type_contains(load->type, TYPE_POINTER) || type_contains(statement->target->type, TYPE_POINTER))
+        return NULL;
+    const Variable *variable = expression_variable(load);
+    return !variable || machine->bindings[variable->serial].object ? load : NULL;
+}
+
 static void store(Machine *machine, const Statement *statement, Threads threads)
 {
     const Expression *target = statement->target;
@@ -202,6 +214,14 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
     }
     Access access = {ACCESS_WRITE, target, target->type, machine_locate(machine, target, threads),
                      place_packing(target)};
+    const Expression *source = memcpy_source(machine, statement);
+    if (source) {
+        Access from = {ACCESS_READ, source, source->type,
+                       machine_locate(machine, source->operands[0], threads),
+                       place_packing(source->operands[0])};
+        memory_copy(machine, &from, &access, threads);
+        return;
+    }
     machine->known_place = repeated_target(statement);
     machine->known_addresses = access.addresses;
     Value value = perform(machine, statement->value, threads);

@@ -73,5 +73,9 @@ kcc_status session_report(CheckSession *session, Context *origin, const Text *pr
         context_guard(program->context, copy_results, &(ResultCopy){program, origin, profile});
         program = program_finish(program, session->log.format);
     }
-    return results_keep(program, diagnostics_error_count(origin) ? KCC_ERROR_FINDING : KCC_OK);
+    const size_t errors = diagnostics_error_count(origin);
+    /* A failed assert has the status that it has on other devices. */
+    if (errors == 1 && diagnostics_hold(origin, DIAGNOSTIC_ASSERTION))
+        return results_keep(program, KCC_ERROR_ASSERTION);
+    return results_keep(program, errors ? KCC_ERROR_FINDING : KCC_OK);
 }

@@ -52,6 +52,8 @@ void log_open(FindingLog *log, Context *errors)
     if (colon && !(log->file = fopen(colon + 1, "we")))
         diagnose_fatal(errors, DIAGNOSTIC_USAGE, NO_SPAN,
                        "cannot write '%s', which KCC_DIAGNOSTICS names: %s", colon + 1, strerror(errno));
+    log->path = colon ? context_format(log->context, "%s", colon + 1) : NULL;
+    log->process = getpid();
     if (has_document(log)) {
         Text empty = {0};
         render_diagnostics(errors, log->format, false, &empty);
@@ -86,9 +88,20 @@ typedef struct {
     const Text *profile;
 } LogUpdate;
 
+/* Two processes cannot keep one document whole, so a forked child begins its own. */
+static void leave_parents_document(FindingLog *log)
+{
+    FILE *own = fopen(context_format(log->context, "%s.%ld", log->path, (long)getpid()), "we");
+    if (!own)
+        return;
+    fclose(log->file);
+    log->file = own;
+    log->process = getpid();
+}
+
 static void write_news(const LogUpdate *update)
 {
-    const FindingLog *log = update->log;
+    FindingLog *log = update->log;
     FILE *file = log->file && !has_document(log) ? log->file : stderr;
     Text text = {0};
     if (context_diagnostics(update->news)->list.count)
@@ -97,6 +110,8 @@ static void write_news(const LogUpdate *update)
     write_text(file, &text);
     write_text(file, update->profile);
     if (text.length && has_document(log)) {
+        if (log->process != getpid())
+            leave_parents_document(log);
         Text document = {0};
         render_diagnostics(log->context, log->format, false, &document);
         write_document(log, &document);

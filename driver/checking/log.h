@@ -10,12 +10,15 @@
 #include "support/render.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 typedef struct {
     Context *context; /* Its diagnostics are those written so far. */
     DiagnosticFormat format;
-    bool is_silent; /* The program opened the device by name, and gets its findings only by asking. */
-    FILE *file;     /* NULL for standard error */
+    bool is_silent;   /* The program opened the device by name, and gets its findings only by asking. */
+    FILE *file;       /* NULL for standard error */
+    const char *path; /* of that file */
+    pid_t process;    /* that opened it */
     Map seen;
 } FindingLog;
 

@@ -30,7 +30,9 @@ static kcc_status start_session(CheckSession **started)
     const bool has_memory = session && context && errors;
     if (has_memory) {
         session->buffers.context = session->log.context = context;
-        if (context_guard(errors->context, read_environment, &(SessionStart){session, errors->context})) {
+        Context *const contexts[] = {errors->context, context};
+        if (contexts_guard(contexts, COUNT_OF(contexts), read_environment,
+                           &(SessionStart){session, errors->context})) {
             kcc_program_free(errors);
             *started = session;
             return KCC_OK;
@@ -65,6 +67,7 @@ static HostBuffer *add_buffer(CheckSession *session, void **memory, size_t size,
     NewBuffer wanted = {&session->buffers, *memory, size, tracks_writes, NULL};
     if (!context_guard(session->buffers.context, make_buffer, &wanted) || !wanted.buffer)
         return NULL;
+    wanted.buffer->number = ++session->buffer_count;
     *memory = wanted.buffer->bytes;
     return wanted.buffer;
 }

@@ -9,13 +9,23 @@
 
 #include "checker/host_buffers.h"
 #include "driver/checking/log.h"
+#include "ir/ir.h"
 #include "runtime/format/checker.h"
 
 typedef struct CheckSession {
     HostBuffers buffers;
     FindingLog log;
-    uint64_t launch_count, step_limit;
+    uint64_t buffer_count, launch_count, step_limit;
 } CheckSession;
+
+typedef struct CheckedImage {
+    kcc_program *program; /* whose context holds all this */
+    const Module *module;
+    FunctionList kernels;
+    Text metadata;
+    Map table_buffers; /* a constant Variable -> its HostBuffer */
+    LIST_OF(HostBuffer *) tables;
+} CheckedImage;
 
 /* latest.c */
 /* Makes the program, which may be NULL, the calling thread's results. Returns `status`, unless memory ran
@@ -26,8 +36,11 @@ const char *results_diagnostics(void);
 kcc_status session_report(CheckSession *session, Context *origin, const Text *profile);
 
 /* images.c */
-kcc_status session_load(const kcc_image *image, struct CheckedImage **loaded, ByteRange *metadata);
-void session_unload(struct CheckedImage *loaded);
+kcc_status session_load(CheckSession *session, const kcc_image *image, CheckedImage **loaded,
+                        ByteRange *metadata);
+void session_unload(CheckSession *session, CheckedImage *loaded);
+
+/* launching.c */
 kcc_status session_launch(CheckSession *session, const CheckedLaunch *launch);
 
 #endif

@@ -88,7 +88,8 @@ void store_bits(Sema *sema, Expression *object, const Symbol *field, Expression 
                                          with_constant(sema, OPERATION_SHIFT_RIGHT, copy(sema, value), done),
                                          mask_of(piece.width));
         Expression *others = with_constant(
-            sema, OPERATION_BIT_AND, ir_convert(module, ir_load(module, copy(sema, piece.place)), working),
+            sema, OPERATION_BIT_AND,
+            ir_convert(module, ir_load_for(module, LOAD_FOR_BIT_FIELD, copy(sema, piece.place)), working),
             ~(mask_of(piece.width) << piece.start));
         part = with_constant(sema, OPERATION_SHIFT_LEFT, part, piece.start);
         emit_assignment(sema, piece.place,

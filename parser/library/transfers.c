@@ -205,7 +205,8 @@ static Expression *store_elements(const PendingCall *call, Expression *target, E
         origin = source ? element_at(call, source, copy_of(call, index)) : NULL;
         place = element_at(call, target, index);
     }
-    Expression *value = origin ? ir_bitcast(module, ir_load(module, origin), place->type) : filling;
+    Expression *value =
+        origin ? ir_bitcast(module, ir_load_for(module, LOAD_FOR_MEMCPY, origin), place->type) : filling;
     ir_append(module, block, ir_store(module, place, value));
     return pointer_to(call, target, type_scalar(TYPE_VOID));
 }

@@ -42,8 +42,9 @@ typedef struct kcc_checker {
     kcc_status (*use_buffer)(struct CheckSession *session, struct HostBuffer *buffer, BufferUse use,
                              size_t offset, size_t size);
     /* Compiles the image's sources. The metadata lasts until unload(). */
-    kcc_status (*load)(const kcc_image *image, struct CheckedImage **loaded, ByteRange *metadata);
-    void (*unload)(struct CheckedImage *loaded);
+    kcc_status (*load)(struct CheckSession *session, const kcc_image *image, struct CheckedImage **loaded,
+                       ByteRange *metadata);
+    void (*unload)(struct CheckSession *session, struct CheckedImage *loaded);
     kcc_status (*launch)(struct CheckSession *session, const CheckedLaunch *launch);
     /* Of the calling thread's latest call, if that failed for a reason other than memory. */
     const char *(*diagnostics)(void);

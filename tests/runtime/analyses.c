@@ -97,7 +97,7 @@ static void sanitize_and_profile(void)
     kcc_program *profile = launch("profile", "--sanitize", 32, KCC_OK);
     EXPECT(!strcmp(kcc_program_findings(profile)->name, "bank-conflict"));
     says(profile, "conflicts");
-    EXPECT(!launch("cpu", "--sanitize", 1, KCC_ERROR_IMAGE));
+    EXPECT(!launch("cpu", "--sanitize", 1, KCC_ERROR_IMAGE) && strstr(kcc_last_error(), "--sanitize"));
 }
 
 /* The compiler cannot prove this barrier uniform, but the sanitizer can still run it. */

@@ -87,6 +87,29 @@ static void freed_argument(void)
     note(faulty_shift(device, all, in, counting(), 0));
 }
 
+static void freed_and_untouched(void)
+{
+    kcc_buffer *out = counting();
+    kcc_free(out);
+    note(faulty_fill(device, all, out, 0));
+}
+
+static void closed_device(void)
+{
+    kcc_buffer *buffer;
+    kcc_close(device);
+    FAILS(ARGUMENT, "has been closed", kcc_allocate(device, 1, &buffer));
+}
+
+static void many_small_buffers(void)
+{
+    for (int i = 0; i < 70000; i++) {
+        allocate(64);
+        kcc_free(allocate(64));
+    }
+    EXPECT(first_of(counting()) == 0);
+}
+
 static void freed_then_read(void)
 {
     kcc_buffer *buffer = counting();
@@ -189,6 +212,38 @@ static void address_as_integer(void)
     note(faulty_from_integer(device, one, (uintptr_t)neighbours, COUNT));
 }
 
+static void pointer_copied_by_words(void)
+{
+    kcc_buffer *view = allocate(sizeof(faulty_view)), *out = allocate(sizeof(int));
+    note(faulty_copy_by_words(device, one, counting(), view));
+    note(faulty_read_through(device, one, view, 3, out));
+    EXPECT(first_of(out) == 2);
+}
+
+static void numbers_in_a_union(void)
+{
+    enum { WORDS = 1 << 18 };
+    static uint64_t words[WORDS];
+    kcc_buffer *out = allocate(sizeof words);
+    note(faulty_store_numbers(device, (kcc_launch){.grid = {WORDS / 256}, .block = {256}}, out));
+    note(kcc_download(out, words, sizeof words));
+    for (uint64_t i = 0; i < WORDS; i++)
+        EXPECT(words[i] == (i << 41 | 0x10001));
+}
+
+static void slice_held_in_a_struct(void)
+{
+    wrap(neighbours, 2 * COUNT);
+    note(faulty_overrun_held_pointer(device, all, wrap(neighbours, COUNT - 1)));
+}
+
+static void stale_shared_pointer(void)
+{
+    kcc_buffer *pointer = allocate(sizeof(void *));
+    note(faulty_leave_shared_pointer(device, one, pointer));
+    note(faulty_follow_shared_pointer(device, one, pointer, counting()));
+}
+
 /* ---- One memory under two names ---- */
 
 static void in_place(void)
@@ -265,6 +320,14 @@ static void threads_and_fork(void)
     EXPECT(wait(&status) > 0 && status == 0);
 }
 
+static void child_has_a_finding(void)
+{
+    if (fork() == 0)
+        _exit(faulty_shift(device, all, counting(), counting(), 1));
+    EXPECT(wait(NULL) > 0);
+    note(faulty_fill(device, all, allocate(sizeof(int)), COUNT));
+}
+
 #define SCENARIO(name) {#name, name}
 
 int main(int count, char **words)
@@ -298,6 +361,14 @@ int main(int count, char **words)
         SCENARIO(same_value),
         SCENARIO(endless),
         SCENARIO(threads_and_fork),
+        SCENARIO(child_has_a_finding),
+        SCENARIO(pointer_copied_by_words),
+        SCENARIO(numbers_in_a_union),
+        SCENARIO(slice_held_in_a_struct),
+        SCENARIO(stale_shared_pointer),
+        SCENARIO(freed_and_untouched),
+        SCENARIO(closed_device),
+        SCENARIO(many_small_buffers),
     };
     if (kcc_open(count > 2 ? words[2] : NULL, &device) != KCC_OK) {
         puts(kcc_last_error());

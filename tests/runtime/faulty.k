@@ -10,7 +10,7 @@ struct node {
     int value;
 };
 
-kernel void fill(int *out, int n)
+kernel void fill(int *out, int n) // parameter
 {
     if (globalIdx.x < n)
         out[globalIdx.x] = globalIdx.x; // fill
@@ -67,7 +67,7 @@ kernel void race_through(const int *in, struct view view)
 
 kernel void from_integer(ulong address, int index)
 {
-    ((int *)address)[index] = 7; // integer
+    ((global int *)address)[index] = 7; // integer
 }
 
 kernel void flag(int *found)
@@ -79,4 +79,50 @@ kernel void spin(const int *flag)
 {
     while (*flag == 0) // spin
         ;
+}
+
+// ---- The bits of pointers ----
+
+kernel void copy_by_words(int *data, struct view *view)
+{
+    struct view made = {data - 1, data + 4};
+    for (int word = 0; word < 4; word++)
+        ((uint *)view)[word] = ((uint *)&made)[word];
+}
+
+struct either {
+    union {
+        int *pointer;
+        ushort numbers[4];
+    };
+};
+
+// Its words run through every value that the interpreter's own pointers have in their top bits.
+kernel void store_numbers(struct either *out)
+{
+    struct either made;
+    made.numbers[0] = made.numbers[1] = 1;
+    made.numbers[2] = (globalIdx.x & 127) << 9;
+    made.numbers[3] = globalIdx.x >> 7;
+    out[globalIdx.x] = made;
+}
+
+kernel void overrun_held_pointer(int *out)
+{
+    struct view held = {out, out + 1};
+    held.begin[threadIdx.x] = 1; // held
+}
+
+kernel void leave_shared_pointer(ulong *out)
+{
+    shared int scratch[8];
+    scratch[0] = 1;
+    *out = (ulong)scratch;
+}
+
+kernel void follow_shared_pointer(const ulong *in, int *out)
+{
+    shared int scratch[8];
+    scratch[0] = 2;
+    *out = *(shared int *)*in + scratch[0]; // stale
 }

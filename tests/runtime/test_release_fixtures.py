@@ -8,6 +8,7 @@ from harness import BESIDE_DRIVERS, ROOT, metadata, require
 from installation import call
 
 FORMAT_1 = ROOT / "tests/fixtures/format-1"
+FORMAT_2 = ROOT / "tests/fixtures/format-2"
 
 
 def restricted(new, old):
@@ -43,6 +44,20 @@ def old_host(installed, tmp_path_factory):
 def test_an_old_object_and_host_still_run(old_host, device):
     require(*([] if device == "cpu" else [device]))
     assert call(old_host, env={"KCC_DEVICE": device, **BESIDE_DRIVERS}).stdout == "mirrored 1\n"
+
+
+def test_the_sources_in_an_old_object_still_compile(installed, tmp_path):
+    require("x86-64", "z3")
+    host = installed.link(tmp_path / "host", FORMAT_2 / "host.c", FORMAT_2 / "frozen.o", package="kcc-compiler")
+    assert call(host, env={"KCC_DEVICE": ""}, cwd=tmp_path).stdout.splitlines() == [
+        "status 0, last 8",
+        "status 0, last 8",
+        "status 9, last 0",
+        "frozen.k:6:24 error out-of-bounds",
+        "verify 0",
+        "report 0",
+    ]
+    assert metadata(FORMAT_2 / "frozen.o")["kernels"][0]["name"] == "slide"
 
 
 def test_some_fixture_calls_each_public_function():

@@ -49,6 +49,9 @@ CORRECT = [
     "in_place",
     "overlapping_in_step",
     "threads_and_fork",
+    "pointer_copied_by_words",
+    "numbers_in_a_union",
+    "many_small_buffers",
 ]
 
 
@@ -70,6 +73,9 @@ def test_a_correct_program_is_clean(checked, scenario, device):
         ("view_of_no_buffer", "out-of-bounds", "view", "kcc_wrap()"),
         ("one_based_at_zero", "out-of-bounds", "through", "[-1]"),
         ("address_as_integer", "out-of-bounds", "integer", "[8]"),
+        ("freed_and_untouched", "use-after-free", "parameter", "has freed as 'out'"),
+        ("slice_held_in_a_struct", "out-of-bounds", "held", "'out' has 7 elements"),
+        ("stale_shared_pointer", "out-of-bounds", "stale", "of an earlier launch"),
         ("in_place_shifted", "race", "shift", "'out' and 'in' share memory"),
         ("overlapping_out_of_step", "race", "shift", "writes 'out[0]' while thread 1"),
         ("race_with_constant_argument", "race", "crossed", "writes 'in[0]' while thread 1"),
@@ -98,6 +104,10 @@ def test_a_pointer_that_an_earlier_launch_left_is_known_to_be_freed(checked):
 def test_findings_that_no_status_carries_are_printed(checked, scenario, level, name, mark):
     result = call(checked, scenario, env=SANITIZE)
     assert findings(result.stderr) == [(level, name, marked(mark))] and result.stdout == ""
+
+
+def test_a_closed_device_is_refused(checked):
+    assert call(checked, "closed_device", env=SANITIZE).stderr == ""
 
 
 def test_the_step_limit_can_be_set(checked):
@@ -137,6 +147,12 @@ def test_a_file_gets_one_document_for_the_whole_program(checked, tmp_path):
     assert json.loads(run("views", "json")[0]) == {"diagnostics": []}
 
 
+def test_a_forked_child_has_a_document_of_its_own(checked, tmp_path):
+    call(checked, "child_has_a_finding", env={**SANITIZE, "KCC_DIAGNOSTICS": f"json:{tmp_path}/log"})
+    documents = [json.loads(path.read_text())["diagnostics"] for path in sorted(tmp_path.glob("log*"))]
+    assert [[item["line"] for item in items] for items in documents] == [[marked("fill")], [marked("shift")]]
+
+
 @pytest.mark.parametrize(
     ("name", "value"), [("KCC_DIAGNOSTICS", "xml"), ("KCC_DIAGNOSTICS", "json:/no/such/folder"), ("KCC_MAX_STEPS", "many")]
 )
@@ -167,6 +183,62 @@ def test_kcc_run_takes_the_device(how):
     words = ["run", SAMPLES / "vector_add.k", "--grid=1", "--block=4", "a=iota:3", "b=iota:4", "sum=zeros:4", "n=4"]
     result = kcc(*words, *how.get("words", []), env=how.get("env", {}), status=1)
     assert "'a[3]'" in result.stderr
+
+
+# ---- CUDA, in two launches of which the second checks the first ----
+
+TWO_STEPS = """
+#include "expect.h"
+#include "steps.h"
+int main(void)
+{
+    kcc_device *device;
+    kcc_buffer *between, *out;
+    const kcc_launch launch = {.grid = {1}, .block = {4}};
+    int results[4];
+    SUCCEEDS(kcc_open(NULL, &device));
+    SUCCEEDS(kcc_allocate(device, 256, &between));
+    SUCCEEDS(kcc_allocate(device, sizeof results, &out));
+    SUCCEEDS(steps_first(device, launch, between));
+    SUCCEEDS(steps_second(device, launch, between, out));
+    SUCCEEDS(kcc_download(out, results, sizeof results));
+    printf("%d %d %d %d", results[0], results[1], results[2], results[3]);
+    return 0;
+}
+"""
+TYPES = """
+#define T threadIdx.x
+struct padded { char tag; double value; };
+struct bits { unsigned low : 3, high : 9; };
+__device__ const int table[4] = {0, 1, 2, 3};
+"""
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fault"),
+    [
+        (
+            "padded p; p.tag = 1; p.value = T; memcpy(m + 16 * T, &p, 16);",
+            "padded p; memcpy(&p, m + 16 * T, 16); out[T] = p.value;",
+            None,
+        ),
+        ("((bits *)m)[T].high = T;", "out[T] = ((bits *)m)[T].high;", None),
+        ("((const int **)m)[T] = table + T;", "out[T] = *((const int **)m)[T];", None),
+        ("if (T) ((int *)m)[T] = T;", "memcpy(out + T, m + 4 * T, 4);", "uninitialized-read"),
+        ("((const int **)m)[T] = table + T;", "out[T] = ((const int **)m)[T][1];", "out-of-bounds"),
+        ("m[T] = 1;", "assert(m[T] == 2);", "assertion"),
+    ],
+)
+def test_what_one_launch_leaves_for_the_next(installed, tmp_path, first, second, fault):
+    require("llvm")
+    kernels = f"__global__ void first(char *m) {{ {first} }}\n__global__ void second(char *m, int *out) {{ {second} }}"
+    (tmp_path / "steps.cu").write_text(TYPES + kernels)
+    (tmp_path / "main.c").write_text(TWO_STEPS)
+    kcc("-c", "-g", "-target=llvm", "-mcpu=native", "steps.cu", "--header=steps.h", cwd=tmp_path)
+    program = installed.link_checkable(tmp_path / "main", tmp_path / "main.c", tmp_path / "steps.o", f"-I{HERE}")
+    result = call(program, env=SANITIZE, status=1 if fault else 0)
+    assert {name for _, name, _ in findings(result.stderr)} == ({fault} if fault else set())
+    assert fault or result.stdout == "0 1 2 3" == call(program, env={**SANITIZE, "KCC_DEVICE": "cpu"}).stdout
 
 
 # ---- The radix sort ----
