@@ -1,6 +1,6 @@
 /* The CPU back end from top to bottom: a thread program for each kernel (ssa/), written out for gangs of
  * threads (vector/), tidied by LLVM, and then printed, assembled or loaded. With `-g -O0`, debug/ writes
- * scalar code instead. docs/cpu.md describes both. */
+ * scalar code instead. docs/internals/cpu.md describes both. */
 #include "codegen/cpu/cpu.h"
 
 #include "codegen/cpu/debug/debuggable.h"
