@@ -1,6 +1,6 @@
-/* What the library finds out about kernels without a device: it interprets a launch, proves, and reports.
+/* The analyses that need no device: interpreting a launch, `verify` and `report`.
  *
- * Findings go to the context's diagnostics. Any other answer is appended to `output`: as text, or as JSON
+ * Findings go to the context's diagnostics. Any other result is appended to `output`: as text, or as JSON
  * when the diagnostics are JSON or SARIF.
  */
 #ifndef KCC_DRIVER_ANALYSES_H
@@ -18,18 +18,19 @@ typedef struct {
     void *data;
 } InterpreterRequest;
 
-/* Runs the launch in the interpreter, leaving its results in its buffers. The answer is the profile, if one
- * was asked for and there was no error. */
+/* Runs the launch in the interpreter, leaving its results in its buffers. Appends the profile to `output`, if
+ * one was asked for and there was no error. */
 void interpret_launch(const Module *module, const struct Launch *launch, const InterpreterRequest *how,
                       DiagnosticFormat format, Text *output);
 
 /* What `verify` and `report` take besides a compilation. */
 typedef struct {
     Assignments assignments;
-    bool has_later_files;     /* whether an assignment that is unused here may be meant for another source */
-    const char *command_name; /* starts the command that reproduces a fault */
-    double timeout_seconds;   /* for each kernel of `verify`, or 0 for the default */
-    uint32_t registers;       /* for each thread in `report`, or 0 if unknown */
+    /* If set, an unused assignment is no error, since it may be meant for a later source file. */
+    bool has_later_files;
+    const char *command_name; /* The program name in the printed command that reproduces a fault. */
+    double timeout_seconds;   /* The time that `verify` may spend on each kernel, or 0 for the default. */
+    uint32_t registers;       /* The registers that `report` assumes for each thread, or 0 if unknown. */
 } AnalysisOptions;
 
 void query_set_timeout(AnalysisOptions *query, const char *value);

@@ -1,5 +1,5 @@
-/* Writes and reads the records that archive.h describes. Objects outlive releases, so that format may only
- * gain letters. */
+/* Writes and reads the records that archive.h describes. Later releases must read today's objects, so the
+ * format may change only by gaining new kinds of record. */
 #include "driver/archive.h"
 
 #include "driver/options.h"

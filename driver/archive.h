@@ -11,9 +11,9 @@
 
 #include "driver/compilation.h"
 
-/* Of a compilation that has run, for each target that it is to have. */
+/* Call this after compiling for every target of the image, so that all included files have been read. */
 Text archive_pack(const Compilation *compilation);
-/* Gives a compilation that has just been started its options and its source. Damage abandons the work. */
+/* Gives a new compilation the archive's options and source. A damaged archive abandons the work. */
 void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t size);
 
 #endif

@@ -44,7 +44,7 @@ static bool takes_count(const Variable *variable)
     return variable_is_dynamic(variable) && !variable->formula;
 }
 
-/* A misspelt name explains a missing value, so those are looked for first. */
+/* Reports unknown names before missing values, because a misspelt name causes both. */
 static void check_names(const Function *kernel, Assignments *assignments)
 {
     Context *context = assignments->context;
@@ -84,7 +84,7 @@ const Type *parameter_data_type(Context *context, const Variable *parameter)
     return type;
 }
 
-/* A variable that the host fills starts as the source leaves it, and a value replaces its first elements. */
+/* A variable that the host fills starts with its initializer. Given elements replace its first ones. */
 static Elements host_variable_data(Context *context, const Variable *variable, const Type *element,
                                    const Elements *given)
 {

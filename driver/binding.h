@@ -19,17 +19,18 @@ typedef struct {
     uint32_t grid[3], block[3];
     LIST_OF(BoundParameter) parameters;
     Footprint footprint;
-    uint32_t *shared_counts; /* for each slot of the footprint: a dynamic array's first dimension */
+    /* For each slot of the footprint that is a dynamic array, its first dimension. */
+    uint32_t *shared_counts;
 } BoundLaunch;
 
 /* Binds the module's only kernel to the user's assignments. Returns false after an error. */
 bool bind_launch(Module *module, const uint32_t grid[3], Assignments *assignments, BoundLaunch *launch);
 
-/* The type of the elements that give the parameter its value. */
+/* The type of the data that the user gives for a parameter. For a buffer, that is its element type. */
 const Type *parameter_data_type(Context *context, const Variable *parameter);
 /* `given` may be NULL for a shared parameter, and for a variable that the host fills. */
 BoundParameter bind_parameter(Context *context, const Variable *parameter, const Elements *given);
-/* The checkers' view of the launch, which shares its data. */
+/* Describes the launch for the interpreter. The description points to the same argument data. */
 struct Launch *launch_for_checker(const BoundLaunch *launch);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
     Settings settings;
     PreprocessOptions source;
     ParseOptions parse;
-    bool has_target, has_dialect; /* whether the user chose */
+    bool has_target, has_dialect; /* Whether -target and -x were given. */
     DiagnosticFormat diagnostic_format;
     const char *dump_after; /* --dump-ir: a pass's name, or "all" */
     Text dump;
@@ -37,16 +37,17 @@ bool compilation_set_source(Compilation *compilation, const char *path, const ch
 /* ---- pipeline.c ---- */
 
 bool compile_preprocess_only(Compilation *compilation, Text *output);
-/* Through the passes that all targets share: the module as the interpreter and the prover take it. */
+/* Runs the stages that all targets share. The result is what the interpreter and the prover take. */
 Module *compile_module(Compilation *compilation, Target target);
 /* The same, except that a barrier which may diverge is only a warning: the sanitizer can show it diverging,
  * or show that a launch avoids it. */
 Module *compile_module_to_sanitize(Compilation *compilation, Target target);
-/* Goes on to the module as its target's back end takes it. */
+/* Runs the target's own stages, which prepare the module for its back end. */
 bool compile_lower(Compilation *compilation, Module *module);
-/* Both of the above. */
+/* compile_module(), then compile_lower(). */
 Module *compile_lowered_module(Compilation *compilation, Target target);
-/* Once the metadata is packed, takes a source target's lowered module on to what source_emit() prints. */
+/* Runs the last stages of a source target, which prepare a lowered module for source_emit(). Pack the
+ * metadata first. */
 bool compile_for_printer(Module *module);
 /* The name of each stage that --dump-ir can follow; NULL past the last. */
 const char *compile_stage_name(size_t index);
@@ -56,7 +57,8 @@ const char *compile_stage_name(size_t index);
 bool compile_text(Module *module, Text *output);
 /* Adds the module's code to an image in memory, which starts zeroed. */
 bool compile_into_image(Module *module, kcc_image *image);
-/* The CPU's metadata, the CUDA source and the OpenCL source. Each that is not empty carries metadata. */
+/* An image's parts are the CPU's metadata, the CUDA source and the OpenCL source. Any of them that is not
+ * empty contains a metadata block. */
 enum { IMAGE_PARTS = 3 };
 void image_parts(const kcc_image *image, Text parts[IMAGE_PARTS]);
 /* An image for every device, or for the one that -target names. */

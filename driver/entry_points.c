@@ -1,5 +1,5 @@
-/* The calls of <kcc/compiler.h> that take a source. Each reads its options, does its work in a new program,
- * and derives its status from the diagnostics. */
+/* The functions of <kcc/compiler.h> that take a source. Each reads its options, leaves its results in a new
+ * kcc_program, and derives its status from the diagnostics. */
 #include "driver/analyses.h"
 #include "driver/options.h"
 #include "driver/results.h"
@@ -18,7 +18,7 @@ typedef struct {
     bool is_only_to_sanitize, is_undecided;
 } LibraryRequest;
 
-/* Each belongs to the one call that is its id. */
+/* Options that only one function takes. The id of each is that function's LibraryCallKind. */
 static const Option call_options[] = {
     {"--sanitize", FORM_FLAG, CALL_COMPILE, 0},
     {"--timeout", FORM_EQUALS, CALL_VERIFY, 0},

@@ -1,7 +1,7 @@
 /* The pipeline, from text to a module that a back end can take. It stops after the first stage that fails.
  *
- * Every stage is a row of the table below, which brings it --dump-ir=NAME and validation. The CPU back end
- * turns the result into an IR of its own, and has a table of its own for that.
+ * Every stage is a row in one of the tables below, so each can be dumped with --dump-ir=NAME and is
+ * validated. The CPU back end translates the result into its own IR, and has its own table of stages.
  */
 #include "driver/compilation.h"
 
@@ -40,7 +40,7 @@ typedef struct {
 #define IF(capability) {RUNS_IF, offsetof(Capabilities, capability)}
 #define UNLESS(capability) {RUNS_UNLESS, offsetof(Capabilities, capability)}
 
-/* What all targets share. The interpreter and the prover take the module as these leave it. */
+/* The stages that all targets share. The interpreter and the prover take the module that they produce. */
 static const PipelineStage common_stages[] = {
     {"parse",            NULL,                      ALWAYS, .needs = 0},
     {"expansion",        check_expansion,           ALWAYS, .needs = 0},
@@ -56,8 +56,8 @@ static const PipelineStage common_stages[] = {
     {0},
 };
 
-/* What a host can see of one target's code: shared scratch, implicit parameters and the kernels' names. The
- * metadata is packed from the module as these leave it. */
+/* The stages that decide what a host can see of one target's code: shared scratch, implicit parameters and
+ * the kernels' names. The metadata is packed after them. */
 static const PipelineStage target_stages[] = {
     /* The CPU back end takes all control around a barrier to be uniform, even if it can never run. */
     {"uniform-barriers", repair_barriers,           CPU,    .needs = FORM_SPACES},
@@ -77,7 +77,8 @@ static const PipelineStage target_stages[] = {
     {0},
 };
 
-/* What brings the IR so close to a source target's language that the printer only has to spell it. */
+/* The stages that bring the IR so close to a source target's language that the printer only has to spell
+ * it. */
 static const PipelineStage printer_stages[] = {
     {"restrict",         weaken_restrict,           SOURCE, .needs = FORM_SPACES | FORM_NATIVE_WARPS},
     {"hoist-shared",     hoist_shared_variables,    SOURCE,
@@ -116,7 +117,8 @@ static const PipelineStage printer_stages[] = {
 
 /* ---- Finding stages ---- */
 
-/* The stage at `index` in the three tables together, or NULL. Then `index` has been reduced by their size. */
+/* The stage at `index`, counting through the three tables. Past their end it returns NULL, and leaves in
+ * `index` the position among the CPU's stages. */
 static const PipelineStage *stage_at(size_t *index)
 {
     const PipelineStage *const tables[] = {common_stages, target_stages, printer_stages};

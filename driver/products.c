@@ -36,7 +36,7 @@ void image_parts(const kcc_image *image, Text parts[IMAGE_PARTS])
                       .length = image->opencl_source ? strlen(image->opencl_source) : 0};
 }
 
-/* Completes an image whose parts are in place. */
+/* Sets the fingerprint and the version, once the image's parts are in place. */
 static void seal_image(kcc_image *image)
 {
     Text parts[IMAGE_PARTS];

@@ -1,6 +1,6 @@
-/* A witness fixes only the few buffer values that the solver needed, and no buffer's size. The rest is tried
- * with several fillings, and each buffer grows until the launch stays inside it. Every run has a context of
- * its own, which takes its memory and its findings away with it. */
+/* A witness fixes only the few buffer values that the solver needed, and no buffer's size. So several ways to
+ * fill the rest are tried, and each buffer is enlarged until the launch stays inside it. Every trial runs in
+ * its own context, so its memory and its findings are freed together. */
 #include "driver/replay.h"
 
 #include "checker/interpreter/interpreter.h"
@@ -20,15 +20,16 @@ enum {
     MOST_LISTED_NUMBERS = 8192
 };
 
-/* What is given for all that the witness leaves open. */
+/* One way to choose the values that the witness leaves open. */
 typedef struct {
-    PatternKind pattern; /* for the buffers; a list repeats `number` */
-    double number;       /* for floating arguments too */
-    bool lists_data;     /* a buffer in which the witness has values gets those instead */
+    PatternKind pattern; /* The contents of buffers. A PATTERN_LIST repeats `number`. */
+    double number;       /* Also the value of any scalar argument that the witness does not fix. */
+    /* Whether a buffer gets the witness's values, if it has any, in place of `pattern`. */
+    bool lists_data;
 } Filling;
 
-/* Short commands come first, and so do distinct values: equal ones would make a race between two stores look
- * harmless. */
+/* Fillings that give a short command come first. So do those with distinct values, because equal ones would
+ * make a race between two stores look harmless. */
 static const Filling fillings[] = {
     {PATTERN_IOTA, 1, false},  {PATTERN_RANDOM, 1, true},    {PATTERN_ZEROS, 1, true},
     {PATTERN_ZEROS, 0, true},  {PATTERN_RANDOM, 0.5, false}, {PATTERN_LIST, 1, false},
@@ -40,8 +41,8 @@ typedef struct {
     const Witness *witness;
     Context *context;
     const Filling *filling;
-    uint64_t *extents; /* for each parameter */
-    Pattern *patterns; /* likewise; the count is 0 for a parameter that is given no value */
+    uint64_t *extents; /* For each parameter, the size in bytes that its buffer needs so far. */
+    Pattern *patterns; /* For each parameter, its contents. The count is 0 if it is given no value. */
 } Trial;
 
 /* ---- From a witness to a launch ---- */
@@ -69,7 +70,7 @@ static Pattern filling_pattern(Context *context, const Filling *filling, Element
     return pattern;
 }
 
-/* Drops what the printed pattern could not say: padding, and the payload of a NaN. */
+/* Clears what a printed pattern cannot express: padding, and the payload of a NaN. */
 static Elements printable_part(Context *context, const Elements *elements)
 {
     Elements part = *elements;
@@ -83,7 +84,7 @@ static Elements printable_part(Context *context, const Elements *elements)
     return part;
 }
 
-/* The bytes that the witness's data reach in one parameter. */
+/* The end, in bytes, of the last value that the witness fixes in one parameter. */
 static uint64_t data_extent(const Witness *witness, size_t parameter)
 {
     uint64_t extent = 0;
@@ -111,7 +112,7 @@ static Pattern argument_pattern(const Trial *trial, size_t index)
         (!listed || !filling->lists_data || listed * elements.leaves.count > MOST_LISTED_NUMBERS))
         return filling_pattern(context, filling, elements, parameter->implicit ? 0 : count);
 
-    /* A list goes on with its last element. With the filling of zeros, that is a zero. */
+    /* A list repeats its last element, so a zero is appended if the rest is to be zeros. */
     bool has_zeros = is_buffer && filling->pattern == PATTERN_ZEROS;
     elements_allocate(context, &elements, listed + (has_zeros && count > listed));
     if (!is_buffer)
@@ -175,7 +176,7 @@ static DiagnosticKind fault_of(const Witness *witness)
     return witness->property == PROPERTY_RACES ? DIAGNOSTIC_RACE : DIAGNOSTIC_OUT_OF_BOUNDS;
 }
 
-/* Promises can force a large grid, of which the first blocks say enough. */
+/* The kernel's assumptions can force a large grid, but its first blocks are enough to show a fault. */
 static void stop_early(uint64_t blocks_done, uint64_t block_count, void *data)
 {
     const Trial *trial = data;
@@ -217,8 +218,8 @@ static bool is_at_witness(const Trial *trial, const Diagnostic *finding)
            on_same_line(trial->context, finding->span, spans[1]);
 }
 
-/* A launch that breaks a promise shows nothing. Nor does an overrun elsewhere, which may come from a count
- * that the witness only guessed. */
+/* Picks the finding that confirms the witness, or NULL. A launch that breaks an assumption confirms nothing.
+ * Nor does an overrun on another line, which may come from a count that the witness only guessed. */
 static const Diagnostic *best_finding(const Trial *trial)
 {
     const Diagnostics *findings = context_diagnostics(trial->context);
@@ -242,7 +243,8 @@ static const char *keep(Context *context, const char *text)
     return context_copy_text(context, text, strlen(text));
 }
 
-/* Work for the trial's guard, though what it keeps is in the module's context. */
+/* Copies the trial's best finding into the module's context. It runs under the guard of the trial's context,
+ * where it allocates too. */
 static void keep_refutation(void *data)
 {
     const Trial *trial = data;
@@ -338,7 +340,8 @@ static const char *kernel_selector(const Replayer *replayer)
     return selectors->count == 1 ? selectors->items[0] : name;
 }
 
-/* The command gives its own kernel and block, and prints for people. */
+/* Whether the reproducing command repeats one of the user's options. It sets its own kernel and block, and
+ * its diagnostics are text. */
 static bool is_repeated(const char *option)
 {
     return strcmp(option, "--block") != 0 && strcmp(option, "--kernel") != 0 &&

@@ -13,7 +13,7 @@ typedef struct {
     Diagnostic finding; /* Its level is LEVEL_OFF until there is one. */
     uint32_t grid[3], block[3];
     AssignmentList assignments;
-    const char *counters; /* The witness's sentence on loop counters, or NULL. */
+    const char *counters; /* The prover's note on the values of loop counters, or NULL. */
     bool was_cut_short;   /* Whether the step limit ended the launch. */
 } Refutation;
 
@@ -25,9 +25,9 @@ typedef struct {
     Refutation refutations[PROPERTY_COUNT];
 } Replayer;
 
-/* For Question.replay; `data` is the Replayer. */
+/* The callback for Question.replay. `data` is the Replayer. Returns whether the witness was confirmed. */
 bool replay_witness(const Witness *witness, void *data);
-/* One line for a POSIX shell. */
+/* The `kcc run --sanitize` command that reproduces the fault, quoted for a POSIX shell. */
 const char *refutation_command(const Replayer *replayer, const Refutation *refutation);
 
 #endif

@@ -16,10 +16,10 @@ enum { ASSUMED_THREADS = 256, MOST_REGISTERS = 512 };
 typedef struct {
     Context *context;
     AnalysisOptions *query;
-    StringList *names; /* that can take a value */
+    StringList *names; /* The names that could be given a value, for the error about an unknown one. */
     Launch launch;
     Report report;
-    const char *missing; /* a parameter that the formula at hand needs */
+    const char *missing; /* A parameter with no value that the current size formula needs, or NULL. */
 } Reporter;
 
 #define ASSUME(reporter, ...)                                       \
@@ -89,7 +89,8 @@ static bool size_array(Reporter *reporter, SharedSlot *slot, uint32_t *count)
     }
     if (!array->formula && !assignment)
         ASSUME(reporter, "one element of '%s' for each thread; give %s=COUNT", name, name);
-    /* A launch of this array alone, since the others may lack their parameters. */
+    /* Resolves a launch that has only this array, since the other arrays' formulas may lack their
+     * parameters. */
     Function kernel = *reporter->launch.kernel;
     kernel.footprint.slots.items = slot;
     kernel.footprint.slots.count = 1;

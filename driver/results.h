@@ -1,4 +1,4 @@
-/* A kcc_program: a context, and the few results that were left in it. */
+/* The definition of kcc_program: the results of one call of the library, and the context that owns them. */
 #ifndef KCC_DRIVER_RESULTS_H
 #define KCC_DRIVER_RESULTS_H
 

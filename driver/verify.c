@@ -1,5 +1,5 @@
-/* `verify`: puts the question to the prover for each kernel, and gives its verdict. The verdicts are the
- * answer; faults and doubts are diagnostics. */
+/* `verify`: runs the prover on each kernel. The verdicts go to the output. Refuted and undecided accesses are
+ * also reported as diagnostics. */
 #include "driver/analyses.h"
 
 #include "driver/options.h"
@@ -22,7 +22,7 @@ typedef struct {
     StringList givens; /* the user's NAME=VALUE that apply to this kernel */
 } Inquiry;
 
-/* ---- The question ---- */
+/* ---- The prover's input ---- */
 
 void query_set_timeout(AnalysisOptions *query, const char *value)
 {
@@ -69,7 +69,7 @@ static void pose_question(Inquiry *inquiry, StringList *names)
                    replay_witness, &inquiry->replayer};
 }
 
-/* ---- The answer ---- */
+/* ---- Reporting the verdicts ---- */
 
 static void report_refutation(const Replayer *replayer, const Refutation *refutation)
 {

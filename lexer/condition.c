@@ -19,7 +19,7 @@ typedef struct {
     unsigned depth;
 } Condition;
 
-/* Each operator is known by one letter, which for most is its spelling. */
+/* Each operator is identified by one character, which for most is its spelling. */
 typedef struct {
     const char *spelling;
     char letter;

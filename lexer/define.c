@@ -1,5 +1,5 @@
-/* #define (C99 6.10.3). A body is taken apart once, into pieces that know their parameter, so that a use of
- * the macro looks nothing up and meets no malformed operator. */
+/* #define (C99 6.10.3). A body is parsed once, into pieces in which parameters are already numbered.
+ * Expanding the macro then needs no lookups and no checks of # and ##. */
 #include "lexer/preprocessor.h"
 
 typedef struct {
@@ -22,7 +22,7 @@ static bool accept(DefineReader *reader, const char *text)
     return is_there;
 }
 
-/* The token at which reading stands, or the macro's name at the end of the line. */
+/* The next token, or the macro's name if the line has ended. */
 static const Token *current_token(const DefineReader *reader)
 {
     return reader->rest.count > 0 ? reader->rest.items : &reader->macro->name;

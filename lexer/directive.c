@@ -1,6 +1,6 @@
-/* Directives (C99 6.10). A line that starts with # is read whole and handed to its row of one table.
+/* Directives (C99 6.10). A line that starts with # is read whole and dispatched through one table.
  *
- * A group that is left out is skipped on the spot, so the rest of the preprocessor sees live text only.
+ * A conditional group that is not taken is skipped here, so the rest of the preprocessor never sees it.
  */
 #include "lexer/preprocessor.h"
 
@@ -11,7 +11,7 @@ typedef enum { ROLE_PLAIN, ROLE_OPENS, ROLE_CONTINUES, ROLE_CLOSES } DirectiveRo
 typedef struct {
     const char *name;
     DirectiveRole role;
-    /* A plain directive is obeyed. One that starts a group of a conditional is tested. */
+    /* A directive that starts a conditional group has `test`. Any other has `obey`. */
     void (*obey)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
     bool (*test)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
 } DirectiveRow;

@@ -12,7 +12,7 @@
 #include "support/text.h"
 
 typedef struct {
-    StringList paths; /* all under which it was reached */
+    StringList paths; /* Every path by which the file was reached. */
     bool is_regular, was_read;
     Text bytes;
 } FoundFile;

@@ -7,7 +7,8 @@
 
 #include <errno.h>
 
-/* An #include is charged a page at least, which bounds the number of files as well as their size. */
+/* Each #include counts as at least INCLUDE_BYTES, so the total bounds the number of files as well as their
+ * size. */
 enum { TOTAL_BYTES = 4 * LIMIT_FILE_BYTES, INCLUDE_BYTES = 4096 };
 
 typedef struct {

@@ -134,7 +134,8 @@ bool literal_number(Context *context, const Token *token, NumberLiteral *number)
 
 /* ---- Characters and strings ---- */
 
-/* Returns how many digits were read. A value too large for any character stays so. */
+/* Returns how many digits were read. The value stops growing once it is too large for any character, so it
+ * cannot wrap. */
 static size_t read_digits(const char **next, unsigned base, size_t most, uint64_t *value)
 {
     size_t count = 0;

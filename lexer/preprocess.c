@@ -70,7 +70,7 @@ static void read_macro_option(Preprocessor *preprocessor, const MacroOption *opt
 Preprocessed preprocess(Context *context, const PreprocessOptions *options)
 {
     Preprocessor preprocessor = {.context = context, .options = options};
-    /* The main file is opened first, to lead the dependencies, and is set aside until its turn. */
+    /* The main file is opened first so that it heads the list of dependencies, but it is read last. */
     open_main_file(&preprocessor);
     OpenFile *main_input = preprocessor.inputs.items[--preprocessor.inputs.count];
 

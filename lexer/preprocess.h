@@ -1,4 +1,4 @@
-/* The lexer's face: source text in, preprocessed tokens out.
+/* The lexer's interface: source text in, preprocessed tokens out.
  *
  * Tokens are those of C's preprocessor, so keywords are still identifiers and numbers are still text.
  */
@@ -15,7 +15,7 @@ typedef enum {
     TOKEN_END,
     TOKEN_IDENTIFIER,
     TOKEN_NUMBER,
-    TOKEN_CHARACTER, /* with its quotes and any prefix, as is a string */
+    TOKEN_CHARACTER, /* The text includes the quotes and any prefix, as a string's does. */
     TOKEN_STRING,
     TOKEN_PUNCTUATOR, /* digraphs come in their plain spelling; `::` is one token; `<<<` and `[[` are two */
     TOKEN_OTHER,      /* a stray character or unclosed quote: an error only if the parser needs it */
@@ -47,8 +47,8 @@ typedef struct {
 
 typedef enum {
     HEADER_REQUIRED,
-    HEADER_OPTIONAL, /* passed over if it is not found */
-    HEADER_BUILT_IN, /* likewise, and not looked for along -I, where another compiler's copy may lie */
+    HEADER_OPTIONAL, /* skipped if it is not found */
+    HEADER_BUILT_IN, /* Also optional, and not looked for along -I, which may hold another compiler's copy. */
 } HeaderNeed;
 
 typedef struct {
@@ -68,9 +68,9 @@ typedef struct {
 typedef struct {
     TokenList tokens;        /* ends with TOKEN_END */
     StringList dependencies; /* each file read, once, the main one first */
-    /* Where an optional header was passed over, as its name's tokens, for a note under an undeclared name. */
+    /* The name of each optional header that was not found, for a note under an undeclared identifier. */
     TokenList missing_headers;
-    bool defines_ndebug; /* at the end of the source */
+    bool defines_ndebug; /* Whether NDEBUG is defined at the end of the source. */
 } Preprocessed;
 
 Preprocessed preprocess(Context *context, const PreprocessOptions *options);
@@ -78,7 +78,7 @@ Preprocessed preprocess(Context *context, const PreprocessOptions *options);
 /* The tokens of an option's text, such as --assume, with no macro expanded. Ends with TOKEN_END. */
 TokenList tokenize_text(Context *context, const char *label, const char *text);
 
-/* Appends the tokens of a part of a file whose whole text is given, likewise, but with no TOKEN_END. */
+/* Appends the tokens of `part`, with no macro expanded and no TOKEN_END. `text` is the whole file's. */
 void tokenize_part(Context *context, const char *text, Span part, TokenList *tokens);
 
 /* For -E. */

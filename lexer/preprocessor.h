@@ -10,7 +10,7 @@
 #include "lexer/scanner.h"
 #include "support/diagnostics.h"
 
-/* The rate at which work on text is charged, so that long tokens cannot outgrow the budget. */
+/* Work on this many bytes of text counts as one token, so that long tokens cannot evade LIMIT_TOKENS. */
 enum { BYTES_PER_TOKEN = 16 };
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef enum {
 
 typedef enum {
     PIECE_TOKEN,
-    PIECE_PARAMETER, /* number `index` */
+    PIECE_PARAMETER, /* the parameter whose number is `index` */
     PIECE_OPTION,    /* __VA_OPT__, whose contents are the pieces that follow, up to `index` */
     PIECE_PASTE,
 } PieceKind;
@@ -61,8 +61,8 @@ typedef struct {
 /* Tokens that are read before any more of the file. */
 typedef struct {
     TokenRange rest;
-    Macro *macro;     /* whose body this is, or NULL */
-    bool is_isolated; /* reading stops at its end */
+    Macro *macro;     /* The macro whose body this is, or NULL. */
+    bool is_isolated; /* Whether reading stops at the frame's end. */
 } ExpansionFrame;
 
 typedef struct {
@@ -81,8 +81,8 @@ typedef struct {
     Token next;
     const char *path;
     Header *header;
-    uint32_t first_offset; /* of the first token */
-    Name guard;            /* for as long as the file may turn out to be guarded */
+    uint32_t first_offset; /* The offset of the file's first token. */
+    Name guard;            /* The macro that may turn out to be the include guard, or NULL. */
     LIST_OF(Conditional) conditionals;
 } OpenFile;
 
@@ -98,7 +98,9 @@ typedef struct {
     size_t tokens_spent, bytes_spent;
     unsigned counter;
     bool is_in_condition;
-    bool owes_line, owes_space; /* the layout of a macro's name, for the next token to take over */
+    /* Whether the macro name just expanded started a line or followed a space. The next token inherits
+     * both. */
+    bool owes_line, owes_space;
 } Preprocessor;
 
 /* preprocess.c */

@@ -51,7 +51,7 @@ static Token stringize(const MacroSubstitution *substitution, Token token, Token
     return token;
 }
 
-/* Joins `right` onto `left`. Returns false after reporting that they make no one token. */
+/* Pastes `right` onto `left`. Returns false after reporting that the result is not a single token. */
 static bool paste(const MacroSubstitution *substitution, Token *left, const Token *right, Span span)
 {
     Context *context = substitution->preprocessor->context;

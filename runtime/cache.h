@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* All that decides what the compiler makes. */
+/* Everything that affects the compiled code. */
 typedef struct {
     const char *compiler; /* the device and the versions of its driver and compiler */
     const char *options;

@@ -9,7 +9,7 @@
 #include "runtime/workers.h"
 
 enum {
-    BUFFER_ALIGNMENT = 128, /* that of the widest vector */
+    BUFFER_ALIGNMENT = 128, /* the alignment of the widest vector */
     HUGE_PAGE_BYTES = 2 << 20,
     /* Large buffers that start at one offset in their huge pages would fight over the same cache sets. */
     STAGGER_BYTES = 4096 + 5 * BUFFER_ALIGNMENT,
@@ -23,7 +23,8 @@ typedef struct {
     int level;
     uint64_t cache_bytes;
     atomic_uint large_buffers;
-    /* A launch takes one out and puts it back. With no lock, a fork() can catch none half-way. */
+    /* A launch takes a workspace out and puts it back afterwards. There is no lock that a fork() could leave
+     * held. */
     Workspace *_Atomic workspaces[KEPT_WORKSPACES];
 } CpuDevice;
 
@@ -71,8 +72,8 @@ static void describe_processor(CpuDevice *device)
 }
 #endif
 
-/* What a launch can hope to keep in the last-level cache, which other work shares. sysconf() would add up the
- * separate caches of a processor's dies. */
+/* Estimates how much of the last-level cache a launch can use, given that other work shares it. sysconf()
+ * would add up the separate caches of a processor's dies. */
 static uint64_t usable_cache_bytes(void)
 {
     char text[32] = "";

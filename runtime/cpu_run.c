@@ -1,9 +1,9 @@
 /* Each worker starts on its own contiguous share of the blocks, so that repeated launches find their data in
- * the same core's cache. It takes the share in shrinking chunks, then helps with the others'. A worker that
- * loses its core to another process therefore holds up only the chunk in its hands.
+ * the same core's cache. It takes the share in shrinking chunks, then steals from the other shares. A worker
+ * that loses its core to another process therefore delays only its current chunk.
  *
- * Waking the workers costs more than a small launch does, so one that the kernel's last launch predicts to be
- * small stays on the calling thread, for as long as the clock agrees.
+ * Waking the workers costs more than a small launch does. So if the kernel's previous launch predicts a small
+ * one, the calling thread runs it alone, and wakes the workers only if it takes longer than predicted.
  */
 #include "runtime/cpu_run.h"
 
@@ -20,13 +20,13 @@ enum {
     SMALL_LAUNCH_NANOSECONDS = 4000,
     SHORTEST_CHUNK_NANOSECONDS = 1000,
     CHUNK_GROWTH = 8,
-    CHUNKS_IN_REST = 4, /* a chunk is this fraction of what is left of a share */
+    CHUNKS_IN_REST = 4, /* a chunk is the rest of a share divided by this */
 };
 
 typedef struct {
     _Alignas(CACHE_LINE_PAIR) _Atomic uint64_t next;
     uint64_t end;
-    /* What its worker did in the launch, in any share. */
+    /* Statistics of the worker that owns this share. They include the blocks that it stole. */
     uint64_t blocks_run, start_time, end_time;
 } Share;
 
@@ -131,7 +131,8 @@ static float nanoseconds_each(uint64_t nanoseconds, uint64_t blocks)
     return (float)(nanoseconds + 1) / (float)blocks;
 }
 
-/* Returns what a block cost the worker that ran most. */
+/* Runs the blocks on all the workers. Returns the nanoseconds for each block on the worker that ran the
+ * most. */
 static float run_together(Job *job, uint64_t first, uint64_t end)
 {
     deal_shares(job, first, end);
@@ -152,7 +153,8 @@ static float run_together(Job *job, uint64_t first, uint64_t end)
     return nanoseconds_each(busiest->end_time - busiest->start_time, busiest->blocks_run);
 }
 
-/* Runs growing chunks, so that a wrong prediction costs little. Returns the first block that it left. */
+/* Runs blocks on the calling thread, in growing chunks so that a wrong prediction costs little. Returns the
+ * first block that it did not run. */
 static uint64_t run_while_small(Job *job, uint64_t blocks, uint64_t start)
 {
     uint64_t done = 0;
@@ -174,7 +176,7 @@ static void run_job(Job *job, uint64_t blocks, _Atomic float *block_nanoseconds)
     if (done == blocks) {
         cost = nanoseconds_each(clock_nanoseconds() - start, blocks);
     } else {
-        /* A prediction that has just failed says nothing about chunks. */
+        /* If the prediction has just proved wrong, it is not used to size the chunks. */
         job->least_chunk = cost > 0 && !seems_small ? (uint64_t)(SHORTEST_CHUNK_NANOSECONDS / cost) + 1 : 1;
         cost = run_together(job, done, blocks);
     }

@@ -1,6 +1,6 @@
 /* The part of CUDA's driver API that the runtime calls, declared here so that it builds with no CUDA headers.
- * Every object, and every device address, is a plain pointer. tests/runtime/ holds the constants against
- * NVIDIA's own. */
+ * Every object, and every device address, is a plain pointer. A test in tests/runtime/ compares the constants
+ * with NVIDIA's headers. */
 #ifndef KCC_RUNTIME_CUDA_API_H
 #define KCC_RUNTIME_CUDA_API_H
 

@@ -1,8 +1,8 @@
 /* NVIDIA GPUs, through the driver API.
  *
- * A device works in the GPU's primary context and its default stream, as CUDA's own runtime does, so memory
- * and order are shared with the rest of the program. Each call makes that context current, and afterwards
- * gives the thread back any other that it had.
+ * A device works in the GPU's primary context and its default stream, as CUDA's own runtime does, so it
+ * shares memory and the order of work with the rest of the program. Each call makes that context current, and
+ * afterwards restores the thread's previous one.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,7 +39,8 @@ static kcc_status check(int error, const char *call)
 
 #define CALL(name, ...) check(cu.name(__VA_ARGS__), "cu" #name)
 
-/* Returns the context to give back, if any. A failure here shows in the call that follows. */
+/* Makes the device's context current. Returns the one to restore, if any. If this fails, the next call of the
+ * driver reports it. */
 static void *enter(const kcc_device *base)
 {
     void *context = ((const CudaDevice *)base)->context, *previous = NULL;
@@ -211,7 +212,7 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
                  CALL(MemsetD8Async, buffer->memory, *bytes, buffer->size, stream_of(buffer->device)));
 }
 
-/* ---- Programs ---- */
+/* ---- Images ---- */
 
 static kcc_status image_payload(const kcc_image *image, ByteRange *payload, void **handle)
 {
@@ -241,8 +242,8 @@ static kcc_status load_module(const CudaDevice *device, LoadedImage *loaded)
     return KCC_OK;
 }
 
-/* Shared memory past 48 KiB needs an opt-in, which counts the static bytes too. Asking once for all that
- * there is costs a small launch nothing, and leaves launches with no state to race over. */
+/* Shared memory past 48 KiB needs an opt-in, which counts the static bytes too. Asking for the maximum here,
+ * once, costs a small launch nothing, and concurrent launches then have no attribute to race on. */
 static kcc_status find_entry(const kcc_device *device, void *module, LoadedKernel *entry)
 {
     int threads, static_bytes;

@@ -1,18 +1,18 @@
-/* Failures: a status goes back to the caller, and its message waits for kcc_last_error(). */
+/* Failures: the caller gets a status, and the message is kept for kcc_last_error(). */
 #ifndef KCC_RUNTIME_ERROR_H
 #define KCC_RUNTIME_ERROR_H
 
 #include <kcc/runtime.h>
 
-/* Each returns `status`. */
+/* Sets the message. This and the next three return `status`. */
 kcc_status runtime_fail(kcc_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Adds to the start, or to the end, of the message. */
+/* The first adds a prefix to the current message, and the second a suffix. */
 kcc_status runtime_fail_within(kcc_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 kcc_status runtime_fail_further(kcc_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Keeps the whole of a text of any length, or as much as fits if memory is short. */
+/* Sets a message of any length. It is truncated only if memory runs out. */
 kcc_status runtime_fail_at_length(kcc_status status, const char *text);
 
 static inline kcc_status runtime_out_of_memory(void)
@@ -21,7 +21,7 @@ static inline kcc_status runtime_out_of_memory(void)
     return KCC_ERROR_MEMORY;
 }
 
-/* Passes a failure on. */
+/* Returns from the enclosing function if the call fails. */
 #define TRY(call)                   \
     do {                            \
         kcc_status tried_ = (call); \
@@ -29,7 +29,7 @@ static inline kcc_status runtime_out_of_memory(void)
             return tried_;          \
     } while (0)
 
-/* Refuses a null argument of the public function that it stands in. */
+/* Returns an error from the enclosing public function if the argument is NULL. */
 #define REQUIRE(pointer)                                                                     \
     do {                                                                                     \
         if (!(pointer))                                                                      \

@@ -272,7 +272,7 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
     if (!entry)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the image has no such kernel");
 
-    /* Only an unusual kernel costs an allocation. */
+    /* The plan's arrays are on the stack, unless the kernel has very many parameters or shared arrays. */
     const void *usual_values[USUAL_MOST_ITEMS];
     uint32_t usual_numbers[2 * USUAL_MOST_ITEMS];
     size_t parameter_count = entry->record->parameter_count, array_count = entry->record->array_count;

@@ -10,7 +10,7 @@
 #include "runtime/device.h"
 #include "runtime/process.h"
 
-/* Needs the lock. */
+/* The caller holds process_lock(). */
 static LoadedImage **find_link(kcc_device *device, const kcc_image *image)
 {
     LoadedImage **link = &device->images;

@@ -47,7 +47,8 @@ static bool import_from(const char *folder, int major)
     snprintf(path, sizeof path, "%slibnvrtc.so.%d%s", folder, major, major == OLDEST_MAJOR ? ".2" : "");
     if (process_import(path, imports, &nvrtc) != KCC_OK)
         return false;
-    /* NVRTC opens its other half by name alone, which off the library path finds only one already open. */
+    /* NVRTC opens its builtins library by name alone. Outside the library path, that works only if it is
+     * already loaded. */
     int minor;
     nvrtc.Version(&major, &minor);
     snprintf(path, sizeof path, "%slibnvrtc-builtins.so.%d.%d", folder, major, minor);

@@ -4,7 +4,7 @@
 
 #include <kcc/runtime.h>
 
-/* Opens the newest NVRTC that the driver can serve. Versions are 1000 * major + 10 * minor. Call it once. */
+/* Opens the newest NVRTC that the driver supports. Versions are 1000 * major + 10 * minor. Call it once. */
 kcc_status nvrtc_start(int driver_version, int *version);
 
 /* The newest architecture (90 for sm_90) that NVRTC knows and such a device runs, or 0. */

@@ -1,5 +1,5 @@
 /* The part of OpenCL 1.2 that the runtime calls, declared here so that it builds with no OpenCL headers.
- * Every object is a plain pointer. tests/runtime/ holds the constants against Khronos's own. */
+ * Every object is a plain pointer. A test in tests/runtime/ compares the constants with Khronos's headers. */
 #ifndef KCC_RUNTIME_OPENCL_API_H
 #define KCC_RUNTIME_OPENCL_API_H
 

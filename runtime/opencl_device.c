@@ -70,7 +70,7 @@ static kcc_status start_driver(void)
 #define IMPORT(result, name, parameters) {"cl" #name, offsetof(OpenclApi, name)},
     static const Import imports[] = {OPENCL_FUNCTIONS(IMPORT){NULL, 0}};
 #undef IMPORT
-    /* One that the program already has comes first: simulators and tracers are preloaded. */
+    /* Prefer an OpenCL that the process has already loaded, since simulators and tracers are preloaded. */
     if (process_import(NULL, imports, &cl) != KCC_OK &&
         process_import("libOpenCL.so.1", imports, &cl) != KCC_OK)
         return runtime_fail_within(KCC_ERROR_NO_DEVICE, "no OpenCL loader");
@@ -233,7 +233,7 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
                 buffer->size, 0, NULL, NULL);
 }
 
-/* ---- Programs ---- */
+/* ---- Images ---- */
 
 static kcc_status image_payload(const kcc_image *image, ByteRange *payload, void **handle)
 {
@@ -386,7 +386,7 @@ static kcc_status read_profile(void *event, uint64_t *start, uint64_t *end)
     return QUERY(GetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, end);
 }
 
-/* The host's clock stands in when the caller's queue keeps no profile. */
+/* Uses the host's clock if the caller's queue does not have profiling enabled. */
 static kcc_status launch_timed(OpenclDevice *device, const LaunchPlan *plan)
 {
     void *event;

@@ -18,7 +18,7 @@ unsigned oversubscription_team(const Oversubscription *oversubscription, unsigne
 void oversubscription_note(Oversubscription *oversubscription, unsigned team, uint64_t busy, uint64_t elapsed,
                            uint64_t now)
 {
-    /* A team that has grown was also waiting for its new threads. */
+    /* A team that has grown also waited for its new threads to start, which is not a stall. */
     bool has_grown = team > oversubscription->previous_team;
     oversubscription->previous_team = team;
     uint64_t stall = elapsed - busy;

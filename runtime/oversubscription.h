@@ -1,6 +1,5 @@
-/* How many workers to use on a machine where other programs want cores too. A zeroed Oversubscription knows
- * of none.
- */
+/* Chooses how many workers to use when other programs compete for the cores. A zeroed Oversubscription has
+ * seen no stalls, and so allows them all. */
 #ifndef KCC_RUNTIME_OVERSUBSCRIPTION_H
 #define KCC_RUNTIME_OVERSUBSCRIPTION_H
 
@@ -8,15 +7,17 @@
 
 /* Times are in nanoseconds. */
 typedef struct {
-    unsigned stalls;        /* that have come close together */
-    unsigned reduced_team;  /* which holds until `retry_time` */
-    unsigned previous_team; /* of the latest launch */
+    unsigned stalls;        /* The number of recent stalls. */
+    unsigned reduced_team;  /* The number of workers to use until `retry_time`. */
+    unsigned previous_team; /* The number of workers in the latest launch. */
     uint64_t retry_time, forget_time;
 } Oversubscription;
 
+/* The number of workers for a launch that starts `now`. */
 unsigned oversubscription_team(const Oversubscription *oversubscription, unsigned available, uint64_t now);
 
-/* Learns from a launch that ended `now`. It was `busy` from its first block's start to its last one's end. */
+/* Records a launch that ended `now` and took `elapsed` in all. `busy` is the time from the start of its first
+ * block to the end of its last. */
 void oversubscription_note(Oversubscription *oversubscription, unsigned team, uint64_t busy, uint64_t elapsed,
                            uint64_t now);
 

@@ -1,5 +1,5 @@
-/* fork() copies one thread. So whatever another thread might hold is taken just before it, and the CPU's
- * workers are dismissed. */
+/* A child of fork() has only the calling thread. So a lock that another thread might hold is taken just
+ * before the fork, and the CPU's idle workers are ended. */
 #include "runtime/process.h"
 
 #include <dlfcn.h>
@@ -34,7 +34,8 @@ static void before_fork(void)
     process_lock();
 }
 
-/* A driver may itself fork while it starts, so its lock is renewed rather than taken. */
+/* A driver may itself fork while it starts, so its lock cannot be taken before a fork. The child
+ * reinitializes it instead. */
 static void after_fork_in_child(void)
 {
     generation++;

@@ -23,14 +23,14 @@ typedef struct {
 /* A member of such a table. NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define IMPORTED_FUNCTION(result, name, parameters) result(*name) parameters;
 
-/* Opens a shared library for good, or the program itself for NULL, and fills `table`. `imports` ends with a
- * null name. */
+/* Opens a shared library, or the program itself for NULL, and fills `table`. The library is never closed.
+ * `imports` ends with a null name. */
 kcc_status process_import(const char *library, const Import *imports, void *table);
 
 /* A driver is started once, and a failure's message is kept for later callers. Its threads and its hold on
  * the hardware do not survive fork(), so a child is refused a driver that its parent started. */
 typedef struct {
-    unsigned generation; /* of the process that began to start it */
+    unsigned generation; /* The process_generation() of the process that started it, or 0. */
     kcc_status status;
     char failure[512];
 } DriverStart;

@@ -10,7 +10,8 @@ unsigned workers_available(void)
     return wanted < limit ? wanted : limit;
 }
 
-/* ThreadSanitizer cannot see into libgomp. A program that has it is told of the order that OpenMP keeps. */
+/* ThreadSanitizer cannot see libgomp's synchronization. If the program uses it, these calls describe that
+ * synchronization to it. */
 static void sanitizer_release(void *token) __attribute__((weakref("__tsan_release")));
 static void sanitizer_acquire(void *token) __attribute__((weakref("__tsan_acquire")));
 

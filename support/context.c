@@ -102,7 +102,7 @@ static void *perform(void *argument)
     return NULL;
 }
 
-/* A thread is the portable way to a stack. Only the pages that it touches take memory. */
+/* Starting a thread is the portable way to get a large stack. Only the pages that it touches take memory. */
 void context_run(Context *context, void (*work)(void *data), void *data)
 {
     Task task = {context, work, data};

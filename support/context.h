@@ -46,7 +46,7 @@ char *context_copy_text(Context *context, const char *text, size_t length);
 char *context_format(Context *context, const char *format, ...) PRINTF_LIKE(2);
 char *context_format_list(Context *context, const char *format, va_list arguments);
 
-/* The parts, for the modules of support/ that own them. */
+/* Access to the context's members, for the files of support/ that own them. */
 struct Names *context_names(Context *context);
 struct Sources *context_sources(Context *context);
 struct Diagnostics *context_diagnostics(Context *context);

@@ -1,4 +1,4 @@
-/* Collects diagnostics: decides each one's level, drops repeats, and stops a flood. */
+/* Collects diagnostics: decides each one's level, drops repeats, and limits their number. */
 #include "support/diagnostics.h"
 
 #include "support/limits.h"
@@ -16,7 +16,7 @@ const DiagnosticRow *diagnostic_row(DiagnosticKind kind)
     return &rows[kind];
 }
 
-/* What the -W options make of a report that is asked for at `level`. */
+/* Applies the -W options to a diagnostic that is reported at `level`. */
 static Level effective_level(const Diagnostics *diagnostics, DiagnosticKind kind, Level level)
 {
     if (level == LEVEL_ERROR && !diagnostics->tolerated[kind])

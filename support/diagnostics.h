@@ -1,7 +1,7 @@
-/* Diagnostics: collected as data while the stages run, and rendered by whoever drives them.
+/* Diagnostics: collected as data while the stages run, and rendered afterwards by the driver.
  *
- * A stage reports and carries on. A repeat of the same message at the same place is dropped, so a helper
- * that is cloned or checked twice speaks once. Past LIMIT_ERRORS the work is abandoned.
+ * A stage reports and carries on. A repeat of the same message at the same place is dropped, so a helper that
+ * is cloned or checked twice is reported once. Past LIMIT_ERRORS the work is abandoned.
  */
 #ifndef KCC_SUPPORT_DIAGNOSTICS_H
 #define KCC_SUPPORT_DIAGNOSTICS_H
@@ -49,7 +49,8 @@ typedef struct Diagnostics {
     bool silence_warnings, warnings_are_errors;
     signed char choices[DIAGNOSTIC_KIND_COUNT];    /* 1 after -WNAME, -1 after -Wno-NAME */
     signed char promotions[DIAGNOSTIC_KIND_COUNT]; /* 1 after -Werror=NAME, -1 after -Wno-error=NAME */
-    bool tolerated[DIAGNOSTIC_KIND_COUNT];         /* errors that are warnings for now */
+    /* Kinds of error that are temporarily reported as warnings. */
+    bool tolerated[DIAGNOSTIC_KIND_COUNT];
 } Diagnostics;
 
 const DiagnosticRow *diagnostic_row(DiagnosticKind kind);
@@ -69,7 +70,7 @@ void diagnostic_note(Context *context, Diagnostic *diagnostic, Span span, const 
     PRINTF_LIKE(4);
 void diagnostic_fix(Diagnostic *diagnostic, Span span, const char *replacement);
 
-/* Adds a copy of another context's diagnostic, less its fix, that outlives that context. */
+/* Copies a diagnostic from another context, without its fix. The copy outlives that context. */
 void diagnostic_import(Context *context, Context *origin, const Diagnostic *diagnostic);
 /* Gives a new context the -W options of another. */
 void diagnostics_inherit_options(Context *context, Context *origin);

@@ -1,4 +1,5 @@
-/* Jansson reports a failed allocation by a NULL that spreads upward, so it is tested once, at the top. */
+/* When an allocation fails, Jansson's constructors return NULL and pass it on, so only the outermost value is
+ * tested. */
 #include "support/json.h"
 
 #include "support/characters.h"

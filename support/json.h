@@ -1,4 +1,4 @@
-/* Jansson, joined to the context: any bytes become a valid string, and a finished value becomes text. */
+/* Helpers for Jansson: they tie values to the context, make valid strings of any bytes, and print a value. */
 #ifndef KCC_SUPPORT_JSON_H
 #define KCC_SUPPORT_JSON_H
 

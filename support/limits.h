@@ -17,7 +17,7 @@ enum {
     LIMIT_TYPE_BYTES = 1 << 30,       /* any array or struct */
     LIMIT_PRIVATE_BYTES = 512 << 10,  /* one thread's variables */
     LIMIT_EVALUATION_STEPS = 1 << 25, /* for all the constant expressions of a file */
-    LIMIT_FOLDING_STEPS = 1 << 20,    /* likewise for the constexpr calls that need not be constants */
+    LIMIT_FOLDING_STEPS = 1 << 20,    /* The same, for the constexpr calls that need not be constants. */
     LIMIT_BLOCK_THREADS = 1024,
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 200,

@@ -1,4 +1,5 @@
-/* A full list moves to twice the room. The old storage stays valid, so a stale pointer reads old items. */
+/* A full list is copied to storage twice as large. The old storage stays valid, so a stale pointer reads old
+ * items. */
 #include "support/list.h"
 
 #include <string.h>

@@ -127,7 +127,7 @@ static void index_lines(Context *context, SourceFile *file)
             LIST_PUSH(context, &file->line_starts, i + 1);
 }
 
-/* How many of the items, each of which starts with its rising offset, lie at or before `offset`. */
+/* Counts the items at or before `offset`. Each item starts with its offset, and they are sorted by it. */
 static size_t count_up_to(const void *items, size_t count, size_t item_size, uint32_t offset)
 {
     size_t low = 0;

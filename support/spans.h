@@ -63,17 +63,18 @@ const Expansion *source_expansion(Context *context, uint32_t expansion);
 /* Makes the spans of `lender` valid in a new context, for as long as the lender lives. */
 void sources_borrow(Context *context, Context *lender);
 
-/* The same place as a span of `context`, which gets its own copy of all that the span refers to. */
+/* Translates a span of `origin` into one of `context`, which gets its own copy of the files and expansions
+ * that the span refers to. */
 Span span_import(Context *context, Context *origin, Span span);
 
 /* The place in the user's own text: the span itself, or the outermost macro use that produced it. */
 Span span_site(Context *context, Span span);
-/* From the start of `first` to the end of `last`, as far as one file's text can show it. */
+/* The span from the start of `first` to the end of `last`, as far as one file's text can show it. */
 Span span_join(Context *context, Span first, Span last);
 /* The empty span just past the end. */
 Span span_end(Span span);
 bool span_equal(Span left, Span right);
-/* Where the span's site is. */
+/* The line and column of span_site(). */
 Position span_position(Context *context, Span span);
 /* The text at the span's site, on one line and shortened if long, for quoting in a message. */
 const char *span_excerpt(Context *context, Span span);

@@ -1,10 +1,11 @@
-/* The builtins with effects: barriers, warp operations, atomics, fences and promises. */
+/* The builtins with effects: barriers, warp operations, atomics, fences, printf, assertions and
+ * assumptions. */
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
 
-/* Stops the launch unless each run of `size` threads is either all here or all absent. */
+/* Reports divergence unless, in each group of `size` consecutive threads, all are active or none is. */
 static void require_whole_groups(Machine *machine, const Expression *call, Threads threads, uint32_t size)
 {
     for (uint32_t start = 0; start < threads.count; start += size) {

@@ -118,7 +118,7 @@ void column_binary(Operation operation, const Type *type, Value left, Value righ
 
 void column_unary(Operation operation, const Type *type, Value operand, Word *result, Threads threads)
 {
-    /* Each of them flips some bits and perhaps adds one. */
+    /* Both `-` and `~` flip some bits. Negating an integer then adds one. */
     Width width = width_of(type);
     Word flipped = type_is_floating(type) ? width.mask / 2 + 1 : width.mask;
     Word added = operation == OPERATION_NEGATE && !type_is_floating(type);
@@ -140,7 +140,7 @@ Word real_word(const Type *type, double real)
     return type->kind == TYPE_FLOAT ? float_word((float)real) : half_from_double(real);
 }
 
-/* Out of range, the nearest end of the range, as on GPUs. */
+/* A value out of range saturates, as on GPUs. */
 static Word real_to_integer(double real, Width width)
 {
     Word largest = width.mask - width.sign, smallest = -width.sign;
@@ -155,7 +155,7 @@ static Word real_to_integer(double real, Width width)
 
 static Word integer_to_real(Word word, bool is_signed, const Type *to)
 {
-    if (to->kind == TYPE_FLOAT) /* by way of double it would round twice */
+    if (to->kind == TYPE_FLOAT) /* converting through double would round twice */
         return float_word(is_signed ? (float)(int64_t)word : (float)word);
     return real_word(to, is_signed ? (double)(int64_t)word : (double)word);
 }

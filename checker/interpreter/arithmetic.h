@@ -13,7 +13,7 @@ void column_convert(const Type *from, const Type *to, Value operand, Word *resul
 /* Any pure builtin but DOT and ASSUME_UNIFORM. `type` is that of the first operand. */
 void column_builtin(Builtin builtin, const Type *type, const Value *operands, Word *result, Threads threads);
 
-/* Between the words of a floating type and numbers. real_word() rounds to nearest even. */
+/* These convert between a double and the bits of a floating type. real_word() rounds to nearest even. */
 double word_real(const Type *type, Word word);
 Word real_word(const Type *type, double real);
 

@@ -73,7 +73,7 @@ static double (*const of_two_reals[BUILTIN_TOTAL])(double, double) = {
     [BUILTIN_ATAN2] = atan2,         [BUILTIN_FAST_POW] = pow, [BUILTIN_FAST_DIVIDE] = quotient,
 };
 
-/* Comparing by hand passes over a signalling NaN too, which fmin() and fmax() do not. */
+/* An explicit comparison also ignores a signalling NaN, which fmin() and fmax() do not. */
 static Word real_extreme(bool wants_larger, const Type *type, Word left, Word right)
 {
     double a = word_real(type, left), b = word_real(type, right);

@@ -45,7 +45,7 @@ void profile_count_barrier(Machine *machine, const Expression *call)
 
 /* ---- Paddings ---- */
 
-/* The array of the last dimension, or NULL if there is only one. */
+/* The type of a multidimensional array's innermost row, or NULL if the array has one dimension. */
 static const Type *row_type(const Type *array)
 {
     const Type *row = NULL;

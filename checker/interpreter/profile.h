@@ -1,4 +1,4 @@
-/* The profile: what each source line asked of memory, summed over a launch. */
+/* The profile: the memory traffic of each source line, summed over a launch. */
 #ifndef KCC_CHECKER_INTERPRETER_PROFILE_H
 #define KCC_CHECKER_INTERPRETER_PROFILE_H
 
@@ -22,8 +22,8 @@ typedef enum {
 /* Another layout of an array: a gap of `gap` bytes after every `period`. */
 typedef struct {
     uint64_t period, gap;
-    uint64_t conflicts; /* that the launch would have had */
-    bool misaligns;     /* some access could not be made any more */
+    uint64_t conflicts; /* The bank conflicts that the launch would have had with this layout. */
+    bool misaligns;     /* Whether this layout would misalign some access. */
 } Padding;
 
 typedef struct ProfiledArray {
@@ -38,7 +38,7 @@ typedef struct {
     const ProfiledArray *array;
     Span span;
     uint64_t conflicts;
-    uint64_t ways; /* the most passes that a request took for each that it needed */
+    uint64_t ways; /* The degree of the worst conflict: passes taken, divided by the fewest possible. */
 } Hotspot;
 
 typedef struct ProfiledLine {

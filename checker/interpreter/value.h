@@ -16,7 +16,7 @@
 
 typedef uint64_t Word;
 
-/* Linear thread indices, rising. */
+/* A set of threads, as linear indices in ascending order. */
 typedef struct {
     const uint16_t *ids;
     uint32_t count;
@@ -80,7 +80,8 @@ static inline Word double_word(double real)
     return (Scalar){.real = real}.bits;
 }
 
-/* Cuts a word down to a type's width, and extends it again by the type's sign. */
+/* The masks with which word_wrap() truncates a word to a type's width, and then extends it by the type's
+ * sign. */
 typedef struct {
     Word mask, sign;
 } Width;
@@ -121,8 +122,8 @@ static inline void word_write(unsigned char *bytes, uint64_t size, Word word)
         *bytes = (unsigned char)word;
 }
 
-/* Room for the values and thread lists in use, handed out as a stack. To free what was taken since some
- * moment, set `used` back to what it was then. */
+/* A stack allocator for temporary values and thread lists. To free everything taken since some point, restore
+ * the value that `used` had then. */
 typedef struct {
     void *memory;
     uint64_t size;
@@ -144,7 +145,7 @@ static inline void *scratch_take(Scratch *scratch, uint64_t bytes_per_thread)
         return scratch_grow(scratch, size);
     return scratch->slots.items[scratch->used++].memory;
 }
-/* Enough for a value of the type, packed or not. */
+/* Takes room for one value of the type, packed or not. */
 static inline Word *scratch_take_value(Scratch *scratch, const Type *type)
 {
     return scratch_take(scratch, type_lane_count(type) * sizeof(Word) + type->size * 2);
@@ -160,7 +161,7 @@ Threads threads_where(Scratch *scratch, Threads threads, Value condition, bool w
 void value_clear(const Type *type, Value value, Threads threads);
 /* These write the given threads' part of `target`, which is varying unless `source` is uniform too. */
 void value_copy(const Scratch *scratch, const Type *type, Value source, Value target, Threads threads);
-/* Into the packed `target`, a value of `whole` bytes, at `offset`. */
+/* Stores `source` at `offset` within `target`, a packed value of `whole` bytes. */
 void value_pack(const Scratch *scratch, const Type *type, Value source, Value target, uint64_t whole,
                 uint64_t offset, Threads threads);
 Value value_unpack(const Scratch *scratch, const Type *type, Value packed, Word *room, Threads threads);

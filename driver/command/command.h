@@ -56,7 +56,7 @@ typedef struct {
     bool is_undecided;
 } Command;
 
-/* Abandons a wrong call. */
+/* Reports a usage error, and abandons the work. */
 #define REFUSE(command, ...) diagnose_fatal((command)->context, DIAGNOSTIC_USAGE, NO_SPAN, __VA_ARGS__)
 
 void read_command_line(Command *command, const char *const *words, size_t count);
@@ -84,10 +84,11 @@ bool command_flush(Command *command);
 bool command_reads(const Command *command, const char *path);
 /* Writes all of `files`, or none. */
 void command_write_files(Command *command);
-/* To standard error or --diagnostics-file. It takes the Command, as work for context_guard(). */
+/* Writes to standard error or to --diagnostics-file. `data` is the Command, so that context_guard() can call
+ * it. */
 void command_write_diagnostics(void *data);
-/* Makes an interrupt say so. A closed pipe, a file-size limit and a library's failed allocation become
- * errors. */
+/* Installs the handlers that print a message on an interrupt, and that turn a closed pipe, a file-size limit
+ * and a library's failed allocation into errors. */
 void command_handle_signals(void);
 /* Safe in a signal handler. */
 void command_say_out_of_memory(void);

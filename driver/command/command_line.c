@@ -1,5 +1,4 @@
-/* Reads the command line. An option that the action would ignore is refused, so that no call is half obeyed.
- */
+/* Reads the command line. An option that the action does not use is refused, never silently ignored. */
 #include "driver/command/command.h"
 
 #include "driver/options.h"

@@ -12,7 +12,7 @@ const char *replace_extension(Context *context, const char *path, const char *ex
 
 static void append_path(Context *context, Text *text, const char *path)
 {
-    /* No spelling of these means the same to both tools, and to make some would start a recipe. */
+    /* make and ninja have no common way to escape these characters, and in make some would start a recipe. */
     if (strpbrk(path, "\n\r\t;|=") || path[strlen(path) - 1] == '\\')
         diagnose(context, DIAGNOSTIC_FILE_ACCESS, NO_SPAN,
                  "a depfile cannot name '%s': it holds a line break, a tab, ';', '|', '=' or a final '\\'",

@@ -20,7 +20,8 @@ static bool make_metadata(Compilation *compilation, Text *output)
 {
     const char *target = compilation->has_target ? target_name(compilation->settings.target) : NULL;
     Text carrier = {.bytes = (char *)compilation->source.text, .length = compilation->source.length};
-    /* Emitted CUDA and OpenCL are sources too. -x asks for them to be read as such. */
+    /* Emitted CUDA or OpenCL is also valid source. Its embedded metadata is used, unless -x asks to compile
+     * it. */
     if (compilation->has_dialect || !metadata_is_present(carrier.bytes, carrier.length)) {
         const Module *module = compile_lowered_module(compilation, compilation->settings.target);
         if (!module)
@@ -76,7 +77,8 @@ void command_check(Command *command)
     Module *module = compile_lowered_module(compilation, compilation->settings.target);
     command_add_output(command, NULL, &compilation->dump);
     compilation->dump = (Text){0};
-    /* Only generating CPU code shows where it is slow. The source back ends have had their say already. */
+    /* The warnings of -Wperformance come from generating CPU code. A source target's warnings all come from
+     * stages that have run by now. */
     if (module && module->settings->target == TARGET_LLVM &&
         diagnostic_is_enabled(command->context, DIAGNOSTIC_PERFORMANCE))
         compile_text(module, &(Text){0});

@@ -107,7 +107,7 @@ void catch_kernel_crashes(Command *command, const Function *kernel)
     render_diagnostics(command->context, command->compilation.diagnostic_format, false, &crash_report);
     if (command_wants_json(command))
         render_diagnostics_text(context, false, &crash_echo);
-    /* It has not happened yet. */
+    /* The report is only for the handler to print, so remove it from the diagnostics again. */
     diagnostics->list.count--;
     diagnostics->error_count--;
     const char *path = command->diagnostics_file;

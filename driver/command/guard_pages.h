@@ -15,7 +15,8 @@ typedef struct {
     size_t page_bytes, reserved_bytes;
 } GuardedBuffer;
 
-/* It lives as long as the context. `number` tells a launch's buffers apart. */
+/* The buffer lives as long as the context. `number` differs for each buffer of a launch, and staggers their
+ * addresses. */
 const GuardedBuffer *guard_buffer(Context *context, size_t size, size_t number);
 bool guard_is_intact(const GuardedBuffer *buffer);
 

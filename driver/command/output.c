@@ -1,7 +1,7 @@
-/* Writing results so that no failure leaves half of one.
+/* Writes output files so that a failure never leaves a partial one.
  *
- * Each file is first written under a fresh name beside its destination. Only when all of them are whole are
- * they renamed into place, and an interrupt waits until they have been renamed or removed.
+ * Each file is first written under a temporary name beside its destination. They are renamed into place only
+ * when all are complete, and an interrupt waits until they have been renamed or removed.
  */
 #include "driver/command/command.h"
 
@@ -17,8 +17,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* One of these, or the number of an interrupt that has come. Signals belong to the process, so it cannot live
- * in the context, and their handler may run on any thread. */
+/* `interrupt_state` is one of these, or the number of a signal that has arrived. It is global because signals
+ * belong to the process, and atomic because their handler may run on any thread. */
 enum { NO_TEMPORARIES = 0, HAS_TEMPORARIES = -1 };
 static atomic_int interrupt_state;
 
@@ -157,7 +157,7 @@ static const char *resolve_directory(Context *context, const char *path)
     return context_format(context, "%s/%s", buffer, path + directory_length(path));
 }
 
-/* Such as what /dev/stdout leads to. It stands for an open file, which a rename would not reach. */
+/* Whether the path is a link to an open descriptor, as /dev/stdout is. A rename would not reach that file. */
 static bool names_descriptor(const char *resolved)
 {
     return fnmatch("/proc/*/fd/*", resolved, FNM_PATHNAME) == 0;

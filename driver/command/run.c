@@ -28,7 +28,8 @@ static void recognize_checking_device(Command *command)
     }
 }
 
-/* The target whose code the run needs. The interpreter takes any target's, for the sake of its macros. */
+/* Chooses the target to compile for. The interpreter accepts any target, whose predefined macros then
+ * apply. */
 static Target choose_target(Command *command)
 {
     static const char *const devices[] = {

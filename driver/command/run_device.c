@@ -15,7 +15,7 @@ typedef struct {
     kcc_image image;
     LIST_OF(kcc_argument) arguments;
     kcc_buffer **buffers;          /* for each parameter */
-    const GuardedBuffer **guarded; /* likewise, on the CPU */
+    const GuardedBuffer **guarded; /* for each parameter, but only on the CPU */
 } DeviceRun;
 
 static void require(const DeviceRun *state, kcc_status status)

@@ -1,4 +1,4 @@
-/* Flattens a type into its leaves. */
+/* Flattens a type into its leaves: the scalars in it, each with its offset. */
 #include "driver/values/elements.h"
 
 #include "support/diagnostics.h"

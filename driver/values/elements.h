@@ -19,10 +19,11 @@ typedef struct {
     uint64_t stride; /* the bytes of one element */
     uint64_t count;
     unsigned char *bytes;
-    LIST_OF(uint64_t) shape; /* of the .npy file that it came from, if any */
+    LIST_OF(uint64_t) shape; /* The shape of the .npy file that the data came from, if any. */
 } Elements;
 
-/* No elements yet. A union counts as its first member, `void` as a byte and a pointer as a ulong. */
+/* An empty buffer of the type. A union counts as its first member, `void` as a byte and a pointer as a
+ * ulong. */
 Elements elements_of_type(Context *context, const Type *type);
 /* Gives it `count` zeroed elements. */
 void elements_allocate(Context *context, Elements *elements, uint64_t count);
@@ -31,7 +32,7 @@ const Type *elements_only_type(const Elements *elements);
 /* Whether it is a plain array of one scalar type, with no padding. */
 bool elements_are_dense(const Elements *elements);
 
-/* The numbers of all the elements are counted in one run, from 0. */
+/* These functions index the scalars of all the elements as one sequence, from 0. */
 static inline uint64_t number_count(const Elements *elements)
 {
     return elements->count * elements->leaves.count;

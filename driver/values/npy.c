@@ -59,7 +59,7 @@ static bool take(NpyReader *reader, const char *word)
     return true;
 }
 
-/* Passes the comma after an item. Returns false once the closing bracket has been passed too. */
+/* Skips the comma after an item. Returns false if the closing bracket follows, and skips that too. */
 static bool has_another(NpyReader *reader, const char *closing)
 {
     take(reader, ",");
@@ -313,7 +313,8 @@ static void describe_fields(Context *context, const Elements *elements, Text *he
     text_append(context, header, "]");
 }
 
-/* The shape that the data came in, if it holds exactly `items`; else a row for each element. */
+/* Writes the shape of the file that the data came from, if that holds exactly `items`. Otherwise it writes
+ * one row for each element. */
 static void describe_shape(Context *context, const Elements *elements, uint64_t items, Text *header)
 {
     uint64_t product = 1;

@@ -13,7 +13,9 @@ typedef enum { PATTERN_LIST, PATTERN_ZEROS, PATTERN_IOTA, PATTERN_RANDOM } Patte
 typedef struct {
     PatternKind kind;
     Elements
-        listed; /* Gives the type, and for a list its elements. The last one is repeated up to `count`. */
+        /* Describes the element type. For a list it also holds the elements, the last of which is repeated up
+         * to `count`. */
+        listed;
     uint64_t count;
 } Pattern;
 

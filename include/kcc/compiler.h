@@ -69,13 +69,13 @@ const char *kcc_program_metadata(const kcc_program *program); /* the JSON of --d
 /* In the format that --diagnostics chose, or $KCC_DIAGNOSTICS for a launch. Never NULL, even for a NULL
  * program. */
 const char *kcc_program_diagnostics(const kcc_program *program);
-/* The same as data: the first finding, or NULL. */
+/* The diagnostics as a linked list: the first finding, or NULL. */
 const kcc_finding *kcc_program_findings(const kcc_program *program);
 
-/* No launch of its image may be running. Accepts NULL. */
+/* No launch of the program's image may be running. Accepts NULL. */
 void kcc_program_free(kcc_program *program);
 
-/* How the runtime reaches this library. It is of no use to anyone else. */
+/* Internal: the runtime calls this to reach the interpreter. Programs must not use it. */
 const struct kcc_checker *kcc_internal_checker(void);
 
 #pragma GCC visibility pop

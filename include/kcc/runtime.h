@@ -27,7 +27,7 @@ typedef struct kcc_image kcc_image;
 typedef enum kcc_status {
     KCC_OK = 0,
     KCC_ERROR_ARGUMENT = 1,  /* the call itself is wrong */
-    KCC_ERROR_MEMORY = 2,    /* the host or the device has too little */
+    KCC_ERROR_MEMORY = 2,    /* the host or the device is out of memory */
     KCC_ERROR_NO_DEVICE = 3, /* this machine, or this process, cannot use the device */
     KCC_ERROR_IMAGE = 4,     /* the image is damaged, too new, or has no code for the device */
     KCC_ERROR_LIMIT = 5,     /* the launch asks for more than the device has */
@@ -38,7 +38,7 @@ typedef enum kcc_status {
     KCC_ERROR_UNDECIDED = 10 /* the prover could neither prove a kernel nor refute it */
 } kcc_status;
 
-/* Describes the failure that the calling thread has just been given. Later calls may replace the text. */
+/* Describes the calling thread's latest failure. Later calls may replace the text. */
 const char *kcc_last_error(void);
 
 /* ---- Devices ---- */
@@ -60,15 +60,17 @@ typedef struct kcc_device_info {
     uint64_t max_shared_bytes; /* for one block, static and dynamic together */
 } kcc_device_info;
 
-/* Visits every device, and once each kind that has none. `info` lasts until `visit` returns. */
+/* Visits every device. A kind with no device is visited once, with `unavailable` set. `info` lasts until
+ * `visit` returns. */
 void kcc_list_devices(void (*visit)(const kcc_device_info *info, void *data), void *data);
 
 /* `name` is "cpu", "cuda" or "opencl", perhaps with ":INDEX". NULL means $KCC_DEVICE, else CUDA, else an
  * OpenCL GPU, else the CPU.
  *
- * Two more devices interpret kernels on the CPU, whose kind they have, and are never listed: "sanitize"
- * checks every access, and "profile" counts them. If $KCC_DEVICE names one of these, it stands in for the
- * other three. */
+ * Two more devices interpret kernels on the host: "sanitize" checks every access, and "profile" counts them.
+ * Their kind is KCC_DEVICE_CPU, and they are never listed. If $KCC_DEVICE names one of them, it is opened
+ * even when `name` is "cpu", "cuda" or "opencl".
+ */
 kcc_status kcc_open(const char *name, kcc_device **device);
 /* Works in the caller's CUstream or cudaStream_t, in the context that is current. NULL is its default stream.
  */
@@ -110,7 +112,7 @@ kcc_status kcc_fill(kcc_buffer *buffer, const void *pattern, size_t pattern_size
 typedef struct kcc_launch {
     uint32_t grid[3] KCC_ZERO_BY_DEFAULT;  /* in blocks */
     uint32_t block[3] KCC_ZERO_BY_DEFAULT; /* in threads; all 0 for the kernel's [[block]] */
-    /* If not NULL, the launch waits for the kernel and stores here how long the device took over it. */
+    /* If not NULL, the launch waits for the kernel and stores its running time here. */
     double *milliseconds KCC_ZERO_BY_DEFAULT;
 } kcc_launch;
 

@@ -13,7 +13,8 @@
 
 enum { CHECKER_VERSION = 1 };
 
-/* The compiler library's own: what it remembers of the whole program, of one buffer and of one image. */
+/* Opaque to the runtime: the compiler library's state for the whole process, for one buffer and for one
+ * image. */
 struct CheckSession;
 struct HostBuffer;
 struct CheckedImage;
@@ -27,25 +28,25 @@ typedef struct {
     const uint32_t *grid, *block, *shared_counts;
     const void *const
         *arguments; /* the address of a value, or a buffer's HostBuffer; NULL for an empty buffer */
-    bool profile;   /* in place of the checks for races and unwritten memory */
+    bool profile;   /* Whether to profile. If so, races and reads of unwritten memory are not checked. */
 } CheckedLaunch;
 
 typedef struct kcc_checker {
     uint64_t version;
     /* Reads the environment. The session lasts as long as the process. */
     kcc_status (*start)(struct CheckSession **session);
-    /* Allocates and sets `memory` if that is NULL, and otherwise borrows it. Returns NULL if there is no
-     * memory. */
+    /* If `*memory` is NULL, allocates the buffer and stores its address there. Otherwise it uses the caller's
+     * memory. Returns NULL if memory runs out. */
     struct HostBuffer *(*add_buffer)(struct CheckSession *session, void **memory, size_t size,
                                      bool tracks_writes);
-    /* Comes before the host touches the bytes, which it may do only if the call succeeds. */
+    /* Called before the host reads, writes or frees the bytes, which it may do only if this succeeds. */
     kcc_status (*use_buffer)(struct CheckSession *session, struct HostBuffer *buffer, BufferUse use,
                              size_t offset, size_t size);
     /* Compiles the image's sources. The metadata lasts until unload(). */
     kcc_status (*load)(const kcc_image *image, struct CheckedImage **loaded, ByteRange *metadata);
     void (*unload)(struct CheckedImage *loaded);
     kcc_status (*launch)(struct CheckSession *session, const CheckedLaunch *launch);
-    /* Of the calling thread's latest call, if that failed for a reason other than memory. */
+    /* The diagnostics of the calling thread's latest call, if that failed for a reason other than memory. */
     const char *(*diagnostics)(void);
 } Checker;
 

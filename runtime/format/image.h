@@ -32,7 +32,7 @@ typedef struct kcc_cpu_launch {
 } kcc_cpu_launch;
 
 /* A hint in the lowest bit of a kernel's scratch size: run all its blocks in order, on the calling thread.
- * Code for a debugger asks for that. It is still right on a runtime that takes the bit for one more byte. */
+ * Code that is compiled for a debugger sets it. An older runtime just allocates one more byte. */
 enum { KCC_CPU_WANTS_ONE_WORKER = 1 };
 
 typedef struct kcc_cpu_kernel {

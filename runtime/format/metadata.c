@@ -1,5 +1,5 @@
 /* Reads a metadata block. One pass counts the records, so that one allocation can hold them beside a copy of
- * the block; a second decodes them; a third checks what they say of each other. */
+ * the block. A second decodes them, and a third checks their references to each other. */
 #include "runtime/format/metadata.h"
 
 #include <stdlib.h>
@@ -167,7 +167,7 @@ static void read_parameter(MetadataReader *reader, Cursor *cursor)
 static const struct {
     void (*read)(MetadataReader *reader, Cursor *cursor);
     size_t size;
-    RecordTag follows; /* a kind that must have come earlier */
+    RecordTag follows; /* the kind of record that must have come earlier */
 } record_kinds[RECORD_TAG_END] = {
     [RECORD_MODULE] = {read_module, 0, RECORD_MODULE},
     [RECORD_STRUCT] = {read_struct, sizeof(StructRecord), RECORD_MODULE},

@@ -1,7 +1,6 @@
 /* The metadata block, and its reader. docs/metadata.md specifies the bytes; passes/metadata/ writes them.
  *
- * The reader trusts nothing: whatever it accepts can be launched from with no further test of its indices,
- * sizes or strings.
+ * The reader validates everything, so a launch can use the indices, sizes and strings without checking them.
  */
 #ifndef KCC_RUNTIME_FORMAT_METADATA_H
 #define KCC_RUNTIME_FORMAT_METADATA_H
@@ -37,7 +36,7 @@ typedef enum {
 } RecordTag;
 enum { RECORD_REQUIRED = 1 };
 
-/* An optional index is stored plus one, so that this one is stored as 0. */
+/* An absent index. An optional index is stored plus one, so this is stored as 0. */
 #define METADATA_NONE UINT32_MAX
 
 typedef enum { PARAMETER_BUFFER, PARAMETER_VALUE, PARAMETER_SHARED, PARAMETER_COUNT } ParameterKind;
@@ -68,7 +67,7 @@ typedef struct {
 typedef struct {
     const char *name, *type;
     uint32_t flags, element_bytes, align;
-    uint32_t count, offset; /* of a static array */
+    uint32_t count, offset; /* only for a static array */
     uint32_t metal_binding;
     const char *formula_text;
     ByteRange formula; /* as runtime/format/size_formula.h encodes it; empty if there is none */
@@ -79,10 +78,11 @@ typedef struct {
     uint32_t kind, flags;
     uint32_t bytes, align; /* of a value, or of a buffer's element */
     uint32_t index;        /* where the emitted code takes it, or METADATA_NONE */
-    uint32_t array;        /* of a SHARED or a COUNT, among the kernel's arrays */
+    /* For PARAMETER_SHARED and PARAMETER_COUNT, the index of the array in the kernel. */
+    uint32_t array;
     uint32_t layout;
-    uint32_t variable_bytes; /* of the variable that an implicit buffer stands for */
-    ByteRange initializer;   /* of that variable */
+    uint32_t variable_bytes; /* The size of the variable that an implicit buffer stands for. */
+    ByteRange initializer;   /* That variable's initial bytes. */
 } ParameterRecord;
 
 typedef struct {

@@ -1,14 +1,15 @@
-/* Finds metadata blocks in whatever kcc emitted: as they are in an object, or as base64 comments in text.
+/* Finds metadata blocks in whatever kcc emitted: as raw bytes in an object, or as base64 comments in text.
  *
- * A kernel's own strings may look like the start of a block, so a candidate that does not read is passed
- * over, and its fault is reported only if no sound block follows.
+ * A kernel's own strings may look like the start of a block. So an invalid candidate is skipped, and its
+ * fault is reported only if no valid block follows.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/format/metadata.h"
 
-/* Each candidate may cost a checksum of all that follows it. An object has three. */
+/* Each candidate may cost a checksum of the rest of the input, so their number is limited. A real object has
+ * three blocks. */
 enum { MOST_FAULTS = 16 };
 
 const char metadata_absent[] = "it holds no kcc metadata";

@@ -12,7 +12,7 @@ enum { DEEPEST = 2048 };
 
 __extension__ typedef __int128 Exact;
 
-/* A fault spreads like a NaN, so that one in an arm that is not chosen does no harm. */
+/* `fault` propagates like a NaN, so a fault in an operand that `?:`, `&&` or `||` skips does no harm. */
 typedef struct {
     Exact exact;
     unsigned type;
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     ByteRange rest;
     const uint32_t *block;
-    const void *const *values;  /* while evaluating */
-    const KernelRecord *kernel; /* while only checking the form */
+    const void *const *values;  /* set when evaluating */
+    const KernelRecord *kernel; /* set when only validating */
     bool is_malformed;
 } Evaluation;
 

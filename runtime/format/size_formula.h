@@ -41,7 +41,7 @@ typedef enum {
     FORMULA_STEP_END
 } FormulaStep;
 
-/* A type is its size in bytes, plus this. A bool is an unsigned byte. */
+/* A node's type is encoded as its size in bytes, plus this if it is signed. A bool is an unsigned byte. */
 enum { FORMULA_IS_SIGNED = 16 };
 
 static inline unsigned formula_leaf_bytes(FormulaStep step)
@@ -51,7 +51,7 @@ static inline unsigned formula_leaf_bytes(FormulaStep step)
 
 bool formula_is_sound(const KernelRecord *kernel, ByteRange formula);
 
-/* Takes a sound formula, and the address of each parameter's value. Returns NULL, or what is wrong with the
+/* Takes a valid formula, and the address of each parameter's value. Returns NULL, or what is wrong with the
  * result, such as "overflows". */
 const char *formula_evaluate(ByteRange formula, const uint32_t block[3], const void *const *values,
                              uint64_t *result);
