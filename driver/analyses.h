@@ -20,7 +20,7 @@ typedef struct {
 
 /* Runs the launch in the interpreter, leaving its results in its buffers. Appends the profile to `output`, if
  * one was asked for and there was no error. */
-void interpret_launch(const Module *module, const struct Launch *launch, const InterpreterRequest *how,
+void interpret_launch(const Module *module, const struct Launch *launch, const InterpreterRequest *request,
                       DiagnosticFormat format, Text *output);
 
 /* What `verify` and `report` take besides a compilation. */
@@ -33,11 +33,11 @@ typedef struct {
     uint32_t registers;       /* The registers that `report` assumes for each thread, or 0 if unknown. */
 } AnalysisOptions;
 
-void query_set_timeout(AnalysisOptions *query, const char *value);
-void query_set_registers(AnalysisOptions *query, const char *value);
+void analysis_set_timeout(AnalysisOptions *analysis, const char *value);
+void analysis_set_registers(AnalysisOptions *analysis, const char *value);
 
 /* Returns whether some kernel was left undecided. A refutation is an error or a warning. */
-bool verify_kernels(Compilation *compilation, AnalysisOptions *query, Text *output);
-void report_kernels(Compilation *compilation, AnalysisOptions *query, Text *output);
+bool verify_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output);
+void report_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output);
 
 #endif

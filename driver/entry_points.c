@@ -14,7 +14,7 @@ typedef struct {
 
     kcc_program *program;
     Compilation compilation;
-    AnalysisOptions query;
+    AnalysisOptions analysis;
     bool is_only_to_sanitize, is_undecided;
 } LibraryRequest;
 
@@ -33,9 +33,9 @@ static void apply_call_option(LibraryRequest *request, const Option *option, con
     if (option->id == CALL_COMPILE)
         request->is_only_to_sanitize = true;
     else if (option->id == CALL_VERIFY)
-        query_set_timeout(&request->query, value);
+        analysis_set_timeout(&request->analysis, value);
     else
-        query_set_registers(&request->query, value);
+        analysis_set_registers(&request->analysis, value);
 }
 
 static void read_options(LibraryRequest *request)
@@ -50,7 +50,7 @@ static void read_options(LibraryRequest *request)
         if (option)
             apply_call_option(request, option, value);
         else if (request->kind >= CALL_VERIFY && is_assignment(reader.words[reader.next]))
-            assignments_add(&request->query.assignments, reader.words[reader.next++]);
+            assignments_add(&request->analysis.assignments, reader.words[reader.next++]);
         else if (!option_take_for_compilation(&reader, &request->compilation))
             option_refuse(&reader, call_options, COUNT_OF(call_options));
     }
@@ -60,7 +60,7 @@ static void read_options(LibraryRequest *request)
         diagnose_fatal(context, DIAGNOSTIC_USAGE, NO_SPAN, "kcc_emit() needs a -target");
 }
 
-static bool describe(LibraryRequest *request, const Text *carrier)
+static bool keep_metadata(LibraryRequest *request, const Text *carrier)
 {
     return compile_metadata_json(request->program->context, carrier, NULL, request->name,
                                  &request->program->metadata);
@@ -74,7 +74,7 @@ static void make_image(LibraryRequest *request)
         return;
     Text parts[IMAGE_PARTS];
     image_parts(&image, parts);
-    if (describe(request, parts[0].length ? &parts[0] : parts[1].length ? &parts[1] : &parts[2]))
+    if (keep_metadata(request, parts[0].length ? &parts[0] : parts[1].length ? &parts[1] : &parts[2]))
         request->program->image = image;
 }
 
@@ -82,11 +82,11 @@ static void make_text(LibraryRequest *request)
 {
     Text text = {0};
     Module *module = compile_lowered_module(&request->compilation, request->compilation.settings.target);
-    if (module && compile_text(module, &text) && describe(request, &text))
+    if (module && compile_text(module, &text) && keep_metadata(request, &text))
         request->program->text = text;
 }
 
-static void perform(void *data)
+static void perform_request(void *data)
 {
     LibraryRequest *request = data;
     Compilation *compilation = &request->compilation;
@@ -98,9 +98,9 @@ static void perform(void *data)
     else if (request->kind == CALL_EMIT)
         make_text(request);
     else if (request->kind == CALL_VERIFY)
-        request->is_undecided = verify_kernels(compilation, &request->query, &request->program->text);
+        request->is_undecided = verify_kernels(compilation, &request->analysis, &request->program->text);
     else
-        report_kernels(compilation, &request->query, &request->program->text);
+        report_kernels(compilation, &request->analysis, &request->program->text);
 }
 
 static kcc_status status_of(const LibraryRequest *request)
@@ -113,23 +113,24 @@ static kcc_status status_of(const LibraryRequest *request)
     return request->is_undecided ? KCC_ERROR_UNDECIDED : KCC_OK;
 }
 
-static kcc_status serve(LibraryCallKind kind, const char *name, const char *source, size_t length,
-                        const char *const *options, kcc_program **result)
+static kcc_status run_library_call(LibraryCallKind kind, const char *name, const char *source, size_t length,
+                                   const char *const *options, kcc_program **result)
 {
     if (!result)
         return KCC_ERROR_ARGUMENT;
     kcc_program *program = *result = program_create();
     if (!program)
         return KCC_ERROR_MEMORY;
-    LibraryRequest request = {.kind = kind,
-                              .name = name,
-                              .source = source,
-                              .length = length,
-                              .options = options,
-                              .program = program,
-                              .query = {.assignments = {.context = program->context}, .command_name = "kcc"}};
+    LibraryRequest request = {
+        .kind = kind,
+        .name = name,
+        .source = source,
+        .length = length,
+        .options = options,
+        .program = program,
+        .analysis = {.assignments = {.context = program->context}, .command_name = "kcc"}};
     compilation_start(&request.compilation, program->context);
-    context_run(program->context, perform, &request);
+    context_run(program->context, perform_request, &request);
     *result = program_finish(program, request.compilation.diagnostic_format);
     return *result ? status_of(&request) : KCC_ERROR_MEMORY;
 }
@@ -137,23 +138,23 @@ static kcc_status serve(LibraryCallKind kind, const char *name, const char *sour
 kcc_status kcc_compile(const char *name, const char *source, size_t length, const char *const *options,
                        kcc_program **program)
 {
-    return serve(CALL_COMPILE, name, source, length, options, program);
+    return run_library_call(CALL_COMPILE, name, source, length, options, program);
 }
 
 kcc_status kcc_emit(const char *name, const char *source, size_t length, const char *const *options,
                     kcc_program **program)
 {
-    return serve(CALL_EMIT, name, source, length, options, program);
+    return run_library_call(CALL_EMIT, name, source, length, options, program);
 }
 
 kcc_status kcc_verify(const char *name, const char *source, size_t length, const char *const *options,
                       kcc_program **program)
 {
-    return serve(CALL_VERIFY, name, source, length, options, program);
+    return run_library_call(CALL_VERIFY, name, source, length, options, program);
 }
 
 kcc_status kcc_report(const char *name, const char *source, size_t length, const char *const *options,
                       kcc_program **program)
 {
-    return serve(CALL_REPORT, name, source, length, options, program);
+    return run_library_call(CALL_REPORT, name, source, length, options, program);
 }

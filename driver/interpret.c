@@ -4,17 +4,17 @@
 #include "checker/interpreter/interpreter.h"
 #include "support/json.h"
 
-void interpret_launch(const Module *module, const Launch *launch, const InterpreterRequest *how,
+void interpret_launch(const Module *module, const Launch *launch, const InterpreterRequest *request,
                       DiagnosticFormat format, Text *output)
 {
     Context *context = module->context;
     const Profile *profile = interpret(module, launch,
-                                       &(InterpreterOptions){.sanitize = how->sanitize,
-                                                             .profile = how->profile,
-                                                             .step_limit = how->step_limit,
-                                                             .print = how->print,
-                                                             .progress = how->progress,
-                                                             .data = how->data});
+                                       &(InterpreterOptions){.sanitize = request->sanitize,
+                                                             .profile = request->profile,
+                                                             .step_limit = request->step_limit,
+                                                             .print = request->print,
+                                                             .progress = request->progress,
+                                                             .data = request->data});
     if (!profile || diagnostics_error_count(context))
         return;
     if (format == FORMAT_TEXT)

@@ -238,7 +238,7 @@ static const Diagnostic *best_finding(const Trial *trial)
     return best;
 }
 
-static const char *keep(Context *context, const char *text)
+static const char *copy_string(Context *context, const char *text)
 {
     return context_copy_text(context, text, strlen(text));
 }
@@ -257,16 +257,17 @@ static void keep_refutation(void *data)
     *refutation = (Refutation){.finding = {.kind = finding->kind,
                                            .level = finding->level,
                                            .span = finding->span,
-                                           .message = keep(context, finding->message)}};
+                                           .message = copy_string(context, finding->message)}};
     for (size_t i = 0; i < finding->notes.count; i++)
-        LIST_PUSH(context, &refutation->finding.notes,
-                  (Note){finding->notes.items[i].span, keep(context, finding->notes.items[i].message)});
+        LIST_PUSH(
+            context, &refutation->finding.notes,
+            (Note){finding->notes.items[i].span, copy_string(context, finding->notes.items[i].message)});
     refutation->assignments = trial_assignments(context, trial);
     refutation->was_cut_short = diagnostics_hold(trial->context, DIAGNOSTIC_STEP_LIMIT);
     memcpy(refutation->grid, witness->grid, sizeof witness->grid);
     memcpy(refutation->block, witness->block, sizeof witness->block);
     if (witness->counters && is_at_witness(trial, finding))
-        refutation->counters = keep(context, witness->counters);
+        refutation->counters = copy_string(context, witness->counters);
 }
 
 /* Whether the launch reached past a buffer that can still grow. One that is too large keeps its old size. */
@@ -342,7 +343,7 @@ static const char *kernel_selector(const Replayer *replayer)
 
 /* Whether the reproducing command repeats one of the user's options. It sets its own kernel and block, and
  * its diagnostics are text. */
-static bool is_repeated(const char *option)
+static bool repeats_option(const char *option)
 {
     return strcmp(option, "--block") != 0 && strcmp(option, "--kernel") != 0 &&
            strcmp(option, "--diagnostics") != 0;
@@ -358,7 +359,7 @@ const char *refutation_command(const Replayer *replayer, const Refutation *refut
     text_append(context, &line, " run --sanitize");
     append_word(context, &line, strcmp(path, "<stdin>") == 0 ? "-" : path);
     for (size_t i = 0; i < compilation->words.count; i++)
-        if (is_repeated(compilation->words.items[i].option))
+        if (repeats_option(compilation->words.items[i].option))
             append_word(context, &line, compilation->words.items[i].text);
     if (refutation->finding.level != LEVEL_ERROR)
         append_word(context, &line, "-Werror=race");

@@ -7,7 +7,6 @@
 #include "ir/query.h"
 #include "passes/occupancy/occupancy.h"
 #include "passes/occupancy/report_output.h"
-#include "support/diagnostics.h"
 
 #include <string.h>
 
@@ -15,7 +14,7 @@ enum { ASSUMED_THREADS = 256, MOST_REGISTERS = 512 };
 
 typedef struct {
     Context *context;
-    AnalysisOptions *query;
+    AnalysisOptions *analysis;
     StringList *names; /* The names that could be given a value, for the error about an unknown one. */
     Launch launch;
     Report report;
@@ -26,10 +25,10 @@ typedef struct {
     LIST_PUSH((reporter)->context, &(reporter)->report.assumptions, \
               context_format((reporter)->context, __VA_ARGS__))
 
-void query_set_registers(AnalysisOptions *query, const char *value)
+void analysis_set_registers(AnalysisOptions *analysis, const char *value)
 {
-    query->registers =
-        (uint32_t)option_number(query->assignments.context, "--registers", value, 1, MOST_REGISTERS);
+    analysis->registers =
+        (uint32_t)option_number(analysis->assignments.context, "--registers", value, 1, MOST_REGISTERS);
 }
 
 static const Assignment *find_value(const Reporter *reporter, const char *name)
@@ -39,7 +38,7 @@ static const Assignment *find_value(const Reporter *reporter, const char *name)
         index++;
     if (index == reporter->names->count)
         LIST_PUSH(reporter->context, reporter->names, name);
-    return assignments_find(&reporter->query->assignments, name);
+    return assignments_find(&reporter->analysis->assignments, name);
 }
 
 static void bind_scalars(Reporter *reporter)
@@ -118,7 +117,7 @@ static void choose_block(Reporter *reporter)
     memcpy(reporter->report.block, block, sizeof kernel->block);
 }
 
-static bool prepare_report(const Compilation *compilation, AnalysisOptions *query, const Function *kernel,
+static bool prepare_report(const Compilation *compilation, AnalysisOptions *analysis, const Function *kernel,
                            StringList *names, Report *report)
 {
     const char *name = compilation->settings.architecture;
@@ -126,12 +125,12 @@ static bool prepare_report(const Compilation *compilation, AnalysisOptions *quer
     const Footprint *footprint = &kernel->footprint;
     uint32_t *counts = NEW_ARRAY(compilation->context, uint32_t, footprint->slots.count);
     Reporter reporter = {.context = compilation->context,
-                         .query = query,
+                         .analysis = analysis,
                          .names = names,
                          .launch = {.kernel = kernel},
                          .report = {.kernel = kernel,
                                     .architecture = architecture,
-                                    .registers = query->registers,
+                                    .registers = analysis->registers,
                                     .shared_counts = counts}};
     choose_block(&reporter);
     bind_scalars(&reporter);
@@ -140,7 +139,7 @@ static bool prepare_report(const Compilation *compilation, AnalysisOptions *quer
         if (variable_is_dynamic(slot->variable) && !size_array(&reporter, slot, &counts[index]))
             return false;
     }
-    if (architecture && architecture_has_occupancy(architecture) && !query->registers)
+    if (architecture && architecture_has_occupancy(architecture) && !analysis->registers)
         ASSUME(&reporter,
                "that registers are no limit; give --registers=N, as the vendor's compiler counts them");
     *report = reporter.report;
@@ -157,7 +156,7 @@ static void print_json(const Compilation *compilation, const Report *reports, si
     json_append_text(context, json_keep(context, document), output);
 }
 
-void report_kernels(Compilation *compilation, AnalysisOptions *query, Text *output)
+void report_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output)
 {
     Context *context = compilation->context;
     Module *module = compile_lowered_module(compilation, compilation->settings.target);
@@ -167,9 +166,9 @@ void report_kernels(Compilation *compilation, AnalysisOptions *query, Text *outp
     Report *reports = NEW_ARRAY(context, Report, kernels.count);
     StringList names = {0};
     for (size_t index = 0; index < kernels.count; index++)
-        if (!prepare_report(compilation, query, kernels.items[index], &names, &reports[index]))
+        if (!prepare_report(compilation, analysis, kernels.items[index], &names, &reports[index]))
             return;
-    assignments_refuse_unused(&query->assignments, &names);
+    assignments_refuse_unused(&analysis->assignments, &names);
 
     if (compilation->diagnostic_format != FORMAT_TEXT) {
         print_json(compilation, reports, kernels.count, output);

@@ -15,35 +15,37 @@ static const char *const outcome_names[] = {
     [OUTCOME_PROVED] = "proved", [OUTCOME_UNDECIDED] = "undecided", [OUTCOME_REFUTED] = "refuted"};
 
 typedef struct {
-    AnalysisOptions *query;
+    AnalysisOptions *analysis;
     Replayer replayer;
     Question question;
     Verdict verdict;
-    StringList givens; /* the user's NAME=VALUE that apply to this kernel */
-} Inquiry;
+    StringList fixed_values; /* the user's NAME=VALUE that apply to this kernel */
+} KernelVerification;
 
 /* ---- The prover's input ---- */
 
-void query_set_timeout(AnalysisOptions *query, const char *value)
+void analysis_set_timeout(AnalysisOptions *analysis, const char *value)
 {
-    query->timeout_seconds = option_real(query->assignments.context, "--timeout", value, 0.001);
+    analysis->timeout_seconds = option_real(analysis->assignments.context, "--timeout", value, 0.001);
 }
 
-static const Assignment *find_given(Inquiry *inquiry, const char *name, StringList *names)
+static const Assignment *find_fixed_value(KernelVerification *verification, const char *name,
+                                          StringList *names)
 {
-    Context *context = inquiry->replayer.module->context;
-    const Assignment *assignment = assignments_find(&inquiry->query->assignments, name);
+    Context *context = verification->replayer.module->context;
+    const Assignment *assignment = assignments_find(&verification->analysis->assignments, name);
     LIST_PUSH(context, names, name);
     if (assignment)
-        LIST_PUSH(context, &inquiry->givens, context_format(context, "%s=%s", name, assignment->value));
+        LIST_PUSH(context, &verification->fixed_values,
+                  context_format(context, "%s=%s", name, assignment->value));
     return assignment;
 }
 
-static void pose_question(Inquiry *inquiry, StringList *names)
+static void build_question(KernelVerification *verification, StringList *names)
 {
-    AnalysisOptions *query = inquiry->query;
-    Context *context = inquiry->replayer.module->context;
-    const Function *kernel = inquiry->replayer.kernel;
+    AnalysisOptions *analysis = verification->analysis;
+    Context *context = verification->replayer.module->context;
+    const Function *kernel = verification->replayer.kernel;
     Launch launch = {.kernel = kernel,
                      .arguments = NEW_ARRAY(context, Argument, kernel->parameters.count),
                      .shared_counts = NEW_ARRAY(context, uint32_t, kernel->footprint.slots.count)};
@@ -51,22 +53,24 @@ static void pose_question(Inquiry *inquiry, StringList *names)
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         const Variable *parameter = kernel->parameters.items[i];
         bool is_value = variable_is_private(parameter) && !type_contains(parameter->type, TYPE_POINTER);
-        const Assignment *assignment = is_value ? find_given(inquiry, parameter->name, names) : NULL;
+        const Assignment *assignment =
+            is_value ? find_fixed_value(verification, parameter->name, names) : NULL;
         if (!assignment)
             continue;
-        const Elements value = assigned_value(&query->assignments, assignment, parameter->type);
+        const Elements value = assigned_value(&analysis->assignments, assignment, parameter->type);
         launch.arguments[i] = (Argument){.bytes = value.bytes, .size = value.stride};
     }
     for (size_t i = 0; i < kernel->footprint.slots.count; i++) {
         const Variable *array = kernel->footprint.slots.items[i].variable;
-        const Assignment *assignment = variable_is_dynamic(array) && !array->formula
-                                           ? find_given(inquiry, variable_public_name(context, array), names)
-                                           : NULL;
+        const Assignment *assignment =
+            variable_is_dynamic(array) && !array->formula
+                ? find_fixed_value(verification, variable_public_name(context, array), names)
+                : NULL;
         launch.shared_counts[i] = assignment ? assigned_count(context, assignment) : LAUNCH_DEFAULT_COUNT;
     }
-    inquiry->question =
-        (Question){launch, query->timeout_seconds > 0 ? query->timeout_seconds : DEFAULT_SECONDS,
-                   replay_witness, &inquiry->replayer};
+    verification->question =
+        (Question){launch, analysis->timeout_seconds > 0 ? analysis->timeout_seconds : DEFAULT_SECONDS,
+                   replay_witness, &verification->replayer};
 }
 
 /* ---- Reporting the verdicts ---- */
@@ -85,16 +89,16 @@ static void report_refutation(const Replayer *replayer, const Refutation *refuta
                     refutation_command(replayer, refutation));
 }
 
-static void print_verdict(const Inquiry *inquiry, Text *output)
+static void print_verdict(const KernelVerification *verification, Text *output)
 {
     static const char *const phrases[PROPERTY_COUNT][COUNT_OF(outcome_names)] = {
         [PROPERTY_RACES] = {"no races", "perhaps a race", "a race"},
         [PROPERTY_BOUNDS] = {"no overruns", "perhaps an overrun", "an overrun"},
     };
-    Context *context = inquiry->replayer.module->context;
-    const Function *kernel = inquiry->replayer.kernel;
-    const Verdict *verdict = &inquiry->verdict;
-    text_format(context, output, "%s: %s: %s: ", inquiry->replayer.module->path, kernel->name,
+    Context *context = verification->replayer.module->context;
+    const Function *kernel = verification->replayer.kernel;
+    const Verdict *verdict = &verification->verdict;
+    text_format(context, output, "%s: %s: %s: ", verification->replayer.module->path, kernel->name,
                 outcome_names[verdict_outcome(verdict)]);
     if (!kernel->footprint.slots.count) {
         text_append(context, output, "it uses no shared memory\n");
@@ -107,9 +111,9 @@ static void print_verdict(const Inquiry *inquiry, Text *output)
         text_format(context, output, ", with --block=%s", dimensions_text(context, kernel->block));
     else if (verdict_outcome(verdict) == OUTCOME_PROVED)
         text_append(context, output, ", at every block size");
-    for (size_t i = 0; i < inquiry->givens.count; i++)
+    for (size_t i = 0; i < verification->fixed_values.count; i++)
         text_format(context, output, "%s%s", i || kernel->block[0] ? " " : ", with ",
-                    inquiry->givens.items[i]);
+                    verification->fixed_values.items[i]);
     text_append(context, output, "\n");
     for (size_t i = 0; i < verdict->assumptions.count && verdict_outcome(verdict) == OUTCOME_PROVED; i++)
         text_format(context, output, "  assuming that %s\n", verdict->assumptions.items[i]);
@@ -134,14 +138,14 @@ static json_t *witness_json(const Replayer *replayer, const Refutation *refutati
                      json_from_text(context, refutation_command(replayer, refutation)));
 }
 
-static json_t *verdict_json(const Inquiry *inquiry)
+static json_t *verdict_json(const KernelVerification *verification)
 {
-    const Replayer *replayer = &inquiry->replayer;
+    const Replayer *replayer = &verification->replayer;
     Context *context = replayer->module->context;
-    const Verdict *verdict = &inquiry->verdict;
+    const Verdict *verdict = &verification->verdict;
     json_t *assumptions = json_keep(context, json_array()), *witnesses = json_keep(context, json_array());
-    for (size_t i = 0; i < inquiry->givens.count; i++)
-        json_array_append_new(assumptions, json_from_text(context, inquiry->givens.items[i]));
+    for (size_t i = 0; i < verification->fixed_values.count; i++)
+        json_array_append_new(assumptions, json_from_text(context, verification->fixed_values.items[i]));
     for (size_t i = 0; i < verdict->assumptions.count; i++)
         json_array_append_new(assumptions, json_from_text(context, verdict->assumptions.items[i]));
     for (Property property = 0; property < PROPERTY_COUNT; property++)
@@ -154,7 +158,7 @@ static json_t *verdict_json(const Inquiry *inquiry)
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 
-bool verify_kernels(Compilation *compilation, AnalysisOptions *query, Text *output)
+bool verify_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output)
 {
     Context *context = compilation->context;
     const bool wants_json = compilation->diagnostic_format != FORMAT_TEXT;
@@ -162,32 +166,33 @@ bool verify_kernels(Compilation *compilation, AnalysisOptions *query, Text *outp
     if (!module)
         return false;
     const FunctionList kernels = module_kernels(module);
-    Inquiry *inquiries = NEW_ARRAY(context, Inquiry, kernels.count);
+    KernelVerification *verifications = NEW_ARRAY(context, KernelVerification, kernels.count);
     StringList names = {0};
     for (size_t i = 0; i < kernels.count; i++) {
-        inquiries[i] = (Inquiry){.query = query,
-                                 .replayer = {.compilation = compilation,
-                                              .command_name = query->command_name,
-                                              .module = module,
-                                              .kernel = kernels.items[i]}};
-        pose_question(&inquiries[i], &names);
+        verifications[i] = (KernelVerification){.analysis = analysis,
+                                                .replayer = {.compilation = compilation,
+                                                             .command_name = analysis->command_name,
+                                                             .module = module,
+                                                             .kernel = kernels.items[i]}};
+        build_question(&verifications[i], &names);
     }
-    if (!query->has_later_files)
-        assignments_refuse_unused(&query->assignments, &names);
+    if (!analysis->has_later_files)
+        assignments_refuse_unused(&analysis->assignments, &names);
 
     bool is_undecided = false;
     json_t *verdicts = json_keep(context, json_array());
-    for (Inquiry *inquiry = inquiries; inquiry < inquiries + kernels.count; inquiry++) {
-        if (!prove(context, &inquiry->question, &inquiry->verdict))
+    for (KernelVerification *verification = verifications; verification < verifications + kernels.count;
+         verification++) {
+        if (!prove(context, &verification->question, &verification->verdict))
             return false;
-        is_undecided |= verdict_outcome(&inquiry->verdict) == OUTCOME_UNDECIDED;
+        is_undecided |= verdict_outcome(&verification->verdict) == OUTCOME_UNDECIDED;
         for (Property property = 0; property < PROPERTY_COUNT; property++)
-            if (inquiry->verdict.outcomes[property] == OUTCOME_REFUTED)
-                report_refutation(&inquiry->replayer, &inquiry->replayer.refutations[property]);
+            if (verification->verdict.outcomes[property] == OUTCOME_REFUTED)
+                report_refutation(&verification->replayer, &verification->replayer.refutations[property]);
         if (wants_json)
-            json_array_append_new(verdicts, verdict_json(inquiry));
+            json_array_append_new(verdicts, verdict_json(verification));
         else
-            print_verdict(inquiry, output);
+            print_verdict(verification, output);
     }
     if (wants_json)
         json_append_text(

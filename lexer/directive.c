@@ -11,8 +11,8 @@ typedef enum { ROLE_PLAIN, ROLE_OPENS, ROLE_CONTINUES, ROLE_CLOSES } DirectiveRo
 typedef struct {
     const char *name;
     DirectiveRole role;
-    /* A directive that starts a conditional group has `test`. Any other has `obey`. */
-    void (*obey)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
+    /* A directive that starts a conditional group has `test`. Any other has `handle`. */
+    void (*handle)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
     bool (*test)(Preprocessor *preprocessor, const Token *directive, TokenRange line);
 } DirectiveRow;
 
@@ -62,13 +62,13 @@ static bool starts_with_macro_name(Preprocessor *preprocessor, const Token *dire
 
 /* ---- Plain directives ---- */
 
-static void obey_define(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+static void handle_define(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     if (starts_with_macro_name(preprocessor, directive, line))
         define_macro(preprocessor, line);
 }
 
-static void obey_undef(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+static void handle_undef(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     if (!starts_with_macro_name(preprocessor, directive, line))
         return;
@@ -76,7 +76,7 @@ static void obey_undef(Preprocessor *preprocessor, const Token *directive, Token
     map_put(preprocessor->context, &preprocessor->macros, line.items[0].text, NULL);
 }
 
-static void obey_message(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+static void handle_message(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     DiagnosticKind kind =
         token_is(directive, "error") ? DIAGNOSTIC_PREPROCESSOR : DIAGNOSTIC_WARNING_DIRECTIVE;
@@ -84,7 +84,7 @@ static void obey_message(Preprocessor *preprocessor, const Token *directive, Tok
              line.count > 0 ? " " : "", spell_tokens(preprocessor->context, line));
 }
 
-static void obey_line(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+static void handle_line(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     Context *context = preprocessor->context;
     line = expand_range(preprocessor, line);
@@ -106,7 +106,7 @@ static void obey_line(Preprocessor *preprocessor, const Token *directive, TokenR
         source_add_line_mark(context, directive->span.file, mark);
 }
 
-static void obey_nothing(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+static void ignore_directive(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     (void)line;
     diagnose(preprocessor->context, DIAGNOSTIC_IGNORED, directive->span, "#%s is ignored", directive->text);
@@ -168,7 +168,7 @@ static void pass_pragma_on(Preprocessor *preprocessor, const Token *directive, T
     push_frame(preprocessor, (ExpansionFrame){.rest = range_of(&tokens)}, directive->span);
 }
 
-void obey_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange line)
+void handle_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange line)
 {
     if (range_has(line, 0, "once"))
         LIST_LAST(&preprocessor->inputs)->header->is_once = true;
@@ -200,14 +200,14 @@ static bool test_else(Preprocessor *preprocessor, const Token *directive, TokenR
 }
 
 static const DirectiveRow directive_rows[] = {
-    {"define", ROLE_PLAIN, .obey = obey_define},       {"undef", ROLE_PLAIN, .obey = obey_undef},
-    {"include", ROLE_PLAIN, .obey = include_header},   {"pragma", ROLE_PLAIN, .obey = obey_pragma},
-    {"line", ROLE_PLAIN, .obey = obey_line},           {"error", ROLE_PLAIN, .obey = obey_message},
-    {"warning", ROLE_PLAIN, .obey = obey_message},     {"ident", ROLE_PLAIN, .obey = obey_nothing},
+    {"define", ROLE_PLAIN, .handle = handle_define},   {"undef", ROLE_PLAIN, .handle = handle_undef},
+    {"include", ROLE_PLAIN, .handle = include_header}, {"pragma", ROLE_PLAIN, .handle = handle_pragma},
+    {"line", ROLE_PLAIN, .handle = handle_line},       {"error", ROLE_PLAIN, .handle = handle_message},
+    {"warning", ROLE_PLAIN, .handle = handle_message}, {"ident", ROLE_PLAIN, .handle = ignore_directive},
     {"if", ROLE_OPENS, .test = evaluate_condition},    {"ifdef", ROLE_OPENS, .test = test_defined},
     {"ifndef", ROLE_OPENS, .test = test_undefined},    {"elif", ROLE_CONTINUES, .test = evaluate_condition},
     {"elifdef", ROLE_CONTINUES, .test = test_defined}, {"elifndef", ROLE_CONTINUES, .test = test_undefined},
-    {"else", ROLE_CONTINUES, .test = test_else},       {"endif", ROLE_CLOSES, .obey = warn_of_extra_text},
+    {"else", ROLE_CONTINUES, .test = test_else},       {"endif", ROLE_CLOSES, .handle = warn_of_extra_text},
 };
 
 static const DirectiveRow *find_directive(TokenRange line)
@@ -240,8 +240,8 @@ static TokenRange skip_group(Preprocessor *preprocessor, OpenFile *input)
 }
 
 /* Returns whether the text after the directive is live. */
-static bool obey_conditional(Preprocessor *preprocessor, OpenFile *input, const DirectiveRow *row,
-                             TokenRange line)
+static bool handle_conditional(Preprocessor *preprocessor, OpenFile *input, const DirectiveRow *row,
+                               TokenRange line)
 {
     Context *context = preprocessor->context;
     const Token *directive = &line.items[0];
@@ -255,7 +255,7 @@ static bool obey_conditional(Preprocessor *preprocessor, OpenFile *input, const 
         input->guard = NULL;
     }
     if (row->role == ROLE_CLOSES) {
-        row->obey(preprocessor, directive, range_after(line, 1));
+        row->handle(preprocessor, directive, range_after(line, 1));
         input->conditionals.count--;
         return true;
     }
@@ -284,7 +284,7 @@ static void refuse_directive(Preprocessor *preprocessor, const Token *directive)
         diagnostic_fix(error, directive->span, suggestion.best);
 }
 
-static void obey_directive(Preprocessor *preprocessor, OpenFile *input, const Token *hash)
+static void handle_directive(Preprocessor *preprocessor, OpenFile *input, const Token *hash)
 {
     TokenRange line = take_line(preprocessor, input);
     if (line.count == 0)
@@ -294,13 +294,13 @@ static void obey_directive(Preprocessor *preprocessor, OpenFile *input, const To
 
     const DirectiveRow *row = find_directive(line);
     if (line.items[0].kind == TOKEN_NUMBER) /* the line markers that other preprocessors write */
-        obey_line(preprocessor, &line.items[0], line);
+        handle_line(preprocessor, &line.items[0], line);
     else if (!row)
         refuse_directive(preprocessor, &line.items[0]);
     else if (row->role == ROLE_PLAIN)
-        row->obey(preprocessor, &line.items[0], range_after(line, 1));
+        row->handle(preprocessor, &line.items[0], range_after(line, 1));
     else
-        while (row && !obey_conditional(preprocessor, input, row, line)) {
+        while (row && !handle_conditional(preprocessor, input, row, line)) {
             line = skip_group(preprocessor, input);
             row = find_directive(line);
         }
@@ -312,7 +312,7 @@ bool read_file_token(Preprocessor *preprocessor, Token *token)
     *token = take_token(preprocessor, input);
     if (!starts_directive(token))
         return true;
-    obey_directive(preprocessor, input, token);
+    handle_directive(preprocessor, input, token);
     return false;
 }
 

@@ -128,8 +128,8 @@ static bool expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
     }
     TokenRange body = substitute_body(preprocessor, macro, arguments, use);
     push_frame(preprocessor, (ExpansionFrame){.rest = body, .macro = macro}, use);
-    preprocessor->owes_line = name->starts_line;
-    preprocessor->owes_space = name->follows_space;
+    preprocessor->pending_line_start = name->starts_line;
+    preprocessor->pending_space = name->follows_space;
     return true;
 }
 
@@ -179,9 +179,9 @@ Token next_expanded_token(Preprocessor *preprocessor)
 {
     for (;;) {
         Token token = next_token(preprocessor);
-        token.starts_line |= preprocessor->owes_line;
-        token.follows_space |= preprocessor->owes_space;
-        preprocessor->owes_line = preprocessor->owes_space = false;
+        token.starts_line |= preprocessor->pending_line_start;
+        token.follows_space |= preprocessor->pending_space;
+        preprocessor->pending_line_start = preprocessor->pending_space = false;
         if (token.kind != TOKEN_IDENTIFIER || token.is_unexpandable)
             return token;
         if (preprocessor->is_in_condition && token_is(&token, "defined"))

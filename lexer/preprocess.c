@@ -11,8 +11,8 @@ void preprocessor_spend(Preprocessor *preprocessor, size_t tokens, Span span)
                        "the source and its macro expansions pass the limit of %d tokens", LIMIT_TOKENS);
 }
 
-/* _Pragma("text") is obeyed only here, once its tokens can no longer be an argument of a macro. */
-static void obey_pragma_operator(Preprocessor *preprocessor, const Token *keyword)
+/* _Pragma("text") is handled only here, once its tokens can no longer be an argument of a macro. */
+static void handle_pragma_operator(Preprocessor *preprocessor, const Token *keyword)
 {
     Context *context = preprocessor->context;
     Token open = next_expanded_token(preprocessor);
@@ -28,7 +28,7 @@ static void obey_pragma_operator(Preprocessor *preprocessor, const Token *keywor
             next++;
         text_append_bytes(context, &text, next, 1);
     }
-    obey_pragma(preprocessor, keyword, scan_fragment(preprocessor, text_string(&text), string.span));
+    handle_pragma(preprocessor, keyword, scan_fragment(preprocessor, text_string(&text), string.span));
 }
 
 /* Reads until no file is open. Returns the last file's TOKEN_END. */
@@ -41,7 +41,7 @@ static Token read_inputs(Preprocessor *preprocessor)
         if (token.kind == TOKEN_END)
             close_input(preprocessor);
         else if (token.text == pragma_operator && !token.is_unexpandable)
-            obey_pragma_operator(preprocessor, &token);
+            handle_pragma_operator(preprocessor, &token);
         else
             LIST_PUSH(preprocessor->context, &preprocessor->result.tokens, token);
     }

@@ -1,6 +1,6 @@
 /* The preprocessor's state, and what its files ask of each other.
  *
- * Tokens are pulled through three layers: the stack of open files, whose directives are obeyed on the way
+ * Tokens are pulled through three layers: the stack of open files, whose directives are handled on the way
  * (directive.c, include.c); the stack of macro bodies being rescanned; and expansion itself (expand.c).
  * All work is charged to one budget, LIMIT_TOKENS, which bounds the time and memory of any input.
  */
@@ -100,7 +100,7 @@ typedef struct {
     bool is_in_condition;
     /* Whether the macro name just expanded started a line or followed a space. The next token inherits
      * both. */
-    bool owes_line, owes_space;
+    bool pending_line_start, pending_space;
 } Preprocessor;
 
 /* preprocess.c */
@@ -114,11 +114,11 @@ void include_header(Preprocessor *preprocessor, const Token *directive, TokenRan
 bool header_exists(Preprocessor *preprocessor, const Token *keyword, TokenRange operand);
 
 /* directive.c */
-/* The next token of the open files, or TOKEN_END at the end of each. Returns false if it obeyed a directive
+/* The next token of the open files, or TOKEN_END at the end of each. Returns false if it handled a directive
  * instead, which may have pushed a frame. */
 bool read_file_token(Preprocessor *preprocessor, Token *token);
 void close_input(Preprocessor *preprocessor);
-void obey_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange line);
+void handle_pragma(Preprocessor *preprocessor, const Token *directive, TokenRange line);
 
 /* condition.c */
 bool evaluate_condition(Preprocessor *preprocessor, const Token *directive, TokenRange line);

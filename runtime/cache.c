@@ -20,7 +20,7 @@ typedef struct {
     char path[PATH_MAX];
     char *key; /* the parts, each with its terminator */
     size_t key_size;
-} Slot;
+} CacheSlot;
 
 static bool find_directory(char path[PATH_MAX])
 {
@@ -42,7 +42,7 @@ bool cache_is_enabled(void)
     return find_directory(path);
 }
 
-static bool find_slot(const CacheKey *key, Slot *slot)
+static bool find_slot(const CacheKey *key, CacheSlot *slot)
 {
     const char *parts[KEY_PARTS] = {key->compiler, key->options, key->source};
     slot->key_size = 0;
@@ -71,7 +71,7 @@ static char *read_file(const char *path, size_t *size)
     return bytes;
 }
 
-static bool is_hit(const Slot *slot, const char *entry, size_t entry_size, size_t *size)
+static bool is_hit(const CacheSlot *slot, const char *entry, size_t entry_size, size_t *size)
 {
     uint64_t checksum;
     if (entry_size <= slot->key_size + sizeof checksum)
@@ -84,7 +84,7 @@ static bool is_hit(const Slot *slot, const char *entry, size_t entry_size, size_
 
 void *cache_fetch(const CacheKey *key, size_t *size)
 {
-    Slot slot;
+    CacheSlot slot;
     if (!find_slot(key, &slot))
         return NULL;
     size_t entry_size;
@@ -113,7 +113,7 @@ static bool write_all(int file, const void *bytes, size_t size)
 
 void cache_store(const CacheKey *key, const void *binary, size_t size)
 {
-    Slot slot;
+    CacheSlot slot;
     if (!find_slot(key, &slot))
         return;
     make_parents(slot.path);

@@ -33,7 +33,7 @@ typedef struct {
     Compilation compilation;
     Action action;
     StringList inputs;
-    AnalysisOptions query;
+    AnalysisOptions analysis;
 
     const char *output, *header, *diagnostics_file;
     struct {

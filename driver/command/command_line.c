@@ -182,10 +182,10 @@ static void apply(Command *command, const Option *option, const char *value)
         command->run.step_limit = option_number(context, option->name, value, 1, INT64_MAX);
         break;
     case REGISTERS:
-        query_set_registers(&command->query, value);
+        analysis_set_registers(&command->analysis, value);
         break;
     case TIMEOUT:
-        query_set_timeout(&command->query, value);
+        analysis_set_timeout(&command->analysis, value);
         break;
     }
 }
@@ -206,7 +206,7 @@ static void read_operand(Command *command, const char *word)
     const bool takes_values = (FOR(RUN) | FOR(VERIFY) | FOR(REPORT)) & 1U << command->action;
     /* A file that happens to be named like an assignment is given as ./NAME=VALUE. */
     if (takes_values && is_assignment(word) && (command->inputs.count || access(word, F_OK) != 0))
-        assignments_add(&command->query.assignments, word);
+        assignments_add(&command->analysis.assignments, word);
     else
         LIST_PUSH(command->context, &command->inputs, word);
 }

@@ -15,12 +15,12 @@ typedef struct {
 static void command_verify(Command *command)
 {
     command->is_undecided |=
-        verify_kernels(&command->compilation, &command->query, &command->standard_output);
+        verify_kernels(&command->compilation, &command->analysis, &command->standard_output);
 }
 
 static void command_report(Command *command)
 {
-    report_kernels(&command->compilation, &command->query, &command->standard_output);
+    report_kernels(&command->compilation, &command->analysis, &command->standard_output);
 }
 
 static void act_on_input(void *data)
@@ -58,7 +58,7 @@ static void act(void *data)
         command_devices(command);
     for (size_t i = 0; i < command->inputs.count && command->action < ACTION_DEVICES; i++) {
         invocation->input = command->inputs.items[i];
-        command->query.has_later_files = i + 1 < command->inputs.count;
+        command->analysis.has_later_files = i + 1 < command->inputs.count;
         diagnostics_begin_file(command->context);
         context_guard(command->context, act_on_input, invocation);
     }
@@ -75,7 +75,7 @@ int main(int count, char **words)
     if (context && count > 0) {
         Invocation invocation = {
             .command = {.context = context,
-                        .query = {.assignments = {.context = context}, .command_name = words[0]}},
+                        .analysis = {.assignments = {.context = context}, .command_name = words[0]}},
             .words = (const char *const *)words + 1,
             .word_count = (size_t)count - 1};
         compilation_start(&invocation.command.compilation, context);

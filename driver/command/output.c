@@ -140,7 +140,7 @@ bool command_reads(const Command *command, const char *path)
     return stat(path, &file) == 0 &&
            (is_among(&file, &command->inputs) || is_among(&file, &command->compilation.dependencies) ||
             is_among(&file, &command->compilation.source.forced_includes) ||
-            is_among(&file, &command->query.assignments.files_read));
+            is_among(&file, &command->analysis.assignments.files_read));
 }
 
 static size_t directory_length(const char *path)

@@ -97,19 +97,19 @@ static void run_interpreted(Run *run)
 {
     Command *command = run->command;
     Progress progress = {time(NULL) + 1, false};
-    const InterpreterRequest how = {.sanitize = command->run.sanitize,
-                                    .profile = command->run.profile,
-                                    .step_limit = command->run.step_limit,
-                                    .print = print_kernel_output,
-                                    .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                                    .data = &progress};
+    const InterpreterRequest request = {.sanitize = command->run.sanitize,
+                                        .profile = command->run.profile,
+                                        .step_limit = command->run.step_limit,
+                                        .print = print_kernel_output,
+                                        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                                        .data = &progress};
     Text profile = {0};
-    interpret_launch(run->launch.module, launch_for_checker(&run->launch), &how,
+    interpret_launch(run->launch.module, launch_for_checker(&run->launch), &request,
                      command->compilation.diagnostic_format, &profile);
     erase_progress(&progress);
     if (diagnostics_error_count(command->context))
         return;
-    run_show_results(run, !how.profile);
+    run_show_results(run, !request.profile);
     command_add_output(command, NULL, &profile);
 }
 
@@ -120,7 +120,7 @@ void command_run(Command *command)
     Module *module = (command->run.sanitize ? compile_module_to_sanitize
                                             : compile_module)(&command->compilation, choose_target(command));
     Run run = {.command = command};
-    if (!module || !bind_launch(module, command->run.grid, &command->query.assignments, &run.launch))
+    if (!module || !bind_launch(module, command->run.grid, &command->analysis.assignments, &run.launch))
         return;
     /* Before the launch, so that a typing mistake does not cost a long run. */
     run_check_result_names(&run);

@@ -82,7 +82,7 @@ static void compare_buffer(Command *command, const BoundParameter *buffer, const
 {
     Context *context = command->context;
     const Elements *data = &buffer->data,
-                   expected = assignments_read_file(&command->query.assignments, path, buffer->element);
+                   expected = assignments_read_file(&command->analysis.assignments, path, buffer->element);
     const Name name = buffer->parameter->name;
     if (expected.count != data->count) {
         diagnose(context, DIAGNOSTIC_MISMATCH, NO_SPAN,

@@ -12,10 +12,10 @@ const char metadata_out_of_memory[] = "there is no memory for its metadata";
 static const char malformed[] = "its metadata is malformed";
 static const char too_new[] = "its metadata needs a newer kcc";
 
-/* Reading past the end gives zeros and sets `is_spoilt`, so a run of reads needs one test. */
+/* Reading past the end gives zeros and sets `is_malformed`, so a run of reads needs one test. */
 typedef struct {
     ByteRange rest;
-    bool is_spoilt;
+    bool is_malformed;
 } Cursor;
 
 typedef struct {
@@ -33,7 +33,7 @@ static uint32_t word_at(const unsigned char *bytes)
 static ByteRange take(Cursor *cursor, uint64_t size)
 {
     if (size > cursor->rest.size) {
-        cursor->is_spoilt = true;
+        cursor->is_malformed = true;
         size = 0;
     }
     ByteRange taken = {cursor->rest.bytes, size};
@@ -51,14 +51,14 @@ static uint64_t read_long(Cursor *cursor)
         if (byte < 0x80)
             return value;
     }
-    cursor->is_spoilt = true;
+    cursor->is_malformed = true;
     return 0;
 }
 
 static uint32_t read_number(Cursor *cursor)
 {
     uint64_t value = read_long(cursor);
-    cursor->is_spoilt |= value > UINT32_MAX;
+    cursor->is_malformed |= value > UINT32_MAX;
     return (uint32_t)value;
 }
 
@@ -70,7 +70,7 @@ static uint32_t read_optional(Cursor *cursor)
 static uint32_t read_alignment(Cursor *cursor)
 {
     uint32_t align = read_number(cursor);
-    cursor->is_spoilt |= align == 0 || (align & (align - 1)) != 0;
+    cursor->is_malformed |= align == 0 || (align & (align - 1)) != 0;
     return align;
 }
 
@@ -112,7 +112,7 @@ static void read_field(MetadataReader *reader, Cursor *cursor)
     field->layout = read_optional(cursor);
 
     uint32_t owner = reader->metadata->struct_count - 1;
-    cursor->is_spoilt |= field->layout != METADATA_NONE && field->layout >= owner;
+    cursor->is_malformed |= field->layout != METADATA_NONE && field->layout >= owner;
     reader->metadata->structs[owner].field_count++;
 }
 
@@ -187,7 +187,7 @@ static const char *count_records(ByteRange records, size_t counts[RECORD_TAG_END
     for (Cursor cursor = {records, false}; cursor.rest.size;) {
         uint64_t opening = read_long(&cursor), tag = opening / 2;
         read_bytes(&cursor);
-        if (cursor.is_spoilt)
+        if (cursor.is_malformed)
             return malformed;
         if (is_known(tag)) {
             counts[tag]++;
@@ -208,13 +208,13 @@ static bool read_records(MetadataReader *reader, ByteRange records)
         Cursor record = {read_bytes(&cursor), false};
         if (is_known(tag))
             record_kinds[tag].read(reader, &record);
-        if (record.is_spoilt)
+        if (record.is_malformed)
             return false;
     }
     return true;
 }
 
-static bool parameter_is_sound(const Metadata *metadata, const KernelRecord *kernel,
+static bool parameter_is_valid(const Metadata *metadata, const KernelRecord *kernel,
                                const ParameterRecord *parameter)
 {
     if (parameter->layout != METADATA_NONE && parameter->layout >= metadata->struct_count)
@@ -227,20 +227,20 @@ static bool parameter_is_sound(const Metadata *metadata, const KernelRecord *ker
            (kernel->arrays[parameter->array].flags & ARRAY_IS_DYNAMIC);
 }
 
-static bool array_is_sound(const KernelRecord *kernel, const ArrayRecord *array)
+static bool array_is_valid(const KernelRecord *kernel, const ArrayRecord *array)
 {
     if (array->flags & ARRAY_IS_DYNAMIC)
-        return array->formula.size == 0 || formula_is_sound(kernel, array->formula);
+        return array->formula.size == 0 || formula_is_valid(kernel, array->formula);
     return array->offset + (uint64_t)array->count * array->element_bytes <= kernel->static_bytes;
 }
 
-static bool kernel_is_sound(const Metadata *metadata, const KernelRecord *kernel)
+static bool kernel_is_valid(const Metadata *metadata, const KernelRecord *kernel)
 {
     for (uint32_t index = 0; index < kernel->parameter_count; index++)
-        if (!parameter_is_sound(metadata, kernel, &kernel->parameters[index]))
+        if (!parameter_is_valid(metadata, kernel, &kernel->parameters[index]))
             return false;
     for (uint32_t index = 0; index < kernel->array_count; index++)
-        if (!array_is_sound(kernel, &kernel->arrays[index]))
+        if (!array_is_valid(kernel, &kernel->arrays[index]))
             return false;
     return (kernel->block[0] && kernel->block[1] && kernel->block[2]) ||
            (kernel->block[0] | kernel->block[1] | kernel->block[2]) == 0;
@@ -297,10 +297,10 @@ Metadata *metadata_read(const void *bytes, size_t size, const char **problem)
     }
     Metadata *metadata = reader.metadata;
     metadata->format = word_at((const unsigned char *)bytes + METADATA_FORMAT_AT);
-    bool is_sound = read_records(&reader, records);
-    for (uint32_t index = 0; is_sound && index < metadata->kernel_count; index++)
-        is_sound = kernel_is_sound(metadata, &metadata->kernels[index]);
-    if (is_sound)
+    bool is_valid = read_records(&reader, records);
+    for (uint32_t index = 0; is_valid && index < metadata->kernel_count; index++)
+        is_valid = kernel_is_valid(metadata, &metadata->kernels[index]);
+    if (is_valid)
         return metadata;
     free(metadata);
     *problem = malformed;

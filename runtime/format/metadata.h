@@ -108,7 +108,7 @@ typedef struct {
 
 /* Reads the block at the start of `bytes`. */
 Metadata *metadata_read(const void *bytes, size_t size, const char **problem);
-/* Reads the first sound block for `target`, or for any if that is NULL, that lies anywhere in `bytes`. */
+/* Reads the first valid block for `target`, or for any if that is NULL, that lies anywhere in `bytes`. */
 Metadata *metadata_search(const void *bytes, size_t size, const char *target, const char **problem);
 
 extern const char metadata_absent[], metadata_out_of_memory[];

@@ -17,7 +17,7 @@ typedef struct {
     Exact exact;
     unsigned type;
     const char *fault;
-} FormulaValue;
+} SizeValue;
 
 typedef struct {
     ByteRange rest;
@@ -41,7 +41,7 @@ static Exact wrap(Exact exact, unsigned type)
     return (type & FORMULA_IS_SIGNED) && exact >= modulus / 2 ? exact - modulus : exact;
 }
 
-static FormulaValue fitted(FormulaValue value)
+static SizeValue fitted(SizeValue value)
 {
     if (!value.fault && wrap(value.exact, value.type) != value.exact)
         value.fault = overflows;
@@ -85,11 +85,11 @@ static Exact evaluate_leaf(Evaluation *evaluation, FormulaStep step, unsigned ty
     return 0;
 }
 
-static FormulaValue evaluate_unary(FormulaStep step, unsigned type, FormulaValue operand)
+static SizeValue evaluate_unary(FormulaStep step, unsigned type, SizeValue operand)
 {
     bool only_wraps = step == FORMULA_NEGATE || step == FORMULA_COMPLEMENT ||
                       (step == FORMULA_CONVERT && width_of(type) <= width_of(operand.type));
-    FormulaValue result = only_wraps ? operand : fitted(operand);
+    SizeValue result = only_wraps ? operand : fitted(operand);
     result.type = type;
     if (step == FORMULA_COMPLEMENT)
         result.exact = wrap(~operand.exact, type);
@@ -148,7 +148,7 @@ static Exact apply_to_fitted(FormulaStep step, unsigned width, Exact left, Exact
     }
 }
 
-static FormulaValue evaluate_binary(FormulaStep step, unsigned type, FormulaValue left, FormulaValue right)
+static SizeValue evaluate_binary(FormulaStep step, unsigned type, SizeValue left, SizeValue right)
 {
     if (step == FORMULA_AND || step == FORMULA_OR)
         return left.fault || (left.exact != 0) == (step == FORMULA_OR) ? left : right;
@@ -158,7 +158,7 @@ static FormulaValue evaluate_binary(FormulaStep step, unsigned type, FormulaValu
         left = fitted(left);
         right = fitted(right);
     }
-    FormulaValue result = {.type = type, .fault = left.fault ? left.fault : right.fault};
+    SizeValue result = {.type = type, .fault = left.fault ? left.fault : right.fault};
     if (result.fault)
         return result;
     if (only_wraps)
@@ -171,28 +171,28 @@ static FormulaValue evaluate_binary(FormulaStep step, unsigned type, FormulaValu
     return result;
 }
 
-static FormulaValue evaluate(Evaluation *evaluation, unsigned depth)
+static SizeValue evaluate(Evaluation *evaluation, unsigned depth)
 {
     unsigned step = take(evaluation, 1), type = take(evaluation, 1), width = width_of(type);
     if (step >= FORMULA_STEP_END || depth > DEEPEST ||
         (width != 8 && width != 16 && width != 32 && width != 64))
         evaluation->is_malformed = true;
     if (evaluation->is_malformed)
-        return (FormulaValue){.type = 1};
+        return (SizeValue){.type = 1};
     if (step < FORMULA_CONVERT)
-        return (FormulaValue){.exact = evaluate_leaf(evaluation, step, type), .type = type};
+        return (SizeValue){.exact = evaluate_leaf(evaluation, step, type), .type = type};
 
-    FormulaValue first = evaluate(evaluation, depth + 1);
+    SizeValue first = evaluate(evaluation, depth + 1);
     if (step < FORMULA_ADD)
         return evaluate_unary(step, type, first);
-    FormulaValue second = evaluate(evaluation, depth + 1);
+    SizeValue second = evaluate(evaluation, depth + 1);
     if (step < FORMULA_SELECT)
         return evaluate_binary(step, type, first, second);
-    FormulaValue third = evaluate(evaluation, depth + 1);
+    SizeValue third = evaluate(evaluation, depth + 1);
     return first.fault ? first : first.exact ? second : third;
 }
 
-bool formula_is_sound(const KernelRecord *kernel, ByteRange formula)
+bool formula_is_valid(const KernelRecord *kernel, ByteRange formula)
 {
     Evaluation evaluation = {.kernel = kernel, .rest = formula, .block = (const uint32_t[]){1, 1, 1}};
     evaluate(&evaluation, 0);
@@ -203,7 +203,7 @@ const char *formula_evaluate(ByteRange formula, const uint32_t block[3], const v
                              uint64_t *result)
 {
     Evaluation evaluation = {.rest = formula, .block = block, .values = values};
-    FormulaValue value = evaluate(&evaluation, 0);
+    SizeValue value = evaluate(&evaluation, 0);
     *result = (uint64_t)value.exact;
     return !value.fault && value.exact < 0 ? "is negative" : fitted(value).fault;
 }

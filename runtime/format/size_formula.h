@@ -49,7 +49,7 @@ static inline unsigned formula_leaf_bytes(FormulaStep step)
     return step == FORMULA_CONSTANT ? 8 : step == FORMULA_BLOCK_SIZE ? 1 : step == FORMULA_PARAMETER ? 4 : 0;
 }
 
-bool formula_is_sound(const KernelRecord *kernel, ByteRange formula);
+bool formula_is_valid(const KernelRecord *kernel, ByteRange formula);
 
 /* Takes a valid formula, and the address of each parameter's value. Returns NULL, or what is wrong with the
  * result, such as "overflows". */

@@ -74,7 +74,7 @@ static const KernelRecord kernel_of_n = {.parameters = &parameter_n, .parameter_
 static const char *outcome(int32_t n, ByteRange formula)
 {
     uint64_t value;
-    ck_assert(formula_is_sound(&kernel_of_n, formula));
+    ck_assert(formula_is_valid(&kernel_of_n, formula));
     const char *fault = formula_evaluate(formula, (uint32_t[]){64, 1, 1}, (const void *[]){&n}, &value);
     return fault ? fault : context_format(unit_context(), "%llu", (unsigned long long)value);
 }
@@ -121,15 +121,15 @@ END_TEST
 
 START_TEST(malformed_formulas_are_found)
 {
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(FORMULA_ADD, INT, N)));
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(N, N)));
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(FORMULA_BLOCK_SIZE, UINT, 3)));
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(FORMULA_PARAMETER, INT, 1, 0, 0, 0)));
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(FORMULA_PARAMETER, ULONG, 0, 0, 0, 0)));
-    ck_assert(!formula_is_sound(&kernel_of_n, BYTES(FORMULA_STEP_END, INT)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(FORMULA_ADD, INT, N)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(N, N)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(FORMULA_BLOCK_SIZE, UINT, 3)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(FORMULA_PARAMETER, INT, 1, 0, 0, 0)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(FORMULA_PARAMETER, ULONG, 0, 0, 0, 0)));
+    ck_assert(!formula_is_valid(&kernel_of_n, BYTES(FORMULA_STEP_END, INT)));
     static unsigned char endless[1 << 20];
     memset(endless, FORMULA_NEGATE, sizeof endless);
-    ck_assert(!formula_is_sound(&kernel_of_n, (ByteRange){endless, sizeof endless}));
+    ck_assert(!formula_is_valid(&kernel_of_n, (ByteRange){endless, sizeof endless}));
 }
 END_TEST
 
