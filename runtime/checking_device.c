@@ -227,14 +227,14 @@ static void discard_image(kcc_device *device, LoadedImage *loaded)
 static const void *checked_argument(const LaunchPlan *plan, uint32_t index)
 {
     const char *value = plan->values[index];
-    if (plan->entry->record->parameters[index].kind != PARAMETER_BUFFER)
+    if (plan->kernel->record->parameters[index].kind != PARAMETER_BUFFER)
         return value;
     return ((const kcc_buffer *)(value - offsetof(kcc_buffer, memory)))->handle;
 }
 
 static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     const void **arguments = calloc(kernel->parameter_count + 1, sizeof *arguments);
     if (!arguments)
         return runtime_out_of_memory();

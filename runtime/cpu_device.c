@@ -201,7 +201,7 @@ static kcc_status launch_kernel(kcc_device *base, const LaunchPlan *plan)
 
     const LoadedImage *loaded = plan->loaded;
     const kcc_cpu_kernel *code =
-        best_code(base, loaded->image) + (plan->entry->record - loaded->metadata->kernels);
+        best_code(base, loaded->image) + (plan->kernel->record - loaded->metadata->kernels);
     kcc_status status = cpu_run(code, plan, device->cache_bytes, &workspace);
 
     for (int index = 0; workspace && index < KEPT_WORKSPACES; index++)

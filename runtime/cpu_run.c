@@ -206,7 +206,7 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
     if (job.workers == 1)
         run_blocks(&job, 0, 0, blocks);
     else
-        run_job(&job, blocks, &plan->entry->block_nanoseconds);
+        run_job(&job, blocks, &plan->kernel->block_nanoseconds);
     if (plan->milliseconds)
         *plan->milliseconds = (double)(clock_nanoseconds() - start) / 1e6;
     const char *assertion = job.failed_assertion;

@@ -244,18 +244,18 @@ static kcc_status load_module(const CudaDevice *device, LoadedImage *loaded)
 
 /* Shared memory past 48 KiB needs an opt-in, which counts the static bytes too. Asking for the maximum here,
  * once, costs a small launch nothing, and concurrent launches then have no attribute to race on. */
-static kcc_status find_entry(const kcc_device *device, void *module, LoadedKernel *entry)
+static kcc_status find_kernel(const kcc_device *device, void *module, LoadedKernel *kernel)
 {
     int threads, static_bytes;
-    TRY(CALL(ModuleGetFunction, &entry->handle, module, entry->record->entry));
-    TRY(CALL(FuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, entry->handle));
-    TRY(CALL(FuncGetAttribute, &static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, entry->handle));
-    entry->max_threads = threads;
-    entry->static_bytes = static_bytes;
-    const KernelRecord *kernel = entry->record;
-    if (kernel->array_count == 0 || !(kernel->arrays[kernel->array_count - 1].flags & ARRAY_IS_DYNAMIC))
+    TRY(CALL(ModuleGetFunction, &kernel->handle, module, kernel->record->entry));
+    TRY(CALL(FuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel->handle));
+    TRY(CALL(FuncGetAttribute, &static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel->handle));
+    kernel->max_threads = threads;
+    kernel->static_bytes = static_bytes;
+    const KernelRecord *record = kernel->record;
+    if (record->array_count == 0 || !(record->arrays[record->array_count - 1].flags & ARRAY_IS_DYNAMIC))
         return KCC_OK;
-    return CALL(FuncSetAttribute, entry->handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    return CALL(FuncSetAttribute, kernel->handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                 (int)device->info.max_shared_bytes - static_bytes);
 }
 
@@ -264,7 +264,7 @@ static kcc_status build_image(kcc_device *device, LoadedImage *loaded)
     void *previous = enter(device);
     kcc_status status = load_module((CudaDevice *)device, loaded);
     for (uint32_t index = 0; status == KCC_OK && index < loaded->metadata->kernel_count; index++)
-        status = find_entry(device, loaded->handle, &loaded->entries[index]);
+        status = find_kernel(device, loaded->handle, &loaded->kernels[index]);
     return leave(previous, status);
 }
 
@@ -282,12 +282,12 @@ static void discard_image(kcc_device *device, LoadedImage *loaded)
 
 static kcc_status start_kernel(const LaunchPlan *plan, void *stream)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     uint32_t kept = 0;
     for (uint32_t index = 0; index < kernel->parameter_count; index++)
         if (kernel->parameters[index].kind != PARAMETER_SHARED)
             plan->values[kept++] = plan->values[index];
-    return CALL(LaunchKernel, plan->entry->handle, plan->grid[0], plan->grid[1], plan->grid[2],
+    return CALL(LaunchKernel, plan->kernel->handle, plan->grid[0], plan->grid[1], plan->grid[2],
                 plan->block[0], plan->block[1], plan->block[2], (unsigned)plan->shared_end, stream,
                 plan->values, NULL);
 }

@@ -31,13 +31,13 @@ typedef struct LoadedImage {
     uint64_t fingerprint;
     Metadata *metadata;
     void *handle;
-    LoadedKernel entries[]; /* by name */
+    LoadedKernel kernels[]; /* sorted by name */
 } LoadedImage;
 
 /* A launch that has passed every check. */
 typedef struct {
     const LoadedImage *loaded;
-    LoadedKernel *entry;
+    LoadedKernel *kernel;
     uint32_t grid[3], block[3];
     const void **values;        /* for each parameter, the address of what the kernel is to get */
     uint32_t *counts, *offsets; /* for each shared array */

@@ -20,7 +20,7 @@ static uint64_t block_threads(const LaunchPlan *plan)
 
 static kcc_status choose_block(LaunchPlan *plan, const uint32_t asked[3])
 {
-    const uint32_t *declared = plan->entry->record->block;
+    const uint32_t *declared = plan->kernel->record->block;
     if ((asked[0] | asked[1] | asked[2]) == 0 && declared[0])
         asked = declared;
     if (asked[0] == 0)
@@ -42,16 +42,16 @@ static kcc_status check_block(const kcc_device *device, const LaunchPlan *plan)
             return runtime_fail(KCC_ERROR_LIMIT,
                                 "the block has %u threads along %c, and the device allows %u",
                                 plan->block[axis], "xyz"[axis], device -> max_block[axis]);
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     uint64_t threads = block_threads(plan);
     if (kernel->maximum_threads && threads > kernel->maximum_threads)
         return runtime_fail(KCC_ERROR_ARGUMENT,
                             "the block has %" PRIu64 " threads, and its launch bounds allow %u", threads,
                             kernel->maximum_threads);
-    if (threads > plan->entry->max_threads)
+    if (threads > plan->kernel->max_threads)
         return runtime_fail(KCC_ERROR_LIMIT,
                             "the block has %" PRIu64 " threads, and the device allows this kernel %u",
-                            threads, plan->entry->max_threads);
+                            threads, plan->kernel->max_threads);
     if ((kernel->flags & KERNEL_USES_WARPS) && threads % WARP_THREADS != 0)
         return runtime_fail(KCC_ERROR_ARGUMENT,
                             "it uses warps, so its block must be a multiple of 32 threads, not %" PRIu64,
@@ -85,7 +85,7 @@ static kcc_status choose_grid(const kcc_device *device, LaunchPlan *plan, const 
 static kcc_status bind_buffer(const kcc_device *device, LaunchPlan *plan, uint32_t index,
                               const kcc_buffer *buffer)
 {
-    const ParameterRecord *parameter = &plan->entry->record->parameters[index];
+    const ParameterRecord *parameter = &plan->kernel->record->parameters[index];
     if (!buffer)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the buffer is NULL");
     if (buffer->device != device)
@@ -109,7 +109,7 @@ static kcc_status bind_count(LaunchPlan *plan, uint32_t array, size_t count)
         count = block_threads(plan);
     if (count >= COUNT_NOT_GIVEN)
         return runtime_fail(KCC_ERROR_LIMIT, "%zu elements are too many for shared array '%s'", count,
-                            plan->entry->record->arrays[array].name);
+                            plan->kernel->record->arrays[array].name);
     plan->counts[array] = (uint32_t)count;
     return KCC_OK;
 }
@@ -125,7 +125,7 @@ static kcc_status bind_argument(const kcc_device *device, LaunchPlan *plan, uint
         [PARAMETER_VALUE] = {KCC_ARGUMENT_VALUE, "a value"},
         [PARAMETER_SHARED] = {KCC_ARGUMENT_SHARED, "a shared array's count"},
     };
-    const ParameterRecord *parameter = &plan->entry->record->parameters[index];
+    const ParameterRecord *parameter = &plan->kernel->record->parameters[index];
     if (argument->kind != wanted[parameter->kind].kind)
         return runtime_fail(KCC_ERROR_ARGUMENT, "it takes %s", wanted[parameter->kind].noun);
     if (parameter->kind == PARAMETER_BUFFER)
@@ -143,7 +143,7 @@ static kcc_status bind_argument(const kcc_device *device, LaunchPlan *plan, uint
 
 static kcc_status bind_named_count(LaunchPlan *plan, const kcc_argument *argument)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     const char *name = argument->data, *obstacle = "it has no such shared array";
     for (uint32_t index = 0; index < kernel->array_count; index++) {
         const ArrayRecord *array = &kernel->arrays[index];
@@ -168,7 +168,7 @@ static bool is_given_by_caller(const ParameterRecord *parameter)
 static kcc_status bind_arguments(const kcc_device *device, LaunchPlan *plan, const kcc_argument *arguments,
                                  size_t count)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     size_t next = 0;
     for (uint32_t index = 0; index < kernel->parameter_count; index++) {
         const ParameterRecord *parameter = &kernel->parameters[index];
@@ -194,7 +194,7 @@ static kcc_status bind_arguments(const kcc_device *device, LaunchPlan *plan, con
 
 static kcc_status resolve_count(LaunchPlan *plan, uint32_t index)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     const ArrayRecord *array = &kernel->arrays[index];
     if (array->formula.size == 0)
         return plan->counts[index] == COUNT_NOT_GIVEN ? bind_count(plan, index, KCC_ONE_PER_THREAD) : KCC_OK;
@@ -208,11 +208,11 @@ static kcc_status resolve_count(LaunchPlan *plan, uint32_t index)
 
 static kcc_status refuse_shared(const kcc_device *device, const LaunchPlan *plan, uint64_t total)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     runtime_fail(KCC_ERROR_LIMIT,
                  "a block needs %" PRIu64 " bytes of shared memory, and the device has %" PRIu64 ": %" PRIu64
                  " static",
-                 total, device->info.max_shared_bytes, plan->entry->static_bytes);
+                 total, device->info.max_shared_bytes, plan->kernel->static_bytes);
     for (uint32_t index = 0; index < kernel->array_count; index++)
         if (kernel->arrays[index].flags & ARRAY_IS_DYNAMIC)
             runtime_fail_further(KCC_ERROR_LIMIT, ", %" PRIu64 " for '%s'",
@@ -229,9 +229,9 @@ static uint64_t saturating_sum(uint64_t left, uint64_t right)
 /* The CPU has one area for all the arrays. A GPU's driver places the static ones itself. */
 static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     bool has_one_area = device->backend->is_in_process;
-    uint64_t end = has_one_area ? plan->entry->static_bytes : 0;
+    uint64_t end = has_one_area ? plan->kernel->static_bytes : 0;
     for (uint32_t index = 0; index < kernel->array_count; index++) {
         const ArrayRecord *array = &kernel->arrays[index];
         plan->offsets[index] = array->offset;
@@ -243,7 +243,7 @@ static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
         }
     }
     plan->shared_end = end;
-    uint64_t total = has_one_area ? end : saturating_sum(end, plan->entry->static_bytes);
+    uint64_t total = has_one_area ? end : saturating_sum(end, plan->kernel->static_bytes);
     return total <= device->info.max_shared_bytes ? KCC_OK : refuse_shared(device, plan, total);
 }
 
@@ -252,14 +252,14 @@ static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
 static kcc_status plan_and_launch(kcc_device *device, LaunchPlan *plan, const kcc_launch *launch,
                                   const kcc_argument *arguments, size_t argument_count)
 {
-    for (uint32_t index = 0; index < plan->entry->record->array_count; index++)
+    for (uint32_t index = 0; index < plan->kernel->record->array_count; index++)
         plan->counts[index] = COUNT_NOT_GIVEN;
     TRY(choose_block(plan, launch->block));
     TRY(check_block(device, plan));
     TRY(choose_grid(device, plan, launch->grid));
     TRY(bind_arguments(device, plan, arguments, argument_count));
     TRY(lay_out_shared(device, plan));
-    atomic_store_explicit(&device->latest, plan->entry, memory_order_release);
+    atomic_store_explicit(&device->latest, plan->kernel, memory_order_release);
     return device->backend->launch(device, plan);
 }
 
@@ -268,14 +268,14 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
 {
     LoadedImage *loaded;
     TRY(loaded_image_obtain(device, image, &loaded));
-    LoadedKernel *entry = loaded_image_find_kernel(loaded, name);
-    if (!entry)
+    LoadedKernel *kernel = loaded_image_find_kernel(loaded, name);
+    if (!kernel)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the image has no such kernel");
 
     /* The plan's arrays are on the stack, unless the kernel has very many parameters or shared arrays. */
     const void *usual_values[USUAL_MOST_ITEMS];
     uint32_t usual_numbers[2 * USUAL_MOST_ITEMS];
-    size_t parameter_count = entry->record->parameter_count, array_count = entry->record->array_count;
+    size_t parameter_count = kernel->record->parameter_count, array_count = kernel->record->array_count;
     bool is_usual = parameter_count <= USUAL_MOST_ITEMS && array_count <= USUAL_MOST_ITEMS;
     const void **values = is_usual
                               ? usual_values
@@ -284,7 +284,7 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
         return runtime_out_of_memory();
     uint32_t *numbers = is_usual ? usual_numbers : (uint32_t *)(values + parameter_count);
     LaunchPlan plan = {.loaded = loaded,
-                       .entry = entry,
+                       .kernel = kernel,
                        .values = values,
                        .counts = numbers,
                        .offsets = numbers + array_count,

@@ -19,19 +19,19 @@ static LoadedImage **find_link(kcc_device *device, const kcc_image *image)
     return link;
 }
 
-static int compare_name(const void *name, const void *entry)
+static int compare_name(const void *name, const void *kernel)
 {
-    return strcmp(name, ((const LoadedKernel *)entry)->record->name);
+    return strcmp(name, ((const LoadedKernel *)kernel)->record->name);
 }
 
-static int compare_entries(const void *left, const void *right)
+static int compare_kernels(const void *left, const void *right)
 {
     return compare_name(((const LoadedKernel *)left)->record->name, right);
 }
 
 LoadedKernel *loaded_image_find_kernel(LoadedImage *loaded, const char *name)
 {
-    return bsearch(name, loaded->entries, loaded->metadata->kernel_count, sizeof(LoadedKernel), compare_name);
+    return bsearch(name, loaded->kernels, loaded->metadata->kernel_count, sizeof(LoadedKernel), compare_name);
 }
 
 void loaded_image_destroy(kcc_device *device, LoadedImage *loaded)
@@ -51,12 +51,12 @@ static LoadedImage *create_loaded_image(const kcc_device *device, const kcc_imag
     loaded->fingerprint = image->fingerprint;
     loaded->metadata = metadata;
     for (uint32_t index = 0; index < metadata->kernel_count; index++) {
-        LoadedKernel *entry = &loaded->entries[index];
-        entry->record = &metadata->kernels[index];
-        entry->static_bytes = entry->record->static_bytes;
-        entry->max_threads = device->info.max_block_threads;
+        LoadedKernel *kernel = &loaded->kernels[index];
+        kernel->record = &metadata->kernels[index];
+        kernel->static_bytes = kernel->record->static_bytes;
+        kernel->max_threads = device->info.max_block_threads;
     }
-    qsort(loaded->entries, metadata->kernel_count, sizeof(LoadedKernel), compare_entries);
+    qsort(loaded->kernels, metadata->kernel_count, sizeof(LoadedKernel), compare_kernels);
     return loaded;
 }
 

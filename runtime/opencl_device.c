@@ -295,16 +295,16 @@ static kcc_status compile_source(const OpenclDevice *device, CacheKey *key, void
 }
 
 /* The kernel's own thread limit is not asked for: NVIDIA's driver says 256 whatever it can run. */
-static kcc_status create_entry(const OpenclDevice *device, void *program, LoadedKernel *entry)
+static kcc_status create_kernel(const OpenclDevice *device, void *program, LoadedKernel *kernel)
 {
     int error;
-    entry->handle = cl.CreateKernel(program, entry->record->entry, &error);
+    kernel->handle = cl.CreateKernel(program, kernel->record->entry, &error);
     TRY(check(error, "clCreateKernel"));
     uint64_t bytes = 0;
-    TRY(CALL(GetKernelWorkGroupInfo, entry->handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
+    TRY(CALL(GetKernelWorkGroupInfo, kernel->handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
              &bytes, NULL));
-    if (bytes > entry->static_bytes)
-        entry->static_bytes = bytes;
+    if (bytes > kernel->static_bytes)
+        kernel->static_bytes = bytes;
     return KCC_OK;
 }
 
@@ -328,7 +328,7 @@ static kcc_status build_image(kcc_device *base, LoadedImage *loaded)
     if (!loaded->handle)
         TRY(compile_source(device, &key, &loaded->handle));
     for (uint32_t index = 0; index < loaded->metadata->kernel_count; index++)
-        TRY(create_entry(device, loaded->handle, &loaded->entries[index]));
+        TRY(create_kernel(device, loaded->handle, &loaded->kernels[index]));
     return KCC_OK;
 }
 
@@ -336,8 +336,8 @@ static void discard_image(kcc_device *device, LoadedImage *loaded)
 {
     (void)device;
     for (uint32_t index = 0; index < loaded->metadata->kernel_count; index++)
-        if (loaded->entries[index].handle)
-            cl.ReleaseKernel(loaded->entries[index].handle);
+        if (loaded->kernels[index].handle)
+            cl.ReleaseKernel(loaded->kernels[index].handle);
     if (loaded->handle)
         cl.ReleaseProgram(loaded->handle);
 }
@@ -351,16 +351,16 @@ static size_t argument_size(const LaunchPlan *plan, const ParameterRecord *param
     if (parameter->kind != PARAMETER_SHARED)
         return parameter->bytes;
     size_t bytes =
-        (size_t)plan->counts[parameter->array] * plan->entry->record->arrays[parameter->array].element_bytes;
+        (size_t)plan->counts[parameter->array] * plan->kernel->record->arrays[parameter->array].element_bytes;
     return bytes ? round_up(bytes, LOCAL_LENGTH_UNIT) : LOCAL_LENGTH_UNIT;
 }
 
 static kcc_status enqueue_kernel(const OpenclDevice *device, const LaunchPlan *plan, void **event)
 {
-    const KernelRecord *kernel = plan->entry->record;
+    const KernelRecord *kernel = plan->kernel->record;
     for (uint32_t index = 0; index < kernel->parameter_count; index++) {
         const ParameterRecord *parameter = &kernel->parameters[index];
-        TRY(CALL(SetKernelArg, plan->entry->handle, parameter->index, argument_size(plan, parameter),
+        TRY(CALL(SetKernelArg, plan->kernel->handle, parameter->index, argument_size(plan, parameter),
                  plan->values[index]));
     }
     size_t global[3], local[3];
@@ -368,7 +368,7 @@ static kcc_status enqueue_kernel(const OpenclDevice *device, const LaunchPlan *p
         local[axis] = plan->block[axis];
         global[axis] = local[axis] * plan->grid[axis];
     }
-    return CALL(EnqueueNDRangeKernel, device->queue, plan->entry->handle, 3, NULL, global, local, 0, NULL,
+    return CALL(EnqueueNDRangeKernel, device->queue, plan->kernel->handle, 3, NULL, global, local, 0, NULL,
                 event);
 }
 
