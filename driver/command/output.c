@@ -163,7 +163,7 @@ static bool names_descriptor(const char *resolved)
     return fnmatch("/proc/*/fd/*", resolved, FNM_PATHNAME) == 0;
 }
 
-/* The one spelling of a path whose last part need not exist yet. */
+/* The canonical form of a path whose last component need not exist yet. */
 static const char *resolve(Context *context, const char *path)
 {
     enum { MOST_LINKS = 40 };
