@@ -36,7 +36,7 @@ typedef struct {
 void analysis_set_timeout(AnalysisOptions *analysis, const char *value);
 void analysis_set_registers(AnalysisOptions *analysis, const char *value);
 
-/* Returns whether some kernel was left undecided. A refutation is an error or a warning. */
+/* Returns whether some kernel was left undecided. A refutation is reported as an error. */
 bool verify_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output);
 void report_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *output);
 

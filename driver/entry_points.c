@@ -108,9 +108,13 @@ static kcc_status status_of(const LibraryRequest *request)
     const kcc_program *program = request->program;
     if (diagnostics_hold(program->context, DIAGNOSTIC_USAGE))
         return KCC_ERROR_ARGUMENT;
-    if (diagnostics_error_count(program->context))
-        return request->kind == CALL_VERIFY && program->text.length ? KCC_ERROR_FINDING : KCC_ERROR_BUILD;
-    return request->is_undecided ? KCC_ERROR_UNDECIDED : KCC_OK;
+    if (diagnostics_hold(program->context, DIAGNOSTIC_RACE) ||
+        diagnostics_hold(program->context, DIAGNOSTIC_OUT_OF_BOUNDS))
+        return KCC_ERROR_FINDING;
+    /* This comes before the count of errors, since -Werror makes an undecided access an error. */
+    if (request->is_undecided)
+        return KCC_ERROR_UNDECIDED;
+    return diagnostics_error_count(program->context) ? KCC_ERROR_BUILD : KCC_OK;
 }
 
 static kcc_status run_library_call(LibraryCallKind kind, const char *name, const char *source, size_t length,

@@ -35,8 +35,7 @@ kcc_status kcc_compile(const char *name, const char *source, size_t length, cons
 kcc_status kcc_emit(const char *name, const char *source, size_t length, const char *const *options,
                     kcc_program **program);
 /* As `kcc verify`, whose "--timeout=SECONDS" and "NAME=VALUE" it takes too. It returns KCC_OK only if every
- * kernel is proved; otherwise KCC_ERROR_FINDING for a refutation that is an error, else KCC_ERROR_UNDECIDED.
- */
+ * kernel is proved, KCC_ERROR_FINDING if any is refuted, and otherwise KCC_ERROR_UNDECIDED. */
 kcc_status kcc_verify(const char *name, const char *source, size_t length, const char *const *options,
                       kcc_program **program);
 /* As `kcc report`, whose "--registers=N" and "NAME=VALUE" it takes too. */

@@ -49,6 +49,7 @@ static void verify(void)
     const char *hard = "[[block(64)]] kernel void k(const float *in) { shared int a[64];"
                        " a[(uint)(sinf(in[0]) * 0) + threadIdx.x] = 1; }";
     says(ask(kcc_verify, hard, KCC_ERROR_UNDECIDED, NULL, NULL), "k: undecided");
+    says(ask(kcc_verify, hard, KCC_ERROR_UNDECIDED, "-Werror", NULL), "k: undecided");
     kcc_program_free(ask(kcc_verify, source, KCC_ERROR_ARGUMENT, "strid=2", NULL));
     kcc_program_free(ask(kcc_verify, source, KCC_ERROR_ARGUMENT, "--registers=32", NULL));
     kcc_program_free(ask(kcc_verify, "kernel void k(", KCC_ERROR_BUILD, NULL, NULL));
