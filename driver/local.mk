@@ -14,6 +14,7 @@ libstages_la_SOURCES += \
 	driver/verify.c \
 	driver/checking/images.c \
 	driver/checking/latest.c \
+	driver/checking/launching.c \
 	driver/checking/log.c driver/checking/log.h \
 	driver/checking/session.c driver/checking/session.h \
 	driver/values/elements.c driver/values/elements.h \
