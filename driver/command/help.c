@@ -46,6 +46,7 @@ static const char *const sections[] = {
     "or LIST:N, whose last element fills it up to N.\n"
     "  --grid=X[,Y[,Z]]        the number of blocks\n"
     "  --device=cpu|cuda|opencl[:INDEX]   where to run; cpu by default\n"
+    "  --device=sanitize|profile          the same as --sanitize or --profile\n"
     "  --print=NAME, --save=NAME:FILE.npy, --expect=NAME:FILE.npy   show, save or compare a buffer\n"
     "  --tolerance=FRACTION    how far floating values may lie from --expect\n"
     "  --time=RUNS             launch that many more times, and print the kernel's time\n"

@@ -42,8 +42,10 @@ static Target choose_target(Command *command)
         for (target = 0; target < COUNT_OF(devices) && strcmp(kind, devices[target]) != 0;)
             target++;
         if (target == COUNT_OF(devices))
-            REFUSE(command, "--device takes cpu, cuda or opencl, perhaps with :INDEX, not '%s'",
-                   command->run.device);
+            REFUSE(
+                command,
+                "--device takes cpu, cuda or opencl, perhaps with :INDEX, or sanitize or profile, not '%s'",
+                command->run.device);
         if (compilation->has_target && compilation->settings.target != target)
             REFUSE(command, "--device=%s cannot run code for -target=%s", kind,
                    target_name(compilation->settings.target));
