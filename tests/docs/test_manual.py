@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
 from harness import ROOT, SAMPLES, build_flags, configured, kcc, require
