@@ -1,10 +1,10 @@
 /* Footprint: which shared variables does each kernel reach, and where does each one lie?
  *
- * * Sorting by decreasing alignment leaves padding only after a variable that was given more alignment than
+ * Sorting by decreasing alignment leaves padding only after a variable that was given more alignment than
  * its size. No sum can overflow: a variable has at most LIMIT_TYPE_BYTES, and a file far fewer than 2^32 of
  * them.
  *
- * * Needs: the call graph.
+ * Needs:  the call graph.
  * Gives:  each kernel's `footprint`, with Metal's threadgroup indices assigned.
  */
 #include "ir/query.h"

@@ -1,16 +1,16 @@
 /* Packing: which pointers may lead into a packed field?
  *
- * * * * A place that names a packed field shows its own alignment. A pointer to it does not: it has the
+ * A place that names a packed field shows its own alignment. A pointer to it does not: it has the
  * ordinary type, be it a decayed array, a reference or `this`. So each pointer variable, parameter and result
  * gets the worst misalignment of all the pointers that flow into it. The analysis is insensitive to flow and
  * to context, and iterates to a fixed point. All the pointers that are kept in other memory, or as integers,
  * count as one.
  *
- * * * * An atomic cannot be split into smaller accesses. It is refused where packing may have moved its
+ * An atomic cannot be split into smaller accesses. It is refused where packing may have moved its
  * target, and accepted where every offset and size on the way is a multiple of the alignment that the field
  * would have without packing.
  *
- * * * * Needs: address spaces, so that helpers have been cloned.
+ * Needs:  address spaces, so that helpers have been cloned.
  * Gives:  `packing` on each DEREFERENCE.
  * Misses: a pointer into a packed field that the host made.
  */

@@ -1,6 +1,6 @@
 /* Shared limits: does each kernel's static shared memory fit the target, the architecture and the user's cap?
  *
- * * Needs: footprints.
+ * Needs:  footprints.
  * Gives:  an error for the tightest limit that is exceeded, with a note for each array.
  * Misses: dynamic arrays, whose sizes the runtime checks at each launch.
  */

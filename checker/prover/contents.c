@@ -1,6 +1,6 @@
 /* The range of what a shared array of integers holds, for kernels that read an index back from one.
  *
- * * * Nothing is known until the coverages of the stores show that every element has been written. From then
+ * Nothing is known until the coverages of the stores show that every element has been written. From then
  * on each store widens the range. The stores are taken in the order of the source: if one thread's load and
  * another's store really come in the other order, no barrier lies between them, and that race is reported.
  * Atomics do not race with each other, so what they return is bounded only once the execution has seen them

@@ -1,6 +1,6 @@
 /* Queries to Z3.
  *
- * * * A query includes only the facts that share an unknown with it. Unknown functions become one variable
+ * A query includes only the facts that share an unknown with it. Unknown functions become one variable
  * for each application, tied by Ackermann's constraints. The query is first encoded in linear integer
  * arithmetic, which decides most index sums at once, and then, if need be, in bit vectors.
  */

@@ -1,6 +1,6 @@
 /* The symbolic executor's memory.
  *
- * * * A small private variable lives in cells, one term for each scalar. All other memory is an unknown
+ * A small private variable lives in cells, one term for each scalar. All other memory is an unknown
  * function from offsets to values, which each store replaces. Threads share that function for shared and
  * global memory, since two threads that read one place between the same barriers and see different values
  * have already raced with a store.

@@ -1,6 +1,6 @@
 /* Terms: the values of one symbolic thread, as a graph of machine integers.
  *
- * * Terms are hash-consed, so equal terms are one node. The constructors fold constants and keep a range for
+ * Terms are hash-consed, so equal terms are one node. The constructors fold constants and keep a range for
  * every term, which decides most questions before a solver is needed. A term of width 1 is a truth value.
  * Division and shifts have SMT-LIB's meaning; the IR's own rules are spelled out by whoever builds them.
  */

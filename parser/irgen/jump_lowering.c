@@ -3,7 +3,7 @@
  * Labels that mark one point are merged, and jumps that go nowhere are dropped. Each other jump becomes a
  * `break` or the arms of an `if`, or else sets a flag that guards what it skips.
  *
- * Needs: every jump goes forward, to a label in a block that encloses it.
+ * Needs:  every jump goes forward, to a label in a block that encloses it.
  * Gives: no jumps or labels. A declaration may no longer enclose its uses.
  */
 #include "parser/irgen/structurer.h"

@@ -3,7 +3,7 @@
  * The statements of a block are the nodes of a flow graph. They are laid out in reverse postorder, and each
  * cycle becomes a loop, whose jumps back now lead to the end of its body. What is never reached is dropped.
  *
- * Needs: every label is in a block that encloses its jumps.
+ * Needs:  every label is in a block that encloses its jumps.
  * Gives: forward jumps only, or an error for a cycle with two entries.
  */
 #include "parser/irgen/structurer.h"

@@ -1,10 +1,10 @@
 /* Buffer access: may a kernel read, and may it write, what each pointer parameter points to?
  *
- * * Each pointer variable is a node, with edges back to the nodes that its values came from. A use marks a
+ * Each pointer variable is a node, with edges back to the nodes that its values came from. A use marks a
  * node, and marks flow back along the edges to the parameters. A helper is walked once, and the marks on its
  * parameters then stand for it at every call.
  *
- * * Needs: address spaces.
+ * Needs:  address spaces.
  * Misses: pointers that are kept in memory or in integers are not told apart, so each gets the uses of all.
  */
 #include "ir/query.h"

@@ -1,6 +1,6 @@
 /* The table of architectures.
  *
- * * NVIDIA's figures follow the toolkit's cuda_occupancy.h, which the tests compare them with. AMD's follow
+ * NVIDIA's figures follow the toolkit's cuda_occupancy.h, which the tests compare them with. AMD's follow
  * LLVM's AMDGPU back end; an RDNA unit is a pair of compute units running waves of 32. Apple publishes limits
  * for a threadgroup, and nothing about how they share a core.
  */

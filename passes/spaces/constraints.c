@@ -1,10 +1,10 @@
 /* The first half of address-space inference: which pointers must point into the same space?
  *
- * * Each function is read once, callees first, and every flow of a pointer unifies two shapes, as in
+ * Each function is read once, callees first, and every flow of a pointer unifies two shapes, as in
  * Steensgaard's analysis. A call works on a fresh copy of its callee's signature, as in ML's type inference,
  * so one helper serves many spaces and its result can follow its arguments.
  *
- * * If spaces conflict, the module is read again with mixing allowed. Then a pointer's region only becomes a
+ * If spaces conflict, the module is read again with mixing allowed. Then a pointer's region only becomes a
  * source of its destination's, so `p = c ? near : far` mixes `p` and leaves the other two alone. What they
  * point to is still unified, as are the fields of a struct that is copied, since both sides need one layout.
  */

@@ -1,15 +1,15 @@
 /* Pointers that are only read become values.
  *
- * * * * C++ chooses between objects by reference: `std::max(tile[i], x)` gives a pointer that is shared for
+ * C++ chooses between objects by reference: `std::max(tile[i], x)` gives a pointer that is shared for
  * one thread and private for the next, only for it to be loaded at once. Here the loads move to where each
  * pointer still has one space, so that the choice is between values:
  *
- * * * * - A load through a SELECT becomes a SELECT of loads.
+ * - A load through a SELECT becomes a SELECT of loads.
  * - A variable that holds a chosen pointer holds the value instead, if reads.c finds that the program cannot
  *   tell. A call that sets it goes to a clone of the helper, which loads before it returns.
  * - Such a clone takes by value the parameters that it only reads, where loading them at the call is safe.
  *
- * * * * Needs: callees listed before their callers, and a bounded depth of calls.
+ * Needs:  callees listed before their callers, and a bounded depth of calls.
  * Gives:  the same results. Code that chooses no pointer is left as it is.
  * Misses: a choice that is written through, outlives a write, or is read only in part. mixed.c takes those.
  */

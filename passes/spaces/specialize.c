@@ -1,12 +1,12 @@
 /* Address spaces: where does each pointer point?
  *
- * * constraints.c leaves each helper with some regions that only its callers can decide. This half starts at
+ * constraints.c leaves each helper with some regions that only its callers can decide. This half starts at
  * the kernels and writes the spaces into the types, making one clone of a helper for each choice of those
  * regions and one variant of a struct for each choice of spaces in its fields. A pointer that nothing
  * constrains, such as one that is only ever null, points into global memory. One that is left with several
  * spaces gets a mixed type, for mixed.c to lower.
  *
- * * Needs: IR in which SPACE_UNKNOWN matches any space.
+ * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
  *         and refused if the module turns any other address into an integer.

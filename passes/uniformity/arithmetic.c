@@ -1,6 +1,6 @@
 /* The transfer function of each operation on facts.
  *
- * * * * One idea gives most of the precision. If the base is a multiple of 256 and the strides add less than
+ * One idea gives most of the precision. If the base is a multiple of 256 and the strides add less than
  * 256, all threads lie in one *window* between two multiples of 256. They then agree on the quotient by 256
  * and on any comparison with a multiple of it. That shows the uniformity of `globalIdx.x / 256`, and the trip
  * count of `for (i = threadIdx.x; i < 1024; i += 256)`. A block size that is not a constant also serves as a

@@ -2,7 +2,7 @@
  * operation. The notes under a finding trace it from the barrier back to the index that makes the threads
  * differ.
  *
- * * * * Needs: address spaces.
+ * Needs:  address spaces.
  * Gives:  an error for each condition that makes threads miss one; under -frepair-barriers a warning, and
  *         repaired code.
  * Misses: nothing in a kernel that meets the conditions of uniformity.h, except that without a declared

@@ -1,6 +1,6 @@
 /* The facts for a launch's indices and sizes, within the bounds that [[block]], assume() and conditions give.
  *
- * * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
+ * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
  * from the warp's first thread, whose own index goes into the base.
  */
 #include "passes/uniformity/walk.h"

@@ -1,10 +1,10 @@
 /* The repair: threads that would miss a barrier go on to it as inactive threads, and do nothing on the way.
  *
- * * * A function in which threads diverge is rewritten in place. A helper that only some threads call gets a
+ * A function in which threads diverge is rewritten in place. A helper that only some threads call gets a
  * copy with a flag parameter, which all threads call. The analysis then checks the result, and whatever it
  * can no longer prove uniform is repaired in turn. Warp operations are repaired the same way, warp by warp.
  *
- * * * Needs: address spaces.
+ * Needs:  address spaces.
  * Gives:  code that the divergence check accepts, in which each thread does what it did before.
  */
 #include "passes/uniformity/repair.h"
