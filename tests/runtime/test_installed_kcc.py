@@ -138,7 +138,7 @@ def test_cmake_takes_one_file_several_times(installed, tmp_path, configuration, 
     ("line", "message"),
     [
         ("kcc_add_kernels(app sized.k OPTIONS --block=16)", "give these an OUTPUT_NAME"),
-        ("kcc_add_kernels(part sized.k OPTIONS --block=16)", "KCC_OUTPUT_NAME_sized"),
+        ("kcc_add_kernels(part sized.k OPTIONS --block=16)", "named 'sized' from app and from part"),
         ("kcc_add_kernels(app sized.k other.k OUTPUT_NAME both)", "for one kernel file"),
         ("kcc_add_kernels(app sized.k OUTPUT_NAME)", "takes a name"),
     ],
@@ -152,6 +152,46 @@ def test_cmake_refuses_one_name_for_different_kernels(installed, tmp_path, line,
         kcc_add_kernels(app sized.k OPTIONS --block=8)
     """
     assert message in " ".join(configure_cmake(installed, tmp_path, project + line, status=1).stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("kind", "link", "block", "status", "message"),
+    [
+        (
+            "STATIC",
+            "second",
+            16,
+            1,
+            "app would link different kernels named 'sized' from first and from second",
+        ),
+        ("SHARED", "second", 16, 1, "app would link"),
+        ("STATIC", "$<BUILD_INTERFACE:parts::second>", 16, 1, "app would link"),
+        ("STATIC", "$<$<CONFIG:Debug>:parts::second>", 16, 0, "app may link"),
+        ("STATIC", "second", 8, 0, None),
+        ("STATIC", "m", 16, 0, None),
+    ],
+)
+def test_cmake_follows_private_links(installed, tmp_path, kind, link, block, status, message):
+    write_sized_project(tmp_path, sized=8)
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner/CMakeLists.txt").write_text(f"""
+        add_library(second {kind} ../ask_sized.c)
+        add_library(parts::second ALIAS second)
+        kcc_add_kernels(second ../sized.k OPTIONS --block={block})
+        add_executable(app ../main.c)
+        add_executable(apart ../main.c)
+        target_link_libraries(apart PRIVATE second)
+    """)
+    project = f"""
+        add_library(first {kind} ask_sized.c)
+        kcc_add_kernels(first sized.k OPTIONS --block=8)
+        add_subdirectory(inner)
+        add_library(middle {kind} main.c)
+        target_link_libraries(middle PRIVATE {link})
+        target_link_libraries(app PRIVATE first middle)
+    """
+    errors = " ".join(configure_cmake(installed, tmp_path, project, status=status).stderr.split())
+    assert message in errors and "apart" not in errors if message else errors == ""
 
 
 def test_make_takes_one_file_twice(installed, tmp_path):
