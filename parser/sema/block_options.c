@@ -1,8 +1,8 @@
 /* --block: which of the options is meant for which kernel.
  *
  * Each --kernel starts a group of options, and those before the first make a group too. Within a group the
- * last --block counts. If only one group has a --block, it is for every kernel. Otherwise each is for the
- * --kernel of its group, and the one before the first --kernel is the default.
+ * last --block counts. If only one group has a --block, or all give one size, it is for every kernel.
+ * Otherwise each is for the --kernel of its group, and the one before the first --kernel is the default.
  */
 #include <string.h>
 
@@ -16,20 +16,28 @@ static const BlockOption *block_of_group(const ParseOptions *options, size_t ker
     return NULL;
 }
 
-static bool has_several_groups(const ParseOptions *options)
+static bool are_same_size(const BlockOption *left, const BlockOption *right)
 {
-    return options->blocks.count &&
+    return memcmp(left->size, right->size, sizeof left->size) == 0;
+}
+
+static bool is_per_kernel(const ParseOptions *options)
+{
+    bool sizes_differ = false;
+    for (size_t index = 1; index < options->blocks.count; index++)
+        sizes_differ |= !are_same_size(&options->blocks.items[0], &options->blocks.items[index]);
+    return sizes_differ &&
            options->blocks.items[0].kernels_before != LIST_LAST(&options->blocks).kernels_before;
 }
 
 const BlockOption *own_block_option(const ParseOptions *options, size_t request)
 {
-    return has_several_groups(options) ? block_of_group(options, request + 1) : NULL;
+    return is_per_kernel(options) ? block_of_group(options, request + 1) : NULL;
 }
 
 static const BlockOption *default_block_option(const ParseOptions *options)
 {
-    if (has_several_groups(options))
+    if (is_per_kernel(options))
         return block_of_group(options, 0);
     return options->blocks.count ? &LIST_LAST(&options->blocks) : NULL;
 }
@@ -40,7 +48,7 @@ const BlockOption *later_block_option(Sema *sema, const BlockOption *left, const
     if (!left || !right)
         return left ? left : right;
     const BlockOption *earlier = left < right ? left : right, *later = left < right ? right : left;
-    if (memcmp(earlier->size, later->size, sizeof later->size) != 0)
+    if (!are_same_size(earlier, later))
         report(sema, DIAGNOSTIC_IGNORED, NO_SPAN, "--block=%s is overridden by --block=%s; %s", earlier->text,
                later->text, advice);
     return later;
@@ -57,7 +65,7 @@ void check_block_options(Sema *sema)
                            "to give each kernel its own, put each --block after its --kernel");
     }
     /* The user may have written each --block before its kernel. */
-    const BlockOption *leading = has_several_groups(options) ? block_of_group(options, 0) : NULL;
+    const BlockOption *leading = is_per_kernel(options) ? block_of_group(options, 0) : NULL;
     if (leading && !block_of_group(options, options->kernels.count))
         report(
             sema, DIAGNOSTIC_SUSPICIOUS, NO_SPAN,
@@ -69,6 +77,11 @@ void check_block_options(Sema *sema)
 void apply_block_option(Sema *sema, Function *kernel, const BlockOption *own)
 {
     const BlockOption *option = own ? own : default_block_option(sema->options);
+    if (!option && sema->options->blocks.count && !kernel->block[0])
+        report(sema, DIAGNOSTIC_SUSPICIOUS, NO_SPAN,
+               "'%s' gets no block size, since each --block belongs to the --kernel before it; "
+               "give it one, or put a default before the first --kernel",
+               kernel->name);
     if (!option)
         return;
     const uint32_t *given = option->size;

@@ -37,7 +37,8 @@ def blocks(options, source):
         ("--kernel=small=a --block=64 --kernel=large=a --block=256", {"small": 64, "large": 256}),
         ("--kernel=a --block=8 --kernel=x=a --block=16 --kernel=a", {"a": 8, "x": 16}),
         ("--kernel=a --block=64 --kernel=b --block=256 --kernel=fixed", {"a": 64, "b": 256, "fixed": 32}),
-        ("--kernel=b --kernel=a --block=64 --kernel=fixed --block=32", {"a": 64, "b": None, "fixed": 32}),
+        ("--kernel=a --block=64 --kernel=b --block=64,1 --kernel=c=b", {"a": 64, "b": 64, "c": 64}),
+        ("--block=64 --kernel=a --block=64 --kernel=b", {"a": 64, "b": 64}),
     ],
 )
 def test_plain_orders(options, expected):
@@ -50,6 +51,16 @@ def test_plain_orders(options, expected):
         ("--kernel=a --kernel=b --block=64 --block=256", {"a": 256, "b": 256}, "--block=64 is overridden"),
         ("--kernel=a --block=64 --kernel=a --block=256", {"a": 256}, "rename one"),
         ("--block=64 --kernel=a --block=256 --kernel=b", {"a": 256, "b": 64}, "--kernel=b takes the default"),
+        (
+            "--kernel=b --kernel=a --block=64 --kernel=fixed --block=32",
+            {"a": 64, "b": None, "fixed": 32},
+            "'b' gets no block size",
+        ),
+        (
+            "--kernel=a --block=64 --kernel=b --block=256 --kernel=c=b",
+            {"a": 64, "b": 256, "c": None},
+            "'c' gets no block size",
+        ),
     ],
 )
 def test_doubtful_orders_warn(options, expected, warning):
