@@ -69,6 +69,20 @@ def test_rows_are_read_in_fours(backend, first, end):
     agrees_with_interpreter([backend], source, 1, 40, arguments)
 
 
+def test_merged_stores_leave_one_node_for_each_group():
+    source = """
+    kernel void pairs(int2 *out) {
+        shared int2 copy[32];
+        int t = threadIdx.x;
+        out[t].x = t; copy[t].x = t; out[t].y = -t; copy[t].y = 1;
+        barrier();
+        out[32 + t].x = copy[31 - t].x;
+    }"""
+    text = program(source, 32, "adjacent")
+    assert re.findall(r"store (x2 )?(\w+)", text) == [("x2 ", "global"), ("x2 ", "shared"), ("", "global")]
+    assert "bitcast" not in text
+
+
 @pytest.mark.parametrize("backend", WIDTHS)
 @pytest.mark.parametrize("trips", [0, 9])
 def test_a_loop_with_many_sums_is_split(backend, trips):

@@ -154,23 +154,34 @@ static void merge_loads(const ThreadProgram *program, SsaNode **group, unsigned 
     }
 }
 
-/* `last` stores the whole group. The other stores become pure nodes, which are then removed as dead. */
-static void merge_stores(ThreadProgram *program, SsaNode **group, unsigned count, SsaNode *last)
+static void remove_node(SsaNodeList *nodes, const SsaNode *node)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < nodes->count; index++)
+        if (nodes->items[index] != node)
+            nodes->items[kept++] = nodes->items[index];
+    nodes->count = kept;
+}
+
+/* `last` stores the whole group, and the other stores are taken out of the sequence. */
+static void merge_stores(ThreadProgram *program, SsaNodeList *nodes, SsaNode **group, unsigned count,
+                         SsaNode *last)
 {
     count_rewrite(program, REWRITE_MERGE_STORES);
     SsaNodeList operands = {0};
     LIST_PUSH(program->context, &operands, node_operand(group[0], 0));
     for (unsigned index = 0; index < count; index++) {
         LIST_PUSH(program->context, &operands, node_operand(group[index], 1));
-        group[index]->opcode = group[index] == last ? OP_STORE : OP_BITCAST;
+        if (group[index] != last)
+            remove_node(nodes, group[index]);
     }
     last->operands = operands;
     last->count = count;
 }
 
-static void merge_sequence(ThreadProgram *program, const SsaNodeList *nodes)
+static void merge_sequence(ThreadProgram *program, SsaNodeList *nodes)
 {
-    for (size_t index = 0; index < nodes->count; index++) {
+    for (size_t index = 0; index < nodes->count;) {
         SsaNode *node = nodes->items[index], *group[QUAD] = {0};
         if (node_is_compound(node)) {
             merge_sequence(program, &node->body);
@@ -181,7 +192,9 @@ static void merge_sequence(ThreadProgram *program, const SsaNodeList *nodes)
         if (last && node->opcode == OP_LOAD)
             merge_loads(program, group, count);
         else if (last)
-            merge_stores(program, group, count, last);
+            merge_stores(program, nodes, group, count, last);
+        /* If the node was taken out, the next one has moved into its place. */
+        index += nodes->items[index] == node;
     }
 }
 
