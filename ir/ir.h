@@ -82,6 +82,11 @@ struct Variable {
     /* The CONSTANT that an integer local always holds, if lower_arithmetic() has found one; else NULL. */
     const Expression *known_value;
 
+    /* For a debugger. */
+    Name source_name; /* what the user's text calls it; NULL if kcc made it, whether as a temporary or not */
+    Span braces;      /* the block that declares a variable that is not private; NO_SPAN outside functions */
+    VariableList aliases; /* CUDA's other extern shared arrays, which this one has replaced */
+
     /* For a kernel's parameters. */
     Implicit implicit;
     const Variable *subject;
@@ -294,6 +299,7 @@ struct Function {
     uint32_t block[3];        /* the only block size it may be launched with, or zeros */
     uint32_t maximum_threads; /* an upper bound on a block's threads, or 0 */
     Name entry;          /* its name in the emitted code; source_name_kernels() may change it from `name` */
+    Name source_name;    /* what the user's text calls it, whatever --kernel has renamed it to */
     Footprint footprint; /* set by compute_footprints() */
     bool had_warp_operations; /* it reached a warp operation before lower_warps() replaced any */
 };
