@@ -4,7 +4,8 @@
  * reach. The threads take the elements in turn, and one barrier follows the last variable.
  *
  * Needs:  address spaces.
- * Gives:  a prologue in each kernel. `is_zeroed` stays set, for the metadata.
+ * Gives:  a prologue in each kernel. `is_zeroed` stays set, for the metadata. Each statement of the
+ *         prologue has the span of a zeroed variable, by which the code for a debugger knows it.
  */
 #include "ir/build.h"
 #include "ir/query.h"

@@ -88,6 +88,8 @@ static void bind_tuple_element(Sema *sema, Symbol *binding, Symbol *whole, uint6
     binding->is_automatic = true;
     binding->type = reference->type;
     binding->variable = reference->variable;
+    if (binding->variable)
+        show_to_debugger(sema, binding->variable, binding);
     binding->binding_type = element->type;
 }
 
@@ -128,6 +130,8 @@ static Symbol *declare_whole(Sema *sema, const Declaration *declaration, const D
     open_block_scope(sema);
     Symbol *whole = declare_local(sema, declaration, hidden, source);
     close_scope(sema);
+    if (whole->variable)
+        whole->variable->source_name = NULL;
     return whole;
 }
 

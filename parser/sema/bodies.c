@@ -164,7 +164,7 @@ static void emit_body(Sema *sema, Instance *instance, const Syntax *body)
     if (instance->symbol->name == sema->names.destructor)
         schedule_member_destructors(sema, instance);
     if (body)
-        check_statements(sema, &body->list);
+        check_statements(sema, &body->list, body->span);
     else if (instance->wrapped)
         emit_library_wrapper(sema, instance);
     else if (instance->special == SPECIAL_NONE || !instance->object)

@@ -274,6 +274,7 @@ FunctionList select_kernels(Sema *sema)
         need_function(sema, instance);
         instance->function->name = instance->function->entry =
             unique_name(sema, &distinct.items[index], &taken, &repeated);
+        instance->function->source_name = instance->symbol->name;
         check_body(sema, instance);
         apply_block_option(sema, instance->function, distinct.items[index].block);
         LIST_PUSH(sema->context, &kernels, instance->function);

@@ -49,6 +49,7 @@ static Variable *declare_shared_parameter(Sema *sema, Symbol *symbol, const Synt
         return symbol->variable = array;
     }
     symbol->variable = ir_variable(module, symbol->name, pointer, STORAGE_LOCAL, symbol->span);
+    show_to_debugger(sema, symbol->variable, symbol);
     Expression *start = ir_convert(module, ir_decay(module, ir_place(module, array, symbol->span)), pointer);
     emit(sema, ir_declare(module, symbol->variable, start));
     return array;
@@ -101,8 +102,10 @@ void define_parameters(Sema *sema, Instance *instance)
     Variable **variables = instance->function->parameters.items;
     Symbol *self = map_get(&instance->scope->names, sema->names.self);
     instance->function->span = instance->symbol->span;
-    if (instance->object)
+    if (instance->object) {
         instance->self = *variables++;
+        instance->self->source_name = instance->self->name;
+    }
     if (self && instance->object) {
         self->variable = instance->self;
         self->owner = instance;
@@ -121,6 +124,9 @@ void define_parameters(Sema *sema, Instance *instance)
                 ? symbol->name
                 : intern(sema, context_format(sema->context, "%s_%zu",
                                               symbol->name ? symbol->name : "parameter", index + 1));
+        variable->source_name = symbol->name ? variable->name : NULL;
+        if (instance->object && variable->source_name == instance->self->source_name)
+            instance->self->source_name = NULL;
         variable->span = symbol->span;
         variable->qualifiers =
             symbol->is_indirect || (record && record->has_mutable) ? 0 : symbol->type->qualifiers;

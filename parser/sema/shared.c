@@ -15,6 +15,7 @@ enum { METAL_BINDING_COUNT = 31, LARGEST_FORMULA = 256 };
 Variable *new_shared_variable(Sema *sema, const Symbol *symbol, const Type *type)
 {
     Variable *variable = ir_variable(sema->module, symbol->name, type, STORAGE_SHARED, symbol->span);
+    show_to_debugger(sema, variable, symbol);
     const Instance *owner = sema->frame.instance;
     if (owner) {
         variable->owner = owner->function->name;
@@ -239,6 +240,11 @@ void merge_external_arrays(Sema *sema, const FunctionList *kernels)
                 sema->external_arrays.items[index]);
     for (size_t index = 0; index < kernels->count; index++)
         join_arrays(&merger, kernels->items[index]);
+    for (size_t index = 0; index < sema->external_arrays.count; index++) {
+        Variable *array = sema->external_arrays.items[index], *leader = leader_of(&merger, array);
+        if (leader != array)
+            LIST_PUSH(sema->context, &leader->aliases, array);
+    }
     for (size_t index = 0; index < sema->functions.count; index++)
         visit_block(&sema->functions.items[index]->function->body,
                     &(Visitor){.expression = redirect_element, .data = &merger});

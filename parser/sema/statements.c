@@ -9,8 +9,9 @@
 #include "parser/sema/lookup.h"
 #include "parser/sema/warnings.h"
 
-void check_statements(Sema *sema, const SyntaxList *statements)
+void check_statements(Sema *sema, const SyntaxList *statements, Span braces)
 {
+    sema->frame.scope->braces = braces;
     for (size_t index = 0; index < statements->count; index++)
         check_statement(sema, statements->items[index]);
 }
@@ -39,7 +40,7 @@ void check_into(Sema *sema, Block *block, const Syntax *syntax)
 {
     StatementScope outer = open_statement(sema, block);
     if (syntax->kind == SYNTAX_BLOCK)
-        check_statements(sema, &syntax->list);
+        check_statements(sema, &syntax->list, syntax->span);
     else
         check_statement(sema, syntax);
     close_statement(sema, outer);
@@ -171,7 +172,7 @@ Node *check_statement_expression(Sema *sema, const Syntax *syntax)
     sema->frame.is_in_expression = true;
     Block *block = NEW(sema->context, Block);
     StatementScope outer = open_statement(sema, block);
-    check_statements(sema, &statements);
+    check_statements(sema, &statements, syntax->span);
     Node *value = last ? discard(sema, check_expression(sema, last))
                        : leaf_node(sema, NODE_ZERO, basic_type(sema, SOURCE_VOID), PRVALUE, syntax->span);
     value = value && value->type->kind != SOURCE_VOID ? to_default_type(sema, value) : value;

@@ -6,7 +6,8 @@
 
 /* statements.c */
 void check_statement(Sema *sema, const Syntax *syntax);
-void check_statements(Sema *sema, const SyntaxList *statements);
+/* Checks the statements of the current scope, whose text is `braces`. */
+void check_statements(Sema *sema, const SyntaxList *statements, Span braces);
 /* Between open_statement() and close_statement(), statements go to `block`, and what they declare ends with
  * it. */
 typedef struct {

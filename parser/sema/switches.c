@@ -93,6 +93,7 @@ void check_switch(Sema *sema, const Syntax *syntax)
     Block unreachable = {0};
     Map seen = {0};
     open_block_scope(sema);
+    sema->frame.scope->braces = syntax->second->span;
     sema->frame.break_exit = (JumpTarget){true, sema->frame.cleanups};
     sema->frame.block = &unreachable;
     const SyntaxList *items = &syntax->second->list;

@@ -148,6 +148,7 @@ struct Scope {
     bool is_class_header; /* It binds a class's parameters for a member that is defined out of line. */
     /* If this scope is for the specifiers before a qualified name, the scope that contains their text. */
     const Scope *written_in;
+    Span braces; /* The text of its block of statements, or NO_SPAN. */
     Map names, tags;
     /* A cache of what is resolved once in this scope: a Tag's Symbol, and the type of Specifiers. */
     Map definitions;

@@ -16,6 +16,14 @@
 #include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
+void show_to_debugger(const Sema *sema, Variable *variable, const Symbol *symbol)
+{
+    if (!is_in_header(sema, symbol->span))
+        variable->source_name = symbol->name;
+    for (const Scope *scope = symbol->scope; scope && !variable->braces.file; scope = scope->parent)
+        variable->braces = scope->braces;
+}
+
 static Variable *new_variable(Sema *sema, Symbol *symbol, Storage storage)
 {
     const SourceType *type = symbol->type;
@@ -28,6 +36,8 @@ static Variable *new_variable(Sema *sema, Symbol *symbol, Storage storage)
         symbol->declaration ? declared_alignment(sema, symbol->declaration, symbol->declarator) : 0;
     align = type->align > align ? type->align : align;
     variable->align = align > variable->align ? align : variable->align;
+    if (symbol->declarator)
+        show_to_debugger(sema, variable, symbol);
     return symbol->variable = variable;
 }
 
@@ -185,6 +195,7 @@ static void define_automatic(Sema *sema, Symbol *symbol)
     if (is_returned(sema, symbol)) {
         symbol->variable = symbol->owner->result_address;
         symbol->is_indirect = true;
+        show_to_debugger(sema, symbol->variable, symbol);
         emit_into(sema, value, symbol_place(sema, symbol, symbol->span));
         return;
     }

@@ -6,6 +6,8 @@
 
 /* variables.c */
 /* Declares a variable in a block, and emits its initialization. `source` may stand in for the initializer. */
+/* Tells a debugger that the variable is the one which the user declared as `symbol`. */
+void show_to_debugger(const Sema *sema, Variable *variable, const Symbol *symbol);
 Symbol *declare_local(Sema *sema, const Declaration *declaration, const Declarator *declarator, Node *source);
 /* Declares a variable that the language implies, such as the range of a range-based `for`. No scope holds
  * it. */

@@ -351,6 +351,7 @@ static void finish_store(Specialization *instance, const Statement *original, St
     Module *module = instance->inference->module;
     Variable *successor =
         ir_variable(module, target->variable->name, target->type, STORAGE_LOCAL, target->span);
+    successor->source_name = target->variable->source_name;
     map_put(instance->context, &instance->successors, target->variable, successor);
     *store = *ir_declare(module, successor, store->value);
 }
@@ -440,6 +441,7 @@ static void shadow_if_assigned(Statement *statement, void *data)
     const Type *type =
         type_pointer(&module->types, parameter->type->element, SPACE_UNKNOWN, parameter->type->qualifiers);
     Variable *copy = ir_variable(module, parameter->name, type, STORAGE_LOCAL, parameter->span);
+    copy->source_name = parameter->source_name;
     map_put(module->context, &shadowing->copies, parameter, copy);
     ir_append(module, &shadowing->declarations,
               ir_declare(module, copy, ir_read(module, parameter, parameter->span)));
