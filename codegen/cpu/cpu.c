@@ -57,7 +57,7 @@ static LLVMValueRef emit_kernels(Build *build, const Processor *processor, bool 
     for (size_t index = 0; index < build->kernels.count; index++)
         kernels[index] =
             is_debuggable(build->module)
-                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], processor)
+                ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], processor, NULL)
                 : emit_kernel(code, build->programs.items[index], processor, warns);
     return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->kernels.count,
                                             false);
@@ -175,8 +175,25 @@ static void dump_rewrites(Module *module, Text *output)
         print_rewrite_counts(build.programs.items[index], output);
 }
 
+/* Code for a debugger goes through none of the stages. Its statements are translated as they are written. */
+static void dump_statements(Module *module, Text *output)
+{
+    Build build;
+    if (!begin_text(&build, module))
+        return;
+    for (size_t index = 0; index < build.kernels.count; index++) {
+        const Function *kernel = build.kernels.items[index];
+        text_format(module->context, output, "// the statements of kernel %s\n", kernel->name);
+        emit_debuggable_kernel(build.code, module, kernel, &build.processor, output);
+    }
+}
+
 void cpu_dump(Module *module, const char *stage, Text *output)
 {
+    if (is_debuggable(module) && strcmp(stage, "all") == 0) {
+        dump_statements(module, output);
+        return;
+    }
     if (strcmp(stage, REWRITES_DUMP) == 0) {
         dump_rewrites(module, output);
         return;

@@ -210,7 +210,8 @@ def test_a_helper_has_a_frame_of_its_own(program):
     assert re.search(r"#0  weigh \(value=7, weights=0x\w+\) at unit.k:10\n#1 .* in work \(in=0x", output), (
         output
     )
-    assert "\nvalue = 7\nweights = 0x" in output and "\nproduct = 14\nthreadIdx = {x = 3, y = 1" in output
+    assert "\nvalue = 7\nweights = 0x" in output
+    assert "\nproduct = 14\nprimes = {2, 3, 5, 7}\nthreadIdx = {x = 3, y = 1" in output
     assert "$1 = 0" in output and "Value returned is $2 = 15" in output
 
 
@@ -323,6 +324,160 @@ def test_a_thread_that_has_returned_does_not_stop_in_a_repaired_kernel(tmp_path)
     assert program.hits("@last", "threadIdx.x") == [(0,), (1,), (2,)] * 2
 
 
+def names_in_scope(program, place):
+    output = program.debug(f"break {place}", "run", "info args", "info locals")
+    coordinates = {"threadIdx", "blockIdx", "blockDim", "gridDim", "globalIdx", "laneIdx"}
+    return sorted(name for name in re.findall(r"^(\w+) = ", output, re.MULTILINE) if name not in coordinates)
+
+
+def test_variables_of_the_file_are_visible_in_functions_that_do_not_name_them(tmp_path):
+    source = """
+    extern __shared__ int s[];
+    extern __shared__ unsigned char bytes[];
+    __shared__ int tile[32];
+    __constant__ int table[2] = {5, 6};
+    __device__ int total = 7;
+    __device__ const int primes[3] = {2, 3, 5};
+    __device__ int laneIdx = 77;
+    __device__ void load(int t)
+    {
+        __shared__ int own[32];
+        s[t] = own[t] = 256 + t; // load
+        tile[t] = table[t % 2] + total + primes[t % 3] + bytes[4 * t] + laneIdx;
+    }
+    __device__ int other(int t)
+    {
+        int tile = -1;
+        return t + tile; // other
+    }
+    __global__ void k(const int *in, int *out)
+    {
+        load(threadIdx.x);
+        __syncthreads();
+        out[0] = other(1); // kernel
+    }"""
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS[:-1]}, 32)", ".cu")
+    expected = {"s[1]": "257", "+bytes[5]": "1", "table": "{5, 6}", "total": "7", "primes": "{2, 3, 5}"}
+    program.check("@kernel", {**expected, "tile[0]": "91", "laneIdx": "77"})
+    program.check("@other", {**expected, "tile": "-1"})
+    program.check("@load", {"total": "7", "table": "{5, 6}"})
+    assert "own" not in names_in_scope(program, "@kernel")
+
+
+@pytest.mark.parametrize("ending", ["", "if (threadIdx.x == 1) return; barrier(); out[0] = 1;"])
+def test_zeroing_is_invisible(ending, tmp_path):
+    source = """
+    int get(int t)
+    {
+        shared int mine[4] = {0}; // mine
+        return mine[t]; // get
+    }
+    kernel void k(const int *in, int *out, int i)
+    {
+        shared int bins[100] = {0};
+        bins[threadIdx.x] = i; // first
+        out[threadIdx.x] = bins[threadIdx.x] + get(0); // second
+        ENDING
+    }""".replace("ENDING", ending)
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS[:-1]}, 42)", flags=("-O0", "-frepair-barriers"))
+    assert program.hits("k", "i", "globalIdx.x") == [(42, thread) for thread in range(64)]
+    assert program.path("break k if i == 42", "run", "next") == ["first", "second"]
+    assert program.path("break @mine", "run") == ["get"]
+    assert names_in_scope(program, "@first") == ["bins", "i", "in", "out"]
+
+
+def test_no_variable_that_kcc_makes_is_shown(tmp_path):
+    source = """
+    #include <cuda/std/utility>
+    struct Two {
+        int items[2];
+        __device__ Two(int x) : items{x, x} {}
+        __device__ Two(const Two &other) : items{other.items[0], other.items[1]} {}
+        __device__ ~Two() { items[0] = 0; }
+        __device__ const int *begin() const { return items; }
+        __device__ const int *end() const { return items + 2; }
+    };
+    struct Plain { int a, b; };
+    __device__ Two wait(int result, int)
+    {
+        __syncthreads();
+        return Two(result); // wait
+    }
+    __global__ void k(const int *in, int *out)
+    {
+        int active = 1, begin = 2, value = 3, object = 4, whole = 5;
+        if (threadIdx.x == 1)
+            return;
+        Two two = wait(6, 0);
+        for (int x : Two(7)) {
+            auto [a, b] = Plain{x, "text"[x % 4]};
+            const int &sum = cuda::std::move(a) + b + (x ? Two(8).items[0] : 0);
+            in++;
+            out[0] = sum + active + begin + value + object + whole; // inner
+        }
+    }"""
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS}", ".cu", flags=("-O0", "-frepair-barriers"))
+    own = {"active": "1", "begin": "2", "value": "3", "object": "4", "whole": "5", "x": "7", "*in": "101"}
+    program.check("@inner", own)
+    assert set(names_in_scope(program, "@inner")) == {*own, "in", "out", "two", "sum"} - {"*in"}
+    assert names_in_scope(program, "@wait") == ["result"]
+
+
+def test_a_renamed_kernel_has_the_name_in_its_source(tmp_path):
+    source = """
+    template <int N> __global__ void scale(const int *in, int *out)
+    {
+        out[0] = N;
+    }"""
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS}", ".cu", flags=("-O0", "--kernel=k=scale<4>"))
+    assert program.hits("scale", "globalIdx.x") == [(thread,) for thread in range(64)]
+
+
+def test_a_shared_variable_has_the_scope_of_its_braces(tmp_path):
+    source = """
+    kernel void k(const int *in, int *out)
+    {
+        switch (in[0]) {
+        case 100: {
+            shared int inner[2];
+            inner[0] = 4;
+        }
+        case 2:
+            shared int later[2];
+            later[0] = 3;
+        case 3:
+            out[0] = 1; // next
+        }
+        out[1] = 2; // after
+    }"""
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS}")
+    program.check("@next", {"later[0]": "3"})
+    assert names_in_scope(program, "@next") == ["in", "later", "out"]
+    assert names_in_scope(program, "@after") == ["in", "out"]
+
+
+def test_a_function_on_one_line_stops_once(tmp_path):
+    source = """
+    int twice(int x) { int y = x + x; return y; } // twice
+    void fill(int *p) { for (int i = 0; i < 2; i++) p[i] = i; } // fill
+    kernel void k(const int *in, int *out)
+    {
+        out[2] = twice(threadIdx.x);
+        fill(out);
+    }"""
+    program = Program(tmp_path, source, f"unit_k{TWO_BUFFERS}")
+    for place in ("@twice", "@fill"):
+        assert program.hits(place, "globalIdx.x") == [(thread,) for thread in range(64)]
+
+
+def test_all_stages_end_with_the_statements_that_are_compiled():
+    require("llvm")
+    source = "int twice(int x) { return x + x; }\nkernel void k(int *out) { *out = twice(*out); }"
+    text = kcc("-target=llvm", "-g", "-O0", "--dump-ir=all", "-", stdin=source).stdout
+    assert "// after regions" not in text
+    assert re.search(r"statements of kernel k\ntwice, line 1\n.*\nk, line 2\n.*store", text, re.DOTALL)
+
+
 def test_the_transcript_in_the_manual():
     block = re.search(
         r"```text\n\$ gdb -q --args kcc (.*?)\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL
@@ -363,6 +518,69 @@ def test_a_warp_runs_in_lockstep_where_old_code_says_volatile():
     }"""
     result = run_kernel("cpu-O0", source, 1, 64, {"out": np.zeros(1, "i4")}, flags=["-g", "-w"])
     assert result["out"][0] == sum(range(64))
+
+
+def run_block(body, helpers="", threads=40):
+    source = f"""{helpers}
+    __global__ void k(int *out) {{
+        __shared__ int plain[64];
+        volatile int *s = plain;
+        int t = threadIdx.x, lane = t % 32;
+        s[t] = 0;
+        __syncthreads();
+        {body}
+    }}"""
+    arguments = {"out": np.zeros(threads, "i4")}
+    return list(run_kernel("cpu-O0", source, 1, threads, arguments, flags=["-xcuda", "-g", "-w"])["out"])
+
+
+ADD = "__device__ void add(volatile int *s, int t, int d) { if (t >= d) return; s[t] += s[t + d]; }"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (lane == 7) s[t / 32] = t; out[t] = s[t / 32];", [7] * 32 + [39] * 8),
+        ("if (lane == 7) s[t / 32] = t; out[t] = plain[t / 32];", [7] * 32 + [39] * 8),
+        ("if (lane == 7) s[t / 32] = t; out[t] = lane != 7 && s[t / 32];", [t % 32 != 7 for t in range(40)]),
+        (
+            """s[t] = t; if (t < 4) s[t] += s[t + 4]; if (t < 2) s[t] += s[t + 2];
+               if (t < 1) s[t] += s[t + 1]; out[t] = s[0];""",
+            [28] * 40,
+        ),
+        ("s[t] = t; add(s, t, 4); add(s, t, 2); add(s, t, 1); out[t] = s[0];", [28] * 40),
+        (
+            """s[t] = 1; for (int d = 1; d < 32; d *= 2) { if (lane < d) continue; s[t] += s[t - d]; }
+               out[t] = lane ? s[t - 1] : 0;""",
+            [t % 32 for t in range(40)],
+        ),
+        ("for (int i = 0; i < lane; i++) s[t] += 1; out[t] = s[t | 7];", [(t | 7) % 32 for t in range(40)]),
+    ],
+)
+def test_lanes_that_skip_a_volatile_store_wait_for_it(body, expected):
+    assert run_block(body, ADD) == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (t == 0) s[0] = 1; while (!s[0]) {} out[t] = 40;",
+        "if (t == 5) atomicExch(plain, 1); while (!atomicAdd(plain, 0)) {} out[t] = 40;",
+        "if (t == 39) s[0] = 1; while (!is_set(s)) {} out[t] = 40;",
+        "if (t != 5) while (!s[0]) {} s[0] = 1; out[t] = 40;",
+        """for (bool done = false; !done;)
+               if (!atomicCAS(plain, 0, 1)) { s[1] += 1; atomicExch(plain, 0); done = true; }
+           __syncthreads(); out[t] = s[1];""",
+        "while (atomicCAS(plain, 0, 1)) {} s[1] += 1; atomicExch(plain, 0); __syncthreads(); out[t] = s[1];",
+    ],
+)
+def test_a_spin_loop_lets_other_threads_run(body):
+    assert run_block(body, "__device__ bool is_set(volatile int *s) { return *s; }") == [40] * 40
+
+
+def test_a_shuffle_keeps_its_operands_while_a_lane_waits_for_another_warp():
+    body = "if (t == 0) while (!s[0]) {} out[t] = __shfl_sync(~0u, t, 3); s[0] = 1;"
+    assert run_block(body, threads=64) == [3] * 32 + [35] * 32
 
 
 def test_a_failed_assertion_stops_every_thread():

@@ -9,9 +9,11 @@
 
 #include "codegen/cpu/llvm/code.h"
 #include "codegen/cpu/llvm/processor.h"
+#include "support/text.h"
 
-/* Returns a constant kcc_cpu_kernel. The module's debug information must have been opened. */
+/* Returns a constant kcc_cpu_kernel. The module's debug information must have been opened. `dump` may be
+ * NULL; otherwise it gets the thread program of each statement. */
 LLVMValueRef emit_debuggable_kernel(Code *code, Module *module, const Function *kernel,
-                                    const Processor *processor);
+                                    const Processor *processor, Text *dump);
 
 #endif

@@ -10,6 +10,8 @@
 
 /* For the saved registers and the values that the entry block loads. */
 enum { STACK_BYTES_FOR_FUNCTION = 1024, STACK_BYTES_FOR_ARGUMENT = 64 };
+/* A loop that polls memory is taken to be waiting for another thread once it has made this many trips. */
+enum { TRIPS_BEFORE_SPINNING = 256 };
 
 static void write_statements(FunctionWriter *writer, const Block *block);
 
@@ -90,8 +92,14 @@ static void write_call(FunctionWriter *writer, const Statement *statement)
         result ? variable_pointer(writer, result) : code->llvm->ConstNull(code->pointer);
     for (uint32_t index = 0; index < call->operand_count; index++)
         operands[FIRST_ARGUMENT_PARAMETER + index] = store_in_temporary(writer, call->operands[index]);
-    put_call(code, returned_type(code, call->callee), map_get(&owner->functions, call->callee), operands,
-             count);
+    const WrittenFunction *callee = map_get(&owner->functions, call->callee);
+    if (callee->counts.pauses)
+        move_position(writer, (int64_t)writer->counts.pauses);
+    put_call(code, returned_type(code, call->callee), callee->value, operands, count);
+    if (callee->counts.pauses)
+        move_position(writer, -(int64_t)writer->counts.pauses);
+    writer->counts.pauses += callee->counts.pauses;
+    writer->counts.polls += callee->counts.polls;
     if (statement->kind == STATEMENT_EVALUATE) {
         /* The return address must belong to this line too, for `finish` and `next`. */
         put_anchor(writer);
@@ -116,7 +124,7 @@ static void put_return(FunctionWriter *writer)
 
 static void write_scope(FunctionWriter *writer, const Block *block, Span span)
 {
-    LLVMMetadataRef outer = writer->scope;
+    DebugScope *outer = writer->scope;
     open_scope(writer, span);
     write_statements(writer, block);
     writer->scope = outer;
@@ -145,9 +153,34 @@ static void write_loop_test(FunctionWriter *writer, const Statement *loop, LLVMB
     begin_block(writer, stay);
 }
 
+/* `before` is what the function held before the loop, and `trips` points to the loop's count of its trips. */
+static void wait_between_trips(FunctionWriter *writer, WaitCounts before, LLVMValueRef trips)
+{
+    Code *code = writer->owner->code;
+    set_line(writer, NO_SPAN);
+    /* A lane that began its next trip at once would seem to be behind those that are still in this one. */
+    if (writer->counts.pauses != before.pauses)
+        put_pause(writer);
+    if (writer->counts.polls == before.polls)
+        return;
+    LLVMBasicBlockRef spinning = code_block(code, "spinning"), again = code_block(code, "again");
+    LLVMValueRef made = put_with(code, LLVMAdd, put_load(code, code->i64, trips), 1);
+    put_store(code, made, trips);
+    put_branch(code, put_compare_with(code, LLVMIntUGE, made, TRIPS_BEFORE_SPINNING), spinning, again);
+    begin_block(writer, spinning);
+    put_suspension(writer, FIBER_SPINNING);
+    jump_and_begin(writer, again, again);
+}
+
 static void write_loop(FunctionWriter *writer, const Statement *loop)
 {
     Code *code = writer->owner->code;
+    const WaitCounts before = writer->counts;
+    LLVMValueRef trips = put_variable(code, code->i64);
+    writer->owner->stack_bytes += sizeof(uint64_t);
+    set_line(writer, NO_SPAN);
+    put_store(code, code_integer(code, code->i64, 0), trips);
+
     LLVMBasicBlockRef top = code_block(code, "loop"), step = code_block(code, "step"),
                       after = code_block(code, "after");
     LLVMBasicBlockRef outer_break = writer->break_target, outer_continue = writer->continue_target;
@@ -161,6 +194,7 @@ static void write_loop(FunctionWriter *writer, const Statement *loop)
     write_scope(writer, &loop->step, loop->span);
     if (loop->tests_last)
         write_loop_test(writer, loop, after);
+    wait_between_trips(writer, before, trips);
     jump_and_begin(writer, top, after);
     writer->break_target = outer_break;
     writer->continue_target = outer_continue;
@@ -214,10 +248,17 @@ static bool is_added_guard(const Statement *statement)
            span_equal(statement->span, statement->body.items[0]->span);
 }
 
+/* The flag of a `goto` or of a repaired barrier is declared well before the line that it comes from. */
+static bool is_added_flag(const Statement *statement)
+{
+    return statement->kind == STATEMENT_DECLARE && !statement->variable->source_name && statement->value &&
+           statement->value->kind == EXPRESSION_CONSTANT && statement->value->type->kind == TYPE_BOOL;
+}
+
 static void write_statement(FunctionWriter *writer, const Statement *statement)
 {
     describe_declarations(writer, statement);
-    set_line(writer, is_added_guard(statement) ? NO_SPAN : statement->span);
+    set_line(writer, is_added_guard(statement) || is_added_flag(statement) ? NO_SPAN : statement->span);
     switch (statement->kind) {
     case STATEMENT_DECLARE:
     case STATEMENT_STORE:
@@ -249,8 +290,13 @@ static void write_statement(FunctionWriter *writer, const Statement *statement)
 
 static void write_statements(FunctionWriter *writer, const Block *block)
 {
-    for (size_t index = 0; index < block->count; index++)
+    for (size_t index = 0; index < block->count; index++) {
+        const uint64_t pauses = writer->counts.pauses;
         write_statement(writer, block->items[index]);
+        /* The warp reconverges, so that even a plain load sees what the statement stored. */
+        if (writer->counts.pauses != pauses)
+            put_pause(writer);
+    }
 }
 
 /* ---- Functions ---- */
@@ -280,7 +326,7 @@ static bool starts_with_plain_statement(const Block *block)
         const Statement *statement = block->items[index];
         if (statement->kind == STATEMENT_BLOCK)
             return starts_with_plain_statement(&statement->body);
-        if (statement->kind != STATEMENT_DECLARE || statement->value)
+        if ((statement->kind != STATEMENT_DECLARE || statement->value) && !is_added_flag(statement))
             return statement->kind != STATEMENT_LOOP &&
                    !expression_has_effect(statement->value, EFFECT_PROMISE);
     }
@@ -298,7 +344,7 @@ static void write_failure(FunctionWriter *writer)
     put_return(writer);
 }
 
-void write_function(KernelWriter *owner, const Function *function)
+LLVMValueRef write_function(KernelWriter *owner, const Function *function)
 {
     Code *code = owner->code;
     FunctionWriter writer = {.owner = owner, .function = function};
@@ -306,9 +352,10 @@ void write_function(KernelWriter *owner, const Function *function)
     LLVMTypeRef *parameters = NEW_ARRAY(code->context, LLVMTypeRef, count);
     for (unsigned index = 0; index < count; index++)
         parameters[index] = code->pointer;
-    map_put(
-        code->context, &owner->functions, function,
-        begin_debuggable_function(owner, function->name, returned_type(code, function), parameters, count));
+    WrittenFunction *written = NEW(code->context, WrittenFunction);
+    written->value =
+        begin_debuggable_function(owner, function->name, returned_type(code, function), parameters, count);
+    map_put(code->context, &owner->functions, function, written);
     owner->stack_bytes += STACK_BYTES_FOR_FUNCTION;
 
     load_thread(&writer);
@@ -319,14 +366,16 @@ void write_function(KernelWriter *owner, const Function *function)
     jump_and_begin(&writer, body, body);
     describe_function(&writer);
 
-    open_scope(&writer, function->span);
     /* `break FUNCTION` stops at the first instruction that has a line, which must not be in a loop. */
     if (!starts_with_plain_statement(&function->body)) {
         set_line(&writer, function->span);
         put_anchor(&writer);
     }
     write_statements(&writer, &function->body);
+    describe_surroundings(&writer);
     set_line(&writer, NO_SPAN);
     put_return(&writer);
     write_failure(&writer);
+    written->counts = writer.counts;
+    return written->value;
 }

@@ -3,12 +3,24 @@
  * A thread runs until it must wait for others, and threads are resumed in the order of their numbers:
  *
  *     do {
- *         for (each warp) {
- *             resume(warp, AT_BARRIER);
- *             while (resume(warp, PAUSED) || resume(warp, AT_WARP_OPERATION))
- *                 ;
- *         }
- *     } while (some thread was at a barrier);
+ *         state = AT_BARRIER;
+ *         do {
+ *             for (each warp) {
+ *                 resume(warp, state);
+ *                 while (resume(warp, PAUSED furthest behind) ||
+ *                        (no lane is SPINNING && resume(warp, AT_WARP_OPERATION)))
+ *                     ;
+ *             }
+ *             state = SPINNING;
+ *         } while (some thread is SPINNING);
+ *     } while (some thread is AT_BARRIER);
+ *
+ * Old code counts on a warp running in lockstep through volatile accesses, and optimised code obliges. So a
+ * thread pauses before each such access, and after each statement and each trip of a loop that holds one.
+ * Since the lanes that are furthest behind go first, those that skip a branch wait for those that take it.
+ *
+ * That alone would starve the thread that a spin loop waits for, if it is further on or in another warp. So
+ * a loop with an atomic or a volatile load, once it has made many trips, lets all others run after each trip.
  *
  * To a debugger, waiting is a call that returns later on the same stack. So `next` over a barrier stays in
  * its thread. The scheduler has no lines, and so `step` never enters it.
@@ -16,6 +28,7 @@
 #include "codegen/cpu/debug/debuggable.h"
 
 #include "codegen/cpu/debug/fibers.h"
+#include "ir/build.h"
 #include "ir/query.h"
 
 /* For printf, the maths library, signal handlers and the debugger's own calls. */
@@ -123,7 +136,9 @@ static LLVMValueRef write_thread(const KernelWriter *owner)
             variable_is_private(parameters->items[index])
                 ? load_field(code, code->pointer, arguments, index * sizeof(void *))
                 : code->llvm->ConstNull(code->pointer);
-    put_call(code, code->none, map_get(&owner->functions, owner->kernel), operands, count);
+    if (owner->zeroing)
+        put_call(code, code->none, owner->zeroing, operands, FIRST_ARGUMENT_PARAMETER);
+    put_call(code, code->none, owner->body, operands, count);
     put_call(code, code->none, owner->suspend,
              (LLVMValueRef[]){fiber, code_integer(code, code->i32, FIBER_FINISHED)}, 2);
     code->llvm->BuildRetVoid(code->builder);
@@ -132,21 +147,59 @@ static LLVMValueRef write_thread(const KernelWriter *owner)
 
 /* ---- What the worker runs ---- */
 
-/* bool resume(scheduler, first, end, state) runs each of those threads that is in that state, until it waits
- * again or finishes. It returns whether there was any. */
+/* As an unsigned number, this is past every position. */
+enum { NO_POSITION = -1 };
+
+/* Both take (scheduler, first, end, state), and look at those of the threads that are in that state. */
+typedef struct {
+    LLVMValueRef earliest, resume;
+} SchedulerFunctions;
+
+static LLVMValueRef is_in_state(Code *code, LLVMValueRef fiber, LLVMValueRef state)
+{
+    return put_compare(code, LLVMIntEQ, load_field(code, code->i32, fiber, offsetof(Fiber, state)), state);
+}
+
+/* Returns the least of their positions, or NO_POSITION. */
+static LLVMValueRef write_earliest(const KernelWriter *owner)
+{
+    Code *code = owner->code;
+    begin_debuggable_function(owner, "earliest", code->i64,
+                              (LLVMTypeRef[]){code->pointer, code->i64, code->i64, code->i32}, 4);
+    LLVMValueRef least = put_variable(code, code->i64), none = code_integer(code, code->i64, NO_POSITION);
+    put_store(code, none, least);
+    CountedLoop thread = counter_open(code, "thread", parameter(code, 1));
+    LLVMValueRef fiber = fiber_at(code, parameter(code, 0), thread.index);
+    LLVMValueRef position = put_select(code, is_in_state(code, fiber, parameter(code, 3)),
+                                       load_field(code, code->i64, fiber, offsetof(Fiber, position)), none);
+    put_store(
+        code,
+        put_intrinsic(code, "llvm.umin", (LLVMValueRef[]){put_load(code, code->i64, least), position}, 2),
+        least);
+    counter_close(code, thread, wide(code, 1), parameter(code, 2));
+    code->llvm->BuildRet(code->builder, put_load(code, code->i64, least));
+    return code->function;
+}
+
+/* Runs each that is not past the position in a fifth parameter, until it waits again or finishes. Returns
+ * whether there was any. */
 static LLVMValueRef write_resume(const KernelWriter *owner)
 {
     Code *code = owner->code;
     begin_debuggable_function(owner, "resume", code->i1,
-                              (LLVMTypeRef[]){code->pointer, code->i64, code->i64, code->i32}, 4);
+                              (LLVMTypeRef[]){code->pointer, code->i64, code->i64, code->i32, code->i64}, 5);
     LLVMValueRef scheduler = parameter(code, 0), has_run = put_zeroed_variable(code, code->i1);
     store_field(code, frame_address_here(code), scheduler, offsetof(FiberScheduler, frame));
     CountedLoop thread = counter_open(code, "thread", parameter(code, 1));
     LLVMValueRef fiber = fiber_at(code, scheduler, thread.index);
-    LLVMValueRef is_elsewhere = put_compare(
-        code, LLVMIntNE, load_field(code, code->i32, fiber, offsetof(Fiber, state)), parameter(code, 3));
+    LLVMValueRef is_due = put_binary(
+        code, LLVMAnd, is_in_state(code, fiber, parameter(code, 3)),
+        put_compare(code, LLVMIntULE, load_field(code, code->i64, fiber, offsetof(Fiber, position)),
+                    parameter(code, 4)));
     LLVMBasicBlockRef run = code_block(code, "run"), next = code_block(code, "next");
-    put_branch(code, put_binary(code, LLVMOr, is_elsewhere, has_failed(code, scheduler)), next, run);
+    put_branch(code,
+               put_select(code, has_failed(code, scheduler), code_integer(code, code->i1, false), is_due),
+               run, next);
     code_move_to(code, run);
     switch_context(code, scheduler, fiber);
     put_store(code, code_integer(code, code->i1, true), has_run);
@@ -208,6 +261,12 @@ static void set_coordinates(Code *code, LLVMValueRef fiber, LLVMValueRef block, 
     }
 }
 
+static LLVMValueRef operands_of_warp(Code *code, LLVMValueRef thread)
+{
+    return element_at(code, parameter(code, RUN_SCRATCH), offsetof(FiberScheduler, warp_operands_written),
+                      put_with(code, LLVMAnd, thread, -WARP_SIZE), sizeof(uint64_t));
+}
+
 static void create_fibers(const KernelWriter *owner, LLVMValueRef entry, LLVMValueRef block,
                           LLVMValueRef threads)
 {
@@ -217,6 +276,8 @@ static void create_fibers(const KernelWriter *owner, LLVMValueRef entry, LLVMVal
     LLVMValueRef fiber = fiber_at(code, scheduler, thread.index);
     store_field(code, scheduler, fiber, offsetof(Fiber, scheduler));
     store_field(code, code_integer(code, code->i32, FIBER_AT_BARRIER), fiber, offsetof(Fiber, state));
+    store_field(code, operands_of_warp(code, thread.index), fiber, offsetof(Fiber, warp_operands_written));
+    store_field(code, wide(code, 0), fiber, offsetof(Fiber, position));
     set_coordinates(code, fiber, block, thread.index);
 
     put_external_call(code, code->i32, "getcontext", &fiber, 1, 1);
@@ -237,62 +298,105 @@ static void clear_bytes(Code *code, LLVMValueRef address, uint64_t size)
 }
 
 /* Makes what the threads wrote before they waited into what they read next. */
-static void publish(Code *code, size_t written, size_t published, uint64_t size)
+static void publish(Code *code, LLVMValueRef written, size_t published, uint64_t size)
 {
-    LLVMValueRef scheduler = parameter(code, RUN_SCRATCH),
-                 source = put_pointer(code, scheduler, (int64_t)written);
-    put_copy(code, put_pointer(code, scheduler, (int64_t)published), source, size);
-    clear_bytes(code, source, size);
+    put_copy(code, put_pointer(code, parameter(code, RUN_SCRATCH), (int64_t)published), written, size);
+    clear_bytes(code, written, size);
 }
 
-static LLVMValueRef resume_warp(Code *code, LLVMValueRef resume, LLVMValueRef first, LLVMValueRef threads,
-                                FiberState state)
+typedef struct {
+    SchedulerFunctions functions;
+    LLVMValueRef first, end;
+} ThreadRange;
+
+static LLVMValueRef state_constant(const Code *code, FiberState state)
 {
-    LLVMValueRef end = put_intrinsic(code, "llvm.umin",
-                                     (LLVMValueRef[]){put_with(code, LLVMAdd, first, WARP_SIZE), threads}, 2);
+    return code_integer(code, code->i32, state);
+}
+
+static LLVMValueRef earliest_position(Code *code, ThreadRange threads, FiberState state)
+{
+    return put_call(code, code->i64, threads.functions.earliest,
+                    (LLVMValueRef[]){parameter(code, RUN_SCRATCH), threads.first, threads.end,
+                                     state_constant(code, state)},
+                    4);
+}
+
+static LLVMValueRef is_any_in_state(Code *code, ThreadRange threads, FiberState state)
+{
+    return put_compare_with(code, LLVMIntNE, earliest_position(code, threads, state), NO_POSITION);
+}
+
+static LLVMValueRef resume_threads(Code *code, ThreadRange threads, LLVMValueRef state,
+                                   LLVMValueRef last_position)
+{
     return put_call(
-        code, code->i1, resume,
-        (LLVMValueRef[]){parameter(code, RUN_SCRATCH), first, end, code_integer(code, code->i32, state)}, 4);
+        code, code->i1, threads.functions.resume,
+        (LLVMValueRef[]){parameter(code, RUN_SCRATCH), threads.first, threads.end, state, last_position}, 5);
 }
 
-/* The loops of this file's opening comment. */
-static void run_block(Code *code, LLVMValueRef resume, LLVMValueRef threads, LLVMValueRef has_run)
+/* The body of the `for` in this file's opening comment. */
+static void run_warp(Code *code, ThreadRange warp, LLVMValueRef state)
 {
-    LLVMBasicBlockRef phase = code_block(code, "phase"), paused = code_block(code, "paused"),
-                      exchange = code_block(code, "exchange"), waiting = code_block(code, "waiting"),
-                      finished = code_block(code, "finished");
-    put_jump(code, phase);
-    code_move_to(code, phase);
-    publish(code, offsetof(FiberScheduler, votes_cast), offsetof(FiberScheduler, votes_counted),
-            sizeof(uint32_t));
-    put_store(code, code_integer(code, code->i1, false), has_run);
-
-    CountedLoop warp = counter_open(code, "warp", wide(code, 0));
-    LLVMValueRef had_thread = resume_warp(code, resume, warp.index, threads, FIBER_AT_BARRIER);
-    put_store(code, put_binary(code, LLVMOr, put_load(code, code->i1, has_run), had_thread), has_run);
+    LLVMBasicBlockRef paused = code_block(code, "paused"), converged = code_block(code, "converged"),
+                      exchange = code_block(code, "exchange"), waiting = code_block(code, "waiting");
+    LLVMValueRef anywhere = code_integer(code, code->i64, NO_POSITION);
+    resume_threads(code, warp, state, anywhere);
     put_jump(code, paused);
     code_move_to(code, paused);
-    put_branch(code, resume_warp(code, resume, warp.index, threads, FIBER_PAUSED), paused, exchange);
+    put_branch(code,
+               resume_threads(code, warp, state_constant(code, FIBER_PAUSED),
+                              earliest_position(code, warp, FIBER_PAUSED)),
+               paused, converged);
+    code_move_to(code, converged);
+    put_branch(code, is_any_in_state(code, warp, FIBER_SPINNING), waiting, exchange);
     code_move_to(code, exchange);
-    publish(code, offsetof(FiberScheduler, warp_operands_written), offsetof(FiberScheduler, warp_operands),
+    publish(code, operands_of_warp(code, warp.first), offsetof(FiberScheduler, warp_operands),
             sizeof(uint64_t[WARP_SIZE]));
-    put_branch(code, resume_warp(code, resume, warp.index, threads, FIBER_AT_WARP_OPERATION), paused,
-               waiting);
+    put_branch(code, resume_threads(code, warp, state_constant(code, FIBER_AT_WARP_OPERATION), anywhere),
+               paused, waiting);
     code_move_to(code, waiting);
-    counter_close(code, warp, wide(code, WARP_SIZE), threads);
+}
 
-    put_branch(code, put_load(code, code->i1, has_run), phase, finished);
+/* The outer loops of this file's opening comment. */
+static void run_block(Code *code, SchedulerFunctions functions, LLVMValueRef threads)
+{
+    LLVMBasicBlockRef phase = code_block(code, "phase"), round = code_block(code, "round"),
+                      running = code_block(code, "running"), settled = code_block(code, "settled"),
+                      finished = code_block(code, "finished");
+    LLVMValueRef scheduler = parameter(code, RUN_SCRATCH), state = put_variable(code, code->i32);
+    const ThreadRange block = {functions, wide(code, 0), threads};
+    put_jump(code, phase);
+    code_move_to(code, phase);
+    publish(code, put_pointer(code, scheduler, offsetof(FiberScheduler, votes_cast)),
+            offsetof(FiberScheduler, votes_counted), sizeof(uint32_t));
+    put_store(code, state_constant(code, FIBER_AT_BARRIER), state);
+    put_jump(code, round);
+
+    code_move_to(code, round);
+    CountedLoop warp = counter_open(code, "warp", wide(code, 0));
+    LLVMValueRef end = put_intrinsic(
+        code, "llvm.umin", (LLVMValueRef[]){put_with(code, LLVMAdd, warp.index, WARP_SIZE), threads}, 2);
+    run_warp(code, (ThreadRange){functions, warp.index, end}, put_load(code, code->i32, state));
+    counter_close(code, warp, wide(code, WARP_SIZE), threads);
+    put_store(code, state_constant(code, FIBER_SPINNING), state);
+    put_branch(code, has_failed(code, scheduler), finished, running);
+
+    code_move_to(code, running);
+    put_branch(code, is_any_in_state(code, block, FIBER_SPINNING), round, settled);
+    code_move_to(code, settled);
+    put_branch(code, is_any_in_state(code, block, FIBER_AT_BARRIER), phase, finished);
     code_move_to(code, finished);
 }
 
 static LLVMValueRef write_run(const KernelWriter *owner)
 {
     Code *code = owner->code;
-    LLVMValueRef entry = write_thread(owner), resume = write_resume(owner);
+    LLVMValueRef entry = write_thread(owner), earliest = write_earliest(owner), resume = write_resume(owner);
     LLVMTypeRef parameters[RUN_PARAMETERS] = {code->pointer, code->i64, code->i64, code->pointer,
                                               code->pointer};
     begin_debuggable_function(owner, "run", code->none, parameters, RUN_PARAMETERS);
-    LLVMValueRef scheduler = parameter(code, RUN_SCRATCH), has_run = put_variable(code, code->i1);
+    LLVMValueRef scheduler = parameter(code, RUN_SCRATCH);
     clear_bytes(code, scheduler, offsetof(FiberScheduler, fibers));
     store_field(code, parameter(code, RUN_LAUNCH), scheduler, offsetof(FiberScheduler, launch));
     store_field(code, parameter(code, RUN_SHARED), scheduler, offsetof(FiberScheduler, shared));
@@ -304,7 +408,7 @@ static LLVMValueRef write_run(const KernelWriter *owner)
     put_branch(code, put_binary(code, LLVMOr, is_past_end, has_failed(code, scheduler)), exit, work);
     code_move_to(code, work);
     create_fibers(owner, entry, block.index, threads);
-    run_block(code, resume, threads, has_run);
+    run_block(code, (SchedulerFunctions){earliest, resume}, threads);
     put_incoming(code, block.index, put_with(code, LLVMAdd, block.index, 1), code_here(code));
     put_jump(code, block.top);
     code_move_to(code, exit);
@@ -325,14 +429,47 @@ static LLVMValueRef write_scratch_bytes(const KernelWriter *owner)
     return code->function;
 }
 
-LLVMValueRef emit_debuggable_kernel(Code *code, Module *module, const Function *kernel,
-                                    const Processor *processor)
+/* Whether the statement belongs to the prologue that zero_shared_memory() adds to a kernel. */
+static bool is_zeroing(const KernelWriter *owner, const Statement *statement)
 {
-    KernelWriter owner = {.code = code, .module = module, .kernel = kernel, .processor = processor};
+    for (size_t index = 0; index < owner->reached.count; index++) {
+        const Variable *variable = owner->reached.items[index];
+        if (variable->is_zeroed && span_equal(statement->span, variable->span))
+            return true;
+    }
+    return false;
+}
+
+/* The zeroing becomes a function with no lines. A debugger then first meets the kernel at the user's first
+ * statement, with its shared memory cleared. */
+static void write_kernel(KernelWriter *owner)
+{
+    Context *context = owner->code->context;
+    Function *zeroing = ir_function(owner->module, "shared.zeroing", type_scalar(TYPE_VOID), NO_SPAN),
+             *body = NEW(context, Function);
+    *body = *owner->kernel;
+    body->body = (Block){0};
+    for (size_t index = 0; index < owner->kernel->body.count; index++) {
+        Statement *statement = owner->kernel->body.items[index];
+        const bool is_in_prologue = !body->body.count && is_zeroing(owner, statement);
+        ir_append(owner->module, is_in_prologue ? &zeroing->body : &body->body, statement);
+    }
+    owner->zeroing = zeroing->body.count ? write_function(owner, zeroing) : NULL;
+    owner->body = write_function(owner, body);
+}
+
+LLVMValueRef emit_debuggable_kernel(Code *code, Module *module, const Function *kernel,
+                                    const Processor *processor, Text *dump)
+{
+    KernelWriter owner = {
+        .code = code, .module = module, .kernel = kernel, .processor = processor, .dump = dump};
+    owner.reached = reachable_variables(code->context, kernel);
     owner.suspend = write_suspend(&owner);
     const FunctionList functions = reachable_functions(code->context, kernel);
     for (size_t index = 0; index < functions.count; index++)
-        write_function(&owner, functions.items[index]);
+        if (functions.items[index] != kernel)
+            write_function(&owner, functions.items[index]);
+    write_kernel(&owner);
     LLVMValueRef members[] = {write_scratch_bytes(&owner), write_run(&owner)};
     return code->llvm->ConstStructInContext(code->llvm_context, members, COUNT_OF(members), false);
 }

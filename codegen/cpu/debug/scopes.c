@@ -1,7 +1,8 @@
 /* What the debugger is told about a function: its lines, its scopes and the variables in them.
  *
- * The function's own scope holds its parameters, the thread's coordinates and the variables of the file. Its
- * body is a scope within that, so that a local hides them as it does in the source.
+ * The function's own scope holds its parameters and its outermost locals. Where those leave the name free,
+ * it also holds the thread's coordinates and the variables of the file, whose addresses depend on the launch.
+ * Only a variable with a `source_name` is described, so none that kcc makes can show or hide another.
  */
 #include "codegen/cpu/debug/fibers.h"
 
@@ -38,6 +39,8 @@ static bool has_source_text(Context *context, const Function *function)
 /* The name that the user would give to `break`: a template's instance or a method has a longer one. */
 static const char *source_name(Context *context, const Function *function)
 {
+    if (function->source_name)
+        return function->source_name;
     const char *text = span_excerpt(context, function->span);
     const bool is_name = (isalpha((unsigned char)*text) || *text == '_') && strcmp(text, "operator") != 0;
     return is_name && strstr(function->name, text) ? text : function->name;
@@ -47,9 +50,10 @@ static LLVMMetadataRef location_of(const FunctionWriter *writer, Span span)
 {
     Code *code = writer->owner->code;
     if (!is_in_user_file(code->context, span))
-        return code->llvm->DIBuilderCreateDebugLocation(code->llvm_context, 0, 0, writer->scope, NULL);
+        return code->llvm->DIBuilderCreateDebugLocation(code->llvm_context, 0, 0, writer->scope->metadata,
+                                                        NULL);
     const Position position = span_position(code->context, span);
-    LLVMMetadataRef scope = code->llvm->DIBuilderCreateLexicalBlockFile(code->debug, writer->scope,
+    LLVMMetadataRef scope = code->llvm->DIBuilderCreateLexicalBlockFile(code->debug, writer->scope->metadata,
                                                                         debug_file(code, position.path), 0);
     return code->llvm->DIBuilderCreateDebugLocation(code->llvm_context, position.line, 0, scope, NULL);
 }
@@ -60,14 +64,30 @@ void set_line(FunctionWriter *writer, Span span)
         code_set_location(writer->owner->code, location_of(writer, span));
 }
 
-void open_scope(FunctionWriter *writer, Span span)
+static void push_scope(FunctionWriter *writer, LLVMMetadataRef metadata)
+{
+    DebugScope *scope = NEW(writer->owner->code->context, DebugScope);
+    *scope = (DebugScope){.metadata = metadata, .outer = writer->scope};
+    writer->scope = scope;
+}
+
+static void push_block(FunctionWriter *writer, Span span)
 {
     Code *code = writer->owner->code;
-    if (!writer->scope)
-        return;
     const Position position = span_position(code->context, span.file ? span : writer->function->span);
-    writer->scope = code->llvm->DIBuilderCreateLexicalBlock(
-        code->debug, writer->scope, debug_file(code, position.path), position.line, position.column);
+    push_scope(writer, code->llvm->DIBuilderCreateLexicalBlock(code->debug, writer->scope->metadata,
+                                                               debug_file(code, position.path), position.line,
+                                                               position.column));
+}
+
+/* A line gets a breakpoint in each scope that has code on it, and the function's own scope has code on its
+ * first line. So a block that starts there is no scope, or each call would stop twice. */
+void open_scope(FunctionWriter *writer, Span span)
+{
+    Context *context = writer->owner->code->context;
+    if (writer->scope &&
+        span_position(context, span).line_text != span_position(context, writer->function->span).line_text)
+        push_block(writer, span);
 }
 
 /* ---- Variables ---- */
@@ -80,10 +100,11 @@ static void describe(FunctionWriter *writer, const char *name, const Type *type,
     const Llvm *llvm = code->llvm;
     LLVMMetadataRef described = describe_type(writer->owner, type);
     LLVMMetadataRef variable =
-        argument ? llvm->DIBuilderCreateParameterVariable(code->debug, writer->scope, name, strlen(name),
-                                                          argument, NULL, 0, described, false, LLVMDIFlagZero)
-                 : llvm->DIBuilderCreateAutoVariable(code->debug, writer->scope, name, strlen(name), NULL, 0,
-                                                     described, false, LLVMDIFlagZero, 0);
+        argument
+            ? llvm->DIBuilderCreateParameterVariable(code->debug, writer->scope->metadata, name, strlen(name),
+                                                     argument, NULL, 0, described, false, LLVMDIFlagZero)
+            : llvm->DIBuilderCreateAutoVariable(code->debug, writer->scope->metadata, name, strlen(name),
+                                                NULL, 0, described, false, LLVMDIFlagZero, 0);
     uint64_t path[] = {DW_OP_DEREF, DW_OP_PLUS_UCONST, where.offset};
     llvm->DIBuilderInsertDeclare(
         code->debug, where.slot, variable,
@@ -102,106 +123,133 @@ static LLVMValueRef keep_on_stack(const FunctionWriter *writer, LLVMValueRef poi
     return slot;
 }
 
-static void describe_variable(FunctionWriter *writer, const Variable *variable, unsigned argument)
+static void describe_in_scope(FunctionWriter *writer, const Variable *variable, const Type *type,
+                              unsigned argument, VariableLocation where)
 {
-    if (variable->is_temporary)
-        return;
-    const Type *type = variable->type;
-    VariableLocation where = {.slot = variable_pointer(writer, variable)};
-    if (variable->implicit == IMPLICIT_HOST_VARIABLE) {
-        /* The user wrote a variable of the file, not this pointer to it. */
-        type = variable->subject->type;
-        where.is_indirect = true;
-        argument = 0;
-    } else if (!variable_is_private(variable)) {
-        where = (VariableLocation){.slot = keep_on_stack(writer, where.slot),
-                                   .is_indirect = !variable_is_dynamic(variable)};
-        /* LLVM's C interface cannot describe a length that is known only at run time. */
-        if (variable_is_dynamic(variable))
-            type = type_pointer(&writer->owner->module->types, type->element, SPACE_SHARED, 0);
-    }
-    describe(writer, variable->name, type, argument, where);
+    /* A local that is a copy of a parameter has its span, and a debugger prefers it to the parameter. */
+    const Variable *namesake = map_get(&writer->scope->variables, variable->source_name);
+    if (namesake && !argument &&
+        !(namesake->storage != STORAGE_LOCAL && span_equal(namesake->span, variable->span)))
+        push_block(writer, variable->span);
+    map_put(writer->owner->code->context, &writer->scope->variables, variable->source_name, variable);
+    describe(writer, variable->source_name, type, argument, where);
 }
 
-static bool has_parameter(const Function *function, const char *name)
+static void describe_private(FunctionWriter *writer, const Variable *variable, unsigned argument)
 {
-    for (size_t index = 0; index < function->parameters.count; index++)
-        if (strcmp(function->parameters.items[index]->name, name) == 0)
-            return true;
-    return false;
+    describe_in_scope(writer, variable, variable->type, argument,
+                      (VariableLocation){.slot = variable_pointer(writer, variable)});
 }
 
-static void describe_coordinates(FunctionWriter *writer)
+static void describe_static(FunctionWriter *writer, StaticVariable variable, unsigned argument)
 {
-    const Type *index = type_scalar(TYPE_UINT),
-               *triple = type_vector(&writer->owner->module->types, index, 3);
-    LLVMValueRef slot = keep_on_stack(writer, writer->fiber);
-    for (Coordinate kind = 0; kind <= COORDINATE_LANE; kind++)
-        if (!has_parameter(writer->function, coordinate_name(kind)))
-            describe(writer, coordinate_name(kind), kind == COORDINATE_LANE ? index : triple, 0,
-                     (VariableLocation){slot, true, coordinate_offset(kind, 0)});
+    LLVMValueRef address = variable.memory->implicit == IMPLICIT_HOST_VARIABLE
+                               ? launched_pointer(writer, variable.memory)
+                               : variable_pointer(writer, variable.memory);
+    const Type *type = variable.declared->type;
+    /* LLVM's C interface cannot describe a length that is known only at run time. */
+    const bool is_unsized = type->kind == TYPE_ARRAY && !type->count;
+    if (is_unsized)
+        type =
+            type_pointer(&writer->owner->module->types, type->element, variable_space(variable.declared), 0);
+    describe_in_scope(writer, variable.declared, type, argument,
+                      (VariableLocation){.slot = keep_on_stack(writer, address), .is_indirect = !is_unsized});
 }
 
-static bool comes_before(Context *context, Span first, Span second)
-{
-    first = span_site(context, first);
-    second = span_site(context, second);
-    return first.file == second.file && first.offset <= second.offset;
-}
+/* ---- Variables that have no DECLARE ---- */
 
 typedef struct {
-    FunctionWriter *writer;
-    Map seen;
-} VariableFinder;
+    Context *context;
+    Map variables;
+} Mentions;
 
-/* Shared and constant variables have no DECLARE. One that stands within the function waits for the first
- * statement after it, which is in the scope that declares it. */
-static void add_static_variable(VariableFinder *finder, Variable *variable)
+static void note_mention(Expression *expression, void *data)
 {
-    FunctionWriter *writer = finder->writer;
-    Context *context = writer->owner->code->context;
-    if (variable_is_private(variable) || !map_add(context, &finder->seen, variable))
-        return;
-    if (comes_before(context, writer->function->span, variable->span))
-        LIST_PUSH(context, &writer->undescribed, variable);
-    else if (!has_parameter(writer->function, variable->name))
-        describe_variable(writer, variable, 0);
-}
-
-static void find_static_variable(Expression *expression, void *data)
-{
+    Mentions *mentions = data;
     if (expression->kind == EXPRESSION_VARIABLE)
-        add_static_variable(data, expression->variable);
+        map_add(mentions->context, &mentions->variables, expression->variable);
 }
 
-static void describe_variables_at_entry(FunctionWriter *writer)
+/* `is_own` tells the function's variable from that of another instance of its template. */
+static void classify_static(FunctionWriter *writer, StaticVariable variable, bool is_own)
 {
-    VariableFinder finder = {.writer = writer};
-    const VariableList *parameters = &writer->function->parameters;
-    for (size_t index = 0; index < parameters->count; index++) {
-        map_add(writer->owner->code->context, &finder.seen, parameters->items[index]);
-        describe_variable(writer, parameters->items[index], (unsigned)index + 1);
-    }
-    visit_block(&writer->function->body, &(Visitor){.expression = find_static_variable, .data = &finder});
-    describe_coordinates(writer);
+    Context *context = writer->owner->code->context;
+    if (!variable.declared->source_name)
+        return;
+    if (!variable.declared->braces.file && !variable.declared->owner)
+        LIST_PUSH(context, &writer->file_statics, variable);
+    else if (is_own)
+        LIST_PUSH(context, &writer->local_statics, variable);
 }
 
+/* Two namespaces may each have a variable of one name. The one that the function uses comes first. */
+static void find_statics(FunctionWriter *writer)
+{
+    const Function *function = writer->function;
+    const VariableList *reached = &writer->owner->reached, *buffers = &writer->owner->kernel->parameters;
+    Mentions mentions = {.context = writer->owner->code->context};
+    visit_block(&function->body, &(Visitor){.expression = note_mention, .data = &mentions});
+    for (size_t index = 0; index < reached->count; index++)
+        if (map_get(&mentions.variables, reached->items[index]))
+            classify_static(writer, (StaticVariable){reached->items[index], reached->items[index]}, true);
+    for (size_t index = 0; index < reached->count; index++) {
+        const Variable *variable = reached->items[index];
+        if (!map_get(&mentions.variables, variable))
+            classify_static(writer, (StaticVariable){variable, variable}, false);
+        for (size_t other = 0; other < variable->aliases.count; other++) {
+            const Variable *alias = variable->aliases.items[other];
+            classify_static(writer, (StaticVariable){alias, variable}, alias->owner == function->name);
+        }
+    }
+    for (size_t index = 0; index < buffers->count; index++)
+        if (buffers->items[index]->implicit == IMPLICIT_HOST_VARIABLE)
+            classify_static(writer, (StaticVariable){buffers->items[index]->subject, buffers->items[index]},
+                            true);
+}
+
+static void describe_parameters(FunctionWriter *writer)
+{
+    const VariableList *parameters = &writer->function->parameters;
+    unsigned argument = 0;
+    for (size_t index = 0; index < parameters->count; index++) {
+        const Variable *parameter = parameters->items[index];
+        if (parameter->source_name && variable_is_private(parameter))
+            describe_private(writer, parameter, ++argument);
+        else if (parameter->source_name)
+            describe_static(writer, (StaticVariable){parameter, parameter}, ++argument);
+    }
+}
+
+/* Whether the place is after the variable's declaration, and within the braces around that. */
+static bool is_in_source_scope(Context *context, const Variable *variable, Span place)
+{
+    const Span start = span_site(context, variable->span), braces = span_site(context, variable->braces);
+    place = span_site(context, place);
+    return place.file == braces.file && place.offset < braces.offset + braces.length &&
+           place.offset >= (start.file == braces.file ? start : braces).offset;
+}
+
+static bool is_described(const DebugScope *scope, const Variable *variable)
+{
+    while (scope && map_get(&scope->variables, variable->source_name) != variable)
+        scope = scope->outer;
+    return scope != NULL;
+}
+
+/* One block of the source may have become several, as the cases of a switch do. A static variable is
+ * described in each of them. */
 void describe_declarations(FunctionWriter *writer, const Statement *statement)
 {
     if (!writer->scope)
         return;
-    VariableList *waiting = &writer->undescribed;
-    size_t kept = 0;
-    for (size_t index = 0; index < waiting->count; index++) {
-        Variable *variable = waiting->items[index];
-        if (comes_before(writer->owner->code->context, variable->span, statement->span))
-            describe_variable(writer, variable, 0);
-        else
-            waiting->items[kept++] = variable;
+    for (size_t index = 0; index < writer->local_statics.count; index++) {
+        const StaticVariable variable = writer->local_statics.items[index];
+        if (is_in_source_scope(writer->owner->code->context, variable.declared, statement->span) &&
+            !is_described(writer->scope, variable.declared))
+            describe_static(writer, variable, 0);
     }
-    waiting->count = kept;
-    if (statement->kind == STATEMENT_DECLARE)
-        describe_variable(writer, statement->variable, 0);
+    if (statement->kind == STATEMENT_DECLARE && statement->variable->source_name)
+        describe_private(writer, statement->variable, 0);
 }
 
 void describe_function(FunctionWriter *writer)
@@ -212,7 +260,32 @@ void describe_function(FunctionWriter *writer)
         return;
     LLVMMetadataRef result =
         is_returned_in_register(function->result) ? describe_type(writer->owner, function->result) : NULL;
-    writer->scope =
-        debug_describe_function(code, source_name(code->context, function), function->span, result, false);
-    describe_variables_at_entry(writer);
+    push_scope(writer, debug_describe_function(code, source_name(code->context, function), function->span,
+                                               result, false));
+    describe_parameters(writer);
+    find_statics(writer);
+}
+
+static bool is_free(const FunctionWriter *writer, const char *name)
+{
+    return !map_get(&writer->scope->variables, name_intern(writer->owner->code->context, name));
+}
+
+void describe_surroundings(FunctionWriter *writer)
+{
+    if (!writer->scope)
+        return;
+    while (writer->scope->outer)
+        writer->scope = writer->scope->outer;
+    for (size_t index = 0; index < writer->file_statics.count; index++)
+        if (is_free(writer, writer->file_statics.items[index].declared->source_name))
+            describe_static(writer, writer->file_statics.items[index], 0);
+
+    const Type *index = type_scalar(TYPE_UINT),
+               *triple = type_vector(&writer->owner->module->types, index, 3);
+    LLVMValueRef slot = keep_on_stack(writer, writer->fiber);
+    for (Coordinate kind = 0; kind <= COORDINATE_LANE; kind++)
+        if (is_free(writer, coordinate_name(kind)))
+            describe(writer, coordinate_name(kind), kind == COORDINATE_LANE ? index : triple, 0,
+                     (VariableLocation){slot, true, coordinate_offset(kind, 0)});
 }

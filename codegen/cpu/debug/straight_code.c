@@ -6,6 +6,7 @@
  */
 #include "codegen/cpu/debug/fibers.h"
 
+#include "codegen/cpu/ssa/print.h"
 #include "codegen/cpu/ssa/validate.h"
 #include "ir/query.h"
 
@@ -74,6 +75,21 @@ LLVMValueRef variable_pointer(FunctionWriter *writer, const Variable *variable)
     return pointer;
 }
 
+LLVMValueRef launched_pointer(FunctionWriter *writer, const Variable *parameter)
+{
+    Code *code = writer->owner->code;
+    size_t index = 0;
+    while (writer->owner->kernel->parameters.items[index] != parameter)
+        index++;
+    const size_t path[] = {offsetof(kcc_cpu_launch, arguments), index * sizeof(void *), 0};
+    LLVMBasicBlockRef here = code_move_to_entry(code);
+    LLVMValueRef pointer = writer->emitter.launch;
+    for (size_t step = 0; step < COUNT_OF(path); step++)
+        pointer = put_load(code, code->pointer, put_pointer(code, pointer, (int64_t)path[step]));
+    code_move_to(code, here);
+    return pointer;
+}
+
 /* ---- Waiting for other threads ---- */
 
 void put_suspension(FunctionWriter *writer, FiberState state)
@@ -82,6 +98,21 @@ void put_suspension(FunctionWriter *writer, FiberState state)
     put_call(code, code->none, writer->owner->suspend,
              (LLVMValueRef[]){writer->fiber, code_integer(code, code->i32, state)}, 2);
     writer->owner->has_suspension_point |= state != FIBER_FINISHED;
+}
+
+void move_position(FunctionWriter *writer, int64_t distance)
+{
+    Code *code = writer->owner->code;
+    LLVMValueRef position = fiber_field(writer, offsetof(Fiber, position));
+    put_store(code, put_with(code, LLVMAdd, put_load(code, code->i64, position), distance), position);
+}
+
+void put_pause(FunctionWriter *writer)
+{
+    const int64_t number = (int64_t)writer->counts.pauses++;
+    move_position(writer, number);
+    put_suspension(writer, FIBER_PAUSED);
+    move_position(writer, -number);
 }
 
 static LLVMValueRef scalar_operand(FunctionWriter *writer, const SsaNode *node)
@@ -117,7 +148,8 @@ static LLVMValueRef exchange_operands(FunctionWriter *writer, const SsaNode *nod
     if (type->kind == TYPE_BOOL)
         own = put_resize(code, own, code->i8, false);
     LLVMValueRef lane = load_coordinate(writer, COORDINATE_LANE, 0),
-                 written = scheduler_field(writer, offsetof(FiberScheduler, warp_operands_written));
+                 written = put_load(code, code->pointer,
+                                    fiber_field(writer, offsetof(Fiber, warp_operands_written)));
     put_store(code, own,
               code->llvm->BuildGEP2(code->builder, code_type_of(code, own), written, &lane, 1, ""));
     put_suspension(writer, FIBER_AT_WARP_OPERATION);
@@ -146,20 +178,36 @@ static void operate_on_warp(FunctionWriter *writer, const SsaNode *node)
     writer->owner->stack_bytes += STACK_BYTES_FOR_WARP_OPERATION;
 }
 
-static void write_node(FunctionWriter *writer, const SsaNode *node)
+static bool is_private_address(const SsaNode *node)
 {
+    return node->opcode == OP_ADDRESS && variable_is_private(node->variable);
+}
+
+static void count_waits(SsaNode *node, void *data)
+{
+    WaitCounts *counts = data;
+    const bool is_volatile = (node->opcode == OP_LOAD || node->opcode == OP_STORE) && node->is_volatile &&
+                             !is_private_address(node_operand(node, 0));
+    counts->pauses += is_volatile;
+    counts->polls += (is_volatile && node->opcode == OP_LOAD) ||
+                     (node->opcode == OP_ACTION && builtin_row(node->builtin)->effect == EFFECT_ATOMIC);
+}
+
+static void write_node(FunctionWriter *writer, SsaNode *node)
+{
+    /* A node may hold others, as the one for `a && b` does. */
+    WaitCounts within = {0};
+    nodes_visit(&(SsaNodeList){&node, 1, 1}, count_waits, &within);
+    writer->counts.polls += within.polls;
+    if (within.pauses)
+        put_pause(writer);
+
     if (node->opcode == OP_VOTE) {
         cast_vote(writer, node);
     } else if (node->opcode == OP_BARRIER) {
         wait_at_barrier(writer, node);
     } else if (node->opcode == OP_ACTION && builtin_row(node->builtin)->effect == EFFECT_WARP) {
         operate_on_warp(writer, node);
-    } else if (node->opcode == OP_STORE && node->is_volatile && node->space == SPACE_SHARED) {
-        /* Old code counts on a warp running in lockstep here, and optimised code obliges. So the other
-         * lanes make their loads before this store, and their stores before the next load. */
-        put_suspension(writer, FIBER_PAUSED);
-        emit_node(&writer->emitter, node);
-        put_suspension(writer, FIBER_PAUSED);
     } else {
         emit_node(&writer->emitter, node);
     }
@@ -171,7 +219,7 @@ static void allocate_operands(SsaNode *node, void *data)
 {
     for (size_t index = 0; index < node->operands.count; index++) {
         const SsaNode *operand = node_operand(node, index);
-        if (operand->opcode == OP_ADDRESS && variable_is_private(operand->variable))
+        if (is_private_address(operand))
             variable_pointer(data, operand->variable);
     }
 }
@@ -189,6 +237,11 @@ void write_straight_statement(FunctionWriter *writer, const Statement *statement
     remove_dead_nodes(program);
     if (program->settings->validates)
         validate_program(program, "translating one statement", false);
+    if (owner->dump && program->body.count) {
+        text_format(program->context, owner->dump, "%s, line %u\n", writer->function->name,
+                    span_position(program->context, statement->span).line);
+        print_program_body(program, owner->dump);
+    }
 
     nodes_visit(&program->body, allocate_operands, writer);
     writer->emitter.program = program;

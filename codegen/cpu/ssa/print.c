@@ -179,11 +179,15 @@ static void print_nodes(ProgramPrinter *printer, const SsaNodeList *nodes)
     }
 }
 
+void print_program_body(const ThreadProgram *program, Text *output)
+{
+    print_nodes(&(ProgramPrinter){program->context, output, 1}, &program->body);
+}
+
 void print_program(const ThreadProgram *program, Text *output)
 {
-    ProgramPrinter printer = {program->context, output, 1};
-    SAY(&printer, "kernel %s\n", program->kernel->name);
-    print_nodes(&printer, &program->body);
+    text_format(program->context, output, "kernel %s\n", program->kernel->name);
+    print_program_body(program, output);
 }
 
 const char *node_text(Context *context, const SsaNode *node)

@@ -6,6 +6,8 @@
 #include "support/text.h"
 
 void print_program(const ThreadProgram *program, Text *output);
+/* Without the line that names the kernel. */
+void print_program_body(const ThreadProgram *program, Text *output);
 /* The node's own line, for a message. */
 const char *node_text(Context *context, const SsaNode *node);
 /* A line for each row of rewrites.def. */
