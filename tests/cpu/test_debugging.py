@@ -280,7 +280,7 @@ def test_cuda_templates_methods_and_warps(tmp_path):
     #include <cuda/std/utility>
     struct Sum {
         int total;
-        __device__ void add(int term) { total += term; }
+        __device__ void take_in(int term) { total += term; }
     };
     template <class T> __device__ T across(T value)
     {
@@ -295,7 +295,7 @@ def test_cuda_templates_methods_and_warps(tmp_path):
         staged[threadIdx.x] = in[threadIdx.x];
         int mine = staged[threadIdx.x], other = 0;
         cuda::std::swap(mine, other); // swap
-        sum.add(across(other)); // call
+        sum.take_in(across(other)); // call
         out[threadIdx.x] = sum.total; // last
     }
     template __global__ void fold<1>(const int *, int *);
@@ -305,7 +305,7 @@ def test_cuda_templates_methods_and_warps(tmp_path):
     program = Program(tmp_path, source, launch, ".cu")
     total = sum(range(100, 132))
     assert program.hits("fold", "globalIdx.x") == [(i,) for i in range(64)]
-    assert program.hits("add", "term", "self->total") == [(total, 2)] * 64
+    assert program.hits("take_in", "term", "self->total") == [(total, 2)] * 64
     assert len(program.hits("@shuffle", "distance")) == 5 * 64
     program.check("@last if laneIdx == 9", {"sum": f"{{total = {total + 2}}}", "staged[9]": "109"})
     assert program.path("tbreak @swap", "run", "step", "step")[:2] == ["swap", "call"]
