@@ -11,7 +11,13 @@
 
 /* The neighbours of borrowed memory are the host's own variables, so little of its surroundings can be
  * claimed. */
-enum { LARGE_BYTES = 16 << 10, LARGE_MARGIN = 64 << 10, SMALL_MARGIN = 256, BORROWED_MARGIN = 128 };
+enum {
+    LARGE_BYTES = 16 << 10,
+    LARGE_MARGIN = 64 << 10,
+    SMALL_MARGIN = 1024,
+    SMALL_ALIGNMENT = 256,
+    BORROWED_MARGIN = 128
+};
 
 static size_t margin_of(const HostBuffer *buffer)
 {
@@ -50,13 +56,11 @@ static HostBuffer *join_ranges(HostBuffer *one, HostBuffer *other)
 {
     const bool is_one_first =
         one->bytes != other->bytes ? one->range.start < other->range.start : one->size > other->size;
-    HostBuffer *first = is_one_first ? one : other, *second = is_one_first ? other : one, *last = second;
+    HostBuffer *first = is_one_first ? one : other, *second = is_one_first ? other : one;
     if (second->range.end > first->range.end)
         first->range.end = second->range.end;
-    while (last->next_in_range)
-        last = last->next_in_range;
-    last->next_in_range = first->next_in_range;
-    first->next_in_range = second;
+    first->last_in_range->next_in_range = second;
+    first->last_in_range = second->last_in_range;
     return first;
 }
 
@@ -65,6 +69,7 @@ static bool insert_buffer(HostBuffers *table, HostBuffer *buffer)
 {
     buffer->range = (AddressRange){(uintptr_t)buffer->bytes, (uintptr_t)buffer->bytes + buffer->size, buffer};
     buffer->next_in_range = NULL;
+    buffer->last_in_range = buffer;
     for (AddressRange *other; (other = find_overlap(table, buffer->range.start, buffer->range.end));)
         buffer = join_ranges(buffer, take_range(table, other));
     return tsearch(&buffer->range, &table->ranges, compare_ranges) != NULL;
@@ -105,7 +110,7 @@ HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_
     if (size >= LARGE_BYTES && size < SIZE_MAX / 4)
         memory =
             mmap(NULL, allocation_size(buffer), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    else if (size < LARGE_BYTES && posix_memalign(&memory, SMALL_MARGIN, allocation_size(buffer)) == 0)
+    else if (size < LARGE_BYTES && posix_memalign(&memory, SMALL_ALIGNMENT, allocation_size(buffer)) == 0)
         memset(memory, 0, allocation_size(buffer));
     if (memory == MAP_FAILED)
         return NULL;

@@ -22,7 +22,8 @@ struct HostBuffer {
     unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
     uint64_t number; /* from 1, in the order that the program made them; 0 for a kernel's constant table */
     bool is_borrowed, is_freed;
-    AddressRange range; /* meaningful while it is the first of a range */
+    AddressRange range;        /* meaningful while it is the first of a range */
+    HostBuffer *last_in_range; /* likewise */
     HostBuffer *next_in_range;
 };
 

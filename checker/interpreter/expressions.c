@@ -6,6 +6,7 @@
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/host_memory.h"
+#include "checker/interpreter/origins.h"
 #include "ir/query.h"
 
 static Value evaluate_into(Machine *machine, const Expression *expression, Word *room, Threads threads);
@@ -218,6 +219,9 @@ static Value pointers_from_numbers(Machine *machine, const Expression *cast, Val
                                    Threads threads)
 {
     Value pointers = map_pointers(machine, pointer_from_number, numbers, room, threads);
+    if (machine->follows_origins)
+        pointers = pointers_near_origins(machine, pointers, origins_of(machine, cast->operands[0], threads),
+                                         threads);
     if (machine->host_memory)
         pointers_from_addresses(machine, cast, pointers, threads);
     return pointers;

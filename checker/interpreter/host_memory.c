@@ -114,6 +114,18 @@ Word host_memory_argument(const Machine *machine, size_t parameter)
 
 /* ---- From addresses to pointers ---- */
 
+static const void *address_key(Word address)
+{
+    return (const void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static Word remember_address(const Machine *machine, Word address, Word pointer)
+{
+    Word *kept = NEW(machine->context, Word);
+    map_put(machine->context, &machine->host_memory->unusual_addresses, address_key(address), kept);
+    return *kept = pointer;
+}
+
 static const Object *whole_object(Machine *machine, KnownRange *known, const Expression *source)
 {
     if (!known->whole) {
@@ -131,9 +143,25 @@ static const Object *whole_object(Machine *machine, KnownRange *known, const Exp
     return known->whole;
 }
 
-/* For an address outside every live buffer, or at the end of one. Where borrowed buffers touch, the end of
- * one is also the start of the next, and only an access shows which was meant. An address near no buffer
- * stays as it is. */
+/* Of the buffers that overlap in a range, a pointer may reach only those that hold its address or end there.
+ */
+static void narrow_to_buffers_at(Region *region, const AddressRange *range, Word address)
+{
+    Word start = address, end = address;
+    for (const HostBuffer *buffer = range->first; buffer; buffer = buffer->next_in_range) {
+        const AddressRange own = own_range(buffer);
+        if (own.start <= address && address <= own.end) {
+            start = own.start < start ? own.start : start;
+            end = own.end > end ? own.end : end;
+        }
+    }
+    region->start = start - range->start;
+    region->size = end - start;
+}
+
+/* For an address outside every live buffer, at the end of one, or among several that overlap. Where borrowed
+ * buffers touch, the end of one is also the start of the next, and only an access shows which was meant. An
+ * address near no buffer stays as it is. */
 static Word resolve_unusual_address(Machine *machine, const Expression *source, Word address)
 {
     const HostBuffers *table = machine->launch->host_buffers;
@@ -143,31 +171,46 @@ static Word resolve_unusual_address(Machine *machine, const Expression *source, 
     if (!buffer)
         return address;
     const Object *object = whole_object(machine, know_buffer(machine, buffer), source);
-    Word start = object->pointer;
-    if (below) {
-        Region region = *pointer_region(machine, start);
+    Region region = *pointer_region(machine, object->pointer);
+    if (holder)
+        narrow_to_buffers_at(&region, holder, address);
+    if (below && below != holder)
         region.below = whole_object(machine, know_range(machine, *below), source);
-        start = memory_add_region(machine, region);
-    }
+    const bool is_plain = !region.below && region.size == object->size;
+    const Word start =
+        is_plain || !memory_has_spare_regions(machine) ? object->pointer : memory_add_region(machine, region);
     return pointer_move(start, address - object->origin);
 }
 
 static Word pointer_from_address(Machine *machine, const Expression *source, Word address)
 {
     const HostBuffers *table = machine->launch->host_buffers;
+    Word *pointer = map_get(&machine->host_memory->unusual_addresses, address_key(address));
+    if (pointer)
+        return *pointer;
     const AddressRange *range = host_range_holding(table, address);
-    if (range && (address > range->start || !host_range_holding(table, address - 1))) {
+    if (range && !range->first->next_in_range &&
+        (address > range->start || !host_range_holding(table, address - 1))) {
         const Object *object = whole_object(machine, know_range(machine, *range), source);
         return pointer_move(object->pointer, address - object->origin);
     }
-    const void *key = (const void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
-    Word *pointer = map_get(&machine->host_memory->unusual_addresses, key);
-    if (!pointer) {
-        pointer = NEW(machine->context, Word);
-        *pointer = resolve_unusual_address(machine, source, address);
-        map_put(machine->context, &machine->host_memory->unusual_addresses, key, pointer);
+    return remember_address(machine, address, resolve_unusual_address(machine, source, address));
+}
+
+Value pointers_near_origins(const Machine *machine, Value pointers, Value origins, Threads threads)
+{
+    const bool is_uniform = pointers.spread == UNIFORM;
+    const Word uniform = is_uniform ? pointers.words[0] : 0;
+    pointers.spread = VARYING;
+    FOR_THREADS (thread, threads) {
+        const Word origin = value_at(origins, thread),
+                   address = is_uniform ? uniform : pointers.words[thread];
+        const Object *object = pointer_region(machine, origin)->object;
+        pointers.words[thread] = object && object->host_buffer && address
+                                     ? pointer_move(origin, address - pointer_to_number(machine, origin))
+                                     : address;
     }
-    return *pointer;
+    return pointers;
 }
 
 void pointers_from_addresses(Machine *machine, const Expression *source, Value pointers, Threads threads)
@@ -194,7 +237,13 @@ void replace_likely_pointer(const Machine *machine, unsigned char *bytes)
 static Word address_of(const Machine *machine, Word pointer)
 {
     const Object *object = pointer_region(machine, pointer)->object;
-    return object && object->host_buffer ? pointer_to_number(machine, pointer) : pointer;
+    if (!object || !object->host_buffer)
+        return pointer;
+    const Word address = pointer_to_number(machine, pointer);
+    /* The address of one that lies outside its buffer would not lead back there. */
+    if ((uint64_t)pointer_offset(pointer) > object->size && address)
+        remember_address(machine, address, pointer);
+    return address;
 }
 
 static void replace_pointers(const Machine *machine, const Type *type, unsigned char *bytes, bool is_in_union)

@@ -20,6 +20,9 @@ Word host_memory_argument(const Machine *machine, size_t parameter);
 /* Gives bounds to the real addresses among `pointers`, in place. `source` is the load or cast that made them.
  */
 void pointers_from_addresses(Machine *machine, const Expression *source, Value pointers, Threads threads);
+/* Gives each real address among `pointers` the bounds of its origin, where that is in a buffer. The result
+ * may be in place. */
+Value pointers_near_origins(const Machine *machine, Value pointers, Value origins, Threads threads);
 /* A copy in scratch of a value that holds pointers, as a buffer is to hold it. */
 Value value_with_addresses(Machine *machine, const Type *type, Value value, Threads threads);
 /* For a word that may be a pointer or any other data. It is taken for a pointer only if it names one of this

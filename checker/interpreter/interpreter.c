@@ -59,7 +59,7 @@ static void number_threads(Machine *machine)
 /* What a first look at the whole module tells of its pointers. */
 typedef struct {
     Machine *machine;
-    bool casts_away_const;
+    bool casts_away_const, makes_integers;
     bool makes_pointers; /* from memory or from integers, so that they may lead into any buffer */
 } PointerUses;
 
@@ -77,6 +77,7 @@ static void note_pointer_use(Expression *expression, void *data)
     } else if (expression->kind == EXPRESSION_CONVERT || expression->kind == EXPRESSION_BITCAST) {
         const Type *from = expression->operands[0]->type;
         uses->makes_pointers |= is_pointer && from->kind != TYPE_POINTER;
+        uses->makes_integers |= from->kind == TYPE_POINTER && type_is_integer(expression->type);
         uses->casts_away_const |= points_to_const(from) && !points_to_const(expression->type) &&
                                   expression->type->kind != TYPE_BOOL;
     }
@@ -229,6 +230,8 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
     number_threads(machine);
     PointerUses uses = {.machine = machine};
     visit_module(module, &(Visitor){.expression = note_pointer_use, .data = &uses});
+    machine->follows_origins =
+        launch->host_buffers && options->sanitize && uses.makes_integers && uses.makes_pointers;
     if (launch->host_buffers)
         host_memory_start(machine, uses.casts_away_const || uses.makes_pointers);
     add_tables(machine);

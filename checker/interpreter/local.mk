@@ -13,6 +13,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/machine.h \
 	checker/interpreter/memory.c \
 	checker/interpreter/memory.h \
+	checker/interpreter/origins.c \
+	checker/interpreter/origins.h \
 	checker/interpreter/printing.c \
 	checker/interpreter/profile.c \
 	checker/interpreter/profile.h \

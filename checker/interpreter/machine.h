@@ -26,7 +26,7 @@ typedef struct {
     struct ProfiledArray *profiled;
     const HostBuffer *host_buffer; /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
     const Variable *alias; /* another parameter or pointer that leads to some of the same bytes, or NULL */
-    bool has_held_pointers;
+    bool has_held_pointers, has_held_unaligned_pointers;
     bool is_unnamed; /* It was reached through a pointer in memory, and `variable` is made up. */
 } Object;
 
@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     Object *object;
     Value value;
+    Word *origins; /* by thread, for an integer that may be an address; see origins.h */
     bool is_addressed;
     uint32_t holder_count; /* the threads that declared it; no others can use it */
     bool *unwritten;       /* by thread; meaningful while `has_unwritten` */
@@ -93,7 +94,7 @@ typedef struct {
     Map reported_lines;
     LIST_OF(struct HarmlessRace *) harmless_races;
     Text output;
-    bool has_stopped;
+    bool follows_origins, has_stopped;
 
     /* The block that is running. */
     uint64_t block_number;

@@ -34,6 +34,11 @@ Word memory_add_region(Machine *machine, Region region)
     return ((machine->first_region + number) << POINTER_OFFSET_BITS) + POINTER_BIAS;
 }
 
+bool memory_has_spare_regions(const Machine *machine)
+{
+    return machine->regions.count < MEMBER_REGION_LIMIT;
+}
+
 const Type *buffer_type(Context *context, const Type *pointer)
 {
     const Type *element = pointer->element;
@@ -98,7 +103,7 @@ Word pointer_narrow(Machine *machine, Word pointer, const Type *array)
     const unsigned char *key = outer->object->bytes + offset;
     Word *narrowed = map_get(known, key);
     if (!narrowed) {
-        if (machine->regions.count >= MEMBER_REGION_LIMIT)
+        if (!memory_has_spare_regions(machine))
             return pointer;
         narrowed = NEW(machine->context, Word);
         *narrowed =
@@ -209,8 +214,9 @@ static void expose_pointers(const Machine *machine, const Batch *batch)
         return;
     FOR_THREADS (thread, batch->threads) {
         const uint64_t start = batch_offset(batch, thread), end = start + batch->access->type->size;
-        for (uint64_t offset = start - start % sizeof(Word);
-             offset < end && offset + sizeof(Word) <= object->size; offset += sizeof(Word))
+        const uint64_t step = object->has_held_unaligned_pointers ? 1 : sizeof(Word);
+        const uint64_t first = start < sizeof(Word) ? 0 : align_up(start - (sizeof(Word) - 1), step);
+        for (uint64_t offset = first; offset < end && offset + sizeof(Word) <= object->size; offset += step)
             replace_likely_pointer(machine, object->bytes + thread * object->stride + offset);
     }
 }
@@ -326,6 +332,20 @@ static void store_packed(const Batch *batch, Value value, bool *is_new)
     }
 }
 
+static bool has_unaligned_pointer(const Type *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return has_unaligned_pointer(type->element) ||
+               (type->element->size % sizeof(Word) && type_contains(type, TYPE_POINTER));
+    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
+        const Field *field = &type->fields.items[index];
+        if (type_contains(field->type, TYPE_POINTER) &&
+            (field->offset % sizeof(Word) || has_unaligned_pointer(field->type)))
+            return true;
+    }
+    return false;
+}
+
 void memory_store(Machine *machine, const Access *access, Value value, Threads threads)
 {
     if (access->type->kind == TYPE_VECTOR && !value.is_packed) {
@@ -337,6 +357,8 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
     bool *is_new = scratch_take(&machine->scratch, sizeof *is_new);
     for (Batch batch; next_batch(machine, access, &threads, &batch);) {
         batch.object->has_held_pointers |= has_pointers;
+        batch.object->has_held_unaligned_pointers |=
+            has_pointers && (batch.address_bits % sizeof(Word) || has_unaligned_pointer(access->type));
         const Value stored = has_pointers && batch.object->host_buffer
                                  ? value_with_addresses(machine, access->type, value, batch.threads)
                                  : value;

@@ -47,6 +47,8 @@ Word pointer_narrow(Machine *machine, Word pointer, const Type *array);
 void memory_start(Machine *machine);
 /* Returns the pointer to the first byte of the region's object. */
 Word memory_add_region(Machine *machine, Region region);
+/* Whether a region may still be spent on narrowing a pointer. */
+bool memory_has_spare_regions(const Machine *machine);
 /* The type of the buffer that a pointer of this type leads into. */
 const Type *buffer_type(Context *context, const Type *pointer);
 bool points_to_const(const Type *type);

@@ -7,6 +7,7 @@
  * The run_ functions return whether some of their threads are still in the middle of a jump.
  */
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/origins.h"
 #include "ir/query.h"
 
 static bool run_block(Machine *machine, const Block *block, Threads threads);
@@ -118,6 +119,7 @@ void machine_declare(Machine *machine, const Variable *variable, const Value *va
 {
     Binding *binding = binding_of(machine, variable);
     binding->holder_count = threads.count;
+    origins_assign(machine, variable, NULL, threads);
     if (value)
         initialize(machine, variable, *value, threads);
     else
@@ -191,13 +193,15 @@ static const Expression *repeated_target(const Statement *store)
     return span_equal(part->span, store->target->span) && expression_equal(part, store->target) ? part : NULL;
 }
 
-/* The load, if the statement is a step of memcpy() that moves numbers from memory. */
+/* The load, if the statement is a step of memcpy() that moves a number from memory. Structs and vectors are
+ * copied as in any assignment. */
 static const Expression *memcpy_source(const Machine *machine, const Statement *statement)
 {
     const Expression *load =
         statement->value->kind == EXPRESSION_BITCAST ? statement->value->operands[0] : statement->value;
-    if (load->kind != EXPRESSION_LOAD || load->purpose != LOAD_FOR_MEMCPY ||
-        type_contains(load->type, TYPE_POINTER) || type_contains(statement->target->type, TYPE_POINTER))
+    if (load->kind != EXPRESSION_LOAD || load->purpose != LOAD_FOR_MEMCPY || !type_is_scalar(load->type) ||
+        !type_is_scalar(statement->target->type) || load->type->kind == TYPE_POINTER ||
+        statement->target->type->kind == TYPE_POINTER)
         return NULL;
     const Variable *variable = expression_variable(load);
     return !variable || machine->bindings[variable->serial].object ? load : NULL;
@@ -209,7 +213,9 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
     Binding *binding =
         target->kind == EXPRESSION_VARIABLE ? &machine->bindings[target->variable->serial] : NULL;
     if (binding && !binding->object) {
-        set_column(machine, binding, perform(machine, statement->value, threads), threads);
+        const Value value = perform(machine, statement->value, threads);
+        origins_assign(machine, target->variable, statement->value, threads);
+        set_column(machine, binding, value, threads);
         return;
     }
     Access access = {ACCESS_WRITE, target, target->type, machine_locate(machine, target, threads),
@@ -234,6 +240,7 @@ static void declare(Machine *machine, const Statement *statement, Threads thread
     binding_of(machine, statement->variable); /* its own initialiser may take its address */
     Value value = statement->value ? perform(machine, statement->value, threads) : (Value){0};
     machine_declare(machine, statement->variable, statement->value ? &value : NULL, threads);
+    origins_assign(machine, statement->variable, statement->value, threads);
 }
 
 /* ---- Control flow ---- */

@@ -170,6 +170,13 @@ static void view_overruns_into_neighbour(void)
     EXPECT(neighbours[COUNT] == 0);
 }
 
+static void view_overruns_overlapping_slice(void)
+{
+    wrap(neighbours, COUNT);
+    wrap(neighbours + COUNT - 2, COUNT);
+    note(faulty_add_to_view(device, all, view_of(neighbours, COUNT), 1));
+}
+
 static void view_of_freed_neighbour(void)
 {
     wrap(neighbours, COUNT);
@@ -348,6 +355,7 @@ int main(int count, char **words)
         SCENARIO(view_overruns_into_neighbour),
         SCENARIO(view_of_freed_neighbour),
         SCENARIO(view_of_no_buffer),
+        SCENARIO(view_overruns_overlapping_slice),
         SCENARIO(one_based),
         SCENARIO(one_based_at_zero),
         SCENARIO(address_as_integer),

@@ -75,6 +75,7 @@ def test_a_correct_program_is_clean(checked, scenario, device):
         ("address_as_integer", "out-of-bounds", "integer", "[8]"),
         ("freed_and_untouched", "use-after-free", "parameter", "has freed as 'out'"),
         ("slice_held_in_a_struct", "out-of-bounds", "held", "'out' has 7 elements"),
+        ("view_overruns_overlapping_slice", "out-of-bounds", "view", "[8]"),
         ("stale_shared_pointer", "out-of-bounds", "stale", "of an earlier launch"),
         ("in_place_shifted", "race", "shift", "'out' and 'in' share memory"),
         ("overlapping_out_of_step", "race", "shift", "writes 'out[0]' while thread 1"),
@@ -209,6 +210,7 @@ int main(void)
 TYPES = """
 #define T threadIdx.x
 struct padded { char tag; double value; };
+struct __attribute__((packed)) tight { char tag; char *to; };
 struct bits { unsigned low : 3, high : 9; };
 __device__ const int table[4] = {0, 1, 2, 3};
 """
@@ -226,6 +228,19 @@ __device__ const int table[4] = {0, 1, 2, 3};
         ("((const int **)m)[T] = table + T;", "out[T] = *((const int **)m)[T];", None),
         ("if (T) ((int *)m)[T] = T;", "memcpy(out + T, m + 4 * T, 4);", "uninitialized-read"),
         ("((const int **)m)[T] = table + T;", "out[T] = ((const int **)m)[T][1];", "out-of-bounds"),
+        ("m[T] = T;", "size_t far = (size_t)m - 40000; out[T] = ((char *)far)[40000 + T];", None),
+        ("m[T] = T;", "size_t gap = (size_t)out - (size_t)m; ((int *)((size_t)m + gap))[T] = m[T];", None),
+        (
+            "padded *p = (padded *)m + 2 * T; p->tag = 1; p->value = T; memcpy(p + 1, p, sizeof *p);",
+            "out[T] = ((padded *)m)[2 * T + 1].value;",
+            None,
+        ),
+        (
+            "m[128 + T] = T; tight t; t.tag = 1; t.to = m + 128 + T; memcpy(m + 16 * T, &t, sizeof t);",
+            "out[T] = *((tight *)(m + 16 * T))->to;",
+            None,
+        ),
+        ("m[T] = T;", "size_t row = (size_t)m; row += (char *)out - m; ((int *)row)[T] = 1;", "out-of-bounds"),
         ("m[T] = 1;", "assert(m[T] == 2);", "assertion"),
     ],
 )
