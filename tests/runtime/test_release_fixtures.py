@@ -48,7 +48,9 @@ def test_an_old_object_and_host_still_run(old_host, device):
 
 def test_the_sources_in_an_old_object_still_compile(installed, tmp_path):
     require("x86-64", "z3")
-    host = installed.link(tmp_path / "host", FORMAT_2 / "host.c", FORMAT_2 / "frozen.o", package="kcc-compiler")
+    host = installed.link(
+        tmp_path / "host", FORMAT_2 / "host.c", FORMAT_2 / "frozen.o", package="kcc-compiler"
+    )
     assert call(host, env={"KCC_DEVICE": ""}, cwd=tmp_path).stdout.splitlines() == [
         "status 0, last 8",
         "status 0, last 8",

@@ -155,7 +155,8 @@ def test_a_forked_child_has_a_document_of_its_own(checked, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("KCC_DIAGNOSTICS", "xml"), ("KCC_DIAGNOSTICS", "json:/no/such/folder"), ("KCC_MAX_STEPS", "many")]
+    ("name", "value"),
+    [("KCC_DIAGNOSTICS", "xml"), ("KCC_DIAGNOSTICS", "json:/no/such/folder"), ("KCC_MAX_STEPS", "many")],
 )
 def test_a_wrong_setting_is_named(checked, name, value):
     assert name in call(checked, "views", env={**SANITIZE, name: value}, status=2).stdout
@@ -181,7 +182,16 @@ def test_the_profile_device_prints_each_launch(checked):
 
 @pytest.mark.parametrize("how", [{"env": SANITIZE}, {"words": ["--device=sanitize"]}])
 def test_kcc_run_takes_the_device(how):
-    words = ["run", SAMPLES / "vector_add.k", "--grid=1", "--block=4", "a=iota:3", "b=iota:4", "sum=zeros:4", "n=4"]
+    words = [
+        "run",
+        SAMPLES / "vector_add.k",
+        "--grid=1",
+        "--block=4",
+        "a=iota:3",
+        "b=iota:4",
+        "sum=zeros:4",
+        "n=4",
+    ]
     result = kcc(*words, *how.get("words", []), env=how.get("env", {}), status=1)
     assert "'a[3]'" in result.stderr
 
@@ -240,7 +250,11 @@ __device__ const int table[4] = {0, 1, 2, 3};
             "out[T] = *((tight *)(m + 16 * T))->to;",
             None,
         ),
-        ("m[T] = T;", "size_t row = (size_t)m; row += (char *)out - m; ((int *)row)[T] = 1;", "out-of-bounds"),
+        (
+            "m[T] = T;",
+            "size_t row = (size_t)m; row += (char *)out - m; ((int *)row)[T] = 1;",
+            "out-of-bounds",
+        ),
         ("m[T] = 1;", "assert(m[T] == 2);", "assertion"),
     ],
 )
@@ -250,7 +264,9 @@ def test_what_one_launch_leaves_for_the_next(installed, tmp_path, first, second,
     (tmp_path / "steps.cu").write_text(TYPES + kernels)
     (tmp_path / "main.c").write_text(TWO_STEPS)
     kcc("-c", "-g", "-target=llvm", "-mcpu=native", "steps.cu", "--header=steps.h", cwd=tmp_path)
-    program = installed.link_checkable(tmp_path / "main", tmp_path / "main.c", tmp_path / "steps.o", f"-I{HERE}")
+    program = installed.link_checkable(
+        tmp_path / "main", tmp_path / "main.c", tmp_path / "steps.o", f"-I{HERE}"
+    )
     result = call(program, env=SANITIZE, status=1 if fault else 0)
     assert {name for _, name, _ in findings(result.stderr)} == ({fault} if fault else set())
     assert fault or result.stdout == "0 1 2 3" == call(program, env={**SANITIZE, "KCC_DEVICE": "cpu"}).stdout
@@ -278,7 +294,12 @@ def test_the_radix_sort_is_clean(installed, tmp_path):
     [
         ("= digit;\n    barrier();", "= digit;", "race", "rank += digits"),
         ("+ rank] = key", "+ rank + 1] = key", "out-of-bounds", "sorted[starts"),
-        ("        if (index < length)\n", "        if (index + 1 < length)\n", "uninitialized-read", "sorted[starts"),
+        (
+            "        if (index < length)\n",
+            "        if (index + 1 < length)\n",
+            "uninitialized-read",
+            "sorted[starts",
+        ),
         ("uint rank = 0;", "uint rank;", "uninitialized-read", "rank += digits"),
     ],
 )
