@@ -128,11 +128,9 @@ void host_buffer_free(HostBuffers *table, HostBuffer *buffer)
     remove_buffer(table, buffer);
     buffer->is_freed = true;
     buffer->unwritten = NULL;
-    /* Mapping nothing over it returns its memory to the system, and keeps its addresses from being used
-     * again. */
+    /* The memory goes back to the system, but the mapping stays, so that its addresses are not used again. */
     if (!buffer->is_borrowed && buffer->size >= LARGE_BYTES)
-        (void)mmap(buffer->bytes - LARGE_MARGIN, allocation_size(buffer), PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+        madvise(buffer->bytes - LARGE_MARGIN, allocation_size(buffer), MADV_DONTNEED);
 
     const HostBuffer **oldest = &table->freed[table->freed_count++ % REMEMBERED_FREES];
     if (*oldest && !(*oldest)->is_borrowed)

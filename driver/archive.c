@@ -48,8 +48,9 @@ static Text take_record(Context *context, const unsigned char **next, const unsi
     size_t length = 0;
     for (; *next < end && **next >= '0' && **next <= '9' && length <= (size_t)(end - *next); ++*next)
         length = 10 * length + (size_t)(**next - '0');
-    if (*next == end || *(*next)++ != ':' || length > (size_t)(end - *next))
+    if (*next == end || **next != ':' || length >= (size_t)(end - *next))
         refuse_damage(context);
+    ++*next;
     const Text record = {context_copy_text(context, (const char *)*next, length), length, 0};
     *next += length;
     return record;
