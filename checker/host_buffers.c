@@ -123,14 +123,22 @@ HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_
     return NULL;
 }
 
+/* Returns the memory to the system, and keeps its addresses from being used again. An inaccessible mapping is
+ * better than an emptied one, which still counts against the memory that the system has promised, but it can
+ * fail. */
+static void keep_only_addresses(void *mapping, size_t size)
+{
+    if (mmap(mapping, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
+        madvise(mapping, size, MADV_DONTNEED);
+}
+
 void host_buffer_free(HostBuffers *table, HostBuffer *buffer)
 {
     remove_buffer(table, buffer);
     buffer->is_freed = true;
     buffer->unwritten = NULL;
-    /* The memory goes back to the system, but the mapping stays, so that its addresses are not used again. */
     if (!buffer->is_borrowed && buffer->size >= LARGE_BYTES)
-        madvise(buffer->bytes - LARGE_MARGIN, allocation_size(buffer), MADV_DONTNEED);
+        keep_only_addresses(buffer->bytes - LARGE_MARGIN, allocation_size(buffer));
 
     const HostBuffer **oldest = &table->freed[table->freed_count++ % REMEMBERED_FREES];
     if (*oldest && !(*oldest)->is_borrowed)
