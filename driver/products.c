@@ -62,7 +62,7 @@ static void add_sources(const Compilation *compilation, kcc_image *image)
     image->source_archive_size = archive.length;
 }
 
-bool compile_into_image(Module *module, kcc_image *image)
+static bool add_code(Module *module, kcc_image *image)
 {
     if (module->settings->target == TARGET_LLVM) {
         add_cpu_metadata(module, image);
@@ -73,8 +73,14 @@ bool compile_into_image(Module *module, kcc_image *image)
         *(module->settings->target == TARGET_CUDA ? &image->cuda_source : &image->opencl_source) =
             source.bytes;
     }
-    seal_image(image);
     return !diagnostics_error_count(module->context);
+}
+
+bool compile_into_image(Module *module, kcc_image *image)
+{
+    const bool is_done = add_code(module, image);
+    seal_image(image);
+    return is_done;
 }
 
 static bool wants(const Compilation *compilation, Target target)
@@ -104,7 +110,7 @@ bool compile_image(Compilation *compilation, kcc_image *image)
         if (!wants(compilation, target))
             continue;
         Module *module = compile_lowered_module(compilation, target);
-        if (!module || !compile_into_image(module, image))
+        if (!module || !add_code(module, image))
             return false;
     }
     add_sources(compilation, image);
@@ -128,7 +134,7 @@ static bool compile_gpu_source(Compilation *compilation, Target target, kcc_imag
     if (!wants(compilation, target))
         return true;
     Module *module = compile_lowered_module(compilation, target);
-    if (module && compile_into_image(module, image))
+    if (module && add_code(module, image))
         return true;
     diagnostic_note(compilation->context, LIST_LAST(&context_diagnostics(compilation->context)->list),
                     NO_SPAN,
