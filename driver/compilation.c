@@ -38,8 +38,7 @@ bool compilation_set_source(Compilation *compilation, const char *path, const ch
     else if (error)
         diagnose(context, DIAGNOSTIC_FILE_ACCESS, NO_SPAN, "cannot read '%s': %s", path, strerror(error));
 
-    compilation->source.path =
-        strcmp(path, "-") == 0 ? "<stdin>" : context_copy_text(context, path, strlen(path));
+    compilation->source.path = strcmp(path, "-") == 0 ? "<stdin>" : context_copy_string(context, path);
     if (!compilation->source.files)
         compilation->source.files = NEW(context, FileSet);
     compilation->source.text = text_string(&contents);

@@ -88,7 +88,7 @@ const Option *option_take(OptionReader *reader, const Option *table, size_t coun
             rest = reader->words[reader->next++];
         if (!*rest && needs_value)
             diagnose_fatal(reader->context, DIAGNOSTIC_USAGE, NO_SPAN, "%s needs a value", option->name);
-        *value = context_copy_text(reader->context, rest, strlen(rest));
+        *value = context_copy_string(reader->context, rest);
         return option;
     }
     return NULL;

@@ -238,11 +238,6 @@ static const Diagnostic *best_finding(const Trial *trial)
     return best;
 }
 
-static const char *copy_string(Context *context, const char *text)
-{
-    return context_copy_text(context, text, strlen(text));
-}
-
 /* Copies the trial's best finding into the module's context. It runs under the guard of the trial's context,
  * where it allocates too. */
 static void keep_refutation(void *data)
@@ -257,17 +252,17 @@ static void keep_refutation(void *data)
     *refutation = (Refutation){.finding = {.kind = finding->kind,
                                            .level = finding->level,
                                            .span = finding->span,
-                                           .message = copy_string(context, finding->message)}};
+                                           .message = context_copy_string(context, finding->message)}};
     for (size_t i = 0; i < finding->notes.count; i++)
-        LIST_PUSH(
-            context, &refutation->finding.notes,
-            (Note){finding->notes.items[i].span, copy_string(context, finding->notes.items[i].message)});
+        LIST_PUSH(context, &refutation->finding.notes,
+                  (Note){finding->notes.items[i].span,
+                         context_copy_string(context, finding->notes.items[i].message)});
     refutation->assignments = trial_assignments(context, trial);
     refutation->was_cut_short = diagnostics_hold(trial->context, DIAGNOSTIC_STEP_LIMIT);
     memcpy(refutation->grid, witness->grid, sizeof witness->grid);
     memcpy(refutation->block, witness->block, sizeof witness->block);
     if (witness->counters && is_at_witness(trial, finding))
-        refutation->counters = copy_string(context, witness->counters);
+        refutation->counters = context_copy_string(context, witness->counters);
 }
 
 /* Whether the launch reached past a buffer that can still grow. One that is too large keeps its old size. */

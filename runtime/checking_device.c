@@ -205,7 +205,7 @@ static kcc_status fill_buffer(const kcc_buffer *buffer, const void *pattern, siz
 
 static kcc_status compile_sources(const kcc_image *image, ByteRange *metadata, void **handle)
 {
-    if (image->version < KCC_IMAGE_VERSION_WITH_SOURCES || !image->source_archive)
+    if (!image_has_sources(image))
         return runtime_fail(
             KCC_ERROR_IMAGE,
             "the object does not carry its sources, which this device needs: rebuild it with 'kcc -c -g'");

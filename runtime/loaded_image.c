@@ -71,8 +71,7 @@ static kcc_status build_image(kcc_device *device, const kcc_image *image, Loaded
     ByteRange payload;
     void *handle = NULL;
     TRY(backend->payload(image, &payload, &handle));
-    if (!backend->interprets && image->version >= KCC_IMAGE_VERSION_WITH_SOURCES && image->source_archive &&
-        !has_code(image))
+    if (!backend->interprets && image_has_sources(image) && !has_code(image))
         return runtime_fail(
             KCC_ERROR_IMAGE,
             "the image was compiled with --sanitize, so only the sanitize and profile devices can run it");

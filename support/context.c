@@ -176,6 +176,11 @@ char *context_copy_text(Context *context, const char *text, size_t length)
     return copy;
 }
 
+char *context_copy_string(Context *context, const char *string)
+{
+    return context_copy_text(context, string, strlen(string));
+}
+
 char *context_format_list(Context *context, const char *format, va_list arguments)
 {
     char brief[256];

@@ -43,6 +43,7 @@ void *context_allocate(Context *context, size_t count, size_t size) __attribute_
 #define NEW_ARRAY(context, T, count) ((T *)context_allocate(context, count, sizeof(T)))
 
 char *context_copy_text(Context *context, const char *text, size_t length);
+char *context_copy_string(Context *context, const char *string);
 char *context_format(Context *context, const char *format, ...) PRINTF_LIKE(2);
 char *context_format_list(Context *context, const char *format, va_list arguments);
 

@@ -113,7 +113,7 @@ void diagnostic_import(Context *context, Context *origin, const Diagnostic *diag
 {
     Diagnostic *copy =
         record(context, diagnostic->kind, diagnostic->level, span_import(context, origin, diagnostic->span),
-               context_format(context, "%s", diagnostic->message));
+               context_copy_string(context, diagnostic->message));
     for (size_t i = 0; i < diagnostic->notes.count; i++)
         diagnostic_note(context, copy, span_import(context, origin, diagnostic->notes.items[i].span), "%s",
                         diagnostic->notes.items[i].message);

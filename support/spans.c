@@ -52,11 +52,6 @@ void sources_borrow(Context *context, Context *lender)
         *LIST_PUSH(context, &sources->files, NEW(context, SourceFile)) = *lent->files.items[i];
 }
 
-static const char *copy_string(Context *context, const char *text)
-{
-    return context_copy_text(context, text, strlen(text));
-}
-
 static uint32_t import_file(Context *context, Context *origin, const SourceFile *file)
 {
     const Span included_from = span_import(context, origin, file->included_from);
@@ -67,11 +62,12 @@ static uint32_t import_file(Context *context, Context *origin, const SourceFile 
             span_equal(known->included_from, included_from))
             return number;
     }
-    const uint32_t number = source_add_file(context, copy_string(context, file->path),
-                                            copy_string(context, file->text), file->length, included_from);
+    const uint32_t number =
+        source_add_file(context, context_copy_string(context, file->path),
+                        context_copy_string(context, file->text), file->length, included_from);
     for (size_t i = 0; i < file->line_marks.count; i++) {
         LineMark mark = file->line_marks.items[i];
-        mark.path = copy_string(context, mark.path);
+        mark.path = context_copy_string(context, mark.path);
         source_add_line_mark(context, number, mark);
     }
     return number;

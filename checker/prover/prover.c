@@ -96,7 +96,7 @@ static void explain_failure(void *data)
 
 static const char *keep_text(Context *context, const char *text)
 {
-    return text ? context_copy_text(context, text, strlen(text)) : NULL;
+    return text ? context_copy_string(context, text) : NULL;
 }
 
 typedef struct {

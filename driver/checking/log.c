@@ -52,7 +52,7 @@ void log_open(FindingLog *log, Context *errors)
     if (colon && !(log->file = fopen(colon + 1, "we")))
         diagnose_fatal(errors, DIAGNOSTIC_USAGE, NO_SPAN,
                        "cannot write '%s', which KCC_DIAGNOSTICS names: %s", colon + 1, strerror(errno));
-    log->path = colon ? context_format(log->context, "%s", colon + 1) : NULL;
+    log->path = colon ? context_copy_string(log->context, colon + 1) : NULL;
     log->process = getpid();
     if (has_document(log)) {
         Text empty = {0};

@@ -23,7 +23,7 @@ static void require(const DeviceRun *state, kcc_status status)
     if (status == KCC_OK)
         return;
     const DiagnosticKind kind = status == KCC_ERROR_ASSERTION ? DIAGNOSTIC_ASSERTION : DIAGNOSTIC_LAUNCH;
-    char *rest = context_format(state->context, "%s", kcc_last_error());
+    char *rest = context_copy_string(state->context, kcc_last_error());
     Diagnostic *error = diagnose(state->context, kind, NO_SPAN, "%s", strsep(&rest, "\n"));
     /* The lines that follow are a compiler's log. */
     for (const char *line; (line = strsep(&rest, "\n"));)

@@ -128,7 +128,7 @@ const char *number_text(Context *context, const Elements *elements, uint64_t ind
         if (read_real(text, type, &again) && again.bits == value.bits)
             break;
     }
-    return context_copy_text(context, text, strlen(text));
+    return context_copy_string(context, text);
 }
 
 const char *pattern_text(Context *context, const Pattern *pattern)

@@ -7,6 +7,7 @@
 #define KCC_RUNTIME_FORMAT_IMAGE_H
 
 #include <kcc/runtime.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* An image bears the lowest version that has all its members, so that older runtimes can still launch it. */
@@ -63,5 +64,10 @@ struct kcc_image {
     const unsigned char *source_archive;
     uint64_t source_archive_size;
 };
+
+static inline bool image_has_sources(const kcc_image *image)
+{
+    return image->version >= KCC_IMAGE_VERSION_WITH_SOURCES && image->source_archive;
+}
 
 #endif

@@ -56,7 +56,7 @@ static bool lists(const char *list, char separator, const char *word)
 
 static const char *keep_message(Context *context, const Llvm *llvm, char *message)
 {
-    const char *copy = context_format(context, "%s", message);
+    const char *copy = context_copy_string(context, message);
     llvm->DisposeMessage(message);
     return copy;
 }
