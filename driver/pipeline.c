@@ -59,6 +59,7 @@ static const PipelineStage common_stages[] = {
 /* The stages that decide what a host can see of one target's code: shared scratch, implicit parameters and
  * the kernels' names. The metadata is packed after them. */
 static const PipelineStage target_stages[] = {
+    {"memory-model",     strengthen_memory_model,   ALWAYS, .needs = FORM_SPACES, .gives = FORM_STRONG_MEMORY},
     /* The CPU back end takes all control around a barrier to be uniform, even if it can never run. */
     {"uniform-barriers", repair_barriers,           CPU,    .needs = FORM_SPACES},
     {"refusals",         refuse_unsupported,        SOURCE, .gives = FORM_SUPPORTED},

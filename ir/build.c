@@ -284,7 +284,29 @@ Expression *ir_builtin(Module *module, Builtin builtin, const Type *type, Span s
 {
     Expression *expression = ir_expression(module, EXPRESSION_BUILTIN, type, span, operand_count, operands);
     expression->builtin = builtin;
+    expression->memory = (MemorySemantics){
+        .fenced = FENCES_BOTH, .order = builtin_row(builtin)->effect == EFFECT_FENCE ? ORDER_BOTH : 0};
     return expression;
+}
+
+Expression *ir_for_lanes(Module *module, Expression *call, LaneRule rule, Expression *mask)
+{
+    call->lane_rule = rule;
+    if (!warp_has_mask(call))
+        return call;
+    Expression **operands = NEW_ARRAY(module->context, Expression *, call->operand_count + 1);
+    for (uint32_t index = 0; index < call->operand_count; index++)
+        operands[index] = call->operands[index];
+    operands[call->operand_count++] = mask ? mask : ir_full_mask(module, call->span);
+    call->operands = operands;
+    return call;
+}
+
+Expression *ir_full_mask(Module *module, Span span)
+{
+    Expression *mask = ir_integer(module, type_scalar(TYPE_UINT), UINT32_MAX, span);
+    mask->is_hexadecimal = true;
+    return mask;
 }
 
 Expression *ir_call(Module *module, Function *callee, Span span, Expression *const *arguments)

@@ -48,8 +48,14 @@ Expression *ir_convert(Module *module, Expression *value, const Type *type);
 Expression *ir_bitcast(Module *module, Expression *value, const Type *type);
 /* One lane of a vector value, read directly where the value is a load. A scalar is its own lane. */
 Expression *ir_lane(Module *module, Expression *value, unsigned lane);
+/* The builtin has the semantics of .k: whole warps, both spaces fenced, and atomics relaxed and device-wide.
+ */
 Expression *ir_builtin(Module *module, Builtin builtin, const Type *type, Span span, size_t operand_count,
                        Expression *const *operands);
+/* Gives a new warp operation its rule, and returns it. If the rule takes a mask, NULL stands for a full one.
+ */
+Expression *ir_for_lanes(Module *module, Expression *call, LaneRule rule, Expression *mask);
+Expression *ir_full_mask(Module *module, Span span);
 Expression *ir_call(Module *module, Function *callee, Span span, Expression *const *arguments);
 
 /* The thread's number within its block (x fastest) and the block's thread count, as uint. They use

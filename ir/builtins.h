@@ -19,8 +19,9 @@ typedef enum {
     EFFECT_PURE,    /* a function of its operands, lane by lane on vectors; may stand anywhere */
     EFFECT_ATOMIC,  /* reads and writes what its first operand points to; the result varies */
     EFFECT_BARRIER, /* the whole block must reach it; orders memory; any result is uniform */
-    EFFECT_WARP,    /* the whole warp must reach it */
+    EFFECT_WARP,    /* several lanes of a warp take part: see LaneRule */
     EFFECT_FENCE,   /* orders this thread's own accesses */
+    EFFECT_COPY,    /* says when an asynchronous copy is in flight; a back end finishes each copy at once */
     EFFECT_OUTPUT,  /* prints a message on the host */
     EFFECT_PROMISE, /* tells the analyses something and generates no code */
 } BuiltinEffect;
@@ -49,6 +50,11 @@ const BuiltinRow *builtin_row(Builtin builtin);
 static inline bool builtin_is_shuffle(Builtin builtin)
 {
     return builtin >= BUILTIN_WARP_SHUFFLE && builtin <= BUILTIN_WARP_SHUFFLE_XOR;
+}
+
+static inline bool builtin_is_reduction(Builtin builtin)
+{
+    return builtin >= BUILTIN_WARP_SUM && builtin <= BUILTIN_WARP_MAX;
 }
 
 #endif

@@ -197,6 +197,32 @@ typedef enum {
     LOAD_FOR_BIT_FIELD, /* to keep the neighbours of the field that is being stored */
 } LoadPurpose;
 
+/* Which lanes take part in a warp operation. A lane that takes no part counts in no vote and no reduction,
+ * and a shuffle from it gives an unset value. A block's last warp may have fewer than 32 lanes. */
+typedef enum {
+    LANES_WHOLE_WARP, /* all 32, so the block must be a multiple of 32 threads */
+    LANES_PRESENT,    /* those that get here together, if lanes reconverge at the end of each construct */
+    /* The last two have a uint mask as an extra, last operand. Each caller must be in its own mask, and the
+     * lanes that it names must come to the same call with the same mask. */
+    LANES_LIVING, /* those that the mask names, less those that have nothing left to do but exit */
+    LANES_NAMED,  /* all that the mask names */
+} LaneRule;
+
+/* The threads for which an atomic is atomic. */
+typedef enum { MEMORY_SCOPE_DEVICE, MEMORY_SCOPE_BLOCK, MEMORY_SCOPE_THREAD } MemoryScope;
+enum { ORDER_ACQUIRE = 1, ORDER_RELEASE = 2, ORDER_BOTH = 3 };
+enum { FENCES_SHARED = 1, FENCES_GLOBAL = 2, FENCES_BOTH = 3 };
+
+/* What the source states of a builtin's part in the memory model. The checkers hold a kernel to exactly this;
+ * a back end may give more. */
+typedef struct {
+    uint8_t fenced;  /* of a barrier, warp barrier or fence: the FENCES_ set of the spaces that it orders */
+    bool is_assumed; /* the source gives a flag, scope or order only at run time, so the strongest stands here
+                      */
+    uint8_t order;   /* of a fence or an atomic: an ORDER_ set, which is empty for a relaxed atomic */
+    MemoryScope scope; /* of an atomic */
+} MemorySemantics;
+
 struct Expression {
     ExpressionKind kind;
     uint32_t operand_count;
@@ -225,7 +251,11 @@ struct Expression {
         };
         Operation operation;
         uint8_t lanes[MAXIMUM_LANES];
-        Builtin builtin;
+        struct {
+            Builtin builtin;
+            LaneRule lane_rule;
+            MemorySemantics memory;
+        };
         Function *callee;
         const unsigned char *bytes; /* as many as the type's size */
     };
@@ -310,7 +340,7 @@ struct Function {
     Name entry;          /* its name in the emitted code; source_name_kernels() may change it from `name` */
     Name source_name;    /* what the user's text calls it, whatever --kernel has renamed it to */
     Footprint footprint; /* set by compute_footprints() */
-    bool had_warp_operations; /* it reached a warp operation before lower_warps() replaced any */
+    bool needs_whole_warps; /* it has a LANES_WHOLE_WARP operation; set by check_barriers() */
 };
 
 typedef struct {

@@ -42,6 +42,20 @@ static void print_typed(IrWriter *writer, const Expression *expression, const ch
     print_operands(writer, expression, "(", ", ", ")");
 }
 
+/* Only what differs from a builtin of .k is shown. */
+static void print_semantics(IrWriter *writer, const Expression *call)
+{
+    static const char *const rules[] = {"", ".present", ".living", ".named"};
+    static const char *const fenced[] = {".no_memory", ".shared", ".global", ""};
+    static const char *const scopes[] = {"", ".block", ".thread"};
+    static const char *const orders[] = {"", ".acquire", ".release", ".acquire_release"};
+    const MemorySemantics memory = call->memory;
+    const bool is_plain_fence = expression_has_effect(call, EFFECT_FENCE) && memory.order == ORDER_BOTH;
+    if (expression_is_action(call))
+        PRINT(writer, "%s%s%s%s%s", rules[call->lane_rule], fenced[memory.fenced], scopes[memory.scope],
+              is_plain_fence ? "" : orders[memory.order], memory.is_assumed ? ".assumed" : "");
+}
+
 static void print_expression(IrWriter *writer, const Expression *expression)
 {
     switch (expression->kind) {
@@ -118,6 +132,7 @@ static void print_expression(IrWriter *writer, const Expression *expression)
         break;
     case EXPRESSION_BUILTIN:
         PRINT(writer, "%s", builtin_row(expression->builtin)->id);
+        print_semantics(writer, expression);
         print_operands(writer, expression, "(", ", ", ")");
         break;
     case EXPRESSION_POST_STEP:

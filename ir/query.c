@@ -1,6 +1,8 @@
 /* Walks over the IR, and small questions about single nodes. */
 #include "ir/query.h"
 
+#include "ir/fold.h"
+
 #include <string.h>
 
 void visit_expression(Expression *expression, const Visitor *visitor)
@@ -68,6 +70,13 @@ bool expression_has_effect(const Expression *expression, BuiltinEffect effect)
 {
     return expression && expression->kind == EXPRESSION_BUILTIN &&
            builtin_row(expression->builtin)->effect == effect;
+}
+
+bool warp_mask_is_full(const Expression *call)
+{
+    Scalar mask;
+    return warp_has_mask(call) && fold_expression(warp_mask(call), NULL, &mask) == FOLD_OK &&
+           mask.bits == UINT32_MAX;
 }
 
 bool expression_is_builtin(const Expression *expression, Builtin builtin)

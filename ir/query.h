@@ -66,6 +66,19 @@ static inline bool variable_is_private(const Variable *variable)
 bool expression_is_action(const Expression *expression);
 bool expression_has_effect(const Expression *expression, BuiltinEffect effect);
 bool expression_is_builtin(const Expression *expression, Builtin builtin);
+
+static inline bool warp_has_mask(const Expression *call)
+{
+    return call->lane_rule >= LANES_LIVING;
+}
+/* A warp operation's mask, or NULL if its rule has none. */
+static inline Expression *warp_mask(const Expression *call)
+{
+    return warp_has_mask(call) ? call->operands[call->operand_count - 1] : NULL;
+}
+/* Whether a warp operation has a mask, and that is a constant which names all 32 lanes. */
+bool warp_mask_is_full(const Expression *call);
+
 /* Whether two trees are the same in all but their spans. */
 bool expression_equal(const Expression *left, const Expression *right);
 /* The variable, if the expression is just a load of one; else NULL. */
@@ -108,7 +121,11 @@ VariableList reachable_variables(Context *context, const Function *root);
 void sort_by_creation(VariableList *variables);
 /* The first builtin with this effect that `root` reaches, or NULL. */
 const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect);
-/* Whether `root` reaches a fence and an atomic, with which threads can order accesses without a barrier. */
+/* The first builtin with an effect that `root` reaches and `is_wanted` accepts, or NULL. */
+const Expression *reachable_builtin(Context *context, const Function *root,
+                                    bool (*is_wanted)(const Expression *call));
+/* Whether `root` reaches an atomic with a fence or an order, by which threads can order accesses without a
+ * barrier. */
 bool reaches_handoff(Context *context, const Function *root);
 FunctionList module_kernels(const Module *module);
 /* Lists in the module exactly what its kernels reach, callees first: for passes that add or drop functions.

@@ -9,8 +9,7 @@ typedef struct {
     Map seen;
     FunctionList functions;
     VariableList variables;
-    BuiltinEffect effect;
-    const Expression *first_with_effect;
+    ExpressionList builtins;
 } Reach;
 
 static void reach_function(Reach *reach, const Function *function);
@@ -28,8 +27,8 @@ static void reach_expression(Expression *expression, void *data)
         reach_function(reach, expression->callee);
     else if (expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_COUNT)
         reach_variable(reach, expression->variable);
-    else if (!reach->first_with_effect && expression_has_effect(expression, reach->effect))
-        reach->first_with_effect = expression;
+    else if (expression->kind == EXPRESSION_BUILTIN && expression_is_action(expression))
+        LIST_PUSH(reach->context, &reach->builtins, expression);
 }
 
 static void reach_function(Reach *reach, const Function *function)
@@ -71,14 +70,33 @@ VariableList reachable_variables(Context *context, const Function *root)
 
 const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect)
 {
-    Reach reach = {.context = context, .effect = effect};
+    Reach reach = {.context = context};
     reach_function(&reach, root);
-    return reach.first_with_effect;
+    for (size_t index = 0; index < reach.builtins.count; index++)
+        if (expression_has_effect(reach.builtins.items[index], effect))
+            return reach.builtins.items[index];
+    return NULL;
+}
+
+const Expression *reachable_builtin(Context *context, const Function *root,
+                                    bool (*is_wanted)(const Expression *call))
+{
+    Reach reach = {.context = context};
+    reach_function(&reach, root);
+    for (size_t index = 0; index < reach.builtins.count; index++)
+        if (is_wanted(reach.builtins.items[index]))
+            return reach.builtins.items[index];
+    return NULL;
+}
+
+static bool has_order(const Expression *call)
+{
+    return call->memory.order != 0;
 }
 
 bool reaches_handoff(Context *context, const Function *root)
 {
-    return reachable_effect(context, root, EFFECT_FENCE) && reachable_effect(context, root, EFFECT_ATOMIC);
+    return reachable_builtin(context, root, has_order) && reachable_effect(context, root, EFFECT_ATOMIC);
 }
 
 FunctionList module_kernels(const Module *module)

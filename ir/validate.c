@@ -118,7 +118,14 @@ static void validate_builtin(const IrValidator *validator, const Expression *exp
     const Type *generic =
         *letter == 'P' || !expression->operand_count ? expression->type : expression->operands[0]->type;
     validator_require(validator, fits_letter(validator, signature[0], expression->type, generic), signature);
-    for (size_t i = 0; i < expression->operand_count; i++) {
+    if (expression->lane_rule != LANES_WHOLE_WARP) {
+        REQUIRE(expression_has_effect(expression, EFFECT_WARP));
+        REQUIRE(!builtin_is_reduction(expression->builtin) ||
+                (type_is_integer(generic) && generic->size == sizeof(uint32_t)));
+    }
+    REQUIRE(!warp_has_mask(expression) ||
+            (expression->operand_count > 0 && warp_mask(expression)->type->kind == TYPE_UINT));
+    for (size_t i = 0; i < expression->operand_count - warp_has_mask(expression); i++) {
         validator_require(validator,
                           *letter != ')' &&
                               fits_letter(validator, *letter, expression->operands[i]->type, generic),

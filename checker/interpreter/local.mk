@@ -25,4 +25,5 @@ libstages_la_SOURCES += \
 	checker/interpreter/traffic.c \
 	checker/interpreter/traffic.h \
 	checker/interpreter/value.c \
-	checker/interpreter/value.h
+	checker/interpreter/value.h \
+	checker/interpreter/warps.c

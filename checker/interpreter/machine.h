@@ -133,6 +133,11 @@ Value machine_locate(Machine *machine, const Expression *place, Threads threads)
 
 /* actions.c */
 Value machine_act(Machine *machine, const Expression *call, Threads threads);
+/* `lanes` are those of one warp that take part. */
+void machine_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes);
+
+/* warps.c */
+void machine_act_as_warps(Machine *machine, const Expression *call, Value result, Threads threads);
 
 /* printing.c */
 void machine_print(Machine *machine, const Expression *call, Threads threads);

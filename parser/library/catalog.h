@@ -80,6 +80,10 @@ struct PendingCall {
     Expression **operands;
     const Type *generic, *result;
     bool has_failed;
+    /* A builder may set these. emit_builtin() gives them to each builtin of the call, in its formulas too. */
+    LaneRule lane_rule;
+    const Expression *mask;        /* reusable(), or NULL for a full one */
+    const MemorySemantics *memory; /* NULL for the default */
 };
 
 /* library.c */

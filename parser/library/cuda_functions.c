@@ -7,10 +7,7 @@ static bool is_half2(const Type *type)
     return type->kind == TYPE_VECTOR && type->count == 2 && type->element->kind == TYPE_HALF;
 }
 
-/* ---- Warps ----
- *
- * A warp operation of the IR is reached by all 32 lanes, which the divergence check proves. Then a mask only
- * says whose values count: a shuffle may ignore it, and a vote keeps the bits that it names. */
+/* ---- Warps ---- */
 
 static bool is_constant(const Expression *value, int64_t wanted)
 {
@@ -18,14 +15,15 @@ static bool is_constant(const Expression *value, int64_t wanted)
     return constant_value(value, &constant) && constant == wanted;
 }
 
-/* Removes the mask from the operands. Gives NULL if it names every lane, as the old spellings do. */
-static Expression *take_mask(PendingCall *call)
+/* Moves the mask from the operands to the call. The old spellings have none, and act on the lanes present. */
+static void take_mask(PendingCall *call)
 {
-    if (!strstr(call->name, "_sync"))
-        return NULL;
+    call->lane_rule = strstr(call->name, "_sync") ? LANES_LIVING : LANES_PRESENT;
+    if (call->lane_rule == LANES_PRESENT || call->count == 0)
+        return;
     Expression *mask = *call->operands++;
     call->count--;
-    return is_constant(mask, UINT32_MAX) ? NULL : mask;
+    call->mask = is_constant(mask, UINT32_MAX) ? NULL : reusable(call, "mask", mask);
 }
 
 /* The row's formula gives the source lane within segments of width c. */
@@ -55,29 +53,15 @@ static Expression *build_shuffle(PendingCall *call)
     return type->kind == TYPE_HALF ? ir_convert(module, value, type) : value;
 }
 
-/* The row's formula takes a partial mask as a and the condition as b. */
-static Expression *build_vote(PendingCall *call)
+static Expression *build_warp_formula(PendingCall *call)
 {
-    Expression *mask = take_mask(call);
-    if (!mask)
-        return ir_convert(call->module, emit_builtin(call, call->callee->row.builtin, 1, call->operands),
-                          call->result);
-    return expand_formula(call, (LibraryFormula){call->callee->row.formula, call->result, false, 2,
-                                                 (Expression *[]){mask, call->operands[0]}});
-}
-
-static Expression *build_reduction(PendingCall *call)
-{
-    if (!take_mask(call))
-        return expand_formula(call, formula_for(call, call->callee->row.formula));
-    diagnose(call->module->context, DIAGNOSTIC_UNSUPPORTED, call->span,
-             "'%s' is supported only with the constant mask 0xffffffff", call->name);
-    call->has_failed = true;
-    return NULL;
+    take_mask(call);
+    return expand_formula(call, formula_for(call, call->callee->row.formula));
 }
 
 static Expression *build_warp_barrier(PendingCall *call)
 {
+    take_mask(call);
     return emit_builtin(call, BUILTIN_WARP_BARRIER, 0, NULL);
 }
 
@@ -215,13 +199,13 @@ static const Row rows[] = {
               .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_DOWN),
     WITH_MASK("__shfl_xor",  "A", "Au|u", "(lane ^ b) <= (lane | (c - 1)) ? lane ^ b : lane",
               .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_XOR),
-    WITH_MASK("__ballot",    "u", "b", "warp_ballot(b) & a",         .build = build_vote, .builtin = BUILTIN_WARP_BALLOT),
-    WITH_MASK("__any",       "i", "b", "(warp_ballot(b) & a) != 0",  .build = build_vote, .builtin = BUILTIN_WARP_ANY),
-    WITH_MASK("__all",       "i", "b", "(~warp_ballot(b) & a) == 0", .build = build_vote, .builtin = BUILTIN_WARP_ALL),
-    {"__activemask",      "u()",   .formula = "warp_ballot(1)"},
-    {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_reduction},
-    {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_reduction},
-    {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_reduction},
+    WITH_MASK("__ballot",    "u", "b", "warp_ballot(a)", .build = build_warp_formula),
+    WITH_MASK("__any",       "i", "b", "warp_any(a)",    .build = build_warp_formula),
+    WITH_MASK("__all",       "i", "b", "warp_all(a)",    .build = build_warp_formula),
+    {"__activemask",      "u()",   "warp_ballot(1)",        .build = build_warp_formula},
+    {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_warp_formula},
+    {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_warp_formula},
+    {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_warp_formula},
 
     {"atomicAdd",  "_(__)", .build = build_atomic_add},
     {"atomicSub",  "W(PW)",  .builtin = BUILTIN_ATOMIC_SUB},

@@ -267,6 +267,10 @@ Expression *emit_builtin(const PendingCall *call, Builtin builtin, size_t count,
     Expression *value = ir_builtin(module, builtin, type, call->span, count, operands);
     if (row->effect == EFFECT_PURE)
         return value;
+    if (row->effect == EFFECT_WARP)
+        ir_for_lanes(module, value, call->lane_rule, call->mask ? copy_of(call, call->mask) : NULL);
+    if (call->memory)
+        value->memory = *call->memory;
     if (type->kind != TYPE_VOID)
         return ir_spill(module, call->block, row->effect == EFFECT_ATOMIC ? "old" : "result", value);
     ir_append(module, call->block, ir_evaluate(module, value));

@@ -13,6 +13,8 @@
 
 /* Reports what the target cannot do, and drops the calls that it can do without. */
 void refuse_unsupported(Module *module);
+/* Finishes asynchronous copies at once, and builds ordered atomics from relaxed ones and fences. */
+void strengthen_memory_model(Module *module);
 /* Builds warp operations from plain shuffles, or from shared scratch and barriers. */
 void lower_warps(Module *module);
 /* Builds barrier_any, barrier_all and barrier_count from a shared counter. */

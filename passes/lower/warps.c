@@ -297,10 +297,6 @@ static void lower_call(Expression *call, void *data)
 
 void lower_warps(Module *module)
 {
-    const FunctionList kernels = module_kernels(module);
-    for (size_t index = 0; index < kernels.count; index++)
-        kernels.items[index]->had_warp_operations =
-            reachable_effect(module->context, kernels.items[index], EFFECT_WARP);
     Warps warps = {.module = module, .target = module->capabilities, .helpers = {.module = module}};
     visit_module(module, &(Visitor){.expression = lower_call, .data = &warps});
     helpers_publish(&warps.helpers);

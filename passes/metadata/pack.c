@@ -271,8 +271,7 @@ static void pack_kernel(MetadataPacker *packer, const Function *kernel, uint32_t
 {
     put_string(packer, kernel->name);
     put_string(packer, kernel->entry ? kernel->entry : kernel->name);
-    bool uses_warps = kernel->had_warp_operations || reachable_effect(packer->context, kernel, EFFECT_WARP);
-    put_number(packer, uses_warps ? KERNEL_USES_WARPS : 0);
+    put_number(packer, kernel->needs_whole_warps ? KERNEL_USES_WARPS : 0);
     for (int axis = 0; axis < 3; axis++)
         put_number(packer, kernel->block[axis]);
     put_number(packer, kernel->maximum_threads);

@@ -161,15 +161,29 @@ static void report(Context *context, const Divergence *divergence, bool is_repai
         suggest_fixes(&explanation, divergence, is_warp);
 }
 
-static bool has_whole_warps(Context *context, const Function *kernel)
+static bool needs_whole_warp(const Expression *call)
+{
+    return expression_has_effect(call, EFFECT_WARP) && call->lane_rule == LANES_WHOLE_WARP;
+}
+
+static bool needs_living_lanes(const Expression *call)
+{
+    return warp_mask_is_full(call);
+}
+
+static const Convergence whole_warps = {needs_whole_warp, AMONG_USUAL_WARP, LANES_WHOLE_WARP};
+static const Convergence full_masks = {needs_living_lanes, AMONG_USUAL_WARP, LANES_LIVING};
+
+static bool has_whole_warps(Context *context, Function *kernel)
 {
     uint32_t threads = kernel_thread_count(kernel);
-    const Expression *operation = threads % WARP_SIZE ? reachable_effect(context, kernel, EFFECT_WARP) : NULL;
-    if (operation)
+    const Expression *operation = reachable_builtin(context, kernel, needs_whole_warp);
+    kernel->needs_whole_warps = operation != NULL;
+    if (operation && threads % WARP_SIZE)
         diagnose(context, DIAGNOSTIC_BLOCK_SIZE, operation->span,
                  "a warp operation needs blocks of a multiple of %d threads, but kernel '%s' has %u",
                  WARP_SIZE, kernel->name, threads);
-    return !operation;
+    return !operation || threads % WARP_SIZE == 0;
 }
 
 void check_barriers(Module *module)
@@ -181,10 +195,10 @@ void check_barriers(Module *module)
     if (!can_check)
         return;
 
-    static const BuiltinEffect effects[] = {EFFECT_BARRIER, EFFECT_WARP};
+    static const Convergence *const questions[] = {&barrier_convergence, &whole_warps, &full_masks};
     bool repairs = module->settings->repair_barriers;
-    for (size_t effect = 0; effect < COUNT_OF(effects); effect++) {
-        const Uniformity *uniformity = analyze_uniformity(module, effects[effect]);
+    for (size_t question = 0; question < COUNT_OF(questions); question++) {
+        const Uniformity *uniformity = analyze_uniformity(module, questions[question]);
         for (size_t index = 0; index < uniformity->divergences.count; index++)
             report(module->context, uniformity->divergences.items[index], repairs);
         if (repairs)

@@ -14,7 +14,7 @@ static uint32_t coordinate_key(Coordinate coordinate, unsigned axis)
 
 static bool follows_warps(const KernelWalk *walk)
 {
-    return walk->uniformity->effect == EFFECT_WARP;
+    return walk->uniformity->convergence->group != AMONG_BLOCK;
 }
 
 /* Narrows a coordinate's fact by what conditions have shown about it. */
@@ -41,7 +41,7 @@ static Fact block_size(const KernelWalk *walk, unsigned axis)
                                                 : LIMIT_BLOCK_THREADS);
     if (kernel->block[0])
         size = fact_constant(kernel->block[axis]);
-    else if (follows_warps(walk) && axis == 0)
+    else if (walk->uniformity->convergence->group == AMONG_USUAL_WARP && axis == 0)
         fact_set_congruence(&size, WARP_SIZE, 0);
     size.block_multiples = size.above_thread = 1U << axis;
     return with_knowledge(walk, named(size, SYMBOL_BLOCK_SIZE, axis), COORDINATE_BLOCK_SIZE, axis);
@@ -123,7 +123,9 @@ static ThreadExtents warp_shape(const uint32_t block[3])
     ThreadExtents shape = {{WARP_SIZE, 1, 1}};
     uint32_t left = WARP_SIZE;
     for (unsigned axis = 0; block[0] && axis < 3; axis++) {
-        uint32_t extent = left && block[axis] % left == 0 ? left : block[axis];
+        bool is_outermost = (axis > 0 || block[1] == 1) && (axis > 1 || block[2] == 1);
+        bool is_cut = left && (block[axis] % left == 0 || (is_outermost && block[axis] > left));
+        uint32_t extent = is_cut ? left : block[axis];
         shape.extents[axis] = (uint16_t)extent;
         left = left % extent == 0 ? left / extent : 0;
     }
@@ -132,7 +134,8 @@ static ThreadExtents warp_shape(const uint32_t block[3])
 
 static void update_shape(KernelWalk *walk)
 {
-    if (follows_warps(walk))
+    if (follows_warps(walk) &&
+        (walk->kernel->block[0] || walk->uniformity->convergence->group == AMONG_USUAL_WARP))
         walk->state.shape = warp_shape(walk->kernel->block);
     else
         for (unsigned axis = 0; axis < 3; axis++)

@@ -243,6 +243,10 @@ static AbstractValue evaluate_pure_builtin(KernelWalk *walk, const Expression *c
 static Fact evaluate_warp_operation(KernelWalk *walk, const Expression *call)
 {
     bool agrees = walk_is_one_warp(walk);
+    if (warp_has_mask(call)) {
+        Fact mask = operand_fact(walk, call, call->operand_count - 1);
+        agrees &= !fact_axes(&mask);
+    }
     if (builtin_is_shuffle(call->builtin)) {
         Fact value = operand_fact(walk, call, 0);
         Fact lane = fact_wrap(operand_fact(walk, call, 1), call->operands[1]->type, walk->state.shape);
@@ -258,7 +262,7 @@ static Fact evaluate_warp_operation(KernelWalk *walk, const Expression *call)
 static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
 {
     BuiltinEffect effect = builtin_row(call->builtin)->effect;
-    if (effect == walk->uniformity->effect)
+    if (walk->uniformity->convergence->applies(call))
         walk_require_convergence(walk, call, NULL);
     if (effect == EFFECT_PURE)
         return evaluate_pure_builtin(walk, call);

@@ -62,7 +62,8 @@ static StatementTraits compute_traits(RepairPlan *plan, Statement *statement)
     case STATEMENT_DECLARE:
     case STATEMENT_STORE:
     case STATEMENT_EVALUATE:
-        return (StatementTraits){.has_barrier = expression_has_effect(value, plan->uniformity->effect) ||
+        return (StatementTraits){.has_barrier = (value && value->kind == EXPRESSION_BUILTIN &&
+                                                 plan->uniformity->convergence->applies(value)) ||
                                                 (value && value->kind == EXPRESSION_CALL &&
                                                  map_get(plan->barrier_functions, value->callee))};
     default:

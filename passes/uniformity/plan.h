@@ -1,7 +1,7 @@
 /* The plan for repairing one function: which barriers and jumps each statement contains, and which variables
  * stay uniform.
  *
- * Here a *barrier* is any builtin with the effect that was analysed, so it may be a warp operation. A call
+ * Here a *barrier* is any builtin that the analysis asked about, so it may be a warp operation. A call
  * that reaches one counts too.
  */
 #ifndef KCC_PASSES_UNIFORMITY_PLAN_H

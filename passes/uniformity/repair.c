@@ -130,7 +130,7 @@ void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
         mask_call(rewriter, action, flag);
         return;
     }
-    if (action->operand_count == 0)
+    if (action->operand_count == warp_has_mask(action))
         return;
     Expression *operand = action->operands[0], *active = ir_read(module, flag, action->span);
     if (action->builtin == BUILTIN_BARRIER_ALL || action->builtin == BUILTIN_WARP_ALL)
@@ -141,16 +141,20 @@ void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
         operand = ir_select(module, active, operand,
                             neutral_operand(module, action->builtin, operand->type, action->span));
     action->operands[0] = operand;
-    if (action->operand_count > 1)
+    if (builtin_is_shuffle(action->builtin))
         action->operands[1] = mask_value(rewriter, action->operands[1], flag);
 }
 
 Expression *mask_vote(MaskRewriter *rewriter, Block *output, Variable *flag, Span span)
 {
     Module *module = rewriter->module;
-    Builtin vote = rewriter->plan.uniformity->effect == EFFECT_WARP ? BUILTIN_WARP_ANY : BUILTIN_BARRIER_ANY;
+    const Convergence *convergence = rewriter->plan.uniformity->convergence;
+    const bool is_warp = convergence->group != AMONG_BLOCK;
     Expression *active = ir_read(module, flag, span);
-    return ir_spill(module, output, "anyone", ir_builtin(module, vote, active->type, span, 1, &active));
+    Expression *vote =
+        ir_builtin(module, is_warp ? BUILTIN_WARP_ANY : BUILTIN_BARRIER_ANY, active->type, span, 1, &active);
+    return ir_spill(module, output, "anyone",
+                    is_warp ? ir_for_lanes(module, vote, convergence->vote_rule, NULL) : vote);
 }
 
 /* ---- Modules ---- */
@@ -203,7 +207,7 @@ static void repair_until_done(Module *module, const Uniformity *uniformity, bool
             diagnose_fatal(module->context, DIAGNOSTIC_LIMIT, repaired->span,
                            "the barriers of '%s' still diverge after %d rounds of repair", repaired->name,
                            MOST_ROUNDS);
-        uniformity = analyze_uniformity(module, uniformity->effect);
+        uniformity = analyze_uniformity(module, uniformity->convergence);
     }
 }
 
@@ -213,7 +217,12 @@ void repair_divergences(Module *module, const Uniformity *uniformity)
         repair_until_done(module, uniformity, false);
 }
 
+void repair_silently(Module *module, const Convergence *convergence)
+{
+    repair_until_done(module, analyze_uniformity(module, convergence), true);
+}
+
 void repair_barriers(Module *module)
 {
-    repair_until_done(module, analyze_uniformity(module, EFFECT_BARRIER), true);
+    repair_silently(module, &barrier_convergence);
 }

@@ -11,6 +11,8 @@ void repair_divergences(Module *module, const Uniformity *uniformity);
  * check, which ignores unreachable code: afterwards no barrier stands under a varying condition, or after a
  * varying jump, whether or not it can run. It may add barrier_any() calls and clones of helpers, so a target
  * that lowers barrier_any() does that afterwards. */
+void repair_silently(Module *module, const Convergence *convergence);
+/* The same for barrier_convergence. */
 void repair_barriers(Module *module);
 
 #endif

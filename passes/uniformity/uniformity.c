@@ -3,14 +3,21 @@
 
 #include "ir/query.h"
 
-const Uniformity *analyze_uniformity(Module *module, BuiltinEffect effect)
+static bool is_barrier(const Expression *call)
+{
+    return expression_has_effect(call, EFFECT_BARRIER);
+}
+
+const Convergence barrier_convergence = {.applies = is_barrier, .group = AMONG_BLOCK};
+
+const Uniformity *analyze_uniformity(Module *module, const Convergence *convergence)
 {
     Uniformity *uniformity = NEW(module->context, Uniformity);
-    uniformity->effect = effect;
+    uniformity->convergence = convergence;
     FunctionList kernels = module_kernels(module);
     for (size_t index = 0; index < kernels.count; index++) {
         const Function *kernel = kernels.items[index];
-        if (!reachable_effect(module->context, kernel, effect))
+        if (!reachable_builtin(module->context, kernel, convergence->applies))
             continue;
         KernelWalk walk = {.budget = {.context = module->context, .span = kernel->span},
                            .uniformity = uniformity,

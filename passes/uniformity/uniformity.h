@@ -33,9 +33,24 @@ typedef struct {
     const Cause *cause;
 } Divergence;
 
+typedef enum {
+    AMONG_BLOCK,
+    AMONG_USUAL_WARP, /* without a declared block, each row of threads is taken to be whole warps */
+    AMONG_ANY_WARP,
+} ThreadGroup;
+
+/* What an analysis asks: which builtins must be reached together, and by which threads. */
 typedef struct {
-    /* Chooses the threads that must be converged: a block for EFFECT_BARRIER, a warp for EFFECT_WARP. */
-    BuiltinEffect effect;
+    bool (*applies)(const Expression *call);
+    ThreadGroup group;
+    LaneRule vote_rule; /* for the votes that a repair adds */
+} Convergence;
+
+/* Every thread of the block must reach each barrier. */
+extern const Convergence barrier_convergence;
+
+typedef struct {
+    const Convergence *convergence;
     /* The statements whose `value` varies, and the parameters whose argument does, in any call. */
     Map varying;
     LIST_OF(Divergence *) divergences; /* There is one for each condition that causes any. */
@@ -43,7 +58,7 @@ typedef struct {
     Map divergent_functions;           /* The functions in which threads diverge and then miss a barrier. */
 } Uniformity;
 
-/* Analyses the kernels that reach a builtin with this effect. */
-const Uniformity *analyze_uniformity(Module *module, BuiltinEffect effect);
+/* Analyses the kernels that reach a builtin to which the question applies. */
+const Uniformity *analyze_uniformity(Module *module, const Convergence *convergence);
 
 #endif
