@@ -8,11 +8,6 @@
 
 _Static_assert(DIAGNOSTIC_KIND_COUNT <= 64, "a site has one bit for each kind");
 
-typedef struct HarmlessRace {
-    Race race;
-    Name lines;
-} HarmlessRace;
-
 static const char *const verbs[ACCESS_KIND_COUNT] = {"reads", "writes", "atomically updates"};
 
 /* ---- Names ---- */
@@ -31,7 +26,7 @@ static const char *thread_name(const Machine *machine, uint32_t thread)
                           index_name(machine->context, thread, machine->launch->block));
 }
 
-static const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread)
+const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread)
 {
     return context_format(machine->context, "%s of block %s", thread_name(machine, thread),
                           index_name(machine->context, block, machine->launch->grid));
@@ -88,7 +83,7 @@ static Text object_name(Context *context, const Object *object)
     return text;
 }
 
-static const char *element_name(Context *context, const Object *object, int64_t offset, uint64_t size)
+const char *element_name(Context *context, const Object *object, int64_t offset, uint64_t size)
 {
     Text text = object_name(context, object);
     append_path(context, &text, object->type, offset, size, NULL);
@@ -109,7 +104,7 @@ static const char *counted(Context *context, uint64_t count, const char *noun)
 
 /* ---- Saying each thing once ---- */
 
-static Name line_name(Context *context, const Site *site)
+Name line_name(Context *context, const Site *site)
 {
     Position position = span_position(context, site->span);
     return name_intern(context,
@@ -128,7 +123,7 @@ static Site *claim_site(Machine *machine, const Expression *expression, Diagnost
     return map_add(context, &machine->reported_lines, key) ? site : NULL;
 }
 
-static void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain)
+void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain)
 {
     for (; chain->call; chain = chain->caller)
         if (chain->call->callee->span.file)
@@ -145,7 +140,7 @@ static Diagnostic *report(Machine *machine, DiagnosticKind kind, const Site *sit
     return diagnostic;
 }
 
-static void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object)
+void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object)
 {
     const Variable *variable = object->variable;
     if (object->is_unnamed)
@@ -155,74 +150,6 @@ static void note_declaration(Context *context, Diagnostic *diagnostic, const Obj
             variable->name, counted(context, object->host_buffer->size, "byte"));
     else
         diagnostic_note(context, diagnostic, variable->span, "'%s' is declared here", variable->name);
-}
-
-/* ---- Races ---- */
-
-static const char *race_advice(const Race *race)
-{
-    if (race->is_harmless)
-        return "this works on today's devices, but is undefined; let one thread write, or use "
-               "atomic_exchange()";
-    if (race->earlier.block != race->later.block)
-        return "blocks run in any order and no barrier holds between them; use atomics on both sides, or two "
-               "launches";
-    if (race->earlier.thread / WARP_SIZE == race->later.thread / WARP_SIZE)
-        return "no barrier lies between the two; even threads of one warp do not run in lockstep";
-    return "no barrier lies between the two";
-}
-
-static void report_race(Machine *machine, const Race *race)
-{
-    Context *context = machine->context;
-    const Racer *later = &race->later, *earlier = &race->earlier;
-    const char *element = element_name(context, race->object, race->offset, race->size);
-    const char *other = thread_name_in(machine, earlier->block, earlier->thread);
-    Diagnostic *diagnostic = (race->is_harmless ? diagnose_warning : diagnose)(
-        context, DIAGNOSTIC_RACE, later->site->span, "%s %s '%s' while %s %s %s at line %u",
-        thread_name_in(machine, later->block, later->thread), verbs[later->kind], element, other,
-        verbs[earlier->kind], race->is_harmless ? "the same value" : "it",
-        span_position(context, earlier->site->span).line);
-    note_calls(context, diagnostic, later->site->chain);
-    if (earlier->site != later->site) {
-        diagnostic_note(context, diagnostic, earlier->site->span, "%s %s '%s' here", other,
-                        verbs[earlier->kind], element);
-        note_calls(context, diagnostic, earlier->site->chain);
-    }
-    if (race->object->is_unnamed)
-        note_declaration(context, diagnostic, race->object);
-    if (race->object->alias)
-        diagnostic_note(context, diagnostic, NO_SPAN, "in this launch, '%s' and '%s' share memory",
-                        race->object->variable->name, race->object->alias->name);
-    diagnostic_note(context, diagnostic, NO_SPAN, "%s", race_advice(race));
-}
-
-void finding_race(Machine *machine, const Race *race)
-{
-    Context *context = machine->context;
-    Site *site = race->later.site;
-    if (!map_add(context, race->is_harmless ? &site->harmless_rivals : &site->rivals, race->earlier.site))
-        return;
-    Name first = line_name(context, site), second = line_name(context, race->earlier.site);
-    bool is_sorted = strcmp(first, second) < 0;
-    Name lines = name_intern(context, context_format(context, "race %s %s", is_sorted ? first : second,
-                                                     is_sorted ? second : first));
-    if (race->is_harmless) {
-        HarmlessRace *harmless = NEW(context, HarmlessRace);
-        *harmless = (HarmlessRace){*race, lines};
-        LIST_PUSH(context, &machine->harmless_races, harmless);
-    } else if (map_add(context, &machine->reported_lines, lines)) {
-        report_race(machine, race);
-    }
-}
-
-void finding_harmless_races(Machine *machine)
-{
-    for (size_t index = 0; index < machine->harmless_races.count; index++) {
-        const HarmlessRace *harmless = machine->harmless_races.items[index];
-        if (map_add(machine->context, &machine->reported_lines, harmless->lines))
-            report_race(machine, &harmless->race);
-    }
 }
 
 /* ---- Single accesses ---- */

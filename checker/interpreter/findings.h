@@ -3,24 +3,14 @@
 #define KCC_CHECKER_INTERPRETER_FINDINGS_H
 
 #include "checker/interpreter/memory.h"
+#include "support/diagnostics.h"
 
-typedef struct {
-    Site *site;
-    AccessKind kind;
-    uint64_t block;
-    uint32_t thread;
-} Racer;
-
-typedef struct {
-    const Object *object;
-    uint64_t offset, size;
-    Racer earlier, later;
-    bool is_harmless; /* two writes of one value */
-} Race;
-
-void finding_race(Machine *machine, const Race *race);
-/* Warns of the harmless races whose lines had no worse one. For the end of the launch. */
-void finding_harmless_races(Machine *machine);
+/* The parts of a finding that races.c needs too. */
+const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread);
+const char *element_name(Context *context, const Object *object, int64_t offset, uint64_t size);
+Name line_name(Context *context, const Site *site);
+void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain);
+void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object);
 
 void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thread);
 /* `element` subscripts the array or vector at `array` with `index`, which it does not have. */

@@ -2,6 +2,7 @@
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
+#include "checker/interpreter/races.h"
 #include "checker/interpreter/shadow.h"
 #include "ir/fold.h"
 #include "ir/query.h"

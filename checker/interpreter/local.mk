@@ -19,6 +19,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/profile.c \
 	checker/interpreter/profile.h \
 	checker/interpreter/profile_output.c \
+	checker/interpreter/races.c \
+	checker/interpreter/races.h \
 	checker/interpreter/shadow.c \
 	checker/interpreter/shadow.h \
 	checker/interpreter/statements.c \

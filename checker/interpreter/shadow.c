@@ -14,6 +14,7 @@
 #include "checker/interpreter/shadow.h"
 
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/races.h"
 #include "support/limits.h"
 
 typedef uint64_t AccessStamp;
