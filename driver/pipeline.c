@@ -60,11 +60,12 @@ static const PipelineStage common_stages[] = {
  * the kernels' names. The metadata is packed after them. */
 static const PipelineStage target_stages[] = {
     {"memory-model",     strengthen_memory_model,   ALWAYS, .needs = FORM_SPACES, .gives = FORM_STRONG_MEMORY},
+    {"warp-masks",       lower_warp_masks,          ALWAYS, .needs = FORM_SPACES, .gives = FORM_NATIVE_MASKS},
     /* The CPU back end takes all control around a barrier to be uniform, even if it can never run. */
     {"uniform-barriers", repair_barriers,           CPU,    .needs = FORM_SPACES},
     {"refusals",         refuse_unsupported,        SOURCE, .gives = FORM_SUPPORTED},
     {"warps",            lower_warps,               SOURCE,
-     .needs = FORM_SPACES | FORM_SUPPORTED, .gives = FORM_NATIVE_WARPS, .breaks = FORM_FOOTPRINTS},
+     .needs = FORM_NATIVE_MASKS | FORM_SUPPORTED, .gives = FORM_NATIVE_WARPS, .breaks = FORM_FOOTPRINTS},
     {"votes",            lower_block_votes,         UNLESS(has_block_votes),
      .gives = FORM_NO_BLOCK_VOTES, .breaks = FORM_FOOTPRINTS},
     {"scratch",          compute_footprints,        SOURCE,

@@ -5,6 +5,8 @@
 #include "ir/fold.h"
 #include "ir/query.h"
 
+#include <math.h>
+
 Module *ir_module(Context *context, const Settings *settings, const char *path)
 {
     Module *module = NEW(context, Module);
@@ -300,6 +302,20 @@ Expression *ir_for_lanes(Module *module, Expression *call, LaneRule rule, Expres
     operands[call->operand_count++] = mask ? mask : ir_full_mask(module, call->span);
     call->operands = operands;
     return call;
+}
+
+Expression *ir_reduction_identity(Module *module, Builtin builtin, const Type *type, Span span)
+{
+    if (builtin != BUILTIN_WARP_MIN && builtin != BUILTIN_WARP_MAX)
+        return ir_zero(module, type, span);
+    if (type_is_floating(type))
+        return ir_real(module, type, builtin == BUILTIN_WARP_MIN ? INFINITY : -INFINITY, span);
+    const uint64_t highest = UINT64_MAX >> (64 - 8 * type->size + type_is_signed(type));
+    return ir_integer(module, type,
+                      (int64_t)(builtin == BUILTIN_WARP_MIN ? highest
+                                : type_is_signed(type)      ? ~highest
+                                                            : 0),
+                      span);
 }
 
 Expression *ir_full_mask(Module *module, Span span)

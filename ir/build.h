@@ -56,6 +56,8 @@ Expression *ir_builtin(Module *module, Builtin builtin, const Type *type, Span s
  */
 Expression *ir_for_lanes(Module *module, Expression *call, LaneRule rule, Expression *mask);
 Expression *ir_full_mask(Module *module, Span span);
+/* The operand that leaves a warp's reduction as it would be without that lane; zero for any other builtin. */
+Expression *ir_reduction_identity(Module *module, Builtin builtin, const Type *type, Span span);
 Expression *ir_call(Module *module, Function *callee, Span span, Expression *const *arguments);
 
 /* The thread's number within its block (x fastest) and the block's thread count, as uint. They use

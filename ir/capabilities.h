@@ -17,8 +17,9 @@ struct Capabilities {
     bool has_pointers_in_arguments; /* in a struct passed by value, or as the elements of a buffer */
     bool has_pointers_in_buffers;   /* in the structs that a buffer holds */
     bool has_block_votes;           /* barrier_any, barrier_all and barrier_count */
-    bool has_one_dynamic_area;      /* all of a kernel's dynamic shared arrays start at one address */
-    bool has_wrapping_shifts;       /* a shift count is taken modulo the width */
+    bool has_warp_masks;
+    bool has_one_dynamic_area; /* all of a kernel's dynamic shared arrays start at one address */
+    bool has_wrapping_shifts;  /* a shift count is taken modulo the width */
     bool has_global_index;
     bool has_wide_indices; /* thread indices are 64 bits wide */
     bool has_indices_as_parameters;

@@ -18,7 +18,7 @@ typedef enum {
     FORM_FOOTPRINTS = 1 << 3,
     /* There is no asynchronous copy, no ATOMIC_LOAD and no atomic with an order. */
     FORM_STRONG_MEMORY = 1 << 4,
-    /* No warp operation has a mask, unless the target takes masks; then none is LANES_PRESENT. */
+    /* No warp operation has a mask, unless the target takes masks. */
     FORM_NATIVE_MASKS = 1 << 5,
 
     /* The rest are for the source targets, and some depend on the module's `capabilities`. */

@@ -21,6 +21,12 @@ typedef struct {
     const char *cpu;       /* -mcpu, or NULL */
 } Settings;
 
+/* Whether CPU code is to be scalar, with every variable in memory. */
+static inline bool settings_want_debugger(const Settings *settings)
+{
+    return settings->line_information && settings->optimization == 0;
+}
+
 /* The target's name, as -target spells it. */
 const char *target_name(Target target);
 

@@ -28,7 +28,7 @@ typedef struct {
 
 static bool is_debuggable(const Module *module)
 {
-    return module->settings->line_information && !module->settings->optimization;
+    return settings_want_debugger(module->settings);
 }
 
 static bool begin_build(Build *build, Module *module, const char *cpu, bool must_run_here)

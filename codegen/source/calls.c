@@ -140,12 +140,26 @@ static const char *placeholder_text(SourcePrinter *printer, char letter, const E
     }
 }
 
+static void print_mask(SourcePrinter *printer, const Expression *call)
+{
+    if (call->lane_rule == LANES_PRESENT)
+        put(printer, "__activemask()");
+    else if (!warp_has_mask(call) || warp_mask_is_full(call))
+        put(printer, "0xffffffff");
+    else
+        print_expression(printer, warp_mask(call), PRECEDENCE_ANY);
+}
+
 /* Returns whether the pattern named an operand. */
 static bool expand(SourcePrinter *printer, const char *pattern, const Expression *expression)
 {
     bool has_operands = false;
     for (const char *mark; (mark = strchr(pattern, '$')); pattern = mark + 2) {
         text_append_bytes(printer->context, printer->output, pattern, (size_t)(mark - pattern));
+        if (mark[1] == 'K') {
+            print_mask(printer, expression);
+            continue;
+        }
         if (mark[1] > '9') {
             put(printer, placeholder_text(printer, mark[1], expression));
             continue;

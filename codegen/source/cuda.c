@@ -36,18 +36,41 @@ static const SupportCode bitcast = {"template <typename To, typename From> " INL
                                     "}\n",
                                     NULL};
 
-/* From sm_80 on, one instruction reduces the words of a warp. */
-#define WARP_REDUCTION(name, instruction, step)                                               \
-    SUPPORT(INLINE "$T kcc_warp_" name "($T value)\n"                                         \
-                   "{\n"                                                                      \
-                   "#if __CUDA_ARCH__ >= 800\n"                                               \
-                   "    return __reduce_" instruction "_sync(0xffffffff, value);\n"           \
-                   "#else\n"                                                                  \
-                   "    for (int distance = 16; distance > 0; distance /= 2)\n"               \
-                   "        value = " step "__shfl_xor_sync(0xffffffff, value, distance));\n" \
-                   "    return value;\n"                                                      \
-                   "#endif\n"                                                                 \
+/* From sm_80 on, one instruction reduces the words of a warp. Before it, a whole warp takes five steps. */
+#define WARP_REDUCTION(name, instruction, step)                                       \
+    SUPPORT(INLINE "$T kcc_warp_" name "(unsigned mask, $T value)\n"                  \
+                   "{\n"                                                              \
+                   "#if __CUDA_ARCH__ >= 800\n"                                       \
+                   "    return __reduce_" instruction "_sync(mask, value);\n"         \
+                   "#else\n"                                                          \
+                   "    unsigned lanes = __ballot_sync(mask, 1);\n"                   \
+                   "    $T total = value;\n"                                          \
+                   "    if (lanes == 0xffffffff) {\n"                                 \
+                   "        for (int distance = 16; distance > 0; distance /= 2) {\n" \
+                   "            $T other = __shfl_xor_sync(mask, total, distance);\n" \
+                   "            total = " step ";\n"                                  \
+                   "        }\n"                                                      \
+                   "        return total;\n"                                          \
+                   "    }\n"                                                          \
+                   "    total = __shfl_sync(mask, value, __ffs(lanes) - 1);\n"        \
+                   "    while (lanes &= lanes - 1) {\n"                               \
+                   "        $T other = __shfl_sync(mask, value, __ffs(lanes) - 1);\n" \
+                   "        total = " step ";\n"                                      \
+                   "    }\n"                                                          \
+                   "    return total;\n"                                              \
+                   "#endif\n"                                                         \
                    "}\n")
+
+static bool is_for_some_lanes(const Expression *call)
+{
+    return call->lane_rule != LANES_WHOLE_WARP && !warp_mask_is_full(call);
+}
+
+static bool asks_who_is_present(const Expression *ballot)
+{
+    const Expression *vote = ballot->operands[0];
+    return ballot->lane_rule == LANES_PRESENT && vote->kind == EXPRESSION_CONSTANT && vote->constant.bits;
+}
 
 static const SupportCode assert_header = {"#ifndef __CUDACC_RTC__\n#include <assert.h>\n#endif\n", NULL};
 
@@ -115,17 +138,22 @@ static const Recipe recipes[] = {
     {BUILTIN_ATOMIC_CAS, ON_LONG, "atomicCAS(" AS_ULONG ", (unsigned long long)$1, (unsigned long long)$2)",
      .needs_cast = true},
 
-    {BUILTIN_WARP_SHUFFLE, ON_ANY, .call = "__shfl_sync(0xffffffff, $0, $1)"},
-    {BUILTIN_WARP_SHUFFLE_UP, ON_ANY, .call = "__shfl_up_sync(0xffffffff, $0, $1)"},
-    {BUILTIN_WARP_SHUFFLE_DOWN, ON_ANY, .call = "__shfl_down_sync(0xffffffff, $0, $1)"},
-    {BUILTIN_WARP_SHUFFLE_XOR, ON_ANY, .call = "__shfl_xor_sync(0xffffffff, $0, $1)"},
-    {BUILTIN_WARP_ANY, ON_ANY, "__any_sync(0xffffffff, $0)", .needs_cast = true},
-    {BUILTIN_WARP_ALL, ON_ANY, "__all_sync(0xffffffff, $0)", .needs_cast = true},
-    {BUILTIN_WARP_BALLOT, ON_ANY, .call = "__ballot_sync(0xffffffff, $0)"},
-    {BUILTIN_WARP_SUM, ON_WORDS, "kcc_warp_sum",
-     .support = WARP_REDUCTION("sum", "add", "($T)((unsigned)value + ")},
-    {BUILTIN_WARP_MIN, ON_WORDS, "kcc_warp_min", .support = WARP_REDUCTION("min", "min", "min(value, ")},
-    {BUILTIN_WARP_MAX, ON_WORDS, "kcc_warp_max", .support = WARP_REDUCTION("max", "max", "max(value, ")},
+    {BUILTIN_WARP_SHUFFLE, ON_ANY, .call = "__shfl_sync($K, $0, $1)"},
+    {BUILTIN_WARP_SHUFFLE_UP, ON_ANY, .call = "__shfl_up_sync($K, $0, $1)"},
+    {BUILTIN_WARP_SHUFFLE_DOWN, ON_ANY, .call = "__shfl_down_sync($K, $0, $1)"},
+    {BUILTIN_WARP_SHUFFLE_XOR, ON_ANY, .call = "__shfl_xor_sync($K, $0, $1)"},
+    {BUILTIN_WARP_ANY, ON_ANY, "__any_sync($K, $0)", .needs_cast = true},
+    {BUILTIN_WARP_ALL, ON_ANY, "__all_sync($K, $0)", .needs_cast = true},
+    {BUILTIN_WARP_BARRIER, ON_ANY, "__syncwarp($K)", .applies = is_for_some_lanes},
+    {BUILTIN_WARP_BARRIER, ON_ANY, .call = "__syncwarp()"},
+    {BUILTIN_WARP_BALLOT, ON_ANY, "__activemask()", .applies = asks_who_is_present},
+    {BUILTIN_WARP_BALLOT, ON_ANY, .call = "__ballot_sync($K, $0)"},
+    {BUILTIN_WARP_SUM, ON_WORDS, "kcc_warp_sum($K, $0)",
+     .support = WARP_REDUCTION("sum", "add", "($T)((unsigned)total + other)")},
+    {BUILTIN_WARP_MIN, ON_WORDS, "kcc_warp_min($K, $0)",
+     .support = WARP_REDUCTION("min", "min", "min(total, other)")},
+    {BUILTIN_WARP_MAX, ON_WORDS, "kcc_warp_max($K, $0)",
+     .support = WARP_REDUCTION("max", "max", "max(total, other)")},
 
     {BUILTIN_ASSERT, ON_ANY, "assert(($0))", .support = &assert_header, .applies = has_braces},
     {BUILTIN_ASSERT, ON_ANY, "assert($0)", .support = &assert_header},
@@ -235,6 +263,7 @@ const Language cuda_language = {
             .has_one_dynamic_area = true,
             .has_value_parameters = true,
             .has_struct_copies_across_spaces = true,
+            .has_warp_masks = true,
             .warps = WARPS_ANY_DISTANCE,
             .can_spell = language_can_spell},
     .target = TARGET_CUDA,

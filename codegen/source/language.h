@@ -42,10 +42,15 @@ typedef struct SupportCode {
 } SupportCode;
 
 /* A text template for an operation that the builtin table does not spell. The first recipe that fits is
- * taken. In `call` and in its support: $0 $1 $2  an operand; a call with none of these is a name, and gets
- * them all in brackets $T $R     the type of the first operand (for an atomic, of what it points to), and of
- * the result $N $M     the same two, as one word each $L        the macro for the least value of the result's
- * lanes $S $P     the keyword and a word for the address space that the first operand points into */
+ * taken. In `call` and in its support:
+ *
+ * - $0, $1, $2: an operand. A call with none of these is a name, and gets them all in brackets.
+ * - $K: the mask of a warp operation, in CUDA.
+ * - $T, $R: the type of the first operand (for an atomic, of what it points to), and of the result.
+ * - $N, $M: the same two, as one word each.
+ * - $L: the macro for the least value of the result's lanes.
+ * - $S, $P: the keyword and a word for the address space that the first operand points into.
+ */
 typedef struct {
     int operation;
     unsigned operand_types;

@@ -106,3 +106,12 @@ void replace_expression(Expression *expression, const Expression *replacement)
     *expression = *replacement;
     expression->span = span;
 }
+
+Expression *reduction_step(Module *module, Builtin reduction, Expression *left, Expression *right)
+{
+    const Type *type = left->type;
+    if (reduction != BUILTIN_WARP_SUM)
+        return ir_builtin(module, reduction == BUILTIN_WARP_MIN ? BUILTIN_MIN : BUILTIN_MAX, type, NO_SPAN, 2,
+                          (Expression *[]){left, right});
+    return ir_binary(module, OPERATION_ADD, left, right);
+}

@@ -11,6 +11,7 @@ libstages_la_SOURCES += \
 	passes/lower/lifting.c \
 	passes/lower/lifting.h \
 	passes/lower/lower.h \
+	passes/lower/masks.c \
 	passes/lower/memory_model.c \
 	passes/lower/packed_fields.c \
 	passes/lower/padded_vectors.c \

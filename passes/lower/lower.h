@@ -15,6 +15,8 @@
 void refuse_unsupported(Module *module);
 /* Finishes asynchronous copies at once, and builds ordered atomics from relaxed ones and fences. */
 void strengthen_memory_model(Module *module);
+/* Takes the masks off warp operations, unless the target has them. */
+void lower_warp_masks(Module *module);
 /* Builds warp operations from plain shuffles, or from shared scratch and barriers. */
 void lower_warps(Module *module);
 /* Builds barrier_any, barrier_all and barrier_count from a shared counter. */

@@ -5,6 +5,8 @@
  *
  * A target with no warps trades values through shared scratch, a word for each thread, between two barriers.
  * A warp may call that where the rest of its block does not, so the barriers are then repaired.
+ *
+ * A module is in one language, so either all its operations need whole warps or none does.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -34,6 +36,20 @@ static Function *find_typed_helper(Warps *warps, const char *stem, const Type *t
     Context *context = warps->module->context;
     return find_plain_helper(warps, context_format(context, "%s_%s", stem, type_spelling(context, type)),
                              type);
+}
+
+/* A builtin for the helper that replaces `model`, with the same lanes. A mask that is not full is `mask`. */
+static Expression *shuffle_like(Module *module, const Expression *model, Builtin shuffle, Variable *value,
+                                Variable *operand, Variable *mask)
+{
+    Expression *operands[] = {value_of(module, value), value_of(module, operand)};
+    return ir_for_lanes(module, ir_builtin(module, shuffle, value->type, NO_SPAN, 2, operands),
+                        model->lane_rule, mask ? value_of(module, mask) : NULL);
+}
+
+static bool has_partial_mask(const Expression *call)
+{
+    return warp_has_mask(call) && !warp_mask_is_full(call);
 }
 
 static Expression *lane_index(Module *module)
@@ -108,7 +124,15 @@ static Function *word_exchange(Warps *warps)
     return helper;
 }
 
-static Function *ballot(Warps *warps)
+/* How many threads the block has from `first` on. The scratch past them holds anything. */
+static Variable *add_lane_count(Module *module, Block *body, Variable *first)
+{
+    return add_local(module, body, "lanes", first->type,
+                     ir_binary(module, OPERATION_SUBTRACT, ir_thread_total(module, NULL, NO_SPAN),
+                               value_of(module, first)));
+}
+
+static Function *ballot(Warps *warps, LaneRule rule)
 {
     Module *module = warps->module;
     const Type *word = type_scalar(TYPE_UINT);
@@ -124,21 +148,57 @@ static Function *ballot(Warps *warps)
     ir_append(module, body,
               ir_assign(module, votes, ir_binary(module, OPERATION_BIT_OR, value_of(module, votes), bit)));
     ir_append(module, &helper->body, ir_barrier(module, NO_SPAN));
+    if (rule != LANES_WHOLE_WARP) {
+        Variable *lanes = add_lane_count(module, &helper->body, first);
+        Expression *absent =
+            ir_binary(module, OPERATION_SHIFT_LEFT, ir_full_mask(module, NO_SPAN), value_of(module, lanes));
+        Expression *kept = ir_binary(module, OPERATION_BIT_AND, value_of(module, votes),
+                                     ir_unary(module, OPERATION_COMPLEMENT, absent));
+        ir_append(module, &ir_append(module, &helper->body, ir_if(module, is_a_lane(module, lanes)))->body,
+                  ir_assign(module, votes, kept));
+    }
     add_return(module, &helper->body, value_of(module, votes));
     helper_finish(&warps->helpers, helper);
     return helper;
 }
 
-static void fill_vote(Warps *warps, Function *helper, bool is_all)
+static void fill_vote(Warps *warps, Function *helper, const Expression *call)
 {
     Module *module = warps->module;
+    const bool is_all = call->builtin == BUILTIN_WARP_ALL;
     Expression *vote = value_of(module, add_parameter(module, helper, "vote", helper->result));
-    Expression *votes =
-        ir_spill(module, &helper->body, "votes", ir_call(module, ballot(warps), NO_SPAN, &vote));
-    Expression *bound = uint_constant(module, is_all ? UINT32_MAX : 0);
-    bound->is_hexadecimal = is_all;
-    add_return(module, &helper->body,
-               ir_binary(module, is_all ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, votes, bound));
+    if (is_all)
+        vote = ir_unary(module, OPERATION_NOT, vote);
+    Expression *votes = ir_spill(module, &helper->body, "votes",
+                                 ir_call(module, ballot(warps, call->lane_rule), NO_SPAN, &vote));
+    add_return(
+        module, &helper->body,
+        ir_binary(module, is_all ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, votes, uint_constant(module, 0)));
+}
+
+/* A butterfly would pass through the lanes that a short warp lacks, so here each thread reads all the words.
+ */
+static void fill_scratch_reduction(Warps *warps, Function *helper, Builtin reduction)
+{
+    Module *module = warps->module;
+    const Type *type = helper->result;
+    Variable *value = add_parameter(module, helper, "value", type), *lane;
+    Variable *first = publish_word(warps, &helper->body,
+                                   ir_convert(module, value_of(module, value), type_scalar(TYPE_UINT)));
+    Variable *lanes = add_lane_count(module, &helper->body, first);
+    Variable *total = add_local(module, &helper->body, "total", type,
+                                ir_reduction_identity(module, reduction, type, NO_SPAN));
+    Block *body = add_counted_loop(module, &helper->body, "lane", WARP_SIZE, &lane);
+    body = &ir_append(module, body,
+                      ir_if(module, ir_binary(module, OPERATION_LESS, value_of(module, lane),
+                                              value_of(module, lanes))))
+                ->body;
+    Expression *other =
+        ir_convert(module, ir_load(module, scratch_word(warps, first, value_of(module, lane))), type);
+    ir_append(module, body,
+              ir_assign(module, total, reduction_step(module, reduction, value_of(module, total), other)));
+    ir_append(module, &helper->body, ir_barrier(module, NO_SPAN));
+    add_return(module, &helper->body, value_of(module, total));
 }
 
 /* ---- Shuffles ---- */
@@ -155,11 +215,6 @@ static Expression *exchange(Warps *warps, Block *body, Variable *value, Variable
 {
     Module *module = warps->module;
     const Type *type = value->type, *word = type_scalar(TYPE_UINT);
-    if (warps->target->warps != WARPS_ABSENT) {
-        Expression *operands[] = {value_of(module, value), value_of(module, source)};
-        return ir_spill(module, body, "result",
-                        ir_builtin(module, BUILTIN_WARP_SHUFFLE, type, NO_SPAN, 2, operands));
-    }
     if (type->size == word->size)
         return ir_bitcast(
             module, exchange_word(warps, body, ir_bitcast(module, value_of(module, value), word), source),
@@ -191,36 +246,32 @@ static Variable *add_source_lane(Module *module, Block *body, Builtin shuffle, V
     return source;
 }
 
-static void fill_shuffle(Warps *warps, Function *helper, Builtin shuffle)
+static void fill_shuffle(Warps *warps, Function *helper, const Expression *call)
 {
     Module *module = warps->module;
     Block *body = &helper->body;
+    const Builtin shuffle = call->builtin;
     Variable *value = add_parameter(module, helper, "value", helper->result);
     Variable *operand = add_parameter(module, helper, shuffle == BUILTIN_WARP_SHUFFLE ? "source" : "distance",
                                       type_scalar(TYPE_UINT));
-    if (warps->target->warps != WARPS_ANY_DISTANCE) {
-        add_return(module, body,
-                   exchange(warps, body, value, add_source_lane(module, body, shuffle, operand)));
+    Variable *mask = has_partial_mask(call) ? add_parameter(module, helper, "mask", operand->type) : NULL;
+    if (warps->target->warps == WARPS_ANY_DISTANCE) {
+        Variable *result = add_local(module, body, "result", value->type,
+                                     shuffle_like(module, call, shuffle, value, operand, mask));
+        add_return(
+            module, body,
+            ir_select(module, is_a_lane(module, operand), value_of(module, result), value_of(module, value)));
         return;
     }
-    Expression *operands[] = {value_of(module, value), value_of(module, operand)};
-    Variable *result = add_local(module, body, "result", value->type,
-                                 ir_builtin(module, shuffle, value->type, NO_SPAN, 2, operands));
-    add_return(
-        module, body,
-        ir_select(module, is_a_lane(module, operand), value_of(module, result), value_of(module, value)));
+    Variable *source = add_source_lane(module, body, shuffle, operand);
+    add_return(module, body,
+               warps->target->warps == WARPS_ABSENT
+                   ? exchange(warps, body, value, source)
+                   : ir_spill(module, body, "result",
+                              shuffle_like(module, call, BUILTIN_WARP_SHUFFLE, value, source, mask)));
 }
 
 /* ---- Reductions ---- */
-
-static Expression *combine(Module *module, Builtin reduction, Expression *left, Expression *right)
-{
-    const Type *type = left->type;
-    if (reduction != BUILTIN_WARP_SUM)
-        return ir_builtin(module, reduction == BUILTIN_WARP_MIN ? BUILTIN_MIN : BUILTIN_MAX, type, NO_SPAN, 2,
-                          (Expression *[]){left, right});
-    return ir_binary(module, OPERATION_ADD, left, right);
-}
 
 static void fill_reduction(Warps *warps, Function *helper, Builtin reduction)
 {
@@ -243,7 +294,7 @@ static void fill_reduction(Warps *warps, Function *helper, Builtin reduction)
         loop->unroll = UNROLL_FULLY;
     Expression *other = ir_spill(module, &loop->body, "other", shuffle);
     ir_append(module, &loop->body,
-              ir_assign(module, value, combine(module, reduction, value_of(module, value), other)));
+              ir_assign(module, value, reduction_step(module, reduction, value_of(module, value), other)));
     add_return(module, &helper->body, value_of(module, value));
 }
 
@@ -265,17 +316,23 @@ static Function *helper_for(Warps *warps, const Expression *call)
 {
     Builtin builtin = call->builtin;
     if (builtin == BUILTIN_WARP_BALLOT)
-        return ballot(warps);
+        return ballot(warps, call->lane_rule);
     const char *stem = builtin_row(builtin)->name;
+    if (has_partial_mask(call))
+        stem = context_format(warps->module->context, "masked_%s", stem);
+    else if (warps->target->has_warp_masks && call->lane_rule == LANES_PRESENT)
+        stem = context_format(warps->module->context, "active_%s", stem);
     bool is_vote = call->type->kind == TYPE_BOOL;
     Function *helper =
         is_vote ? find_plain_helper(warps, stem, call->type) : find_typed_helper(warps, stem, call->type);
     if (helper->body.count)
         return helper;
     if (is_vote)
-        fill_vote(warps, helper, builtin == BUILTIN_WARP_ALL);
+        fill_vote(warps, helper, call);
     else if (builtin_is_shuffle(builtin))
-        fill_shuffle(warps, helper, builtin);
+        fill_shuffle(warps, helper, call);
+    else if (call->lane_rule != LANES_WHOLE_WARP)
+        fill_scratch_reduction(warps, helper, builtin);
     else
         fill_reduction(warps, helper, builtin);
     helper_finish(&warps->helpers, helper);

@@ -11,12 +11,9 @@
 
 #include "ir/build.h"
 #include "ir/query.h"
-#include "passes/uniformity/fact.h"
 #include "passes/uniformity/masking.h"
 #include "support/diagnostics.h"
 #include "support/limits.h"
-
-#include <math.h>
 
 enum { MOST_ROUNDS = 32 };
 
@@ -111,18 +108,6 @@ static void mask_call(MaskRewriter *rewriter, Expression *call, Variable *flag)
                      arguments);
 }
 
-/* The operand that leaves a reduction or an exchange as it would be without this thread. */
-static Expression *neutral_operand(Module *module, Builtin builtin, const Type *type, Span span)
-{
-    if (builtin != BUILTIN_WARP_MIN && builtin != BUILTIN_WARP_MAX)
-        return ir_zero(module, type, span);
-    if (type_is_floating(type))
-        return ir_real(module, type, builtin == BUILTIN_WARP_MIN ? INFINITY : -INFINITY, span);
-    return ir_integer(module, type,
-                      (int64_t)(builtin == BUILTIN_WARP_MIN ? type_range(type).high : type_range(type).low),
-                      span);
-}
-
 void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
 {
     Module *module = rewriter->module;
@@ -139,7 +124,7 @@ void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
         operand = ir_binary(module, OPERATION_AND, active, operand);
     else
         operand = ir_select(module, active, operand,
-                            neutral_operand(module, action->builtin, operand->type, action->span));
+                            ir_reduction_identity(module, action->builtin, operand->type, action->span));
     action->operands[0] = operand;
     if (builtin_is_shuffle(action->builtin))
         action->operands[1] = mask_value(rewriter, action->operands[1], flag);

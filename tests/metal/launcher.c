@@ -64,6 +64,7 @@ static void yield(State state)
 void standin_barrier(void);
 void standin_gather(uint32_t own, uint32_t *all);
 uint32_t standin_lane(void);
+uint32_t standin_lane_count(void);
 bool standin_fails_spuriously(void);
 
 void standin_barrier(void)
@@ -82,6 +83,17 @@ void standin_gather(uint32_t own, uint32_t *all)
 uint32_t standin_lane(void)
 {
     return current->indices.number % SIMD_WIDTH;
+}
+
+/* The last SIMD group may be short. */
+static uint32_t lanes_from(uint32_t first)
+{
+    return fiber_count - first < SIMD_WIDTH ? fiber_count - first : SIMD_WIDTH;
+}
+
+uint32_t standin_lane_count(void)
+{
+    return lanes_from(current->indices.number - standin_lane());
 }
 
 bool standin_fails_spuriously(void)
@@ -145,12 +157,14 @@ static uint32_t count_in_state(const Fiber *first, uint32_t count, State state)
 static bool release_simd_groups(void)
 {
     bool has_released = false;
-    for (Fiber *lanes = fibers; lanes + SIMD_WIDTH <= fibers + fiber_count; lanes += SIMD_WIDTH) {
-        if (count_in_state(lanes, SIMD_WIDTH, AT_GATHER) < SIMD_WIDTH)
+    for (uint32_t first = 0; first < fiber_count; first += SIMD_WIDTH) {
+        Fiber *lanes = fibers + first;
+        const uint32_t count = lanes_from(first);
+        if (count_in_state(lanes, count, AT_GATHER) < count)
             continue;
-        for (int reader = 0; reader < SIMD_WIDTH; reader++) {
-            for (int writer = 0; writer < SIMD_WIDTH; writer++)
-                lanes[reader].gathered[writer] = lanes[writer].offered;
+        for (uint32_t reader = 0; reader < count; reader++) {
+            for (uint32_t writer = 0; writer < SIMD_WIDTH; writer++)
+                lanes[reader].gathered[writer] = writer < count ? lanes[writer].offered : JUNK;
             lanes[reader].state = READY;
         }
         has_released = true;

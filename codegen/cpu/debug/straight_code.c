@@ -158,6 +158,22 @@ static LLVMValueRef exchange_operands(FunctionWriter *writer, const SsaNode *nod
     return type->kind == TYPE_BOOL ? put_compare_with(code, LLVMIntNE, all, 0) : all;
 }
 
+/* Every lane reaches each warp operation (see lower_warp_masks()), but a block's last warp may be short. */
+static LLVMValueRef existing_lanes(FunctionWriter *writer)
+{
+    Code *code = writer->owner->code;
+    LLVMValueRef number = code_integer(code, code->i32, 0), total = code_integer(code, code->i32, 1);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        number =
+            put_binary(code, LLVMAdd, number,
+                       put_binary(code, LLVMMul, total, load_coordinate(writer, COORDINATE_THREAD, axis)));
+        total = put_binary(code, LLVMMul, total, load_coordinate(writer, COORDINATE_BLOCK_SIZE, axis));
+    }
+    LLVMValueRef count = put_binary(code, LLVMSub, total, put_with(code, LLVMAnd, number, -WARP_SIZE));
+    return mask_from_bits(&writer->emitter, put_compare(code, LLVMIntULT, lane_numbers(&writer->emitter),
+                                                        put_splat(code, count, WARP_SIZE)));
+}
+
 /* Each thread does the operation for the whole warp, and keeps its own lane of the result. */
 static void operate_on_warp(FunctionWriter *writer, const SsaNode *node)
 {
@@ -169,9 +185,11 @@ static void operate_on_warp(FunctionWriter *writer, const SsaNode *node)
     }
     LLVMValueRef all = exchange_operands(writer, node);
     emitter->gang.lanes = WARP_SIZE;
+    emitter->gang.mask = existing_lanes(writer);
     LLVMValueRef result =
         put_warp_operation(emitter, node, value_from(emitter, node_operand(node, 0)->type, all).vector);
     emitter->gang.lanes = 1;
+    emitter->gang.mask = NULL;
     if (code_lanes(code, result))
         result = put_extract(code, result, load_coordinate(writer, COORDINATE_LANE, 0));
     emitter->values[node->serial] = value_uniform(emitter, node->type, result);

@@ -1,5 +1,5 @@
 /* Warp operations. In a region that has any, a gang is exactly one warp, so they are operations on a vector.
- * All 32 lanes must reach each one, so none is idle.
+ * The lanes that take part are those of the gang's mask. An idle lane offers a value that changes no result.
  *
  * Precondition of constant-shuffle: each lane's source is a constant. One that is out of range, or that a
  * distance of 32 or more has wrapped into range, has been replaced by the lane itself.
@@ -51,8 +51,22 @@ static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef v
     return put_extract(code, vector, code_integer(code, code->i32, 0));
 }
 
+static LLVMValueRef idle_operand(Emitter *emitter, const SsaNode *node, LLVMTypeRef vector)
+{
+    Code *code = emitter->code;
+    if (node->builtin != BUILTIN_WARP_MIN && node->builtin != BUILTIN_WARP_MAX)
+        return node->builtin == BUILTIN_WARP_ALL ? code_integer(code, vector, -1)
+                                                 : code->llvm->ConstNull(vector);
+    const uint64_t top = type_is_signed(node->type) ? (uint64_t)1 << (8 * node->type->size - 1) : 0;
+    return code_integer(code, vector, (int64_t)(node->builtin == BUILTIN_WARP_MIN ? top - 1 : top));
+}
+
 LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
 {
+    /* Only whole warps reduce floating numbers. */
+    if (!builtin_is_reduction(node->builtin) || !type_is_floating(node->type))
+        vector =
+            where_active(emitter, vector, idle_operand(emitter, node, code_type_of(emitter->code, vector)));
     switch (node->builtin) {
     case BUILTIN_WARP_ANY:
         return mask_any(emitter, vector);

@@ -166,20 +166,23 @@ Word combine_words(Builtin builtin, const Type *type, Word left, Word right)
     return result;
 }
 
-static Word reduce_warp(const SsaNode *node, const Word *warp)
+static Word reduce_warp(const SsaNode *node, const Word *warp, uint32_t present)
 {
-    Word words[WARP_SIZE], ballot = 0;
+    Word words[WARP_SIZE] = {0}, ballot = 0;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
-        words[lane] = warp[lane];
-        ballot |= (warp[lane] & 1) << lane;
+        words[lane] = present >> lane & 1 ? warp[lane] : 0;
+        ballot |= (words[lane] & 1) << lane;
     }
     if (node->builtin <= BUILTIN_WARP_BALLOT)
         return node->builtin == BUILTIN_WARP_ANY   ? ballot != 0
-               : node->builtin == BUILTIN_WARP_ALL ? ballot == UINT32_MAX
+               : node->builtin == BUILTIN_WARP_ALL ? ballot == present
                                                    : ballot;
-    for (unsigned distance = WARP_SIZE / 2; distance; distance /= 2)
+    for (unsigned distance = WARP_SIZE / 2; distance; present |= present >> distance, distance /= 2)
         for (unsigned lane = 0; lane < distance; lane++)
-            words[lane] = combine_words(node->builtin, node->type, words[lane], words[lane + distance]);
+            if (present >> (lane + distance) & 1)
+                words[lane] = present >> lane & 1 ? combine_words(node->builtin, node->type, words[lane],
+                                                                  words[lane + distance])
+                                                  : words[lane + distance];
     return words[0];
 }
 
@@ -197,12 +200,15 @@ void evaluate_warp_operation(Evaluator *evaluator, const SsaNode *node, Threads 
     const Word *values = sound_operand(evaluator, node, 0, threads),
                *last = sound_operand(evaluator, node, node->operands.count - 1, threads);
     Word *result = column_of(evaluator, node).words;
+    uint32_t present[LIMIT_BLOCK_THREADS / WARP_SIZE] = {0};
+    FOR_THREADS (thread, threads)
+        present[thread / WARP_SIZE] |= 1U << thread % WARP_SIZE;
     FOR_THREADS (thread, threads) {
-        const uint32_t lane = thread % WARP_SIZE;
-        const Word *warp = values + (thread - lane);
+        const uint32_t lane = thread % WARP_SIZE, lanes = present[thread / WARP_SIZE];
+        const Word *warp = values + (thread - lane), source = source_lane(node->builtin, lane, last[thread]);
         if (builtin_is_shuffle(node->builtin))
-            result[thread] = warp[source_lane(node->builtin, lane, last[thread])];
+            result[thread] = lanes >> source & 1 ? warp[source] : 0;
         else
-            result[thread] = lane ? result[thread - 1] : reduce_warp(node, warp);
+            result[thread] = reduce_warp(node, warp, lanes);
     }
 }

@@ -1,0 +1,133 @@
+/* Warp masks, for the back ends.
+ *
+ * CUDA takes them as they are. Elsewhere the lanes of a warp run together, so in a right call the lanes that
+ * a mask names are among those present. The operation is then done for all that are present, and the mask
+ * picks the caller's own group out of the result.
+ *
+ * The CPU's vector code knows which lanes are present, from its execution mask. The other back ends need
+ * every lane to reach each call, so for them the code is repaired, and the lanes that would have missed a
+ * call add nothing to it.
+ */
+#include "ir/build.h"
+#include "ir/query.h"
+#include "passes/lower/helpers.h"
+#include "passes/lower/lower.h"
+#include "passes/uniformity/repair.h"
+
+static bool is_for_present_lanes(const Expression *call)
+{
+    return call->lane_rule == LANES_PRESENT;
+}
+
+static const Convergence present_in_warp = {
+    .applies = is_for_present_lanes, .group = AMONG_ANY_WARP, .vote_rule = LANES_PRESENT};
+static const Convergence present_in_block = {.applies = is_for_present_lanes, .group = AMONG_BLOCK};
+
+/* ---- Without masks ---- */
+
+static Expression *among_present(Module *module, Block *block, const char *name, Builtin builtin,
+                                 const Type *type, Span span, size_t count, Expression *const *operands)
+{
+    Expression *call = ir_builtin(module, builtin, type, span, count, operands);
+    return ir_spill(module, block, name, ir_for_lanes(module, call, LANES_PRESENT, NULL));
+}
+
+static Expression *ballot_within(Module *module, Block *block, Expression *vote, Expression *mask, Span span)
+{
+    Expression *votes =
+        among_present(module, block, "votes", BUILTIN_WARP_BALLOT, mask->type, span, 1, &vote);
+    return ir_binary(module, OPERATION_BIT_AND, votes, mask);
+}
+
+static Expression *vote_within(Module *module, Block *block, const Expression *call, Expression *mask)
+{
+    const bool is_all = call->builtin == BUILTIN_WARP_ALL;
+    Expression *vote = is_all ? ir_unary(module, OPERATION_NOT, call->operands[0]) : call->operands[0];
+    Expression *votes = ballot_within(module, block, vote, mask, call->span);
+    if (call->builtin == BUILTIN_WARP_BALLOT)
+        return votes;
+    return ir_binary(module, is_all ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, votes, uint_constant(module, 0));
+}
+
+/* Every lane looks at all 32, so groups of any shape keep in step. */
+static void fill_reduction(Module *module, Function *helper, Builtin reduction)
+{
+    const Type *type = helper->result;
+    Variable *value = add_parameter(module, helper, "value", type);
+    Variable *mask = add_parameter(module, helper, "mask", type_scalar(TYPE_UINT)), *lane;
+    Variable *group = add_local(module, &helper->body, "group", mask->type,
+                                ballot_within(module, &helper->body, ir_bool(module, true, NO_SPAN),
+                                              value_of(module, mask), NO_SPAN));
+    Variable *total = add_local(module, &helper->body, "total", type,
+                                ir_reduction_identity(module, reduction, type, NO_SPAN));
+    Block *body = add_counted_loop(module, &helper->body, "lane", WARP_SIZE, &lane);
+    Expression *other = among_present(module, body, "other", BUILTIN_WARP_SHUFFLE, type, NO_SPAN, 2,
+                                      (Expression *[]){value_of(module, value), value_of(module, lane)});
+    Expression *bit =
+        ir_binary(module, OPERATION_SHIFT_RIGHT, value_of(module, group), value_of(module, lane));
+    bit = ir_binary(module, OPERATION_BIT_AND, bit, uint_constant(module, 1));
+    Block *counted =
+        &ir_append(module, body, ir_if(module, ir_convert(module, bit, type_scalar(TYPE_BOOL))))->body;
+    ir_append(module, counted,
+              ir_assign(module, total, reduction_step(module, reduction, value_of(module, total), other)));
+    add_return(module, &helper->body, value_of(module, total));
+}
+
+static Expression *reduction_within(Helpers *helpers, const Expression *call, Expression *mask)
+{
+    Module *module = helpers->module;
+    const char *name = context_format(module->context, "masked_%s_%s", builtin_row(call->builtin)->name,
+                                      type_spelling(module->context, call->type));
+    Function *helper = helper_find(helpers, call->type, name, name, call->type);
+    if (!helper->body.count) {
+        fill_reduction(module, helper, call->builtin);
+        helper_finish(helpers, helper);
+    }
+    return ir_call(module, helper, call->span, (Expression *[]){call->operands[0], mask});
+}
+
+static void remove_mask(Statement *statement, Block *output, void *data)
+{
+    Helpers *helpers = data;
+    Expression *call = statement->value;
+    if (expression_has_effect(call, EFFECT_WARP) && warp_has_mask(call)) {
+        const bool needs_mask =
+            !warp_mask_is_full(call) && !builtin_is_shuffle(call->builtin) && call->type->kind != TYPE_VOID;
+        Expression *mask = call->operands[--call->operand_count];
+        call->lane_rule = LANES_PRESENT;
+        if (needs_mask && statement->kind != STATEMENT_EVALUATE)
+            statement->value = builtin_is_reduction(call->builtin)
+                                   ? reduction_within(helpers, call, mask)
+                                   : vote_within(helpers->module, output, call, mask);
+    }
+    ir_append(helpers->module, output, statement);
+}
+
+/* ---- With masks ---- */
+
+static void name_all_lanes(Expression *call, void *data)
+{
+    if (expression_has_effect(call, EFFECT_WARP) && is_for_present_lanes(call))
+        ir_for_lanes(data, call, LANES_LIVING, NULL);
+}
+
+/* ---- The pass ---- */
+
+void lower_warp_masks(Module *module)
+{
+    const Capabilities *target = module->capabilities;
+    if (target && target->has_warp_masks) {
+        /* A GPU need not have reconverged when it is asked which lanes are present, but it waits for those
+         * named. */
+        if (analyze_uniformity(module, &present_in_warp)->divergences.count == 0)
+            visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
+        return;
+    }
+    Helpers helpers = {.module = module};
+    for (size_t index = 0; index < module->functions.count; index++)
+        rewrite_block(module, &module->functions.items[index]->body, remove_mask, &helpers);
+    helpers_publish(&helpers);
+    if (target || settings_want_debugger(module->settings))
+        repair_silently(module,
+                        target && target->warps == WARPS_ABSENT ? &present_in_block : &present_in_warp);
+}
