@@ -102,6 +102,40 @@ static void combine_integers(Operation operation, const Type *type, Value left, 
     }
 }
 
+/* An int is held extended to 64 bits, where its sums and products are exact. */
+#define COMPUTE_INTS(exact)                                                                      \
+    do {                                                                                         \
+        Word lost = 0;                                                                           \
+        FOR_THREADS (thread, threads) {                                                          \
+            const Word a = value_at(left, thread), b = value_at(right, thread), whole = (exact); \
+            result[thread] = (Word)(int32_t)whole;                                               \
+            lost |= whole ^ result[thread];                                                      \
+        }                                                                                        \
+        return lost != 0;                                                                        \
+    } while (0)
+
+bool column_overflows(Operation operation, const Type *type, Value left, Value right, Word *result,
+                      Threads threads)
+{
+    if (type->kind == TYPE_INT && operation == OPERATION_ADD)
+        COMPUTE_INTS(a + b);
+    if (type->kind == TYPE_INT && operation == OPERATION_SUBTRACT)
+        COMPUTE_INTS(a - b);
+    if (type->kind == TYPE_INT && operation == OPERATION_MULTIPLY)
+        COMPUTE_INTS((a) * (b));
+    const int64_t least = (int64_t)-width_of(type).sign;
+    bool overflows = false;
+    FOR_THREADS (thread, threads) {
+        int64_t a = (int64_t)value_at(left, thread), b = (int64_t)value_at(right, thread), wrapped = 0;
+        overflows |= operation == OPERATION_ADD        ? __builtin_add_overflow(a, b, &wrapped)
+                     : operation == OPERATION_SUBTRACT ? __builtin_sub_overflow(a, b, &wrapped)
+                     : operation == OPERATION_MULTIPLY ? __builtin_mul_overflow(a, b, &wrapped)
+                                                       : a == least && b == -1;
+    }
+    combine_integers(operation, type, left, right, result, threads);
+    return overflows;
+}
+
 void column_binary(Operation operation, const Type *type, Value left, Value right, Word *result,
                    Threads threads)
 {

@@ -7,6 +7,7 @@
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/origins.h"
+#include "checker/interpreter/unset.h"
 #include "ir/query.h"
 
 static Value evaluate_into(Machine *machine, const Expression *expression, Word *room, Threads threads);
@@ -90,7 +91,12 @@ Value machine_locate(Machine *machine, const Expression *place, Threads threads)
 {
     if (place == machine->known_place)
         return machine->known_addresses;
-    return locate(machine, place, true, scratch_take(&machine->scratch, sizeof(Word)), threads);
+    const Mark *outer = unset_take(machine, threads);
+    const Value addresses =
+        locate(machine, place, true, scratch_take(&machine->scratch, sizeof(Word)), threads);
+    unset_forbid(machine, place, "in an address", threads);
+    unset_restore(machine, outer, threads);
+    return addresses;
 }
 
 /* ---- Loads ---- */
@@ -110,7 +116,8 @@ static Value evaluate_load(Machine *machine, const Expression *load, Word *room,
     if (binding && !binding->object) {
         if (binding->has_unwritten)
             FOR_THREADS (thread, threads)
-                if (binding->unwritten[thread])
+                if (binding->unwritten[thread] &&
+                    !unset_read(machine, load, binding->unwritten[thread], thread))
                     finding_unset_variable(machine, load, thread);
         return binding->value;
     }
@@ -196,6 +203,32 @@ static Value choose(Machine *machine, const Expression *expression, const Expres
     return result;
 }
 
+/* Computes one lane of an operator that may overflow, and reports the first thread for which it does. */
+static void compute_checked(Machine *machine, const Expression *expression, Operation operation, Value left,
+                            Value right, Value result, Threads threads)
+{
+    const Type *type = type_lane(expression->type);
+    if (!column_overflows(operation, type, left, right, result.words,
+                          threads_computing(threads, result.spread)))
+        return;
+    FOR_THREADS (thread, threads) {
+        Word pair[] = {value_at(left, thread), value_at(right, thread)}, wrapped = 0;
+        if (column_overflows(operation, type, column(&pair[0], UNIFORM), column(&pair[1], UNIFORM), &wrapped,
+                             threads_computing(threads, UNIFORM)) &&
+            !(machine->marks && machine->marks[thread])) {
+            finding_overflow(machine, expression, (int64_t)pair[0], (int64_t)pair[1], thread);
+            return;
+        }
+    }
+}
+
+/* C promotes narrower scalars, and the narrow lanes of a vector wrap on every target. */
+static bool must_not_overflow(const Machine *machine, const Type *type)
+{
+    return machine->options->sanitize &&
+           (type_lane(type)->kind == TYPE_INT || type_lane(type)->kind == TYPE_LONG);
+}
+
 static Value evaluate_binary(Machine *machine, const Expression *expression, Word *room, Threads threads)
 {
     if (expression->operation == OPERATION_AND)
@@ -207,10 +240,16 @@ static Value evaluate_binary(Machine *machine, const Expression *expression, Wor
     Value left = evaluate_as_number(machine, expression->operands[0], threads);
     Value right = evaluate_as_number(machine, expression->operands[1], threads);
     Value result = column(room, left.spread | right.spread);
-    for (unsigned lane = 0; lane < type_lane_count(type); lane++)
-        column_binary(expression->operation, type_lane(type), value_lane(scratch, left, lane),
-                      value_lane(scratch, right, lane), value_lane(scratch, result, lane).words,
-                      threads_computing(threads, result.spread));
+    const bool is_checked = expression->operation <= OPERATION_REMAINDER && must_not_overflow(machine, type);
+    for (unsigned lane = 0; lane < type_lane_count(type); lane++) {
+        const Value first = value_lane(scratch, left, lane), second = value_lane(scratch, right, lane),
+                    target = value_lane(scratch, result, lane);
+        if (is_checked)
+            compute_checked(machine, expression, expression->operation, first, second, target, threads);
+        else
+            column_binary(expression->operation, type_lane(type), first, second, target.words,
+                          threads_computing(threads, result.spread));
+    }
     return result;
 }
 
@@ -237,14 +276,17 @@ static Value evaluate_unary(Machine *machine, const Expression *expression, Word
     if (to->kind == TYPE_POINTER)
         return pointers_from_numbers(machine, expression, operand, room, threads);
     Value result = column(room, operand.spread);
-    threads = threads_computing(threads, result.spread);
+    const Threads computing = threads_computing(threads, result.spread);
     for (unsigned lane = 0; lane < type_lane_count(to); lane++) {
-        Value source = value_lane(&machine->scratch, operand, lane);
-        Word *target = value_lane(&machine->scratch, result, lane).words;
-        if (expression->kind == EXPRESSION_UNARY)
-            column_unary(expression->operation, type_lane(to), source, target, threads);
+        Value source = value_lane(&machine->scratch, operand, lane),
+              target = value_lane(&machine->scratch, result, lane);
+        if (expression->kind == EXPRESSION_CONVERT)
+            column_convert(type_lane(from), type_lane(to), source, target.words, computing);
+        else if (expression->operation == OPERATION_NEGATE && must_not_overflow(machine, to))
+            compute_checked(machine, expression, OPERATION_SUBTRACT, column(&(Word){0}, UNIFORM), source,
+                            target, threads);
         else
-            column_convert(type_lane(from), type_lane(to), source, target, threads);
+            column_unary(expression->operation, type_lane(to), source, target.words, computing);
     }
     return result;
 }
@@ -330,8 +372,17 @@ static Value evaluate_aggregate(Machine *machine, const Expression *expression, 
                           : type->is_union         ? 0
                                                    : type->fields.items[index].offset;
         size_t mark = machine->scratch.used;
+        const Mark *outer = unset_take(machine, threads);
         Value value = machine_evaluate_copy(machine, part, threads);
         value_pack(&machine->scratch, part->type, value, result, type->size, offset, threads);
+        /* An unset part must not spoil its neighbours. */
+        const Mark *marks = unset_take(machine, threads);
+        if (marks)
+            FOR_THREADS (thread, threads)
+                if (marks[thread])
+                    memset(value_bytes(result, type->size, thread) + type->size + offset, marks[thread],
+                           part->type->size);
+        unset_restore(machine, outer, threads);
         machine->scratch.used = mark;
     }
     return result;

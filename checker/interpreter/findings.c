@@ -343,6 +343,25 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
                         object->variable->name, object->origin, align);
 }
 
+void finding_overaligned(Machine *machine, const Access *access, const Object *object, uint32_t thread)
+{
+    Context *context = machine->context;
+    const Variable *variable = object->variable;
+    if (!map_add(context, &machine->reported_lines, variable))
+        return;
+    const Site *site = machine_site(machine, access->expression);
+    Diagnostic *diagnostic =
+        diagnose_warning(context, DIAGNOSTIC_MISALIGNED, site->span,
+                         "%s %s '%s' as '%s', which needs an alignment of %u, but it is declared with %u",
+                         full_thread_name(machine, thread), verbs[access->kind], variable->name,
+                         type_spelling(context, access->type), access_align(access), variable->align);
+    note_calls(context, diagnostic, site->chain);
+    diagnostic_note(
+        context, diagnostic, variable->span,
+        "a GPU faults if it keeps '%s' in memory at such an address; declare it with an alignment of %u",
+        variable->name, access_align(access));
+}
+
 void finding_unwritten(Machine *machine, const Expression *load, const Object *object, uint64_t offset,
                        uint64_t size, uint32_t thread)
 {
@@ -364,6 +383,47 @@ void finding_unset_variable(Machine *machine, const Expression *load, uint32_t t
     const Variable *variable = expression_variable(load);
     Object object = {.variable = variable, .type = variable->type, .space = SPACE_PRIVATE};
     finding_unwritten(machine, load, &object, 0, variable->type->size, thread);
+}
+
+void finding_unset_value(Machine *machine, const Expression *use, const char *purpose, const Site *origin,
+                         uint32_t thread)
+{
+    Context *context = machine->context;
+    const Site *site = claim_site(machine, use, DIAGNOSTIC_UNINITIALIZED_READ);
+    if (!site)
+        return;
+    Diagnostic *diagnostic = report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
+                                    context_format(context, "uses an unset value %s", purpose));
+    if (!origin)
+        return;
+    diagnostic_note(
+        context, diagnostic, origin->span, "the value comes from this %s",
+        origin->expression->kind == EXPRESSION_LOAD
+            ? "read, in a thread that had not written it"
+            : "shuffle, from a lane that is outside the mask, has exited or is past the block's end");
+    note_calls(context, diagnostic, origin->chain);
+}
+
+/* ---- Arithmetic ---- */
+
+void finding_overflow(Machine *machine, const Expression *expression, int64_t left, int64_t right,
+                      uint32_t thread)
+{
+    Context *context = machine->context;
+    const Site *site = claim_site(machine, expression, DIAGNOSTIC_OVERFLOW);
+    if (!site)
+        return;
+    const Type *type = type_lane(expression->type);
+    const char *sum = expression->kind == EXPRESSION_UNARY
+                          ? context_format(context, "-(%" PRId64 ")", right)
+                          : context_format(context, "%" PRId64 " %s %" PRId64, left,
+                                           operation_spelling(expression->operation), right);
+    Diagnostic *diagnostic = report(
+        machine, DIAGNOSTIC_OVERFLOW, site, thread,
+        context_format(context, "computes %s, which overflows '%s'", sum, type_spelling(context, type)));
+    diagnostic_note(context, diagnostic, NO_SPAN,
+                    "signed overflow is undefined; %suse an unsigned type if it is meant to wrap",
+                    type->kind == TYPE_INT ? "widen an operand to 64 bits, or " : "");
 }
 
 /* ---- Promises ---- */
@@ -394,21 +454,9 @@ void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thre
 
 /* ---- Findings that end the launch ---- */
 
-static bool threads_hold(Threads threads, uint32_t wanted)
+static void note_departure(Machine *machine, Diagnostic *diagnostic, const Statement *statement,
+                           uint32_t thread)
 {
-    FOR_THREADS (thread, threads)
-        if (thread == wanted)
-            return true;
-    return false;
-}
-
-static void note_departure(Machine *machine, Diagnostic *diagnostic, uint32_t thread)
-{
-    const Statement *statement = machine->jumps[thread];
-    for (const Construct *construct = machine->construct; construct && !statement;
-         construct = construct->outer)
-        if (threads_hold(construct->threads, thread))
-            statement = construct->statement;
     if (!statement)
         return;
     static const char *const departures[] = {
@@ -435,8 +483,46 @@ void finding_divergence(Machine *machine, const Expression *call, uint32_t prese
             report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
                    context_format(context, "waits at this %s(), which %s does not reach with it", name,
                                   thread_name(machine, absent)));
-        note_departure(machine, diagnostic, absent);
+        note_departure(machine, diagnostic, machine_departure(machine, absent), absent);
     }
+    machine_stop(machine);
+}
+
+void finding_absent_lane(Machine *machine, const Site *site, uint32_t present, uint32_t absent,
+                         const Statement *departure)
+{
+    Context *context = machine->context;
+    const bool is_subgroup = site->expression->lane_rule == LANES_NAMED;
+    Diagnostic *diagnostic = report(
+        machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
+        context_format(context,
+                       "waits at this call for %s, which is in its %s but does not reach the call with it",
+                       thread_name(machine, absent), is_subgroup ? "subgroup" : "mask"));
+    note_departure(machine, diagnostic, departure, absent);
+    if (!is_subgroup)
+        diagnostic_note(context, diagnostic, NO_SPAN,
+                        "a mask may name only the lanes that make this very call, or exit; a ballot before "
+                        "the branch gives those");
+    machine_stop(machine);
+}
+
+void finding_outside_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask)
+{
+    report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
+           context_format(machine->context,
+                          "makes this call with the mask 0x%08x, which leaves out its own lane, %u", mask,
+                          thread % WARP_SIZE));
+    machine_stop(machine);
+}
+
+void finding_other_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask,
+                        uint32_t other, uint32_t other_mask)
+{
+    report(
+        machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
+        context_format(machine->context,
+                       "makes this call with the mask 0x%08x, but %s, which that names, has the mask 0x%08x",
+                       mask, thread_name(machine, other), other_mask));
     machine_stop(machine);
 }
 

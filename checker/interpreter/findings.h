@@ -27,9 +27,16 @@ void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thre
 void finding_bad_subscript(Machine *machine, const Expression *element, Word array, Word index,
                            uint32_t thread);
 void finding_misaligned(Machine *machine, const Access *access, uint32_t thread);
+/* A warning, once for each private variable that is accessed through a more aligned type. */
+void finding_overaligned(Machine *machine, const Access *access, const Object *object, uint32_t thread);
 void finding_unwritten(Machine *machine, const Expression *load, const Object *object, uint64_t offset,
                        uint64_t size, uint32_t thread);
 void finding_unset_variable(Machine *machine, const Expression *load, uint32_t thread);
+/* `origin` is the shuffle or load that gave the value, or NULL. */
+void finding_unset_value(Machine *machine, const Expression *use, const char *purpose, const Site *origin,
+                         uint32_t thread);
+void finding_overflow(Machine *machine, const Expression *expression, int64_t left, int64_t right,
+                      uint32_t thread);
 /* For assume() and assert(). */
 void finding_false_condition(Machine *machine, const Expression *call, uint32_t thread);
 void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thread, uint32_t other);
@@ -37,6 +44,11 @@ void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thre
 /* These end the launch. `absent` may lie past the block's last thread, in a warp that is not whole. */
 _Noreturn void finding_divergence(Machine *machine, const Expression *call, uint32_t present,
                                   uint32_t absent);
+_Noreturn void finding_absent_lane(Machine *machine, const Site *site, uint32_t present, uint32_t absent,
+                                   const Statement *departure);
+_Noreturn void finding_outside_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask);
+_Noreturn void finding_other_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask,
+                                  uint32_t other, uint32_t other_mask);
 _Noreturn void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread);
 _Noreturn void finding_clock_exhausted(Machine *machine);
 

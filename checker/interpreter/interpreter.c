@@ -178,6 +178,7 @@ static void run_one_block(Machine *machine, const Value *arguments)
     machine->block_index[1] = machine->block_number / grid[0] % grid[1];
     machine->block_index[2] = machine->block_number / grid[0] / grid[1];
     machine->steps = 0;
+    machine->has_absences = false;
     ordering_start_block(machine);
     for (size_t index = 0; index < kernel->footprint.slots.count; index++) {
         const Object *shared =

@@ -24,6 +24,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/statements.c \
 	checker/interpreter/traffic.c \
 	checker/interpreter/traffic.h \
+	checker/interpreter/unset.c \
+	checker/interpreter/unset.h \
 	checker/interpreter/value.c \
 	checker/interpreter/value.h \
 	checker/interpreter/warps.c

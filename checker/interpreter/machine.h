@@ -10,6 +10,8 @@
 #include "checker/interpreter/interpreter.h"
 #include "checker/interpreter/value.h"
 
+typedef unsigned char Mark; /* see unset.h */
+
 /* A variable in memory, or a buffer. */
 typedef struct {
     const Variable *variable;
@@ -46,7 +48,7 @@ typedef struct {
     Word *origins; /* by thread, for an integer that may be an address; see origins.h */
     bool is_addressed;
     uint32_t holder_count; /* the threads that declared it; no others can use it */
-    bool *unwritten;       /* by thread; meaningful while `has_unwritten` */
+    Mark *unwritten;       /* by thread; meaningful while `has_unwritten` */
     bool has_unwritten;
 } Binding;
 
@@ -66,6 +68,7 @@ typedef struct {
     uint64_t reported;           /* a bit for each kind of diagnostic already given */
     Map rivals, harmless_rivals; /* sites with which it has raced */
     struct ProfiledLine *line;
+    Mark mark; /* of the unset values that it has given, or 0 */
 } Site;
 
 /* An `if`, loop or switch that is being run, with the threads that entered it. */
@@ -95,6 +98,10 @@ typedef struct {
     LIST_OF(struct HarmlessRace *) harmless_races;
     Text output;
     bool follows_origins, has_stopped;
+    Mark *marks; /* by thread; NULL until some value is unset */
+    LIST_OF(Site *) unset_origins;
+    Map shuffling_functions;
+    bool is_offering;
 
     /* The block that is running. */
     uint64_t block_number;
@@ -103,7 +110,10 @@ typedef struct {
     const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
     const Construct *construct;
     CallChain *chain;
-    Value result;                  /* where the running helper's `return` puts its value */
+    Value result; /* where the running helper's `return` puts its value */
+    Mark *result_marks;
+    struct Absence *absences; /* by thread; see warps.c */
+    bool has_absences;
     const Expression *known_place; /* the `x` that `x += y` loads, whose addresses are already known */
     Value known_addresses;
 } Machine;
@@ -122,6 +132,8 @@ _Noreturn void machine_stop(Machine *machine);
 /* statements.c */
 /* Gives a private variable to these threads, holding `value` if that is not NULL. */
 void machine_declare(Machine *machine, const Variable *variable, const Value *value, Threads threads);
+/* The jump, branch or loop at which a thread parted from those that are running, or NULL. */
+const Statement *machine_departure(const Machine *machine, uint32_t thread);
 void machine_run_body(Machine *machine, const Function *function, Threads threads);
 
 /* expressions.c. Results are in scratch, or are a variable's own column. `threads` is never empty. */
@@ -138,6 +150,8 @@ void machine_pass_warp_barrier(Machine *machine, const Expression *call, Threads
 
 /* warps.c */
 void machine_act_as_warps(Machine *machine, const Expression *call, Value result, Threads threads);
+/* Reports a thread that is about to run a statement together with lanes that went on without it. */
+void machine_check_absences(Machine *machine, Threads threads);
 
 /* printing.c */
 void machine_print(Machine *machine, const Expression *call, Threads threads);

@@ -7,6 +7,7 @@
 #include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
+#include "checker/interpreter/unset.h"
 
 enum {
     REGION_LIMIT = 1 << (POINTER_REGION_BITS - 1),
@@ -187,6 +188,10 @@ static bool next_batch(Machine *machine, const Access *access, Threads *remainin
         remaining->count = 0;
     else
         *remaining = take_some(machine, access, *remaining, batch);
+    const Object *object = batch->object;
+    if (object && object->space == SPACE_PRIVATE && access_align(access) > object->variable->align &&
+        access->expression && !object->variable->is_temporary && machine->options->sanitize)
+        finding_overaligned(machine, access, object, batch->threads.ids[0]);
     return batch->threads.count > 0;
 }
 
@@ -226,11 +231,14 @@ static void check_scalars_written(Machine *machine, Batch batch, Threads threads
     const unsigned char *unwritten = batch.object->unwritten;
     uint64_t size = batch.access->type->size, stride = batch.object->stride;
     FOR_THREADS (thread, threads) {
-        if (word_read(unwritten + batch_position(&batch, stride, thread), size)) {
+        const Word flags = word_read(unwritten + batch_position(&batch, stride, thread), size);
+        if (!flags)
+            continue;
+        const Mark first = (Mark)(flags >> (__builtin_ctzll(flags) & ~7));
+        if (batch.object->space != SPACE_PRIVATE ||
+            !unset_read(machine, batch.access->expression, first, thread))
             finding_unwritten(machine, batch.access->expression, batch.object, batch_offset(&batch, thread),
                               size, thread);
-            return;
-        }
     }
 }
 
@@ -244,6 +252,13 @@ static void load_scalars(Machine *machine, Batch batch, Value result, Threads th
             word_wrap(word_read(bytes + batch_position(&batch, stride, thread), size), width);
     if (batch.object->unwritten && batch.access->expression->purpose != LOAD_FOR_BIT_FIELD)
         check_scalars_written(machine, batch, threads);
+}
+
+static void gather_marks(Machine *machine, const Mark *flags, uint64_t size, uint32_t thread)
+{
+    for (uint64_t byte = 0; machine->marks && byte < size; byte++)
+        if (flags[byte] >= FIRST_MARK)
+            machine->marks[thread] = flags[byte];
 }
 
 static void load_packed(Machine *machine, const Batch *batch, bool is_copy, Value result, Threads threads)
@@ -262,9 +277,16 @@ static void load_packed(Machine *machine, const Batch *batch, bool is_copy, Valu
             continue;
         }
         memcpy(flags, object->unwritten + position, size);
-        const unsigned char *first = memchr(flags, true, used);
+        if (!is_copy)
+            gather_marks(machine, flags, used, thread);
+        const unsigned char *first = memchr(flags, UNWRITTEN, used);
         if (!first || !may_report)
             continue;
+        if (machine->is_offering && object->space == SPACE_PRIVATE && !memchr(flags, WRITTEN, used)) {
+            memset(flags, unset_mark(machine, batch->access->expression), size);
+            gather_marks(machine, flags, used, thread);
+            continue;
+        }
         bool is_whole = !memchr(flags, false, used);
         if (is_whole || !is_copy)
             finding_unwritten(machine, batch->access->expression, object,
@@ -332,6 +354,23 @@ static void store_packed(const Batch *batch, Value value, bool *is_new)
     }
 }
 
+/* An unset value keeps its mark in private memory, and is a fault in any other. */
+static void store_marks(Machine *machine, const Batch *batch, Value value)
+{
+    const Object *object = batch->object;
+    const uint64_t size = batch->access->type->size;
+    const bool is_private = object->space == SPACE_PRIVATE;
+    FOR_THREADS (thread, batch->threads) {
+        if (value.is_packed && !is_private)
+            gather_marks(machine, value_bytes(value, size, thread) + size, size, thread);
+        if (machine->marks[thread] && object->unwritten)
+            memset(object->unwritten + batch_position(batch, object->stride, thread),
+                   is_private ? machine->marks[thread] : WRITTEN, size);
+    }
+    if (!is_private)
+        unset_forbid(machine, batch->access->expression, "in a store", batch->threads);
+}
+
 static bool has_unaligned_pointer(const Type *type)
 {
     if (type->kind == TYPE_ARRAY)
@@ -355,7 +394,8 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
     }
     const bool has_pointers = machine->host_memory && type_contains(access->type, TYPE_POINTER);
     bool *is_new = scratch_take(&machine->scratch, sizeof *is_new);
-    for (Batch batch; next_batch(machine, access, &threads, &batch);) {
+    Threads remaining = threads;
+    for (Batch batch; next_batch(machine, access, &remaining, &batch);) {
         batch.object->has_held_pointers |= has_pointers;
         batch.object->has_held_unaligned_pointers |=
             has_pointers && (batch.address_bits % sizeof(Word) || has_unaligned_pointer(access->type));
@@ -366,9 +406,12 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
             store_packed(&batch, stored, is_new);
         else
             store_scalars(batch, stored, is_new);
+        if (machine->marks)
+            store_marks(machine, &batch, stored);
         batch.is_new = is_new;
         observe(machine, &batch);
     }
+    unset_take(machine, threads);
 }
 
 /* ---- Copies ---- */
@@ -407,7 +450,7 @@ void memory_copy(Machine *machine, const Access *from, const Access *to, Threads
             const Word address = value_at(to->addresses, thread);
             const Object *target = pointer_region(machine, address)->object;
             for (uint64_t byte = 0; target && byte < size; byte++)
-                if (flags[byte] && !is_padding(source->type, offset + byte) &&
+                if (flags[byte] == UNWRITTEN && !is_padding(source->type, offset + byte) &&
                     !is_padding(target->type, pointer_offset(address) + byte))
                     finding_unwritten(machine, from->expression, source, offset, size, thread);
         }

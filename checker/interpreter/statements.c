@@ -8,6 +8,7 @@
  */
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/origins.h"
+#include "checker/interpreter/unset.h"
 #include "ir/query.h"
 
 static bool run_block(Machine *machine, const Block *block, Threads threads);
@@ -42,12 +43,40 @@ static void jump(Machine *machine, const Statement *statement, Threads threads)
     if (statement->value)
         value_copy(&machine->scratch, statement->value->type,
                    machine_evaluate_copy(machine, statement->value, threads), machine->result, threads);
+    const Mark *marks = unset_take(machine, threads);
+    if (marks && statement->value)
+        FOR_THREADS (thread, threads)
+            machine->result_marks[thread] = marks[thread];
     machine_spend(machine, 1, threads);
     FOR_THREADS (thread, threads)
         machine->jumps[thread] = statement;
 }
 
+const Statement *machine_departure(const Machine *machine, uint32_t thread)
+{
+    if (machine->jumps[thread])
+        return machine->jumps[thread];
+    for (const Construct *construct = machine->construct; construct; construct = construct->outer)
+        FOR_THREADS (inside, construct->threads)
+            if (inside == thread)
+                return construct->statement;
+    return NULL;
+}
+
 /* ---- Variables ---- */
+
+static void keep_marks(Machine *machine, Binding *binding, Threads threads)
+{
+    FOR_THREADS (thread, threads) {
+        if (!machine->marks[thread])
+            continue;
+        if (!binding->has_unwritten)
+            memset(binding->unwritten, WRITTEN, machine->everyone.count);
+        binding->has_unwritten = true;
+        binding->unwritten[thread] = machine->marks[thread];
+        machine->marks[thread] = WRITTEN;
+    }
+}
 
 static void set_column(Machine *machine, Binding *binding, Value value, Threads threads)
 {
@@ -67,7 +96,9 @@ static void set_column(Machine *machine, Binding *binding, Value value, Threads 
         binding->has_unwritten = false;
     else if (binding->has_unwritten)
         FOR_THREADS (thread, threads)
-            binding->unwritten[thread] = false;
+            binding->unwritten[thread] = WRITTEN;
+    if (machine->marks)
+        keep_marks(machine, binding, threads);
 }
 
 static Binding *binding_of(Machine *machine, const Variable *variable)
@@ -82,7 +113,7 @@ static Binding *binding_of(Machine *machine, const Variable *variable)
             (Object){.variable = variable, .type = type, .space = SPACE_PRIVATE, .size = type->size});
     } else {
         binding->value.words = NEW_ARRAY(machine->context, Word, machine->everyone.count);
-        binding->unwritten = NEW_ARRAY(machine->context, bool, machine->everyone.count);
+        binding->unwritten = NEW_ARRAY(machine->context, Mark, machine->everyone.count);
     }
     return binding;
 }
@@ -155,16 +186,24 @@ static Value call_helper(Machine *machine, const Expression *call, Threads threa
         value_clear(type, result, threads);
     for (size_t index = 0; index < call->operand_count; index++) {
         size_t mark = machine->scratch.used;
-        Value argument = machine_evaluate_copy(machine, call->operands[index], threads);
+        const Expression *operand = call->operands[index];
+        Value argument = unset_may_be_offered(machine, operand, call->callee)
+                             ? unset_evaluate_offer(machine, operand, threads)
+                             : machine_evaluate_copy(machine, operand, threads);
         machine_declare(machine, call->callee->parameters.items[index], &argument, threads);
         machine->scratch.used = mark;
     }
     Value outer_result = machine->result;
+    Mark *outer_marks = machine->result_marks;
     machine->result = result;
+    machine->result_marks =
+        memset(scratch_take(&machine->scratch, sizeof(Mark)), WRITTEN, machine->everyone.count);
     machine->chain = extend_chain(machine->context, machine->chain, call);
     machine_run_body(machine, call->callee, threads);
     machine->chain = machine->chain->caller;
+    unset_restore(machine, machine->result_marks, threads);
     machine->result = outer_result;
+    machine->result_marks = outer_marks;
     return result;
 }
 
@@ -173,9 +212,12 @@ static Value perform(Machine *machine, const Expression *value, Threads threads)
 {
     if (value->kind == EXPRESSION_CALL)
         return call_helper(machine, value, threads);
-    if (value->kind == EXPRESSION_BUILTIN && expression_is_action(value))
-        return machine_act(machine, value, threads);
-    return machine_evaluate_copy(machine, value, threads);
+    if (!expression_is_action(value))
+        return machine_evaluate_copy(machine, value, threads);
+    const Value result = machine_act(machine, value, threads);
+    if (!expression_has_effect(value, EFFECT_WARP))
+        unset_forbid(machine, value, "in this call", threads);
+    return result;
 }
 
 /* ---- Stores ---- */
@@ -238,16 +280,27 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
 static void declare(Machine *machine, const Statement *statement, Threads threads)
 {
     binding_of(machine, statement->variable); /* its own initialiser may take its address */
-    Value value = statement->value ? perform(machine, statement->value, threads) : (Value){0};
+    Value value = {0};
+    if (statement->value)
+        value = statement->variable->is_temporary && unset_may_be_offered(machine, statement->value, NULL)
+                    ? unset_evaluate_offer(machine, statement->value, threads)
+                    : perform(machine, statement->value, threads);
     machine_declare(machine, statement->variable, statement->value ? &value : NULL, threads);
     origins_assign(machine, statement->variable, statement->value, threads);
 }
 
 /* ---- Control flow ---- */
 
+static Value evaluate_condition(Machine *machine, const Statement *statement, Threads threads)
+{
+    const Value condition = machine_evaluate(machine, statement->value, threads);
+    unset_forbid(machine, statement->value, "to choose a path", threads);
+    return condition;
+}
+
 static bool run_if(Machine *machine, const Statement *statement, Threads threads)
 {
-    Value condition = machine_evaluate(machine, statement->value, threads);
+    Value condition = evaluate_condition(machine, statement, threads);
     Threads taken = threads_where(&machine->scratch, threads, condition, true), others = {0};
     if (statement->otherwise.count > 0)
         others = threads_where(&machine->scratch, threads, condition, false);
@@ -262,7 +315,7 @@ static Threads test_loop(Machine *machine, const Statement *loop, Threads thread
         return threads;
     size_t mark = machine->scratch.used;
     Threads staying =
-        threads_where(&machine->scratch, threads, machine_evaluate(machine, loop->value, threads), true);
+        threads_where(&machine->scratch, threads, evaluate_condition(machine, loop, threads), true);
     machine->scratch.used = mark;
     if (staying.count == threads.count)
         return threads;
@@ -304,7 +357,7 @@ static size_t entered_case(const Statement *statement, Word selector)
 
 static bool run_switch(Machine *machine, const Statement *statement, Threads threads)
 {
-    Value selector = machine_evaluate(machine, statement->value, threads);
+    Value selector = evaluate_condition(machine, statement, threads);
     Value entries = {scratch_take(&machine->scratch, sizeof(Word)), selector.spread, false};
     Threads computing = threads_computing(threads, selector.spread);
     FOR_THREADS (thread, computing)
@@ -344,6 +397,7 @@ static bool run_statement(Machine *machine, const Statement *statement, Threads 
         return false;
     case STATEMENT_EVALUATE:
         perform(machine, statement->value, threads);
+        unset_take(machine, threads);
         return false;
     case STATEMENT_BLOCK:
         return run_block(machine, &statement->body, threads);
@@ -357,12 +411,21 @@ static bool run_statement(Machine *machine, const Statement *statement, Threads 
     }
 }
 
+/* A thread that only jumps, or steps a loop's counter, may still be on its way out. */
+static bool does_work(const Machine *machine, const Block *block, const Statement *statement)
+{
+    const bool is_step = machine->construct && block == &machine->construct->statement->step;
+    return statement->kind < STATEMENT_BREAK && statement->kind != STATEMENT_BLOCK && !is_step;
+}
+
 static bool run_block(Machine *machine, const Block *block, Threads threads)
 {
     size_t mark = machine->scratch.used;
     uint16_t *ids = scratch_take(&machine->scratch, sizeof *ids);
     bool has_jumped = false;
     for (size_t index = 0; index < block->count && threads.count > 0; index++) {
+        if (machine->has_absences && does_work(machine, block, block->items[index]))
+            machine_check_absences(machine, threads);
         if (run_statement(machine, block->items[index], threads)) {
             has_jumped = true;
             threads = not_jumping(machine, threads, ids);

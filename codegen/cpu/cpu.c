@@ -26,11 +26,6 @@ typedef struct {
     Processor processor;                     /* The one that -mcpu names, or else the baseline. */
 } Build;
 
-static bool is_debuggable(const Module *module)
-{
-    return settings_want_debugger(module->settings);
-}
-
 static bool begin_build(Build *build, Module *module, const char *cpu, bool must_run_here)
 {
     Context *context = module->context;
@@ -43,7 +38,7 @@ static bool begin_build(Build *build, Module *module, const char *cpu, bool must
     if (module->settings->line_information)
         debug_open(build->code, module);
     build->kernels = module_kernels(module);
-    for (size_t index = 0; !is_debuggable(module) && index < build->kernels.count; index++)
+    for (size_t index = 0; !settings_want_debugger(module->settings) && index < build->kernels.count; index++)
         LIST_PUSH(context, &build->programs, build_program(module, build->kernels.items[index], NULL));
     return true;
 }
@@ -56,7 +51,7 @@ static LLVMValueRef emit_kernels(Build *build, const Processor *processor, bool 
     warns = warns && diagnostic_is_enabled(code->context, DIAGNOSTIC_PERFORMANCE);
     for (size_t index = 0; index < build->kernels.count; index++)
         kernels[index] =
-            is_debuggable(build->module)
+            settings_want_debugger(build->module->settings)
                 ? emit_debuggable_kernel(code, build->module, build->kernels.items[index], processor, NULL)
                 : emit_kernel(code, build->programs.items[index], processor, warns);
     return code->llvm->ConstStructInContext(code->llvm_context, kernels, (unsigned)build->kernels.count,
@@ -90,7 +85,8 @@ static LLVMValueRef string_or_null(Code *code, const char *text)
 static LLVMValueRef emit_level(Build *build, int level)
 {
     /* Scalar code gains nothing from wider vectors, and one copy gives each breakpoint one address. */
-    bool has_levels = IS_X86 && !build->module->settings->cpu && !is_debuggable(build->module);
+    bool has_levels =
+        IS_X86 && !build->module->settings->cpu && !settings_want_debugger(build->module->settings);
     if (level && !has_levels)
         return build->code->llvm->ConstNull(build->code->pointer);
     Processor processor = has_levels ? processor_of_level(level) : build->processor;
@@ -190,7 +186,7 @@ static void dump_statements(Module *module, Text *output)
 
 void cpu_dump(Module *module, const char *stage, Text *output)
 {
-    if (is_debuggable(module) && strcmp(stage, "all") == 0) {
+    if (settings_want_debugger(module->settings) && strcmp(stage, "all") == 0) {
         dump_statements(module, output);
         return;
     }
