@@ -1,8 +1,9 @@
-/* The builtins with effects: barriers, atomics, fences, printf, assertions and
- * assumptions. */
+/* The builtins with effects: barriers, atomics, fences, copies, printf, assertions and assumptions. */
+#include "checker/interpreter/copies.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/ordering.h"
 #include "checker/interpreter/profile.h"
-#include "checker/interpreter/shadow.h"
+#include "checker/interpreter/races.h"
 
 static void require_whole_block(Machine *machine, const Expression *call, Threads threads)
 {
@@ -21,7 +22,7 @@ static void pass_barrier(Machine *machine, const Expression *call, Value *result
                               machine_evaluate(machine, call->operands[0], threads), true)
                     .count;
     require_whole_block(machine, call, threads);
-    ordering_pass_barrier(machine);
+    ordering_pass_barrier(machine, call);
     if (machine->profile)
         profile_count_barrier(machine, call);
     *result = value_for_all(result->words, call->builtin == BUILTIN_BARRIER_COUNT ? votes
@@ -31,8 +32,7 @@ static void pass_barrier(Machine *machine, const Expression *call, Value *result
 
 void machine_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes)
 {
-    (void)call;
-    ordering_pass_warp_barrier(machine, lanes);
+    ordering_pass_warp_barrier(machine, call, lanes);
 }
 
 /* ---- The rest ---- */
@@ -41,13 +41,15 @@ static Value update_atomically(Machine *machine, const Expression *call, Threads
 {
     /* `atomic_add(&a[i][j], 1)` accesses its place as `a[i][j] += 1` does. */
     const Expression *pointer = call->operands[0];
-    Access access = {ACCESS_ATOMIC, call, call->type,
+    Access access = {call->builtin == BUILTIN_ATOMIC_LOAD ? ACCESS_READ : ACCESS_ATOMIC, call, call->type,
                      pointer->kind == EXPRESSION_ADDRESS
                          ? machine_locate(machine, pointer->operands[0], threads)
                          : machine_evaluate(machine, pointer, threads),
                      0};
-    Value first = machine_evaluate(machine, call->operands[1], threads);
+    Value first =
+        call->operand_count > 1 ? machine_evaluate(machine, call->operands[1], threads) : access.addresses;
     Value second = call->operand_count > 2 ? machine_evaluate(machine, call->operands[2], threads) : first;
+    ordering_pass_atomic(machine, call);
     return memory_update(machine, &access, first, second, threads);
 }
 
@@ -66,6 +68,8 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
 {
     Value result = {scratch_take(&machine->scratch, sizeof(Word)), VARYING, false};
     machine_spend(machine, 1, threads);
+    if (call->memory.is_assumed && machine->options->sanitize)
+        finding_assumed_order(machine, call);
     switch (builtin_row(call->builtin)->effect) {
     case EFFECT_ATOMIC:
         return update_atomically(machine, call, threads);
@@ -76,10 +80,11 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
         machine_act_as_warps(machine, call, result, threads);
         break;
     case EFFECT_FENCE:
-        ordering_pass_fence(machine, call->builtin == BUILTIN_FENCE_DEVICE, threads);
+        ordering_pass_fence(machine, call, threads);
         break;
     case EFFECT_COPY:
-        return value_for_all(result.words, 0);
+        copies_act(machine, call, result, threads);
+        break;
     default:
         if (call->builtin == BUILTIN_PRINTF)
             machine_print(machine, call, threads);

@@ -20,16 +20,22 @@ static const char *index_name(Context *context, uint64_t linear, const uint32_t 
     return extent[1] > 1 ? context_format(context, "(%u,%u)", x, y) : context_format(context, "%u", x);
 }
 
-static const char *thread_name(const Machine *machine, uint32_t thread)
+const char *thread_name(const Machine *machine, uint32_t thread)
 {
     return context_format(machine->context, "thread %s",
                           index_name(machine->context, thread, machine->launch->block));
 }
 
+const char *block_name(const Machine *machine, uint64_t block)
+{
+    return context_format(machine->context, "block %s",
+                          index_name(machine->context, block, machine->launch->grid));
+}
+
 const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread)
 {
-    return context_format(machine->context, "%s of block %s", thread_name(machine, thread),
-                          index_name(machine->context, block, machine->launch->grid));
+    return context_format(machine->context, "%s of %s", thread_name(machine, thread),
+                          block_name(machine, block));
 }
 
 static const char *full_thread_name(const Machine *machine, uint32_t thread)
@@ -111,16 +117,21 @@ Name line_name(Context *context, const Site *site)
                        context_format(context, "%s:%u", position.path ? position.path : "", position.line));
 }
 
+bool claim_line(Machine *machine, Site *site, DiagnosticKind kind)
+{
+    Context *context = machine->context;
+    if (site->reported >> kind & 1)
+        return false;
+    site->reported |= (uint64_t)1 << kind;
+    Name key = name_intern(context, context_format(context, "%d %s", kind, line_name(context, site)));
+    return map_add(context, &machine->reported_lines, key);
+}
+
 /* The expression's site, if its line has had no finding of this kind. */
 static Site *claim_site(Machine *machine, const Expression *expression, DiagnosticKind kind)
 {
-    Context *context = machine->context;
     Site *site = machine_site(machine, expression);
-    if (site->reported >> kind & 1)
-        return NULL;
-    site->reported |= (uint64_t)1 << kind;
-    Name key = name_intern(context, context_format(context, "%d %s", kind, line_name(context, site)));
-    return map_add(context, &machine->reported_lines, key) ? site : NULL;
+    return claim_line(machine, site, kind) ? site : NULL;
 }
 
 void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain)

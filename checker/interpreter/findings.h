@@ -6,9 +6,13 @@
 #include "support/diagnostics.h"
 
 /* The parts of a finding that races.c needs too. */
+const char *thread_name(const Machine *machine, uint32_t thread);
+const char *block_name(const Machine *machine, uint64_t block);
 const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread);
 const char *element_name(Context *context, const Object *object, int64_t offset, uint64_t size);
 Name line_name(Context *context, const Site *site);
+/* Whether this is the first finding of its kind on the site's line. */
+bool claim_line(Machine *machine, Site *site, DiagnosticKind kind);
 void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain);
 void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object);
 

@@ -1,4 +1,5 @@
 /* Sets up a launch's memory and runs its blocks in order. machine.h describes the method. */
+#include "checker/interpreter/copies.h"
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
@@ -191,6 +192,8 @@ static void run_one_block(Machine *machine, const Value *arguments)
         if (arguments[index].words)
             machine_declare(machine, kernel->parameters.items[index], &arguments[index], machine->everyone);
     machine_run_body(machine, kernel, machine->everyone);
+    if (machine->copies)
+        copies_end_block(machine);
     machine->scratch.used = 0;
 }
 
@@ -223,13 +226,13 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
         .launch = launch,
         .options = options,
         .bindings = NEW_ARRAY(context, Binding, module->variable_count + 1),
-        .ordering = ordering_create(context),
         .profile = options->profile ? profile_create(context, launch) : NULL,
         .step_limit = options->step_limit ? options->step_limit : DEFAULT_STEP_LIMIT,
         .chain = NEW(context, CallChain),
     };
     memory_start(machine);
     number_threads(machine);
+    ordering_start(machine);
     PointerUses uses = {.machine = machine};
     visit_module(module, &(Visitor){.expression = note_pointer_use, .data = &uses});
     machine->follows_origins =
@@ -242,7 +245,7 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
 
     if (!context_guard(context, run_blocks, &work) && !machine->has_stopped)
         context_abandon(context);
-    finding_harmless_races(machine);
+    finding_excused_races(machine);
     if (machine->profile)
         profile_finish(context, machine->profile, machine->block_number + machine->has_stopped);
     return machine->profile;

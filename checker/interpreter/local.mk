@@ -2,10 +2,18 @@ libstages_la_SOURCES += \
 	checker/interpreter/actions.c \
 	checker/interpreter/arithmetic.c \
 	checker/interpreter/arithmetic.h \
+	checker/interpreter/backlog.c \
+	checker/interpreter/backlog.h \
+	checker/interpreter/clocks.c \
+	checker/interpreter/clocks.h \
+	checker/interpreter/copies.c \
+	checker/interpreter/copies.h \
 	checker/interpreter/expressions.c \
 	checker/interpreter/findings.c \
 	checker/interpreter/findings.h \
 	checker/interpreter/functions.c \
+	checker/interpreter/hand_offs.c \
+	checker/interpreter/hand_offs.h \
 	checker/interpreter/host_memory.c \
 	checker/interpreter/host_memory.h \
 	checker/interpreter/interpreter.c \
@@ -13,6 +21,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/machine.h \
 	checker/interpreter/memory.c \
 	checker/interpreter/memory.h \
+	checker/interpreter/ordering.c \
+	checker/interpreter/ordering.h \
 	checker/interpreter/origins.c \
 	checker/interpreter/origins.h \
 	checker/interpreter/printing.c \

@@ -59,14 +59,18 @@ typedef struct CallChain {
     Map callees, sites;
 } CallChain;
 
+/* Whose asynchronous copy an access is part of. */
+typedef enum { COPIER_NONE, COPIER_THREAD, COPIER_GROUP } Copier;
+
 /* An expression, as reached through one chain of calls. */
 typedef struct {
     const CallChain *chain;
     const Expression *expression;
     Span span;
     uint32_t number;
-    uint64_t reported;           /* a bit for each kind of diagnostic already given */
-    Map rivals, harmless_rivals; /* sites with which it has raced */
+    uint64_t reported;          /* a bit for each kind of diagnostic already given */
+    Map rivals, excused_rivals; /* sites with which it has raced */
+    Copier copier;
     struct ProfiledLine *line;
     Mark mark; /* of the unset values that it has given, or 0 */
 } Site;
@@ -93,9 +97,11 @@ typedef struct {
     struct HostMemory *host_memory; /* NULL if there is no host program */
     LIST_OF(Site *) sites;
     struct Ordering *ordering;
-    Profile *profile; /* or NULL */
+    struct Copies *copies; /* NULL until the first asynchronous copy */
+    Copier copier;         /* of the accesses that are being made */
+    Profile *profile;      /* or NULL */
     Map reported_lines;
-    LIST_OF(struct HarmlessRace *) harmless_races;
+    LIST_OF(struct ExcusedRace *) excused_races;
     Text output;
     bool follows_origins, has_stopped;
     Mark *marks; /* by thread; NULL until some value is unset */

@@ -4,6 +4,7 @@
 
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/hand_offs.h"
 #include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
@@ -502,6 +503,12 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
             uint64_t position = batch_position(&batch, object->stride, thread);
             Word old = result.words[thread] =
                 word_wrap(word_read(object->bytes + position, type->size), width);
+            if (machine->ordering->hand_offs)
+                hand_offs_pass_atomic(machine, &batch, thread,
+                                      builtin == BUILTIN_ATOMIC_CAS ? old == value_at(first, thread)
+                                                                    : builtin != BUILTIN_ATOMIC_LOAD);
+            if (builtin == BUILTIN_ATOMIC_LOAD)
+                continue;
             word_write(object->bytes + position, type->size,
                        atomic_outcome(builtin, type, old, value_at(first, thread), value_at(second, thread)));
             if (object->unwritten)

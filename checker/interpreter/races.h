@@ -2,7 +2,7 @@
 #ifndef KCC_CHECKER_INTERPRETER_RACES_H
 #define KCC_CHECKER_INTERPRETER_RACES_H
 
-#include "checker/interpreter/memory.h"
+#include "checker/interpreter/ordering.h"
 
 typedef struct {
     Site *site;
@@ -11,15 +11,35 @@ typedef struct {
     uint32_t thread;
 } Racer;
 
+/* What makes a race only a warning. */
+typedef enum {
+    EXCUSE_NONE,
+    EXCUSE_SAME_VALUE,   /* two writes of one value */
+    EXCUSE_ONLY_ACQUIRE, /* a hand-off that lacks nothing but the acquiring fence */
+} RaceExcuse;
+
+typedef struct {
+    const Site *site; /* the synchronisation that falls short, or NULL */
+    const char *at_site, *general;
+} RaceAdvice;
+
 typedef struct {
     const Object *object;
     uint64_t offset, size;
     Racer earlier, later;
-    bool is_harmless; /* two writes of one value */
+    AccessStamp stamp; /* of the earlier access; 0 if it is in flight, and then `advice` is given */
+    RaceExcuse excuse;
+    RaceAdvice advice;
 } Race;
 
 void finding_race(Machine *machine, const Race *race);
-/* Warns of the harmless races whose lines had no worse one. For the end of the launch. */
-void finding_harmless_races(Machine *machine);
+/* Warns of the excused races whose lines had no worse one. For the end of the launch. */
+void finding_excused_races(Machine *machine);
+/* The block has ended with `race->earlier` in flight. */
+void finding_unfinished_copy(Machine *machine, const Race *race);
+/* Only `threads` start a group's copy, or wait for it. */
+_Noreturn void finding_partial_group_copy(Machine *machine, const Expression *call, Threads threads);
+/* Warns, once for the launch, that the call is taken to order more than it may. */
+void finding_assumed_order(Machine *machine, const Expression *call);
 
 #endif

@@ -1,168 +1,93 @@
-/* Two accesses to one byte race if they come from different threads, are not both reads or both atomic, and
- * nothing orders them. Only synchronisation counts as order, never the order in which the interpreter ran.
+/* Two accesses to one byte race if one of them writes, they are not atomic to each other, and neither happens
+ * before the other (ordering.h).
  *
- * A clock ticks at each new block, barrier, warp barrier and fence. An access is remembered as one word, its
- * stamp: the time, the site and the thread. For each cell of memory and each kind of access two stamps are
- * enough: the latest, and the earlier one that is hardest to be ordered after. That is one from another
- * block; failing that, one from another warp since the last barrier; failing that, the latest from another
- * thread. Whoever is ordered after both is ordered after all that were forgotten.
+ * Each cell of memory has a history for each sort of access. Where only blocks and whole warps synchronise,
+ * two stamps are enough for it: the latest, and the earlier one that is hardest to be ordered after. That is
+ * one from another block; failing that, one from another warp since the last barrier; failing that, the
+ * latest from another thread. Whoever is ordered after both is ordered after all that were forgotten. With
+ * masks or hand-offs that no longer holds, so a stamp that drops out of the two goes to the cell's backlog,
+ * unless it precedes the new one.
+ *
+ * An access of an asynchronous copy is checked when it starts, counted while it is in flight, and remembered
+ * when it is waited for.
  *
  * A cell starts as large as the object's elements, and all its cells are split when a smaller access comes.
- *
- * Misses: a hand-off by fence and atomic is believed without matching the atomics' addresses or values.
  */
 #include "checker/interpreter/shadow.h"
 
-#include "checker/interpreter/findings.h"
+#include "checker/interpreter/backlog.h"
+#include "checker/interpreter/copies.h"
+#include "checker/interpreter/hand_offs.h"
 #include "checker/interpreter/races.h"
-#include "support/limits.h"
 
-typedef uint64_t AccessStamp;
+enum { LARGEST_CELL = 16 };
 
-enum { THREAD_BITS = 10, SITE_BITS = 18, LARGEST_CELL = 16 };
-#define TICK ((AccessStamp)1 << (THREAD_BITS + SITE_BITS))
-_Static_assert(LIMIT_BLOCK_THREADS <= 1 << THREAD_BITS, "a stamp holds any thread");
-_Static_assert(LIMIT_INLINED_NODES / 2 <= 1 << SITE_BITS,
-               "a stamp holds any access, which is two nodes or more");
+/* The number of a history: a set of these, with at most one of the last three. */
+enum {
+    HISTORY_READS = 0,
+    HISTORY_WRITES = 1,
+    HISTORY_ATOMIC = 2,
+    HISTORY_BLOCK_ATOMIC = 4,
+    HISTORY_GROUP_COPY = 6,
+    HISTORY_COUNT = 8,
+};
+typedef unsigned History;
 
 typedef struct {
     AccessStamp latest, earlier;
 } ShadowCell;
 
+/* How many accesses of copies are in flight, by whether they write. */
+typedef struct {
+    uint32_t counts[2];
+} InFlight;
+
+/* Each array is by cell, and is made on first use. */
 typedef struct Shadow {
     uint64_t size;
     unsigned cell_shift;
-    ShadowCell *cells[ACCESS_KIND_COUNT]; /* each made on first use */
-    AccessStamp last_use[ACCESS_KIND_COUNT];
+    unsigned histories; /* a bit for each that has cells */
+    ShadowCell *cells[HISTORY_COUNT];
+    Backlog **backlogs[HISTORY_COUNT];
+    AccessStamp last_use[HISTORY_COUNT];
+    InFlight *in_flight;
+    uint64_t flight_count;
 } Shadow;
 
-/* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all. */
-typedef struct {
-    uint64_t first_block;
-    AccessStamp start, duration;
-} BlockRun;
+/* ---- Histories ---- */
 
-/* A thread's part in hand-offs. The times of an earlier block are harmless, being older than all others. */
-typedef struct {
-    AccessStamp block_fence, device_fence;
-    AccessStamp released; /* the last fence that an atomic has followed */
-    AccessStamp acquired; /* the last atomic */
-} HandOff;
-
-typedef struct Ordering {
-    AccessStamp now, block_start, barrier;
-    AccessStamp warp_barriers[LIMIT_BLOCK_THREADS / WARP_SIZE];
-    LIST_OF(BlockRun) runs;
-
-    bool has_fences;
-    HandOff hand_offs[LIMIT_BLOCK_THREADS];
-    AccessStamp first_acquired; /* the running block's first atomic on global memory, or 0 */
-    LIST_OF(AccessStamp)
-    released; /* by block: the last device fence that an atomic on global memory has followed */
-} Ordering;
-
-/* ---- Time ---- */
-
-Ordering *ordering_create(Context *context)
+static History sort_of(History history)
 {
-    return NEW(context, Ordering);
+    return history & ~(History)HISTORY_WRITES;
 }
 
-static AccessStamp tick(Machine *machine)
+static History history_of(const Site *site, AccessKind kind, Domain domain)
 {
-    machine->ordering->now += TICK;
-    if (machine->ordering->now == 0)
-        finding_clock_exhausted(machine);
-    return machine->ordering->now;
+    const History writes = kind == ACCESS_READ ? HISTORY_READS : HISTORY_WRITES;
+    const Expression *call = site->expression;
+    if (site->copier == COPIER_GROUP)
+        return writes | HISTORY_GROUP_COPY;
+    if (call->kind != EXPRESSION_BUILTIN || call->memory.scope == MEMORY_SCOPE_THREAD)
+        return writes;
+    const bool is_narrow = call->memory.scope == MEMORY_SCOPE_BLOCK && domain == DOMAIN_GLOBAL;
+    return writes | (is_narrow ? HISTORY_BLOCK_ATOMIC : HISTORY_ATOMIC);
 }
 
-void ordering_start_block(Machine *machine)
+static bool is_atomic(History history)
 {
-    Ordering *ordering = machine->ordering;
-    AccessStamp start = tick(machine), duration = start - ordering->block_start;
-    if (machine->block_number > 0 &&
-        (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
-        LIST_PUSH(machine->context, &ordering->runs,
-                  (BlockRun){machine->block_number - 1, ordering->block_start, duration});
-    ordering->block_start = ordering->barrier = start;
-    ordering->first_acquired = 0;
+    return sort_of(history) == HISTORY_ATOMIC || sort_of(history) == HISTORY_BLOCK_ATOMIC;
 }
 
-void ordering_pass_barrier(Machine *machine)
-{
-    machine->ordering->barrier = tick(machine);
-}
+typedef enum { CONFLICT_NONE, CONFLICT_BETWEEN_BLOCKS, CONFLICT_ALWAYS } Conflict;
 
-void ordering_pass_warp_barrier(Machine *machine, Threads threads)
+static Conflict conflict_of(History earlier, History later)
 {
-    AccessStamp now = tick(machine);
-    FOR_THREADS (thread, threads)
-        machine->ordering->warp_barriers[thread / WARP_SIZE] = now;
-}
-
-static uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
-{
-    const Ordering *ordering = machine->ordering;
-    if (stamp >= ordering->block_start)
-        return machine->block_number;
-    size_t low = 0, high = ordering->runs.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(ordering->runs.items[middle].start <= stamp ? &low : &high) = middle;
-    }
-    const BlockRun *run = &ordering->runs.items[low];
-    return run->first_block + (stamp - run->start) / run->duration;
-}
-
-static inline uint32_t stamp_thread(AccessStamp stamp)
-{
-    return stamp & ((1 << THREAD_BITS) - 1);
-}
-
-/* ---- Hand-offs: one thread fences and then does an atomic; another does an atomic after that ---- */
-
-void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads threads)
-{
-    AccessStamp now = tick(machine);
-    machine->ordering->has_fences = true;
-    FOR_THREADS (thread, threads) {
-        machine->ordering->hand_offs[thread].block_fence = now;
-        if (holds_across_blocks)
-            machine->ordering->hand_offs[thread].device_fence = now;
-    }
-}
-
-static void pass_atomic(Machine *machine, const Batch *batch)
-{
-    Ordering *ordering = machine->ordering;
-    AccessStamp device_fence = 0;
-    FOR_THREADS (thread, batch->threads) {
-        HandOff *hand_off = &ordering->hand_offs[thread];
-        hand_off->released = hand_off->block_fence;
-        hand_off->acquired = ordering->now;
-        if (hand_off->device_fence > device_fence)
-            device_fence = hand_off->device_fence;
-    }
-    if (batch->object->space != SPACE_GLOBAL)
-        return;
-    if (!ordering->first_acquired)
-        ordering->first_acquired = ordering->now;
-    while (ordering->released.count <= machine->block_number)
-        LIST_PUSH(machine->context, &ordering->released, 0);
-    if (device_fence > LIST_LAST(&ordering->released))
-        LIST_LAST(&ordering->released) = device_fence;
-}
-
-static bool was_handed_off(const Machine *machine, AccessStamp stamp, uint32_t thread)
-{
-    const Ordering *ordering = machine->ordering;
-    AccessStamp acquired = ordering->hand_offs[thread].acquired;
-    if (stamp >= ordering->block_start)
-        return stamp < ordering->hand_offs[stamp_thread(stamp)].released && stamp < acquired;
-    uint64_t block = stamp_block(machine, stamp);
-    return block < ordering->released.count && stamp < ordering->released.items[block] &&
-           ordering->first_acquired &&
-           (acquired >= ordering->first_acquired || ordering->first_acquired < ordering->barrier);
+    if (!((earlier | later) & HISTORY_WRITES) ||
+        (sort_of(earlier) == HISTORY_ATOMIC && sort_of(later) == HISTORY_ATOMIC))
+        return CONFLICT_NONE;
+    return (is_atomic(earlier) && is_atomic(later)) || sort_of(earlier) == HISTORY_GROUP_COPY
+               ? CONFLICT_BETWEEN_BLOCKS
+               : CONFLICT_ALWAYS;
 }
 
 /* ---- Cells ---- */
@@ -191,18 +116,47 @@ static uint64_t cell_count(const Shadow *shadow, unsigned cell_shift)
 
 static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
 {
-    uint64_t count = cell_count(shadow, cell_shift);
-    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
-        const ShadowCell *old = shadow->cells[kind];
-        if (!old)
+    const uint64_t count = cell_count(shadow, cell_shift);
+    const unsigned shift = shadow->cell_shift - cell_shift;
+    const Shadow old = *shadow;
+    for (History history = 0; history < HISTORY_COUNT; history++) {
+        if (!old.cells[history])
             continue;
-        shadow->cells[kind] = NEW_ARRAY(context, ShadowCell, count);
-        for (uint64_t index = 0; index < count; index++)
+        shadow->cells[history] = NEW_ARRAY(context, ShadowCell, count);
+        if (old.backlogs[history])
+            shadow->backlogs[history] = NEW_ARRAY(context, Backlog *, count);
+        for (uint64_t index = 0; index < count; index++) {
             /* Pages that are never written cost no memory. */
-            if (old[index >> (shadow->cell_shift - cell_shift)].latest)
-                shadow->cells[kind][index] = old[index >> (shadow->cell_shift - cell_shift)];
+            if (!old.cells[history][index >> shift].latest)
+                continue;
+            shadow->cells[history][index] = old.cells[history][index >> shift];
+            if (old.backlogs[history] && old.backlogs[history][index >> shift])
+                shadow->backlogs[history][index] =
+                    backlog_copy(context, old.backlogs[history][index >> shift]);
+        }
     }
+    shadow->in_flight = old.flight_count ? NEW_ARRAY(context, InFlight, count) : NULL;
+    for (uint64_t index = 0; old.flight_count && index < count; index++)
+        shadow->in_flight[index] = old.in_flight[index >> shift];
     shadow->cell_shift = cell_shift;
+}
+
+static ShadowCell *cells_of(Machine *machine, Shadow *shadow, History history)
+{
+    if (!shadow->cells[history])
+        shadow->cells[history] =
+            NEW_ARRAY(machine->context, ShadowCell, cell_count(shadow, shadow->cell_shift));
+    shadow->histories |= 1U << history;
+    shadow->last_use[history] = machine->ordering->now;
+    return shadow->cells[history];
+}
+
+AccessStamp shadow_last_write(const Object *object, uint64_t offset)
+{
+    const Shadow *shadow = object->shadow;
+    if (!shadow || !shadow->cells[HISTORY_WRITES])
+        return 0;
+    return shadow->cells[HISTORY_WRITES][(offset + object->shadow_offset) >> shadow->cell_shift].latest;
 }
 
 /* What the loops below need, copied to where the compiler can see that their stores leave it alone. */
@@ -232,7 +186,8 @@ static inline bool is_same_warp(AccessStamp stamp, uint32_t thread)
     return (stamp_thread(stamp) ^ thread) < WARP_SIZE;
 }
 
-static inline bool is_unordered(ShadowView view, AccessStamp stamp, uint32_t thread)
+/* A quick test that heeds only the barriers of the block and of whole warps. */
+static inline bool may_be_unordered(ShadowView view, AccessStamp stamp, uint32_t thread)
 {
     if (stamp < view.barrier)
         return is_foreign(view, stamp);
@@ -240,43 +195,125 @@ static inline bool is_unordered(ShadowView view, AccessStamp stamp, uint32_t thr
            !(is_same_warp(stamp, thread) && stamp < view.warp_barriers[thread / WARP_SIZE]);
 }
 
-static void report_race(Machine *machine, const Batch *batch, Site *site, uint32_t thread, uint64_t cell,
-                        AccessKind kind, AccessStamp stamp)
+static ShadowView view_of(const Machine *machine, const Object *object)
 {
-    if (machine->ordering->has_fences && was_handed_off(machine, stamp, thread))
-        return;
-    unsigned cell_shift = batch->object->shadow->cell_shift;
-    Race race = {
-        .object = batch->object,
-        .offset = (cell << cell_shift) - batch->object->shadow_offset,
-        .size = (uint64_t)1 << cell_shift,
-        .later = {site, batch->access->kind, machine->block_number, thread},
-        .earlier = {machine->sites.items[stamp % TICK >> THREAD_BITS], kind, stamp_block(machine, stamp),
-                    stamp_thread(stamp)},
-        .is_harmless = kind == ACCESS_WRITE && batch->is_new && !batch->is_new[thread],
+    const Ordering *ordering = machine->ordering;
+    const Barriers *barriers = &ordering->barriers[domain_of(object)];
+    return (ShadowView){
+        .barrier = barriers->barrier,
+        .foreign_limit = object->space == SPACE_GLOBAL ? ordering->block_start - 1 : 0,
+        .warp_barriers = barriers->warp_barriers,
+        .cell_shift = object->shadow->cell_shift,
     };
+}
+
+/* ---- Checking ---- */
+
+/* A batch that is being checked against one history. */
+typedef struct {
+    Machine *machine;
+    const Batch *batch;
+    Site *site;
+    History history;
+} Check;
+
+static Race race_at(const Check *check, uint32_t thread, uint64_t index)
+{
+    const Object *object = check->batch->object;
+    const unsigned cell_shift = object->shadow->cell_shift;
+    return (Race){
+        .object = object,
+        .offset = (index << cell_shift) - object->shadow_offset,
+        .size = (uint64_t)1 << cell_shift,
+        .later = {check->site, check->batch->access->kind, check->machine->block_number, thread},
+    };
+}
+
+/* Reports a race with the stamp if there is one, and returns whether it is an error. */
+static bool check_stamp(const Check *check, uint32_t thread, uint64_t index, AccessStamp stamp)
+{
+    Machine *machine = check->machine;
+    const Batch *batch = check->batch;
+    const Domain domain = domain_of(batch->object);
+    const uint32_t owner = check->site->copier == COPIER_GROUP ? WHOLE_GROUP : thread;
+    if (ordering_precedes(machine, domain, stamp, owner))
+        return false;
+    Site *site = stamp_site(machine, stamp);
+    const AccessKind kind = !(check->history & HISTORY_WRITES)             ? ACCESS_READ
+                            : site->expression->kind == EXPRESSION_BUILTIN ? ACCESS_ATOMIC
+                                                                           : ACCESS_WRITE;
+    Race race = race_at(check, thread, index);
+    const bool has_hand_offs = machine->ordering->hand_offs;
+    if (has_hand_offs && kind == ACCESS_ATOMIC && check->site->expression->kind != EXPRESSION_BUILTIN &&
+        hand_offs_have_observed(machine, race.object, race.offset, stamp, owner))
+        return false;
+    race.earlier = (Racer){site, kind, stamp_block(machine, stamp), stamp_thread(stamp)};
+    race.stamp = stamp;
+    if (has_hand_offs && hand_offs_could_acquire(machine, domain, stamp, owner))
+        race.excuse = EXCUSE_ONLY_ACQUIRE;
+    else if (kind == ACCESS_WRITE && batch->is_new && !batch->is_new[thread])
+        race.excuse = EXCUSE_SAME_VALUE;
     finding_race(machine, &race);
+    return race.excuse == EXCUSE_NONE;
 }
 
-static inline void check_cell(Machine *machine, const Batch *batch, Site *site, ShadowView view,
-                              uint32_t thread, uint64_t index, AccessKind kind, ShadowCell cell)
+static inline void check_cell(const Check *check, ShadowView view, uint32_t thread, uint64_t index,
+                              ShadowCell cell)
 {
-    if (is_unordered(view, cell.latest, thread))
-        report_race(machine, batch, site, thread, index, kind, cell.latest);
-    if (is_unordered(view, cell.earlier, thread))
-        report_race(machine, batch, site, thread, index, kind, cell.earlier);
+    if (may_be_unordered(view, cell.latest, thread))
+        check_stamp(check, thread, index, cell.latest);
+    if (may_be_unordered(view, cell.earlier, thread))
+        check_stamp(check, thread, index, cell.earlier);
 }
 
-static void check_against(Machine *machine, const Batch *batch, Site *site, ShadowView view, AccessKind kind)
+static void check_against(const Check *check, ShadowView view)
 {
-    const ShadowCell *cells = batch->object->shadow->cells[kind];
+    const ShadowCell *cells = check->batch->object->shadow->cells[check->history];
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
-            uint64_t index = first_cell(view, thread) + part;
-            check_cell(machine, batch, site, view, thread, index, kind, cells[index]);
+            const uint64_t index = first_cell(view, thread) + part;
+            check_cell(check, view, thread, index, cells[index]);
         }
     }
 }
+
+static bool is_in_error(const Check *check, ShadowView view, uint32_t thread, uint64_t index,
+                        AccessStamp stamp)
+{
+    const bool is_suspect = check->site->copier == COPIER_GROUP
+                                ? stamp >= view.barrier || is_foreign(view, stamp)
+                                : may_be_unordered(view, stamp, thread);
+    return is_suspect && check_stamp(check, thread, index, stamp);
+}
+
+/* The same as check_cell(), but it also knows of backlogs and of a group's copy. One error is enough to spare
+ * the cost of the backlog. */
+static void check_cell_fully(const Check *check, ShadowView view, uint32_t thread, uint64_t index)
+{
+    const Shadow *shadow = check->batch->object->shadow;
+    const ShadowCell cell = shadow->cells[check->history][index];
+    const Backlog *backlog =
+        shadow->backlogs[check->history] ? shadow->backlogs[check->history][index] : NULL;
+    bool has_error = is_in_error(check, view, thread, index, cell.latest);
+    has_error |= is_in_error(check, view, thread, index, cell.earlier);
+    for (uint32_t entry = 0; backlog && !has_error && entry < backlog->count; entry++)
+        has_error = is_in_error(check, view, thread, index, backlog->stamps[entry]);
+}
+
+static void check_history(const Check *check, ShadowView view, Conflict conflict)
+{
+    if (conflict == CONFLICT_BETWEEN_BLOCKS)
+        view.barrier = UINT64_MAX;
+    if (!check->batch->object->shadow->backlogs[check->history] && check->site->copier != COPIER_GROUP) {
+        check_against(check, view);
+        return;
+    }
+    for (uint64_t part = 0; part < view.cells_each; part++)
+        FOR_THREADS (thread, view.threads)
+            check_cell_fully(check, view, thread, first_cell(view, thread) + part);
+}
+
+/* ---- Remembering ---- */
 
 static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, AccessStamp stamp)
 {
@@ -289,14 +326,12 @@ static inline ShadowCell with_stamp(ShadowView view, ShadowCell cell, AccessStam
 }
 
 /* Writes race with each other, within one batch too, so they are checked as they are remembered. */
-static void remember_writes(Machine *machine, const Batch *batch, Site *site, ShadowView view,
-                            AccessStamp stamp)
+static void remember_writes(const Check *check, ShadowCell *cells, ShadowView view, AccessStamp stamp)
 {
-    ShadowCell *cells = batch->object->shadow->cells[ACCESS_WRITE];
     for (uint64_t part = 0; part < view.cells_each; part++) {
         FOR_THREADS (thread, view.threads) {
-            uint64_t index = first_cell(view, thread) + part;
-            check_cell(machine, batch, site, view, thread, index, ACCESS_WRITE, cells[index]);
+            const uint64_t index = first_cell(view, thread) + part;
+            check_cell(check, view, thread, index, cells[index]);
             cells[index] = with_stamp(view, cells[index], stamp | thread);
         }
     }
@@ -315,47 +350,154 @@ __attribute__((noinline)) static void remember_others(ShadowCell *cells, ShadowV
     }
 }
 
+/* Without hand-offs, nobody is ordered after another block, or after two warps at once. */
+static inline bool is_conclusive(ShadowView view, ShadowCell cell)
+{
+    return cell.earlier >= view.barrier ? !is_same_warp(cell.earlier, stamp_thread(cell.latest))
+                                        : is_foreign(view, cell.earlier);
+}
+
+static void add_to_backlog(Machine *machine, const Object *object, History history, uint64_t index,
+                           AccessStamp dropped, AccessStamp stamp)
+{
+    Shadow *shadow = object->shadow;
+    /* An atomic that precedes one of this block still races with the block's other atomics. */
+    const Successor successor = {domain_of(object), stamp_owner(machine, stamp),
+                                 is_atomic(history) && machine->ordering->has_block_atomics};
+    if (is_superseded(machine, dropped, successor))
+        return;
+    if (!shadow->backlogs[history])
+        shadow->backlogs[history] =
+            NEW_ARRAY(machine->context, Backlog *, cell_count(shadow, shadow->cell_shift));
+    backlog_add(machine, &shadow->backlogs[history][index], dropped, successor);
+}
+
+static inline void remember_fully(Machine *machine, const Object *object, History history, ShadowView view,
+                                  uint64_t index, AccessStamp stamp)
+{
+    ShadowCell *cell = &object->shadow->cells[history][index];
+    const ShadowCell old = *cell;
+    *cell = with_stamp(view, old, stamp);
+    const AccessStamp dropped = cell->earlier == old.latest ? old.earlier : old.latest;
+    if (may_be_unordered(view, dropped, stamp_thread(stamp)) &&
+        (machine->ordering->hand_offs || (machine->ordering->has_masks && !is_conclusive(view, *cell))))
+        add_to_backlog(machine, object, history, index, dropped, stamp);
+}
+
+static void remember(const Check *check, ShadowView view)
+{
+    Machine *machine = check->machine;
+    const Object *object = check->batch->object;
+    const AccessStamp stamp = stamp_now(machine, check->site);
+    ShadowCell *cells = cells_of(machine, object->shadow, check->history);
+    const bool is_write = check->history == HISTORY_WRITES;
+    if (machine->ordering->hand_offs || machine->ordering->has_masks) {
+        for (uint64_t part = 0; part < view.cells_each; part++) {
+            FOR_THREADS (thread, view.threads) {
+                const uint64_t index = first_cell(view, thread) + part;
+                if (is_write && object->shadow->backlogs[HISTORY_WRITES])
+                    check_cell_fully(check, view, thread, index);
+                else if (is_write)
+                    check_cell(check, view, thread, index, cells[index]);
+                remember_fully(machine, object, check->history, view, index, stamp | thread);
+            }
+        }
+    } else if (is_write) {
+        remember_writes(check, cells, view, stamp);
+    } else {
+        remember_others(cells, view, stamp);
+    }
+}
+
+/* ---- Copies in flight ---- */
+
+/* Checks the batch against the copies in flight, and adds it to them if it is part of one. */
+static void meet_copies(const Check *check, ShadowView view)
+{
+    Machine *machine = check->machine;
+    const Batch *batch = check->batch;
+    Shadow *shadow = batch->object->shadow;
+    const bool writes = batch->access->kind != ACCESS_READ, is_copy = check->site->copier != COPIER_NONE;
+    bool has_reported = false;
+    if (!shadow->in_flight)
+        shadow->in_flight = NEW_ARRAY(machine->context, InFlight, cell_count(shadow, view.cell_shift));
+    FOR_THREADS (thread, batch->threads) {
+        const uint64_t first = first_cell(view, thread);
+        for (uint64_t index = first; index < first + view.cells_each; index++) {
+            uint32_t *counts = shadow->in_flight[index].counts;
+            if (!has_reported && (counts[true] || (writes && counts[false]))) {
+                Race race = race_at(check, thread, index);
+                if (is_copy && writes && !counts[false] && !batch->is_new[thread])
+                    race.excuse = EXCUSE_SAME_VALUE;
+                copies_report_race(machine, &race);
+                has_reported = race.excuse == EXCUSE_NONE;
+            }
+            counts[writes] += is_copy;
+        }
+        if (is_copy)
+            copies_add(machine,
+                       &(CopyAccess){batch->object, batch_offset(batch, thread), batch->access->type->size,
+                                     check->site, thread, batch->access->kind});
+        shadow->flight_count += is_copy;
+    }
+}
+
+void shadow_finish_copy(Machine *machine, const CopyAccess *access)
+{
+    const Object *object = access->object;
+    Shadow *shadow = object->shadow;
+    const ShadowView view = view_of(machine, object);
+    const History history = history_of(access->site, access->kind, domain_of(object));
+    const uint64_t first = (access->offset + object->shadow_offset) >> view.cell_shift;
+    cells_of(machine, shadow, history);
+    for (uint64_t index = first; index < first + (access->size >> view.cell_shift); index++) {
+        shadow->in_flight[index].counts[access->kind != ACCESS_READ]--;
+        remember_fully(machine, object, history, view, index,
+                       stamp_now(machine, access->site) | access->thread);
+    }
+    shadow->flight_count--;
+}
+
+/* ---- One batch ---- */
+
 void shadow_check(Machine *machine, const Batch *batch)
 {
     const Object *object = batch->object;
     const Ordering *ordering = machine->ordering;
     Shadow *shadow = object->shadow;
-    AccessKind own_kind = batch->access->kind;
-    uint64_t size = batch->access->type->size;
-    unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
-                                          (uint64_t)1 << shadow->cell_shift);
+    const uint64_t size = batch->access->type->size;
+    const unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
+                                                (uint64_t)1 << shadow->cell_shift);
     if (cell_shift < shadow->cell_shift)
         split_cells(machine->context, shadow, cell_shift);
-    if (!shadow->cells[own_kind])
-        shadow->cells[own_kind] = NEW_ARRAY(machine->context, ShadowCell, cell_count(shadow, cell_shift));
 
-    ShadowView view = {
-        .barrier = ordering->barrier,
-        .foreign_limit = object->space == SPACE_GLOBAL ? ordering->block_start - 1 : 0,
-        .warp_barriers = ordering->warp_barriers,
-        .cell_shift = cell_shift,
-        .cells_each = size >> cell_shift,
-        .threads = batch->threads,
-        .addresses = batch->addresses,
-        .base = batch->base - object->shadow_offset,
-    };
-    /* Where all read one address, whatever races with any of them races with the first or the last. */
-    uint16_t ends[] = {batch->threads.ids[0], batch->threads.ids[batch->threads.count - 1]};
-    if (own_kind == ACCESS_READ && batch->addresses.spread == UNIFORM)
+    ShadowView view = view_of(machine, object);
+    view.cells_each = size >> cell_shift;
+    view.threads = batch->threads;
+    view.addresses = batch->addresses;
+    view.base = batch->base - object->shadow_offset;
+    /* Where all read one address, whatever races with any of them races with the first or the last, as long
+     * as two stamps are enough. */
+    const uint16_t ends[] = {batch->threads.ids[0], batch->threads.ids[batch->threads.count - 1]};
+    if (batch->access->kind == ACCESS_READ && batch->addresses.spread == UNIFORM && !ordering->hand_offs &&
+        (!ordering->has_masks || !is_same_warp(ends[0], ends[1])))
         view.threads = (Threads){ends, 2};
 
-    Site *site = machine_site(machine, batch->access->expression);
-    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
-        bool may_race = object->space == SPACE_GLOBAL || shadow->last_use[kind] >= ordering->barrier;
-        if (kind != own_kind && shadow->cells[kind] && may_race)
-            check_against(machine, batch, site, view, kind);
+    Check check = {machine, batch, machine_site(machine, batch->access->expression), 0};
+    check.site->copier = machine->copier;
+    const History own = history_of(check.site, batch->access->kind, domain_of(object));
+    const bool is_copy = machine->copier != COPIER_NONE;
+    for (unsigned histories = shadow->histories; histories; histories &= histories - 1) {
+        check.history = __builtin_ctz(histories);
+        if (object->space != SPACE_GLOBAL && shadow->last_use[check.history] < view.barrier)
+            continue;
+        const Conflict conflict = conflict_of(check.history, own);
+        if (conflict != CONFLICT_NONE && (is_copy || own != HISTORY_WRITES || check.history != own))
+            check_history(&check, view, conflict);
     }
-    AccessStamp stamp = ordering->now | ((AccessStamp)site->number << THREAD_BITS) % TICK;
-    if (own_kind == ACCESS_WRITE)
-        remember_writes(machine, batch, site, view, stamp);
-    else
-        remember_others(shadow->cells[own_kind], view, stamp);
-    shadow->last_use[own_kind] = ordering->now;
-    if (own_kind == ACCESS_ATOMIC && ordering->has_fences)
-        pass_atomic(machine, batch);
+    if (is_copy || shadow->flight_count)
+        meet_copies(&check, view);
+    check.history = own;
+    if (!is_copy)
+        remember(&check, view);
 }

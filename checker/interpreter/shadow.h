@@ -1,14 +1,8 @@
-/* The race detector: what orders the threads, and who last touched each piece of memory. */
+/* The race detector's memory: who has touched each piece of a shared variable or a buffer. */
 #ifndef KCC_CHECKER_INTERPRETER_SHADOW_H
 #define KCC_CHECKER_INTERPRETER_SHADOW_H
 
-#include "checker/interpreter/memory.h"
-
-struct Ordering *ordering_create(Context *context);
-void ordering_start_block(Machine *machine);
-void ordering_pass_barrier(Machine *machine);
-void ordering_pass_warp_barrier(Machine *machine, Threads threads);
-void ordering_pass_fence(Machine *machine, bool holds_across_blocks, Threads threads);
+#include "checker/interpreter/ordering.h"
 
 /* Starts looking for races in a shared variable or a buffer. */
 void shadow_watch(Machine *machine, Object *object);
@@ -17,5 +11,19 @@ void shadow_watch(Machine *machine, Object *object);
 void shadow_watch_together(Machine *machine, Object *const *objects, size_t count, uint64_t size);
 /* Reports the earlier accesses that the batch races with, and remembers the batch. */
 void shadow_check(Machine *machine, const Batch *batch);
+
+/* One thread's read or write within an asynchronous copy. */
+typedef struct {
+    const Object *object;
+    uint64_t offset, size;
+    Site *site;
+    uint32_t thread;
+    AccessKind kind;
+} CopyAccess;
+
+/* The access, which shadow_check() has seen, is no longer in flight, and counts as made now. */
+void shadow_finish_copy(Machine *machine, const CopyAccess *access);
+/* The stamp of the latest plain write to a byte, or 0. */
+AccessStamp shadow_last_write(const Object *object, uint64_t offset);
 
 #endif

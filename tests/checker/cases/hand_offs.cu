@@ -9,6 +9,8 @@ __device__ void add_up(int *parts, unsigned *done, bool fences)
         is_last = atomicAdd(done, 1) == gridDim.x - 1;
     }
     __syncthreads();
+    if (fences)
+        __threadfence();
     if (is_last && threadIdx.x < gridDim.x)
         atomicAdd(&parts[4], parts[threadIdx.x]); // error in without_a_fence: reads 'parts[0]' while thread 0 of block 0 writes it
 }
