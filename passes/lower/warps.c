@@ -345,7 +345,7 @@ static void lower_call(Expression *call, void *data)
     if (!expression_has_effect(call, EFFECT_WARP) || can_stay(warps->target, call))
         return;
     if (call->builtin == BUILTIN_WARP_BARRIER) {
-        call->builtin = BUILTIN_BARRIER;
+        *call = *ir_barrier(warps->module, call->span)->value;
         warps->has_added_barriers = true;
     } else {
         *call = *ir_call(warps->module, helper_for(warps, call), call->span, call->operands);

@@ -162,7 +162,7 @@ static LLVMValueRef exchange_operands(FunctionWriter *writer, const SsaNode *nod
 static LLVMValueRef existing_lanes(FunctionWriter *writer)
 {
     Code *code = writer->owner->code;
-    LLVMValueRef number = code_integer(code, code->i32, 0), total = code_integer(code, code->i32, 1);
+    LLVMValueRef number = code_integer(code, code->i64, 0), total = code_integer(code, code->i64, 1);
     for (unsigned axis = 0; axis < 3; axis++) {
         number =
             put_binary(code, LLVMAdd, number,
@@ -170,8 +170,9 @@ static LLVMValueRef existing_lanes(FunctionWriter *writer)
         total = put_binary(code, LLVMMul, total, load_coordinate(writer, COORDINATE_BLOCK_SIZE, axis));
     }
     LLVMValueRef count = put_binary(code, LLVMSub, total, put_with(code, LLVMAnd, number, -WARP_SIZE));
-    return mask_from_bits(&writer->emitter, put_compare(code, LLVMIntULT, lane_numbers(&writer->emitter),
-                                                        put_splat(code, count, WARP_SIZE)));
+    return mask_from_bits(&writer->emitter,
+                          put_compare(code, LLVMIntULT, lane_numbers(&writer->emitter),
+                                      put_splat(code, put_resize(code, count, code->i32, false), WARP_SIZE)));
 }
 
 /* Each thread does the operation for the whole warp, and keeps its own lane of the result. */
