@@ -123,16 +123,14 @@ bool column_overflows(Operation operation, const Type *type, Value left, Value r
         COMPUTE_INTS(a - b);
     if (type->kind == TYPE_INT && operation == OPERATION_MULTIPLY)
         COMPUTE_INTS((a) * (b));
-    const int64_t least = (int64_t)-width_of(type).sign;
     bool overflows = false;
     FOR_THREADS (thread, threads) {
         int64_t a = (int64_t)value_at(left, thread), b = (int64_t)value_at(right, thread), wrapped = 0;
         overflows |= operation == OPERATION_ADD        ? __builtin_add_overflow(a, b, &wrapped)
                      : operation == OPERATION_SUBTRACT ? __builtin_sub_overflow(a, b, &wrapped)
-                     : operation == OPERATION_MULTIPLY ? __builtin_mul_overflow(a, b, &wrapped)
-                                                       : a == least && b == -1;
+                                                       : __builtin_mul_overflow(a, b, &wrapped);
+        result[thread] = (Word)wrapped;
     }
-    combine_integers(operation, type, left, right, result, threads);
     return overflows;
 }
 

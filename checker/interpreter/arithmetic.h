@@ -6,7 +6,7 @@
 #include "checker/interpreter/value.h"
 
 /* `type` is that of the operands. */
-/* The same for +, -, *, / or % of ints or longs. Returns whether any result had to wrap. */
+/* The same for a sum, difference or product of ints or longs. Returns whether any result had to wrap. */
 bool column_overflows(Operation operation, const Type *type, Value left, Value right, Word *result,
                       Threads threads);
 void column_unary(Operation operation, const Type *type, Value operand, Word *result, Threads threads);

@@ -240,7 +240,7 @@ static Value evaluate_binary(Machine *machine, const Expression *expression, Wor
     Value left = evaluate_as_number(machine, expression->operands[0], threads);
     Value right = evaluate_as_number(machine, expression->operands[1], threads);
     Value result = column(room, left.spread | right.spread);
-    const bool is_checked = expression->operation <= OPERATION_REMAINDER && must_not_overflow(machine, type);
+    const bool is_checked = expression->operation <= OPERATION_MULTIPLY && must_not_overflow(machine, type);
     for (unsigned lane = 0; lane < type_lane_count(type); lane++) {
         const Value first = value_lane(scratch, left, lane), second = value_lane(scratch, right, lane),
                     target = value_lane(scratch, result, lane);

@@ -12,7 +12,7 @@ SOURCES = sorted([*HERE.parent.parent.glob("samples/*.k"), *HERE.glob("kernels/*
 EMPTY = "kernel void k() {}"
 
 COMMON = """parse expansion pointer-values host-variables address-spaces packing barriers spin-locks zeroing
-            footprint"""
+            footprint memory-model warp-masks"""
 STAGES = {
     "cuda": f"""{COMMON} refusals warps scratch count-parameters argument-slots entry-names lower limits
         restrict hoist-shared dynamic-area counts temporaries control-flow unused-helpers packed-fields vectors

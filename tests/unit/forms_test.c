@@ -223,6 +223,7 @@ START_TEST(a_builtin_that_was_lowered_stays_away)
         IrForm form;
         const char *rule;
     } cases[] = {
+        {BUILTIN_COPY_WAIT, TYPE_VOID, TYPE_UINT, 1, FORM_STRONG_MEMORY, "no asynchronous copy"},
         {BUILTIN_ASSUME, TYPE_VOID, TYPE_BOOL, 1, FORM_SUPPORTED, "no builtin that the target lacks"},
         {BUILTIN_SQRT, TYPE_DOUBLE, TYPE_DOUBLE, 1, FORM_SUPPORTED, "no double"},
         {BUILTIN_WARP_SUM, TYPE_FLOAT, TYPE_FLOAT, 1, FORM_NATIVE_WARPS, "no warp operation"},
@@ -241,6 +242,17 @@ START_TEST(a_builtin_that_was_lowered_stays_away)
         ACCEPTED(0);
         REJECTED(cases[i].form, cases[i].rule);
     }
+}
+END_TEST
+
+START_TEST(only_a_target_with_masks_keeps_them)
+{
+    const Sample sample = sample_for(TARGET_METAL);
+    Expression *call =
+        ir_builtin(sample.module, BUILTIN_WARP_BARRIER, type_scalar(TYPE_VOID), NO_SPAN, 0, NULL);
+    compute(&sample, ir_for_lanes(sample.module, call, LANES_LIVING, NULL));
+    ACCEPTED(0);
+    REJECTED(FORM_NATIVE_MASKS, "no warp mask");
 }
 END_TEST
 
@@ -311,4 +323,5 @@ UNIT_TESTS("forms", a_step_needs_its_form_and_a_private_variable_to_itself,
            the_place_of_a_copied_array_has_no_effects, a_scalar_operand_of_a_vector_operator_needs_its_node,
            only_a_harmless_conversion_may_be_implicit, a_packed_field_is_reached_only_as_bytes,
            a_builtin_that_was_lowered_stays_away, shared_memory_keeps_the_shape_that_its_stages_gave_it,
+           only_a_target_with_masks_keeps_them, shared_memory_keeps_the_shape_that_its_stages_gave_it,
            control_flow_stays_as_c_can_write_it, aggregates_and_constants_stay_lowered)

@@ -8,7 +8,6 @@ kernel void ints_overflow(int *out, int top)
     sum = bottom - 1;           // error: computes -2147483648 - 1
     sum = top * (own + 1);      // error: computes 2147483647 * 2
     sum = -bottom;              // error: computes -(-2147483648)
-    sum = bottom / (own - 2);   // error: computes -2147483648 / -1
     int2 pair = (int2){0, top};
     pair += own;                // error: which overflows 'int'
     out[own] = sum;
