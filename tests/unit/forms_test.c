@@ -323,5 +323,5 @@ UNIT_TESTS("forms", a_step_needs_its_form_and_a_private_variable_to_itself,
            the_place_of_a_copied_array_has_no_effects, a_scalar_operand_of_a_vector_operator_needs_its_node,
            only_a_harmless_conversion_may_be_implicit, a_packed_field_is_reached_only_as_bytes,
            a_builtin_that_was_lowered_stays_away, shared_memory_keeps_the_shape_that_its_stages_gave_it,
-           only_a_target_with_masks_keeps_them, shared_memory_keeps_the_shape_that_its_stages_gave_it,
-           control_flow_stays_as_c_can_write_it, aggregates_and_constants_stay_lowered)
+           only_a_target_with_masks_keeps_them, control_flow_stays_as_c_can_write_it,
+           aggregates_and_constants_stay_lowered)
