@@ -3,6 +3,7 @@
 #include "parser/irgen/irgen.h"
 #include "parser/irgen/places.h"
 #include "parser/irgen/sequence.h"
+#include "parser/sema/constants.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/warnings.h"
 
@@ -51,9 +52,12 @@ bool ask_library(Sema *sema, const Node *call, Expression *const *values, Expres
     LibraryArgument *arguments = NEW_ARRAY(sema->context, LibraryArgument, call->count);
     for (size_t index = 0; index < call->count; index++) {
         values[index]->span = user_span(sema, call->operands[index]->span);
+        Scalar known = {0};
+        const bool is_known =
+            type_is_integer(values[index]->type) && fold(sema, values[index], &known) == FOLD_OK;
         arguments[index] =
             (LibraryArgument){values[index], call->operands[index]->type->kind == SOURCE_FLEXIBLE,
-                              index < 8 && (call->converted_classes >> index & 1)};
+                              index < 8 && (call->converted_classes >> index & 1), is_known, known.integer};
     }
     LibraryCall request = {call->path->name, user_span(sema, call->span), arguments, call->count,
                            sema->frame.block};

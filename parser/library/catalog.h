@@ -143,12 +143,20 @@ Expression *convert_value(const PendingCall *call, Expression *value, const Type
                           bool saturates);
 
 Expression *build_group_copy(PendingCall *call);
+Expression *build_group_wait(PendingCall *call);
 Expression *build_memcpy(PendingCall *call);
 Expression *build_memset(PendingCall *call);
 Expression *build_load(PendingCall *call);
 Expression *build_store(PendingCall *call);
 /* Replaces what the first operand points to by `formula` of it and the second. Gives the old value. */
 Expression *update_atomically(const PendingCall *call, const char *formula);
+
+/* opencl_ordering.c */
+extern const FunctionTable opencl_ordering;
+/* `memory_order_relaxed`, `memory_scope_device` and their kin; NULL for any other name. */
+Expression *opencl_enumerator(Module *module, Name name, Span span);
+/* Appends a barrier, a warp barrier or a fence. */
+void emit_ordering(const PendingCall *call, Builtin builtin, MemorySemantics memory);
 
 /* refused_names.c */
 /* Whether the name fits one of the shell patterns, which are separated by spaces. */

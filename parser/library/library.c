@@ -16,6 +16,7 @@ static const struct {
     {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
     {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
     {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
+    {&opencl_ordering, IN_OPENCL, false},
 };
 
 static const struct {
@@ -66,7 +67,7 @@ Expression *library_value(Library *library, Name name, Span span)
         return ir_coordinate(library->module, COORDINATE_LANE, 0, span);
     if (library->dialect == DIALECT_CUDA && strcmp(name, "warpSize") == 0)
         return ir_integer(library->module, type_scalar(TYPE_INT), WARP_SIZE, span);
-    return NULL;
+    return library->dialect == DIALECT_OPENCL ? opencl_enumerator(library->module, name, span) : NULL;
 }
 
 /* ---- Finding functions ---- */

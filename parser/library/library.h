@@ -19,6 +19,8 @@ typedef struct {
      * operands. */
     bool is_flexible;
     bool was_struct; /* It came from a conversion function, and C++ allows no second one. */
+    bool is_known;   /* It is the integer `known`, perhaps by way of const variables. */
+    int64_t known;
 } LibraryArgument;
 
 /* C++ tells `long long` from `long` and `signed char` from `char`, where the IR has one type for each pair.

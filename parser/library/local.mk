@@ -11,6 +11,7 @@ libstages_la_SOURCES += \
 	parser/library/macros.c \
 	parser/library/transfers.c \
 	parser/library/opencl_functions.c \
+	parser/library/opencl_ordering.c \
 	parser/library/printf.c \
 	parser/library/refused_names.c \
 	parser/library/signature.c \

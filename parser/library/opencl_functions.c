@@ -2,7 +2,7 @@
  * (conversions.c, transfers.c), and the mathematics that C has too is in the IR and in common.c. */
 #include "parser/library/catalog.h"
 
-enum { AXES = 3, LOCAL_MEMORY_FENCE = 1 };
+enum { AXES = 3 };
 
 /* ---- Work-items ---- */
 
@@ -62,20 +62,6 @@ static Expression *build_linear_id(PendingCall *call)
         id = ir_binary(module, OPERATION_ADD, id, ir_convert(module, along_axis(call, quantity, axis), type));
     }
     return ir_convert(module, id, call->result);
-}
-
-/* ---- Synchronisation ---- */
-
-static Expression *build_barrier(PendingCall *call)
-{
-    return emit_builtin(call, BUILTIN_BARRIER, 0, NULL);
-}
-
-static Expression *build_fence(PendingCall *call)
-{
-    int64_t flags = 0;
-    bool is_local = constant_value(call->operands[0], &flags) && flags == LOCAL_MEMORY_FENCE;
-    return emit_builtin(call, is_local ? BUILTIN_FENCE_BLOCK : BUILTIN_FENCE_DEVICE, 0, NULL);
 }
 
 /* ---- Functions whose types no signature can state ---- */
@@ -318,14 +304,9 @@ static const Row rows[] = {
     {"bitselect",      "A(AAA)", .formula = "from_bits(bits(a) & ~bits(c) | bits(b) & bits(c))"},
     {"select",         "A(AAC)", .build = build_select, .by_lane = true},
 
-    {"barrier",                       "v(u)",     .build = build_barrier},
-    {"work_group_barrier",            "v(u)",     .build = build_barrier},
-    {"mem_fence",                     "v(u)",     .build = build_fence},
-    {"read_mem_fence",                "v(u)",     .build = build_fence},
-    {"write_mem_fence",               "v(u)",     .build = build_fence},
     {"async_work_group_copy",         "u(ppm_)",  .build = build_group_copy},
     {"async_work_group_strided_copy", "u(ppmm_)", .build = build_group_copy},
-    {"wait_group_events",             "v(i_)",    .build = build_barrier},
+    {"wait_group_events",             "v(i_)",    .build = build_group_wait},
     {"prefetch",                      "v(pm)",    .formula = ""},
 
     {"atomic_add",     "W(PW)",  .builtin = BUILTIN_ATOMIC_ADD},

@@ -90,7 +90,7 @@ static const struct {
                 "device-side enqueue is not available"},
     {IN_OPENCL, "sub_group_* get_sub_group_* get_*_sub_group* intel_sub_group_*", "subgroups are not part of OpenCL C 1.2"},
     {IN_OPENCL, "work_group_* atomic_fetch_* atomic_load* atomic_store* atomic_exchange* atomic_compare_* atomic_init "
-                "atomic_*int atomic_*long atomic_float atomic_flag* atomic_work_item_fence memory_order* memory_scope* "
+                "atomic_*int atomic_*long atomic_float atomic_flag* "
                 "to_global to_local to_private",
                 "it belongs to OpenCL C 2.0, and kcc reads OpenCL C 1.2"},
     {IN_CUDA,   "texture tex[123]D* texCubemap* cudaTextureObject_t cudaReadMode* cudaTextureType*",

@@ -137,8 +137,7 @@ static Block *append_loop(const PendingCall *call, Expression *first, Expression
     return &loop->body;
 }
 
-/* The threads do the copy together, at once. wait_group_events() is then a barrier, so the event is not
- * needed. */
+/* The threads share out the elements. An event is the number of the copy's batch. */
 Expression *build_group_copy(PendingCall *call)
 {
     enum { STRIDED_COUNT = 5 };
@@ -151,15 +150,53 @@ Expression *build_group_copy(PendingCall *call)
     Expression *target = reusable(call, "target", call->operands[0]);
     Expression *source = reusable(call, "source", call->operands[1]);
     Expression *stride = call->count == STRIDED_COUNT ? reusable(call, "stride", call->operands[3]) : NULL;
-    Expression *index = NULL;
-    Block *body = append_loop(call, ir_thread_number(module, NULL, call->span), call->operands[2],
+    Expression *count = reusable(call, "count", call->operands[2]), *index = NULL;
+    Expression *event = call->operands[call->count - 1];
+    event = type_is_integer(event->type) ? reusable(call, "event", ir_convert(module, event, call->result))
+                                         : number(call, TYPE_UINT, 0);
+    emit_builtin(call, BUILTIN_GROUP_COPY_START, 0, NULL);
+    Block *body = append_loop(call, ir_thread_number(module, NULL, call->span), count,
                               ir_thread_total(module, NULL, call->span), &index);
     Expression *strided =
         stride ? ir_binary(module, OPERATION_MULTIPLY, copy_of(call, index), stride) : copy_of(call, index);
     bool gathers = target->type->space == SPACE_SHARED || source->type->space == SPACE_GLOBAL;
     Expression *value = ir_load(module, element_at(call, source, gathers ? strided : index));
     ir_append(module, body, ir_store(module, element_at(call, target, gathers ? index : strided), value));
-    return number(call, TYPE_UINT, 0);
+    emit_builtin(call, BUILTIN_COPY_END, 0, NULL);
+    return emit_builtin(call, BUILTIN_COPY_COMMIT, 1, &event);
+}
+
+static void wait_for(const PendingCall *call, const Expression *events, Expression *index)
+{
+    const bool is_first = index->kind == EXPRESSION_CONSTANT && index->constant.bits == 0;
+    Expression *event = ir_load(call->module, is_first && events->kind == EXPRESSION_ADDRESS
+                                                  ? copy_of(call, events->operands[0])
+                                                  : element_at(call, events, index));
+    emit_builtin(call, BUILTIN_COPY_WAIT, 1, &event);
+}
+
+/* The barrier is there because other threads copied most of the elements. It orders nothing else. */
+Expression *build_group_wait(PendingCall *call)
+{
+    enum { MOST_UNROLLED = 16 };
+    const LibraryArgument *count = &call->arguments[0];
+    const Expression *events = call->operands[1];
+    const bool is_empty = count->is_known && count->known <= 0;
+    if (!is_empty && (events->type->kind != TYPE_POINTER || events->type->element->kind != TYPE_UINT))
+        return refuse_argument(call, 1, "a pointer to 'event_t'");
+    if (count->is_known && count->known <= MOST_UNROLLED) {
+        for (int64_t index = 0; index < count->known; index++)
+            wait_for(call, events, number(call, TYPE_INT, (uint64_t)index));
+    } else {
+        PendingCall inner = *call;
+        Expression *index = NULL;
+        inner.block = append_loop(call, number(call, TYPE_ULONG, 0),
+                                  ir_convert(call->module, call->operands[0], type_scalar(TYPE_ULONG)),
+                                  number(call, TYPE_ULONG, 1), &index);
+        wait_for(&inner, events, index);
+    }
+    emit_ordering(call, BUILTIN_BARRIER, (MemorySemantics){.fenced = 0});
+    return NULL;
 }
 
 /* The pointer as it was before any cast to `void *`. */

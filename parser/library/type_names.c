@@ -36,6 +36,7 @@ static const TypeName aliases[] = {
     {"int_fast32_t", TYPE_LONG, IN_CUDA},    {"uint_fast32_t", TYPE_ULONG, IN_CUDA},
     {"int_fast64_t", TYPE_LONG, IN_CUDA},    {"uint_fast64_t", TYPE_ULONG, IN_CUDA},
     {"event_t", TYPE_UINT, IN_OPENCL},       {"cl_mem_fence_flags", TYPE_UINT, IN_OPENCL},
+    {"memory_order", TYPE_INT, IN_OPENCL},   {"memory_scope", TYPE_INT, IN_OPENCL},
 };
 
 static bool is_known(const Library *library, const TypeName *row)
