@@ -34,7 +34,11 @@ static void strengthen(Statement *statement, Block *output, void *data)
         statement->value = volatile_load(module, action->operands[0]);
     else if (expression_has_effect(action, EFFECT_COPY))
         statement->value = action->type->kind == TYPE_VOID ? NULL : action->operands[0];
-    if (statement->kind != STATEMENT_EVALUATE || statement->value == action)
+    /* A copy that joins an earlier batch would leave `event = event`. */
+    const bool is_idle = statement->value != action &&
+                         (statement->kind == STATEMENT_EVALUATE ||
+                          expression_variable(statement->value) == statement_variable(statement));
+    if (!is_idle)
         ir_append(module, output, statement);
     if (order & ORDER_ACQUIRE)
         append_fence(module, output, action);
