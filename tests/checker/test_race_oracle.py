@@ -1,110 +1,406 @@
-"""The sanitizer keeps two accesses of each kind for a cell. Here it is held against comparing every pair."""
+"""The sanitizer keeps a few stamps for a cell, and compressed clocks. Here it is held against an oracle that
+forgets nothing: each thread has the set of all the accesses that happen before it, which is a vector clock
+written out. Random programs are free of races up to their last step, so no race is found by way of another.
+"""
 
-from itertools import combinations
+from collections import defaultdict
+from copy import deepcopy
 from random import Random
 from typing import NamedTuple
 
+import pytest
 from harness import kcc
 
-READ, WRITE, ATOMIC, BYTE_READ, BYTE_WRITE, WARP_BARRIER, BARRIER = range(7)
-PLAYER = """
-void play(uint *cells, const uint *script, uint steps) {
-    for (const uint *step = script; step < script + 4 * steps; step += 4) {
-        uint action = step[0], thread = step[2], offset = step[3], seen;
-        if (step[1] != blockIdx.x) continue;
-        if (action == 6) barrier();
-        if (action == 5 && threadIdx.x / 32 == thread / 32) warp_barrier();
-        if (threadIdx.x != thread) continue;
-        if (action == 0) seen = cells[offset / 4];
-        if (action == 1) cells[offset / 4] = thread;
-        if (action == 2) atomic_add(&cells[offset / 4], 1);
-        if (action == 3) seen = ((uchar *)cells)[offset];
-        if (action == 4) ((uchar *)cells)[offset] = thread;
-    }
-}
-kernel void in_global(uint *cells, const uint *script, uint steps) { play(cells, script, steps); }
-kernel void in_shared(uint *cells, const uint *script, uint steps) {
-    shared uint own[2] = {0};
-    play(own, script, steps);
-}
-"""
+CLEAN, WARNING, ERROR = range(3)
+THREAD, BLOCK, DEVICE = range(3)
+SPACES = "sg"
+THREADS = (0, 1, 2, 3, 32, 33)
+GROUP = "group"
+ACQUIRE, RELEASE = 1, 2
 
 
 class Step(NamedTuple):
-    action: int
+    action: str
+    threads: tuple = THREADS
+    cell: tuple = ("g", 0)  # a space and an index
+    spaces: str = SPACES
+    scope: int = DEVICE
+    order: int = 0
+    number: int = 0  # a byte, a batch, or how many batches to leave
+    source: tuple = ("g", 0)
+
+
+class Access(NamedTuple):
+    serial: int
     block: int
-    thread: int
-    offset: int
-
-    def bytes(self):
-        return (
-            {self.offset} if self.action >= BYTE_READ else {self.offset // 4 * 4 + byte for byte in range(4)}
-        )
-
-    def kind(self):
-        return {BYTE_READ: READ, BYTE_WRITE: WRITE}.get(self.action, self.action)
+    thread: object
+    cell: tuple
+    bytes: frozenset
+    writes: bool
+    scope: object  # None unless it is atomic
 
 
-def race(first, second, between, is_global):
-    if max(first.action, second.action) >= WARP_BARRIER or not first.bytes() & second.bytes():
+def conflict(first, second):
+    if first.cell != second.cell or not first.bytes & second.bytes or not (first.writes or second.writes):
         return False
-    if first.kind() == second.kind() != WRITE:
+    if first.block != second.block and first.cell[0] == "s":
         return False
-    if first.block != second.block:
-        return is_global
-    return first.thread != second.thread and not any(
-        step.action == BARRIER
-        or (step.action == WARP_BARRIER and first.thread // 32 == second.thread // 32 == step.thread // 32)
-        for step in between
-        if step.block == first.block
-    )
+    if first.scope is None or second.scope is None:
+        return True
+    return min(first.scope, second.scope) < (BLOCK if first.block == second.block else DEVICE)
 
 
-def has_race(script, is_global):
-    pairs = combinations(range(len(script)), 2)
-    return any(
-        race(script[first], script[second], script[first:second], is_global) for first, second in pairs
-    )
+class Oracle:
+    def __init__(self):
+        self.accesses, self.serial, self.block, self.level = [], 0, -1, CLEAN
+        self.flags, self.last_atomic = {}, {}
+        self.next_block(None)
 
+    def next_block(self, _):
+        self.block += 1
+        # By thread, space and one of: "seen", ("fenced", scope) and ("read", scope).
+        self.sets = defaultdict(frozenset)
+        self.flights, self.batches = [], defaultdict(int)
+        for flag in self.flags.values():
+            for space in SPACES:
+                flag.pop((space, BLOCK), None)
 
-def random_script(random, is_global, ends_in_race):
-    """Free of races up to its last step, so that the one race is not found by way of another."""
-    script, common = [], random.choice([READ, ATOMIC, BYTE_READ])
-    blocks = random.choice([[0], [0, 1]])
-    while True:
-        action = random.choice([common] * 8 + [WARP_BARRIER] * 2 + list(range(7)))
-        step = Step(
-            action, random.choice(blocks), random.choice([0, 0, 1, 2, 32, 33]), random.choice([0, 0, 1, 4])
-        )
-        is_last = len(script) >= 8
-        if has_race([*script, step], is_global) == (is_last and ends_in_race):
-            script.append(step)
-            if is_last:
-                return script
-        elif is_last and random.random() < 0.02:
-            script.pop()
+    def new_access(self, thread, cell, writes, scope=None, part=range(4)):
+        self.serial += 1
+        return Access(self.serial, self.block, thread, cell, frozenset(part), writes, scope)
 
+    def check(self, access):
+        thread, space = access.thread, access.cell[0]
+        seen = self.sets[thread, space, "seen"]
+        within_reach = self.sets[thread, space, ("read", BLOCK)] | self.sets[thread, space, ("read", DEVICE)]
+        for earlier in self.accesses:
+            if not conflict(earlier, access) or earlier.serial in seen:
+                continue
+            is_observed = earlier.scope is not None and earlier.writes and access.scope is None
+            if is_observed and access.cell in self.flags and self.last_atomic[access.cell] in seen:
+                continue
+            self.level = max(self.level, WARNING if earlier.serial in within_reach else ERROR)
+        if any(conflict(flight, access) for flight, _ in self.flights):
+            self.level = ERROR
 
-def test_a_race_is_found_exactly_when_there_is_one():
-    random = Random(1)
-    for trial in range(200):
-        is_global, is_racy = trial % 2 == 0, trial % 4 != 3 and trial % 8 != 0
-        script = random_script(random, is_global, is_racy)
-        numbers = ",".join(str(number) for step in script for number in step)
-        options = [
-            f"--kernel=in_{'global' if is_global else 'shared'}",
-            "--grid=2",
-            "--block=64",
-            "cells=0,0",
+    def remember(self, access):
+        self.accesses.append(access)
+        for thread in (*THREADS, GROUP) if access.thread == GROUP else [access.thread]:
+            self.sets[thread, access.cell[0], "seen"] |= {access.serial}
+        if access.writes and access.scope is None and access.cell in self.flags and 0 in access.bytes:
+            self.flags[access.cell].clear()
+
+    def plain(self, step):
+        for thread in step.threads:
+            part = [step.number] if "byte" in step.action else range(4)
+            access = self.new_access(thread, step.cell, "write" in step.action, part=part)
+            self.check(access)
+            self.remember(access)
+
+    read = write = read_byte = write_byte = plain
+
+    def join(self, threads, spaces):
+        names = ["seen", *[(name, scope) for name in ("fenced", "read") for scope in (BLOCK, DEVICE)]]
+        for space in spaces:
+            for name in names:
+                pooled = frozenset().union(*(self.sets[thread, space, name] for thread in threads))
+                for thread in threads:
+                    self.sets[thread, space, name] = pooled
+
+    def barrier(self, step):
+        self.join((*THREADS, GROUP), step.spaces)
+
+    def warp_barrier(self, step):
+        self.join(step.threads, step.spaces)
+
+    masked_barrier = warp_barrier
+
+    def fence(self, step):
+        for thread in step.threads:
+            for space in step.spaces:
+                for scope in range(BLOCK, step.scope + 1) if step.order & ACQUIRE else []:
+                    self.sets[thread, space, "seen"] |= self.sets[thread, space, ("read", scope)]
+                for scope in range(BLOCK, step.scope + 1) if step.order & RELEASE else []:
+                    self.sets[thread, space, ("fenced", scope)] |= self.sets[thread, space, "seen"] | {0}
+
+    def atomic(self, step):
+        (thread,) = step.threads
+        access = self.new_access(thread, step.cell, step.action != "load", step.scope)
+        self.check(access)
+        self.remember(access)
+        self.last_atomic[step.cell] = access.serial
+        for space in SPACES:
+            for scope in range(BLOCK, min(step.scope, DEVICE if step.cell[0] == "g" else BLOCK) + 1):
+                found = self.flags.get(step.cell, {}).get((space, scope), frozenset())
+                self.sets[thread, space, "seen" if step.order & ACQUIRE else ("read", scope)] |= found
+            for scope in range(BLOCK, min(step.scope, DEVICE if step.cell[0] == "g" else BLOCK) + 1):
+                given = self.sets[thread, space, ("fenced", scope)]
+                if step.order & RELEASE:
+                    given |= self.sets[thread, space, "seen"] | {0}
+                if given and step.action == "update":
+                    flag = self.flags.setdefault(step.cell, {})
+                    flag[space, scope] = flag.get((space, scope), frozenset()) | given
+
+    load = update = failed_swap = atomic
+
+    def copy(self, step):
+        thread = GROUP if step.action == "group_copy" else step.threads[0]
+        for access in self.new_access(thread, step.source, False), self.new_access(thread, step.cell, True):
+            self.check(access)
+            self.flights.append((access, step.number if thread == GROUP else None))
+
+    group_copy = copy
+
+    def commit(self, step):
+        for thread in step.threads:
+            self.batches[thread] += 1
+        self.flights = [
+            (access, self.batches[access.thread] if batch is None and access.thread in step.threads else batch)
+            for access, batch in self.flights
         ]
-        result = kcc(
-            "run",
-            "-",
-            "--sanitize",
-            *options,
-            f"script={numbers}",
-            f"steps={len(script)}",
-            stdin=PLAYER,
-            status=None,
+
+    def wait(self, step):
+        for access, batch in list(self.flights):
+            if access.thread == GROUP:
+                is_done = batch == step.number
+            else:
+                is_done = batch and access.thread in step.threads
+                is_done = is_done and batch <= self.batches[access.thread] - step.number
+            if is_done:
+                self.flights.remove((access, batch))
+                self.remember(access)
+
+    group_wait = wait
+
+    def after(self, steps):
+        oracle = deepcopy(self, {id(access): access for access in self.accesses})
+        for step in steps:
+            getattr(oracle, step.action)(step)
+        return oracle
+
+
+# ---- Source text ----
+
+CUDA = """#include <cuda/atomic>
+#include <cuda_pipeline.h>
+__global__ void play(int *g) {{
+    __shared__ int s[4];
+    const int t = threadIdx.x, b = blockIdx.x;
+    int x;
+    if (t < 4) s[t] = 0;
+    __syncthreads();
+{}
+}}
+"""
+OPENCL = """kernel void play(global int *g) {{
+    local int s[4];
+    const int t = get_local_id(0), b = get_group_id(0);
+    event_t e[2] = {{0, 0}};
+    int x;
+    if (t < 4) s[t] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+{}
+}}
+"""
+
+
+def statement(step, serial, is_cuda):
+    space, index = step.cell
+    cell, source = f"{space}[{index}]", "{}[{}]".format(*step.source)
+    qualifier = "" if is_cuda else {"s": "local ", "g": "global "}[space]
+    byte = f"(({qualifier}char *)&{cell})[{step.number}]"
+    order = "memory_order_" + ["relaxed", "acquire", "release", "acq_rel"][step.order]
+    flags = " | ".join({"s": "CLK_LOCAL_MEM_FENCE", "g": "CLK_GLOBAL_MEM_FENCE"}[name] for name in step.spaces)
+    scope = "cuda::thread_scope_" + ["thread", "block", "device"][step.scope]
+    atomic = f"cuda::atomic_ref<int, {scope}>({cell})"
+    common = {
+        "read": f"x = {cell}",
+        "write": f"{cell} = {serial * 0x1010101}",
+        "read_byte": f"x = {byte}",
+        "write_byte": f"{byte} = {serial}",
+    }
+    cuda = {
+        "barrier": "__syncthreads()",
+        "warp_barrier": "__syncwarp()",
+        "masked_barrier": f"__syncwarp({sum(1 << thread % 32 for thread in step.threads)}u)",
+        "fence": f"cuda::atomic_thread_fence(cuda::{order}, {scope})",
+        "load": f"x = {atomic}.load(cuda::{order})",
+        "update": f"x = {atomic}.fetch_or(0, cuda::{order})",
+        "failed_swap": f"x = atomicCAS{'_block' * (step.scope == BLOCK)}(&{cell}, -1, 0)",
+        "copy": f"__pipeline_memcpy_async(&{cell}, &{source}, 4)",
+        "commit": "__pipeline_commit()",
+        "wait": f"__pipeline_wait_prior({step.number})",
+    }
+    event = f"e[{step.number % 2}]"
+    opencl = {
+        "barrier": f"barrier({flags})",
+        "fence": f"atomic_work_item_fence({flags}, {order}, "
+        f"memory_scope_{'device' if step.scope == DEVICE else 'work_group'})",
+        "update": f"x = atomic_or(&{cell}, 0)",
+        "failed_swap": f"x = atomic_cmpxchg(&{cell}, -1, 0)",
+        "group_copy": f"{event} = async_work_group_copy(&{cell}, &{source}, 1, {event})",
+        "group_wait": f"{{ wait_group_events(1, &{event}); {event} = 0; }}",
+    }
+    return (common | (cuda if is_cuda else opencl))[step.action]
+
+
+def source_text(script, is_cuda):
+    lines, block = [], 0
+    for serial, step in enumerate(script, 1):
+        if step.action == "next_block":
+            block += 1
+            continue
+        who = " || ".join(f"t == {thread}" for thread in step.threads)
+        if step.action == "warp_barrier":
+            who = f"t / 32 == {step.threads[0] // 32}"
+        elif step.threads == THREADS and step.action != "read":
+            who = "1"
+        lines.append(f"    if (b == {block} && ({who})) {statement(step, serial, is_cuda)};")
+    return (CUDA if is_cuda else OPENCL).format("\n".join(lines))
+
+
+# ---- Random programs ----
+
+
+class Writer:
+    """Makes short runs of steps, of the kinds that its features allow."""
+
+    def __init__(self, random, is_cuda, features):
+        self.random, self.is_cuda, self.features = random, is_cuda, features
+        self.cells = random.choice([[("g", 0)], [("g", 0)], [("s", 0)], [("g", 0), ("s", 0), ("g", 1)]])
+        if "copies" in features:
+            self.cells = [("g", 0), ("s", 0), ("s", 1)]
+        self.flags = random.choice([[("g", 2)], [("g", 2), ("g", 3)], [("g", 2), ("s", 2)]])
+        self.threads = random.choice([THREADS, THREADS[:4] if "masks" in features else (0, 1, 32)])
+
+    def mostly(self, usual, *others):
+        return self.random.choice(others) if self.random.random() < 0.2 else usual
+
+    def one(self):
+        return (self.random.choice(self.threads),)
+
+    def some(self):
+        return tuple(sorted(self.random.sample(self.threads, self.random.randint(2, 3))))
+
+    def spaces(self):
+        return SPACES if self.is_cuda else self.random.choice([SPACES, SPACES, "s", "g"])
+
+    def atomic(self, threads, cell, order=0):
+        has_scopes = self.is_cuda and "scopes" in self.features
+        scope = self.random.choice([DEVICE, DEVICE, BLOCK]) if has_scopes else DEVICE
+        action = self.mostly("update", "failed_swap") if not order else "update"
+        if self.is_cuda and not order & RELEASE and self.random.random() < 0.3:
+            action = "load"
+        return Step(action, threads, cell, scope=scope, order=order)
+
+    def access(self):
+        cell = self.random.choice(self.cells)
+        if "hand-offs" in self.features and self.random.random() < 0.1:
+            return [Step(self.random.choice(["read", "write"]), self.one(), self.random.choice(self.flags))]
+        if self.random.random() < (0.6 if "scopes" in self.features else 0.1):
+            return [self.atomic(self.one(), cell)]
+        action = self.random.choice(["read"] * 5 + ["write"] * 3 + ["read_byte", "write_byte"])
+        threads = self.mostly(self.one(), self.some()) if action == "read" else self.one()
+        return [Step(action, threads, cell, number=self.random.randrange(2))]
+
+    def barrier(self):
+        if "masks" in self.features and self.random.random() < 0.85:
+            lanes = tuple(sorted(self.random.sample(THREADS[:4], self.random.randint(2, 3))))
+            return [self.mostly(Step("masked_barrier", lanes), Step("warp_barrier", THREADS[:4]))]
+        if self.is_cuda and self.random.random() < 0.3:
+            return [Step("warp_barrier", self.random.choice([THREADS[:4], THREADS[4:]]))]
+        return [Step("barrier", spaces=self.spaces())]
+
+    def half_of_a_hand_off(self, order):
+        thread, flag = self.one(), self.random.choice(self.flags)
+        if self.is_cuda and self.random.random() < 0.3:
+            return [self.atomic(thread, flag, self.mostly(order, ACQUIRE | RELEASE))]
+        fence = Step(
+            "fence",
+            self.mostly(thread, THREADS, self.some()),
+            spaces=self.spaces(),
+            scope=self.mostly(DEVICE, BLOCK),
+            order=self.mostly(ACQUIRE | RELEASE, ACQUIRE, RELEASE),
         )
-        assert ("[race]" in result.stderr) == is_racy, f"{script}\n{result.stderr}"
+        steps = [*self.mostly([], self.barrier()), self.atomic(thread, flag)]
+        steps = self.mostly([*self.random.choice([[], self.barrier()]), fence, *steps], steps)
+        return steps if order == RELEASE else steps[::-1]
+
+    def copying(self):
+        target, source = self.random.choice([("s", 0), ("s", 1)]), ("g", 0)
+        number = self.random.randrange(2)
+        if not self.is_cuda:
+            target, source = self.random.sample([target, source], 2)
+            start = Step("group_copy", cell=target, source=source, number=number)
+            wait = Step("group_wait", number=number)
+            return self.random.choice([[start], [wait], [start, wait]])
+        thread = self.one()
+        steps = [
+            Step("copy", thread, target, source=source),
+            Step("commit", self.mostly(thread, THREADS)),
+            Step("wait", self.mostly(thread, THREADS), number=self.mostly(0, 1)),
+        ]
+        return steps[self.mostly(0, 1, 2) : self.random.randint(1, 4)]
+
+    def settle(self):
+        if "copies" not in self.features:
+            return []
+        if self.is_cuda:
+            return [Step("commit"), Step("wait")]
+        return [Step("group_wait", number=0), Step("group_wait", number=1)]
+
+    def run(self):
+        choices = [self.access] * 4 + [self.barrier] * (3 if "masks" in self.features else 1)
+        if "hand-offs" in self.features:
+            choices += [lambda: self.half_of_a_hand_off(RELEASE), lambda: self.half_of_a_hand_off(ACQUIRE)] * 2
+        if "copies" in self.features:
+            choices += [self.copying] * 3
+        return self.random.choice(choices)()
+
+
+def random_script(writer, wanted):
+    """The level of its finding is `wanted` if that is within reach."""
+    random, oracle, script = writer.random, Oracle(), []
+    for block in range(random.choice([1, 1, 2, 3] if "masks" in writer.features else [1, 2, 2, 3])):
+        runs = [[*writer.settle(), Step("next_block")]] if block else []
+        for steps in runs + [writer.run() for _ in range(random.randint(2, 9))]:
+            if (longer := oracle.after(steps)).level == CLEAN:
+                oracle, script = longer, script + steps
+    for _ in range(12):
+        last = writer.mostly(writer.access(), writer.copying()[:1] if "copies" in writer.features else [])
+        if (ended := oracle.after(last)).level == wanted:
+            break
+    ending = last + writer.mostly(writer.settle(), [])
+    ended = oracle.after(ending)
+    return script + ending, ERROR if ended.flights else ended.level, any("copy" in step.action for step in last)
+
+
+@pytest.mark.parametrize(
+    ("language", "features", "trials"),
+    [
+        ("cuda", "", 40),
+        ("cuda", "masks", 80),
+        ("cuda", "scopes", 40),
+        ("cuda", "copies masks", 50),
+        ("cuda", "hand-offs", 80),
+        ("cuda", "hand-offs masks scopes copies", 60),
+        ("opencl", "", 40),
+        ("opencl", "copies", 50),
+        ("opencl", "hand-offs copies", 60),
+    ],
+)
+def test_a_race_is_found_exactly_when_there_is_one(language, features, trials, tmp_path):
+    random, is_cuda = Random(features), language == "cuda"
+    path, levels = tmp_path / ("play.cu" if is_cuda else "play.cl"), set()
+    for trial in range(trials):
+        script, level, ends_in_copy = random_script(Writer(random, is_cuda, features.split()), trial % 3)
+        path.write_text(source_text(script, is_cuda))
+        options = ["--grid=3", "--block=34", "g=zeros:4"]
+        result = kcc("run", path, "--sanitize", *options, status=None)
+        found = ERROR if result.returncode else WARNING if "[race]" in result.stderr else CLEAN
+        assert ("[race]" in result.stderr) == (found != CLEAN), result.stderr
+        # A copy may happen to write the value that is there, which is only a warning.
+        is_right = found == level or (ends_in_copy and (found, level) == (WARNING, ERROR))
+        assert is_right, f"{found} for {level}:\n{path.read_text()}\n{result.stderr}"
+        levels.add(level)
+    assert levels >= {CLEAN, ERROR}
