@@ -1,5 +1,7 @@
-/* A function of kcc's own headers whose body is one `return` is expanded where it is called. So
- * `block.sync()` is a barrier at the user's line, and a group or a std::move leaves no trace in the IR. */
+/* Some functions of kcc's own headers are expanded where they are called: those whose body is one `return`,
+ * and those that synchronise threads. So a std::move leaves no trace in the IR, `block.sync()` is a barrier
+ * at the user's line, and a constant mask or memory order is still a constant where a builtin takes it. */
+#include "ir/fold.h"
 #include "parser/irgen/irgen.h"
 #include "parser/irgen/places.h"
 #include "parser/irgen/sequence.h"
@@ -7,7 +9,7 @@
 
 /* The `SharedMemory<T>` idiom is expanded too: a method of a class with no fields that returns an extern
  * array. */
-static bool is_expanded(const Sema *sema, const Instance *instance)
+static bool is_one_return(const Sema *sema, const Instance *instance)
 {
     const Symbol *symbol = instance->symbol;
     const Syntax *body = symbol->declaration ? symbol->declaration->body : NULL;
@@ -25,6 +27,26 @@ static bool is_expanded(const Sema *sema, const Instance *instance)
     }
     return is_library || (instance->object && instance->object->is_empty && !instance->parameters.count &&
                           body->list.count == 2);
+}
+
+typedef struct {
+    const Statement *last;
+    bool synchronises, returns_early;
+} BodySurvey;
+
+static void survey_statement(Statement *statement, void *data)
+{
+    BodySurvey *survey = data;
+    survey->synchronises |=
+        expression_is_action(statement->value) && statement->value->kind == EXPRESSION_BUILTIN;
+    survey->returns_early |= statement->kind == STATEMENT_RETURN && statement != survey->last;
+}
+
+static bool synchronises(const Block *body)
+{
+    BodySurvey survey = {.last = body->count ? LIST_LAST(body) : NULL};
+    visit_block(body, &(Visitor){.statement = survey_statement, .data = &survey});
+    return survey.synchronises && !survey.returns_early;
 }
 
 typedef struct {
@@ -74,6 +96,19 @@ static void tidy_statement(Statement *statement, void *data)
     const Inliner *inliner = data;
     if (is_in_header(inliner->sema, statement->span))
         statement->span = inliner->span;
+    if (statement->variable && is_in_header(inliner->sema, statement->variable->span)) {
+        statement->variable->span = inliner->span;
+        statement->variable->braces = NO_SPAN;
+    }
+}
+
+static void settle_branch(Statement *statement, Block *output, void *data)
+{
+    Scalar holds;
+    if (statement->kind == STATEMENT_IF && fold_expression(statement->value, NULL, &holds) == FOLD_OK)
+        ir_append_block(data, output, holds.bits ? &statement->body : &statement->otherwise);
+    else
+        ir_append(data, output, statement);
 }
 
 /* Each caller gets its own copy of the extern array's variable. */
@@ -101,7 +136,8 @@ static bool is_fixed(const Expression *value)
     const Expression *place = value->kind == EXPRESSION_ADDRESS ? value->operands[0] : NULL;
     while (place && place->kind == EXPRESSION_MEMBER)
         place = place->operands[0];
-    return value->kind == EXPRESSION_CONSTANT || value->kind == EXPRESSION_COORDINATE ||
+    return fold_expression(value, NULL, &(Scalar){0}) == FOLD_OK || value->kind == EXPRESSION_CONSTANT ||
+           value->kind == EXPRESSION_COORDINATE ||
            (place && place->kind == EXPRESSION_VARIABLE);
 }
 
@@ -113,7 +149,7 @@ static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, E
     inliner->argument = argument;
     inliner->uses = inliner->reads = 0;
     visit_block(body, &(Visitor){.expression = count_use, .data = inliner});
-    bool is_stable = body->count == 1 || !block_writes_memory(inliner->sema, body);
+    bool is_stable = (body->count == 1 && body->items[0]->kind == STATEMENT_RETURN) || !block_writes_memory(inliner->sema, body);
     if (inliner->uses == inliner->reads &&
         (is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
         visit_block(body, &(Visitor){.expression = substitute, .data = inliner});
@@ -123,10 +159,12 @@ static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, E
 
 bool inline_call(Sema *sema, Instance *instance, Expression **arguments, Span span, Expression **result)
 {
-    if (!is_expanded(sema, instance))
+    const bool is_short = is_one_return(sema, instance);
+    if (!is_short && (!is_in_header(sema, instance->symbol->span) || is_constexpr(sema, instance)))
         return false;
     check_body(sema, instance);
-    if (instance->progress != RESOLVED)
+    if (instance->progress != RESOLVED ||
+        !(is_short || instance->failure || synchronises(&instance->function->body)))
         return false;
     if (!repeat_failure(sema, instance->failure))
         return true;
@@ -143,7 +181,9 @@ bool inline_call(Sema *sema, Instance *instance, Expression **arguments, Span sp
     for (size_t index = 0; index < function->parameters.count; index++)
         bind_parameter(&inliner, &body, parameters[index], arguments[index]);
     visit_block(&body, &(Visitor){tidy_statement, tidy_expression, &inliner});
-    *result = body.items[--body.count]->value;
+    if (body.count && LIST_LAST(&body)->kind == STATEMENT_RETURN)
+        *result = body.items[--body.count]->value;
+    rewrite_block(sema->module, &body, settle_branch, sema->module);
     ir_append_block(sema->module, sema->frame.block, &body);
     return true;
 }

@@ -64,6 +64,7 @@ typedef struct {
     Rounding rounding;
     bool saturates, is_aligned;
     unsigned lanes;
+    const MemorySemantics *memory; /* NULL for the default */
 } Callee;
 
 struct PendingCall {
@@ -143,6 +144,8 @@ Expression *convert_value(const PendingCall *call, Expression *value, const Type
                           bool saturates);
 
 Expression *build_group_copy(PendingCall *call);
+/* The pointer as it was before any cast to `void *`. */
+Expression *typed_pointer(Expression *pointer);
 Expression *build_memcpy(PendingCall *call);
 Expression *build_memset(PendingCall *call);
 Expression *build_load(PendingCall *call);
@@ -153,6 +156,9 @@ Expression *update_atomically(const PendingCall *call, const char *formula);
 /* refused_names.c */
 /* Whether the name fits one of the shell patterns, which are separated by spaces. */
 bool matches_any(const char *patterns, const char *name);
+
+/* cuda_memory.c */
+extern const FunctionTable cuda_memory_functions;
 
 /* printf.c */
 Expression *build_printf(PendingCall *call);

@@ -1,5 +1,6 @@
-/* CUDA's device functions. Conversions and the makers of vectors are families (conversions.c), and the
- * mathematics that C has too is in the IR and in common.c. */
+/* CUDA's device functions. Conversions and the makers of vectors are families (conversions.c), the
+ * mathematics that C has too is in the IR and in common.c, and ordered atomics and asynchronous copies are in
+ * cuda_memory.c. */
 #include "parser/library/catalog.h"
 
 static bool is_half2(const Type *type)
@@ -56,6 +57,18 @@ static Expression *build_shuffle(PendingCall *call)
 static Expression *build_warp_formula(PendingCall *call)
 {
     take_mask(call);
+    return expand_formula(call, formula_for(call, call->callee->row.formula));
+}
+
+/* CUDA reduces only 32-bit integers. Wider ones are taken too, but the IR has those only for whole warps. */
+static Expression *build_reduction(PendingCall *call)
+{
+    const bool is_wide = call->generic->size > sizeof(uint32_t);
+    if (is_wide && !is_constant(call->operands[0], UINT32_MAX))
+        return refuse_argument(call, 1, "a 32-bit integer");
+    take_mask(call);
+    if (is_wide)
+        call->lane_rule = LANES_WHOLE_WARP;
     return expand_formula(call, formula_for(call, call->callee->row.formula));
 }
 
@@ -203,9 +216,10 @@ static const Row rows[] = {
     WITH_MASK("__any",       "i", "b", "warp_any(a)",    .build = build_warp_formula),
     WITH_MASK("__all",       "i", "b", "warp_all(a)",    .build = build_warp_formula),
     {"__activemask",      "u()",   "warp_ballot(1)",        .build = build_warp_formula},
-    {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_warp_formula},
-    {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_warp_formula},
-    {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_warp_formula},
+    {"__uni_sync",        "i(ub)", "votes = warp_ballot(a); votes == 0 || votes == warp_ballot(1)", .build = build_warp_formula},
+    {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_reduction},
+    {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_reduction},
+    {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_reduction},
 
     {"atomicAdd",  "_(__)", .build = build_atomic_add},
     {"atomicSub",  "W(PW)",  .builtin = BUILTIN_ATOMIC_SUB},
@@ -231,9 +245,6 @@ static const Row rows[] = {
     {"__ldcv",      "_(p)",   .build = build_uncached},
     {"__stcg",      "v(p_)",  .build = build_uncached},
     {"__stwt",      "v(p_)",  .build = build_uncached},
-    {"__pipeline_memcpy_async", "p(ppm)", .build = build_memcpy},
-    {"__pipeline_commit",       "v()",    .formula = ""},
-    {"__pipeline_wait_prior",   "v(m)",   .formula = ""},
     {"__assume",    "v(b)",   .builtin = BUILTIN_ASSUME},
     {"__trap",      "v()",    .build = build_trap},
     {"__nanosleep", "v(u)",   .formula = ""},

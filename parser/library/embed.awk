@@ -58,15 +58,25 @@ function add_section(first, second, needs_both) {
     return section_count++
 }
 
-function add_piece(name, piece_kind,    at) {
-    rows = rows sprintf("    {%d, %d, %d, %d, %d, DECLARES_%s},\n", file, start, offset - start, section, head,
-                        piece_kind)
-    for (at = count; at > 0 && names[at - 1] > name ""; at--) {
+function index_piece(name,    at) {
+    for (at = name_count++; at > 0 && names[at - 1] > name ""; at--) {
         names[at] = names[at - 1]
         positions[at] = positions[at - 1]
     }
     names[at] = name
-    positions[at] = count++
+    positions[at] = count
+}
+
+# An enum goes by the names of its enumerators too, each of which must be given its value.
+function add_piece(name, piece_kind) {
+    rows = rows sprintf("    {%d, %d, %d, %d, %d, DECLARES_%s},\n", file, start, offset - start, section, head,
+                        piece_kind)
+    index_piece(name)
+    while (declaration ~ /^ *enum / && match(declaration, /[A-Za-z_0-9]+ =/)) {
+        index_piece(substr(declaration, RSTART, RLENGTH - 2))
+        sub(/=/, "", declaration)
+    }
+    count++
     declaration = ""
 }
 
@@ -79,7 +89,7 @@ function finish_file() {
 
 BEGIN {
     file = -1
-    count = 0
+    count = name_count = 0
     add_section("", "", 0)
 }
 
@@ -149,7 +159,7 @@ END {
     printf "static const Section sections[] = {\n%s};\n", sections
     printf "static const HeaderPiece pieces[] = {\n%s};\n", rows
     print "static const IndexEntry entries[] = {"
-    for (at = 0; at < count; at++)
+    for (at = 0; at < name_count; at++)
         printf "    {\"%s\", %d},\n", names[at], positions[at]
     print "};"
 }

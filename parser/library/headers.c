@@ -12,6 +12,7 @@
  *     names are in use too. Every operator needs one, as does each overload of a name that is common.
  *   - In a class, each member after the comment "Read only if named:" is a piece of its own. Fields,
  *     constructors and operators, which are used without being named, come before it.
+ *   - A function that synchronises threads returns only at its end, so that it can be expanded in place.
  */
 #include "parser/library/headers.h"
 
@@ -73,6 +74,7 @@ typedef struct {
     LIST_OF(const IndexEntry *) wanted;
     bool opens_standard; /* `std` stands alone, as in `using namespace std` */
     bool reads_standard;
+    bool extends_cuda; /* The source has a `namespace cuda` of its own. */
     bool is_wanted[COUNT_OF(pieces)];
     /* The tokens of each piece that is read. Their spans have no file yet. */
     const TokenList *tokens[COUNT_OF(pieces)];
@@ -235,7 +237,7 @@ static unsigned ways_of_mentioning(const Token *token, size_t index, Nesting nes
 
 static void read_source(HeaderSelection *selection, const TokenList *source)
 {
-    Name standard = name_intern(selection->context, "std"),
+    Name standard = name_intern(selection->context, "std"), cuda = name_intern(selection->context, "cuda"),
          template = name_intern(selection->context, "template");
     Nesting nesting = {0};
     for (size_t index = 0; index < source->count; index++) {
@@ -247,7 +249,12 @@ static void read_source(HeaderSelection *selection, const TokenList *source)
         nesting.is_in_template |= token->text == template;
         selection->opens_standard |= token->text == standard && !token_is(token + 1, "::");
         NameState *word = find_word(selection, token->text);
-        if (word->first == word->end)
+        if (token->text == cuda) {
+            /* A source may give this name to something other than a namespace. */
+            const bool follows_namespace = index > 0 && token_is(token - 1, "namespace");
+            word->is_in_use |= token_is(token + 1, "::") || (follows_namespace && is_sign(token + 1, ";"));
+            selection->extends_cuda |= follows_namespace && is_sign(token + 1, "{");
+        } else if (word->first == word->end)
             word->is_in_use = true;
         else
             mention(selection, word,
@@ -265,6 +272,8 @@ static bool may_mean(const HeaderSelection *selection, unsigned ways, const Head
         return true;
     if (piece->kind == DECLARES_MEMBER)
         return ways & (AS_MEMBER | AS_NAME);
+    if (selection->extends_cuda && ways & AS_OWN && strcmp(header_files[piece->file].space, "cuda") == 0)
+        return false;
     if (!is_standard(piece))
         return ways & AS_NAME && (is_function || piece->section || !(ways & AS_OWN));
     if (ways & AS_STANDARD)
@@ -323,6 +332,8 @@ static bool refers_to(const HeaderPiece *from, const Token *token, size_t index,
         return true;
     if (names_member(token, index) || (piece->kind == DECLARES_FUNCTION && is_standard(piece)))
         return false;
+    if (index >= 2 && token_is(&token[-1], "::") && token_is(&token[-2], space))
+        return true;
     return *space == '\0' || strcmp(space, header_files[from->file].space) == 0;
 }
 

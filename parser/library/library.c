@@ -16,6 +16,7 @@ static const struct {
     {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
     {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
     {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
+    {&cuda_memory_functions, IN_CUDA, false},
 };
 
 static const struct {
@@ -129,9 +130,12 @@ static bool find_variant(const Library *library, const char *name, Callee *calle
         return skip_prefix(&name, "atom_") &&
                find_row(DIALECT_OPENCL, context_format(library->module->context, "atomic_%s", name), false,
                         callee);
-    if (library->dialect == DIALECT_CUDA && strncmp(name, "atomic", strlen("atomic")) == 0)
-        return find_stem(library, name, "_block", false, callee) ||
-               find_stem(library, name, "_system", false, callee);
+    if (library->dialect == DIALECT_CUDA && strncmp(name, "atomic", strlen("atomic")) == 0) {
+        static const MemorySemantics within_block = {.fenced = FENCES_BOTH, .scope = MEMORY_SCOPE_BLOCK};
+        if (find_stem(library, name, "_block", false, callee))
+            callee->memory = &within_block;
+        return callee->memory || find_stem(library, name, "_system", false, callee);
+    }
     callee->is_float = true;
     return find_stem(library, name, "f", true, callee);
 }
@@ -291,6 +295,8 @@ static Expression *build_call(PendingCall *call)
     match_signature(call);
     if (call->has_failed)
         return NULL;
+    if (call->callee->memory)
+        call->memory = call->callee->memory;
     if (row->build)
         return row->build(call);
     if (row->formula)

@@ -3,6 +3,7 @@ libstages_la_SOURCES += \
 	parser/library/common.c \
 	parser/library/conversions.c \
 	parser/library/cuda_functions.c \
+	parser/library/cuda_memory.c \
 	parser/library/formula.c \
 	parser/library/headers.c \
 	parser/library/headers.h \
@@ -23,7 +24,6 @@ library_headers = \
 	parser/library/include/cuComplex.h \
 	parser/library/include/cuda_fp16.h \
 	parser/library/include/cuda_bf16.h \
-	parser/library/include/cooperative_groups.h \
 	parser/library/include/type_traits.h \
 	parser/library/include/cstddef.h \
 	parser/library/include/initializer_list.h \
@@ -34,7 +34,12 @@ library_headers = \
 	parser/library/include/functional.h \
 	parser/library/include/iterator.h \
 	parser/library/include/algorithm.h \
-	parser/library/include/numeric.h
+	parser/library/include/numeric.h \
+	parser/library/include/atomic.h \
+	parser/library/include/cuda_atomic.h \
+	parser/library/include/cuda_pipeline.h \
+	parser/library/include/cooperative_groups.h \
+	parser/library/include/group_algorithms.h
 EXTRA_DIST += parser/library/embed.awk $(library_headers)
 CLEANFILES += parser/library/embedded.inc
 

@@ -394,14 +394,15 @@ static const char standard_headers[] =
 static const char toolkit_headers[] =
     "cuda_runtime.h cuda_runtime_api.h cuda_fp16.h* cuda_bf16.h* cuda_fp8.h cuda_profiler_api.h "
     "cuda_gl_interop.h "
-    "cuda_texture_types.h cuda_pipeline.h device_functions.h device_launch_parameters.h "
+    "cuda_texture_types.h cuda_pipeline*.h device_functions.h device_launch_parameters.h "
     "device_atomic_functions.h "
     "device_types.h driver_types.h builtin_types.h host_defines.h vector_types.h vector_functions.h "
     "math_constants.h math_functions.h texture_types.h texture_*_functions.h sm_[0-9]*.h "
     "cooperative_groups.h "
     "cooperative_groups/* mma.h cuda.h cuComplex.h cublas.h cublas_v2.h cublasLt.h curand.h curand_kernel.h "
     "cufft.h "
-    "cusparse.h cusolver??.h cudnn.h nccl.h npp.h nvToolsExt.h nvtx3/* thrust/* cub/* cuda/std/*";
+    "cusparse.h cusolver??.h cudnn.h nccl.h npp.h nvToolsExt.h nvtx3/* thrust/* cub/* cuda/std/* "
+    "cuda/atomic cuda/barrier cuda/pipeline";
 
 /* Headers of the toolkit's samples and of the host, which CUDA files often name in quotes. */
 static const char host_headers[] =

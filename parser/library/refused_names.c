@@ -106,7 +106,10 @@ static const struct {
     {IN_CUDA,   "is_nothrow_* is_final is_final_v is_swappable* has_unique_object_* result_of result_of_t tuple_cat",
                 "kcc's standard library does not have it"},
     {IN_CUDA,   "clock clock64", "not every target has a clock"},
-    {IN_CUDA,   "__match_all_sync __uni_sync __pipeline_* __cvta_* __is[GSCL]*", "not every target has this operation"},
+    {IN_CUDA,   "__cvta_* __is[GSCL]*", "not every target has this operation"},
+    {IN_CUDA,   "__pipeline_arrive_on __mbarrier_* pipeline_shared_state pipeline_role pipeline_producer_commit",
+                "threads cannot arrive at a barrier and wait for it later; let each wait for its own copies, and then "
+                "call __syncthreads()"},
     {IN_CUDA,   "__[fd]*_r[zud]", "arithmetic rounds only to nearest"},
     {IN_CUDA,   "__v*[24]", "the SIMD video intrinsics are not available"},
     {IN_CUDA,   "erfinv erfinvf erfcinv erfcinvf erfcx erfcxf normcdfinv normcdfinvf [jy][01n]f cyl_bessel_*",

@@ -162,8 +162,7 @@ Expression *build_group_copy(PendingCall *call)
     return number(call, TYPE_UINT, 0);
 }
 
-/* The pointer as it was before any cast to `void *`. */
-static Expression *typed_pointer(Expression *pointer)
+Expression *typed_pointer(Expression *pointer)
 {
     while (pointer->kind == EXPRESSION_CONVERT && pointer->type->element->kind == TYPE_VOID &&
            pointer->operands[0]->type->kind == TYPE_POINTER)
@@ -296,6 +295,8 @@ Expression *update_atomically(const PendingCall *call, const char *formula)
         &inner, (LibraryFormula){.text = formula, .result = type, .count = 2, .operands = operands});
     Expression *swap = ir_builtin(module, BUILTIN_ATOMIC_CAS, word, call->span, 3,
                                   (Expression *[]){pointer, guess, ir_bitcast(module, updated, word)});
+    if (call->memory)
+        swap->memory = *call->memory;
     ir_append(module, inner.block, ir_assign(module, expression_variable(old), swap));
     return ir_bitcast(module, old, type);
 }

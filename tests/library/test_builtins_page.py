@@ -12,7 +12,7 @@ def test_every_row_is_listed():
     names = re.findall(r'^ *\{"(\w+)", +"\w\(', rows, re.MULTILINE)
     names += re.findall(r'^BUILTIN\(\w+, +"(\w+)"', (ROOT / "ir/builtins.def").read_text(), re.MULTILINE)
     assert len(names) > 300
-    assert [name for name in names if f"`{name}`" not in PAGE] == []
+    assert [name for name in names if f"`{name}`" not in PAGE and not name.startswith("__kcc_")] == []
 
 
 def test_every_listed_function_exists():

@@ -158,6 +158,23 @@ __device__ bool __hgt(nv_bfloat16 a, nv_bfloat16 b) { return (float)a > (float)b
 __device__ bool __hge(nv_bfloat16 a, nv_bfloat16 b) { return (float)a >= (float)b; }
 __device__ bool __hisnan(nv_bfloat16 a) { return isnan((float)a); }
 
+__device__ nv_bfloat16 __shfl_sync(unsigned mask, nv_bfloat16 a, int lane, int width = 32)
+{
+    return __ushort_as_bfloat16(__shfl_sync(mask, (unsigned)a.bits, lane, width));
+}
+__device__ nv_bfloat16 __shfl_up_sync(unsigned mask, nv_bfloat16 a, int lane, int width = 32)
+{
+    return __ushort_as_bfloat16(__shfl_up_sync(mask, (unsigned)a.bits, lane, width));
+}
+__device__ nv_bfloat16 __shfl_down_sync(unsigned mask, nv_bfloat16 a, int lane, int width = 32)
+{
+    return __ushort_as_bfloat16(__shfl_down_sync(mask, (unsigned)a.bits, lane, width));
+}
+__device__ nv_bfloat16 __shfl_xor_sync(unsigned mask, nv_bfloat16 a, int lane, int width = 32)
+{
+    return __ushort_as_bfloat16(__shfl_xor_sync(mask, (unsigned)a.bits, lane, width));
+}
+
 /* As for a half. */
 __device__ nv_bfloat16 atomicAdd(nv_bfloat16 *place, nv_bfloat16 value)
 {

@@ -22,64 +22,49 @@ struct cudaPitchedPtr {
     size_t pitch, xsize, ysize;
 };
 
-__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value)
+/* A lane that is not among the `members` is never read: the lowest member stands in for it. */
+template <class T> __device__ T __read_member(unsigned mask, unsigned members, T value, int lane)
 {
-    unsigned result = 0xffffffff;
-    for (int lane = 0; lane < 32; lane++) {
-        unsigned other = __shfl_sync(0xffffffff, value, lane);
-        if (mask >> lane & 1)
-            result &= other;
-    }
-    return result;
+    return __shfl_sync(mask, value, members >> lane & 1 ? lane : __ffs(members) - 1);
 }
 
 __device__ unsigned __reduce_or_sync(unsigned mask, unsigned value)
 {
-    unsigned result = 0;
-    for (int lane = 0; lane < 32; lane++) {
-        unsigned other = __shfl_sync(0xffffffff, value, lane);
-        if (mask >> lane & 1)
-            result |= other;
-    }
+    unsigned members = __ballot_sync(mask, 1), result = 0;
+    for (int lane = 0; lane < 32; lane++)
+        result |= __read_member(mask, members, value, lane);
     return result;
 }
+
+__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value) { return ~__reduce_or_sync(mask, ~value); }
 
 __device__ unsigned __reduce_xor_sync(unsigned mask, unsigned value)
 {
-    unsigned result = 0;
-    for (int lane = 0; lane < 32; lane++) {
-        unsigned other = __shfl_sync(0xffffffff, value, lane);
-        if (mask >> lane & 1)
-            result ^= other;
-    }
+    unsigned members = __ballot_sync(mask, 1), result = 0;
+    for (int lane = 0; lane < 32; lane++)
+        result ^= __read_member(mask, members, value, lane) & -(members >> lane & 1);
     return result;
 }
 
-template <class T> __device__ unsigned __matching_lanes(unsigned mask, T value)
+/* Floating values match by their bits. */
+template <class T> __device__ auto __match_key(T value) { return +value; }
+__device__ unsigned __match_key(float value) { return __float_as_uint(value); }
+__device__ long long __match_key(double value) { return __double_as_longlong(value); }
+
+template <class T> __device__ unsigned __match_any_sync(unsigned mask, T value)
 {
-    unsigned peers = 0;
+    auto key = __match_key(value);
+    unsigned members = __ballot_sync(mask, 1), peers = 0;
     for (int lane = 0; lane < 32; lane++)
-        peers |= (unsigned)(__shfl_sync(0xffffffff, value, lane) == value) << lane;
-    return peers & mask;
+        peers |= (unsigned)(__read_member(mask, members, key, lane) == key) << lane;
+    return peers & members;
 }
 
-__device__ unsigned __match_any_sync(unsigned mask, int value) { return __matching_lanes(mask, value); }
-__device__ unsigned __match_any_sync(unsigned mask, unsigned value) { return __matching_lanes(mask, value); }
-__device__ unsigned __match_any_sync(unsigned mask, long value) { return __matching_lanes(mask, value); }
-__device__ unsigned __match_any_sync(unsigned mask, unsigned long value)
+template <class T> __device__ unsigned __match_all_sync(unsigned mask, T value, int *agree)
 {
-    return __matching_lanes(mask, value);
-}
-__device__ unsigned __match_any_sync(unsigned mask, long long value) { return __matching_lanes(mask, value); }
-__device__ unsigned __match_any_sync(unsigned mask, unsigned long long value)
-{
-    return __matching_lanes(mask, value);
-}
-__device__ unsigned __match_any_sync(unsigned mask, float value)
-{
-    return __matching_lanes(mask, __float_as_uint(value));
-}
-__device__ unsigned __match_any_sync(unsigned mask, double value)
-{
-    return __matching_lanes(mask, __double_as_longlong(value));
+    auto key = __match_key(value);
+    unsigned members = __ballot_sync(mask, 1);
+    int all = __all_sync(mask, __shfl_sync(mask, key, __ffs(members) - 1) == key);
+    *agree = all;
+    return all ? members : 0;
 }

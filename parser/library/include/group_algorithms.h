@@ -1,0 +1,102 @@
+/* The headers of <cooperative_groups/>: what a group can do together. Values are combined in CUDA's order, so
+ * floating sums round alike. */
+namespace cooperative_groups
+{
+
+/* ---- With cooperative_groups ---- */
+
+template <class T> struct plus {
+    __device__ T operator()(T a, T b) const { return a + b; }
+};
+template <class T> struct less {
+    __device__ T operator()(T a, T b) const { return b < a ? b : a; }
+};
+template <class T> struct greater {
+    __device__ T operator()(T a, T b) const { return a < b ? b : a; }
+};
+template <class T> struct bit_and {
+    __device__ T operator()(T a, T b) const { return a & b; }
+};
+template <class T> struct bit_or {
+    __device__ T operator()(T a, T b) const { return a | b; }
+};
+template <class T> struct bit_xor {
+    __device__ T operator()(T a, T b) const { return a ^ b; }
+};
+
+template <class Group, class T, class Operation = plus<T>>
+__device__ T inclusive_scan(const Group &group, T value, Operation operation = Operation())
+{
+    for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+        T before = group.shfl_up(value, distance);
+        if (group.thread_rank() >= distance)
+            value = operation(value, before);
+    }
+    return value;
+}
+
+template <class Group, class T, class Operation = plus<T>>
+__device__ T exclusive_scan(const Group &group, T value, Operation operation = Operation())
+{
+    T before = group.shfl_up(inclusive_scan(group, value, operation), 1);
+    return group.thread_rank() == 0 ? T() : before;
+}
+
+template <unsigned Size, class Parent, class T, class Operation>
+__device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
+{
+    for (int distance = Size / 2; distance > 0; distance /= 2)
+        value = operation(value, tile.shfl_xor(value, distance));
+    return value;
+}
+
+template <class Group, class Function, class... Arguments>
+__device__ void invoke_one(const Group &group, Function &&function, Arguments &&...arguments)
+{
+    if (group.thread_rank() == 0)
+        function((Arguments &&)arguments...);
+}
+
+template <class Group, class Function, class... Arguments>
+__device__ auto invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments)
+{
+    std::decay_t<decltype(function((Arguments &&)arguments...))> result = {};
+    if (group.thread_rank() == 0)
+        result = function((Arguments &&)arguments...);
+    return group.shfl(result, 0);
+}
+
+template <class Group, class T>
+__device__ void memcpy_async(const Group &group, T *target, const T *source, size_t bytes)
+{
+    cuda::_Start_copy(group.thread_rank(), group.size(), target, source, bytes);
+    __pipeline_commit();
+}
+
+template <class Group, class T>
+__device__ void memcpy_async(const Group &group, T *target, size_t room, const T *source, size_t count)
+{
+    return cooperative_groups::memcpy_async(group, target, source, (room < count ? room : count) * sizeof(T));
+}
+
+template <unsigned Prior, class Group> __device__ void wait_prior(const Group &group)
+{
+    __pipeline_wait_prior(Prior);
+    group.sync();
+}
+
+template <class Group> __device__ void wait(const Group &group) { return wait_prior<0>(group); }
+
+/* ---- With coalesced_group ---- */
+
+template <class T, class Operation> __device__ T reduce(const coalesced_group &group, T value, Operation operation)
+{
+    if (group.size() < 32)
+        value = group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
+    else
+        for (int distance = 16; distance > 0; distance /= 2)
+            value = operation(value, __shuffle<__across, 32>(group.__mask(), value, distance));
+    return value;
+}
+
+} // namespace cooperative_groups
