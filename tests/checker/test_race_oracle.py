@@ -4,7 +4,7 @@ written out. Random programs are free of races up to their last step, so no race
 """
 
 from collections import defaultdict
-from copy import deepcopy
+from copy import copy
 from random import Random
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Oracle:
     def __init__(self):
         self.accesses, self.serial, self.block, self.level = [], 0, -1, CLEAN
         self.flags, self.last_atomic = {}, {}
+        self.rivals = self.races = 0  # how many pairs have needed an order, and how many lacked it
         self.next_block(None)
 
     def next_block(self, _):
@@ -74,11 +75,15 @@ class Oracle:
         seen = self.sets[thread, space, "seen"]
         within_reach = self.sets[thread, space, ("read", BLOCK)] | self.sets[thread, space, ("read", DEVICE)]
         for earlier in self.accesses:
-            if not conflict(earlier, access) or earlier.serial in seen:
+            if not conflict(earlier, access):
+                continue
+            self.rivals += (earlier.block, earlier.thread) != (access.block, thread)
+            if earlier.serial in seen:
                 continue
             is_observed = earlier.scope is not None and earlier.writes and access.scope is None
             if is_observed and access.cell in self.flags and self.last_atomic[access.cell] in seen:
                 continue
+            self.races += 1
             self.level = max(self.level, WARNING if earlier.serial in within_reach else ERROR)
         if any(conflict(flight, access) for flight, _ in self.flights):
             self.level = ERROR
@@ -173,7 +178,9 @@ class Oracle:
     group_wait = wait
 
     def after(self, steps):
-        oracle = deepcopy(self, {id(access): access for access in self.accesses})
+        oracle = copy(self)
+        vars(oracle).update({name: copy(value) for name, value in vars(self).items()})
+        oracle.flags = {cell: dict(flag) for cell, flag in self.flags.items()}
         for step in steps:
             getattr(oracle, step.action)(step)
         return oracle
@@ -212,7 +219,7 @@ def statement(step, serial, is_cuda):
     order = "memory_order_" + ["relaxed", "acquire", "release", "acq_rel"][step.order]
     flags = " | ".join({"s": "CLK_LOCAL_MEM_FENCE", "g": "CLK_GLOBAL_MEM_FENCE"}[name] for name in step.spaces)
     scope = "cuda::thread_scope_" + ["thread", "block", "device"][step.scope]
-    atomic = f"cuda::atomic_ref<int, {scope}>({cell})"
+    atomic = f"cuda::atomic_ref<int, {scope}> flag({cell}); x = flag"
     common = {
         "read": f"x = {cell}",
         "write": f"{cell} = {serial * 0x1010101}",
@@ -224,8 +231,8 @@ def statement(step, serial, is_cuda):
         "warp_barrier": "__syncwarp()",
         "masked_barrier": f"__syncwarp({sum(1 << thread % 32 for thread in step.threads)}u)",
         "fence": f"cuda::atomic_thread_fence(cuda::{order}, {scope})",
-        "load": f"x = {atomic}.load(cuda::{order})",
-        "update": f"x = {atomic}.fetch_or(0, cuda::{order})",
+        "load": f"{{ {atomic}.load(cuda::{order}); }}",
+        "update": f"{{ {atomic}.fetch_or(0, cuda::{order}); }}",
         "failed_swap": f"x = atomicCAS{'_block' * (step.scope == BLOCK)}(&{cell}, -1, 0)",
         "copy": f"__pipeline_memcpy_async(&{cell}, &{source}, 4)",
         "commit": "__pipeline_commit()",
@@ -270,14 +277,16 @@ class Writer:
         self.cells = random.choice([[("g", 0)], [("g", 0)], [("s", 0)], [("g", 0), ("s", 0), ("g", 1)]])
         if "copies" in features:
             self.cells = [("g", 0), ("s", 0), ("s", 1)]
-        self.flags = random.choice([[("g", 2)], [("g", 2), ("g", 3)], [("g", 2), ("s", 2)]])
+        self.flags = random.choice([[("g", 2), ("g", 3)], [("g", 2), ("s", 2)], [("s", 2), ("g", 2)]])
         self.threads = random.choice([THREADS, THREADS[:4] if "masks" in features else (0, 1, 32)])
+        self.holder = 0  # the thread that last acquired, and so is likely to act
 
     def mostly(self, usual, *others):
         return self.random.choice(others) if self.random.random() < 0.2 else usual
 
     def one(self):
-        return (self.random.choice(self.threads),)
+        anyone = self.random.choice(self.threads)
+        return (self.mostly(self.holder, anyone) if "hand-offs" in self.features else anyone,)
 
     def some(self):
         return tuple(sorted(self.random.sample(self.threads, self.random.randint(2, 3))))
@@ -312,7 +321,11 @@ class Writer:
         return [Step("barrier", spaces=self.spaces())]
 
     def half_of_a_hand_off(self, order):
-        thread, flag = self.one(), self.random.choice(self.flags)
+        if "hand-offs" not in self.features:
+            return []
+        if order == ACQUIRE:
+            self.holder = self.random.choice(self.threads)
+        thread, flag = self.one(), self.mostly(*self.flags)
         if self.is_cuda and self.random.random() < 0.3:
             return [self.atomic(thread, flag, self.mostly(order, ACQUIRE | RELEASE))]
         fence = Step(
@@ -352,27 +365,35 @@ class Writer:
     def run(self):
         choices = [self.access] * 4 + [self.barrier] * (3 if "masks" in self.features else 1)
         if "hand-offs" in self.features:
-            choices += [lambda: self.half_of_a_hand_off(RELEASE), lambda: self.half_of_a_hand_off(ACQUIRE)] * 2
+            choices += [lambda: self.half_of_a_hand_off(RELEASE) + self.half_of_a_hand_off(ACQUIRE)] * 2
         if "copies" in self.features:
             choices += [self.copying] * 3
         return self.random.choice(choices)()
 
 
-def random_script(writer, wanted):
-    """The level of its finding is `wanted` if that is within reach."""
+def clean_script(writer):
     random, oracle, script = writer.random, Oracle(), []
     for block in range(random.choice([1, 1, 2, 3] if "masks" in writer.features else [1, 2, 2, 3])):
-        runs = [[*writer.settle(), Step("next_block")]] if block else []
-        for steps in runs + [writer.run() for _ in range(random.randint(2, 9))]:
+        turn = [*writer.settle(), Step("next_block")]
+        runs = [writer.half_of_a_hand_off(RELEASE), turn, writer.half_of_a_hand_off(ACQUIRE)] if block else []
+        for steps in runs + [writer.run() for _ in range(random.randint(0 if block else 3, 8))]:
             if (longer := oracle.after(steps)).level == CLEAN:
                 oracle, script = longer, script + steps
-    for _ in range(12):
-        last = writer.mostly(writer.access(), writer.copying()[:1] if "copies" in writer.features else [])
-        if (ended := oracle.after(last)).level == wanted:
-            break
-    ending = last + writer.mostly(writer.settle(), [])
-    ended = oracle.after(ending)
-    return script + ending, ERROR if ended.flights else ended.level, any("copy" in step.action for step in last)
+    return oracle, script
+
+
+def random_script(random, is_cuda, features, wanted):
+    """Its last access is a close call: of the accesses that could race with it, at most one does."""
+    while True:
+        writer = Writer(random, is_cuda, features)
+        oracle, script = clean_script(writer)
+        for _ in range(6):
+            last = writer.copying()[:1] if "copies" in features and random.random() < 0.3 else writer.access()
+            ending = last + writer.mostly(writer.settle(), [])
+            ended = oracle.after(ending)
+            is_close = oracle.flights or ended.rivals - oracle.rivals >= random.randint(1, 3)
+            if is_close and ended.races <= 1 and (ERROR if ended.flights else ended.level) == wanted:
+                return script + ending, any("copy" in step.action for step in last)
 
 
 @pytest.mark.parametrize(
@@ -391,9 +412,11 @@ def random_script(writer, wanted):
 )
 def test_a_race_is_found_exactly_when_there_is_one(language, features, trials, tmp_path):
     random, is_cuda = Random(features), language == "cuda"
-    path, levels = tmp_path / ("play.cu" if is_cuda else "play.cl"), set()
+    path = tmp_path / ("play.cu" if is_cuda else "play.cl")
+    levels = [CLEAN, ERROR, ERROR, *[WARNING] * ("hand-offs" in features)]
     for trial in range(trials):
-        script, level, ends_in_copy = random_script(Writer(random, is_cuda, features.split()), trial % 3)
+        level = levels[trial % len(levels)]
+        script, ends_in_copy = random_script(random, is_cuda, features.split(), level)
         path.write_text(source_text(script, is_cuda))
         options = ["--grid=3", "--block=34", "g=zeros:4"]
         result = kcc("run", path, "--sanitize", *options, status=None)
@@ -402,5 +425,3 @@ def test_a_race_is_found_exactly_when_there_is_one(language, features, trials, t
         # A copy may happen to write the value that is there, which is only a warning.
         is_right = found == level or (ends_in_copy and (found, level) == (WARNING, ERROR))
         assert is_right, f"{found} for {level}:\n{path.read_text()}\n{result.stderr}"
-        levels.add(level)
-    assert levels >= {CLEAN, ERROR}
