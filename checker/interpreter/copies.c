@@ -17,17 +17,74 @@ typedef struct {
     AccessStamp last_wait;
 } CopyQueue;
 
+typedef LIST_OF(const Expression *) LoadList;
+
 typedef struct Copies {
-    Map searched; /* by site: how often it has met an access in flight */
+    Map arguments; /* by GROUP_COPY_START: a LoadList */
+    Map searched;  /* by site: how often it has met an access in flight */
     CopyQueue queues[];
 } Copies;
 
-static void start_copy(Machine *machine, const Expression *call, Threads threads)
+/* ---- Starting ---- */
+
+/* A group copy's arguments are the variables that its statements read, and that were declared before it. */
+typedef struct {
+    Machine *machine;
+    LoadList *arguments; /* NULL outside a group's copy */
+    Map own_variables;
+} ArgumentSearch;
+
+static void note_declaration_in_copy(Statement *statement, void *data)
 {
-    const bool is_group = call->builtin == BUILTIN_GROUP_COPY_START;
-    if (is_group && threads.count < machine->everyone.count)
+    ArgumentSearch *search = data;
+    if (search->arguments && statement->kind == STATEMENT_DECLARE)
+        map_add(search->machine->context, &search->own_variables, statement->variable);
+}
+
+static void note_argument(Expression *expression, void *data)
+{
+    ArgumentSearch *search = data;
+    Context *context = search->machine->context;
+    const Variable *variable = expression_variable(expression);
+    if (expression_is_builtin(expression, BUILTIN_GROUP_COPY_START)) {
+        search->arguments = NEW(context, LoadList);
+        map_put(context, &search->machine->copies->arguments, expression, search->arguments);
+    } else if (expression_is_builtin(expression, BUILTIN_COPY_END)) {
+        search->arguments = NULL;
+    } else if (search->arguments && variable && variable_is_private(variable) &&
+               (type_is_scalar(variable->type) || variable->type->kind == TYPE_POINTER) &&
+               !map_get(&search->own_variables, variable)) {
+        LIST_PUSH(context, search->arguments, expression);
+    }
+}
+
+static void create_copies(Machine *machine)
+{
+    machine->copies =
+        context_allocate(machine->context, 1, sizeof(Copies) + machine->everyone.count * sizeof(CopyQueue));
+    ArgumentSearch search = {.machine = machine};
+    const FunctionList functions = reachable_functions(machine->context, machine->launch->kernel);
+    for (size_t index = 0; index < functions.count; index++)
+        visit_block(&functions.items[index]->body,
+                    &(Visitor){note_declaration_in_copy, note_argument, &search});
+}
+
+static void start_group_copy(Machine *machine, const Expression *call, Threads threads)
+{
+    if (threads.count < machine->everyone.count)
         finding_partial_group_copy(machine, call, threads);
-    machine->copier = is_group ? COPIER_GROUP : COPIER_THREAD;
+    const LoadList *arguments = map_get(&machine->copies->arguments, call);
+    for (size_t index = 0; index < arguments->count; index++) {
+        const bool is_pointer = arguments->items[index]->type->kind == TYPE_POINTER;
+        const Value value = machine_evaluate(machine, arguments->items[index], threads);
+        FOR_THREADS (thread, threads) {
+            const Word first = value_at(value, 0), own = value_at(value, thread);
+            if (own != first &&
+                (!is_pointer || pointer_to_number(machine, own) != pointer_to_number(machine, first)))
+                finding_unequal_group_copy(machine, call, thread);
+        }
+    }
+    machine->copier = COPIER_GROUP;
 }
 
 void copies_add(Machine *machine, const CopyAccess *access)
@@ -35,6 +92,8 @@ void copies_add(Machine *machine, const CopyAccess *access)
     LIST_PUSH(machine->context, &machine->copies->queues[access->thread].flights,
               (Flight){*access, UNCOMMITTED, machine->ordering->now});
 }
+
+/* ---- Committing and waiting ---- */
 
 static uint32_t commit(CopyQueue *queue, uint32_t wanted)
 {
@@ -85,8 +144,7 @@ static void wait_for_copies(Machine *machine, const Expression *call, Threads th
 void copies_act(Machine *machine, const Expression *call, Value result, Threads threads)
 {
     if (!machine->copies)
-        machine->copies = context_allocate(machine->context, 1,
-                                           sizeof(Copies) + machine->everyone.count * sizeof(CopyQueue));
+        create_copies(machine);
     if (call->builtin == BUILTIN_COPY_COMMIT) {
         const Value wanted = machine_evaluate(machine, call->operands[0], threads);
         FOR_THREADS (thread, threads)
@@ -94,10 +152,10 @@ void copies_act(Machine *machine, const Expression *call, Value result, Threads 
                 commit(&machine->copies->queues[thread], (uint32_t)value_at(wanted, thread));
     } else if (call->builtin == BUILTIN_COPY_WAIT || call->builtin == BUILTIN_COPY_WAIT_PRIOR) {
         wait_for_copies(machine, call, threads);
-    } else if (call->builtin == BUILTIN_COPY_END) {
-        machine->copier = COPIER_NONE;
+    } else if (call->builtin == BUILTIN_GROUP_COPY_START) {
+        start_group_copy(machine, call, threads);
     } else {
-        start_copy(machine, call, threads);
+        machine->copier = call->builtin == BUILTIN_THREAD_COPY_START ? COPIER_THREAD : COPIER_NONE;
     }
 }
 

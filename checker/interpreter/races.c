@@ -99,8 +99,14 @@ static RaceAdvice weak_barrier(const Machine *machine, const Race *race)
     const uint32_t first = race->earlier.thread, second = race->later.thread;
     const bool is_one_warp = first / WARP_SIZE == second / WARP_SIZE;
     const char *const general = "no barrier that orders this memory lies between the two";
-    if (comes_after(ordering->last_barrier, race->stamp))
-        return (RaceAdvice){stamp_site(machine, ordering->last_barrier), missing_flag(race), general};
+    if (comes_after(ordering->last_barrier, race->stamp)) {
+        const Site *barrier = stamp_site(machine, ordering->last_barrier);
+        return (RaceAdvice){barrier,
+                            barrier->expression->memory.fenced
+                                ? missing_flag(race)
+                                : "this does not order the threads' own accesses to any memory",
+                            general};
+    }
     AccessStamp passed = ordering->last_warp_barriers[second];
     if (!comes_after(passed, race->stamp))
         passed = ordering->last_warp_barriers[first];
@@ -281,6 +287,17 @@ void finding_partial_group_copy(Machine *machine, const Expression *call, Thread
                                       thread_name_in(machine, machine->block_number, threads.ids[0]),
                                       call->builtin == BUILTIN_GROUP_COPY_START ? "starts" : "waits for",
                                       thread_name(machine, absent));
+    note_calls(machine->context, diagnostic, site->chain);
+    machine_stop(machine);
+}
+
+void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread)
+{
+    const Site *site = machine_site(machine, call);
+    Diagnostic *diagnostic =
+        diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
+                 "%s starts a copy of the whole block with other arguments than %s",
+                 thread_name_in(machine, machine->block_number, thread), thread_name(machine, 0));
     note_calls(machine->context, diagnostic, site->chain);
     machine_stop(machine);
 }

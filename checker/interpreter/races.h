@@ -39,6 +39,7 @@ void finding_excused_races(Machine *machine);
 void finding_unfinished_copy(Machine *machine, const Race *race);
 /* Only `threads` start a group's copy, or wait for it. */
 _Noreturn void finding_partial_group_copy(Machine *machine, const Expression *call, Threads threads);
+_Noreturn void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread);
 /* Warns, once for the launch, that the call is taken to order more than it may. */
 void finding_assumed_order(Machine *machine, const Expression *call);
 

@@ -57,3 +57,31 @@ kernel void flags_from_the_host(global int *data, int flags)
     data[8 + get_local_id(0)] = data[7 - get_local_id(0)];
     barrier(flags);
 }
+
+// run: --grid=1 --block=8 data=zeros:8
+kernel void one_element_each(global int *data)
+{
+    local int tile[8];
+    const int me = get_local_id(0);
+    event_t event = async_work_group_copy(tile + me, data + me, 1, 0); // error: with other arguments than thread 0
+    wait_group_events(1, &event);
+}
+
+// run: --grid=1 --block=8 data=zeros:8 -Wno-barrier-divergence
+kernel void started_by_one(global int *data)
+{
+    local int tile[8];
+    event_t event = 0;
+    if (get_local_id(0) == 0)
+        event = async_work_group_copy(tile, data, 8, 0); // error: starts a copy of the whole block without thread 1
+    wait_group_events(1, &event);
+}
+
+// run: --grid=1 --block=8 data=zeros:8 -Wno-barrier-divergence
+kernel void waited_for_by_one(global int *data)
+{
+    local int tile[8];
+    event_t event = async_work_group_copy(tile, data, 1, 0);
+    if (get_local_id(0) == 0)
+        wait_group_events(1, &event); // error: waits for a copy of the whole block without thread 1
+}
