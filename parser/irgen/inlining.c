@@ -102,15 +102,6 @@ static void tidy_statement(Statement *statement, void *data)
     }
 }
 
-static void settle_branch(Statement *statement, Block *output, void *data)
-{
-    Scalar holds;
-    if (statement->kind == STATEMENT_IF && fold_expression(statement->value, NULL, &holds) == FOLD_OK)
-        ir_append_block(data, output, holds.bits ? &statement->body : &statement->otherwise);
-    else
-        ir_append(data, output, statement);
-}
-
 /* Each caller gets its own copy of the extern array's variable. */
 static void adopt_array(Expression *expression, void *data)
 {
@@ -137,24 +128,49 @@ static bool is_fixed(const Expression *value)
     while (place && place->kind == EXPRESSION_MEMBER)
         place = place->operands[0];
     return fold_expression(value, NULL, &(Scalar){0}) == FOLD_OK || value->kind == EXPRESSION_CONSTANT ||
-           value->kind == EXPRESSION_COORDINATE ||
-           (place && place->kind == EXPRESSION_VARIABLE);
+           value->kind == EXPRESSION_COORDINATE || (place && place->kind == EXPRESSION_VARIABLE);
 }
 
-/* An argument takes its parameter's place if nothing can change it in between, and it is not computed twice.
- */
-static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, Expression *argument)
+/* A value takes a variable's place if nothing can change it in between, and it is not computed twice. */
+static bool try_substitution(Inliner *inliner, const Block *body, const Variable *parameter,
+                             const Expression *argument)
 {
     inliner->parameter = parameter;
     inliner->argument = argument;
     inliner->uses = inliner->reads = 0;
     visit_block(body, &(Visitor){.expression = count_use, .data = inliner});
-    bool is_stable = (body->count == 1 && body->items[0]->kind == STATEMENT_RETURN) || !block_writes_memory(inliner->sema, body);
-    if (inliner->uses == inliner->reads &&
-        (is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
-        visit_block(body, &(Visitor){.expression = substitute, .data = inliner});
-    else if (inliner->uses)
-        emit(inliner->sema, ir_declare(inliner->sema->module, parameter, argument));
+    const Variable *read = expression_variable(argument);
+    bool is_stable = (body->count == 1 && body->items[0]->kind == STATEMENT_RETURN) ||
+                     (read && !has_escaped(inliner->sema, read)) || !block_writes_memory(inliner->sema, body);
+    if (inliner->uses != inliner->reads ||
+        !(is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
+        return !inliner->uses;
+    visit_block(body, &(Visitor){.expression = substitute, .data = inliner});
+    return true;
+}
+
+/* The body holds copies of the arguments of the functions that were expanded into it. Some are now constants,
+ * and so are some of its conditions. */
+static void propagate_constants(Inliner *inliner, Block *block)
+{
+    Module *module = inliner->sema->module;
+    Block output = {0}, *inner;
+    for (size_t index = 0; index < block->count; index++) {
+        Statement *statement = block->items[index];
+        Scalar value;
+        const bool is_constant =
+            statement->value && fold_expression(statement->value, NULL, &value) == FOLD_OK;
+        if (is_constant && statement->kind == STATEMENT_DECLARE &&
+            try_substitution(inliner, block, statement->variable, statement->value))
+            continue;
+        for (size_t part = 0; (inner = statement_block(statement, part)); part++)
+            propagate_constants(inliner, inner);
+        if (is_constant && statement->kind == STATEMENT_IF)
+            ir_append_block(module, &output, value.bits ? &statement->body : &statement->otherwise);
+        else
+            ir_append(module, &output, statement);
+    }
+    *block = output;
 }
 
 bool inline_call(Sema *sema, Instance *instance, Expression **arguments, Span span, Expression **result)
@@ -179,11 +195,12 @@ bool inline_call(Sema *sema, Instance *instance, Expression **arguments, Span sp
     visit_block(&function->body, &(Visitor){.expression = adopt_array, .data = &inliner});
     Block body = ir_copy_block(sema->module, &function->body, &inliner.replacements);
     for (size_t index = 0; index < function->parameters.count; index++)
-        bind_parameter(&inliner, &body, parameters[index], arguments[index]);
+        if (!try_substitution(&inliner, &body, parameters[index], arguments[index]))
+            emit(sema, ir_declare(sema->module, parameters[index], arguments[index]));
+    propagate_constants(&inliner, &body);
     visit_block(&body, &(Visitor){tidy_statement, tidy_expression, &inliner});
     if (body.count && LIST_LAST(&body)->kind == STATEMENT_RETURN)
         *result = body.items[--body.count]->value;
-    rewrite_block(sema->module, &body, settle_branch, sema->module);
     ir_append_block(sema->module, sema->frame.block, &body);
     return true;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Whether a pointer may lead to the variable. In a loop, later text may have taken its address in an earlier
  * iteration, and in C++ any use of a name may bind a reference. */
-static bool has_escaped(const Sema *sema, const Variable *variable)
+bool has_escaped(const Sema *sema, const Variable *variable)
 {
     return !variable_is_private(variable) || map_get(&sema->addressed, variable) ||
            (sema->frame.loop_depth && !variable->is_temporary &&

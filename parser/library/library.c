@@ -12,10 +12,14 @@ static const struct {
     unsigned dialects;
     bool is_mathematics;
 } tables[] = {
-    {&k_functions, IN_K, false},           {&opencl_functions, IN_OPENCL, false},
-    {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
-    {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
-    {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
+    {&k_functions, IN_K, false},
+    {&opencl_functions, IN_OPENCL, false},
+    {&cuda_functions, IN_CUDA, false},
+    {&cuda_mathematics, IN_CUDA, true},
+    {&c_functions, IN_K | IN_CUDA, false},
+    {&c_mathematics, IN_K | IN_CUDA, true},
+    {&shared_mathematics, IN_ALL, true},
+    {&compiler_functions, IN_ALL, false},
     {&cuda_memory_functions, IN_CUDA, false},
 };
 

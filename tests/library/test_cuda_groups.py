@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from harness import kcc, run_kernel
 
+SHAPE = (12, 7)
 THREADS = 84  # The last warp has 20 lanes.
 VALUES = [(thread * 37 + 11) % 101 for thread in range(THREADS)]
 UNTOUCHED = -7
@@ -218,7 +219,7 @@ def expected_of(scene):
 def test_scene(backend, scene):
     expected = expected_of(scene)
     arguments = {"in": np.array(VALUES, "i4"), "out": np.full(expected.size, UNTOUCHED, "i8")}
-    out = run_kernel(backend, PRELUDE + kernel_of(scene), 1, (12, 7), arguments, suffix=".cu")["out"]
+    out = run_kernel(backend, PRELUDE + kernel_of(scene), 1, SHAPE, arguments, suffix=".cu")["out"]
     for text, got, wanted in zip(SCENES[scene][2], out.reshape(expected.shape), expected, strict=True):
         assert got.tolist() == wanted.tolist(), text
 

@@ -40,7 +40,7 @@ __device__ To _Same_bits(From from)
 
 /* The operations on the value that a Cell holds or refers to. Like CUDA's atomic_ref, they change it through
  * a const object. */
-template <class T, int Scope, class Cell> struct _Atomic {
+template <class T, int Scope, class Cell> struct _Atomic_base {
     static_assert(sizeof(T) <= 8 && !is_pointer_v<T>,
                   "atomic pointers, and atomic values of more than 8 bytes, are not supported");
     using value_type = T;
@@ -100,7 +100,8 @@ template <class T, int Scope, class Cell> struct _Atomic {
         return compare_exchange_strong(expected, value, order,
                                        order == memory_order_release ? memory_order_relaxed : order);
     }
-    template <class... Orders> __device__ bool compare_exchange_weak(T &expected, T value, Orders... orders) const
+    template <class... Orders>
+    __device__ bool compare_exchange_weak(T &expected, T value, Orders... orders) const
     {
         return compare_exchange_strong(expected, value, orders...);
     }
@@ -142,7 +143,8 @@ template <class T, int Scope, class Cell> struct _Atomic {
         T old = T();
         if constexpr (!is_integral_v<T>) {
             old = load(memory_order_relaxed);
-            while (!compare_exchange_strong(old, (IsMaximum ? old < value : value < old) ? value : old, order)) {
+            while (
+                !compare_exchange_strong(old, (IsMaximum ? old < value : value < old) ? value : old, order)) {
             }
         } else if constexpr (IsMaximum) {
             old = __kcc_max(_number(), value, order, Scope);
@@ -186,15 +188,15 @@ template <class T> struct _Referred {
     __device__ T *_address() const { return _target; }
 };
 
-template <class T, int Scope = 0> struct atomic : _Atomic<T, Scope, _Held<T>> {
+template <class T, int Scope = 0> struct atomic : _Atomic_base<T, Scope, _Held<T>> {
     atomic() = default;
-    constexpr atomic(T value) : _Atomic<T, Scope, _Held<T>>{{value}} {}
+    constexpr atomic(T value) : _Atomic_base<T, Scope, _Held<T>>{{value}} {}
     atomic(const atomic &) = delete;
     __device__ T operator=(T value) { return this->store(value), value; }
 };
 
-template <class T, int Scope = 0> struct atomic_ref : _Atomic<remove_cv_t<T>, Scope, _Referred<T>> {
-    explicit constexpr atomic_ref(T &target) : _Atomic<remove_cv_t<T>, Scope, _Referred<T>>{{&target}} {}
+template <class T, int Scope = 0> struct atomic_ref : _Atomic_base<remove_cv_t<T>, Scope, _Referred<T>> {
+    explicit constexpr atomic_ref(T &target) : _Atomic_base<remove_cv_t<T>, Scope, _Referred<T>>{{&target}} {}
     __device__ T operator=(T value) const { return this->store(value), value; }
 };
 

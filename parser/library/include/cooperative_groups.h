@@ -1,14 +1,25 @@
-/* <cooperative_groups.h>: the groups, and the ways to divide them. Their functions are expanded where they are
- * called, so `block.sync()` is a barrier at the user's line, and a tile of 32 has a constant mask. */
+/* <cooperative_groups.h>: the groups, and the ways to divide them. Their functions are expanded where they
+ * are called, so `block.sync()` is a barrier at the user's line, and a tile of 32 has a constant mask. */
 namespace cooperative_groups
 {
 
 /* ---- With cooperative_groups ---- */
 
-__device__ unsigned __rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ unsigned __rank_in_block()
+{
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 __device__ unsigned __size_of_block() { return blockDim.x * blockDim.y * blockDim.z; }
 __device__ unsigned __lane() { return __rank_in_block() % 32; }
 __device__ unsigned __rank_among(unsigned lanes) { return __popc(lanes & ((1u << __lane()) - 1)); }
+
+template <unsigned Size> __device__ unsigned __start_of_tile() { return __rank_in_block() & (32 - Size); }
+template <unsigned Size> __device__ unsigned __mask_of_tile()
+{
+    return ~0u >> (32 - Size) << __start_of_tile<Size>();
+}
+template <> __device__ unsigned __start_of_tile<32>() { return 0; }
+template <> __device__ unsigned __mask_of_tile<32>() { return 0xffffffff; }
 
 /* Gives 31 if there are too few lanes. */
 __device__ unsigned __lane_of_rank(unsigned lanes, unsigned rank)
@@ -41,7 +52,6 @@ enum __shuffle_kind { __by_rank = 0, __upwards = 1, __downwards = 2, __across = 
 template <__shuffle_kind Kind, unsigned Width, class T>
 __device__ T __shuffle(unsigned lanes, T value, unsigned selector)
 {
-    T result = value;
     if constexpr (!std::is_arithmetic_v<T>) {
         union {
             T whole;
@@ -49,17 +59,17 @@ __device__ T __shuffle(unsigned lanes, T value, unsigned selector)
         } parts = {value};
         for (int word = 0; word < (sizeof(T) + 3) / 4; word++)
             parts.words[word] = __shuffle<Kind, Width>(lanes, parts.words[word], selector);
-        result = parts.whole;
+        value = parts.whole;
     } else if constexpr (Kind == __by_rank) {
-        result = __shfl_sync(lanes, value, selector, Width);
+        value = __shfl_sync(lanes, value, selector, Width);
     } else if constexpr (Kind == __upwards) {
-        result = __shfl_up_sync(lanes, value, selector, Width);
+        value = __shfl_up_sync(lanes, value, selector, Width);
     } else if constexpr (Kind == __downwards) {
-        result = __shfl_down_sync(lanes, value, selector, Width);
+        value = __shfl_down_sync(lanes, value, selector, Width);
     } else {
-        result = __shfl_xor_sync(lanes, value, selector, Width);
+        value = __shfl_xor_sync(lanes, value, selector, Width);
     }
-    return result;
+    return value;
 }
 
 /* A block, or some lanes of one warp. The kind is a field of its own, and not an empty mask, so that it is a
@@ -69,8 +79,14 @@ struct thread_group {
     unsigned __members;
 
     __device__ unsigned __mask() const { return __members; }
-    __device__ unsigned thread_rank() const { return __is_in_warp ? __rank_among(__members) : __rank_in_block(); }
-    __device__ unsigned size() const { return __is_in_warp ? (unsigned)__popc(__members) : __size_of_block(); }
+    __device__ unsigned thread_rank() const
+    {
+        return __is_in_warp ? __rank_among(__members) : __rank_in_block();
+    }
+    __device__ unsigned size() const
+    {
+        return __is_in_warp ? (unsigned)__popc(__members) : __size_of_block();
+    }
     __device__ unsigned num_threads() const { return size(); }
     __device__ void sync() const
     {
@@ -132,8 +148,7 @@ struct grid_group {
 template <unsigned Size, class Parent = thread_block> struct thread_block_tile : __group<> {
     unsigned __tile_rank, __tile_count;
 
-    static __device__ unsigned __first_lane() { return Size == 32 ? 0 : __rank_in_block() & (32 - Size); }
-    static __device__ unsigned __mask() { return ~0u >> (32 - Size) << __first_lane(); }
+    static __device__ unsigned __mask() { return __mask_of_tile<Size>(); }
     static __device__ thread_block_tile __make(unsigned rank, unsigned count)
     {
         return thread_block_tile{__of_lanes(__mask()), rank, count};
@@ -150,16 +165,19 @@ template <unsigned Size, class Parent = thread_block> struct thread_block_tile :
     static constexpr unsigned num_threads() { return Size; }
     __device__ unsigned meta_group_rank() const { return __tile_rank; }
     __device__ unsigned meta_group_size() const { return __tile_count; }
-    static __device__ unsigned ballot(bool vote) { return __ballot_sync(__mask(), vote) >> __first_lane(); }
+    static __device__ unsigned ballot(bool vote)
+    {
+        return __ballot_sync(__mask(), vote) >> __start_of_tile<Size>();
+    }
     static __device__ int any(bool vote) { return __any_sync(__mask(), vote); }
     static __device__ int all(bool vote) { return __ballot_sync(__mask(), vote) == __mask(); }
     template <class T> static __device__ unsigned match_any(T value)
     {
-        return __match_any_sync(__mask(), value) >> __first_lane();
+        return __match_any_sync(__mask(), value) >> __start_of_tile<Size>();
     }
     template <class T> static __device__ unsigned match_all(T value, int &agree)
     {
-        return __match_all_sync(__mask(), value, &agree) >> __first_lane();
+        return __match_all_sync(__mask(), value, &agree) >> __start_of_tile<Size>();
     }
     template <class T> static __device__ T shfl(T value, unsigned rank)
     {
@@ -195,7 +213,10 @@ struct coalesced_group : __group<> {
     __device__ unsigned num_threads() const { return size(); }
     __device__ unsigned meta_group_rank() const { return __tile_rank; }
     __device__ unsigned meta_group_size() const { return __tile_count; }
-    __device__ unsigned ballot(bool vote) const { return __bits_by_rank(__lanes, __ballot_sync(__lanes, vote)); }
+    __device__ unsigned ballot(bool vote) const
+    {
+        return __bits_by_rank(__lanes, __ballot_sync(__lanes, vote));
+    }
     __device__ int any(bool vote) const { return __any_sync(__lanes, vote); }
     __device__ int all(bool vote) const { return __ballot_sync(__lanes, vote) == __lanes; }
     template <class T> __device__ unsigned match_any(T value) const
@@ -237,7 +258,8 @@ __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
 {
     static_assert(Size <= 32, "tiles wider than a warp are not supported");
     static_assert(Size > 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
-    return thread_block_tile<Size, Parent>::__make(Parent::thread_rank() / Size, (Parent::size() + Size - 1) / Size);
+    return thread_block_tile<Size, Parent>::__make(Parent::thread_rank() / Size,
+                                                   (Parent::size() + Size - 1) / Size);
 }
 
 /* Unlike a tile of a constant size, the last of these has only the threads that are left. */
@@ -245,7 +267,8 @@ template <class Parent> __device__ auto tiled_partition(const Parent &parent, un
 {
     if (size == 0 || size > 32 || (size & (size - 1)) != 0)
         __trap();
-    unsigned left = __size_of_block() - (__rank_in_block() & -32u), lanes = left < 32 ? (1u << left) - 1 : ~0u;
+    unsigned left = __size_of_block() - (__rank_in_block() & -32u),
+             lanes = left < 32 ? (1u << left) - 1 : ~0u;
     if constexpr (!std::is_same_v<Parent, thread_block>)
         lanes = parent.__mask() ? parent.__mask() : lanes;
     unsigned rank = parent.thread_rank() / size, count = (parent.size() + size - 1) / size;
@@ -265,9 +288,11 @@ template <class Parent> __device__ coalesced_group binary_partition(const Parent
 }
 
 /* The groups are ranked by their first lanes. */
-template <class Parent, class Label> __device__ coalesced_group labeled_partition(const Parent &parent, Label label)
+template <class Parent, class Label>
+__device__ coalesced_group labeled_partition(const Parent &parent, Label label)
 {
-    unsigned peers = __match_any_sync(parent.__mask(), (std::conditional_t<sizeof(Label) <= 4, unsigned, size_t>)label);
+    unsigned peers =
+        __match_any_sync(parent.__mask(), (std::conditional_t<sizeof(Label) <= 4, unsigned, size_t>)label);
     unsigned leaders = __ballot_sync(parent.__mask(), __rank_among(peers) == 0);
     return coalesced_group::__make(peers, __popc(leaders & (peers - 1) & ~peers), __popc(leaders));
 }

@@ -12,11 +12,11 @@ enum thread_scope {
 };
 
 using memory_order = std::memory_order;
-using std::memory_order_relaxed;
-using std::memory_order_consume;
-using std::memory_order_acquire;
-using std::memory_order_release;
 using std::memory_order_acq_rel;
+using std::memory_order_acquire;
+using std::memory_order_consume;
+using std::memory_order_relaxed;
+using std::memory_order_release;
 using std::memory_order_seq_cst;
 
 /* The IR's MemoryScope. A launch has one device, so the system's scope is the device's. */
@@ -39,9 +39,9 @@ struct atomic : std::atomic<T, _Memory_scope<Scope>> {
 };
 
 template <class T, thread_scope Scope = thread_scope_system>
-struct atomic_ref : std::_Atomic<std::remove_cv_t<T>, _Memory_scope<Scope>, std::_Referred<T>> {
+struct atomic_ref : std::_Atomic_base<std::remove_cv_t<T>, _Memory_scope<Scope>, std::_Referred<T>> {
     explicit constexpr atomic_ref(T &target)
-        : std::_Atomic<std::remove_cv_t<T>, _Memory_scope<Scope>, std::_Referred<T>>{{&target}}
+        : std::_Atomic_base<std::remove_cv_t<T>, _Memory_scope<Scope>, std::_Referred<T>>{{&target}}
     {
     }
     __device__ T operator=(T value) const { return this->store(value), value; }
