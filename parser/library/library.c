@@ -12,14 +12,11 @@ static const struct {
     unsigned dialects;
     bool is_mathematics;
 } tables[] = {
-    {&k_functions, IN_K, false},
-    {&opencl_functions, IN_OPENCL, false},
-    {&cuda_functions, IN_CUDA, false},
-    {&cuda_mathematics, IN_CUDA, true},
-    {&c_functions, IN_K | IN_CUDA, false},
-    {&c_mathematics, IN_K | IN_CUDA, true},
-    {&shared_mathematics, IN_ALL, true},
-    {&compiler_functions, IN_ALL, false},
+    {&k_functions, IN_K, false},           {&opencl_functions, IN_OPENCL, false},
+    {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
+    {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
+    {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
+    {&opencl_ordering, IN_OPENCL, false},
     {&cuda_memory_functions, IN_CUDA, false},
 };
 
@@ -71,7 +68,7 @@ Expression *library_value(Library *library, Name name, Span span)
         return ir_coordinate(library->module, COORDINATE_LANE, 0, span);
     if (library->dialect == DIALECT_CUDA && strcmp(name, "warpSize") == 0)
         return ir_integer(library->module, type_scalar(TYPE_INT), WARP_SIZE, span);
-    return NULL;
+    return library->dialect == DIALECT_OPENCL ? opencl_enumerator(library->module, name, span) : NULL;
 }
 
 /* ---- Finding functions ---- */
