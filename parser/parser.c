@@ -62,6 +62,8 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
     for (size_t index = 0; index < kernels->count; index++)
         for (size_t parameter = 0; parameter < kernels->items[index]->parameters.count; parameter++)
             map_add(sema->context, &uses.used, kernels->items[index]->parameters.items[parameter]);
+    if (library_scratch(sema->library))
+        LIST_PUSH(sema->context, &sema->variables, library_scratch(sema->library));
     for (size_t index = 0; index < sema->variables.count; index++) {
         Variable *variable = sema->variables.items[index];
         if (variable->storage == STORAGE_HOST && variable->initializer && !map_get(&uses.exposed, variable) &&
@@ -135,6 +137,9 @@ void parse_module(Module *module, const Preprocessed *input, const ParseOptions 
     check_needed_bodies(sema);
     check_call_graph(sema);
     report_unfitted_assumptions(sema, &kernels);
+    const bool is_lowered = !diagnostics_error_count(context);
+    for (size_t index = 0; is_lowered && index < kernels.count; index++)
+        library_size_subgroups(sema->library, kernels.items[index]);
     sort_diagnostics(context, earlier_diagnostics);
     if (!diagnostics_error_count(context))
         fill_module(sema, &kernels);

@@ -26,6 +26,10 @@ struct Library {
     bool drops_assertions;
     Map types, callees; /* Caches of what each name means. */
     Map formulas, helpers;
+    /* For OpenCL C's groups. The variables are made when they are first needed. */
+    Variable *subgroup_size, *scratch;
+    Map subgroup_requests; /* kernel -> SubgroupRequest */
+    Map sized_helpers[6];  /* for subgroups of 1, 2, 4, 8, 16 and 32: helper -> its copy */
 };
 
 typedef struct PendingCall PendingCall;
@@ -153,6 +157,7 @@ Expression *update_atomically(const PendingCall *call, const char *formula);
 
 /* opencl_ordering.c */
 extern const FunctionTable opencl_ordering;
+bool spell_explicit_atomic(Library *library, const char *name, Callee *callee);
 /* `memory_order_relaxed`, `memory_scope_device` and their kin; NULL for any other name. */
 Expression *opencl_enumerator(Module *module, Name name, Span span);
 /* Appends a barrier, a warp barrier or a fence. */

@@ -12,12 +12,13 @@
  *     width, smallest, epsilon  of a's lanes: the bits, the least normal value and the step after 1
  *     lowest, highest, beyond   the range of the result's lanes; the first value above the range of a's
  *     lane, pi, infinity, nan
+ *     subgroup, member, ...     the thread's place in OpenCL C's groups: see subgroups.c
  * A value gets a temporary only if it is used twice. Formulas are part of kcc and run in its tests, so
  * this parser checks nothing but their end.
  */
 #include "ir/fold.h"
 #include "ir/query.h"
-#include "parser/library/catalog.h"
+#include "parser/library/groups.h"
 
 #include <float.h>
 #include <math.h>
@@ -162,6 +163,9 @@ static FormulaValue named_constant(const Evaluator *evaluator, const Token *name
             return (FormulaValue){.value = ir_constant(module, type_scalar(TYPE_DOUBLE),
                                                        (Scalar){.real = reals[index].value}, span),
                                   .is_flexible = true};
+    Expression *quantity = group_quantity(evaluator->call, name->text);
+    if (quantity)
+        return (FormulaValue){.value = quantity};
     diagnose_fatal(module->context, DIAGNOSTIC_INTERNAL, span, "a formula names '%s'", name->text);
 }
 

@@ -4,7 +4,7 @@
  * when it is first met, and remembered. */
 #include "ir/fold.h"
 #include "ir/query.h"
-#include "parser/library/catalog.h"
+#include "parser/library/groups.h"
 
 /* Earlier tables win. In a table of mathematics, `name` also stands for `namef`, except in OpenCL C. */
 static const struct {
@@ -12,20 +12,26 @@ static const struct {
     unsigned dialects;
     bool is_mathematics;
 } tables[] = {
-    {&k_functions, IN_K, false},           {&opencl_functions, IN_OPENCL, false},
-    {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
-    {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
-    {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
+    {&k_functions, IN_K, false},
+    {&opencl_functions, IN_OPENCL, false},
+    {&cuda_functions, IN_CUDA, false},
+    {&cuda_mathematics, IN_CUDA, true},
+    {&c_functions, IN_K | IN_CUDA, false},
+    {&c_mathematics, IN_K | IN_CUDA, true},
+    {&shared_mathematics, IN_ALL, true},
+    {&compiler_functions, IN_ALL, false},
     {&opencl_ordering, IN_OPENCL, false},
+    {&subgroup_functions, IN_OPENCL, false},
+    {&work_group_functions, IN_OPENCL, false},
 };
 
 static const struct {
     bool (*spell)(Library *library, const char *name, Callee *callee);
     unsigned dialects;
 } families[] = {
-    {spell_conversion, IN_K | IN_OPENCL},
-    {spell_vector_access, IN_OPENCL},
-    {spell_cuda_conversion, IN_CUDA},
+    {spell_conversion, IN_K | IN_OPENCL}, {spell_vector_access, IN_OPENCL},
+    {spell_collective, IN_OPENCL},        {spell_block_access, IN_OPENCL},
+    {spell_explicit_atomic, IN_OPENCL},   {spell_cuda_conversion, IN_CUDA},
     {spell_cuda_maker, IN_CUDA},
 };
 
@@ -41,6 +47,11 @@ Library *library_create(Module *module, Dialect dialect)
 void library_drop_assertions(Library *library)
 {
     library->drops_assertions = true;
+}
+
+Variable *library_scratch(const Library *library)
+{
+    return library->scratch;
 }
 
 /* ---- Values ---- */

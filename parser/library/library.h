@@ -62,6 +62,18 @@ bool library_has_function(Library *library, Name name);
 /* Sets `result` to a pure value, or to NULL for a void function. Returns false after reporting an error. */
 bool library_call(Library *library, const LibraryCall *call, Expression **result);
 
+typedef struct {
+    Name attribute;
+    Span span;
+    int64_t size; /* 0 if the attribute gives no number */
+} SubgroupRequest;
+
+void library_require_subgroups(Library *library, const Function *kernel, SubgroupRequest request);
+/* Gives the kernel's subgroups their size. All that it calls must be lowered, and free of recursion. */
+void library_size_subgroups(Library *library, const Function *kernel);
+/* The shared variable of the work-group functions, or NULL if none was called. */
+Variable *library_scratch(const Library *library);
+
 /* For a name that kcc knows and refuses (an image, a texture, malloc, CUDA's spelling in a .k file), the
  * whole message that says so; else NULL. */
 const char *library_refusal(const Library *library, Name name);

@@ -1,9 +1,11 @@
 libstages_la_SOURCES += \
 	parser/library/catalog.h \
+	parser/library/collectives.c \
 	parser/library/common.c \
 	parser/library/conversions.c \
 	parser/library/cuda_functions.c \
 	parser/library/formula.c \
+	parser/library/groups.h \
 	parser/library/headers.c \
 	parser/library/headers.h \
 	parser/library/library.c \
@@ -15,6 +17,8 @@ libstages_la_SOURCES += \
 	parser/library/printf.c \
 	parser/library/refused_names.c \
 	parser/library/signature.c \
+	parser/library/subgroup_size.c \
+	parser/library/subgroups.c \
 	parser/library/type_names.c
 unit_SOURCES += tests/unit/library_test.c
 

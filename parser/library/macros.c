@@ -286,7 +286,18 @@ static const char opencl_only[] = "__OPENCL_VERSION__ 120\n"
                                   "cl_khr_global_int32_base_atomics 1\n"
                                   "cl_khr_global_int32_extended_atomics 1\n"
                                   "cl_khr_local_int32_base_atomics 1\n"
-                                  "cl_khr_local_int32_extended_atomics 1\n";
+                                  "cl_khr_local_int32_extended_atomics 1\n"
+                                  "cl_khr_subgroups 1\n"
+                                  "cl_khr_subgroup_ballot 1\n"
+                                  "cl_khr_subgroup_clustered_reduce 1\n"
+                                  "cl_khr_subgroup_extended_types 1\n"
+                                  "cl_khr_subgroup_non_uniform_arithmetic 1\n"
+                                  "cl_khr_subgroup_non_uniform_vote 1\n"
+                                  "cl_khr_subgroup_rotate 1\n"
+                                  "cl_khr_subgroup_shuffle 1\n"
+                                  "cl_khr_subgroup_shuffle_relative 1\n"
+                                  "cl_intel_subgroups 1\n"
+                                  "cl_intel_required_subgroup_size 1\n";
 
 /* A kernel that tests for these can choose what Metal is able to run. */
 static const char opencl_64_bits[] = "cl_khr_fp64 1\n"

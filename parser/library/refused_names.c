@@ -88,11 +88,8 @@ static const struct {
     {IN_OPENCL, "pipe reserve_id_t *read_pipe *write_pipe get_pipe_*", "pipes are not available; use a buffer"},
     {IN_OPENCL, "enqueue_kernel enqueue_marker queue_t clk_event_t ndrange_* get_default_queue",
                 "device-side enqueue is not available"},
-    {IN_OPENCL, "sub_group_* get_sub_group_* get_*_sub_group* intel_sub_group_*", "subgroups are not part of OpenCL C 1.2"},
-    {IN_OPENCL, "work_group_* atomic_fetch_* atomic_load* atomic_store* atomic_exchange* atomic_compare_* atomic_init "
-                "atomic_*int atomic_*long atomic_float atomic_flag* "
-                "to_global to_local to_private",
-                "it belongs to OpenCL C 2.0, and kcc reads OpenCL C 1.2"},
+    {IN_OPENCL, "qcom_* intel_sub_group_* sub_group_*_pipe work_group_*_pipe", "this extension is not available"},
+    {IN_OPENCL, "to_global to_local to_private ATOMIC_VAR_INIT", "it belongs to OpenCL C 2.0, and kcc reads OpenCL C 1.2"},
     {IN_CUDA,   "texture tex[123]D* texCubemap* cudaTextureObject_t cudaReadMode* cudaTextureType*",
                 "textures are not available; use a buffer"},
     {IN_CUDA,   "surface surf[123]D* surfCubemap* cudaSurfaceObject_t cudaBoundaryMode*", "surfaces are not available; use a buffer"},

@@ -1,4 +1,4 @@
-/* What attributes mean: alignments, and the block sizes that a kernel allows. */
+/* What attributes mean: alignments, and the sizes of block and subgroup that a kernel allows. */
 #include "parser/sema/attributes.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
@@ -111,12 +111,25 @@ static void read_block_size(Sema *sema, const Attribute *attribute, Function *ke
         kernel->block[axis] = (uint32_t)sizes[axis];
 }
 
+/* Qualcomm's attribute takes a string, which stands for 64 work-items or more. */
+static void read_subgroup_size(Sema *sema, const Attribute *attribute, const Function *kernel)
+{
+    SubgroupRequest request = {attribute->name, attribute->span, 0};
+    if (attribute->arguments.count != 1 || attribute->arguments.items[0]->kind == SYNTAX_STRING ||
+        check_integer_constant(sema, attribute->arguments.items[0], "a subgroup size", &request.size))
+        library_require_subgroups(sema->library, kernel, request);
+}
+
 void apply_kernel_attributes(Sema *sema, const Symbol *symbol, Function *kernel)
 {
     const Attribute *block = find_attribute(symbol->declaration, symbol->declarator, ATTRIBUTE_BLOCK);
     const Attribute *bounds =
         find_attribute(symbol->declaration, symbol->declarator, ATTRIBUTE_LAUNCH_BOUNDS);
+    const Attribute *subgroup =
+        find_attribute(symbol->declaration, symbol->declarator, ATTRIBUTE_SUBGROUP_SIZE);
     int64_t threads = 0;
+    if (subgroup)
+        read_subgroup_size(sema, subgroup, kernel);
     if (block)
         read_block_size(sema, block, kernel);
     if (bounds && bounds->arguments.count &&

@@ -14,6 +14,8 @@ static const struct {
     {"block", ATTRIBUTE_BLOCK},
     {"reqd_work_group_size", ATTRIBUTE_BLOCK},
     {"launch_bounds", ATTRIBUTE_LAUNCH_BOUNDS},
+    {"intel_reqd_sub_group_size", ATTRIBUTE_SUBGROUP_SIZE},
+    {"qcom_reqd_sub_group_size", ATTRIBUTE_SUBGROUP_SIZE},
     {"binding", ATTRIBUTE_BINDING},
     {"aligned", ATTRIBUTE_ALIGNED},
     {"align", ATTRIBUTE_ALIGNED},
@@ -60,6 +62,9 @@ static AttributeKind attribute_kind(Parser *parser, const Token *token)
     Suggestion suggestion = {.word = name};
     for (size_t index = 0; index < COUNT_OF(known_attributes); index++) {
         size_t length = strlen(known_attributes[index].name);
+        if (known_attributes[index].kind == ATTRIBUTE_SUBGROUP_SIZE &&
+            parser->rules != dialect_rules(DIALECT_OPENCL))
+            continue;
         if (!strncmp(name, known_attributes[index].name, length) &&
             (!name[length] || !strcmp(name + length, "__")))
             return known_attributes[index].kind;
