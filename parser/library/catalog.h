@@ -68,6 +68,7 @@ typedef struct {
     Rounding rounding;
     bool saturates, is_aligned;
     unsigned lanes;
+    const MemorySemantics *memory; /* NULL for the default */
 } Callee;
 
 struct PendingCall {
@@ -148,6 +149,8 @@ Expression *convert_value(const PendingCall *call, Expression *value, const Type
 
 Expression *build_group_copy(PendingCall *call);
 Expression *build_group_wait(PendingCall *call);
+/* The pointer as it was before any cast to `void *`. */
+Expression *typed_pointer(Expression *pointer);
 Expression *build_memcpy(PendingCall *call);
 Expression *build_memset(PendingCall *call);
 Expression *build_load(PendingCall *call);
@@ -166,6 +169,9 @@ void emit_ordering(const PendingCall *call, Builtin builtin, MemorySemantics mem
 /* refused_names.c */
 /* Whether the name fits one of the shell patterns, which are separated by spaces. */
 bool matches_any(const char *patterns, const char *name);
+
+/* cuda_memory.c */
+extern const FunctionTable cuda_memory_functions;
 
 /* printf.c */
 Expression *build_printf(PendingCall *call);
