@@ -12,6 +12,7 @@ enum { SUMMARIES_KEPT = 8 };
 typedef struct {
     const AbstractValue **arguments;
     const struct TableNode *coordinates;
+    bool is_last;
     const AbstractValue *result; /* NULL if it never returns */
     const CallPath *barrier;
 } CallSummary;
@@ -61,9 +62,10 @@ static CallSummary run_call(KernelWalk *walk, const Expression *call, const Abst
         walk_note_value(walk, parameter, arguments[index]);
     }
     FunctionWalk *frame = frame_for(walk, call);
+    const bool is_last = walk->is_last;
     const AbstractValue *result = walk_body(walk, frame);
-    CallSummary summary = {arguments, before.coordinates.root, walk->state.is_reachable ? result : NULL,
-                           frame->barrier};
+    CallSummary summary = {arguments, before.coordinates.root, is_last,
+                           walk->state.is_reachable ? result : NULL, frame->barrier};
     if (summary.result && may_reach_private_memory(walk, callee))
         before.variables = walk->state.variables;
     walk->state = before;
@@ -81,7 +83,7 @@ static bool summary_applies(KernelWalk *walk, const CallSummary *summary, const 
             (collapsed.base_axes && collapsed.cause != value_collapse(&walk->budget, then).cause))
             return false;
     }
-    return summary->coordinates == walk->state.coordinates.root;
+    return summary->coordinates == walk->state.coordinates.root && summary->is_last == walk->is_last;
 }
 
 static CallSummary reuse_or_run(KernelWalk *walk, const Expression *call, const AbstractValue **arguments)
@@ -119,9 +121,12 @@ void walk_require_convergence(KernelWalk *walk, const Expression *action, const 
     const CallPath *chain = prepend_call(walk, action, onward);
     if (!frame->barrier)
         frame->barrier = chain;
-    if (walk->state.diverged)
-        walk_note_divergence(walk, frame->function,
-                             (Divergence){walk->kernel, frame->calls, chain, walk->state.diverged->cause});
+    const DivergedPath *diverged = walk->state.diverged;
+    const Divergence divergence = {walk->kernel, frame->calls, chain, diverged ? diverged->cause : NULL};
+    if (walk->uniformity->convergence->excuses_leaving)
+        walk_call_without_others(walk, divergence);
+    else if (diverged)
+        walk_note_divergence(walk, frame->function, divergence);
 }
 
 void walk_kernel(KernelWalk *walk)
@@ -131,5 +136,6 @@ void walk_kernel(KernelWalk *walk)
         if (variable_is_private(parameters->items[index]))
             walk_define(walk, parameters->items[index], &(AbstractValue){.fact = fact_unknown(0, NULL)},
                         CAUSE_ARGUMENT, &parameters->items[index]->span);
+    walk->is_last = walk->uniformity->convergence->excuses_leaving;
     walk_body(walk, &(FunctionWalk){.function = walk->kernel});
 }

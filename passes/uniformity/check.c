@@ -1,6 +1,6 @@
 /* The divergence check: every thread of a block must reach each barrier, and every lane of a warp each warp
- * operation. The notes under a finding trace it from the barrier back to the index that makes the threads
- * differ.
+ * operation that names them all. Other masks are left to the sanitizer and the prover. The notes under a
+ * finding trace it from the barrier back to the index that makes the threads differ.
  *
  * Needs:  address spaces.
  * Gives:  an error for each condition that makes threads miss one; under -frepair-barriers a warning, and
@@ -128,8 +128,15 @@ static void note_inner_calls(const Explanation *explanation, const CallPath *cal
     }
 }
 
-static void suggest_fixes(const Explanation *explanation, const Divergence *divergence, bool is_warp)
+static void suggest_fixes(const Explanation *explanation, const Divergence *divergence,
+                          const Expression *call)
 {
+    const bool is_warp = expression_has_effect(call, EFFECT_WARP);
+    if (call->lane_rule == LANES_LIVING)
+        diagnostic_note(
+            explanation->context, explanation->diagnostic, NO_SPAN,
+            "its mask names all 32 lanes; name only those that get here, as __ballot_sync() of the "
+            "condition does before the branch");
     diagnostic_note(explanation->context, explanation->diagnostic, NO_SPAN,
                     "move the %s to where all %s pass, or let -frepair-barriers do that",
                     is_warp ? "call" : "barrier", explanation->threads);
@@ -158,21 +165,13 @@ static void report(Context *context, const Divergence *divergence, bool is_repai
         note_call(&explanation, call->expression);
     note_causes(&explanation, divergence->cause);
     if (!is_repaired)
-        suggest_fixes(&explanation, divergence, is_warp);
+        suggest_fixes(&explanation, divergence, barrier);
 }
 
 static bool needs_whole_warp(const Expression *call)
 {
     return expression_has_effect(call, EFFECT_WARP) && call->lane_rule == LANES_WHOLE_WARP;
 }
-
-static bool needs_living_lanes(const Expression *call)
-{
-    return warp_mask_is_full(call);
-}
-
-static const Convergence whole_warps = {needs_whole_warp, AMONG_USUAL_WARP, LANES_WHOLE_WARP};
-static const Convergence full_masks = {needs_living_lanes, AMONG_USUAL_WARP, LANES_LIVING};
 
 static bool has_whole_warps(Context *context, Function *kernel)
 {
@@ -195,13 +194,22 @@ void check_barriers(Module *module)
     if (!can_check)
         return;
 
-    static const Convergence *const questions[] = {&barrier_convergence, &whole_warps, &full_masks};
-    bool repairs = module->settings->repair_barriers;
+    const bool repairs = module->settings->repair_barriers;
+    const Convergence questions[] = {
+        barrier_convergence,
+        {needs_whole_warp, AMONG_USUAL_WARP, LANES_WHOLE_WARP, .excuses_leaving = false},
+        /* The repair brings leaving lanes to the call too, so that a shuffle from one gives 0. */
+        {warp_mask_is_full, AMONG_USUAL_WARP, LANES_LIVING, .excuses_leaving = !repairs},
+    };
     for (size_t question = 0; question < COUNT_OF(questions); question++) {
-        const Uniformity *uniformity = analyze_uniformity(module, questions[question]);
+        const Uniformity *uniformity = analyze_uniformity(module, &questions[question]);
         for (size_t index = 0; index < uniformity->divergences.count; index++)
             report(module->context, uniformity->divergences.items[index], repairs);
         if (repairs)
             repair_divergences(module, uniformity);
     }
+    /* Any other mask may name a lane that exited, and that the repair now keeps waiting at a barrier. */
+    static const Convergence any_mask = {warp_has_mask, AMONG_USUAL_WARP, LANES_LIVING, false};
+    if (repairs)
+        repair_divergences(module, analyze_uniformity(module, &any_mask));
 }

@@ -1,7 +1,9 @@
 /* The facts for a launch's indices and sizes, within the bounds that [[block]], assume() and conditions give.
  *
  * To judge warp operations the same analysis runs with a warp in place of the block: the strides then count
- * from the warp's first thread, whose own index goes into the base.
+ * from the warp's first thread, whose own index goes into the base. Where warps straddle rows, threadIdx.x is
+ * no such sum. The first stride then counts lanes, and threadIdx.x is the thread's number less the rows
+ * before it, so that those terms cancel when a kernel computes the number.
  */
 #include "passes/uniformity/walk.h"
 
@@ -59,6 +61,16 @@ static Fact block_index(const KernelWalk *walk, unsigned axis)
     return with_knowledge(walk, named(index, SYMBOL_BLOCK, axis), COORDINATE_BLOCK, axis);
 }
 
+static uint32_t shape_volume(ThreadExtents shape)
+{
+    return (uint32_t)shape.extents[0] * shape.extents[1] * shape.extents[2];
+}
+
+static bool warps_straddle_rows(const KernelWalk *walk)
+{
+    return follows_warps(walk) && walk->kernel->block[0] && shape_volume(walk->state.shape) > WARP_SIZE;
+}
+
 static Fact thread_index(const KernelWalk *walk, unsigned axis)
 {
     Wide size = block_size(walk, axis).range.high, extent = walk->state.shape.extents[axis];
@@ -66,6 +78,12 @@ static Fact thread_index(const KernelWalk *walk, unsigned axis)
     index.strides[axis] = 1;
     fact_set_congruence(&index, extent >= size ? 0 : extent, 0);
     index.block_multiples = extent >= size ? AXIS_ALL : 0;
+    if (axis == 0 && warps_straddle_rows(walk)) {
+        index.strides[1] = -size;
+        index.strides[2] = -size * walk->kernel->block[1];
+        fact_set_congruence(&index, WARP_SIZE, 0);
+        index.block_multiples = 0;
+    }
     return with_knowledge(walk, named(index, SYMBOL_THREAD, axis), COORDINATE_THREAD, axis);
 }
 
@@ -81,8 +99,14 @@ static Fact lane_index(const KernelWalk *walk)
     Fact lane = fact_between(0, WARP_SIZE - 1);
     const uint16_t *extents = walk->state.shape.extents;
     bool rows_are_warps = fact_factor(block_size(walk, 0)) % WARP_SIZE == 0;
-    if (extents[0] <= WARP_SIZE && extents[1] == 1 && extents[2] == 1) {
+    if (warps_straddle_rows(walk)) {
         lane.strides[0] = 1;
+        fact_set_congruence(&lane, 0, 0);
+    } else if ((extents[0] <= WARP_SIZE && extents[1] == 1 && extents[2] == 1) ||
+               (walk->kernel->block[0] && shape_volume(walk->state.shape) <= WARP_SIZE)) {
+        lane.strides[0] = 1;
+        lane.strides[1] = extents[0];
+        lane.strides[2] = extents[0] * extents[1];
         fact_set_congruence(&lane, 0, 0);
     } else {
         lane.base_axes = rows_are_warps ? AXIS_X : AXIS_ALL;
@@ -117,7 +141,7 @@ Fact walk_coordinate(KernelWalk *walk, const Expression *coordinate)
 }
 
 /* The extents of the threads of one warp. Without a declared block, rows are taken to be whole warps. Where
- * warps do not tile the block, the box grows to the block's own extents, which costs only precision. */
+ * warps do not tile the block, they are the 32 lanes and every row that a warp may span. */
 static ThreadExtents warp_shape(const uint32_t block[3])
 {
     ThreadExtents shape = {{WARP_SIZE, 1, 1}};
@@ -129,7 +153,10 @@ static ThreadExtents warp_shape(const uint32_t block[3])
         shape.extents[axis] = (uint16_t)extent;
         left = left % extent == 0 ? left / extent : 0;
     }
-    return shape;
+    if (shape_volume(shape) <= WARP_SIZE)
+        return shape;
+    const bool spans_planes = block[0] * block[1] % WARP_SIZE != 0;
+    return (ThreadExtents){{WARP_SIZE, (uint16_t)block[1], (uint16_t)(spans_planes ? block[2] : 1)}};
 }
 
 static void update_shape(KernelWalk *walk)
@@ -166,6 +193,5 @@ bool walk_narrow_coordinate(KernelWalk *walk, const Expression *coordinate, cons
 
 bool walk_is_one_warp(const KernelWalk *walk)
 {
-    const uint16_t *extents = walk->state.shape.extents;
-    return follows_warps(walk) || (uint64_t)extents[0] * extents[1] * extents[2] <= WARP_SIZE;
+    return follows_warps(walk) || shape_volume(walk->state.shape) <= WARP_SIZE;
 }

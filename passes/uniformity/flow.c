@@ -14,27 +14,18 @@
 
 enum { MOST_TRIPS = 40 }; /* After this many trips, all that a loop writes is taken to vary. */
 
-typedef struct ReconvergencePoint {
-    struct ReconvergencePoint *outer;
-    unsigned depth;
-    Timestamp start;
-    PersistentTable entry; /* The variables at the start of the construct. */
-    FlowState arrived;
-    /* The threads that jumped past this point while others were on their way to it. */
-    const DivergedPath *missed;
-} ReconvergencePoint;
-
-static void walk_block(KernelWalk *walk, const Block *block);
+static void walk_block(KernelWalk *walk, const Block *block, bool is_last);
 
 /* ---- Reconvergence points ---- */
 
-static void open_point(KernelWalk *walk, ReconvergencePoint *point)
+static void open_point(KernelWalk *walk, ReconvergencePoint *point, bool is_last)
 {
     ReconvergencePoint *outer = walk->frame->innermost;
     *point = (ReconvergencePoint){.outer = outer,
                                   .depth = outer ? outer->depth + 1 : 0,
                                   .start = walk->clock,
-                                  .entry = walk->state.variables};
+                                  .entry = walk->state.variables,
+                                  .is_last = is_last};
     walk->frame->innermost = point;
 }
 
@@ -79,11 +70,12 @@ static DivergedPath reconverge(KernelWalk *walk, const ReconvergencePoint *point
 }
 
 /* Joins the current state with those that have arrived. Returns the diverged paths that end here, merged. */
-static DivergedPath close_point(KernelWalk *walk, ReconvergencePoint *point)
+static DivergedPath close_point(KernelWalk *walk, ReconvergencePoint *point, bool may_meet)
 {
     walk->state = state_join(&walk->budget, &point->arrived, &walk->state);
     DivergedPath ended = reconverge(walk, point);
     walk->state.diverged = diverged_join(&walk->budget, ended.next, point->missed);
+    walk_settle_absence(walk, point, may_meet);
     walk->frame->innermost = point->outer;
     return ended;
 }
@@ -135,13 +127,15 @@ static FlowState branch_on_condition(KernelWalk *walk, const Statement *statemen
 static void walk_if(KernelWalk *walk, const Statement *statement)
 {
     ReconvergencePoint end;
-    open_point(walk, &end);
+    open_point(walk, &end, walk->is_last);
     FlowState otherwise = branch_on_condition(walk, statement);
-    walk_block(walk, &statement->body);
+    walk_block(walk, &statement->body, end.is_last);
     arrive(walk, &end, &walk->state);
     walk->state = otherwise;
-    walk_block(walk, &statement->otherwise);
-    close_point(walk, &end);
+    if (end.absence)
+        walk->state.absence = end.absence;
+    walk_block(walk, &statement->otherwise, end.is_last);
+    close_point(walk, &end, end.arrived.is_reachable && walk->state.is_reachable);
 }
 
 /* How many of a case's labels the selector can equal. */
@@ -167,7 +161,7 @@ static void walk_switch(KernelWalk *walk, const Statement *statement)
     }
 
     ReconvergencePoint end, *outer_break = walk->frame->break_to;
-    open_point(walk, &end);
+    open_point(walk, &end, walk->is_last);
     walk->frame->break_to = &end;
     FlowState entry = walk->state;
     entry.diverged = diverge(walk, statement, &selector);
@@ -175,16 +169,22 @@ static void walk_switch(KernelWalk *walk, const Statement *statement)
     for (size_t index = 0; index < statement->cases.count; index++) {
         const Case *choice = &statement->cases.items[index];
         if (count_matches(choice, type, &selector) > 0 || (choice->is_default && unmatched > 0)) {
+            if (end.absence && fact_axes(&selector)) {
+                /* Callers that fall through meet the threads that enter here. */
+                if (walk->state.is_reachable && walk->state.called_at > end.start)
+                    walk_report_absence(walk, end.absence);
+                entry.absence = end.absence;
+            }
             walk->state = state_join(&walk->budget, &walk->state, &entry);
             if (fact_axes(&selector))
                 reconverge(walk, &end);
         }
-        walk_block(walk, &choice->body);
+        walk_block(walk, &choice->body, end.is_last && index + 1 == statement->cases.count);
     }
     if (!has_default && unmatched > 0)
         arrive(walk, &end, &entry);
     walk->frame->break_to = outer_break;
-    close_point(walk, &end);
+    close_point(walk, &end, true);
 }
 
 /* ---- Loops ---- */
@@ -250,12 +250,14 @@ static void walk_trip(KernelWalk *walk, const Statement *loop, ReconvergencePoin
 {
     if (!loop->tests_last)
         leave_unless_condition(walk, loop, end);
+    const bool runs_once =
+        loop->value && loop->value->kind == EXPRESSION_CONSTANT && !loop->value->constant.bits;
     ReconvergencePoint step;
-    open_point(walk, &step);
+    open_point(walk, &step, runs_once && loop->step.count == 0 && end->is_last);
     walk->frame->continue_to = &step;
-    walk_block(walk, &loop->body);
-    close_point(walk, &step);
-    walk_block(walk, &loop->step);
+    walk_block(walk, &loop->body, step.is_last);
+    close_point(walk, &step, true);
+    walk_block(walk, &loop->step, false);
     if (loop->tests_last)
         leave_unless_condition(walk, loop, end);
 }
@@ -270,6 +272,8 @@ static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint
     if (last->back.is_reachable) {
         table_compare(&walk->budget, last->entry, last->back.variables, carry_variable, search);
         walk->state.diverged = diverged_join(&walk->budget, walk->state.diverged, last->back.diverged);
+        if (last->back.absence)
+            walk->state.absence = last->back.absence;
     }
     *last = (LastTrip){.start = start, .entry = entry, .head = walk->state};
     end->arrived = (FlowState){0};
@@ -278,7 +282,8 @@ static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint
     if (!last->back.is_reachable)
         return true;
     const DivergedPath *diverged = last->head.diverged;
-    search->is_stable = diverged_join(&walk->budget, diverged, last->back.diverged) == diverged;
+    search->is_stable = diverged_join(&walk->budget, diverged, last->back.diverged) == diverged &&
+                        (last->head.absence || !last->back.absence);
     table_compare(&walk->budget, last->head.variables, last->back.variables, check_variable, search);
     return search->is_stable;
 }
@@ -292,7 +297,7 @@ static void walk_loop(KernelWalk *walk, const Statement *loop)
         map_put(walk->budget.context, &frame->loops, loop, last);
     }
     ReconvergencePoint end, *outer_break = frame->break_to, *outer_continue = frame->continue_to;
-    open_point(walk, &end);
+    open_point(walk, &end, walk->is_last);
     frame->break_to = &end;
     FlowState entry = walk->state;
     FixedPointSearch search = {.walk = walk, .last = last, .loop = loop};
@@ -303,7 +308,10 @@ static void walk_loop(KernelWalk *walk, const Statement *loop)
     frame->break_to = outer_break;
     frame->continue_to = outer_continue;
     walk->state = (FlowState){0};
-    close_point(walk, &end);
+    /* Those who leave may have made their calls in an earlier trip. */
+    if (frame->called_at > end.start)
+        end.arrived.called_at = frame->called_at;
+    close_point(walk, &end, true);
 }
 
 /* ---- Statements ---- */
@@ -346,7 +354,7 @@ static void walk_statement(KernelWalk *walk, const Statement *statement)
 {
     switch (statement->kind) {
     case STATEMENT_BLOCK:
-        walk_block(walk, &statement->body);
+        walk_block(walk, &statement->body, walk->is_last);
         break;
     case STATEMENT_IF:
         walk_if(walk, statement);
@@ -371,10 +379,12 @@ static void walk_statement(KernelWalk *walk, const Statement *statement)
     }
 }
 
-static void walk_block(KernelWalk *walk, const Block *block)
+static void walk_block(KernelWalk *walk, const Block *block, bool is_last)
 {
-    for (size_t index = 0; index < block->count && walk->state.is_reachable; index++)
+    for (size_t index = 0; index < block->count && walk->state.is_reachable; index++) {
+        walk->is_last = walk_only_exit_follows(walk, block, index + 1, is_last);
         walk_statement(walk, block->items[index]);
+    }
 }
 
 const AbstractValue *walk_body(KernelWalk *walk, FunctionWalk *frame)
@@ -382,18 +392,19 @@ const AbstractValue *walk_body(KernelWalk *walk, FunctionWalk *frame)
     ReconvergencePoint end;
     walk->frame = frame;
     walk->state.diverged = NULL;
+    walk->state.absence = NULL;
     frame->result = NULL;
     frame->barrier = NULL;
-    open_point(walk, &end);
+    open_point(walk, &end, walk->is_last);
     frame->return_to = &end;
-    walk_block(walk, &frame->function->body);
+    walk_block(walk, &frame->function->body, end.is_last);
     const AbstractValue *result = frame->result;
     if (walk->state.is_reachable || !result) {
         const AbstractValue *anything =
             value_allocate(&walk->budget, (AbstractValue){.fact = fact_unknown(0, NULL)});
         result = result ? value_join(&walk->budget, result, anything) : anything;
     }
-    DivergedPath ended = close_point(walk, &end);
+    DivergedPath ended = close_point(walk, &end, true);
     walk->frame = frame->caller;
     Cause merge = {.kind = CAUSE_MERGE, .earlier = ended.cause};
     return value_taint(&walk->budget, result, end.start, ended.axes, merge);

@@ -11,6 +11,7 @@ libstages_la_SOURCES += \
 	passes/uniformity/fact.c \
 	passes/uniformity/fact.h \
 	passes/uniformity/flow.c \
+	passes/uniformity/leaving.c \
 	passes/uniformity/masking.c \
 	passes/uniformity/masking.h \
 	passes/uniformity/private_memory.c \

@@ -142,10 +142,24 @@ static void mask_jumps(MaskRewriter *rewriter, Statement *statement, ActiveThrea
 
 /* ---- Branches that hold barriers ---- */
 
+/* A warp barrier for only some lanes is not plain: merged with another, it would join lanes that it left out.
+ */
 static bool is_plain_barrier(const Statement *statement)
 {
-    return expression_is_builtin(statement->value, BUILTIN_BARRIER) ||
-           expression_is_builtin(statement->value, BUILTIN_WARP_BARRIER);
+    const Expression *call = statement->value;
+    return expression_is_builtin(call, BUILTIN_BARRIER) ||
+           (expression_is_builtin(call, BUILTIN_WARP_BARRIER) &&
+            (call->lane_rule == LANES_WHOLE_WARP || warp_mask_is_full(call)));
+}
+
+/* The merged barrier orders only the spaces that both did. `merged` is NULL for the first. */
+static Statement *merge_barriers(Statement *merged, Statement *next)
+{
+    if (!merged)
+        return next;
+    merged->value->memory.fenced &= next->value->memory.fenced;
+    merged->value->memory.is_assumed |= next->value->memory.is_assumed;
+    return merged;
 }
 
 /* Interleaves the arms of a branch, so that the first barriers of all the arms become one barrier, and so on.
@@ -162,8 +176,7 @@ static void interleave(const MaskRewriter *rewriter, Block *arms, size_t count, 
                 ir_append(rewriter->module, output, *arm.items++);
             if (arm.count == 0)
                 continue;
-            if (!barrier)
-                barrier = arm.items[0];
+            barrier = merge_barriers(barrier, arm.items[0]);
             arms[unfinished++] = (Block){arm.items + 1, arm.count - 1, 0};
         }
         if (barrier)
@@ -289,7 +302,7 @@ static Statement *loop_within(Statement *statement)
 static void mask_barrier(MaskRewriter *rewriter, Statement *statement, const Mask *mask, Block *output)
 {
     Module *module = rewriter->module;
-    mask_action(rewriter, statement->value, mask->flag);
+    mask_action(rewriter, output, statement->value, mask->flag);
     if (statement->kind == STATEMENT_STORE) {
         statement->value = ir_spill(module, output, "result", statement->value);
         statement = conditional(rewriter, read_flag(rewriter, mask, statement->span), statement);

@@ -28,8 +28,8 @@ Block mask_body(MaskRewriter *rewriter, Variable *active);
 /* ---- repair.c ---- */
 
 /* Rewrites a barrier, or a call that reaches one, so that every thread can run it. Inactive threads
- * contribute nothing to its result. */
-void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag);
+ * contribute nothing to its result. What must run first is appended to `output`. */
+void mask_action(MaskRewriter *rewriter, Block *output, Expression *action, Variable *flag);
 /* An expression that gives `value` in an active thread. In the others it gives zero and evaluates nothing. */
 Expression *mask_value(MaskRewriter *rewriter, Expression *value, Variable *flag);
 /* Appends a vote, and returns whether any thread is active. */

@@ -108,13 +108,31 @@ static void mask_call(MaskRewriter *rewriter, Expression *call, Variable *flag)
                      arguments);
 }
 
-void mask_action(MaskRewriter *rewriter, Expression *action, Variable *flag)
+/* An inactive lane does not know its mask, and the lanes that name it must not wait for it. So it calls
+ * alone. A shuffle takes in the whole warp instead, since a read from an inactive lane is to give 0. */
+static Expression *mask_among_active(Module *module, Block *output, const Expression *call, Variable *flag)
+{
+    const Span span = call->span;
+    if (builtin_is_shuffle(call->builtin))
+        return ir_full_mask(module, span);
+    Expression *mask = warp_mask(call), *vote = ir_read(module, flag, span);
+    Expression *ballot = ir_builtin(module, BUILTIN_WARP_BALLOT, mask->type, span, 1, &vote);
+    Expression *active = ir_spill(module, output, "lanes", ir_for_lanes(module, ballot, LANES_LIVING, NULL));
+    Expression *alone = ir_binary(module, OPERATION_SHIFT_LEFT, ir_integer(module, mask->type, 1, span),
+                                  ir_coordinate(module, COORDINATE_LANE, 0, span));
+    return ir_select(module, ir_read(module, flag, span), ir_binary(module, OPERATION_BIT_AND, mask, active),
+                     alone);
+}
+
+void mask_action(MaskRewriter *rewriter, Block *output, Expression *action, Variable *flag)
 {
     Module *module = rewriter->module;
     if (action->kind == EXPRESSION_CALL) {
         mask_call(rewriter, action, flag);
         return;
     }
+    if (warp_has_mask(action) && !warp_mask_is_full(action))
+        action->operands[action->operand_count - 1] = mask_among_active(module, output, action, flag);
     if (action->operand_count == warp_has_mask(action))
         return;
     Expression *operand = action->operands[0], *active = ir_read(module, flag, action->span);

@@ -147,5 +147,7 @@ FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState 
     joined.variables = table_join(budget, left->variables, right->variables);
     joined.coordinates = table_join(budget, left->coordinates, right->coordinates);
     joined.diverged = diverged_join(budget, left->diverged, right->diverged);
+    joined.called_at = right->called_at > left->called_at ? right->called_at : left->called_at;
+    joined.absence = left->absence ? left->absence : right->absence;
     return joined;
 }

@@ -39,6 +39,9 @@ typedef struct {
     PersistentTable variables;   /* The private variables that are in scope. */
     PersistentTable coordinates; /* What conditions and assume() have shown about the indices and sizes. */
     const DivergedPath *diverged;
+    /* For leaving.c: when any of these threads last made a call in question, and a call that some missed. */
+    Timestamp called_at;
+    const struct Absence *absence;
 } FlowState;
 
 /* The state where two paths of control flow join. */

@@ -43,7 +43,8 @@ typedef enum {
 typedef struct {
     bool (*applies)(const Expression *call);
     ThreadGroup group;
-    LaneRule vote_rule; /* for the votes that a repair adds */
+    LaneRule vote_rule;   /* for the votes that a repair adds */
+    bool excuses_leaving; /* threads may miss a call if they are on their way out: see leaving.c */
 } Convergence;
 
 /* Every thread of the block must reach each barrier. */

@@ -1,13 +1,27 @@
 /* The walk: the abstract interpretation of one kernel, in which one state stands for all the active threads.
  *
  * flow.c follows statements, calls.c follows calls, expressions.c evaluates, private_memory.c reads and
- * writes private variables, conditions.c learns from branches, and coordinates.c describes the launch.
+ * writes private variables, conditions.c learns from branches, coordinates.c describes the launch, and
+ * leaving.c excuses threads that are on their way out.
  */
 #ifndef KCC_PASSES_UNIFORMITY_WALK_H
 #define KCC_PASSES_UNIFORMITY_WALK_H
 
 #include "passes/uniformity/state.h"
 #include "passes/uniformity/uniformity.h"
+
+/* The end of a construct, where the threads that diverged inside it meet again. */
+typedef struct ReconvergencePoint {
+    struct ReconvergencePoint *outer;
+    unsigned depth;
+    Timestamp start;
+    PersistentTable entry; /* The variables at the start of the construct. */
+    FlowState arrived;
+    /* The threads that jumped past this point while others were on their way to it. */
+    const DivergedPath *missed;
+    bool is_last;                  /* Threads that get here have nothing left to do but exit. */
+    const struct Absence *absence; /* A call that was made while threads were on their way here. */
+} ReconvergencePoint;
 
 /* One call site, as reached by one chain of calls. */
 typedef struct FunctionWalk {
@@ -17,9 +31,10 @@ typedef struct FunctionWalk {
     Map callees;           /* Expression -> FunctionWalk */
     Map loops;             /* Statement -> LastTrip */
 
-    struct ReconvergencePoint *innermost, *break_to, *continue_to, *return_to;
+    ReconvergencePoint *innermost, *break_to, *continue_to, *return_to;
     const AbstractValue *result;
     const CallPath *barrier; /* The calls that lead to the first barrier reached, or NULL. */
+    Timestamp called_at;     /* When the latest was reached. */
 } FunctionWalk;
 
 typedef struct {
@@ -29,6 +44,7 @@ typedef struct {
     FlowState state;
     Timestamp clock;
     FunctionWalk *frame;
+    bool is_last;           /* After the current statement, threads have nothing left to do but exit. */
     unsigned reevaluations; /* How many calls of walk_reevaluate() are in progress. */
 
     VariableList variables;      /* The private variables, indexed by their key in a state. */
@@ -50,6 +66,17 @@ AbstractValue walk_call(KernelWalk *walk, const Expression *call);
 /* Records a divergence unless the threads are converged at `action`. That is a barrier, or a call that
  * reaches one through the calls in `onward`. */
 void walk_require_convergence(KernelWalk *walk, const Expression *action, const CallPath *onward);
+
+/* ---- leaving.c ---- */
+
+/* Whether threads that are about to run a block from its item `next` on have nothing left to do but exit. */
+bool walk_only_exit_follows(const KernelWalk *walk, const Block *block, size_t next, bool block_is_last);
+/* Takes the place of walk_note_divergence() if leaving threads are excused. The cause is not used. */
+void walk_call_without_others(KernelWalk *walk, Divergence divergence);
+/* Judges a point's absence, once the state is that after the point. `may_meet` is false if the threads there
+ * all come from one arm of a branch. */
+void walk_settle_absence(KernelWalk *walk, const ReconvergencePoint *point, bool may_meet);
+void walk_report_absence(KernelWalk *walk, const struct Absence *absence);
 
 /* ---- expressions.c ---- */
 
