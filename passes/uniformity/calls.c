@@ -13,6 +13,7 @@ typedef struct {
     const AbstractValue **arguments;
     const struct TableNode *coordinates;
     bool is_last;
+    Ordering entry, exit;
     const AbstractValue *result; /* NULL if it never returns */
     const CallPath *barrier;
 } CallSummary;
@@ -64,7 +65,7 @@ static CallSummary run_call(KernelWalk *walk, const Expression *call, const Abst
     FunctionWalk *frame = frame_for(walk, call);
     const bool is_last = walk->is_last;
     const AbstractValue *result = walk_body(walk, frame);
-    CallSummary summary = {arguments, before.coordinates.root, is_last,
+    CallSummary summary = {arguments, before.coordinates.root, is_last, before.ordering, walk->state.ordering,
                            walk->state.is_reachable ? result : NULL, frame->barrier};
     if (summary.result && may_reach_private_memory(walk, callee))
         before.variables = walk->state.variables;
@@ -83,7 +84,7 @@ static bool summary_applies(KernelWalk *walk, const CallSummary *summary, const 
             (collapsed.base_axes && collapsed.cause != value_collapse(&walk->budget, then).cause))
             return false;
     }
-    return summary->coordinates == walk->state.coordinates.root && summary->is_last == walk->is_last;
+    return summary->coordinates == walk->state.coordinates.root && summary->is_last == walk->is_last && ordering_equal(summary->entry, walk->state.ordering);
 }
 
 static CallSummary reuse_or_run(KernelWalk *walk, const Expression *call, const AbstractValue **arguments)
@@ -111,6 +112,7 @@ AbstractValue walk_call(KernelWalk *walk, const Expression *call)
     CallSummary summary = reuse_or_run(walk, call, arguments);
     if (summary.barrier)
         walk_require_convergence(walk, call, summary.barrier);
+    walk->state.ordering = summary.exit;
     walk->state.is_reachable = summary.result != NULL;
     return summary.result ? *summary.result : (AbstractValue){.fact = fact_unknown(0, NULL)};
 }
@@ -129,13 +131,17 @@ void walk_require_convergence(KernelWalk *walk, const Expression *action, const 
         walk_note_divergence(walk, frame->function, divergence);
 }
 
-void walk_kernel(KernelWalk *walk)
+void walk_kernel(KernelWalk *walk, FunctionWalk *frame)
 {
     const VariableList *parameters = &walk->kernel->parameters;
-    for (size_t index = 0; index < parameters->count; index++)
-        if (variable_is_private(parameters->items[index]))
-            walk_define(walk, parameters->items[index], &(AbstractValue){.fact = fact_unknown(0, NULL)},
-                        CAUSE_ARGUMENT, &parameters->items[index]->span);
+    for (size_t index = 0; index < parameters->count; index++) {
+        const Variable *parameter = parameters->items[index];
+        if (!variable_is_private(parameter))
+            continue;
+        const Fact value =
+            parameter->type->kind == TYPE_POINTER ? walk_common_address(walk, parameter) : fact_unknown(0, NULL);
+        walk_define(walk, parameter, &(AbstractValue){.fact = value}, CAUSE_ARGUMENT, &parameter->span);
+    }
     walk->is_last = walk->uniformity->convergence->excuses_leaving;
-    walk_body(walk, &(FunctionWalk){.function = walk->kernel});
+    walk_body(walk, frame);
 }

@@ -145,10 +145,10 @@ static void learn_comparison(KernelWalk *walk, Operation operation, const Compar
 static Fact branch_on_comparison(KernelWalk *walk, Operation operation, const Expression *left,
                                  const Expression *right, FlowState *outcomes[2])
 {
-    FlowState before = walk->state;
     const Type *type = left->type;
     Comparand sides[2] = {{left, walk_evaluate(walk, left).fact},
                           {right, right ? walk_evaluate(walk, right).fact : fact_constant(0)}};
+    FlowState before = walk->state;
     Fact truth = fact_binary(operation, type, sides[0].value, sides[1].value, before.shape);
     bool narrows = type_is_integral(type) && !fact_is_constant(&truth) && walk->reevaluations == 0;
     for (unsigned index = 0; narrows && index < 2; index++)
@@ -166,13 +166,15 @@ static Fact branch_on_comparison(KernelWalk *walk, Operation operation, const Ex
 /* `decided` is the outcome that the first operand can bring about alone: false for &&, true for ||. */
 static Fact branch_on_logic(KernelWalk *walk, const Expression *logic, bool decided, FlowState *outcomes[2])
 {
-    FlowState before = walk->state, first[2];
+    FlowState first[2];
     Fact truth = walk_branch(walk, logic->operands[0], &first[true], &first[false]);
     *outcomes[false] = *outcomes[true] = (FlowState){0};
     if (first[!decided].is_reachable) {
+        FlowState before = walk->state;
         walk->state = first[!decided];
         Fact second = walk_branch(walk, logic->operands[1], outcomes[true], outcomes[false]);
         truth = fact_unknown_from(&truth, &second);
+        before.ordering = walk->state.ordering;
         walk->state = before;
     }
     *outcomes[decided] = state_join(&walk->budget, outcomes[decided], &first[decided]);

@@ -1,7 +1,7 @@
 /* Evaluates expressions over facts.
  *
- * Shared and global memory need no model. In a kernel free of races, threads that load one address together
- * get one value, so a load varies just as its address does.
+ * The contents of shared and global memory are not followed. A load from them varies just as its address does,
+ * unless common_memory.c finds that a write may come between two threads' loads.
  */
 #include "passes/uniformity/walk.h"
 
@@ -64,9 +64,10 @@ static Fact locate_element(KernelWalk *walk, const Expression *element, bool is_
     const Expression *row = element->operands[0];
     Fact start = locate(walk, row, false);
     Fact index = evaluate_index(walk, element->operands[1], place_space(row));
-    if (row->kind == EXPRESSION_MEMBER && start.target) {
+    const bool has_fixed_length = place_space(row) == SPACE_PRIVATE || (place_space(row) == SPACE_SHARED && row->type->count > 1);
+    if (row->kind == EXPRESSION_MEMBER && start.target && has_fixed_length) {
         /* An index into an array in a struct is taken to be in bounds, so it cannot reach the neighbouring
-         * fields. */
+         * fields. Elsewhere it may be a flexible array in its older spelling. */
         Fact inside = index, bounds = fact_between(0, (Wide)row->type->count - !is_address);
         if (fact_meet(&inside, &bounds))
             index = inside;
@@ -77,8 +78,7 @@ static Fact locate_element(KernelWalk *walk, const Expression *element, bool is_
 static Fact locate(KernelWalk *walk, const Expression *place, bool is_address)
 {
     if (place->kind == EXPRESSION_VARIABLE)
-        return variable_is_private(place->variable) ? walk_address_of(walk, place->variable)
-                                                    : fact_unknown(0, NULL);
+        return variable_is_private(place->variable) ? walk_address_of(walk, place->variable) : walk_common_address(walk, place->variable);
     if (place->kind == EXPRESSION_DEREFERENCE)
         return operand_fact(walk, place, 0);
     if (place->kind == EXPRESSION_ELEMENT)
@@ -98,8 +98,7 @@ static AbstractValue evaluate_load(KernelWalk *walk, const Expression *load)
     Fact address = walk_locate(walk, place);
     if (place_space(place) == SPACE_PRIVATE)
         return walk_load(walk, &address, place->type);
-    bool is_volatile = place_qualifiers(place) & QUALIFIER_VOLATILE;
-    return scalar(is_volatile ? walk_divergence_source(walk, load) : fact_unknown_from(&address, &address));
+    return scalar(walk_common_load(walk, load, &address, place_space(place)));
 }
 
 static AbstractValue evaluate_offset(KernelWalk *walk, const Expression *offset)
@@ -172,6 +171,7 @@ static AbstractValue evaluate_select(KernelWalk *walk, const Expression *select)
         walk->state = arms[arm];
         const AbstractValue *value =
             value_allocate(&walk->budget, walk_evaluate(walk, select->operands[1 + arm]));
+        before.ordering = ordering_join(before.ordering, walk->state.ordering);
         chosen = chosen ? value_join(&walk->budget, chosen, value) : value;
     }
     walk->state = before;
@@ -259,6 +259,19 @@ static Fact evaluate_warp_operation(KernelWalk *walk, const Expression *call)
     return agrees ? fact_unknown(0, NULL) : walk_divergence_source(walk, call);
 }
 
+static Fact evaluate_atomic(KernelWalk *walk, const Expression *call)
+{
+    const Type *pointer = call->operands[0]->type;
+    const Fact address = operand_fact(walk, call, 0);
+    for (uint32_t index = 1; index < call->operand_count; index++)
+        walk_evaluate(walk, call->operands[index]);
+    walk_order_memory(walk, call);
+    if (call->builtin == BUILTIN_ATOMIC_LOAD)
+        return walk_common_load(walk, call, &address, pointer->space);
+    walk_common_store(walk, call, &address, pointer->space, pointer->element);
+    return walk_divergence_source(walk, call);
+}
+
 static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
 {
     BuiltinEffect effect = builtin_row(call->builtin)->effect;
@@ -268,6 +281,8 @@ static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
         return evaluate_pure_builtin(walk, call);
     if (effect == EFFECT_WARP)
         return scalar(evaluate_warp_operation(walk, call));
+    if (effect == EFFECT_ATOMIC)
+        return scalar(evaluate_atomic(walk, call));
     if (effect == EFFECT_PROMISE) {
         FlowState holds, fails;
         walk_branch(walk, call->operands[0], &holds, &fails);
@@ -277,8 +292,9 @@ static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
             walk->state = holds;
     } else {
         unknown_from_operands(walk, call);
+        walk_order_memory(walk, call);
     }
-    return scalar(effect == EFFECT_ATOMIC ? walk_divergence_source(walk, call) : fact_unknown(0, NULL));
+    return scalar(fact_unknown(0, NULL));
 }
 
 /* ---- Any expression ---- */

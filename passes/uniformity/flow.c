@@ -272,6 +272,7 @@ static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint
     if (last->back.is_reachable) {
         table_compare(&walk->budget, last->entry, last->back.variables, carry_variable, search);
         walk->state.diverged = diverged_join(&walk->budget, walk->state.diverged, last->back.diverged);
+        walk->state.ordering = ordering_join(walk->state.ordering, last->back.ordering);
         if (last->back.absence)
             walk->state.absence = last->back.absence;
     }
@@ -283,7 +284,7 @@ static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint
         return true;
     const DivergedPath *diverged = last->head.diverged;
     search->is_stable = diverged_join(&walk->budget, diverged, last->back.diverged) == diverged &&
-                        (last->head.absence || !last->back.absence);
+                        (last->head.absence || !last->back.absence) && ordering_equal(last->head.ordering, ordering_join(last->head.ordering, last->back.ordering));
     table_compare(&walk->budget, last->head.variables, last->back.variables, check_variable, search);
     return search->is_stable;
 }
@@ -328,12 +329,17 @@ static void walk_assignment(KernelWalk *walk, const Statement *statement)
     if (!walk->state.is_reachable)
         return;
     walk_note_value(walk, statement, &value);
+    if (statement->kind != STATEMENT_EVALUATE && expression_has_effect(statement->value, EFFECT_ATOMIC))
+        walk_acquire(walk);
     if (statement->variable) {
         walk_define(walk, statement->variable, &value, CAUSE_ASSIGNMENT, &statement->variable->span);
     } else if (statement->target) {
         Fact address = walk_locate(walk, statement->target);
-        if (place_space(statement->target) == SPACE_PRIVATE)
+        const AddressSpace space = place_space(statement->target);
+        if (space == SPACE_PRIVATE)
             walk_store(walk, &address, statement->target->type, &value, &statement->target->span);
+        else
+            walk_common_store(walk, statement->target, &address, space, statement->target->type);
     }
 }
 

@@ -3,6 +3,7 @@ libstages_la_SOURCES += \
 	passes/uniformity/calls.c \
 	passes/uniformity/cause.h \
 	passes/uniformity/check.c \
+	passes/uniformity/common_memory.c \
 	passes/uniformity/conditions.c \
 	passes/uniformity/coordinates.c \
 	passes/uniformity/uniformity.c \

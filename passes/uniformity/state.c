@@ -136,6 +136,18 @@ const DivergedPath *diverged_add(WorkBudget *budget, const DivergedPath *list, D
     return diverged_join(budget, list, allocate_path(budget, path));
 }
 
+Ordering ordering_join(Ordering left, Ordering right)
+{
+    return (Ordering){left.intervals | right.intervals, left.has_acquired || right.has_acquired,
+                      left.loads | right.loads, left.fenced_loads | right.fenced_loads};
+}
+
+bool ordering_equal(Ordering left, Ordering right)
+{
+    return left.intervals == right.intervals && left.has_acquired == right.has_acquired &&
+           left.loads == right.loads && left.fenced_loads == right.fenced_loads;
+}
+
 FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState *right)
 {
     if (!left->is_reachable || !right->is_reachable)
@@ -147,6 +159,7 @@ FlowState state_join(WorkBudget *budget, const FlowState *left, const FlowState 
     joined.variables = table_join(budget, left->variables, right->variables);
     joined.coordinates = table_join(budget, left->coordinates, right->coordinates);
     joined.diverged = diverged_join(budget, left->diverged, right->diverged);
+    joined.ordering = ordering_join(left->ordering, right->ordering);
     joined.called_at = right->called_at > left->called_at ? right->called_at : left->called_at;
     joined.absence = left->absence ? left->absence : right->absence;
     return joined;

@@ -32,6 +32,17 @@ const DivergedPath *diverged_add(WorkBudget *budget, const DivergedPath *list, D
 /* Returns `left` itself if `right` adds nothing. */
 const DivergedPath *diverged_join(WorkBudget *budget, const DivergedPath *left, const DivergedPath *right);
 
+/* What orders the threads' accesses to shared and global memory. The sets are those of common_memory.c. */
+typedef struct {
+    uint64_t intervals;    /* The barrier intervals that the threads may be in. */
+    bool has_acquired;     /* Since the last barrier they may have taken a lock. */
+    uint64_t loads;        /* The plain loads since then. */
+    uint64_t fenced_loads; /* Those among them that a releasing fence has followed. */
+} Ordering;
+
+Ordering ordering_join(Ordering left, Ordering right);
+bool ordering_equal(Ordering left, Ordering right);
+
 /* A zeroed state is one that no thread can reach. */
 typedef struct {
     bool is_reachable;
@@ -39,6 +50,7 @@ typedef struct {
     PersistentTable variables;   /* The private variables that are in scope. */
     PersistentTable coordinates; /* What conditions and assume() have shown about the indices and sizes. */
     const DivergedPath *diverged;
+    Ordering ordering;
     /* For leaving.c: when any of these threads last made a call in question, and a call that some missed. */
     Timestamp called_at;
     const struct Absence *absence;

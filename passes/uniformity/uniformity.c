@@ -25,7 +25,16 @@ const Uniformity *analyze_uniformity(Module *module, const Convergence *converge
                            .state = {.is_reachable = true}};
         walk_start_launch(&walk);
         walk_start_memory(&walk);
-        walk_kernel(&walk);
+        walk_start_common_memory(&walk);
+        /* A later walk only adds to the results of an earlier one. */
+        FunctionWalk frame = {.function = kernel};
+        const FlowState start = walk.state;
+        do {
+            walk.state = start;
+            walk.budget.work = 0;
+            walk.summaries = (Map){0};
+            walk_kernel(&walk, &frame);
+        } while (walk_must_repeat(&walk));
     }
     return uniformity;
 }

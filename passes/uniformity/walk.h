@@ -1,7 +1,7 @@
 /* The walk: the abstract interpretation of one kernel, in which one state stands for all the active threads.
  *
  * flow.c follows statements, calls.c follows calls, expressions.c evaluates, private_memory.c reads and
- * writes private variables, conditions.c learns from branches, coordinates.c describes the launch, and
+ * writes private variables, common_memory.c follows the other accesses, conditions.c learns from branches, coordinates.c describes the launch, and
  * leaving.c excuses threads that are on their way out.
  */
 #ifndef KCC_PASSES_UNIFORMITY_WALK_H
@@ -30,6 +30,7 @@ typedef struct FunctionWalk {
     const CallPath *calls; /* The calls that lead here, innermost first. */
     Map callees;           /* Expression -> FunctionWalk */
     Map loops;             /* Statement -> LastTrip */
+    Map intervals;         /* Expression -> the bit of the interval that the barrier opens */
 
     ReconvergencePoint *innermost, *break_to, *continue_to, *return_to;
     const AbstractValue *result;
@@ -52,6 +53,7 @@ typedef struct {
     VariableList address_taken;  /* The private variables whose address is taken. */
     bool has_untracked_pointers; /* A private pointer may come from shared memory or from an integer. */
     Map summaries;               /* Function -> CallSummaries */
+    struct CommonMemory *memory; /* NULL if the kernel has no load that a write could disturb. */
 } KernelWalk;
 
 /* ---- flow.c ---- */
@@ -61,7 +63,7 @@ const AbstractValue *walk_body(KernelWalk *walk, FunctionWalk *frame);
 
 /* ---- calls.c ---- */
 
-void walk_kernel(KernelWalk *walk);
+void walk_kernel(KernelWalk *walk, FunctionWalk *frame);
 AbstractValue walk_call(KernelWalk *walk, const Expression *call);
 /* Records a divergence unless the threads are converged at `action`. That is a barrier, or a call that
  * reaches one through the calls in `onward`. */
@@ -102,6 +104,23 @@ void walk_store(KernelWalk *walk, const Fact *address, const Type *type, const A
  * are read as the type `reading`. Returns false if no value is left. */
 bool walk_narrow(KernelWalk *walk, const Fact *address, const Type *type, const Type *reading,
                  const Fact *knowledge);
+
+/* ---- common_memory.c ---- */
+
+void walk_start_common_memory(KernelWalk *walk);
+/* The address of a shared variable, or the value of a kernel's pointer parameter. */
+Fact walk_common_address(KernelWalk *walk, const Variable *variable);
+/* `load` may be an atomic load. */
+Fact walk_common_load(KernelWalk *walk, const Expression *load, const Fact *address, AddressSpace space);
+/* `site` is the place that is stored into, or the atomic. */
+void walk_common_store(KernelWalk *walk, const Expression *site, const Fact *address, AddressSpace space,
+                       const Type *type);
+/* Takes in what a builtin does as a barrier, a fence or an atomic, apart from its own access. */
+void walk_order_memory(KernelWalk *walk, const Expression *call);
+/* The threads keep the result of an atomic, so it may have given them a lock. */
+void walk_acquire(KernelWalk *walk);
+/* Ends a walk. Returns whether it took a load to be uniform that a write, found later, may disturb. */
+bool walk_must_repeat(KernelWalk *walk);
 
 /* ---- conditions.c ---- */
 
