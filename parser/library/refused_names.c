@@ -90,7 +90,7 @@ static const struct {
                 "device-side enqueue is not available"},
     {IN_OPENCL, "sub_group_* get_sub_group_* get_*_sub_group* intel_sub_group_*", "subgroups are not part of OpenCL C 1.2"},
     {IN_OPENCL, "work_group_* atomic_fetch_* atomic_load* atomic_store* atomic_exchange* atomic_compare_* atomic_init "
-                "atomic_*int atomic_*long atomic_float atomic_flag* atomic_work_item_fence memory_order* memory_scope* "
+                "atomic_*int atomic_*long atomic_float atomic_flag* "
                 "to_global to_local to_private",
                 "it belongs to OpenCL C 2.0, and kcc reads OpenCL C 1.2"},
     {IN_CUDA,   "texture tex[123]D* texCubemap* cudaTextureObject_t cudaReadMode* cudaTextureType*",
@@ -106,7 +106,10 @@ static const struct {
     {IN_CUDA,   "is_nothrow_* is_final is_final_v is_swappable* has_unique_object_* result_of result_of_t tuple_cat",
                 "kcc's standard library does not have it"},
     {IN_CUDA,   "clock clock64", "not every target has a clock"},
-    {IN_CUDA,   "__match_all_sync __uni_sync __pipeline_* __cvta_* __is[GSCL]*", "not every target has this operation"},
+    {IN_CUDA,   "__cvta_* __is[GSCL]*", "not every target has this operation"},
+    {IN_CUDA,   "__pipeline_arrive_on __mbarrier_* pipeline_shared_state pipeline_role pipeline_producer_commit",
+                "threads cannot arrive at a barrier and wait for it later; let each wait for its own copies, and then "
+                "call __syncthreads()"},
     {IN_CUDA,   "__[fd]*_r[zud]", "arithmetic rounds only to nearest"},
     {IN_CUDA,   "__v*[24]", "the SIMD video intrinsics are not available"},
     {IN_CUDA,   "erfinv erfinvf erfcinv erfcinvf erfcx erfcxf normcdfinv normcdfinvf [jy][01n]f cyl_bessel_*",
