@@ -65,8 +65,9 @@ static CallSummary run_call(KernelWalk *walk, const Expression *call, const Abst
     FunctionWalk *frame = frame_for(walk, call);
     const bool is_last = walk->is_last;
     const AbstractValue *result = walk_body(walk, frame);
-    CallSummary summary = {arguments, before.coordinates.root, is_last, before.ordering, walk->state.ordering,
-                           walk->state.is_reachable ? result : NULL, frame->barrier};
+    CallSummary summary = {arguments,       before.coordinates.root, is_last,
+                           before.ordering, walk->state.ordering,    walk->state.is_reachable ? result : NULL,
+                           frame->barrier};
     if (summary.result && may_reach_private_memory(walk, callee))
         before.variables = walk->state.variables;
     walk->state = before;
@@ -84,7 +85,8 @@ static bool summary_applies(KernelWalk *walk, const CallSummary *summary, const 
             (collapsed.base_axes && collapsed.cause != value_collapse(&walk->budget, then).cause))
             return false;
     }
-    return summary->coordinates == walk->state.coordinates.root && summary->is_last == walk->is_last && ordering_equal(summary->entry, walk->state.ordering);
+    return summary->coordinates == walk->state.coordinates.root && summary->is_last == walk->is_last &&
+           ordering_equal(summary->entry, walk->state.ordering);
 }
 
 static CallSummary reuse_or_run(KernelWalk *walk, const Expression *call, const AbstractValue **arguments)
@@ -138,8 +140,8 @@ void walk_kernel(KernelWalk *walk, FunctionWalk *frame)
         const Variable *parameter = parameters->items[index];
         if (!variable_is_private(parameter))
             continue;
-        const Fact value =
-            parameter->type->kind == TYPE_POINTER ? walk_common_address(walk, parameter) : fact_unknown(0, NULL);
+        const Fact value = parameter->type->kind == TYPE_POINTER ? walk_common_address(walk, parameter)
+                                                                 : fact_unknown(0, NULL);
         walk_define(walk, parameter, &(AbstractValue){.fact = value}, CAUSE_ARGUMENT, &parameter->span);
     }
     walk->is_last = walk->uniformity->convergence->excuses_leaving;

@@ -56,15 +56,15 @@ static uint64_t bit_for(Context *context, Map *bits, const void *key, size_t fre
 
 static bool is_volatile_load(const Expression *expression)
 {
-    return expression->kind == EXPRESSION_LOAD && place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE;
+    return expression->kind == EXPRESSION_LOAD &&
+           place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE;
 }
 
 static void find_shared_poll(Expression *expression, void *data)
 {
     bool *is_found = data;
-    *is_found |= is_volatile_load(expression)
-                     ? place_space(expression->operands[0]) == SPACE_SHARED
-                     : expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
+    *is_found |= is_volatile_load(expression) ? place_space(expression->operands[0]) == SPACE_SHARED
+                                              : expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
 }
 
 void walk_start_common_memory(KernelWalk *walk)
@@ -74,7 +74,8 @@ void walk_start_common_memory(KernelWalk *walk)
     bool polls = false;
     const FunctionList functions = reachable_functions(context, walk->kernel);
     for (size_t index = 0; index < functions.count; index++)
-        visit_block(&functions.items[index]->body, &(Visitor){.expression = find_shared_poll, .data = &polls});
+        visit_block(&functions.items[index]->body,
+                    &(Visitor){.expression = find_shared_poll, .data = &polls});
     if (!polls && !has_handoff)
         return;
     walk->memory = NEW(context, CommonMemory);
@@ -159,7 +160,8 @@ Fact walk_common_load(KernelWalk *walk, const Expression *load, const Fact *addr
         return fact_unknown_from(address, address);
     Access access = access_at(walk, address, space, load->type);
     if (!polls) {
-        access.section_load = bit_for(walk->budget.context, &memory->load_bits, load, memory->load_bits.count);
+        access.section_load =
+            bit_for(walk->budget.context, &memory->load_bits, load, memory->load_bits.count);
         ordering->loads |= access.section_load;
     }
     if (memory->walks >= MOST_WALKS || is_disturbed(walk, &access))
@@ -191,7 +193,8 @@ void walk_order_memory(KernelWalk *walk, const Expression *call)
         memory->barrier_count += !map_get(bits, call);
         const uint64_t interval = bit_for(walk->budget.context, bits, call, memory->barrier_count);
         /* No thread can wait for its turn while another waits for it here. */
-        *ordering = (Ordering){.intervals = call->memory.fenced & FENCES_SHARED ? interval : ordering->intervals};
+        *ordering =
+            (Ordering){.intervals = call->memory.fenced & FENCES_SHARED ? interval : ordering->intervals};
         return;
     }
     if (call->memory.order & ORDER_RELEASE)

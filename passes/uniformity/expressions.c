@@ -1,7 +1,7 @@
 /* Evaluates expressions over facts.
  *
- * The contents of shared and global memory are not followed. A load from them varies just as its address does,
- * unless common_memory.c finds that a write may come between two threads' loads.
+ * The contents of shared and global memory are not followed. A load from them varies just as its address
+ * does, unless common_memory.c finds that a write may come between two threads' loads.
  */
 #include "passes/uniformity/walk.h"
 
@@ -64,7 +64,8 @@ static Fact locate_element(KernelWalk *walk, const Expression *element, bool is_
     const Expression *row = element->operands[0];
     Fact start = locate(walk, row, false);
     Fact index = evaluate_index(walk, element->operands[1], place_space(row));
-    const bool has_fixed_length = place_space(row) == SPACE_PRIVATE || (place_space(row) == SPACE_SHARED && row->type->count > 1);
+    const bool has_fixed_length =
+        place_space(row) == SPACE_PRIVATE || (place_space(row) == SPACE_SHARED && row->type->count > 1);
     if (row->kind == EXPRESSION_MEMBER && start.target && has_fixed_length) {
         /* An index into an array in a struct is taken to be in bounds, so it cannot reach the neighbouring
          * fields. Elsewhere it may be a flexible array in its older spelling. */
@@ -78,7 +79,8 @@ static Fact locate_element(KernelWalk *walk, const Expression *element, bool is_
 static Fact locate(KernelWalk *walk, const Expression *place, bool is_address)
 {
     if (place->kind == EXPRESSION_VARIABLE)
-        return variable_is_private(place->variable) ? walk_address_of(walk, place->variable) : walk_common_address(walk, place->variable);
+        return variable_is_private(place->variable) ? walk_address_of(walk, place->variable)
+                                                    : walk_common_address(walk, place->variable);
     if (place->kind == EXPRESSION_DEREFERENCE)
         return operand_fact(walk, place, 0);
     if (place->kind == EXPRESSION_ELEMENT)

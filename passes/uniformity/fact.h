@@ -39,7 +39,8 @@ typedef struct {
     int64_t modulus, residue;
     const Cause *cause; /* Why the value varies, if it does. */
 
-    /* A private pointer is an offset into `target`, or if that is NULL into one of `targets`. So is any other pointer, in a kernel that common_memory.c follows. */
+    /* A private pointer is an offset into `target`, or if that is NULL into one of `targets`. So is any other
+     * pointer, in a kernel that common_memory.c follows. */
     const Variable *target;
     uint64_t targets;
 

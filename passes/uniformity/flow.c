@@ -283,8 +283,10 @@ static bool iterate(FixedPointSearch *search, LastTrip *last, ReconvergencePoint
     if (!last->back.is_reachable)
         return true;
     const DivergedPath *diverged = last->head.diverged;
-    search->is_stable = diverged_join(&walk->budget, diverged, last->back.diverged) == diverged &&
-                        (last->head.absence || !last->back.absence) && ordering_equal(last->head.ordering, ordering_join(last->head.ordering, last->back.ordering));
+    search->is_stable =
+        diverged_join(&walk->budget, diverged, last->back.diverged) == diverged &&
+        (last->head.absence || !last->back.absence) &&
+        ordering_equal(last->head.ordering, ordering_join(last->head.ordering, last->back.ordering));
     table_compare(&walk->budget, last->head.variables, last->back.variables, check_variable, search);
     return search->is_stable;
 }

@@ -1,8 +1,8 @@
 /* The walk: the abstract interpretation of one kernel, in which one state stands for all the active threads.
  *
  * flow.c follows statements, calls.c follows calls, expressions.c evaluates, private_memory.c reads and
- * writes private variables, common_memory.c follows the other accesses, conditions.c learns from branches, coordinates.c describes the launch, and
- * leaving.c excuses threads that are on their way out.
+ * writes private variables, common_memory.c follows the other accesses, conditions.c learns from branches,
+ * coordinates.c describes the launch, and leaving.c excuses threads that are on their way out.
  */
 #ifndef KCC_PASSES_UNIFORMITY_WALK_H
 #define KCC_PASSES_UNIFORMITY_WALK_H

@@ -38,7 +38,7 @@ kernel void written_before(global int *x)
     volatile local int flag;
     poke(&flag, 1);
     if (flag)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void written_after(global int *x)
@@ -50,7 +50,7 @@ kernel void written_after(global int *x)
     atomic_inc(&flag);
     wait();
     if (seen)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void written_in_the_next_trip(global int *x)
@@ -58,7 +58,7 @@ kernel void written_in_the_next_trip(global int *x)
     volatile local int flag;
     do {
         poke(&flag, x[0]--);
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
     } while (flag);
 }
 
@@ -69,14 +69,14 @@ kernel void written_through_a_chosen_pointer(global int *x)
     wait();
     poke(x[0] ? &flag : &other, 0);
     if (flag)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void written_at_an_unknown_index(global int *x, volatile local int *cells)
 {
     cells[x[ME]] = 0;
     if (cells[64])
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void barrier_may_be_skipped(global int *x)
@@ -86,7 +86,7 @@ kernel void barrier_may_be_skipped(global int *x)
     if (x[0])
         wait();
     if (flag)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void barrier_fences_another_space(global int *x)
@@ -95,12 +95,12 @@ kernel void barrier_fences_another_space(global int *x)
     poke(&flag, 1);
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (flag)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
 
 kernel void other_groups_may_write(volatile global int *flag)
 {
     wait();
     if (*flag)
-        wait();                                 // error: not every thread
+        barrier(CLK_LOCAL_MEM_FENCE);           // error: not every thread
 }
