@@ -6,25 +6,33 @@
  */
 #include "checker/interpreter/backlog.h"
 
-enum { FIRST_CAPACITY = 3, MOST_OWN = 56, MOST_FOREIGN = 7 };
+enum { FIRST_CAPACITY = 1, MOST_OWN = 64, MOST_FOREIGN = 7 };
 
-_Static_assert(4 * (MOST_OWN + MOST_FOREIGN) <= UINT8_MAX, "a byte holds the number of any entry");
-
-bool is_superseded(const Machine *machine, AccessStamp stamp, Successor successor)
+/* The lanes whose accesses the successor does not stand for. */
+static uint32_t unordered_lanes(const Machine *machine, WarpAccess access, Successor successor)
 {
-    if (successor.is_only_for_block && successor.domain == DOMAIN_GLOBAL &&
-        stamp < machine->ordering->block_start)
-        return false;
-    return ordering_precedes(machine, successor.domain, stamp, successor.thread);
+    const Barriers *barriers = &machine->ordering->barriers[successor.domain];
+    const uint32_t warp = stamp_thread(access.stamp) / WARP_SIZE;
+    if (access.stamp >= machine->ordering->block_start) {
+        if (access.stamp < barriers->barrier ||
+            (warp == successor.thread / WARP_SIZE && access.stamp < barriers->warp_barriers[warp]))
+            return 0;
+    } else if (successor.domain == DOMAIN_SHARED || successor.is_only_for_block) {
+        return successor.domain == DOMAIN_SHARED ? 0 : access.lanes;
+    }
+    FOR_LANES (lane, access.lanes)
+        if (ordering_precedes(machine, successor.domain, access.stamp | lane, successor.thread))
+            access.lanes &= ~(1U << lane);
+    return access.lanes;
 }
 
 static Backlog *with_capacity(Context *context, const Backlog *backlog, uint32_t capacity)
 {
-    Backlog *copy = context_allocate(context, 1, sizeof *copy + capacity * sizeof *copy->stamps);
+    Backlog *copy = context_allocate(context, 1, sizeof *copy + capacity * sizeof *copy->accesses);
     copy->capacity = capacity;
     if (backlog) {
         copy->count = backlog->count;
-        memcpy(copy->stamps, backlog->stamps, backlog->count * sizeof *copy->stamps);
+        memcpy(copy->accesses, backlog->accesses, backlog->count * sizeof *copy->accesses);
     }
     return copy;
 }
@@ -34,38 +42,59 @@ Backlog *backlog_copy(Context *context, const Backlog *backlog)
     return with_capacity(context, backlog, backlog->capacity);
 }
 
-/* Keeps only the latest stamp of each thread, and of those the ones that the successor does not stand for. */
-static void weed(const Machine *machine, Backlog *backlog, Successor successor)
+static void sort_newest_first(WarpAccess *accesses, uint32_t count)
 {
-    uint8_t latest[LIMIT_BLOCK_THREADS];
-    const AccessStamp block_start = machine->ordering->block_start;
-    AccessStamp *stamps = backlog->stamps;
-    uint32_t own = 0, foreign = 0, kept = 0;
-    for (uint32_t entry = 0; entry < backlog->count; entry++)
-        latest[stamp_thread(stamps[entry])] = (uint8_t)entry;
-    for (uint32_t entry = 0; entry < backlog->count; entry++)
-        if (stamps[entry] > stamps[latest[stamp_thread(stamps[entry])]])
-            latest[stamp_thread(stamps[entry])] = (uint8_t)entry;
-    for (uint32_t entry = 0; entry < backlog->count; entry++) {
-        const AccessStamp stamp = stamps[entry];
-        const bool has_room = stamp < block_start ? foreign < MOST_FOREIGN
-                                                  : own < MOST_OWN && latest[stamp_thread(stamp)] == entry;
-        if (!has_room || is_superseded(machine, stamp, successor))
-            continue;
-        *(stamp < block_start ? &foreign : &own) += 1;
-        stamps[kept++] = stamp;
+    for (uint32_t next = 1; next < count; next++) {
+        const WarpAccess access = accesses[next];
+        uint32_t place = next;
+        for (; place > 0 && accesses[place - 1].stamp < access.stamp; place--)
+            accesses[place] = accesses[place - 1];
+        accesses[place] = access;
     }
-    backlog->count = kept;
 }
 
-void backlog_add(Machine *machine, Backlog **backlog, AccessStamp stamp, Successor successor)
+/* Keeps only the latest access of each thread, and of those the ones that the successor does not stand for.
+ */
+static void weed(const Machine *machine, Backlog *backlog, Successor successor)
 {
-    if (!*backlog) {
-        *backlog = with_capacity(machine->context, NULL, FIRST_CAPACITY);
-    } else if ((*backlog)->count == (*backlog)->capacity) {
-        weed(machine, *backlog, successor);
-        if ((*backlog)->count > (*backlog)->capacity / 2)
-            *backlog = with_capacity(machine->context, *backlog, 2 * (*backlog)->capacity + 1);
+    uint32_t seen[MOST_WARPS] = {0}, own = 0, foreign = 0;
+    sort_newest_first(backlog->accesses, backlog->count);
+    for (uint32_t entry = 0; entry < backlog->count; entry++) {
+        WarpAccess access = backlog->accesses[entry];
+        const bool is_own = access.stamp >= machine->ordering->block_start;
+        if (is_own ? own == MOST_OWN : foreign == MOST_FOREIGN)
+            continue;
+        if (is_own) {
+            uint32_t *lanes = &seen[stamp_thread(access.stamp) / WARP_SIZE];
+            access.lanes &= ~*lanes;
+            *lanes |= access.lanes;
+        }
+        access.lanes = unordered_lanes(machine, access, successor);
+        if (!access.lanes)
+            continue;
+        backlog->accesses[own + foreign] = access;
+        *(is_own ? &own : &foreign) += 1;
     }
-    (*backlog)->stamps[(*backlog)->count++] = stamp;
+    backlog->count = own + foreign;
+}
+
+void backlog_add(Machine *machine, Backlog **backlog, WarpAccess access, Successor successor)
+{
+    Backlog *old = *backlog;
+    if (old && old->accesses[old->count - 1].stamp == access.stamp) {
+        old->accesses[old->count - 1].lanes |= access.lanes;
+        return;
+    }
+    /* Nothing can have ordered the accesses of this very tick. */
+    if (access.stamp < machine->ordering->now &&
+        !(access.lanes = unordered_lanes(machine, access, successor)))
+        return;
+    if (!old) {
+        *backlog = with_capacity(machine->context, NULL, FIRST_CAPACITY);
+    } else if (old->count == old->capacity) {
+        weed(machine, old, successor);
+        if (old->count > old->capacity / 2)
+            *backlog = with_capacity(machine->context, old, 2 * old->capacity + 1);
+    }
+    (*backlog)->accesses[(*backlog)->count++] = access;
 }

@@ -4,9 +4,19 @@
 
 #include "checker/interpreter/ordering.h"
 
+#define FOR_LANES(lane, lanes)                                                                     \
+    for (uint32_t left_ = (lanes), lane; left_ && ((lane) = (uint32_t)__builtin_ctz(left_), true); \
+         left_ &= left_ - 1)
+
+/* Accesses by some lanes of one warp, at one time and site. */
+typedef struct {
+    AccessStamp stamp; /* as lane 0 would have it */
+    uint32_t lanes;
+} WarpAccess;
+
 typedef struct {
     uint32_t count, capacity;
-    AccessStamp stamps[];
+    WarpAccess accesses[];
 } Backlog;
 
 /* The cell's newest access, which stands for all that happen before it. */
@@ -16,9 +26,8 @@ typedef struct {
     bool is_only_for_block; /* It stands for none of another block. */
 } Successor;
 
-bool is_superseded(const Machine *machine, AccessStamp stamp, Successor successor);
-/* `*backlog` may be NULL, and may move. */
-void backlog_add(Machine *machine, Backlog **backlog, AccessStamp stamp, Successor successor);
+/* `*backlog` may be NULL, and may move. What the successor stands for is left out. */
+void backlog_add(Machine *machine, Backlog **backlog, WarpAccess access, Successor successor);
 Backlog *backlog_copy(Context *context, const Backlog *backlog);
 
 #endif

@@ -186,13 +186,19 @@ static inline bool is_same_warp(AccessStamp stamp, uint32_t thread)
     return (stamp_thread(stamp) ^ thread) < WARP_SIZE;
 }
 
-/* A quick test that heeds only the barriers of the block and of whole warps. */
+/* These quick tests heed only the barriers of the block and of whole warps. */
+static inline bool is_behind_barrier(ShadowView view, AccessStamp stamp, uint32_t thread)
+{
+    if (stamp < view.barrier)
+        return !is_foreign(view, stamp);
+    return is_same_warp(stamp, thread) && stamp < view.warp_barriers[thread / WARP_SIZE];
+}
+
 static inline bool may_be_unordered(ShadowView view, AccessStamp stamp, uint32_t thread)
 {
     if (stamp < view.barrier)
         return is_foreign(view, stamp);
-    return stamp_thread(stamp) != thread &&
-           !(is_same_warp(stamp, thread) && stamp < view.warp_barriers[thread / WARP_SIZE]);
+    return stamp_thread(stamp) != thread && !is_behind_barrier(view, stamp, thread);
 }
 
 static ShadowView view_of(const Machine *machine, const Object *object)
@@ -277,8 +283,8 @@ static void check_against(const Check *check, ShadowView view)
     }
 }
 
-static bool is_in_error(const Check *check, ShadowView view, uint32_t thread, uint64_t index,
-                        AccessStamp stamp)
+static inline bool is_in_error(const Check *check, ShadowView view, uint32_t thread, uint64_t index,
+                               AccessStamp stamp)
 {
     const bool is_suspect = check->site->copier == COPIER_GROUP
                                 ? stamp >= view.barrier || is_foreign(view, stamp)
@@ -296,8 +302,13 @@ static void check_cell_fully(const Check *check, ShadowView view, uint32_t threa
         shadow->backlogs[check->history] ? shadow->backlogs[check->history][index] : NULL;
     bool has_error = is_in_error(check, view, thread, index, cell.latest);
     has_error |= is_in_error(check, view, thread, index, cell.earlier);
-    for (uint32_t entry = 0; backlog && !has_error && entry < backlog->count; entry++)
-        has_error = is_in_error(check, view, thread, index, backlog->stamps[entry]);
+    for (uint32_t entry = 0; backlog && !has_error && entry < backlog->count; entry++) {
+        const WarpAccess access = backlog->accesses[entry];
+        if (check->site->copier != COPIER_GROUP && is_behind_barrier(view, access.stamp, thread))
+            continue;
+        FOR_LANES (lane, access.lanes)
+            has_error = has_error || is_in_error(check, view, thread, index, access.stamp | lane);
+    }
 }
 
 static void check_history(const Check *check, ShadowView view, Conflict conflict)
@@ -357,56 +368,95 @@ static inline bool is_conclusive(ShadowView view, ShadowCell cell)
                                         : is_foreign(view, cell.earlier);
 }
 
+/* `dropped` is put out of the cell by `stamp`. */
 static void add_to_backlog(Machine *machine, const Object *object, History history, uint64_t index,
-                           AccessStamp dropped, AccessStamp stamp)
+                           WarpAccess dropped, AccessStamp stamp)
 {
     Shadow *shadow = object->shadow;
     /* An atomic that precedes one of this block still races with the block's other atomics. */
     const Successor successor = {domain_of(object), stamp_owner(machine, stamp),
                                  is_atomic(history) && machine->ordering->has_block_atomics};
-    if (is_superseded(machine, dropped, successor))
-        return;
-    if (!shadow->backlogs[history])
-        shadow->backlogs[history] =
-            NEW_ARRAY(machine->context, Backlog *, cell_count(shadow, shadow->cell_shift));
-    backlog_add(machine, &shadow->backlogs[history][index], dropped, successor);
+    Backlog ***backlogs = &shadow->backlogs[history], *first = NULL;
+    backlog_add(machine, *backlogs ? &(*backlogs)[index] : &first, dropped, successor);
+    if (first) {
+        *backlogs = NEW_ARRAY(machine->context, Backlog *, cell_count(shadow, shadow->cell_shift));
+        (*backlogs)[index] = first;
+    }
 }
 
-static inline void remember_fully(Machine *machine, const Object *object, History history, ShadowView view,
-                                  uint64_t index, AccessStamp stamp)
+/* `others` are lanes of the stamp's warp that make the same access, and that the cell itself can do without.
+ */
+__attribute__((always_inline)) static inline void remember_fully(Machine *machine, const Object *object,
+                                                                 History history, ShadowView view,
+                                                                 uint64_t index, AccessStamp stamp,
+                                                                 uint32_t others)
 {
     ShadowCell *cell = &object->shadow->cells[history][index];
     const ShadowCell old = *cell;
     *cell = with_stamp(view, old, stamp);
     const AccessStamp dropped = cell->earlier == old.latest ? old.earlier : old.latest;
-    if (may_be_unordered(view, dropped, stamp_thread(stamp)) &&
-        (machine->ordering->hand_offs || (machine->ordering->has_masks && !is_conclusive(view, *cell))))
-        add_to_backlog(machine, object, history, index, dropped, stamp);
+    const bool is_needed = may_be_unordered(view, dropped, stamp_thread(stamp));
+    if (!(is_needed || others) ||
+        !(machine->ordering->hand_offs || (machine->ordering->has_masks && !is_conclusive(view, *cell))))
+        return;
+    if (is_needed)
+        add_to_backlog(machine, object, history, index,
+                       (WarpAccess){dropped - dropped % WARP_SIZE, 1U << dropped % WARP_SIZE}, stamp);
+    if (others)
+        add_to_backlog(machine, object, history, index, (WarpAccess){stamp - stamp % WARP_SIZE, others},
+                       stamp);
+}
+
+static void remember_writes_fully(const Check *check, ShadowView view, AccessStamp stamp)
+{
+    const Object *object = check->batch->object;
+    for (uint64_t part = 0; part < view.cells_each; part++) {
+        FOR_THREADS (thread, view.threads) {
+            const uint64_t index = first_cell(view, thread) + part;
+            if (object->shadow->backlogs[HISTORY_WRITES])
+                check_cell_fully(check, view, thread, index);
+            else
+                check_cell(check, view, thread, index, object->shadow->cells[HISTORY_WRITES][index]);
+            remember_fully(check->machine, object, HISTORY_WRITES, view, index, stamp | thread, 0);
+        }
+    }
+}
+
+/* Of neighbouring lanes that reach one cell, only the first and the last go into the cell itself. */
+static void remember_others_fully(const Check *check, ShadowView view, AccessStamp stamp)
+{
+    const uint16_t *ids = view.threads.ids;
+    for (uint64_t part = 0; part < view.cells_each; part++) {
+        for (uint32_t next = 0; next < view.threads.count;) {
+            const uint32_t first = ids[next++];
+            const Word address = value_at(view.addresses, first);
+            const uint64_t index = first_cell(view, first) + part;
+            remember_fully(check->machine, check->batch->object, check->history, view, index, stamp | first,
+                           0);
+            uint32_t lanes = 0;
+            for (; next < view.threads.count && value_at(view.addresses, ids[next]) == address &&
+                   is_same_warp(first, ids[next]);
+                 next++)
+                lanes |= 1U << ids[next] % WARP_SIZE;
+            if (lanes)
+                remember_fully(check->machine, check->batch->object, check->history, view, index,
+                               stamp | ids[next - 1], lanes & ~(1U << ids[next - 1] % WARP_SIZE));
+        }
+    }
 }
 
 static void remember(const Check *check, ShadowView view)
 {
     Machine *machine = check->machine;
-    const Object *object = check->batch->object;
     const AccessStamp stamp = stamp_now(machine, check->site);
-    ShadowCell *cells = cells_of(machine, object->shadow, check->history);
+    ShadowCell *cells = cells_of(machine, check->batch->object->shadow, check->history);
     const bool is_write = check->history == HISTORY_WRITES;
-    if (machine->ordering->hand_offs || machine->ordering->has_masks) {
-        for (uint64_t part = 0; part < view.cells_each; part++) {
-            FOR_THREADS (thread, view.threads) {
-                const uint64_t index = first_cell(view, thread) + part;
-                if (is_write && object->shadow->backlogs[HISTORY_WRITES])
-                    check_cell_fully(check, view, thread, index);
-                else if (is_write)
-                    check_cell(check, view, thread, index, cells[index]);
-                remember_fully(machine, object, check->history, view, index, stamp | thread);
-            }
-        }
-    } else if (is_write) {
+    if (machine->ordering->hand_offs || machine->ordering->has_masks)
+        (is_write ? remember_writes_fully : remember_others_fully)(check, view, stamp);
+    else if (is_write)
         remember_writes(check, cells, view, stamp);
-    } else {
+    else
         remember_others(cells, view, stamp);
-    }
 }
 
 /* ---- Copies in flight ---- */
@@ -453,7 +503,7 @@ void shadow_finish_copy(Machine *machine, const CopyAccess *access)
     for (uint64_t index = first; index < first + (access->size >> view.cell_shift); index++) {
         shadow->in_flight[index].counts[access->kind != ACCESS_READ]--;
         remember_fully(machine, object, history, view, index,
-                       stamp_now(machine, access->site) | access->thread);
+                       stamp_now(machine, access->site) | access->thread, 0);
     }
     shadow->flight_count--;
 }

@@ -160,7 +160,10 @@ class Oracle:
         for thread in step.threads:
             self.batches[thread] += 1
         self.flights = [
-            (access, self.batches[access.thread] if batch is None and access.thread in step.threads else batch)
+            (
+                access,
+                self.batches[access.thread] if batch is None and access.thread in step.threads else batch,
+            )
             for access, batch in self.flights
         ]
 
@@ -217,7 +220,9 @@ def statement(step, serial, is_cuda):
     qualifier = "" if is_cuda else {"s": "local ", "g": "global "}[space]
     byte = f"(({qualifier}char *)&{cell})[{step.number}]"
     order = "memory_order_" + ["relaxed", "acquire", "release", "acq_rel"][step.order]
-    flags = " | ".join({"s": "CLK_LOCAL_MEM_FENCE", "g": "CLK_GLOBAL_MEM_FENCE"}[name] for name in step.spaces)
+    flags = " | ".join(
+        {"s": "CLK_LOCAL_MEM_FENCE", "g": "CLK_GLOBAL_MEM_FENCE"}[name] for name in step.spaces
+    )
     scope = "cuda::thread_scope_" + ["thread", "block", "device"][step.scope]
     atomic = f"cuda::atomic_ref<int, {scope}> flag({cell}); x = flag"
     common = {
