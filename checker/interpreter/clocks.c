@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { DIGIT_BITS = 3, FANOUT = 1 << DIGIT_BITS, MEMO_SIZE = 1 << 12, MOST_DEFERRED = 256 };
+enum { DIGIT_BITS = 3, FANOUT = 1 << DIGIT_BITS, MEMO_SET_BITS = 8, MEMO_WAYS = 4, MOST_DEFERRED = 256 };
 
 struct Clock {
     uint32_t holders;
@@ -35,7 +35,8 @@ struct ClockPool {
     unsigned height;
     uint64_t serials;
     Clock *spare; /* linked by the first child */
-    JoinMemo memos[MEMO_SIZE];
+    /* Each level has a cache of its own, so that one long join does not put out those of large subtrees. */
+    JoinMemo (*memos)[MEMO_WAYS]; /* by level and set; the most recently used comes first */
 };
 
 ClockPool *clock_pool_create(Context *context, uint64_t last_block)
@@ -44,6 +45,7 @@ ClockPool *clock_pool_create(Context *context, uint64_t last_block)
     pool->context = context;
     for (pool->height = CLOCK_BLOCK; last_block; last_block >>= DIGIT_BITS)
         pool->height++;
+    pool->memos = context_allocate(context, (pool->height + 1) << MEMO_SET_BITS, sizeof *pool->memos);
     return pool;
 }
 
@@ -181,13 +183,20 @@ static Clock *joined(ClockPool *pool, Clock *left, Clock *right)
     if (!left || !right || left == right)
         return hold(left ? left : right);
     Clock *older = left->serial < right->serial ? left : right, *newer = older == left ? right : left;
-    JoinMemo *memo = &pool->memos[(older->serial * 2654435761U + newer->serial) % MEMO_SIZE];
-    if (memo->older == older->serial && memo->newer == newer->serial)
-        return hold(memo->result);
-    Clock *result = joined_anew(pool, older, newer);
-    drop(pool, memo->result);
-    *memo = (JoinMemo){older->serial, newer->serial, hold(result)};
-    return result;
+    const uint64_t golden = 0x9e3779b97f4a7c15, hash = (older->serial * golden ^ newer->serial) * golden;
+    JoinMemo *set = pool->memos[(uint64_t)older->level << MEMO_SET_BITS | hash >> (64 - MEMO_SET_BITS)];
+    unsigned way = 0;
+    while (way < MEMO_WAYS && (set[way].older != older->serial || set[way].newer != newer->serial))
+        way++;
+    if (way == MEMO_WAYS) {
+        drop(pool, set[--way].result);
+        set[way] = (JoinMemo){older->serial, newer->serial, joined_anew(pool, older, newer)};
+    }
+    const JoinMemo memo = set[way];
+    for (; way > 0; way--)
+        set[way] = set[way - 1];
+    set[0] = memo;
+    return hold(memo.result);
 }
 
 void clock_join(ClockPool *pool, Clock **clock, Clock *other)

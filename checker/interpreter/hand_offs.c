@@ -317,12 +317,10 @@ static bool write_flag(Machine *machine, Flag *flag, const Expression *call, Mem
     return has_released;
 }
 
-void hand_offs_pass_atomic(Machine *machine, const Batch *batch, uint32_t thread, bool has_written)
+static void use_flag(Machine *machine, const Batch *batch, uint32_t thread, bool has_written)
 {
     HandOffs *hand_offs = machine->ordering->hand_offs;
     const Expression *call = batch->access->expression;
-    if (call->memory.scope == MEMORY_SCOPE_THREAD || batch->object->space == SPACE_PRIVATE)
-        return;
     const MemoryScope widest = widest_scope(domain_of(batch->object), call->memory.scope);
     Flag *flag = find_flag(machine, batch, thread), fresh = {0};
     if (flag)
@@ -339,6 +337,17 @@ void hand_offs_pass_atomic(Machine *machine, const Batch *batch, uint32_t thread
     }
     if (flag)
         flag->last_atomic = machine->ordering->last_atomic | thread;
+}
+
+void hand_offs_pass_atomic(Machine *machine, const Batch *batch, Value found, Value expected)
+{
+    const Expression *call = batch->access->expression;
+    if (call->memory.scope == MEMORY_SCOPE_THREAD || batch->object->space == SPACE_PRIVATE)
+        return;
+    FOR_THREADS (thread, batch->threads)
+        use_flag(machine, batch, thread,
+                 call->builtin == BUILTIN_ATOMIC_CAS ? value_at(found, thread) == value_at(expected, thread)
+                                                     : call->builtin != BUILTIN_ATOMIC_LOAD);
 }
 
 /* ---- Questions ---- */

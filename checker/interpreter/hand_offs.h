@@ -10,9 +10,9 @@ void hand_offs_start_block(Machine *machine);
 void hand_offs_pass_barrier(Machine *machine, Domain domain);
 void hand_offs_pass_warp_barrier(Machine *machine, Domain domain, Threads lanes);
 void hand_offs_pass_fence(Machine *machine, const Expression *call, Threads threads);
-/* One thread's part of an atomic, after the batch has been checked. A failed compare-and-swap has not
- * written. */
-void hand_offs_pass_atomic(Machine *machine, const Batch *batch, uint32_t thread, bool has_written);
+/* For a batch that has been checked and carried out. A compare-and-swap has written only where `found` equals
+ * `expected`. */
+void hand_offs_pass_atomic(Machine *machine, const Batch *batch, Value found, Value expected);
 
 /* Whether the access has been handed to `thread`, which may be WHOLE_GROUP. */
 bool hand_offs_have_acquired(const Machine *machine, Domain domain, AccessStamp stamp, uint32_t thread);

@@ -491,7 +491,6 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
 {
     const Type *type = access->type;
     Builtin builtin = access->expression->builtin;
-    const bool has_hand_offs = machine->ordering->hand_offs;
     Width width = width_of(type);
     Value result = {scratch_take_value(&machine->scratch, type), VARYING, false};
     value_clear(type, result, threads);
@@ -504,10 +503,6 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
             uint64_t position = batch_position(&batch, object->stride, thread);
             Word old = result.words[thread] =
                 word_wrap(word_read(object->bytes + position, type->size), width);
-            if (has_hand_offs)
-                hand_offs_pass_atomic(machine, &batch, thread,
-                                      builtin == BUILTIN_ATOMIC_CAS ? old == value_at(first, thread)
-                                                                    : builtin != BUILTIN_ATOMIC_LOAD);
             if (builtin == BUILTIN_ATOMIC_LOAD)
                 continue;
             word_write(object->bytes + position, type->size,
@@ -515,6 +510,8 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
             if (object->unwritten)
                 word_write(object->unwritten + position, type->size, 0);
         }
+        if (machine->ordering->hand_offs)
+            hand_offs_pass_atomic(machine, &batch, result, first);
     }
     return result;
 }

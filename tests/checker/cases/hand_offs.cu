@@ -190,3 +190,17 @@ __global__ void atomics_of_two_scopes_in_one_block(int *counts)
     atomicAdd_block(&counts[blockIdx.x], 1);
     atomicAdd(&counts[blockIdx.x], 1);
 }
+
+// The clocks of the two counters differ in every block, so this ends only if their joins are memoized.
+// run: --grid=100000 --block=1 parts=zeros:100000 counts=zeros:2
+__global__ void two_counters_in_a_large_grid(int *parts, unsigned *counts)
+{
+    parts[blockIdx.x] = 1;
+    __threadfence();
+    atomicAdd(&counts[0], 1);
+    __threadfence();
+    const bool is_last = atomicAdd(&counts[1], 1) == gridDim.x - 1;
+    __threadfence();
+    for (unsigned block = 1; is_last && block < gridDim.x; block++)
+        parts[0] += parts[block];
+}
