@@ -38,10 +38,8 @@ static Expression *build_ordered(PendingCall *call)
     int64_t scope = 0;
     if (!constant_value(call->operands[call->count - 1], &scope) || scope < 0 || scope > MEMORY_SCOPE_THREAD)
         return refuse_argument(call, call->count - 1, "a constant scope");
-    for (size_t index = 0; index + 1 < call->count; index++)
-        call->operands[index] = reusable(call, "value", call->operands[index]);
     call->count -= 2;
-    const Expression *order = call->operands[call->count];
+    const Expression *order = reusable(call, "order", call->operands[call->count]);
     Expression *result =
         call->result->kind == TYPE_VOID
             ? NULL

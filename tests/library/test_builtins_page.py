@@ -21,7 +21,7 @@ def test_every_listed_function_exists():
         ("OpenCL C", "opencl", "kernel"),
         ("CUDA", "cuda", "__global__"),
     ):
-        section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+        section = PAGE.split(f"\n## {heading}\n")[1].split("\n##")[0]
         names = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*\| (.*)", section, re.MULTILINE)))
         assert names
         for first in range(0, len(names), 40):

@@ -181,3 +181,45 @@ def test_a_source_keeps_its_own_names():
     kcc("check", "-x", "cuda", "-", stdin="enum Backend { cpu, cuda };" + kernel("out[i] = cuda;"))
     own = "namespace cuda { struct pipeline { int atomic; }; }"
     kcc("check", "-x", "cuda", "-", stdin=own + kernel("out[i] = cuda::pipeline{1}.atomic;"))
+
+
+HAND_OFF = """if (i == 0 && blockIdx.x == 0) {{ out[1] = 5; Ref<int>(*out).store(1, cuda::memory_order_{}); }}
+    if (i == 0 && blockIdx.x == 1) {{ Ref<int>(*out).wait(0, cuda::memory_order_acquire); out[2] = out[1]; }}"""
+SCOPED = "cuda::atomic_ref<int, cuda::thread_scope_{}>(*out)++;"
+GROUP_COPY = """__shared__ int tile[40];
+    auto pipe = cuda::make_pipeline();
+    cuda::memcpy_async(cg::this_thread_block(), tile, in, 160, pipe);
+    pipe.producer_commit();
+    pipe.consumer_wait();
+    {} atomicAdd(out, tile[i]);"""
+TWO_BATCHES = """__shared__ int tile[2][40];
+    auto pipe = cuda::make_pipeline();
+    for (int stage = 0; stage < 2; stage++) {{
+        cuda::memcpy_async(&tile[stage][i], in + i, 4, pipe);
+        pipe.producer_commit();
+    }}
+    pipe.consumer_wait();
+    atomicAdd(out, tile[{}][i]);
+    pipe.consumer_wait();"""
+TILE_SYNC = """__shared__ int tile[40];
+    tile[i] = i;
+    cg::tiled_partition<{}>(cg::this_thread_block()).sync();
+    atomicAdd(out, tile[i ^ 4]);"""
+
+
+@pytest.mark.parametrize(
+    ("body", "right", "wrong"),
+    [
+        (HAND_OFF, "release", "relaxed"),
+        (SCOPED, "device", "block"),
+        (GROUP_COPY, "__syncthreads();", ""),
+        (TWO_BATCHES, 0, 1),
+        (TILE_SYNC, 8, 4),
+    ],
+    ids=["order", "scope", "share", "batch", "tile"],
+)
+def test_the_sanitizer_tells_twins_apart(body, right, wrong):
+    command = ["run", "--sanitize", "-x", "cuda", "-", "--grid=2", "--block=40", "in=iota:40", "out=zeros:3"]
+    assert kcc(*command, stdin=PRELUDE + kernel(body.format(right))).stderr == ""
+    errors = kcc(*command, stdin=PRELUDE + kernel(body.format(wrong)), status=1).stderr
+    assert re.match(r"<stdin>:\d+:\d+: error: .*\[race\]", errors)

@@ -51,7 +51,8 @@ def test_program_is_right(program, tmp_path):
     "program", [path for path in PROGRAMS if path.stem != "mathematics"], ids=lambda path: path.stem
 )
 def test_headers_are_plain_cplusplus(program, tmp_path):
-    standard = [name for name in HEADERS if "\nnamespace std" in (ROOT / name).read_text()]
+    texts = {name: (ROOT / name).read_text() for name in HEADERS}
+    standard = [name for name, text in texts.items() if "\nnamespace std" in text and "__kcc_" not in text]
     prelude = (
         BUILT_IN
         + "namespace std { template <class> struct reverse_iterator; }\n"

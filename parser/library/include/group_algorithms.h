@@ -42,11 +42,33 @@ __device__ T exclusive_scan(const Group &group, T value, Operation operation = O
     return group.thread_rank() == 0 ? T() : before;
 }
 
+/* Since sm_80 these reductions are one instruction, which leaves out the lanes that are missing. */
+template <class T, class Operation>
+constexpr bool __is_native = std::is_integral_v<T> && sizeof(T) == 4 &&
+                             (std::is_same_v<Operation, plus<T>> || std::is_same_v<Operation, less<T>> ||
+                              std::is_same_v<Operation, greater<T>>);
+
+template <class T> __device__ T __reduce(unsigned lanes, T value, plus<T>)
+{
+    return __reduce_add_sync(lanes, value);
+}
+template <class T> __device__ T __reduce(unsigned lanes, T value, less<T>)
+{
+    return __reduce_min_sync(lanes, value);
+}
+template <class T> __device__ T __reduce(unsigned lanes, T value, greater<T>)
+{
+    return __reduce_max_sync(lanes, value);
+}
+
 template <unsigned Size, class Parent, class T, class Operation>
 __device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
-    for (int distance = Size / 2; distance > 0; distance /= 2)
-        value = operation(value, tile.shfl_xor(value, distance));
+    if constexpr (__is_native<T, Operation>)
+        value = __reduce(tile.__mask(), value, operation);
+    else
+        for (int distance = Size / 2; distance > 0; distance /= 2)
+            value = operation(value, tile.shfl_xor(value, distance));
     return value;
 }
 
@@ -92,7 +114,9 @@ template <class Group> __device__ void wait(const Group &group) { return wait_pr
 template <class T, class Operation>
 __device__ T reduce(const coalesced_group &group, T value, Operation operation)
 {
-    if (group.size() < 32)
+    if constexpr (__is_native<T, Operation>)
+        value = __reduce(group.__mask(), value, operation);
+    else if (group.size() < 32)
         value = group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
     else
         for (int distance = 16; distance > 0; distance /= 2)

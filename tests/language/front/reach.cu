@@ -41,7 +41,7 @@ __global__ void refused(int *out)
     int *heap = new int; // error: 'new' is not supported
     child<<<1, 1>>>(); // error: launching a kernel from a kernel
     cg::this_grid().sync(); // error: the whole grid is not supported
-    cg::coalesced_threads(); // error: not supported
+    cg::this_cluster(); // error: not supported
     __shared__ int filled[2] = {0}; // error: cannot have an initializer
     float &wrong = out[0]; // error: cannot bind
     auto [x, y, z] = make_int2(1, 2); // error: does not have 3 plain parts
