@@ -338,6 +338,8 @@ static LookupResult find_qualified(const NameSearch *search, const Path *path)
     if (is_library && (!own || own->kind == SYMBOL_NAMESPACE)) {
         LookupResult found = own ? search_owner(search, own) : (LookupResult){0};
         Symbol *standard = map_get(&sema->file_scope->names, intern(sema, "std"));
+        if (!found.symbol && standard && search->name == standard->name)
+            return (LookupResult){.symbol = standard};
         return found.symbol || !standard ? found : search_owner(search, standard);
     }
     Symbol *owner = find_owner(sema, path->qualifier);
