@@ -16,8 +16,7 @@ static const struct {
     {&cuda_functions, IN_CUDA, false},     {&cuda_mathematics, IN_CUDA, true},
     {&c_functions, IN_K | IN_CUDA, false}, {&c_mathematics, IN_K | IN_CUDA, true},
     {&shared_mathematics, IN_ALL, true},   {&compiler_functions, IN_ALL, false},
-    {&opencl_ordering, IN_OPENCL, false},
-    {&cuda_memory_functions, IN_CUDA, false},
+    {&opencl_ordering, IN_OPENCL, false},  {&cuda_memory_functions, IN_CUDA, false},
 };
 
 static const struct {

@@ -4,6 +4,9 @@
  * from the warp's first thread, whose own index goes into the base. Where warps straddle rows, threadIdx.x is
  * no such sum. The first stride then counts lanes, and threadIdx.x is the thread's number less the rows
  * before it, so that those terms cancel when a kernel computes the number.
+ *
+ * Likewise a flat block of several warps lends its third axis to the warp's number, so that `threadIdx.x /
+ * 32` and `threadIdx.x % 32` both keep their strides.
  */
 #include "passes/uniformity/walk.h"
 
@@ -17,6 +20,23 @@ static uint32_t coordinate_key(Coordinate coordinate, unsigned axis)
 static bool follows_warps(const KernelWalk *walk)
 {
     return walk->uniformity->convergence->group != AMONG_BLOCK;
+}
+
+static uint32_t shape_volume(ThreadExtents shape)
+{
+    return (uint32_t)shape.extents[0] * shape.extents[1] * shape.extents[2];
+}
+
+static bool warps_straddle_rows(const KernelWalk *walk)
+{
+    return follows_warps(walk) && walk->kernel->block[0] && shape_volume(walk->state.shape) > WARP_SIZE;
+}
+
+/* Only a power of two stays a divisor when a value wraps. Other sizes need `block_multiples` for that. */
+static bool rows_are_split(const KernelWalk *walk)
+{
+    const uint32_t *block = walk->kernel->block;
+    return !follows_warps(walk) && block[0] > WARP_SIZE && (block[0] & (block[0] - 1)) == 0 && block[2] == 1;
 }
 
 /* Narrows a coordinate's fact by what conditions have shown about it. */
@@ -45,7 +65,9 @@ static Fact block_size(const KernelWalk *walk, unsigned axis)
         size = fact_constant(kernel->block[axis]);
     else if (walk->uniformity->convergence->group == AMONG_USUAL_WARP && axis == 0)
         fact_set_congruence(&size, WARP_SIZE, 0);
-    size.block_multiples = size.above_thread = 1U << axis;
+    size.above_thread = 1U << axis;
+    /* `block_multiples` takes the strides to run along the block's own axes. */
+    size.block_multiples = warps_straddle_rows(walk) || rows_are_split(walk) ? 0 : 1U << axis;
     return with_knowledge(walk, named(size, SYMBOL_BLOCK_SIZE, axis), COORDINATE_BLOCK_SIZE, axis);
 }
 
@@ -61,16 +83,6 @@ static Fact block_index(const KernelWalk *walk, unsigned axis)
     return with_knowledge(walk, named(index, SYMBOL_BLOCK, axis), COORDINATE_BLOCK, axis);
 }
 
-static uint32_t shape_volume(ThreadExtents shape)
-{
-    return (uint32_t)shape.extents[0] * shape.extents[1] * shape.extents[2];
-}
-
-static bool warps_straddle_rows(const KernelWalk *walk)
-{
-    return follows_warps(walk) && walk->kernel->block[0] && shape_volume(walk->state.shape) > WARP_SIZE;
-}
-
 static Fact thread_index(const KernelWalk *walk, unsigned axis)
 {
     Wide size = block_size(walk, axis).range.high, extent = walk->state.shape.extents[axis];
@@ -82,6 +94,10 @@ static Fact thread_index(const KernelWalk *walk, unsigned axis)
         index.strides[1] = -size;
         index.strides[2] = -size * walk->kernel->block[1];
         fact_set_congruence(&index, WARP_SIZE, 0);
+        index.block_multiples = 0;
+    } else if (axis == 0 && rows_are_split(walk)) {
+        index.strides[2] = WARP_SIZE;
+        fact_set_congruence(&index, 0, 0);
         index.block_multiples = 0;
     }
     return with_knowledge(walk, named(index, SYMBOL_THREAD, axis), COORDINATE_THREAD, axis);
@@ -99,7 +115,7 @@ static Fact lane_index(const KernelWalk *walk)
     Fact lane = fact_between(0, WARP_SIZE - 1);
     const uint16_t *extents = walk->state.shape.extents;
     bool rows_are_warps = fact_factor(block_size(walk, 0)) % WARP_SIZE == 0;
-    if (warps_straddle_rows(walk)) {
+    if (warps_straddle_rows(walk) || rows_are_split(walk)) {
         lane.strides[0] = 1;
         fact_set_congruence(&lane, 0, 0);
     } else if ((extents[0] <= WARP_SIZE && extents[1] == 1 && extents[2] == 1) ||
@@ -161,9 +177,12 @@ static ThreadExtents warp_shape(const uint32_t block[3])
 
 static void update_shape(KernelWalk *walk)
 {
-    if (follows_warps(walk) &&
-        (walk->kernel->block[0] || walk->uniformity->convergence->group == AMONG_USUAL_WARP))
-        walk->state.shape = warp_shape(walk->kernel->block);
+    const uint32_t *block = walk->kernel->block;
+    if (follows_warps(walk) && (block[0] || walk->uniformity->convergence->group == AMONG_USUAL_WARP))
+        walk->state.shape = warp_shape(block);
+    else if (rows_are_split(walk))
+        walk->state.shape =
+            (ThreadExtents){{WARP_SIZE, (uint16_t)block[1], (uint16_t)(block[0] / WARP_SIZE)}};
     else
         for (unsigned axis = 0; axis < 3; axis++)
             walk->state.shape.extents[axis] = (uint16_t)block_size(walk, axis).range.high;

@@ -22,7 +22,11 @@ def test_a_guard_on_the_number_of_the_warp_is_accepted(block):
 
 @pytest.mark.parametrize(
     ("block", "guard"),
-    [*((block, "number < 48") for block in BLOCKS), ("48,2", "threadIdx.x < 32"), ("20,5", "threadIdx.y < 2")],
+    [
+        *((block, "number < 48") for block in BLOCKS),
+        ("48,2", "threadIdx.x < 32"),
+        ("20,5", "threadIdx.y < 2"),
+    ],
 )
 def test_a_guard_that_splits_a_warp_is_refused_with_a_word_on_masks(block, guard):
     result = kcc("check", "-x", "cuda", "-", f"--block={block}", stdin=GUARDED % guard, status=1)

@@ -1,10 +1,11 @@
 """Holds the divergence check and the repair against the interpreter, on generated kernels.
 
-    python3 tests/soundness/soundness.py FIRST_SEED COUNT [BACKEND...]
+    python3 tests/soundness/soundness.py [--cuda] FIRST_SEED COUNT [BACKEND...]
 
 A kernel that the check accepts must run clean under the sanitizer, and so must a rejected one once repaired.
 The repair must not change what any thread does. Each BACKEND (cpu, opencl, cuda) must agree with the
-interpreter. With a COUNT of 0, the kernel of FIRST_SEED is printed.
+interpreter. With a COUNT of 0, the kernel of FIRST_SEED is printed. The kernels are in .k, or with --cuda in
+CUDA, where they have masks, exits, short warps and volatile flags.
 """
 
 import collections
@@ -18,15 +19,16 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+import cuda_kernels
 from barrier_kernels import GRID, generate
 from harness import BACKENDS, joined, kcc
 
 
-def launch(kernel, folder, *options):
+def launch(kernel, folder, *options, name="subject.k"):
     """Returns the results, and whether the check found a divergence."""
     result = kcc(
         "run",
-        folder / "subject.k",
+        folder / name,
         f"--grid={GRID}",
         f"--block={joined(kernel.block)}",
         "data=random:16",
@@ -38,15 +40,12 @@ def launch(kernel, folder, *options):
     return np.load(folder / "out.npy").tolist(), "[barrier-divergence]" in result.stderr
 
 
-def without_rejected_probes(kernel, knows_block):
-    options = [f"--block={joined(kernel.block)}"] if knows_block or kernel.uses_warps else []
-    report = kcc("check", "-", "--diagnostics=json", *options, stdin=kernel.source, status=None).stderr
+def without_rejected_lines(source, *options):
+    report = kcc("check", "-", "--diagnostics=json", *options, stdin=source, status=None).stderr
     rejected = {
         item["line"] for item in json.loads(report)["diagnostics"] if item["name"] == "barrier-divergence"
     }
-    return "\n".join(
-        "" if number in rejected else line for number, line in enumerate(kernel.source.split("\n"), 1)
-    )
+    return "\n".join("" if number in rejected else line for number, line in enumerate(source.split("\n"), 1))
 
 
 def judge(seed, backends=()):
@@ -55,7 +54,8 @@ def judge(seed, backends=()):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if kernel.is_probing:
-            (folder / "subject.k").write_text(without_rejected_probes(kernel, seed % 3 > 0))
+            options = [f"--block={joined(kernel.block)}"] if seed % 3 > 0 or kernel.uses_warps else []
+            (folder / "subject.k").write_text(without_rejected_lines(kernel.source, *options))
             launch(kernel, folder, "--sanitize")
         else:
             (folder / "subject.k").write_text(kernel.source)
@@ -78,15 +78,38 @@ def judge(seed, backends=()):
     return "repaired" if was_repaired else "accepted"
 
 
-def main(first, count, *backends):
+def judge_cuda(seed, backends=()):
+    """The same for a CUDA kernel. What is left of it once the rejected lines are out must run clean too."""
+    kernel = cuda_kernels.generate(seed)
+    accepted, longer = kernel.source, None
+    while accepted != longer:
+        longer = accepted
+        accepted = without_rejected_lines(longer, "-x", "cuda", f"--block={joined(kernel.block)}")
+    runs = [(accepted, [])]
+    if not kernel.uses_flags:  # a repair does not cure a race on a flag
+        runs.append((kernel.source, ["-frepair-barriers", "-DREPAIRED"]))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for source, options in runs:
+            (folder / "subject.cu").write_text(source)
+            results = launch(kernel, folder, "--sanitize", *options, name="subject.cu")[0]
+            for backend in backends:
+                theirs = launch(kernel, folder, *options, *BACKENDS[backend][1], name="subject.cu")[0]
+                assert theirs == results, f"{backend} differs"
+    return "accepted" if accepted == kernel.source else "repaired"
+
+
+def main(*arguments):
+    is_cuda = arguments[0] == "--cuda"
+    first, count, *backends = arguments[is_cuda:]
     if int(count) == 0:
-        kernel = generate(int(first))
+        kernel = (cuda_kernels.generate if is_cuda else generate)(int(first))
         print(f"// --block={joined(kernel.block)} m={kernel.multiple}{kernel.source}")
         return 0
     outcomes = collections.Counter()
     for seed in range(int(first), int(first) + int(count)):
         try:
-            outcomes[judge(seed, backends)] += 1
+            outcomes[(judge_cuda if is_cuda else judge)(seed, backends)] += 1
         except AssertionError as failure:
             outcomes["failed"] += 1
             lines = str(failure).splitlines()
