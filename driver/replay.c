@@ -173,7 +173,10 @@ static AssignmentList trial_assignments(Context *context, const Trial *trial)
 
 static DiagnosticKind fault_of(const Witness *witness)
 {
-    return witness->property == PROPERTY_RACES ? DIAGNOSTIC_RACE : DIAGNOSTIC_OUT_OF_BOUNDS;
+    static const DiagnosticKind faults[PROPERTY_COUNT] = {[PROPERTY_RACES] = DIAGNOSTIC_RACE,
+                                                          [PROPERTY_BOUNDS] = DIAGNOSTIC_OUT_OF_BOUNDS,
+                                                          [PROPERTY_MASKS] = DIAGNOSTIC_BARRIER_DIVERGENCE};
+    return faults[witness->property];
 }
 
 /* The kernel's assumptions can force a large grid, but its first blocks are enough to show a fault. */
@@ -223,13 +226,13 @@ static bool is_at_witness(const Trial *trial, const Diagnostic *finding)
 static const Diagnostic *best_finding(const Trial *trial)
 {
     const Diagnostics *findings = context_diagnostics(trial->context);
-    bool is_race = trial->witness->property == PROPERTY_RACES;
+    bool is_overrun = trial->witness->property == PROPERTY_BOUNDS;
     const Diagnostic *best = NULL;
     if (diagnostics_hold(trial->context, DIAGNOSTIC_BROKEN_ASSUMPTION))
         return NULL;
     for (size_t i = 0; i < findings->list.count; i++) {
         const Diagnostic *finding = findings->list.items[i];
-        if (finding->kind != fault_of(trial->witness) || (!is_race && !is_at_witness(trial, finding)))
+        if (finding->kind != fault_of(trial->witness) || (is_overrun && !is_at_witness(trial, finding)))
             continue;
         if (!best || finding->level > best->level ||
             (finding->level == best->level && !is_at_witness(trial, best) && is_at_witness(trial, finding)))

@@ -94,19 +94,26 @@ static void print_verdict(const KernelVerification *verification, Text *output)
     static const char *const phrases[PROPERTY_COUNT][COUNT_OF(outcome_names)] = {
         [PROPERTY_RACES] = {"no races", "perhaps a race", "a race"},
         [PROPERTY_BOUNDS] = {"no overruns", "perhaps an overrun", "an overrun"},
+        [PROPERTY_MASKS] = {"no wrong masks", "perhaps a wrong mask", "a wrong mask"},
     };
     Context *context = verification->replayer.module->context;
     const Function *kernel = verification->replayer.kernel;
     const Verdict *verdict = &verification->verdict;
     text_format(context, output, "%s: %s: %s: ", verification->replayer.module->path, kernel->name,
                 outcome_names[verdict_outcome(verdict)]);
-    if (!kernel->footprint.slots.count) {
+    const bool has_masks = reachable_builtin(context, kernel, warp_has_mask);
+    if (!kernel->footprint.slots.count && !has_masks) {
         text_append(context, output, "it uses no shared memory\n");
         return;
     }
-    text_format(context, output, "%s and %s in shared memory",
+    if (kernel->footprint.slots.count)
+        text_format(context, output, "%s and %s in shared memory",
                 phrases[PROPERTY_RACES][verdict->outcomes[PROPERTY_RACES]],
                 phrases[PROPERTY_BOUNDS][verdict->outcomes[PROPERTY_BOUNDS]]);
+    else
+        text_append(context, output, "it uses no shared memory");
+    if (has_masks)
+        text_format(context, output, ", and %s%s", kernel->footprint.slots.count ? "" : "has ", phrases[PROPERTY_MASKS][verdict->outcomes[PROPERTY_MASKS]]);
     if (kernel->block[0])
         text_format(context, output, ", with --block=%s", dimensions_text(context, kernel->block));
     else if (verdict_outcome(verdict) == OUTCOME_PROVED)
@@ -152,9 +159,9 @@ static json_t *verdict_json(const KernelVerification *verification)
         if (verdict->outcomes[property] == OUTCOME_REFUTED)
             json_array_append_new(witnesses, witness_json(replayer, &replayer->refutations[property]));
     return json_pack(
-        "{so ss ss ss so sO sO}", "name", json_from_text(context, replayer->kernel->name), "verdict",
+        "{so ss ss ss ss so sO sO}", "name", json_from_text(context, replayer->kernel->name), "verdict",
         outcome_names[verdict_outcome(verdict)], "races", outcome_names[verdict->outcomes[PROPERTY_RACES]],
-        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "block",
+        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "masks", outcome_names[verdict->outcomes[PROPERTY_MASKS]], "block",
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 

@@ -24,9 +24,11 @@ typedef struct {
     Executor executor;
     CoverageFinder finder;
     Map symbols, conditions; /* These cache the results of relevance.c. */
+    Map unreliable_shuffles;
+    Map possible; /* The formulas that a quick query has failed to rule out. */
 
     Outcome outcomes[PROPERTY_COUNT];
-    bool has_timed_out[PROPERTY_COUNT], has_checked_races;
+    bool has_timed_out[PROPERTY_COUNT], is_checked[PROPERTY_COUNT];
     LIST_OF(Doubt) doubts;
     StringList assumptions;
     /* a SymbolicObject that the host sizes -> a constant Term, if a fixed count is enough */
@@ -34,30 +36,84 @@ typedef struct {
     uint32_t refuted_block[3];
 } Attempt;
 
-/* An access by a second thread that may race with a given one, and the condition under which it does. */
+/* An access that may race with a given one, and the condition under which it does. Its loop counters are
+ * those of a second thread. */
 typedef struct {
     const SharedAccess *access;
     Term *formula;
 } RacePartner;
 
 /* A way in which a property might be broken. `formula` is the condition that `first` overruns its array,
- * or that it races with one of `partners`. */
+ * or that it races with one of `partners`. For a fault that is not one of an access, `first` has only a span. */
 typedef struct {
     Property property;
     const SharedAccess *first;
     LIST_OF(RacePartner) partners;
     Term *formula;
+    const char *question; /* What a doubt says is unknown, if the fault is not one of an access; else NULL. */
 } PossibleFault;
+
+/* A way in which a second thread may miss a call that the first makes. */
+typedef struct {
+    const PathCondition *branch; /* The condition that fails for it; */
+    const LoopRun *loop;         /* or else the loop that it left in an earlier iteration. */
+    Term *formula;
+} Absence;
+typedef LIST_OF(Absence) AbsenceList;
 
 /* ---- relevance.c ---- */
 
 /* The condition under which the access happens, without the facts that are irrelevant to it. */
 Term *access_condition(Attempt *attempt, const SharedAccess *access);
 
+/* ---- absence.c ---- */
+
+/* Whether a quick query fails to rule the formula out. */
+bool attempt_allows(Attempt *attempt, Term *formula);
+/* Whether a second thread is in the first one's warp, and in its mask. */
+Term *second_is_named(const Executor *executor, Term *mask);
+/* Whether both threads are in the same iteration of this loop, and of those around it. */
+Term *in_same_iteration(TermTable *terms, const LoopRun *loop);
+/* All the ways in which a second thread that satisfies `is_expected` may miss the operation. */
+AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation, Term *is_expected);
+/* For each access, the condition that its thread may then exit while others pass a warp barrier that names it. */
+typedef struct {
+    LIST_OF(const WarpOperation *) barriers;
+    AbsenceList absences;
+} EarlyExits;
+EarlyExits find_early_exits(Attempt *attempt);
+Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *moment);
+
+/* ---- masks.c ---- */
+
+/* Whether the operation has a mask that the compiler's divergence check leaves to others. */
+bool mask_is_unchecked(const Expression *call);
+/* Adds to the unreliable shuffles. Returns whether it did, in which case the kernel must be executed again. */
+bool find_unreliable_shuffles(Attempt *attempt);
+void check_masks(Attempt *attempt);
+
+/* ---- copy_races.c ---- */
+
+/* An access for each crossing at which that of a thread's copy may still be in flight. */
+AccessList find_lingering_accesses(Attempt *attempt);
+/* Checks all that check_races() does not: each copy against the accesses of the thread that started it, the
+ * copies of a group against every thread's, and that each copy is waited for. */
+void check_copies(Attempt *attempt, const AccessList *lingering);
+
+/* ---- assumptions.c ---- */
+
+/* Notes the assumptions that follow from what the kernel does, whatever the checks will need. */
+void note_assumptions(Executor *executor);
+void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT], StringList *sentences);
+
 /* ---- bounds.c, races.c ---- */
 
 void check_bounds(Attempt *attempt);
 void check_races(Attempt *attempt);
+/* Whether the accesses have a byte in common, when they are made at these offsets. */
+Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second, Term *right);
+/* The condition that the access happens, and is no overrun. */
+Term *access_is_made(Attempt *attempt, const SharedAccess *access);
 /* Adds an assumption for each array that the host sizes, saying how many elements it needs. */
 void state_needed_counts(Attempt *attempt);
 

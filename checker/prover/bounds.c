@@ -57,7 +57,7 @@ static Term *outgrows_any_count(const Executor *executor, const SharedAccess *ac
 {
     TermTable *terms = executor->terms;
     if (access->offset->newest >= executor->first_run_serial ||
-        path_condition(executor, access->path)->newest >= executor->first_run_serial)
+        path_condition(executor, access->at.path)->newest >= executor->first_run_serial)
         return terms->no;
     return term_and(terms, term_not(terms, term_with(terms, TERM_LESS, access->offset, LARGEST_SHARED_BYTES)),
                     arguments_are_below(executor, TINY_ARGUMENT, true));
@@ -86,8 +86,8 @@ void check_bounds(Attempt *attempt)
 {
     const Executor *executor = &attempt->executor;
     TermTable *terms = executor->terms;
-    for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
-        const SharedAccess *access = &executor->accesses.items[i];
+    for (size_t i = 0; i < executor->trace.accesses.count && attempt_is_open(attempt, PROPERTY_BOUNDS); i++) {
+        const SharedAccess *access = &executor->trace.accesses.items[i];
         Term *fault = terms->yes;
         if (access->object) {
             fault = term_or(terms, is_outside(executor, access), term_not(terms, access->subscripts_fit));
@@ -108,8 +108,8 @@ void check_bounds(Attempt *attempt)
 static int64_t reach_of(Attempt *attempt, const SymbolicObject *array)
 {
     int64_t reach = 0;
-    for (size_t i = 0; i < attempt->executor.accesses.count && reach < LARGEST_SHARED_BYTES; i++) {
-        const SharedAccess *access = &attempt->executor.accesses.items[i];
+    for (size_t i = 0; i < attempt->executor.trace.accesses.count && reach < LARGEST_SHARED_BYTES; i++) {
+        const SharedAccess *access = &attempt->executor.trace.accesses.items[i];
         int64_t highest = access->offset->range.high;
         if (access->object != array || highest <= reach - (int64_t)access->size)
             continue;
@@ -131,8 +131,8 @@ static bool count_is_enough(Attempt *attempt, const SymbolicObject *array, Term 
     Term *bytes =
         term_with(terms, TERM_MULTIPLY, term_resize(terms, count, 64, false), (int64_t)element_size(array));
     Term *overruns = terms->no;
-    for (size_t i = 0; i < executor->accesses.count; i++) {
-        const SharedAccess *access = &executor->accesses.items[i];
+    for (size_t i = 0; i < executor->trace.accesses.count; i++) {
+        const SharedAccess *access = &executor->trace.accesses.items[i];
         if (access->object != array)
             continue;
         Term *is_past = term_binary(terms, TERM_LESS, bytes,

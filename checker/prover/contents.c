@@ -122,17 +122,17 @@ void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *ac
 static bool may_be_concurrent(const SharedAccess *first, const SharedAccess *second)
 {
     return first->object == second->object &&
-           (first->interval == second->interval || !term_is_constant(first->interval) ||
-            !term_is_constant(second->interval));
+           (first->at.cells[CELL_INTERVAL] == second->at.cells[CELL_INTERVAL] || !term_is_constant(first->at.cells[CELL_INTERVAL]) ||
+            !term_is_constant(second->at.cells[CELL_INTERVAL]));
 }
 
 void contents_bound_tickets(Executor *executor)
 {
     TermTable *terms = executor->terms;
     LIST_OF(const SharedAccess *) atomics = {0};
-    for (size_t i = 0; i < executor->accesses.count; i++)
-        if (executor->accesses.items[i].kind == ACCESS_ATOMIC)
-            LIST_PUSH(executor->context, &atomics, &executor->accesses.items[i]);
+    for (size_t i = 0; i < executor->trace.accesses.count; i++)
+        if (executor->trace.accesses.items[i].kind == ACCESS_ATOMIC)
+            LIST_PUSH(executor->context, &atomics, &executor->trace.accesses.items[i]);
     for (size_t i = 0; i < atomics.count && atomics.count <= MOST_BOUNDED_ATOMICS; i++) {
         const SharedAccess *addition = atomics.items[i];
         Range counts = addition->counts;
@@ -148,6 +148,6 @@ void contents_bound_tickets(Executor *executor)
         Term *is_within = term_and(terms, term_in_range(terms, addition->ticket, counts),
                                    term_in_range(terms, sum, counts));
         LIST_PUSH(executor->context, &executor->facts,
-                  term_or(terms, term_not(terms, path_condition(executor, addition->path)), is_within));
+                  term_or(terms, term_not(terms, path_condition(executor, addition->at.path)), is_within));
     }
 }

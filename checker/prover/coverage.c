@@ -160,7 +160,7 @@ static const Coverage *find_coverage(CoverageFinder *finder, const SharedAccess 
         return NULL;
     try_term(&program, access->subscripts_fit, false);
     Term *condition = terms->yes;
-    const PathCondition *path = access->path;
+    const PathCondition *path = access->at.path;
     for (unsigned looked = 0; path && looked < MOST_CONDITIONS && program.count < MOST_STEPS / 2;
          path = path->parent, looked++) {
         if (try_term(&program, path->condition, false))

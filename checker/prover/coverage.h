@@ -41,4 +41,9 @@ static inline bool access_kinds_conflict(AccessKind left, AccessKind right)
     return left != right || left == ACCESS_WRITE;
 }
 
+static inline bool accesses_conflict(const SharedAccess *left, const SharedAccess *right)
+{
+    return access_kinds_conflict(left->kind, right->kind) && !(left->is_atomic && right->is_atomic);
+}
+
 #endif

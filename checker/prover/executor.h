@@ -75,9 +75,16 @@ typedef struct SymbolicObject {
     Term *start;
 } SymbolicObject;
 
-/* A cell holds one scalar of a live private variable. The first two are the executor's own: the number of the
- * current barrier interval, and the count of warp barriers passed. */
-enum { CELL_INTERVAL, CELL_WARP_BARRIERS, FIRST_VARIABLE_CELL };
+/* A cell holds one scalar of a live private variable. The first few are the executor's own. */
+enum {
+    CELL_INTERVAL,      /* the number of the last barrier passed, which names the barrier interval */
+    CELL_WARP_BARRIERS, /* how many warp barriers the thread has passed that name the lane `partner` */
+    CELL_BATCHES,       /* how many batches of asynchronous copies it has committed */
+    CELL_PENDING,       /* a bit for each batch that it has not waited for, the latest in bit 0 */
+    CELL_HAS_OPEN_COPY, /* whether it has started a copy since its last commit */
+    CELL_GROUP_COPIES,  /* how many copies its block has started as a group */
+    FIRST_VARIABLE_CELL
+};
 /* The interval of a summarised iteration up to its first barrier. Its accesses are not listed, because
  * another pass over the loop has listed them. */
 enum { INTERVAL_UNLISTED = 0 };
@@ -104,18 +111,55 @@ typedef struct LoopCounter {
     Term *value;
 } LoopCounter;
 
+/* A load from a buffer that the kernel has not yet written. */
+typedef struct {
+    const SymbolicObject *buffer;
+    const Type *type;
+    Term *value; /* An application of the buffer's unknown function to the offset. */
+} UnknownInput;
+
+/* A summarised loop, while it is run for one iteration whose number is a symbol. */
+typedef struct LoopRun {
+    const struct LoopRun *outer;
+    Term *number;    /* It is varying unless the iteration passes a barrier. */
+    Term *iteration; /* The executor's `iteration` inside it. */
+    uint32_t first_serial;
+    uint64_t first_store;
+    /* The path at the start of the iteration, and the one on which another follows, if `repeats`. */
+    const PathCondition *start, *back_edge;
+    bool repeats;
+    bool is_ragged; /* Threads may leave it in different iterations. */
+    /* Whether an iteration may start with a copy that is not yet committed, or with any in flight. */
+    bool carries_open_copies, carries_copies;
+} LoopRun;
+
+/* A point in the thread's execution. */
+typedef struct {
+    const PathCondition *path;
+    const LoopRun *loop; /* the innermost around it, or NULL */
+    uint64_t position;   /* It rises in the order of execution. */
+    Term *cells[FIRST_VARIABLE_CELL];
+} Moment;
+
+typedef struct {
+    Span span;
+    Moment end; /* Just before its COPY_END. */
+    bool is_by_group;
+    Term *batch;
+} AsynchronousCopy;
+
 typedef struct {
     AccessKind kind;
+    bool is_atomic; /* An atomic load is a read that is atomic. */
     const SymbolicObject *object; /* NULL if the pointer may be null, or its object was lost */
     Span span;
-    const PathCondition *path;
+    Moment at;
+    const AsynchronousCopy *copy; /* The copy that makes it, or NULL. */
     Term *offset;
     uint64_t size;
     /* The condition that each subscript is within its own dimension, and that the access stays inside its
      * view. */
     Term *subscripts_fit;
-    Term *interval; /* The number of the last barrier passed, which names the barrier interval. */
-    Term *warp_barriers;
     const LoopCounter *counters;
     /* For an atomic addition of integers, the old value that it returns (its *ticket*) and the amount that it
      * adds. */
@@ -124,13 +168,44 @@ typedef struct {
     bool is_counted;
     Range counts;
 } SharedAccess;
+typedef LIST_OF(SharedAccess) AccessList;
 
-/* A load from a buffer that the kernel has not yet written. */
 typedef struct {
-    const SymbolicObject *buffer;
-    const Type *type;
-    Term *value; /* An application of the buffer's unknown function to the offset. */
-} UnknownInput;
+    const Expression *call;
+    Moment at;
+    Term *mask;   /* It is full if the call has none. */
+    Term *ballot; /* The result of a ballot, or NULL. */
+    Term *source; /* The lane that a shuffle reads, if the executor has relied on its being there; or NULL. */
+} WarpOperation;
+
+/* A statement, or a masked call, that a lane which missed an earlier call may go on to. */
+typedef struct {
+    Moment at;
+    const WarpOperation *operation; /* NULL for a statement */
+} Sequel;
+
+/* What a run lists. Only the counts change when a part of the run is undone. */
+typedef struct {
+    AccessList accesses;
+    LIST_OF(UnknownInput) inputs;
+    LIST_OF(const WarpOperation *) operations, ballots;
+    LIST_OF(Sequel) sequels;
+    LIST_OF(const AsynchronousCopy *) copies;
+    AccessList copy_accesses;    /* Unlike `accesses`, it includes those in INTERVAL_UNLISTED. */
+    LIST_OF(Moment) crossings; /* Just after each barrier or warp barrier that a copy may be in flight across. */
+} Trace;
+
+/* What a proof may rest on, although the source does not state it. */
+typedef enum {
+    ASSUMED_WHOLE_WARPS,
+    ASSUMED_WHOLE_ROWS,
+    ASSUMED_RECONVERGENCE,
+    ASSUMED_STRONGEST_ORDER,
+    ASSUMED_NO_GLOBAL_RACE,
+    ASSUMED_NO_WRAPPED_TICKET,
+    ASSUMED_NO_OVERFLOW,
+    ASSUMPTION_COUNT
+} Assumption;
 
 typedef struct {
     unsigned unroll_limit; /* The most iterations of one loop that are unrolled. */
@@ -150,21 +225,29 @@ typedef struct {
 
     /* The launch. */
     Term *thread[3], *block_size[3], *block[3], *grid_size[3];
-    Term *thread_number, *thread_total;
+    Term *thread_number, *thread_total, *warp, *lane;
+    Term *partner; /* Any lane. A race check sets it to that of the other thread. */
     SymbolicValue *arguments;
     uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */
     /* The kernel has fences and atomics, through which global memory may change without a race. */
     bool has_handoffs;
+    bool has_copies;
+    /* The kernel orders accesses by more than barriers, and warp barriers of every lane, that fence shared
+     * memory. */
+    bool has_partial_order;
+    const Map *unreliable_shuffles; /* The calls that may read from a lane that takes no part. */
     TermList facts; /* Conditions that hold in every thread. */
 
     /* The results. */
-    LIST_OF(SharedAccess) accesses;
-    LIST_OF(UnknownInput) inputs;
+    Trace trace;
+    Moment exit; /* Its cells are NULL if no thread ends. */
     TermList iteration_numbers; /* The symbols for the iteration numbers of the summarised loops. */
     /* The same symbols as sets, split by whether the iteration passes a barrier. */
     Map barrier_iterations, barrier_free_iterations;
     bool has_summaries; /* A loop was summarised, so another strategy might do better. */
-    bool has_promises, has_varying_promises, assumes_no_overflow;
+    bool has_promises, has_varying_promises;
+    bool assumes[ASSUMPTION_COUNT];
+    Map global_contents; /* a function that stands for a buffer's contents -> its SymbolicObject */
     const char *failure; /* Why the execution was abandoned, or NULL. */
     Span failure_span;
 
@@ -182,6 +265,10 @@ typedef struct {
     uint64_t shared_access_count;
     Term *iteration; /* A term that identifies the current iteration of all the enclosing summarised loops. */
     const LoopCounter *counters;
+    const LoopRun *loop;
+    const Block *step; /* That of the innermost loop. */
+    uint64_t position;
+    AsynchronousCopy *copy, *last_copy; /* The one being started, if any, and the one before it. */
     unsigned summary_depth;
     bool is_speculating; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;
@@ -223,6 +310,12 @@ Term *symbolic_uniform(Executor *executor, unsigned width, Range range);
 /* Records the term for a summarised loop's iteration number. */
 void symbolic_note_iteration(Executor *executor, Term *iteration, bool has_barrier);
 void symbolic_assume(Executor *executor, Term *condition);
+Moment symbolic_now(Executor *executor);
+/* The same, narrowed to the threads that are not in INTERVAL_UNLISTED. Returns false if there are none. */
+bool symbolic_listed_now(Executor *executor, Moment *now);
+/* Whether `inner` is `outer` or lies inside it. NULL stands for the whole kernel. */
+bool loop_is_within(const LoopRun *inner, const LoopRun *outer);
+bool path_passes(const PathCondition *path, const PathCondition *ancestor);
 
 /* ---- symbolic_memory.c ---- */
 
@@ -250,11 +343,23 @@ SymbolicValue load_value(Executor *executor, SymbolicAddress address, const Type
                          Span span);
 void store_value(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
                  Span span);
-/* `increment` is NULL unless it is an addition of integers. */
-SymbolicValue store_atomically(Executor *executor, SymbolicAddress address, const Type *type, Term *increment,
-                               Span span);
+/* Makes the access of an atomic builtin. `increment` is NULL unless it is an addition of integers. */
+SymbolicValue access_atomically(Executor *executor, SymbolicAddress address, const Expression *atomic,
+                                Term *increment);
 /* Discards all that is known of the object's contents. */
 void object_forget(Executor *executor, SymbolicObject *object);
+
+/* ---- warps.c, copies.c ---- */
+
+SymbolicValue execute_warp_operation(Executor *executor, const Expression *call, const SymbolicValue *arguments);
+Term *mask_names(TermTable *terms, Term *mask, Term *lane);
+/* Lists the current point as a Sequel. */
+void note_sequel(Executor *executor, const WarpOperation *operation);
+SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments);
+/* Lists the current point as a crossing, if a copy may be in flight. */
+void note_crossing(Executor *executor);
+/* Whether the batch with this number has been committed by that moment, and not waited for. */
+Term *batch_is_pending(TermTable *terms, const Moment *moment, Term *batch);
 
 /* ---- expressions.c, statements.c, loops.c ---- */
 

@@ -415,7 +415,7 @@ static Term *coordinate_term(Executor *executor, Coordinate coordinate, unsigned
             term_binary(terms, TERM_MULTIPLY, executor->block[axis], executor->block_size[axis]),
             executor->thread[axis]);
     default:
-        return term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
+        return executor->lane;
     }
 }
 

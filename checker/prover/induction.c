@@ -6,13 +6,12 @@
  */
 #include "checker/prover/induction.h"
 
-#define MOST_ITERATIONS (INT64_C(1) << 40)
-
 enum {
     SMALL_STEP = 1 << 16,
     LARGEST_STUDIED_TERM = 400,
     RANGE_ATTEMPTS = 4,
     MOST_SHIFTS = 64,
+    MOST_SPLIT_STEPS = 12,
     LONGEST_CYCLE = 8
 };
 
@@ -130,7 +129,7 @@ static void study_wrapping(Executor *executor, const InductionSummary *summary, 
         return;
     Range range = has_sign ? full : (Range){0, UINT32_MAX};
     if (has_sign && range_within(step, (Range){-SMALL_STEP, SMALL_STEP}))
-        executor->assumes_no_overflow = true;
+        executor->assumes[ASSUMED_NO_OVERFLOW] = true;
     else if (!solver_excludes_wrapping(executor, summary, counter, range))
         return;
     counter->never_wraps = true;
@@ -255,6 +254,8 @@ void induction_solve(Executor *executor, InductionSummary *summary)
     }
     for (unsigned period = 2; period <= LONGEST_CYCLE; period++)
         solve_cycles(executor, summary, period);
+    if (executor->has_copies)
+        study_pipeline(executor, summary);
     bool is_worth_guessing = executor->strategy->guesses_invariants && !executor->is_speculating;
     summary->invariant = is_worth_guessing ? find_invariant(executor, summary) : executor->terms->yes;
 }
@@ -263,8 +264,14 @@ void induction_solve(Executor *executor, InductionSummary *summary)
 
 static Term *wide_sum(TermTable *terms, const Recurrence *counter, Term *start, Term *iterations)
 {
-    return term_binary(terms, TERM_ADD, widen(terms, start, counter->is_signed),
-                       term_binary(terms, TERM_MULTIPLY, iterations, widen(terms, counter->step, true)));
+    Term *step = widen(terms, counter->step, true), *gain = term_binary(terms, TERM_MULTIPLY, iterations, step);
+    /* The executor's own counters take one of a few steps, and a product with each of those is linear. */
+    if (counter->cell < FIRST_VARIABLE_CELL && range_size(step->range) <= MOST_SPLIT_STEPS) {
+        gain = term_with(terms, TERM_MULTIPLY, iterations, step->range.low);
+        for (int64_t value = step->range.low; value++ < step->range.high;)
+            gain = term_select(terms, term_with(terms, TERM_EQUAL, step, value), term_with(terms, TERM_MULTIPLY, iterations, value), gain);
+    }
+    return term_binary(terms, TERM_ADD, widen(terms, start, counter->is_signed), gain);
 }
 
 /* The clamp changes nothing in an iteration that is reached, but gives what is built on the sum a narrow
@@ -309,8 +316,7 @@ static Term *cycled(Executor *executor, const InductionSummary *summary, const R
     return result;
 }
 
-/* Returns NULL if the rule gives no exact value. */
-static Term *exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
+Term *induction_exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
                          Term *iterations)
 {
     TermTable *terms = executor->terms;
@@ -328,13 +334,12 @@ static Term *exact_value(Executor *executor, const InductionSummary *summary, co
     }
 }
 
-/* The part of the condition for continuing after that iteration that the closed forms can express. */
-static Term *continues_after(Executor *executor, const InductionSummary *summary, Term *iteration)
+Term *induction_continues_after(Executor *executor, const InductionSummary *summary, Term *iteration)
 {
     TermSubstitution substitution = new_substitution(summary, true);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        Term *value = exact_value(executor, summary, recurrence, iteration);
+        Term *value = induction_exact_value(executor, summary, recurrence, iteration);
         if (value)
             map_put(executor->context, &substitution.replacements, recurrence->symbol, value);
     }
@@ -376,7 +381,7 @@ static int64_t study_early_iterations(Executor *executor, const InductionSummary
             summary->recurrences.items[i].symbol->width >= shifts)
             shifts = summary->recurrences.items[i].symbol->width + 1;
     for (int64_t iteration = 0; iteration < shifts && iteration < most; iteration++) {
-        Term *continues = continues_after(executor, summary, term_constant(executor->terms, 64, iteration));
+        Term *continues = induction_continues_after(executor, summary, term_constant(executor->terms, 64, iteration));
         if (continues == executor->terms->no)
             return iteration;
         LIST_PUSH(executor->context, conditions, continues);
@@ -384,7 +389,7 @@ static int64_t study_early_iterations(Executor *executor, const InductionSummary
     return most;
 }
 
-static Term *inexact_value(Executor *executor, const Recurrence *recurrence)
+Term *induction_inexact_value(Executor *executor, const Recurrence *recurrence)
 {
     unsigned width = recurrence->symbol->width;
     Range range =
@@ -444,15 +449,16 @@ Term *induction_advance(Executor *executor, const InductionSummary *summary, boo
     if ((int64_t)early.count < most)
         state_require(executor, state,
                       term_or(terms, is_first,
-                              continues_after(executor, summary, term_with(terms, TERM_ADD, iterations, -1))),
+                              induction_continues_after(executor, summary, term_with(terms, TERM_ADD, iterations, -1))),
                       true);
 
-    Term **values = NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
+    Term **values = executor->has_copies ? pipeline_values(executor, summary, iterations) : NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
-        values[i] = exact_value(executor, summary, recurrence, iterations);
         if (!values[i])
-            values[i] = inexact_value(executor, recurrence);
+            values[i] = induction_exact_value(executor, summary, recurrence, iterations);
+        if (!values[i])
+            values[i] = induction_inexact_value(executor, recurrence);
         if (recurrence->rule == RULE_BOUNDED_STEP)
             state_require(executor, state, bounded_step_facts(executor, recurrence, values[i], iterations),
                           true);

@@ -5,6 +5,8 @@
 
 #include "checker/prover/executor.h"
 
+#define MOST_ITERATIONS (INT64_C(1) << 40)
+
 typedef enum {
     RULE_UNKNOWN,      /* it has some value in `range` */
     RULE_BOUNDED_STEP, /* it stays in `range`, and each iteration adds a value in the range of `step` */
@@ -27,6 +29,7 @@ typedef struct {
     unsigned distance, period;
     /* With `never_wraps`, the sums stay in `range` without wrapping. `is_signed` says how to read them. */
     bool never_wraps, is_signed;
+    bool is_steady; /* It adds the largest value of `step` in every iteration but the last. */
 } Recurrence;
 
 typedef struct {
@@ -46,6 +49,19 @@ Term *induction_advance(Executor *executor, const InductionSummary *summary, boo
  * `starts`. */
 Term *induction_limits(Executor *executor, const InductionSummary *summary, Term *const *starts,
                        Term *iterations);
+
+/* The value in an iteration, or NULL if the rule gives no exact one. */
+Term *induction_exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence, Term *iterations);
+/* Some value in the recurrence's range. */
+Term *induction_inexact_value(Executor *executor, const Recurrence *recurrence);
+/* The part of the condition for continuing after that iteration that the closed forms can express. */
+Term *induction_continues_after(Executor *executor, const InductionSummary *summary, Term *iteration);
+
+/* Defined in pipelines.c, for kernels with asynchronous copies. The current state must be the one at the
+ * loop's entry. */
+void study_pipeline(Executor *executor, InductionSummary *summary);
+/* Each recurrence's value in an iteration. */
+Term **pipeline_values(Executor *executor, const InductionSummary *summary, Term *iterations);
 
 /* Defined in invariants.c. The current state must be the one at the loop's entry. */
 Term *find_invariant(Executor *executor, const InductionSummary *summary);

@@ -41,6 +41,8 @@ static void run_iteration(RunningLoop *loop)
         return;
     StateList continues = {0}, *outer_breaks = executor->breaks, *outer_continues = executor->continues;
     const LoopCounter *outer_counters = executor->counters;
+    const Block *outer_step = executor->step;
+    executor->step = &loop->statement->step;
     executor->breaks = &loop->exits;
     executor->continues = &continues;
     if (loop->counter) {
@@ -61,6 +63,7 @@ static void run_iteration(RunningLoop *loop)
     executor->breaks = outer_breaks;
     executor->continues = outer_continues;
     executor->counters = outer_counters;
+    executor->step = outer_step;
 }
 
 /* How many states have returned or stopped at a barrier, rather than left a loop through its exit. */
@@ -78,7 +81,7 @@ static bool unroll(RunningLoop *loop)
     if (map_get(failures, loop->statement))
         return false;
     SymbolicState entry = state_copy(executor, &executor->state);
-    size_t accesses = executor->accesses.count, inputs = executor->inputs.count;
+    const Trace trace = executor->trace;
     size_t returns = executor->returns->count, stops = escape_count(executor) - returns;
     uint64_t most_work =
         executor->work + (uint64_t)executor->strategy->unroll_limit * WORK_PER_UNROLLED_ITERATION;
@@ -91,8 +94,7 @@ static bool unroll(RunningLoop *loop)
 
     map_add(executor->context, failures, loop->statement);
     executor->state = entry;
-    executor->accesses.count = accesses;
-    executor->inputs.count = inputs;
+    executor->trace = trace;
     executor->returns->count = returns;
     if (executor->stops)
         executor->stops->count = stops;
@@ -218,6 +220,25 @@ static void run_speculatively(RunningLoop *loop)
 
 /* ---- Summaries ---- */
 
+/* Advances the current state to an iteration whose number is a symbol. */
+static LoopRun *open_run(RunningLoop *loop, bool is_varying)
+{
+    Executor *executor = loop->executor;
+    const InductionSummary *summary = &loop->summary;
+    LoopRun *run = NEW(executor->context, LoopRun);
+    run->outer = executor->loop;
+    run->first_serial = executor->terms->count + 1;
+    run->first_store = executor->store_count;
+    run->is_ragged = is_varying && path_since(executor, summary->back_edge, summary->entry, false)->is_varying;
+    run->number = induction_advance(executor, summary, is_varying);
+    run->iteration = executor->iteration;
+    run->start = executor->state.path;
+    run->carries_open_copies = executor->state.cells[CELL_HAS_OPEN_COPY] != executor->terms->no;
+    run->carries_copies = run->carries_open_copies || !range_within(executor->state.cells[CELL_PENDING]->range, range_of_value(0));
+    executor->loop = run;
+    return run;
+}
+
 /* All threads leave in the same iteration, so after the loop its number is uniform. */
 static void leave_together(Executor *executor, SymbolicState *state, const PathCondition *entry,
                            Term *iterations)
@@ -239,22 +260,26 @@ static void leave_together(Executor *executor, SymbolicState *state, const PathC
 static void run_barrier_free_iterations(RunningLoop *loop)
 {
     Executor *executor = loop->executor;
-    const InductionSummary *summary = &loop->summary;
     const PathCondition *entry = executor->state.path;
     Term *outer_iteration = executor->iteration;
     size_t first_exit = loop->exits.count;
-    Term *iterations = induction_advance(executor, summary, true);
+    LoopRun *run = open_run(loop, true);
     run_iteration(loop);
+    run->repeats = executor->state.is_live;
+    run->back_edge = executor->state.path;
+    /* This stands for the statements of the later iterations. */
+    if (run->repeats)
+        note_sequel(executor, NULL);
     executor->state.is_live = false;
     executor->iteration = outer_iteration;
-    if (term_is_constant(iterations) ||
-        path_since(executor, summary->back_edge, summary->entry, false)->is_varying)
+    executor->loop = run->outer;
+    if (term_is_constant(run->number) || run->is_ragged)
         return;
     StateList exits = {loop->exits.items + first_exit, loop->exits.count - first_exit, 0};
     SymbolicState leaving = state_merge_all(executor, &exits, loop->cell_count);
     loop->exits.count = first_exit;
     if (leaving.is_live) {
-        leave_together(executor, &leaving, entry, iterations);
+        leave_together(executor, &leaving, entry, run->number);
         LIST_PUSH(executor->context, &loop->exits, leaving);
     }
 }
@@ -295,7 +320,7 @@ static void run_iterations_with_barriers(RunningLoop *loop)
     executor->state = state_copy(executor, &entry);
     executor->state.path = arrived.path;
     executor->state.cells[CELL_INTERVAL] = term_constant(executor->terms, 32, INTERVAL_UNLISTED);
-    Term *iterations = induction_advance(executor, &loop->summary, false);
+    const LoopRun *run = open_run(loop, false);
     size_t first_exit = loop->exits.count;
     run_iteration(loop);
     for (size_t i = first_exit; i < loop->exits.count; i++)
@@ -303,11 +328,12 @@ static void run_iterations_with_barriers(RunningLoop *loop)
     require_barrier_passed(executor, &executor->state);
     state_require(executor, &executor->state,
                   induction_limits(executor, &loop->summary, entry.cells,
-                                   term_with(executor->terms, TERM_ADD, iterations, 1)),
+                                   term_with(executor->terms, TERM_ADD, run->number, 1)),
                   true);
     stops.count = 0;
     run_up_to_barrier(loop, &stops);
     executor->iteration = outer_iteration;
+    executor->loop = run->outer;
 }
 
 static void summarize(RunningLoop *loop)

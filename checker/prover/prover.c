@@ -21,7 +21,7 @@ typedef struct {
     Verdict verdict;
     LIST_OF(Doubt) doubts;
     uint32_t refuted_block[3];
-    bool has_summaries, has_failed, assumes_no_overflow;
+    bool has_summaries, has_failed, assumes[ASSUMPTION_COUNT];
 } AttemptResults;
 
 /* ---- One attempt ---- */
@@ -31,7 +31,7 @@ static void doubt_everything(Attempt *attempt, Span span, const char *reason, co
     const char *message = context_format(attempt->context, "cannot verify kernel '%s': %s",
                                          attempt->executor.kernel->name, reason);
     for (Property property = 0; property < PROPERTY_COUNT; property++)
-        if (attempt->is_wanted[property] && !(property == PROPERTY_RACES && attempt->has_checked_races))
+        if (attempt->is_wanted[property] && !attempt->is_checked[property])
             add_doubt(attempt, (Doubt){property, span, NO_SPAN, message, advice});
 }
 
@@ -67,24 +67,40 @@ static void state_assumptions(Attempt *attempt)
     if (executor->has_promises)
         LIST_PUSH(context, &attempt->assumptions, "every assume() and assume_uniform() holds");
     state_needed_counts(attempt);
+    note_assumptions(executor);
+}
+
+static void execute_kernel(Attempt *attempt)
+{
+    Executor *executor = &attempt->executor;
+    *executor = (Executor){.context = attempt->context,
+                           .terms = &attempt->terms,
+                           .finder = &attempt->finder,
+                           .kernel = attempt->question->launch.kernel,
+                           .strategy = executor->strategy,
+                           .unreliable_shuffles = &attempt->unreliable_shuffles};
+    terms_open(&attempt->terms, attempt->context);
+    executor->solver = solver_open(&attempt->terms, &executor->facts, attempt->deadline);
+    attempt->finder = (CoverageFinder){.executor = executor};
+    symbolic_run(executor, &attempt->question->launch);
 }
 
 static void check_kernel(void *data)
 {
     Attempt *attempt = data;
     Executor *executor = &attempt->executor;
-    terms_open(&attempt->terms, attempt->context);
-    executor->solver = solver_open(&attempt->terms, &executor->facts, attempt->deadline);
-    attempt->finder.executor = executor;
-    executor->finder = &attempt->finder;
-    symbolic_run(executor, &attempt->question->launch);
+    do
+        execute_kernel(attempt);
+    while (find_unreliable_shuffles(attempt));
+    check_masks(attempt);
     if (!facts_are_possible(executor)) {
         doubt_everything(attempt, executor->kernel->span, "no launch can keep all its assumptions", NULL);
         return;
     }
+    attempt->is_checked[PROPERTY_MASKS] = true;
     state_assumptions(attempt);
     check_races(attempt);
-    attempt->has_checked_races = true;
+    attempt->is_checked[PROPERTY_RACES] = true;
     check_bounds(attempt);
 }
 
@@ -137,12 +153,12 @@ static void keep_results(void *data)
         has_proved |= attempt->is_wanted[property] && attempt->outcomes[property] == OUTCOME_PROVED;
     if (!has_proved)
         return;
-    results->assumes_no_overflow |= attempt->executor.assumes_no_overflow;
+    for (Assumption assumption = 0; assumption < ASSUMPTION_COUNT; assumption++)
+        results->assumes[assumption] |= attempt->executor.assumes[assumption];
     results->verdict.assumptions.count = 0;
     for (size_t i = 0; i < attempt->assumptions.count; i++)
         LIST_PUSH(context, &results->verdict.assumptions, keep_text(context, attempt->assumptions.items[i]));
-    if (results->assumes_no_overflow)
-        LIST_PUSH(context, &results->verdict.assumptions, "no signed loop counter overflows");
+    describe_assumptions(context, results->assumes, &results->verdict.assumptions);
 }
 
 static void make_attempt(AttemptResults *results, const Question *question, size_t level, double deadline)
@@ -150,10 +166,7 @@ static void make_attempt(AttemptResults *results, const Question *question, size
     Attempt attempt = {.context = context_create(), .question = question, .deadline = deadline};
     if (!attempt.context)
         context_out_of_memory(results->context);
-    attempt.executor = (Executor){.context = attempt.context,
-                                  .terms = &attempt.terms,
-                                  .kernel = question->launch.kernel,
-                                  .strategy = &strategies[level]};
+    attempt.executor.strategy = &strategies[level];
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         attempt.is_wanted[property] = results->verdict.outcomes[property] == OUTCOME_UNDECIDED;
     if (!context_guard(attempt.context, check_kernel, &attempt) && attempt.executor.failure)
@@ -167,17 +180,25 @@ static void make_attempt(AttemptResults *results, const Question *question, size
 
 /* ---- The attempts together ---- */
 
+/* A property that the kernel has no means to break starts out as proved. */
+static Verdict open_verdict(Context *context, const Function *kernel)
+{
+    const bool has_memory = kernel->footprint.slots.count > 0;
+    const bool has_masks = reachable_builtin(context, kernel, has_memory ? warp_has_mask : mask_is_unchecked);
+    return (Verdict){.outcomes = {[PROPERTY_RACES] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
+                                  [PROPERTY_BOUNDS] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
+                                  [PROPERTY_MASKS] = has_masks ? OUTCOME_UNDECIDED : OUTCOME_PROVED}};
+}
+
 static AttemptResults investigate(Context *context, const Question *question, size_t levels, double deadline)
 {
-    AttemptResults results = {.context = context,
-                              .verdict = {.outcomes = {OUTCOME_UNDECIDED, OUTCOME_UNDECIDED}}};
-
-    const Outcome *outcomes = results.verdict.outcomes;
+    AttemptResults results = {.context = context, .verdict = open_verdict(context, question->launch.kernel)};
     for (size_t level = 0; level < levels; level++) {
         double spared = level + 1 < levels ? (deadline - prover_clock()) / 3 : 0;
         make_attempt(&results, question, level, deadline - spared);
-        bool has_doubts =
-            outcomes[PROPERTY_RACES] == OUTCOME_UNDECIDED || outcomes[PROPERTY_BOUNDS] == OUTCOME_UNDECIDED;
+        bool has_doubts = false;
+        for (Property property = 0; property < PROPERTY_COUNT; property++)
+            has_doubts |= results.verdict.outcomes[property] == OUTCOME_UNDECIDED;
         if (!has_doubts || !results.has_summaries || results.has_failed)
             break;
     }
@@ -246,12 +267,14 @@ static void report_doubts(const AttemptResults *results, const Question *questio
 bool prove(Context *context, const Question *question, Verdict *verdict)
 {
     const Function *kernel = question->launch.kernel;
-    if (!kernel->footprint.slots.count) {
-        *verdict = (Verdict){.outcomes = {OUTCOME_PROVED, OUTCOME_PROVED}};
+    bool is_open = !question->launch.block[0];
+    *verdict = open_verdict(context, kernel);
+    if (verdict_outcome(verdict) == OUTCOME_PROVED) {
+        const bool assumes[ASSUMPTION_COUNT] = {[ASSUMED_WHOLE_ROWS] = is_open && reachable_builtin(context, kernel, warp_has_mask)};
+        describe_assumptions(context, assumes, &verdict->assumptions);
         return true;
     }
     double deadline = prover_clock() + question->seconds;
-    bool is_open = !question->launch.block[0];
     AttemptResults results = investigate(context, question, COUNT_OF(strategies),
                                          is_open ? deadline - question->seconds / 3 : deadline);
     if (results.has_failed)

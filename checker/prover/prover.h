@@ -1,4 +1,4 @@
-/* The prover: is a kernel's shared memory free of races and overruns, in every launch of a family?
+/* The prover: is a kernel's shared memory free of races and overruns, and is each of its warp masks right, in every launch of a family?
  *
  * The kernel is executed symbolically for one thread (executor.h). Each access must then lie in its array,
  * and no two may conflict when a second thread makes one of them. Range analysis decides most of that,
@@ -11,7 +11,7 @@
 #include "checker/launch_description.h"
 #include "support/diagnostics.h"
 
-typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_COUNT } Property;
+typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_MASKS, PROPERTY_COUNT } Property;
 /* The outcomes are in order from best to worst. */
 typedef enum { OUTCOME_PROVED, OUTCOME_UNDECIDED, OUTCOME_REFUTED } Outcome;
 
@@ -25,7 +25,7 @@ typedef struct {
 /* A launch that may break a property. It lives only as long as the call that receives it. */
 typedef struct {
     Property property;
-    Span spans[2]; /* The faulty access and, for a race, the other one. */
+    Span spans[2]; /* The faulty access or call and, for a race, the other one. */
     uint32_t grid[3], block[3];
     LIST_OF(Datum) data;
     uint32_t *shared_counts;
@@ -50,8 +50,10 @@ typedef struct {
 
 static inline Outcome verdict_outcome(const Verdict *verdict)
 {
-    Outcome races = verdict->outcomes[PROPERTY_RACES], bounds = verdict->outcomes[PROPERTY_BOUNDS];
-    return races > bounds ? races : bounds;
+    Outcome worst = OUTCOME_PROVED;
+    for (Property property = 0; property < PROPERTY_COUNT; property++)
+        worst = verdict->outcomes[property] > worst ? verdict->outcomes[property] : worst;
+    return worst;
 }
 
 /* Reports what is undecided as warnings. The caller, which replayed it, reports a refutation. Returns false

@@ -23,6 +23,8 @@ typedef struct {
     Map groups_by_key, members;
     Map barriers; /* an interval's term -> the TermList of the constants that it may be */
     Term *ticket_laws;
+    EarlyExits exits;
+    Map exits_after; /* an access -> what exits_early() gives for it */
 } RaceChecker;
 
 static void collect_barriers(RaceChecker *checker, Term *interval, TermList *barriers)
@@ -65,11 +67,13 @@ static void join_group(RaceChecker *checker, const SharedAccess *access, Term *i
         map_put(context, &checker->groups_by_key, key, group);
         LIST_PUSH(context, &checker->groups, group);
     }
+    Term *exits = exits_early(checker->attempt, &checker->exits, &access->at);
+    map_put(context, &checker->exits_after, access, exits);
     /* Unrolling often repeats an access exactly, so duplicates are dropped. */
-    Term *when = term_opaque(terms, 64, access->ticket ? -(int64_t)access->ticket->serial : access->kind,
-                             path_condition(checker->executor, access->path), access->warp_barriers);
+    Term *when = term_opaque(terms, 64, access->ticket ? -(int64_t)access->ticket->serial : 2 * access->kind + access->is_atomic,
+                             path_condition(checker->executor, access->at.path), term_opaque(terms, 64, 0, access->at.cells[CELL_WARP_BARRIERS], exits));
     Term *where = term_opaque(terms, 64, (int64_t)access->size, access->offset,
-                              term_opaque(terms, 64, 0, access->interval, access->subscripts_fit));
+                              term_opaque(terms, 64, 0, access->at.cells[CELL_INTERVAL], access->subscripts_fit));
     if (!map_add(context, &checker->members, term_opaque(terms, 64, key->serial, when, where)))
         return;
     group->has_write |= access->kind != ACCESS_READ;
@@ -79,23 +83,27 @@ static void join_group(RaceChecker *checker, const SharedAccess *access, Term *i
 
 /* ---- Formulas ---- */
 
-static Term *happens(const RaceChecker *checker, const AccessGroup *group, const SharedAccess *access)
+Term *access_is_made(Attempt *attempt, const SharedAccess *access)
 {
-    TermTable *terms = checker->terms;
-    Term *condition = term_and(terms, access_condition(checker->attempt, access),
-                               term_binary(terms, TERM_EQUAL, access->interval, group->interval));
+    TermTable *terms = &attempt->terms;
     /* An access with a subscript out of bounds is an overrun, and is reported as one rather than as a
      * race. */
-    condition = term_and(terms, condition, access->subscripts_fit);
+    Term *condition = term_and(terms, access_condition(attempt, access), access->subscripts_fit);
     if (access->object->is_sized_by_host)
         condition =
             term_and(terms, condition, term_with(terms, TERM_LESS, access->offset, LARGEST_SHARED_BYTES));
     return condition;
 }
 
-static Term *overlap(TermTable *terms, const SharedAccess *first, const SharedAccess *second)
+static Term *happens(const RaceChecker *checker, const AccessGroup *group, const SharedAccess *access)
 {
-    Term *left = first->offset, *right = term_mirror(terms, second->offset);
+    TermTable *terms = checker->terms;
+    return term_and(terms, access_is_made(checker->attempt, access),
+                    term_binary(terms, TERM_EQUAL, access->at.cells[CELL_INTERVAL], group->interval));
+}
+
+Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second, Term *right)
+{
     unsigned zeros = left->zeros < right->zeros ? left->zeros : right->zeros;
     uint64_t larger = first->size > second->size ? first->size : second->size;
     if (zeros >= 32 || larger <= UINT64_C(1) << zeros)
@@ -109,15 +117,29 @@ static Term *agrees_with_mirror(TermTable *terms, Term *term)
     return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
 }
 
-/* All the threads of a warp pass each of its warp barriers. So if their counts differ at two accesses, a warp
- * barrier lies between them. */
+/* Two lanes pass the warp barriers that name both together, and each counts them. So if their counts differ at two
+ * accesses, such a barrier lies between them, unless the lane with the lower count has exited instead. */
 static Term *is_ordered(const RaceChecker *checker, const SharedAccess *first, const SharedAccess *second)
 {
     TermTable *terms = checker->terms;
-    Term *same_count =
-        term_binary(terms, TERM_EQUAL, first->warp_barriers, term_mirror(terms, second->warp_barriers));
-    Term *warp = term_with(terms, TERM_DIVIDE, checker->executor->thread_number, WARP_SIZE);
-    return term_and(terms, term_not(terms, same_count), agrees_with_mirror(terms, warp));
+    Term *mine = first->at.cells[CELL_WARP_BARRIERS], *theirs = term_mirror(terms, second->at.cells[CELL_WARP_BARRIERS]);
+    Term *is_unordered = term_binary(terms, TERM_EQUAL, mine, theirs);
+    if (is_unordered != terms->yes && checker->exits.absences.count) {
+        Term *first_exits = term_and(terms, map_get(&checker->exits_after, first), term_binary(terms, TERM_LESS, mine, theirs));
+        Term *second_exits = term_and(terms, term_mirror(terms, map_get(&checker->exits_after, second)), term_binary(terms, TERM_LESS, theirs, mine));
+        is_unordered = term_or(terms, is_unordered, term_or(terms, first_exits, second_exits));
+    }
+    return term_and(terms, term_not(terms, is_unordered), agrees_with_mirror(terms, checker->executor->warp));
+}
+
+static Term *are_partners(const RaceChecker *checker)
+{
+    TermTable *terms = checker->terms;
+    const Executor *executor = checker->executor;
+    if (!executor->has_partial_order)
+        return terms->yes;
+    return term_and(terms, term_binary(terms, TERM_EQUAL, executor->partner, term_mirror(terms, executor->lane)),
+                    term_binary(terms, TERM_EQUAL, executor->lane, term_mirror(terms, executor->partner)));
 }
 
 static Term *threads_differ(const RaceChecker *checker)
@@ -185,10 +207,10 @@ static void check_writer(RaceChecker *checker, const AccessGroup *group, size_t 
     for (size_t i = 0; i < group->accesses.count; i++) {
         const SharedAccess *second = group->accesses.items[i];
         bool is_covered = coverages[index] && coverages[i] && (is_clear[index] || is_clear[i]);
-        if (is_covered || !access_kinds_conflict(first->kind, second->kind) ||
+        if (is_covered || !accesses_conflict(first, second) ||
             (second->kind != ACCESS_READ && i < index))
             continue;
-        Term *conflicts = term_and(terms, overlap(terms, first, second),
+        Term *conflicts = term_and(terms, accesses_overlap(terms, first, first->offset, second, term_mirror(terms, second->offset)),
                                    term_not(terms, is_ordered(checker, first, second)));
         if (conflicts == terms->no)
             continue;
@@ -200,7 +222,7 @@ static void check_writer(RaceChecker *checker, const AccessGroup *group, size_t 
     symbolic_spend(checker->executor, group->accesses.count / 4);
     suspect.formula =
         term_and(terms, term_and(terms, any, happens(checker, group, first)),
-                 term_and(terms, threads_differ(checker), any == terms->no ? any : checker->ticket_laws));
+                 term_and(terms, term_and(terms, threads_differ(checker), are_partners(checker)), any == terms->no ? any : checker->ticket_laws));
     decide_fault(checker->attempt, &suspect);
 }
 
@@ -218,29 +240,39 @@ static void check_group(RaceChecker *checker, const AccessGroup *group)
             check_writer(checker, group, i, coverages, is_clear);
 }
 
+/* The copies of a group are no thread's accesses, and are left to check_copies(). */
+static void sort_into_groups(RaceChecker *checker, const AccessList *accesses)
+{
+    for (size_t i = 0; i < accesses->count && attempt_is_open(checker->attempt, PROPERTY_RACES); i++) {
+        const SharedAccess *access = &accesses->items[i];
+        if (!access->object) {
+            decide_fault(checker->attempt, &(PossibleFault){.property = PROPERTY_RACES,
+                                                   .first = access,
+                                                   .formula = path_condition(checker->executor, access->at.path)});
+        } else if (!access->copy || !access->copy->is_by_group) {
+            const TermList *barriers = barriers_before(checker, access->at.cells[CELL_INTERVAL]);
+            for (size_t barrier = 0; barrier < barriers->count; barrier++)
+                join_group(checker, access, barriers->items[barrier]);
+        }
+    }
+}
+
 void check_races(Attempt *attempt)
 {
     Executor *executor = &attempt->executor;
     RaceChecker checker = {.attempt = attempt,
                            .executor = executor,
                            .terms = executor->terms,
-                           .ticket_laws = executor->terms->yes};
-    for (size_t i = 0; i < executor->accesses.count && attempt_is_open(attempt, PROPERTY_RACES); i++) {
-        const SharedAccess *access = &executor->accesses.items[i];
-        if (!access->object) {
-            decide_fault(attempt, &(PossibleFault){.property = PROPERTY_RACES,
-                                                   .first = access,
-                                                   .formula = path_condition(executor, access->path)});
-            continue;
-        }
-        const TermList *barriers = barriers_before(&checker, access->interval);
-        for (size_t barrier = 0; barrier < barriers->count; barrier++)
-            join_group(&checker, access, barriers->items[barrier]);
-    }
+                           .ticket_laws = executor->terms->yes,
+.exits = find_early_exits(attempt)};
+    const AccessList lingering = find_lingering_accesses(attempt);
+    sort_into_groups(&checker, &executor->trace.accesses);
+    sort_into_groups(&checker, &lingering);
     for (size_t i = 0; i < checker.groups.count && checker.ticket_laws->size < LARGEST_LAWS; i++)
         if (only_counts_up(checker.groups.items[i]))
             add_ticket_laws(&checker, checker.groups.items[i]);
     for (size_t i = 0; i < checker.groups.count && attempt_is_open(attempt, PROPERTY_RACES); i++)
         if (checker.groups.items[i]->has_write)
             check_group(&checker, checker.groups.items[i]);
+    check_copies(attempt, &lingering);
 }

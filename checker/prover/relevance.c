@@ -62,17 +62,19 @@ Term *access_condition(Attempt *attempt, const SharedAccess *access)
     Term *condition = map_get(&attempt->conditions, access);
     if (condition)
         return condition;
-    if (!executor->has_summaries || !access->path || access->path->depth > MOST_SIFTED_CONDITIONS)
-        return path_condition(executor, access->path);
+    if (!executor->has_summaries || !access->at.path || access->at.path->depth > MOST_SIFTED_CONDITIONS)
+        return path_condition(executor, access->at.path);
 
     Map wanted = {0};
-    Term *const place[] = {access->offset, access->interval, access->warp_barriers, access->subscripts_fit};
-    for (size_t i = 0; i < COUNT_OF(place) && place[i]; i++)
-        want_symbols(attempt, &wanted, place[i]);
+    want_symbols(attempt, &wanted, access->offset);
+    if (access->subscripts_fit)
+        want_symbols(attempt, &wanted, access->subscripts_fit);
+    for (size_t cell = 0; cell < FIRST_VARIABLE_CELL; cell++)
+        want_symbols(attempt, &wanted, access->at.cells[cell]);
     Term *kept[MOST_SIFTED_CONDITIONS] = {0};
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (const PathCondition *path = access->path; path; path = path->parent) {
+        for (const PathCondition *path = access->at.path; path; path = path->parent) {
             if (kept[path->depth - 1] || (path->is_fact && !is_relevant(attempt, &wanted, path->condition)))
                 continue;
             kept[path->depth - 1] = path->condition;
@@ -81,7 +83,7 @@ Term *access_condition(Attempt *attempt, const SharedAccess *access)
         }
     }
     condition = executor->terms->yes;
-    for (size_t i = 0; i < access->path->depth; i++)
+    for (size_t i = 0; i < access->at.path->depth; i++)
         condition = kept[i] ? term_and(executor->terms, condition, kept[i]) : condition;
     map_put(attempt->context, &attempt->conditions, access, condition);
     return condition;

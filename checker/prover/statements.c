@@ -100,8 +100,15 @@ static void execute_statement(Executor *executor, const Statement *statement)
 void execute_block(Executor *executor, const Block *block)
 {
     size_t outer_cells = executor->state.cell_count;
-    for (size_t i = 0; i < block->count && executor->state.is_live; i++)
+    AsynchronousCopy *outer_copy = executor->copy;
+    for (size_t i = 0; i < block->count && executor->state.is_live; i++) {
+        /* A lane that only jumps, or steps a loop's counter, may still be leaving. */
+        const StatementKind kind = block->items[i]->kind;
+        if (kind < STATEMENT_BREAK && kind != STATEMENT_BLOCK && block != executor->step)
+            note_sequel(executor, NULL);
         execute_statement(executor, block->items[i]);
+    }
+    executor->copy = outer_copy;
     executor->state.cell_count = outer_cells;
 }
 
@@ -127,60 +134,23 @@ SymbolicValue execute_body(Executor *executor, const Function *function, size_t 
     return result;
 }
 
+/* A barrier that does not fence shared memory starts no interval, and a loop that has only such counts as having
+ * none. */
 static SymbolicValue pass_barrier(Executor *executor, const Expression *barrier)
 {
-    executor->interval_count++;
-    if (executor->stops) {
-        jump(executor, executor->stops);
-        return (SymbolicValue){0};
+    if (barrier->memory.fenced & FENCES_SHARED) {
+        executor->interval_count++;
+        if (executor->stops) {
+            jump(executor, executor->stops);
+            return (SymbolicValue){0};
+        }
+        executor->state.cells[CELL_INTERVAL] = term_constant(executor->terms, 32, executor->interval_count);
+        note_crossing(executor);
     }
-    executor->state.cells[CELL_INTERVAL] = term_constant(executor->terms, 32, executor->interval_count);
     if (barrier->type->kind == TYPE_VOID)
         return (SymbolicValue){0};
     Range range = {0, barrier->builtin == BUILTIN_BARRIER_COUNT ? executor->thread_total->range.high : 1};
     return value_of_term(executor, symbolic_uniform(executor, type_width(barrier->type), range));
-}
-
-/* A value that the threads of a warp share, at this point of this iteration. */
-static Term *same_across_warp(Executor *executor, unsigned width, Range range)
-{
-    TermTable *terms = executor->terms;
-    Term *warp = term_with(terms, TERM_DIVIDE, executor->thread_number, WARP_SIZE);
-    Term *function = term_symbol(terms, width, range, false);
-    return term_is_constant(function)
-               ? function
-               : term_apply(terms, function, executor->iteration, term_resize(terms, warp, 64, false));
-}
-
-/* A ballot is an unknown value, except that each thread knows its own bit. */
-static Term *cast_ballot(Executor *executor, Term *vote)
-{
-    TermTable *terms = executor->terms;
-    Term *ballot = same_across_warp(executor, WARP_SIZE, range_of_width(WARP_SIZE));
-    Term *lane = term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
-    Term *own_bit = term_resize(terms, term_binary(terms, TERM_SHIFT_RIGHT, ballot, lane), 1, false);
-    state_require(executor, &executor->state, term_binary(terms, TERM_EQUAL, own_bit, vote), true);
-    return ballot;
-}
-
-static SymbolicValue execute_warp_operation(Executor *executor, const Expression *action,
-                                            const SymbolicValue *arguments)
-{
-    Builtin builtin = action->builtin;
-    Term **warp_barriers = &executor->state.cells[CELL_WARP_BARRIERS];
-    if (builtin == BUILTIN_WARP_BARRIER)
-        *warp_barriers = term_with(executor->terms, TERM_ADD, *warp_barriers, 1);
-    if (!type_is_integer(action->type) || builtin == BUILTIN_WARP_SUM)
-        return value_unknown(executor, action->type, true);
-    Term *own = arguments[0].parts[0];
-    if (builtin == BUILTIN_WARP_BALLOT)
-        return value_of_term(executor, cast_ballot(executor, own));
-    /* The rest return the operand of some lane. */
-    const Term *lane = builtin == BUILTIN_WARP_SHUFFLE ? arguments[1].parts[0] : NULL;
-    bool is_same_lane = lane ? !lane->is_varying && range_within(lane->range, (Range){0, WARP_SIZE - 1})
-                             : builtin > BUILTIN_WARP_SHUFFLE_XOR;
-    return value_of_term(executor, is_same_lane ? same_across_warp(executor, own->width, own->range)
-                                                : term_symbol(executor->terms, own->width, own->range, true));
 }
 
 static SymbolicValue execute_atomic(Executor *executor, const Expression *action)
@@ -194,7 +164,7 @@ static SymbolicValue execute_atomic(Executor *executor, const Expression *action
     for (uint32_t i = 1; i < action->operand_count; i++)
         operand = evaluate_scalar(executor, action->operands[i]);
     bool adds = action->builtin == BUILTIN_ATOMIC_ADD && type_is_integer(action->type);
-    return store_atomically(executor, address, action->type, adds ? operand : NULL, action->span);
+    return access_atomically(executor, address, action, adds ? operand : NULL);
 }
 
 SymbolicValue execute_action(Executor *executor, const Expression *action)
@@ -213,7 +183,8 @@ SymbolicValue execute_action(Executor *executor, const Expression *action)
     }
     if (expression_has_effect(action, EFFECT_BARRIER))
         return pass_barrier(executor, action);
-
+    if (expression_has_effect(action, EFFECT_COPY))
+        return execute_copy_mark(executor, action, arguments);
     if (expression_has_effect(action, EFFECT_WARP))
         return execute_warp_operation(executor, action, arguments);
     if (action->builtin == BUILTIN_ASSUME)

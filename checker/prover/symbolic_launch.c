@@ -61,10 +61,14 @@ static void open_geometry(Executor *executor, const Launch *launch)
         executor->thread_total =
             term_binary(terms, TERM_MULTIPLY, executor->thread_total, executor->block_size[axis]);
     }
+    executor->warp = term_with(terms, TERM_DIVIDE, executor->thread_number, WARP_SIZE);
+    executor->lane = term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
+    executor->partner = term_symbol(terms, 32, (Range){0, WARP_SIZE - 1}, true);
     if (launch->block[0])
         return;
     add_fact(executor, term_with(terms, TERM_LESS, executor->thread_total, most + 1));
-    if (reachable_effect(executor->context, kernel, EFFECT_WARP))
+    executor->assumes[ASSUMED_WHOLE_WARPS] = kernel->needs_whole_warps;
+    if (kernel->needs_whole_warps)
         add_fact(executor, term_with(terms, TERM_EQUAL,
                                      term_with(terms, TERM_REMAINDER, executor->thread_total, WARP_SIZE), 0));
 }
@@ -157,6 +161,28 @@ static void size_shared_variable(Executor *executor, const Variable *variable, u
     object->bytes = term_with(terms, TERM_MULTIPLY, term_resize(terms, object->count, 64, false), stride);
 }
 
+static void open_own_cells(Executor *executor)
+{
+    static const TypeKind kinds[FIRST_VARIABLE_CELL] = {
+        [CELL_INTERVAL] = TYPE_UINT, [CELL_WARP_BARRIERS] = TYPE_ULONG, [CELL_BATCHES] = TYPE_UINT,
+        [CELL_PENDING] = TYPE_UINT,  [CELL_HAS_OPEN_COPY] = TYPE_BOOL,  [CELL_GROUP_COPIES] = TYPE_ULONG};
+    for (size_t cell = 0; cell < FIRST_VARIABLE_CELL; cell++) {
+        const Type *type = type_scalar(kinds[cell]);
+        const int64_t start = cell == CELL_INTERVAL ? executor->interval_count : 0;
+        state_push_cell(executor, term_constant(executor->terms, type_width(type), start), (CellOwner){.type = type});
+    }
+}
+
+static bool orders_partially(const Expression *call)
+{
+    const bool is_warp_barrier = call->builtin == BUILTIN_WARP_BARRIER;
+    if (is_warp_barrier && call->lane_rule != LANES_WHOLE_WARP && !warp_mask_is_full(call))
+        return true;
+    if (is_warp_barrier || expression_has_effect(call, EFFECT_BARRIER))
+        return !(call->memory.fenced & FENCES_SHARED);
+    return expression_has_effect(call, EFFECT_COPY);
+}
+
 void symbolic_run(Executor *executor, const Launch *launch)
 {
     TermTable *terms = executor->terms;
@@ -166,11 +192,11 @@ void symbolic_run(Executor *executor, const Launch *launch)
     executor->state.is_live = true;
     executor->interval_count = INTERVAL_UNLISTED + 1;
     symbolic_new_object(executor, NULL, SPACE_UNKNOWN);
-    state_push_cell(executor, term_constant(terms, 32, executor->interval_count),
-                    (CellOwner){.type = type_scalar(TYPE_UINT)});
-    state_push_cell(executor, term_constant(terms, 64, 0), (CellOwner){.type = type_scalar(TYPE_ULONG)});
+    open_own_cells(executor);
     open_geometry(executor, launch);
     executor->has_handoffs = reaches_handoff(executor->context, kernel);
+    executor->has_copies = reachable_effect(executor->context, kernel, EFFECT_COPY) != NULL;
+    executor->has_partial_order = reachable_builtin(executor->context, kernel, orders_partially) != NULL;
 
     executor->arguments = NEW_ARRAY(executor->context, SymbolicValue, parameters->count);
     for (size_t i = 0; i < parameters->count; i++)
@@ -182,5 +208,7 @@ void symbolic_run(Executor *executor, const Launch *launch)
     for (size_t i = 0; i < kernel->footprint.slots.count; i++)
         size_shared_variable(executor, kernel->footprint.slots.items[i].variable, launch->shared_counts[i]);
     execute_body(executor, kernel, FIRST_VARIABLE_CELL);
+    if (executor->state.is_live)
+        executor->exit = symbolic_now(executor);
     contents_bound_tickets(executor);
 }

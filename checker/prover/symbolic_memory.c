@@ -200,21 +200,25 @@ SymbolicAddress address_narrow(Executor *executor, SymbolicAddress address, uint
 
 /* ---- Shared accesses ---- */
 
+static void add_access(Executor *executor, AccessList *list, SharedAccess access, Term *condition)
+{
+    access.at.path = path_extend(executor, access.at.path, condition, false);
+    symbolic_spend(executor, WORK_PER_ACCESS);
+    LIST_PUSH(executor->context, list, access);
+}
+
 static void list_access(Executor *executor, SharedAccess access, Term *condition)
 {
-    Term *const *cells = executor->state.cells;
-    if (executor->is_speculating || condition == executor->terms->no ||
-        cells[CELL_INTERVAL]->range.high == INTERVAL_UNLISTED)
+    if (executor->is_speculating || condition == executor->terms->no)
         return;
-    Term *is_listed = term_not(
-        executor->terms, term_with(executor->terms, TERM_EQUAL, cells[CELL_INTERVAL], INTERVAL_UNLISTED));
-    access.path =
-        path_extend(executor, executor->state.path, term_and(executor->terms, condition, is_listed), false);
-    access.interval = cells[CELL_INTERVAL];
-    access.warp_barriers = cells[CELL_WARP_BARRIERS];
     access.counters = executor->counters;
-    symbolic_spend(executor, WORK_PER_ACCESS);
-    LIST_PUSH(executor->context, &executor->accesses, access);
+    access.copy = executor->copy;
+    if (symbolic_listed_now(executor, &access.at))
+        add_access(executor, &executor->trace.accesses, access, condition);
+    if (access.copy && access.object) {
+        access.at = symbolic_now(executor);
+        add_access(executor, &executor->trace.copy_accesses, access, condition);
+    }
 }
 
 static void access_shared(Executor *executor, SymbolicAddress address, const PointeeList *targets,
@@ -343,6 +347,19 @@ static Term *load_table(Executor *executor, SymbolicObject *table, Term *offset,
     return term_select(executor->terms, is_inside, result, term_constant(executor->terms, result->width, 0));
 }
 
+/* Within a barrier interval, memory can still change without a race, so two threads see one version of an object
+ * alike only in the same phase. Between warp barriers of every lane, their count is the phase. Under any other
+ * order it is the iteration in which the object was last stored to. */
+static Term *memory_phase(Executor *executor, const SymbolicObject *object)
+{
+    if (!executor->has_partial_order)
+        return executor->state.cells[CELL_WARP_BARRIERS];
+    const LoopRun *loop = executor->is_speculating ? NULL : executor->loop;
+    while (loop && loop->first_store >= object->last_store)
+        loop = loop->outer;
+    return loop ? loop->iteration : term_constant(executor->terms, 64, 0);
+}
+
 static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offset, const LayoutPart *leaf)
 {
     TermTable *terms = executor->terms;
@@ -351,8 +368,7 @@ static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offse
     Term *entry = is_table ? load_table(executor, object, offset, leaf->type) : NULL;
     if (entry)
         return entry;
-    /* A warp barrier lets memory change without a race. */
-    Term *phase = executor->state.cells[CELL_WARP_BARRIERS];
+    Term *phase = memory_phase(executor, object);
     /* A speculative run does not know yet what the loop stores to. */
     if (executor->is_speculating)
         return term_apply(terms, term_unknown(terms, width, object->space == SPACE_PRIVATE), offset, phase);
@@ -368,8 +384,10 @@ static Term *load_memory(Executor *executor, SymbolicObject *object, Term *offse
         *function = term_symbol(terms, width, range ? *range : range_of_width(width),
                                 object->space == SPACE_PRIVATE && object->is_written);
     Term *value = term_apply(terms, *function, offset, phase);
+    if (object->space == SPACE_GLOBAL)
+        map_put(executor->context, &executor->global_contents, *function, object);
     if (object->is_buffer && leaf->type->kind != TYPE_POINTER && !type_is_floating(leaf->type))
-        LIST_PUSH(executor->context, &executor->inputs, (UnknownInput){object, leaf->type, value});
+        LIST_PUSH(executor->context, &executor->trace.inputs, (UnknownInput){object, leaf->type, value});
     return value;
 }
 
@@ -479,7 +497,7 @@ static void store(Executor *executor, SymbolicAddress address, const Type *type,
     for (size_t i = 0; i < targets.count && address.space == SPACE_SHARED; i++) {
         access.offset = address.offset;
         access.subscripts_fit = executor->terms->yes;
-        access.path = path_extend(executor, executor->state.path, targets.items[i].condition, false);
+        access.at.path = path_extend(executor, executor->state.path, targets.items[i].condition, false);
         contents_store(executor, targets.items[i].object, &access, type, value);
     }
     access.is_counted &= targets.count == 1;
@@ -500,15 +518,21 @@ void store_value(Executor *executor, SymbolicAddress address, const Type *type, 
           (SharedAccess){.kind = ACCESS_WRITE, .span = span, .size = type->size});
 }
 
-SymbolicValue store_atomically(Executor *executor, SymbolicAddress address, const Type *type, Term *increment,
-                               Span span)
+SymbolicValue access_atomically(Executor *executor, SymbolicAddress address, const Expression *atomic,
+                                Term *increment)
 {
-    SymbolicValue old = value_unknown(executor, type, true);
-    store(executor, address, type, old,
-          (SharedAccess){.kind = ACCESS_ATOMIC,
-                         .span = span,
-                         .size = type->size,
-                         .ticket = old.parts[0],
-                         .increment = increment});
+    const bool is_atomic = atomic->memory.scope != MEMORY_SCOPE_THREAD;
+    SymbolicValue old = value_unknown(executor, atomic->type, true);
+    SharedAccess access = {.kind = ACCESS_READ, .is_atomic = is_atomic, .span = atomic->span, .size = atomic->type->size};
+    if (atomic->builtin == BUILTIN_ATOMIC_LOAD) {
+        const PointeeList targets = find_targets(executor, address);
+        if (address.space == SPACE_SHARED)
+            access_shared(executor, address, &targets, access);
+        return old;
+    }
+    access.kind = is_atomic ? ACCESS_ATOMIC : ACCESS_WRITE;
+    access.ticket = is_atomic ? old.parts[0] : NULL;
+    access.increment = is_atomic ? increment : NULL;
+    store(executor, address, atomic->type, value_unknown(executor, atomic->type, true), access);
     return old;
 }

@@ -71,6 +71,13 @@ static const PathCondition *common_ancestor(const PathCondition *left, const Pat
     return left;
 }
 
+bool path_passes(const PathCondition *path, const PathCondition *ancestor)
+{
+    while (path_depth(path) > path_depth(ancestor))
+        path = path->parent;
+    return path == ancestor;
+}
+
 bool path_is_feasible(Executor *executor, const PathCondition *path, Term *condition)
 {
     condition = term_and(executor->terms, condition, path_condition(executor, path));
@@ -209,6 +216,34 @@ void symbolic_note_iteration(Executor *executor, Term *iteration, bool has_barri
             has_barrier ? &executor->barrier_iterations : &executor->barrier_free_iterations,
             iteration->kind == TERM_APPLY ? iteration->function : iteration);
     LIST_PUSH(executor->context, &executor->iteration_numbers, iteration);
+}
+
+/* ---- Moments ---- */
+
+Moment symbolic_now(Executor *executor)
+{
+    Moment now = {.path = executor->state.path, .loop = executor->loop, .position = ++executor->position};
+    memcpy((void *)now.cells, (const void *)executor->state.cells, sizeof now.cells);
+    return now;
+}
+
+bool symbolic_listed_now(Executor *executor, Moment *now)
+{
+    TermTable *terms = executor->terms;
+    Term *interval = executor->state.cells[CELL_INTERVAL];
+    if (executor->is_speculating || interval->range.high == INTERVAL_UNLISTED)
+        return false;
+    *now = symbolic_now(executor);
+    now->path =
+        path_extend(executor, now->path, term_not(terms, term_with(terms, TERM_EQUAL, interval, INTERVAL_UNLISTED)), false);
+    return true;
+}
+
+bool loop_is_within(const LoopRun *inner, const LoopRun *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->outer;
+    return inner == outer;
 }
 
 /* ---- assume() ---- */

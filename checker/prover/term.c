@@ -426,6 +426,24 @@ Term *term_substitute(TermTable *terms, TermSubstitution *substitution, Term *te
     return result;
 }
 
+Term *term_rename(TermTable *terms, TermRenaming *renaming, Term *term)
+{
+    Term *twin = term->newest < renaming->first_serial ? term : map_get(&renaming->twins, term);
+    if (twin)
+        return twin;
+    Term *operands[COUNT_OF(term->operands)] = {0};
+    for (size_t i = 0; i < COUNT_OF(operands) && term->operands[i]; i++)
+        operands[i] = term_rename(terms, renaming, term->operands[i]);
+    if (term->kind == TERM_SYMBOL)
+        twin = term_symbol(terms, term->width, term->range, term->is_varying || renaming->makes_varying);
+    else if (term->kind == TERM_APPLY)
+        twin = term_apply(terms, term_rename(terms, renaming, term->function), operands[0], operands[1]);
+    else
+        twin = rebuild(terms, term, operands);
+    map_put(terms->context, &renaming->twins, term, twin);
+    return twin;
+}
+
 Term *term_mirror(TermTable *terms, Term *term)
 {
     if (!term->is_varying)

@@ -121,6 +121,15 @@ Term *term_negated(const Term *term);
 /* The same value in a second thread, which has its own varying symbols. */
 Term *term_mirror(TermTable *terms, Term *term);
 
+/* Gives each symbol and function from `first_serial` on a fresh twin. */
+typedef struct {
+    uint32_t first_serial;
+    bool makes_varying; /* If set, so is the twin of a uniform one. */
+    Map twins;
+} TermRenaming;
+
+Term *term_rename(TermTable *terms, TermRenaming *renaming, Term *term);
+
 /* Replaces symbols. Only terms with a symbol from `first_serial` on are looked into. */
 typedef struct {
     uint32_t first_serial;

@@ -98,8 +98,8 @@ static size_t parameter_number(const Function *kernel, const Variable *parameter
 static TermList chosen_inputs(Executor *executor, Witness *witness)
 {
     TermList chosen = {0};
-    for (size_t i = 0; i < executor->inputs.count && chosen.count < MOST_INPUTS; i++) {
-        const UnknownInput *input = &executor->inputs.items[i];
+    for (size_t i = 0; i < executor->trace.inputs.count && chosen.count < MOST_INPUTS; i++) {
+        const UnknownInput *input = &executor->trace.inputs.items[i];
         Term *const loads[] = {input->value, input->value->mirror};
         for (size_t side = 0; side < COUNT_OF(loads); side++) {
             if (!loads[side] || loads[side]->kind != TERM_APPLY ||
@@ -237,6 +237,10 @@ static const char *advise(Attempt *attempt, const PossibleFault *suspect)
     Executor *executor = &attempt->executor;
     TermTable *terms = executor->terms;
     bool has_load = false, has_opaque = false, ignored = false;
+    if (suspect->property == PROPERTY_MASKS)
+        return "the prover follows masks that are computed from the thread's index, or by a ballot in the same iteration";
+    if (suspect->question)
+        return "a wait for all copies before the kernel ends would help";
     if (!suspect->first->object)
         return "the prover follows pointers through private variables only; keep an index in memory instead";
     terms->stamp++;
@@ -274,6 +278,17 @@ static bool is_doubted(const Attempt *attempt, const PossibleFault *suspect)
     return false;
 }
 
+static const char *describe_question(Context *context, const PossibleFault *suspect)
+{
+    const SymbolicObject *object = suspect->first->object;
+    if (suspect->question)
+        return suspect->question;
+    return context_format(context, "this access %s %s",
+        object ? context_format(context, "to '%s'", variable_public_name(context, object->variable))
+               : "through a pointer",
+        suspect->property == PROPERTY_RACES ? "races" : "is in bounds");
+}
+
 void decide_fault(Attempt *attempt, const PossibleFault *suspect)
 {
     Executor *executor = &attempt->executor;
@@ -288,13 +303,8 @@ void decide_fault(Attempt *attempt, const PossibleFault *suspect)
         attempt->outcomes[suspect->property] = OUTCOME_REFUTED;
         return;
     }
-    const SymbolicObject *object = suspect->first->object;
     const char *message = context_format(
-        attempt->context, "cannot tell whether this access %s %s: %s",
-        object ? context_format(attempt->context, "to '%s'",
-                                variable_public_name(attempt->context, object->variable))
-               : "through a pointer",
-        suspect->property == PROPERTY_RACES ? "races" : "is in bounds",
+        attempt->context, "cannot tell whether %s: %s", describe_question(attempt->context, suspect),
         answer == ANSWER_UNKNOWN ? "the time ran out"
                                  : "no proof was found, and no launch that was tried shows a fault");
     add_doubt(attempt, (Doubt){suspect->property, suspect->first->span, partner ? partner->span : NO_SPAN,

@@ -1,0 +1,62 @@
+/* The conditions that a proof rests on although the source does not state them. A verdict lists those that
+ * the kernel gives occasion for. */
+#include "checker/prover/attempt.h"
+#include "ir/query.h"
+
+typedef struct {
+    Executor *executor;
+    Map tickets;
+} AssumptionSearch;
+
+static void search_term(AssumptionSearch *search, Term *term)
+{
+    Executor *executor = search->executor;
+    if (term->stamp == executor->terms->stamp)
+        return;
+    term->stamp = executor->terms->stamp;
+    const SymbolicObject *buffer = term->kind == TERM_APPLY ? map_get(&executor->global_contents, term->function) : NULL;
+    executor->assumes[ASSUMED_NO_GLOBAL_RACE] |= buffer && buffer->is_written;
+    executor->assumes[ASSUMED_NO_WRAPPED_TICKET] |= map_get(&search->tickets, term) != NULL;
+    for (size_t i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
+        search_term(search, term->operands[i]);
+}
+
+static bool has_assumed_order(const Expression *call)
+{
+    return call->memory.is_assumed;
+}
+
+void note_assumptions(Executor *executor)
+{
+    const Trace *trace = &executor->trace;
+    AssumptionSearch search = {.executor = executor};
+    executor->assumes[ASSUMED_STRONGEST_ORDER] = reachable_builtin(executor->context, executor->kernel, has_assumed_order);
+    for (size_t i = 0; i < trace->accesses.count; i++)
+        if (trace->accesses.items[i].increment)
+            map_add(executor->context, &search.tickets, trace->accesses.items[i].ticket);
+    executor->terms->stamp++;
+    for (size_t i = 0; i < trace->accesses.count; i++) {
+        search_term(&search, trace->accesses.items[i].offset);
+        search_term(&search, path_condition(executor, trace->accesses.items[i].at.path));
+    }
+    for (size_t i = 0; i < trace->operations.count; i++) {
+        search_term(&search, trace->operations.items[i]->mask);
+        search_term(&search, path_condition(executor, trace->operations.items[i]->at.path));
+    }
+}
+
+void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT], StringList *sentences)
+{
+    static const char *const texts[ASSUMPTION_COUNT] = {
+        [ASSUMED_WHOLE_WARPS] = "the block is a multiple of 32 threads",
+        [ASSUMED_WHOLE_ROWS] = "blockDim.x is a multiple of 32",
+        [ASSUMED_RECONVERGENCE] = "lanes that reach __activemask(), or a warp call with no mask, make it together",
+        [ASSUMED_STRONGEST_ORDER] = "each fence flag, scope or order that is given at run time is the strongest",
+        [ASSUMED_NO_GLOBAL_RACE] = "there is no race on the global values that its indices and branches depend on",
+        [ASSUMED_NO_WRAPPED_TICKET] = "no atomic counter wraps between two barriers",
+        [ASSUMED_NO_OVERFLOW] = "no signed loop counter overflows",
+    };
+    for (Assumption assumption = 0; assumption < ASSUMPTION_COUNT; assumption++)
+        if (assumes[assumption] && !(assumption == ASSUMED_WHOLE_WARPS && assumes[ASSUMED_WHOLE_ROWS]))
+            LIST_PUSH(context, sentences, texts[assumption]);
+}
