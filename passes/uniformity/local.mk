@@ -3,6 +3,7 @@ libstages_la_SOURCES += \
 	passes/uniformity/calls.c \
 	passes/uniformity/cause.h \
 	passes/uniformity/check.c \
+	passes/uniformity/common_memory.c \
 	passes/uniformity/conditions.c \
 	passes/uniformity/coordinates.c \
 	passes/uniformity/uniformity.c \
@@ -11,6 +12,7 @@ libstages_la_SOURCES += \
 	passes/uniformity/fact.c \
 	passes/uniformity/fact.h \
 	passes/uniformity/flow.c \
+	passes/uniformity/leaving.c \
 	passes/uniformity/masking.c \
 	passes/uniformity/masking.h \
 	passes/uniformity/private_memory.c \
