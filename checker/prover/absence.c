@@ -14,7 +14,7 @@ typedef struct {
     Executor *executor;
     TermTable *terms;
     const WarpOperation *operation;
-    Term *is_expected;
+    Term *is_named;
     AbsenceList absences;
 } AbsenceSearch;
 
@@ -54,7 +54,7 @@ static Term *is_in_no_ballot(const AbsenceSearch *search, Absence absence)
     Term *conjunction = terms->yes, *lane = term_mirror(terms, search->executor->lane);
     for (size_t i = trace->ballots.count, used = 0; i-- > 0 && used < MOST_BALLOTS;) {
         const WarpOperation *vote = trace->ballots.items[i];
-        if (vote->at.position >= operation->at.position || vote->ballot->newest > search->is_expected->newest ||
+        if (vote->at.position >= operation->at.position || vote->ballot->newest > operation->mask->newest ||
             !loop_is_within(operation->at.loop, vote->at.loop))
             continue;
         used++;
@@ -90,7 +90,7 @@ static void consider_branch(AbsenceSearch *search, const PathCondition *branch)
 {
     TermTable *terms = search->terms;
     const LoopRun *loop = loop_of_branch(search->operation->at.loop, branch);
-    Term *parts = term_and(terms, term_and(terms, search->is_expected, in_same_iteration(terms, loop)),
+    Term *parts = term_and(terms, term_and(terms, search->is_named, in_same_iteration(terms, loop)),
                            term_mirror(terms, fails_at(search->executor, branch)));
     /* This query leaves out the rest of the path, so the calls under one branch share its answer. */
     if (attempt_allows(search->attempt, term_and(terms, parts, branch->conjunction)))
@@ -108,18 +108,19 @@ static void consider_loop(AbsenceSearch *search, const LoopRun *loop)
     leaves = term_and(terms, term_mirror(terms, leaves), in_same_iteration(terms, loop->outer));
 
     /* The second thread can leave first only if there is an iteration after which just the first goes on. */
-    Term *is_expected_then = search->is_expected->newest < loop->first_serial ? search->is_expected : is_same_in_both(terms, executor->warp);
+    Term *is_named_then = search->operation->mask->newest < loop->first_serial ? search->is_named : is_same_in_both(terms, executor->warp);
     Term *parts = term_and(terms, term_and(terms, leaves, is_same_in_both(terms, loop->number)),
-                           term_and(terms, is_expected_then, path_condition(executor, loop->back_edge)));
+                           term_and(terms, is_named_then, path_condition(executor, loop->back_edge)));
     if (!attempt_allows(search->attempt, parts))
         return;
     Term *is_earlier = term_binary(terms, TERM_LESS, term_mirror(terms, loop->number), loop->number);
-    add_absence(search, (Absence){.loop = loop, .formula = term_and(terms, term_and(terms, leaves, is_earlier), search->is_expected)});
+    add_absence(search, (Absence){.loop = loop, .formula = term_and(terms, term_and(terms, leaves, is_earlier), search->is_named)});
 }
 
-AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation, Term *is_expected)
+AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation)
 {
-    AbsenceSearch search = {attempt, &attempt->executor, &attempt->terms, operation, is_expected, {0}};
+    Term *is_named = second_is_named(&attempt->executor, operation->mask);
+    AbsenceSearch search = {attempt, &attempt->executor, &attempt->terms, operation, is_named, {0}};
     for (const PathCondition *branch = operation->at.path; branch; branch = branch->parent) {
         symbolic_spend(search.executor, 1);
         if (!branch->is_fact && branch->condition->is_varying)
@@ -146,7 +147,7 @@ EarlyExits find_early_exits(Attempt *attempt)
         LIST_PUSH(attempt->context, &exits.barriers, barrier);
         if (call->lane_rule != LANES_LIVING)
             continue;
-        const AbsenceList absences = find_absences(attempt, barrier, second_is_named(executor, barrier->mask));
+        const AbsenceList absences = find_absences(attempt, barrier);
         for (size_t j = 0; j < absences.count; j++) {
             const Absence absence = absences.items[j];
             const void *key = absence.branch ? (const void *)absence.branch : absence.loop;

@@ -74,14 +74,17 @@ bool attempt_allows(Attempt *attempt, Term *formula);
 Term *second_is_named(const Executor *executor, Term *mask);
 /* Whether both threads are in the same iteration of this loop, and of those around it. */
 Term *in_same_iteration(TermTable *terms, const LoopRun *loop);
-/* All the ways in which a second thread that satisfies `is_expected` may miss the operation. */
-AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation, Term *is_expected);
-/* For each access, the condition that its thread may then exit while others pass a warp barrier that names it. */
+/* All the ways in which a second thread that its mask names may miss the operation. */
+AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation);
+
+/* The warp barriers that order shared memory, and the ways in which lanes may leave instead of passing them. */
 typedef struct {
     LIST_OF(const WarpOperation *) barriers;
     AbsenceList absences;
 } EarlyExits;
+
 EarlyExits find_early_exits(Attempt *attempt);
+/* The condition that a thread at `moment` may exit before its next warp barrier with its partner. */
 Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *moment);
 
 /* ---- masks.c ---- */

@@ -56,7 +56,7 @@ static Term *source_is_absent(Attempt *attempt, const WarpOperation *shuffle)
                               mask_names(terms, shuffle->mask, shuffle->source));
     Term *is_absent = term_and(terms, path_condition(executor, shuffle->at.path), term_not(terms, is_named));
     Term *is_source = term_binary(terms, TERM_EQUAL, shuffle->source, term_mirror(terms, executor->lane));
-    const AbsenceList absences = find_absences(attempt, shuffle, second_is_named(executor, shuffle->mask));
+    const AbsenceList absences = find_absences(attempt, shuffle);
     for (size_t i = 0; i < absences.count; i++)
         is_absent = term_or(terms, is_absent, term_and(terms, absences.items[i].formula, is_source));
     return is_absent;
@@ -118,7 +118,7 @@ static Term *mask_is_wrong(Attempt *attempt, const WarpOperation *operation, boo
     Term *fault = term_and(terms, arrives,
                            term_or(terms, term_not(terms, mask_names(terms, mask, executor->lane)),
                                    term_and(terms, term_and(terms, is_named, differs), both_arrive)));
-    const AbsenceList absences = find_absences(attempt, operation, is_named);
+    const AbsenceList absences = find_absences(attempt, operation);
     for (size_t i = 0; i < absences.count; i++)
         fault = term_or(terms, fault,
                         term_and(terms, absences.items[i].formula, stays(executor, operation, absences.items[i], only_unchecked)));
