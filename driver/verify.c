@@ -94,7 +94,7 @@ static void print_verdict(const KernelVerification *verification, Text *output)
     static const char *const phrases[PROPERTY_COUNT][COUNT_OF(outcome_names)] = {
         [PROPERTY_RACES] = {"no races", "perhaps a race", "a race"},
         [PROPERTY_BOUNDS] = {"no overruns", "perhaps an overrun", "an overrun"},
-        [PROPERTY_MASKS] = {"no wrong masks", "perhaps a wrong mask", "a wrong mask"},
+        [PROPERTY_DIVERGENCE] = {"no wrong masks", "perhaps divergence", "divergence"},
     };
     Context *context = verification->replayer.module->context;
     const Function *kernel = verification->replayer.kernel;
@@ -112,8 +112,8 @@ static void print_verdict(const KernelVerification *verification, Text *output)
                 phrases[PROPERTY_BOUNDS][verdict->outcomes[PROPERTY_BOUNDS]]);
     else
         text_append(context, output, "it uses no shared memory");
-    if (has_masks)
-        text_format(context, output, ", and %s%s", kernel->footprint.slots.count ? "" : "has ", phrases[PROPERTY_MASKS][verdict->outcomes[PROPERTY_MASKS]]);
+    if (has_masks || verdict->outcomes[PROPERTY_DIVERGENCE] != OUTCOME_PROVED)
+        text_format(context, output, ", and %s%s", kernel->footprint.slots.count ? "" : "has ", phrases[PROPERTY_DIVERGENCE][verdict->outcomes[PROPERTY_DIVERGENCE]]);
     if (kernel->block[0])
         text_format(context, output, ", with --block=%s", dimensions_text(context, kernel->block));
     else if (verdict_outcome(verdict) == OUTCOME_PROVED)
@@ -161,7 +161,7 @@ static json_t *verdict_json(const KernelVerification *verification)
     return json_pack(
         "{so ss ss ss ss so sO sO}", "name", json_from_text(context, replayer->kernel->name), "verdict",
         outcome_names[verdict_outcome(verdict)], "races", outcome_names[verdict->outcomes[PROPERTY_RACES]],
-        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "masks", outcome_names[verdict->outcomes[PROPERTY_MASKS]], "block",
+        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "divergence", outcome_names[verdict->outcomes[PROPERTY_DIVERGENCE]], "block",
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 

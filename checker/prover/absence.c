@@ -13,7 +13,7 @@ typedef struct {
     Attempt *attempt;
     Executor *executor;
     TermTable *terms;
-    const WarpOperation *operation;
+    const Collective *operation;
     Term *is_named;
     AbsenceList absences;
 } AbsenceSearch;
@@ -31,10 +31,12 @@ static Term *is_same_in_both(TermTable *terms, Term *term)
     return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
 }
 
-Term *second_is_named(const Executor *executor, Term *mask)
+Term *second_is_named(const Executor *executor, const Collective *operation)
 {
     TermTable *terms = executor->terms;
-    return term_and(terms, is_same_in_both(terms, executor->warp), mask_names(terms, mask, term_mirror(terms, executor->lane)));
+    if (operation->operand)
+        return terms->yes;
+    return term_and(terms, is_same_in_both(terms, executor->warp), mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));
 }
 
 Term *in_same_iteration(TermTable *terms, const LoopRun *loop)
@@ -49,11 +51,11 @@ Term *in_same_iteration(TermTable *terms, const LoopRun *loop)
 static Term *is_in_no_ballot(const AbsenceSearch *search, Absence absence)
 {
     TermTable *terms = search->terms;
-    const WarpOperation *operation = search->operation;
+    const Collective *operation = search->operation;
     const Trace *trace = &search->executor->trace;
     Term *conjunction = terms->yes, *lane = term_mirror(terms, search->executor->lane);
     for (size_t i = trace->ballots.count, used = 0; i-- > 0 && used < MOST_BALLOTS;) {
-        const WarpOperation *vote = trace->ballots.items[i];
+        const Collective *vote = trace->ballots.items[i];
         if (vote->at.position >= operation->at.position || vote->ballot->newest > operation->mask->newest ||
             !loop_is_within(operation->at.loop, vote->at.loop))
             continue;
@@ -117,9 +119,9 @@ static void consider_loop(AbsenceSearch *search, const LoopRun *loop)
     add_absence(search, (Absence){.loop = loop, .formula = term_and(terms, term_and(terms, leaves, is_earlier), search->is_named)});
 }
 
-AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation)
+AbsenceList find_absences(Attempt *attempt, const Collective *operation)
 {
-    Term *is_named = second_is_named(&attempt->executor, operation->mask);
+    Term *is_named = second_is_named(&attempt->executor, operation);
     AbsenceSearch search = {attempt, &attempt->executor, &attempt->terms, operation, is_named, {0}};
     for (const PathCondition *branch = operation->at.path; branch; branch = branch->parent) {
         symbolic_spend(search.executor, 1);
@@ -140,7 +142,7 @@ EarlyExits find_early_exits(Attempt *attempt)
     EarlyExits exits = {0};
     Map known = {0};
     for (size_t i = 0; i < executor->trace.operations.count && attempt_is_open(attempt, PROPERTY_RACES); i++) {
-        const WarpOperation *barrier = executor->trace.operations.items[i];
+        const Collective *barrier = executor->trace.operations.items[i];
         const Expression *call = barrier->call;
         if (call->builtin != BUILTIN_WARP_BARRIER || call->lane_rule == LANES_PRESENT || !(call->memory.fenced & FENCES_SHARED))
             continue;
@@ -162,7 +164,7 @@ EarlyExits find_early_exits(Attempt *attempt)
 
 /* Whether a thread that is at `moment` may not go on to pass the barrier with its partner. What it computes in a
  * loop that ends between the two is not known, since it may run more iterations. */
-static Term *may_skip(Executor *executor, const Moment *moment, const WarpOperation *barrier)
+static Term *may_skip(Executor *executor, const Moment *moment, const Collective *barrier)
 {
     TermTable *terms = executor->terms;
     Term *passes = term_and(terms, path_since(executor, barrier->at.path, NULL, false), mask_names(terms, barrier->mask, executor->partner));
@@ -183,7 +185,7 @@ Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *momen
     }
     Term *skips_all = may_part ? terms->yes : terms->no;
     for (size_t i = 0, used = 0; i < exits->barriers.count && skips_all != terms->no && used < MOST_LATER_BARRIERS; i++) {
-        const WarpOperation *barrier = exits->barriers.items[i];
+        const Collective *barrier = exits->barriers.items[i];
         if (barrier->at.position > moment->position && loop_is_within(moment->loop, barrier->at.loop)) {
             skips_all = term_and(terms, skips_all, may_skip(&attempt->executor, moment, barrier));
             used++;

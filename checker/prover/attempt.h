@@ -70,16 +70,16 @@ Term *access_condition(Attempt *attempt, const SharedAccess *access);
 
 /* Whether a quick query fails to rule the formula out. */
 bool attempt_allows(Attempt *attempt, Term *formula);
-/* Whether a second thread is in the first one's warp, and in its mask. */
-Term *second_is_named(const Executor *executor, Term *mask);
+/* Whether a second thread is among those that the first one expects at the call. */
+Term *second_is_named(const Executor *executor, const Collective *operation);
 /* Whether both threads are in the same iteration of this loop, and of those around it. */
 Term *in_same_iteration(TermTable *terms, const LoopRun *loop);
 /* All the ways in which a second thread that its mask names may miss the operation. */
-AbsenceList find_absences(Attempt *attempt, const WarpOperation *operation);
+AbsenceList find_absences(Attempt *attempt, const Collective *operation);
 
 /* The warp barriers that order shared memory, and the ways in which lanes may leave instead of passing them. */
 typedef struct {
-    LIST_OF(const WarpOperation *) barriers;
+    LIST_OF(const Collective *) barriers;
     AbsenceList absences;
 } EarlyExits;
 
@@ -89,8 +89,8 @@ Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *momen
 
 /* ---- masks.c ---- */
 
-/* Whether the operation has a mask that the compiler's divergence check leaves to others. */
-bool mask_is_unchecked(const Expression *call);
+/* Whether the compiler's divergence check leaves it to others to judge who makes this call. */
+bool is_left_unchecked(const Expression *call);
 /* Adds to the unreliable shuffles. Returns whether it did, in which case the kernel must be executed again. */
 bool find_unreliable_shuffles(Attempt *attempt);
 void check_masks(Attempt *attempt);

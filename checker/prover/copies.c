@@ -38,11 +38,16 @@ void note_crossing(Executor *executor)
         LIST_PUSH(executor->context, &executor->trace.crossings, symbolic_now(executor));
 }
 
+bool starts_group_copy(const Expression *call)
+{
+    return call->builtin == BUILTIN_GROUP_COPY_START;
+}
+
 static void start_copy(Executor *executor, const Expression *start)
 {
     executor->copy = NEW(executor->context, AsynchronousCopy);
     *executor->copy = (AsynchronousCopy){.span = start->span,
-                                         .is_by_group = start->builtin == BUILTIN_GROUP_COPY_START,
+                                         .is_by_group = starts_group_copy(start),
                                          .batch = term_with(executor->terms, TERM_ADD, executor->state.cells[CELL_BATCHES], 1)};
     /* The accesses of a copy whose end no thread reaches still need a moment. */
     executor->copy->end = symbolic_now(executor);
@@ -106,8 +111,19 @@ static void wait_for(Executor *executor, Builtin wait, Term *operand)
     cells[CELL_PENDING] = term_and(terms, cells[CELL_PENDING], kept);
 }
 
+/* One thread's cells speak for a group's copy only if all the threads start, commit and wait alike. */
+static void require_whole_block(Executor *executor, const Expression *call, Term *operand)
+{
+    Collective *mark = NEW(executor->context, Collective);
+    *mark = (Collective){.call = call, .mask = term_constant(executor->terms, WARP_SIZE, -1), .operand = operand};
+    if (symbolic_listed_now(executor, &mark->at))
+        LIST_PUSH(executor->context, &executor->trace.operations, mark);
+}
+
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments)
 {
+    if (executor->has_group_copies && (call->operand_count || starts_group_copy(call)))
+        require_whole_block(executor, call, call->operand_count ? arguments[0].parts[0] : executor->terms->no);
     if (call->builtin == BUILTIN_COPY_COMMIT)
         return value_of_term(executor, commit(executor, arguments[0].parts[0], call->span));
     if (call->operand_count)

@@ -57,17 +57,25 @@ static Term *thread_has_started(const CopyChecker *checker, CarriedCopy carried,
     return any;
 }
 
+static bool is_carried_by(const LoopRun *loop, CopyStage stage)
+{
+    return stage == STAGE_OPEN ? loop->carries_open_copies : loop->carries_copies;
+}
+
 static CarriedCopy carry(CopyChecker *checker, const AsynchronousCopy *copy, CopyStage stage, const Moment *moment)
 {
     TermTable *terms = checker->terms;
     const LoopRun *outermost = NULL;
     for (const LoopRun *loop = copy->end.loop; loop; loop = loop->outer)
-        if (stage == STAGE_OPEN ? loop->carries_open_copies : loop->carries_copies)
+        if (is_carried_by(loop, stage))
             outermost = loop;
     CarriedCopy carried = {outermost ? renaming_for(checker, outermost, copy->is_by_group) : NULL, terms->no};
     symbolic_spend(checker->executor, 1);
     if (copy->end.position > moment->position && !(outermost && loop_is_within(moment->loop, outermost)))
         return carried;
+    for (const LoopRun *loop = moment->loop; !loop_is_within(copy->end.loop, loop); loop = loop->outer)
+        if (!is_carried_by(loop, stage))
+            return carried;
 
     Term *batch = renamed(checker, carried, copy->batch);
     if (stage == STAGE_OPEN)

@@ -170,25 +170,27 @@ typedef struct {
 } SharedAccess;
 typedef LIST_OF(SharedAccess) AccessList;
 
+/* A call that several threads make together: a warp operation, or a mark of a copy by the whole block. */
 typedef struct {
     const Expression *call;
     Moment at;
     Term *mask;   /* It is full if the call has none. */
+    Term *operand; /* For the mark of a copy, the value that the threads must agree on; else NULL. */
     Term *ballot; /* The result of a ballot, or NULL. */
     Term *source; /* The lane that a shuffle reads, if the executor has relied on its being there; or NULL. */
-} WarpOperation;
+} Collective;
 
 /* A statement, or a masked call, that a lane which missed an earlier call may go on to. */
 typedef struct {
     Moment at;
-    const WarpOperation *operation; /* NULL for a statement */
+    const Collective *operation; /* NULL for a statement */
 } Sequel;
 
 /* What a run lists. Only the counts change when a part of the run is undone. */
 typedef struct {
     AccessList accesses;
     LIST_OF(UnknownInput) inputs;
-    LIST_OF(const WarpOperation *) operations, ballots;
+    LIST_OF(const Collective *) operations, ballots;
     LIST_OF(Sequel) sequels;
     LIST_OF(const AsynchronousCopy *) copies;
     AccessList copy_accesses;    /* Unlike `accesses`, it includes those in INTERVAL_UNLISTED. */
@@ -231,7 +233,7 @@ typedef struct {
     uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */
     /* The kernel has fences and atomics, through which global memory may change without a race. */
     bool has_handoffs;
-    bool has_copies;
+    bool has_copies, has_group_copies;
     /* The kernel orders accesses by more than barriers, and warp barriers of every lane, that fence shared
      * memory. */
     bool has_partial_order;
@@ -354,7 +356,8 @@ void object_forget(Executor *executor, SymbolicObject *object);
 SymbolicValue execute_warp_operation(Executor *executor, const Expression *call, const SymbolicValue *arguments);
 Term *mask_names(TermTable *terms, Term *mask, Term *lane);
 /* Lists the current point as a Sequel. */
-void note_sequel(Executor *executor, const WarpOperation *operation);
+void note_sequel(Executor *executor, const Collective *operation);
+bool starts_group_copy(const Expression *call);
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments);
 /* Lists the current point as a crossing, if a copy may be in flight. */
 void note_crossing(Executor *executor);

@@ -1,5 +1,5 @@
 /* Masks: each caller must be in its own mask, and each lane that the mask names must come to the same call, in the
- * same iteration, with the same mask. Under LANES_LIVING a lane may stay away if it is leaving.
+ * same iteration, with the same mask. Under LANES_LIVING a lane may stay away if it is leaving. A group's copy is judged likewise, with the whole block for its mask.
  *
  * The compiler's divergence check has passed the calls of whole warps and those with a constant full mask. Without a
  * declared block it takes each row of threads to be whole warps, so where no proof is found without that
@@ -10,9 +10,9 @@
 
 enum { MOST_SEQUELS = 32 };
 
-bool mask_is_unchecked(const Expression *call)
+bool is_left_unchecked(const Expression *call)
 {
-    return call->lane_rule == LANES_NAMED || (call->lane_rule == LANES_LIVING && !warp_mask_is_full(call));
+    return starts_group_copy(call) || call->lane_rule == LANES_NAMED || (call->lane_rule == LANES_LIVING && !warp_mask_is_full(call));
 }
 
 /* ---- The shape of the block ---- */
@@ -33,12 +33,12 @@ static void assume_whole_rows(Executor *executor)
 }
 
 /* Whether a fault of the operation is impossible, if need be by assuming whole rows for a full mask. */
-static bool rule_out(Attempt *attempt, const WarpOperation *operation, Term *fault)
+static bool rule_out(Attempt *attempt, const Collective *operation, Term *fault)
 {
     Term *are_whole = rows_are_whole(&attempt->executor);
     if (!attempt_allows(attempt, fault))
         return true;
-    if (term_is_constant(are_whole) || !range_within(operation->mask->range, range_of_value(-1)) ||
+    if (term_is_constant(are_whole) || operation->operand || !range_within(operation->mask->range, range_of_value(-1)) ||
         attempt_allows(attempt, term_and(&attempt->terms, fault, are_whole)))
         return false;
     assume_whole_rows(&attempt->executor);
@@ -47,7 +47,7 @@ static bool rule_out(Attempt *attempt, const WarpOperation *operation, Term *fau
 
 /* ---- Shuffles ---- */
 
-static Term *source_is_absent(Attempt *attempt, const WarpOperation *shuffle)
+static Term *source_is_absent(Attempt *attempt, const Collective *shuffle)
 {
     const Executor *executor = &attempt->executor;
     TermTable *terms = executor->terms;
@@ -67,7 +67,7 @@ bool find_unreliable_shuffles(Attempt *attempt)
     const Trace *trace = &attempt->executor.trace;
     const size_t known = attempt->unreliable_shuffles.count;
     for (size_t i = 0; i < trace->operations.count; i++) {
-        const WarpOperation *shuffle = trace->operations.items[i];
+        const Collective *shuffle = trace->operations.items[i];
         if (shuffle->source && shuffle->call->lane_rule != LANES_WHOLE_WARP &&
             !map_get(&attempt->unreliable_shuffles, shuffle->call) &&
             !rule_out(attempt, shuffle, source_is_absent(attempt, shuffle)))
@@ -79,7 +79,7 @@ bool find_unreliable_shuffles(Attempt *attempt)
 /* ---- Faults ---- */
 
 /* Whether the second thread runs the sequel together with the first or, if it is a call, names the first in it. */
-static Term *meets_at(Executor *executor, const WarpOperation *missed, const Sequel *sequel)
+static Term *meets_at(Executor *executor, const Collective *missed, const Sequel *sequel)
 {
     TermTable *terms = executor->terms;
     Term *arrives = path_since(executor, sequel->at.path, NULL, false), *meets = term_mirror(terms, arrives);
@@ -91,14 +91,14 @@ static Term *meets_at(Executor *executor, const WarpOperation *missed, const Seq
 
 /* Whether the absent thread is not leaving. With `only_unchecked`, the compiler's check has seen to all but the
  * calls that it could not judge. */
-static Term *stays(Executor *executor, const WarpOperation *missed, Absence absence, bool only_unchecked)
+static Term *stays(Executor *executor, const Collective *missed, Absence absence, bool only_unchecked)
 {
     TermTable *terms = executor->terms;
     Term *any = missed->call->lane_rule == LANES_LIVING ? terms->no : terms->yes;
     for (size_t i = 0, used = 0; i < executor->trace.sequels.count && any != terms->yes; i++) {
         const Sequel *sequel = &executor->trace.sequels.items[i];
         if (sequel->at.position < missed->at.position ||
-            (only_unchecked && !(sequel->operation && mask_is_unchecked(sequel->operation->call))) ||
+            (only_unchecked && !(sequel->operation && is_left_unchecked(sequel->operation->call))) ||
             (absence.branch ? path_passes(sequel->at.path, absence.branch) : loop_is_within(sequel->at.loop, absence.loop)))
             continue;
         any = used++ < MOST_SEQUELS ? term_or(terms, any, meets_at(executor, missed, sequel)) : terms->yes;
@@ -107,14 +107,15 @@ static Term *stays(Executor *executor, const WarpOperation *missed, Absence abse
     return any;
 }
 
-static Term *mask_is_wrong(Attempt *attempt, const WarpOperation *operation, bool only_unchecked)
+static Term *mask_is_wrong(Attempt *attempt, const Collective *operation, bool only_unchecked)
 {
     Executor *executor = &attempt->executor;
     TermTable *terms = executor->terms;
-    Term *mask = operation->mask, *is_named = second_is_named(executor, mask);
+    Term *mask = operation->mask, *is_named = second_is_named(executor, operation);
+    Term *agreed = operation->operand ? operation->operand : mask;
     Term *arrives = path_condition(executor, operation->at.path);
     Term *both_arrive = term_and(terms, term_mirror(terms, arrives), in_same_iteration(terms, operation->at.loop));
-    Term *differs = term_not(terms, term_binary(terms, TERM_EQUAL, mask, term_mirror(terms, mask)));
+    Term *differs = term_not(terms, term_binary(terms, TERM_EQUAL, agreed, term_mirror(terms, agreed)));
     Term *fault = term_and(terms, arrives,
                            term_or(terms, term_not(terms, mask_names(terms, mask, executor->lane)),
                                    term_and(terms, term_and(terms, is_named, differs), both_arrive)));
@@ -125,21 +126,21 @@ static Term *mask_is_wrong(Attempt *attempt, const WarpOperation *operation, boo
     return fault;
 }
 
-static void judge(Attempt *attempt, const WarpOperation *operation, Term *fault)
+static void judge(Attempt *attempt, const Collective *operation, Term *fault)
 {
     if (!rule_out(attempt, operation, fault))
-        decide_fault(attempt, &(PossibleFault){.property = PROPERTY_MASKS,
+        decide_fault(attempt, &(PossibleFault){.property = PROPERTY_DIVERGENCE,
                                                .first = &(SharedAccess){.span = operation->call->span},
                                                .formula = fault,
-                                               .question = "exactly the lanes in this call's mask make it"});
+                                               .question = operation->operand ? "the whole block makes this call alike" : "exactly the lanes in this call's mask make it"});
 }
 
 /* The compiler's word holds for a declared block, and for whole rows. */
-static bool is_vouched_for(Attempt *attempt, const WarpOperation *operation)
+static bool is_vouched_for(Attempt *attempt, const Collective *operation)
 {
     Executor *executor = &attempt->executor;
     Term *are_whole = executor->kernel->block[0] ? executor->terms->yes : rows_are_whole(executor);
-    if (mask_is_unchecked(operation->call) || are_whole == executor->terms->no)
+    if (operation->operand || is_left_unchecked(operation->call) || are_whole == executor->terms->no)
         return false;
     if (are_whole != executor->terms->yes && attempt_allows(attempt, mask_is_wrong(attempt, operation, false)))
         assume_whole_rows(executor);
@@ -149,13 +150,13 @@ static bool is_vouched_for(Attempt *attempt, const WarpOperation *operation)
 void check_masks(Attempt *attempt)
 {
     const Trace *trace = &attempt->executor.trace;
-    const bool has_unchecked = reachable_builtin(attempt->context, attempt->executor.kernel, mask_is_unchecked);
+    const bool has_unchecked = reachable_builtin(attempt->context, attempt->executor.kernel, is_left_unchecked);
     for (size_t i = 0; i < trace->operations.count; i++) {
-        const WarpOperation *operation = trace->operations.items[i];
+        const Collective *operation = trace->operations.items[i];
         if (operation->call->lane_rule == LANES_PRESENT)
             continue;
         const bool is_vouched = is_vouched_for(attempt, operation);
-        if (attempt_is_open(attempt, PROPERTY_MASKS) && warp_has_mask(operation->call) && (has_unchecked || !is_vouched))
+        if (attempt_is_open(attempt, PROPERTY_DIVERGENCE) && (operation->operand || warp_has_mask(operation->call)) && (has_unchecked || !is_vouched))
             judge(attempt, operation, mask_is_wrong(attempt, operation, is_vouched));
     }
 }

@@ -97,7 +97,7 @@ static void check_kernel(void *data)
         doubt_everything(attempt, executor->kernel->span, "no launch can keep all its assumptions", NULL);
         return;
     }
-    attempt->is_checked[PROPERTY_MASKS] = true;
+    attempt->is_checked[PROPERTY_DIVERGENCE] = true;
     state_assumptions(attempt);
     check_races(attempt);
     attempt->is_checked[PROPERTY_RACES] = true;
@@ -184,10 +184,10 @@ static void make_attempt(AttemptResults *results, const Question *question, size
 static Verdict open_verdict(Context *context, const Function *kernel)
 {
     const bool has_memory = kernel->footprint.slots.count > 0;
-    const bool has_masks = reachable_builtin(context, kernel, has_memory ? warp_has_mask : mask_is_unchecked);
+    const bool may_diverge = reachable_builtin(context, kernel, is_left_unchecked) || (has_memory && reachable_builtin(context, kernel, warp_has_mask));
     return (Verdict){.outcomes = {[PROPERTY_RACES] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
                                   [PROPERTY_BOUNDS] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
-                                  [PROPERTY_MASKS] = has_masks ? OUTCOME_UNDECIDED : OUTCOME_PROVED}};
+                                  [PROPERTY_DIVERGENCE] = may_diverge ? OUTCOME_UNDECIDED : OUTCOME_PROVED}};
 }
 
 static AttemptResults investigate(Context *context, const Question *question, size_t levels, double deadline)

@@ -11,7 +11,7 @@
 #include "checker/launch_description.h"
 #include "support/diagnostics.h"
 
-typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_MASKS, PROPERTY_COUNT } Property;
+typedef enum { PROPERTY_RACES, PROPERTY_BOUNDS, PROPERTY_DIVERGENCE, PROPERTY_COUNT } Property;
 /* The outcomes are in order from best to worst. */
 typedef enum { OUTCOME_PROVED, OUTCOME_UNDECIDED, OUTCOME_REFUTED } Outcome;
 

@@ -196,6 +196,7 @@ void symbolic_run(Executor *executor, const Launch *launch)
     open_geometry(executor, launch);
     executor->has_handoffs = reaches_handoff(executor->context, kernel);
     executor->has_copies = reachable_effect(executor->context, kernel, EFFECT_COPY) != NULL;
+    executor->has_group_copies = reachable_builtin(executor->context, kernel, starts_group_copy) != NULL;
     executor->has_partial_order = reachable_builtin(executor->context, kernel, orders_partially) != NULL;
 
     executor->arguments = NEW_ARRAY(executor->context, SymbolicValue, parameters->count);

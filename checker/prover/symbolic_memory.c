@@ -287,6 +287,11 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
     uint64_t covered = 0;
     for (size_t i = 0; i < object->layout->count; i++)
         covered += object->layout->items[i].is_object ? 0 : object->layout->items[i].type->size;
+    /* An index that is known to be in bounds of an array of such scalars meets one of them. */
+    const Type *type = object->variable->type;
+    const bool is_element = type->kind == TYPE_ARRAY && type_innermost(type) == leaf->type &&
+                            range_within(offset->range, (Range){0, (int64_t)(type->size - leaf->type->size)}) &&
+                            offset->zeros >= __builtin_ctzll(leaf->type->size);
     for (size_t i = 0; i < object->layout->count; i++) {
         const LayoutPart *cell = &object->layout->items[i];
         if (cell->is_object != leaf->is_object || !may_overlap(cell, leaf->type->size, offset) ||
@@ -298,7 +303,7 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
          * stays known. */
         bool is_last_resort = leaf->is_object && covered == object->variable->type->size &&
                               object->layout->count * leaf->type->size == 2 * covered;
-        if (!result && is_here != executor->terms->yes && !is_last_resort)
+        if (!result && is_here != executor->terms->yes && !is_last_resort && !is_element)
             result = term_unknown(executor->terms, content->width, true);
         result = result ? term_select(executor->terms, is_here, content, result) : content;
     }

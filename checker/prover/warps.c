@@ -13,7 +13,7 @@ Term *mask_names(TermTable *terms, Term *mask, Term *lane)
     return term_resize(terms, term_binary(terms, TERM_SHIFT_RIGHT, mask, lane), 1, false);
 }
 
-void note_sequel(Executor *executor, const WarpOperation *operation)
+void note_sequel(Executor *executor, const Collective *operation)
 {
     Trace *trace = &executor->trace;
     if (executor->is_speculating || !trace->operations.count)
@@ -24,7 +24,7 @@ void note_sequel(Executor *executor, const WarpOperation *operation)
 }
 
 /* A value that the lanes of a warp share, at this point of this iteration, if they have the same `key`. */
-static Term *shared_by_key(Executor *executor, const WarpOperation *operation, Term *key, unsigned width, Range range)
+static Term *shared_by_key(Executor *executor, const Collective *operation, Term *key, unsigned width, Range range)
 {
     TermTable *terms = executor->terms;
     Term *function = term_symbol(terms, width, range, false);
@@ -39,7 +39,7 @@ static Term *shared_by_key(Executor *executor, const WarpOperation *operation, T
 }
 
 /* A ballot is an unknown part of its mask, except that each lane knows its own bit. */
-static Term *cast_ballot(Executor *executor, WarpOperation *operation, Term *vote)
+static Term *cast_ballot(Executor *executor, Collective *operation, Term *vote)
 {
     TermTable *terms = executor->terms;
     Term *ballot = shared_by_key(executor, operation, operation->mask, WARP_SIZE, range_of_width(WARP_SIZE));
@@ -63,7 +63,7 @@ static Term *source_lane(Executor *executor, Builtin builtin, Term *selector)
 }
 
 /* Returns NULL if nothing is known of the result. What is known holds only if the source lane takes part. */
-static Term *shuffle(Executor *executor, WarpOperation *operation, Term *own, Term *selector)
+static Term *shuffle(Executor *executor, Collective *operation, Term *own, Term *selector)
 {
     const Expression *call = operation->call;
     const bool is_broadcast = call->builtin == BUILTIN_WARP_SHUFFLE;
@@ -75,7 +75,7 @@ static Term *shuffle(Executor *executor, WarpOperation *operation, Term *own, Te
                         : term_symbol(executor->terms, own->width, own->range, true);
 }
 
-static Term *compute_result(Executor *executor, WarpOperation *operation, const SymbolicValue *arguments)
+static Term *compute_result(Executor *executor, Collective *operation, const SymbolicValue *arguments)
 {
     const Builtin builtin = operation->call->builtin;
     const Type *type = operation->call->type;
@@ -91,7 +91,7 @@ static Term *compute_result(Executor *executor, WarpOperation *operation, const 
 }
 
 /* Hardware need not run any two lanes together at a LANES_PRESENT barrier, so that orders nothing. */
-static void pass_warp_barrier(Executor *executor, const WarpOperation *barrier)
+static void pass_warp_barrier(Executor *executor, const Collective *barrier)
 {
     TermTable *terms = executor->terms;
     Term **count = &executor->state.cells[CELL_WARP_BARRIERS];
@@ -104,7 +104,7 @@ static void pass_warp_barrier(Executor *executor, const WarpOperation *barrier)
 SymbolicValue execute_warp_operation(Executor *executor, const Expression *call, const SymbolicValue *arguments)
 {
     Trace *trace = &executor->trace;
-    WarpOperation *operation = NEW(executor->context, WarpOperation);
+    Collective *operation = NEW(executor->context, Collective);
     operation->call = call;
     operation->mask = warp_has_mask(call) ? arguments[call->operand_count - 1].parts[0]
                                           : term_constant(executor->terms, WARP_SIZE, -1);

@@ -237,8 +237,8 @@ static const char *advise(Attempt *attempt, const PossibleFault *suspect)
     Executor *executor = &attempt->executor;
     TermTable *terms = executor->terms;
     bool has_load = false, has_opaque = false, ignored = false;
-    if (suspect->property == PROPERTY_MASKS)
-        return "the prover follows masks that are computed from the thread's index, or by a ballot in the same iteration";
+    if (suspect->property == PROPERTY_DIVERGENCE)
+        return "the prover follows masks and conditions that come from the thread's index, or from a vote in the same iteration";
     if (suspect->question)
         return "a wait for all copies before the kernel ends would help";
     if (!suspect->first->object)

@@ -121,7 +121,7 @@ __global__ void proved_three_stages_of_its_own(int *out, const int *in, int n) {
         __pipeline_memcpy_async(&s[k][t], &in[k + t], 4);
         __pipeline_commit();
     }
-    for (int k = 0; k < n; k++) {
+    for (int k = 0; k < n / 2; k++) {
         __pipeline_memcpy_async(&s[(k + 2) % 3][t], &in[k + t], 4);
         __pipeline_commit();
         __pipeline_wait_prior(2);
