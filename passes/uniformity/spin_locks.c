@@ -68,6 +68,8 @@ static bool takes_lock(const SmallLoop *loop, const Expression *action)
 
 static bool is_atomic_read(const Expression *action)
 {
+    if (expression_is_builtin(action, BUILTIN_ATOMIC_LOAD))
+        return true;
     if (!expression_has_effect(action, EFFECT_ATOMIC) || action->operand_count != 2)
         return false;
     const Expression *operand = action->operands[1];
