@@ -51,7 +51,7 @@ static bool synchronises(const Block *body)
 
 typedef struct {
     Sema *sema;
-    Span span;
+    Span span, first_use;
     const Variable *parameter;
     size_t uses, reads;
     const Expression *argument;
@@ -80,6 +80,15 @@ static void substitute(Expression *expression, void *data)
         expression->type = expression->operands[0]->type;
 }
 
+/* A builtin in a header stands at the first use of its function. */
+static void move_to_call(const Inliner *inliner, Span *span)
+{
+    if (is_in_header(inliner->sema, *span))
+        *span = inliner->span;
+    else if (span_equal(*span, inliner->first_use))
+        *span = user_span(inliner->sema, inliner->span);
+}
+
 static void tidy_expression(Expression *expression, void *data)
 {
     const Inliner *inliner = data;
@@ -87,15 +96,13 @@ static void tidy_expression(Expression *expression, void *data)
         *expression = *expression->operands[0]->operands[0];
     if (expression->kind == EXPRESSION_ADDRESS)
         *expression = *take_address(inliner->sema, expression->operands[0]);
-    if (is_in_header(inliner->sema, expression->span))
-        expression->span = inliner->span;
+    move_to_call(inliner, &expression->span);
 }
 
 static void tidy_statement(Statement *statement, void *data)
 {
     const Inliner *inliner = data;
-    if (is_in_header(inliner->sema, statement->span))
-        statement->span = inliner->span;
+    move_to_call(inliner, &statement->span);
     if (statement->variable && is_in_header(inliner->sema, statement->variable->span)) {
         statement->variable->span = inliner->span;
         statement->variable->braces = NO_SPAN;
@@ -185,7 +192,7 @@ bool inline_call(Sema *sema, Instance *instance, Expression **arguments, Span sp
     if (!repeat_failure(sema, instance->failure))
         return true;
     const Function *function = instance->function;
-    Inliner inliner = {.sema = sema, .span = span};
+    Inliner inliner = {.sema = sema, .span = span, .first_use = instance->first_use};
     Variable **parameters = NEW_ARRAY(sema->context, Variable *, function->parameters.count);
     for (size_t index = 0; index < function->parameters.count; index++) {
         const Variable *original = function->parameters.items[index];
