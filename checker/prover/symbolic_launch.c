@@ -169,7 +169,8 @@ static void open_own_cells(Executor *executor)
     for (size_t cell = 0; cell < FIRST_VARIABLE_CELL; cell++) {
         const Type *type = type_scalar(kinds[cell]);
         const int64_t start = cell == CELL_INTERVAL ? executor->interval_count : 0;
-        state_push_cell(executor, term_constant(executor->terms, type_width(type), start), (CellOwner){.type = type});
+        state_push_cell(executor, term_constant(executor->terms, type_width(type), start),
+                        (CellOwner){.type = type});
     }
 }
 

@@ -75,3 +75,15 @@ def test_a_merged_barrier_fences_only_what_each_did(fence, status):
     launch = "--sanitize", "-frepair-barriers", "--grid=1", "--block=2", "out=zeros:2"
     result = kcc("run", "-x", "opencl", "-", *launch, stdin=source, status=status)
     assert ("[race]" in result.stderr) == bool(status)
+
+
+def test_loops_over_lanes_and_warps_may_hold_barriers():
+    source = """
+    kernel void strided(int rows) {
+        assume(rows % 8 == 0);
+        for (int row = blockIdx.x * 8 + threadIdx.x / 32; row < rows; row += gridDim.x * 8)
+            for (uint column = threadIdx.x % 32; column < 128; column += 32)
+                barrier();
+    }"""
+    kcc("check", "-", "--block=256", stdin=source)
+    assert "[barrier-divergence]" in kcc("check", "-", "--block=512", stdin=source, status=1).stderr
