@@ -137,8 +137,7 @@ static bool is_fixed(const Expression *value)
     while (place && place->kind == EXPRESSION_MEMBER)
         place = place->operands[0];
     return fold_expression(value, NULL, &(Scalar){0}) == FOLD_OK || value->kind == EXPRESSION_CONSTANT ||
-           value->kind == EXPRESSION_COORDINATE ||
-           (place && place->kind == EXPRESSION_VARIABLE);
+           value->kind == EXPRESSION_COORDINATE || (place && place->kind == EXPRESSION_VARIABLE);
 }
 
 /* An argument takes its parameter's place if nothing can change it in between, and it is not computed twice.
@@ -149,7 +148,8 @@ static void bind_parameter(Inliner *inliner, Block *body, Variable *parameter, E
     inliner->argument = argument;
     inliner->uses = inliner->reads = 0;
     visit_block(body, &(Visitor){.expression = count_use, .data = inliner});
-    bool is_stable = (body->count == 1 && body->items[0]->kind == STATEMENT_RETURN) || !block_writes_memory(inliner->sema, body);
+    bool is_stable = (body->count == 1 && body->items[0]->kind == STATEMENT_RETURN) ||
+                     !block_writes_memory(inliner->sema, body);
     if (inliner->uses == inliner->reads &&
         (is_fixed(argument) || (is_stable && (inliner->uses <= 1 || is_simple(argument)))))
         visit_block(body, &(Visitor){.expression = substitute, .data = inliner});

@@ -42,15 +42,17 @@ static Expression *build_ordered(PendingCall *call)
         call->operands[index] = reusable(call, "value", call->operands[index]);
     call->count -= 2;
     const Expression *order = call->operands[call->count];
-    Expression *result = call->result->kind == TYPE_VOID
-                             ? NULL
-                             : ir_spill(module, call->block, "old", ir_zero(module, call->result, call->span));
+    Expression *result =
+        call->result->kind == TYPE_VOID
+            ? NULL
+            : ir_spill(module, call->block, "old", ir_zero(module, call->result, call->span));
     MemorySemantics memory = {.fenced = FENCES_BOTH, .scope = (MemoryScope)scope};
     Block *block = call->block;
     for (size_t index = 0; index < COUNT_OF(arms); index++) {
         Expression *highest = ir_integer(module, order->type, arms[index].highest, call->span);
-        Statement *branch = ir_append(
-            module, block, ir_if(module, ir_binary(module, OPERATION_LESS_EQUAL, copy_of(call, order), highest)));
+        Statement *branch =
+            ir_append(module, block,
+                      ir_if(module, ir_binary(module, OPERATION_LESS_EQUAL, copy_of(call, order), highest)));
         memory.order = arms[index].order;
         append_arm(call, &branch->body, memory, result);
         block = &branch->otherwise;
@@ -70,7 +72,8 @@ static void copy_and_clear(PendingCall *call, Expression *size, Expression *zero
     Expression *copied = ir_binary(module, OPERATION_SUBTRACT, size, copy_of(call, zeros));
     const Type *bytes =
         type_pointer(&module->types, type_scalar(TYPE_UCHAR), target->type->space, target->type->qualifiers);
-    Expression *rest = ir_offset(module, ir_convert(module, copy_of(call, target), bytes), copy_of(call, copied));
+    Expression *rest =
+        ir_offset(module, ir_convert(module, copy_of(call, target), bytes), copy_of(call, copied));
     call->operands[2] = copied;
     build_memcpy(call);
     call->operands[0] = rest;

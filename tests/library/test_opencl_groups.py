@@ -157,6 +157,9 @@ def test_functions_that_some_work_items_skip(backend, size, block):
         calls[f"get_sub_group_{name}_mask().x"] = lambda _, ids, holds=getattr(np, relation): [
             bits(np.flatnonzero(holds(np.arange(size), i))) for i in ids
         ]
+    if backend == "opencl":
+        # Each call costs barriers there, and a driver's time to build grows steeply with their number.
+        calls = dict(list(calls.items())[:4:3])
     check(backend, "uint", calls, size, block, active=lambda count: np.random.default_rng(1).random(count) < 0.6)
 
 

@@ -40,7 +40,8 @@ __device__ To _Same_bits(From from)
 
 /* The operations on the value that a Cell holds or refers to. Like CUDA's atomic_ref, they change it through
  * a const object. */
-template <class T, int Scope, class Cell> struct _Atomic {
+template <class T, int Scope, class Cell> struct _Atomic
+{
     static_assert(sizeof(T) <= 8 && !is_pointer_v<T>,
                   "atomic pointers, and atomic values of more than 8 bytes, are not supported");
     using value_type = T;
@@ -71,8 +72,8 @@ template <class T, int Scope, class Cell> struct _Atomic {
 
     /* A builtin has one order whatever its outcome, so a load does the acquiring if only success asks for it.
      */
-    __device__ bool compare_exchange_strong(T &expected, T value, memory_order success,
-                                            memory_order failure) const
+    __device__ bool compare_exchange_strong(T & expected, T value, memory_order success, memory_order failure)
+        const
     {
         _Word guess = std::_Same_bits<_Word>(expected), word = std::_Same_bits<_Word>(value), seen = 0;
         if (failure == memory_order_relaxed && success != memory_order_relaxed &&
@@ -94,13 +95,14 @@ template <class T, int Scope, class Cell> struct _Atomic {
             expected = std::_Same_bits<T>(seen);
         return seen == guess;
     }
-    __device__ bool compare_exchange_strong(T &expected, T value,
-                                            memory_order order = memory_order_seq_cst) const
+    __device__ bool compare_exchange_strong(T & expected, T value, memory_order order = memory_order_seq_cst)
+        const
     {
         return compare_exchange_strong(expected, value, order,
                                        order == memory_order_release ? memory_order_relaxed : order);
     }
-    template <class... Orders> __device__ bool compare_exchange_weak(T &expected, T value, Orders... orders) const
+    template <class... Orders>
+    __device__ bool compare_exchange_weak(T & expected, T value, Orders... orders) const
     {
         return compare_exchange_strong(expected, value, orders...);
     }
@@ -142,7 +144,8 @@ template <class T, int Scope, class Cell> struct _Atomic {
         T old = T();
         if constexpr (!is_integral_v<T>) {
             old = load(memory_order_relaxed);
-            while (!compare_exchange_strong(old, (IsMaximum ? old < value : value < old) ? value : old, order)) {
+            while (
+                !compare_exchange_strong(old, (IsMaximum ? old < value : value < old) ? value : old, order)) {
             }
         } else if constexpr (IsMaximum) {
             old = __kcc_max(_number(), value, order, Scope);

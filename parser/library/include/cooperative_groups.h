@@ -1,11 +1,14 @@
-/* <cooperative_groups.h>: the groups, and the ways to divide them. Their functions are expanded where they are
- * called, so `block.sync()` is a barrier at the user's line, and a tile of 32 has a constant mask. */
+/* <cooperative_groups.h>: the groups, and the ways to divide them. Their functions are expanded where they
+ * are called, so `block.sync()` is a barrier at the user's line, and a tile of 32 has a constant mask. */
 namespace cooperative_groups
 {
 
 /* ---- With cooperative_groups ---- */
 
-__device__ unsigned __rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ unsigned __rank_in_block()
+{
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 __device__ unsigned __size_of_block() { return blockDim.x * blockDim.y * blockDim.z; }
 __device__ unsigned __lane() { return __rank_in_block() % 32; }
 __device__ unsigned __rank_among(unsigned lanes) { return __popc(lanes & ((1u << __lane()) - 1)); }
@@ -69,8 +72,14 @@ struct thread_group {
     unsigned __members;
 
     __device__ unsigned __mask() const { return __members; }
-    __device__ unsigned thread_rank() const { return __is_in_warp ? __rank_among(__members) : __rank_in_block(); }
-    __device__ unsigned size() const { return __is_in_warp ? (unsigned)__popc(__members) : __size_of_block(); }
+    __device__ unsigned thread_rank() const
+    {
+        return __is_in_warp ? __rank_among(__members) : __rank_in_block();
+    }
+    __device__ unsigned size() const
+    {
+        return __is_in_warp ? (unsigned)__popc(__members) : __size_of_block();
+    }
     __device__ unsigned num_threads() const { return size(); }
     __device__ void sync() const
     {
@@ -195,7 +204,10 @@ struct coalesced_group : __group<> {
     __device__ unsigned num_threads() const { return size(); }
     __device__ unsigned meta_group_rank() const { return __tile_rank; }
     __device__ unsigned meta_group_size() const { return __tile_count; }
-    __device__ unsigned ballot(bool vote) const { return __bits_by_rank(__lanes, __ballot_sync(__lanes, vote)); }
+    __device__ unsigned ballot(bool vote) const
+    {
+        return __bits_by_rank(__lanes, __ballot_sync(__lanes, vote));
+    }
     __device__ int any(bool vote) const { return __any_sync(__lanes, vote); }
     __device__ int all(bool vote) const { return __ballot_sync(__lanes, vote) == __lanes; }
     template <class T> __device__ unsigned match_any(T value) const
@@ -237,7 +249,8 @@ __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
 {
     static_assert(Size <= 32, "tiles wider than a warp are not supported");
     static_assert(Size > 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
-    return thread_block_tile<Size, Parent>::__make(Parent::thread_rank() / Size, (Parent::size() + Size - 1) / Size);
+    return thread_block_tile<Size, Parent>::__make(Parent::thread_rank() / Size,
+                                                   (Parent::size() + Size - 1) / Size);
 }
 
 /* Unlike a tile of a constant size, the last of these has only the threads that are left. */
@@ -245,7 +258,8 @@ template <class Parent> __device__ auto tiled_partition(const Parent &parent, un
 {
     if (size == 0 || size > 32 || (size & (size - 1)) != 0)
         __trap();
-    unsigned left = __size_of_block() - (__rank_in_block() & -32u), lanes = left < 32 ? (1u << left) - 1 : ~0u;
+    unsigned left = __size_of_block() - (__rank_in_block() & -32u),
+             lanes = left < 32 ? (1u << left) - 1 : ~0u;
     if constexpr (!std::is_same_v<Parent, thread_block>)
         lanes = parent.__mask() ? parent.__mask() : lanes;
     unsigned rank = parent.thread_rank() / size, count = (parent.size() + size - 1) / size;
@@ -265,9 +279,11 @@ template <class Parent> __device__ coalesced_group binary_partition(const Parent
 }
 
 /* The groups are ranked by their first lanes. */
-template <class Parent, class Label> __device__ coalesced_group labeled_partition(const Parent &parent, Label label)
+template <class Parent, class Label>
+__device__ coalesced_group labeled_partition(const Parent &parent, Label label)
 {
-    unsigned peers = __match_any_sync(parent.__mask(), (std::conditional_t<sizeof(Label) <= 4, unsigned, size_t>)label);
+    unsigned peers =
+        __match_any_sync(parent.__mask(), (std::conditional_t<sizeof(Label) <= 4, unsigned, size_t>)label);
     unsigned leaders = __ballot_sync(parent.__mask(), __rank_among(peers) == 0);
     return coalesced_group::__make(peers, __popc(leaders & (peers - 1) & ~peers), __popc(leaders));
 }

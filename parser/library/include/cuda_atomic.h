@@ -12,11 +12,11 @@ enum thread_scope {
 };
 
 using memory_order = std::memory_order;
-using std::memory_order_relaxed;
-using std::memory_order_consume;
-using std::memory_order_acquire;
-using std::memory_order_release;
 using std::memory_order_acq_rel;
+using std::memory_order_acquire;
+using std::memory_order_consume;
+using std::memory_order_relaxed;
+using std::memory_order_release;
 using std::memory_order_seq_cst;
 
 /* The IR's MemoryScope. A launch has one device, so the system's scope is the device's. */

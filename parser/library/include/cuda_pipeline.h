@@ -47,7 +47,8 @@ template <thread_scope Scope> struct pipeline {
 
 __device__ pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>{0}; }
 
-template <unsigned char Prior> __device__ void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &pipe)
+template <unsigned char Prior>
+__device__ void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &pipe)
 {
     __pipeline_wait_prior(Prior);
     pipe._pending = Prior;

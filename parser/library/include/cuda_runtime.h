@@ -36,7 +36,10 @@ __device__ unsigned __reduce_or_sync(unsigned mask, unsigned value)
     return result;
 }
 
-__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value) { return ~__reduce_or_sync(mask, ~value); }
+__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value)
+{
+    return ~__reduce_or_sync(mask, ~value);
+}
 
 __device__ unsigned __reduce_xor_sync(unsigned mask, unsigned value)
 {

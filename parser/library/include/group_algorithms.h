@@ -89,7 +89,8 @@ template <class Group> __device__ void wait(const Group &group) { return wait_pr
 
 /* ---- With coalesced_group ---- */
 
-template <class T, class Operation> __device__ T reduce(const coalesced_group &group, T value, Operation operation)
+template <class T, class Operation>
+__device__ T reduce(const coalesced_group &group, T value, Operation operation)
 {
     if (group.size() < 32)
         value = group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
