@@ -120,11 +120,10 @@ static Expression *total_of(const PendingCall *call, const Collective *collectiv
     return shuffle_value(call, shuffle, copy_of(call, collective->total), selector);
 }
 
-/* Adds `other` to the total where the formula `test` holds of `subject`. */
+/* Adds `other` to the total where `counts` holds. */
 static void take_in(const PendingCall *call, const Collective *collective, Expression *other,
-                    const char *test, Expression *subject)
+                    Expression *counts)
 {
-    Expression *counts = FORMULA(call, type_scalar(TYPE_BOOL), test, subject);
     Expression *joined = combine(call, collective, other, copy_of(call, collective->total));
     assign(call, collective->total,
            ir_select(call->module, counts, joined, copy_of(call, collective->total)));
@@ -135,10 +134,12 @@ static void take_in(const PendingCall *call, const Collective *collective, Expre
 /* Leaves in each total the values of the members up to this one or, going down, from this one on. */
 static void sweep(const PendingCall *call, const Collective *collective, Builtin shuffle)
 {
+    Expression *reach = reusable(
+        call, "reach", word(call, shuffle == BUILTIN_WARP_SHUFFLE_UP ? "member" : "population - 1 - member"));
     PendingCall inner;
     Expression *distance = open_doubling(call, &inner);
     take_in(&inner, collective, total_of(&inner, collective, shuffle, copy_of(call, distance)),
-            shuffle == BUILTIN_WARP_SHUFFLE_UP ? "a <= member" : "member + a < population", distance);
+            ir_binary(call->module, OPERATION_LESS_EQUAL, distance, reach));
 }
 
 static Expression *scan_result(const PendingCall *call, const Collective *collective)
@@ -159,10 +160,10 @@ static Expression *over_subgroup(PendingCall *call, const Collective *collective
                : scan_result(call, collective);
 }
 
-/* With no lanes this is out of range, which makes a shuffle give the caller's own value. */
+/* The last of the lanes, or the caller's own if there is none. */
 static Expression *last_of(const PendingCall *call, const Expression *lanes)
 {
-    return FORMULA(call, lanes->type, "31 - clz(a)", copy_of(call, lanes));
+    return FORMULA(call, lanes->type, "a != 0 ? 31 - clz(a) : lane", copy_of(call, lanes));
 }
 
 /* Any lanes may be present, so this scan jumps pointers. `missing` holds the earlier lanes that a total still
@@ -184,16 +185,17 @@ static Expression *over_present(PendingCall *call, const Collective *collective)
     open_doubling(call, &inner);
     Expression *source = ir_spill(module, inner.block, "source", last_of(call, missing));
     take_in(&inner, collective, total_of(&inner, collective, BUILTIN_WARP_SHUFFLE, copy_of(call, source)),
-            "a != 0", copy_of(call, missing));
+            FORMULA(call, type_scalar(TYPE_BOOL), "a != 0", copy_of(call, missing)));
     assign(&inner, missing, shuffle_value(&inner, BUILTIN_WARP_SHUFFLE, copy_of(call, missing), source));
 
     if (collective->shape == INCLUSIVE)
         return copy_of(call, collective->total);
-    Expression *result = total_of(call, collective, BUILTIN_WARP_SHUFFLE,
-                                  last_of(call, collective->shape == REDUCE ? peers : earlier));
-    return collective->shape == REDUCE ? result
-                                       : FORMULA(call, result->type, "c != 0 ? a : b", result,
-                                                 identity(call, collective), copy_of(call, earlier));
+    if (collective->shape == REDUCE)
+        return total_of(call, collective, BUILTIN_WARP_SHUFFLE,
+                        FORMULA(call, type, "31 - clz(a) & 31", copy_of(call, peers)));
+    Expression *before = total_of(call, collective, BUILTIN_WARP_SHUFFLE, last_of(call, earlier));
+    return FORMULA(call, before->type, "c != 0 ? a : b", before, identity(call, collective),
+                   copy_of(call, earlier));
 }
 
 /* ---- Work-groups ---- */

@@ -197,8 +197,9 @@ bool spell_block_access(Library *library, const char *name, Callee *callee)
     return *name == '\0' && callee->lanes != 3;
 }
 
-#define MEMBER_B "subgroup == 32 ? b : leader + b % subgroup"
-#define FIRST_PRESENT "present = warp_ballot(1) & members; first = 31 - clz(present & -present); "
+/* A lane is kept below 32, since only then does the uniformity analysis see a broadcast. */
+#define MEMBER_B "subgroup == 32 ? b % 32 : leader + b % subgroup"
+#define FIRST_PRESENT "present = warp_ballot(1) & members; first = 31 - clz(present & -present) & 31; "
 
 // clang-format off
 static const Row rows[] = {

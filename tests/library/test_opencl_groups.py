@@ -214,6 +214,22 @@ def test_subgroups_may_part_ways():
     assert list(out) == [*range(9, 41), *[13] * 20]
 
 
+@pytest.mark.parametrize("block", [[], ["--block=7,10"], ["--block=48,2"]])
+def test_what_a_subgroup_agrees_on_is_no_divergence(block):
+    agreed = [
+        "get_sub_group_id()",
+        "get_sub_group_size() > 9",
+        "sub_group_any(x)",
+        "sub_group_ballot(x).x",
+        "sub_group_broadcast(x, n)",
+        "sub_group_broadcast_first(x)",
+        "sub_group_non_uniform_reduce_add(x)",
+    ]
+    body = "".join(f"if ({value}) sub_group_barrier(CLK_LOCAL_MEM_FENCE);\n" for value in agreed)
+    source = f"kernel void k(global int *in, uint n) {{ int x = in[get_local_linear_id()];\n{body} }}"
+    assert not kcc("check", "-x", "opencl", "-", *block, stdin=source).stderr
+
+
 def test_the_scratch_is_in_the_footprint():
     source = "kernel void k(global float *o) { o[get_global_id(0)] = work_group_scan_inclusive_add(1.0f); }"
     assert "work_group_scratch" in str(metadata("-x", "opencl", "-", stdin=source))
