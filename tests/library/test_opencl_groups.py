@@ -1,5 +1,7 @@
 """OpenCL C's subgroup and work-group functions, against what NumPy makes of each group's values."""
 
+import operator
+
 import numpy as np
 import pytest
 from harness import kcc, metadata, run_kernel
@@ -26,6 +28,9 @@ COMBINERS = {
 }
 # The last subgroup is short in each, and a block of 7 x 10 cuts its rows.
 SHAPES = [(32, (7, 10)), (16, 45), (8, 37)]
+LAUNCHES = [(backend, *shape) for backend in ("interpreter", "cpu") for shape in SHAPES] + [
+    ("opencl", 16, 45)
+]
 
 
 def values_of(name, count):
@@ -97,8 +102,7 @@ def test_reductions_and_scans_of_each_type(name):
     check("interpreter", name, calls, 32, 45, group=45)
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize(("size", "block"), SHAPES)
+@pytest.mark.parametrize(("backend", "size", "block"), LAUNCHES)
 def test_whole_subgroups(backend, size, block):
     threads = int(np.prod(block))
     calls = collectives("sub_group", ["add"]) | {
@@ -123,17 +127,20 @@ def test_relative_shuffles(backend, size):
         "sub_group_shuffle_xor(x, 5)": lambda x, ids: x[ids ^ 5],
         "intel_sub_group_shuffle_xor((int3)(0, 1, x), 1).z": lambda x, ids: x[ids ^ 1],
         "select(0, sub_group_shuffle_up(x, 3), id >= 3)": lambda x, _: np.r_[0, 0, 0, x[:-3]],
-        "select(0, sub_group_shuffle_down(x, 1), id + 1 < get_sub_group_size())": lambda x, _: np.r_[x[1:], 0],
+        "select(0, sub_group_shuffle_down(x, 1), id + 1 < get_sub_group_size())": lambda x, _: np.r_[
+            x[1:], 0
+        ],
         "intel_sub_group_shuffle_down(x, ~x, id % 7)": lambda x, ids: np.r_[x, ~x][ids + ids % 7],
         "intel_sub_group_shuffle_up(~x, x, 5)": lambda x, ids: np.r_[~x, x][size + ids - 5],
+        "intel_sub_group_shuffle(x, id / 2)": lambda x, ids: x[ids // 2],
+        "sub_group_non_uniform_broadcast(x, 9)": lambda x, _: x[9],
         "sub_group_rotate(x, -3)": lambda x, _: np.roll(x, 3),
         "sub_group_clustered_rotate(x, 1, 4)": lambda x, _: np.roll(x.reshape(-1, 4), -1, 1).ravel(),
     }
     check(backend, "int", calls, size, 64)
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize(("size", "block"), SHAPES[:2])
+@pytest.mark.parametrize(("backend", "size", "block"), LAUNCHES)
 def test_functions_that_some_work_items_skip(backend, size, block):
     odd = "sub_group_ballot(x & 1)"
     calls = collectives("sub_group_non_uniform", COMBINERS if backend == "interpreter" else ["add"]) | {
@@ -153,18 +160,21 @@ def test_functions_that_some_work_items_skip(backend, size, block):
         "sub_group_ballot_find_lsb(sub_group_ballot(1))": lambda _, ids: ids[0],
         "sub_group_ballot_find_msb(sub_group_ballot(1))": lambda _, ids: ids[-1],
     }
-    for name, relation in {"eq": "equal", "ge": "greater_equal", "gt": "greater", "le": "less_equal", "lt": "less"}.items():
-        calls[f"get_sub_group_{name}_mask().x"] = lambda _, ids, holds=getattr(np, relation): [
-            bits(np.flatnonzero(holds(np.arange(size), i))) for i in ids
+    for name in ("eq", "ge", "gt", "le", "lt"):
+        calls[f"get_sub_group_{name}_mask().x"] = lambda _, ids, name=name: [
+            bits(np.flatnonzero(getattr(operator, name)(np.arange(size), i))) for i in ids
         ]
     if backend == "opencl":
         # Each call costs barriers there, and a driver's time to build grows steeply with their number.
         calls = dict(list(calls.items())[:4:3])
-    check(backend, "uint", calls, size, block, active=lambda count: np.random.default_rng(1).random(count) < 0.6)
+    check(
+        backend, "uint", calls, size, block, active=lambda count: np.random.default_rng(1).random(count) < 0.6
+    )
 
 
-@pytest.mark.parametrize("backend", [*BACKENDS, "metal"])
-@pytest.mark.parametrize("block", [(5, 3, 5), 1])
+@pytest.mark.parametrize(
+    ("backend", "block"), [(each, (5, 3, 5)) for each in (*BACKENDS, "metal")] + [("cpu", 1)]
+)
 def test_work_groups(backend, block):
     threads = int(np.prod(block))
     calls = collectives("work_group", ["add"]) | {

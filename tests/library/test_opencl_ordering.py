@@ -31,20 +31,26 @@ CASES = [
     (exchange("g[t] = work_group_reduce_add(t)"), "race"),
     (exchange("g[t] = work_group_broadcast(t, 3)"), "race"),
     (exchange("g[t] = work_group_any(t)"), "race"),
-    ("for (int i = 0; i < g[0] + 2; i++) out[t] += work_group_scan_exclusive_add(t) + work_group_broadcast(t, i & 7);", None),
+    (
+        "for (int i = 0; i < g[0] + 2; i++) out[t] += work_group_scan_exclusive_add(t) + work_group_broadcast(t, i & 7);",
+        None,
+    ),
     ("if (t % 16 < 8) out[t] = sub_group_reduce_add(t);", "barrier-divergence"),
     ("if (t / 16 == 1) out[t] = sub_group_reduce_add(t);", None),
     ("if (t % 16 < 8) out[t] = sub_group_non_uniform_reduce_add(t);", None),
     ("event_t e = async_work_group_copy(s, g, 48, 0); wait_group_events(1, &e); out[t] = s[47 - t];", None),
-    ("event_t e = async_work_group_copy(s, g, 48, 0); " + exchange("wait_group_events(1, &e)", "(g + 48)"), "race"),
+    (
+        "event_t e = async_work_group_copy(s, g, 48, 0); " + exchange("wait_group_events(1, &e)", "(g + 48)"),
+        "race",
+    ),
     (
         "event_t e[] = {async_work_group_copy(s, g, 24, 0), async_work_group_copy(s + 24, g, 24, 0)};"
-        "wait_group_events(1, e); out[t] = s[t]; wait_group_events(1, e + 1);",
+        + "wait_group_events(1, e); out[t] = s[t]; wait_group_events(1, e + 1);",
         "race",
     ),
     (
         "event_t e = async_work_group_copy(s, g, 24, 0); async_work_group_strided_copy(s + 24, g, 24, 2, e);"
-        "wait_group_events(1, &e); out[t] = s[t];",
+        + "wait_group_events(1, &e); out[t] = s[t];",
         None,
     ),
 ]
@@ -70,7 +76,18 @@ def test_the_prover(body, finding):
 def test_an_atomic_holds_within_its_scope(scope, status):
     source = f"""kernel void k(global atomic_int *sum) {{
         atomic_fetch_add_explicit(sum, 1, memory_order_relaxed, memory_scope_{scope}); }}"""
-    result = kcc("run", "-x", "opencl", "-", "--sanitize", "--grid=2", "--block=4", "sum=zeros:1", stdin=source, status=status)
+    result = kcc(
+        "run",
+        "-x",
+        "opencl",
+        "-",
+        "--sanitize",
+        "--grid=2",
+        "--block=4",
+        "sum=zeros:1",
+        stdin=source,
+        status=status,
+    )
     assert ("[race]" in result.stderr) == bool(status)
 
 
