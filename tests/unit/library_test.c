@@ -2,7 +2,7 @@
 #include "tests/unit/unit.h"
 
 #include "ir/validate.h"
-#include "parser/library/catalog.h"
+#include "parser/library/groups.h"
 
 static const Type *argument_type(Library *library, char letter, const Type *generic)
 {
@@ -35,7 +35,8 @@ static bool try_call(Library *library, const Row *row, const Type *generic)
         if (strchr("*|", *letter))
             continue;
         const Type *type = argument_type(library, *letter, generic);
-        if (letter[-1] == '*' || (arguments.count == 0 && strcmp(row->name, "atomicAdd") == 0))
+        if (letter[-1] == '*' || (arguments.count == 0 && strcmp(row->name, "atomicAdd") == 0) ||
+            (*letter == '_' && row->build == build_group_wait))
             type = argument_type(library, 'p', type);
         Variable *parameter = ir_variable(module, "argument", type, STORAGE_PARAMETER, NO_SPAN);
         LIST_PUSH(module->context, &caller->parameters, parameter);
@@ -43,7 +44,8 @@ static bool try_call(Library *library, const Row *row, const Type *generic)
             *letter == 's' ? ir_string(module, "", 0, NO_SPAN) : ir_read(module, parameter, NO_SPAN);
         if (strncmp(row->name, "__reduce", strlen("__reduce")) == 0 && arguments.count == 0)
             value = ir_integer(module, type, -1, NO_SPAN);
-        LIST_PUSH(module->context, &arguments, (LibraryArgument){.value = value});
+        LIST_PUSH(module->context, &arguments,
+                  (LibraryArgument){.value = value, .is_known = *letter == 'u', .known = 2});
     }
     LibraryCall call = {name_intern(module->context, row->name), NO_SPAN, arguments.items, arguments.count,
                         &caller->body};
@@ -55,6 +57,7 @@ static bool try_call(Library *library, const Row *row, const Type *generic)
                   row->name);
     if (result)
         ir_spill(module, &caller->body, "result", result);
+    library_size_subgroups(library, caller);
     LIST_PUSH(module->context, &module->functions, caller);
     return true;
 }
@@ -84,6 +87,8 @@ static void call_every_table(void *data)
     for (size_t index = 0; index < COUNT_OF(common); index++)
         call_every_row(common[index], DIALECT_K);
     call_every_row(&opencl_functions, DIALECT_OPENCL);
+    call_every_row(&opencl_ordering, DIALECT_OPENCL);
+    call_every_row(&subgroup_functions, DIALECT_OPENCL);
     call_every_row(&cuda_mathematics, DIALECT_CUDA);
     call_every_row(&cuda_functions, DIALECT_CUDA);
 }
