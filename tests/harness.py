@@ -14,7 +14,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("KCC_BUILD", ROOT / "build")).resolve()
@@ -23,6 +22,9 @@ SAMPLES = ROOT / "samples"
 
 
 def configured(name):
+    """Empty where the build folder holds only the command, as on a machine that it was copied to."""
+    if not (BUILD / "Makefile").exists():
+        return ""
     return re.search(rf"^{name} = ?(.*)$", (BUILD / "Makefile").read_text(), re.MULTILINE)[1]
 
 
@@ -82,9 +84,11 @@ def metadata(*arguments, **options):
 
 @functools.cache
 def is_available(name):
+    if name == "llvm" and not (BUILD / "config.h").exists():
+        return is_available("cpu")
     if name in ("llvm", "z3"):
         return f"#define HAVE_{name.upper()} 1" in (BUILD / "config.h").read_text()
-    if name in ("cuda", "opencl"):
+    if name in ("cpu", "cuda", "opencl"):
         return any(
             line.startswith(name) and "unavailable" not in line for line in kcc("devices").stdout.splitlines()
         )
@@ -99,6 +103,8 @@ def require(*names):
     for name in names:
         if is_available(name):
             continue
+        import pytest  # the long searches run without it
+
         if os.environ.get("KCC_REQUIRE_TOOLS") and name not in HARDWARE:
             pytest.fail(f"{name} is missing, and KCC_REQUIRE_TOOLS is set")
         pytest.skip(f"this machine has no {name}")
