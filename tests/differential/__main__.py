@@ -1,15 +1,17 @@
-"""Compares back ends with the interpreter on random kernels, and shrinks the programs on which they differ.
+"""Runs random kernels on every back end, and shrinks the programs that give a wrong result.
 
     python3 tests/differential --seeds=0:1000 --backends=cpu,opencl --jobs=8
+    python3 tests/differential --language=cuda --seeds=0:1000
 
-Each seed gives one program of --merge kernels. A shrunk program is ready to be put in regressions/.
+Kernels in `.k` are judged by the interpreter. Those in CUDA have masks, partial warps and asynchronous copies,
+and are judged by an oracle in Python. Each seed gives one program of --merge kernels.
 """
 
 import argparse
 import os
 import sys
 import time
-from collections import Counter
+from collections import Counter, namedtuple
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,27 +20,44 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from harness import is_available
 
-from differential.compare import NEEDS, fails_alike, faults
-from differential.program import generate
+from differential import compare, program
 from differential.shrink import shrink
+from differential.warps import compare as warps_compare
+from differential.warps import program as warps_program
 
 MOST_KEPT = 20  # programs, for each kind of fault on each back end
 
+Language = namedtuple("Language", "suffix generate needs usual faults fails_alike write_case")
+LANGUAGES = {
+    "k": Language(
+        ".k",
+        program.generate,
+        compare.NEEDS,
+        [name for name in compare.NEEDS if name not in ("interpreter", "cpu")],
+        lambda made, backends: compare.faults(made.source(), backends),
+        lambda _, backend, kind: compare.fails_alike(backend, kind),
+        lambda _made, _path: "",
+    ),
+    "cuda": Language(
+        ".cu",
+        warps_program.generate,
+        warps_compare.NEEDS,
+        warps_compare.USUAL,
+        warps_compare.faults,
+        warps_compare.fails_alike,
+        warps_compare.write_case,
+    ),
+}
+
 
 def parse_options():
-    usable = [
-        name
-        for name, needs in NEEDS.items()
-        if name not in ("interpreter", "cpu") and all(map(is_available, needs))
-    ]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("--language", choices=LANGUAGES, default="k")
     parser.add_argument("--seeds", default="0:100", help="FIRST:END")
     parser.add_argument("--merge", type=int, default=4, help="kernels in each program")
-    parser.add_argument(
-        "--backends", default=",".join(usable), help="NAME/N takes every Nth seed; default: %(default)s"
-    )
+    parser.add_argument("--backends", help="NAME/N takes every Nth seed; default: those that can run here")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument(
         "--seconds", type=float, default=float("inf"), help="start nothing new after this long"
@@ -50,10 +69,17 @@ def parse_options():
     options = parser.parse_args()
     options.deadline = time.time() + options.seconds
     options.seeds = range(*map(int, options.seeds.split(":")))
+    language = LANGUAGES[options.language]
+
+    def is_usable(name):
+        return name in language.needs and all(map(is_available, language.needs[name]))
+
+    if options.backends is None:
+        options.backends = ",".join(filter(is_usable, language.usual))
     choices = [choice.partition("/") for choice in filter(None, options.backends.split(","))]
     options.backends = [(name, int(period or 1)) for name, _, period in choices]
     for name, _ in options.backends:
-        if name not in NEEDS or not all(map(is_available, NEEDS[name])):
+        if not is_usable(name):
             parser.error(f"the back end '{name}' is not available")
     return options
 
@@ -62,20 +88,22 @@ def examine(options, seed):
     if time.time() > options.deadline:
         return {}
     due = [name for turn, (name, period) in enumerate(options.backends) if (seed + turn) % period == 0]
-    return faults(generate(seed, options.merge).source(), due)
+    language = LANGUAGES[options.language]
+    return language.faults(language.generate(seed, options.merge), due)
 
 
 def record(options, failure):
     seed, backend, (kind, details), is_shrunk = failure
-    program, still_fails = generate(seed, options.merge), fails_alike(backend, kind)
-    source = program.source()
+    language = LANGUAGES[options.language]
+    made = language.generate(seed, options.merge)
     if is_shrunk and time.time() < options.deadline:
-        source = shrink(program, lambda text: time.time() < options.deadline and still_fails(text))
-        details = (faults(source, [backend]).get(backend) or (kind, details))[1]
-    path = options.failures / f"{backend}-{seed}.k"
+        still_fails = language.fails_alike(made, backend, kind)
+        shrink(made, lambda text: time.time() < options.deadline and still_fails(text))
+        details = (language.faults(made, [backend]).get(backend) or (kind, details))[1]
+    path = options.failures / f"{backend}-{seed}{language.suffix}"
     options.failures.mkdir(parents=True, exist_ok=True)
-    path.write_text(source)
-    path.with_suffix(".txt").write_text(details + "\n")
+    path.write_text(made.source())
+    path.with_suffix(".txt").write_text(f"{details}\n{language.write_case(made, path)}".strip() + "\n")
     return f"{path}: {kind}"
 
 
@@ -84,6 +112,8 @@ def main():
     os.environ.update(
         KCC_CACHE_DIR="", POCL_KERNEL_CACHE="0", CUDA_CACHE_DISABLE="1"
     )  # no program comes twice
+    if options.jobs > 1:  # idle threads that spin would take the other jobs' cores
+        os.environ.update(OMP_NUM_THREADS="2", OMP_WAIT_POLICY="passive", POCL_MAX_PTHREAD_COUNT="2")
     programs, failed, kinds, failures = Counter(), Counter(), Counter(), []
     with ProcessPoolExecutor(options.jobs) as pool:
         for seed, outcomes in zip(

@@ -1,14 +1,27 @@
-/* Launches a generated program from its object file, where the CPU back end did not know the block size.
+/* Launches a generated program from its object file, where the back end did not know the block size.
  *
- *     host GRID BLOCK FIVE NEGATIVE SCALE POOL FILE...     each FILE holds a buffer, before and after
+ *     host DEVICE GRID BLOCK ARGUMENT...
+ *
+ * An argument is a file that holds a buffer, before and after; or the bits of a 32-bit value, as a number;
+ * or `pool=COUNT` for the dynamic shared array.
  */
+#include <ctype.h>
 #include <kcc/runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { FIRST_FILE = 7, BUFFER_COUNT = 8, LARGEST_BUFFER = 1 << 24 };
+enum { FIRST_ARGUMENT = 4, MOST_ARGUMENTS = 16, LARGEST_BUFFER = 1 << 24 };
+
+typedef struct {
+    kcc_buffer *buffer;
+    FILE *file;
+    size_t size;
+    uint32_t bits;
+} Holder;
 
 extern const kcc_image kcc_image_program;
+static char bytes[LARGEST_BUFFER];
 
 static void check(int succeeded, const char *message)
 {
@@ -29,48 +42,51 @@ static void read_sizes(char *text, uint32_t sizes[3])
         sizes[axis] = strtoul(text + (axis > 0), &text, 10);
 }
 
+static kcc_argument read_argument(kcc_device *device, const char *word, Holder *holder)
+{
+    if (strncmp(word, "pool=", strlen("pool=")) == 0)
+        return (kcc_argument){KCC_ARGUMENT_SHARED, "pool", strtoul(word + strlen("pool="), NULL, 10)};
+    if (isdigit((unsigned char)word[0])) {
+        holder->bits = strtoul(word, NULL, 10);
+        return (kcc_argument){KCC_ARGUMENT_VALUE, &holder->bits, sizeof holder->bits};
+    }
+    holder->file = fopen(word, "r+b");
+    if (!holder->file) {
+        perror(word);
+        exit(1);
+    }
+    holder->size = fread(bytes, 1, sizeof bytes, holder->file);
+    check_status(kcc_upload(device, bytes, holder->size, &holder->buffer));
+    return (kcc_argument){KCC_ARGUMENT_BUFFER, holder->buffer, 0};
+}
+
+static void write_back(const Holder *holder)
+{
+    check_status(kcc_download(holder->buffer, bytes, holder->size));
+    check(fseek(holder->file, 0, SEEK_SET) == 0, "cannot rewind a buffer");
+    check(fwrite(bytes, 1, holder->size, holder->file) == holder->size && fclose(holder->file) == 0,
+          "cannot write a buffer");
+    kcc_free(holder->buffer);
+}
+
 int main(int count, char **words)
 {
-    static char bytes[LARGEST_BUFFER];
-    check(count == FIRST_FILE + BUFFER_COUNT, "wrong number of arguments");
+    const int argument_count = count - FIRST_ARGUMENT;
+    check(argument_count > 0 && argument_count <= MOST_ARGUMENTS, "wrong number of arguments");
     kcc_launch launch = {0};
-    read_sizes(words[1], launch.grid);
-    read_sizes(words[2], launch.block);
+    read_sizes(words[2], launch.grid);
+    read_sizes(words[3], launch.block);
 
     kcc_device *device;
-    kcc_buffer *buffers[BUFFER_COUNT];
-    FILE *files[BUFFER_COUNT];
-    size_t sizes[BUFFER_COUNT];
-    check_status(kcc_open("cpu", &device));
-    for (int index = 0; index < BUFFER_COUNT; index++) {
-        files[index] = fopen(words[FIRST_FILE + index], "r+b");
-        if (!files[index]) {
-            perror(words[FIRST_FILE + index]);
-            exit(1);
-        }
-        sizes[index] = fread(bytes, 1, sizeof bytes, files[index]);
-        check_status(kcc_upload(device, bytes, sizes[index], &buffers[index]));
-    }
-    uint32_t five = strtoul(words[3], NULL, 10);
-    int32_t negative = strtol(words[4], NULL, 10);
-    float scale = strtof(words[5], NULL);
-    kcc_argument arguments[] = {
-        [BUFFER_COUNT] = {KCC_ARGUMENT_VALUE, &five, sizeof five},
-        {KCC_ARGUMENT_VALUE, &negative, sizeof negative},
-        {KCC_ARGUMENT_VALUE, &scale, sizeof scale},
-        {KCC_ARGUMENT_SHARED, "pool", strtoul(words[6], NULL, 10)},
-    };
-    for (int index = 0; index < BUFFER_COUNT; index++)
-        arguments[index] = (kcc_argument){KCC_ARGUMENT_BUFFER, buffers[index], 0};
-    check_status(kcc_launch_kernel(device, &kcc_image_program, "generated", launch, arguments,
-                                   sizeof arguments / sizeof *arguments));
-    for (int index = 0; index < BUFFER_COUNT; index++) {
-        check_status(kcc_download(buffers[index], bytes, sizes[index]));
-        check(fseek(files[index], 0, SEEK_SET) == 0, "cannot rewind a buffer");
-        check(fwrite(bytes, 1, sizes[index], files[index]) == sizes[index] && fclose(files[index]) == 0,
-              "cannot write a buffer");
-        kcc_free(buffers[index]);
-    }
+    Holder holders[MOST_ARGUMENTS] = {0};
+    kcc_argument arguments[MOST_ARGUMENTS];
+    check_status(kcc_open(words[1], &device));
+    for (int index = 0; index < argument_count; index++)
+        arguments[index] = read_argument(device, words[FIRST_ARGUMENT + index], &holders[index]);
+    check_status(kcc_launch_kernel(device, &kcc_image_program, "generated", launch, arguments, argument_count));
+    for (int index = 0; index < argument_count; index++)
+        if (holders[index].file)
+            write_back(&holders[index]);
     kcc_close(device);
     return 0;
 }

@@ -11,7 +11,7 @@ from random import Random
 
 import numpy as np
 
-from differential.expressions import constant, digest, initializer, load
+from differential.expressions import constant, digest, initializer, load, simplest
 from differential.scope import Common, Helper, Place, Scope, World
 from differential.statements import atomic_types, leaving, statements
 from differential.tree import (
@@ -119,6 +119,12 @@ class Launch:
 class Program:
     launch: Launch
     tree: Node
+
+    simplest = staticmethod(simplest)
+
+    @staticmethod
+    def braced(body):
+        return Node("{\n$0}", body)
 
     def source(self):
         return self.launch.header() + indented(str(self.tree))

@@ -4,8 +4,7 @@ Most cuts give a program that does not compile or is not well defined. The test 
 those down, which the sanitizer does in a few milliseconds.
 """
 
-from differential.expressions import simplest
-from differential.tree import Node, Sequence
+from differential.tree import Sequence
 
 
 def nearest(node, accepts):
@@ -51,7 +50,7 @@ class Shrinker:
         for position in reversed(range(len(node.children))):
             if is_sequence(node):
                 bodies = nearest(node.children[position], is_sequence)
-                self.replace(node, position, [Node("{\n$0}", body) for body in bodies])
+                self.replace(node, position, [self.program.braced(body) for body in bodies])
             self.drop_statements(node.children[position])
 
     def simplify_expressions(self, node):
@@ -60,7 +59,7 @@ class Shrinker:
                 operands = nearest(
                     node.children[position], lambda other, wanted=of_type: other.type == wanted
                 )
-                if not self.replace(node, position, [simplest(of_type), *operands]):
+                if not self.replace(node, position, [self.program.simplest(of_type), *operands]):
                     break
             self.simplify_expressions(node.children[position])
 
