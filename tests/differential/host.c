@@ -83,7 +83,8 @@ int main(int count, char **words)
     check_status(kcc_open(words[1], &device));
     for (int index = 0; index < argument_count; index++)
         arguments[index] = read_argument(device, words[FIRST_ARGUMENT + index], &holders[index]);
-    check_status(kcc_launch_kernel(device, &kcc_image_program, "generated", launch, arguments, argument_count));
+    check_status(
+        kcc_launch_kernel(device, &kcc_image_program, "generated", launch, arguments, argument_count));
     for (int index = 0; index < argument_count; index++)
         if (holders[index].file)
             write_back(&holders[index]);

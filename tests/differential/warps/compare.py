@@ -30,7 +30,14 @@ def run_original(path, program):
     arguments = program.arguments()
     host = Path(__file__).with_name("host.cu")
     sizes = [f"-DGRID=dim3{program.grid}", f"-DBLOCK=dim3{program.block}"]
-    build = ["nvcc", "-w", "-arch=native", f"-I{path.parent}", host, *(size.replace(",", r"\,") for size in sizes)]
+    build = [
+        "nvcc",
+        "-w",
+        "-arch=native",
+        f"-I{path.parent}",
+        host,
+        *(size.replace(",", r"\,") for size in sizes),
+    ]
     return run_program(path.parent, build, list(arguments), arguments)
 
 
@@ -44,7 +51,9 @@ def launch(backend, path, program):
         options = ["-x", "cuda", *OBJECT_OPTIONS[backend]]
         return run_object(path.read_text(), options, backend, grid, block, arguments)
     flags = {"interpreter": ["-Werror"], "cpu-debug": ["-g", "-O0"]}.get(backend, [])
-    return run_kernel(backend.removesuffix("-debug"), path, grid, block, arguments, flags=flags, timeout=PATIENCE)
+    return run_kernel(
+        backend.removesuffix("-debug"), path, grid, block, arguments, flags=flags, timeout=PATIENCE
+    )
 
 
 def fault(backend, program, expected):
@@ -86,5 +95,7 @@ def write_case(program, path):
         file = path.with_suffix(f".{name}.npy")
         np.save(file, array)
         is_input = name == "words"
-        words.append(f"{name}={file.name}" if is_input else f"{name}=zeros:{array.size} --expect={name}:{file.name}")
+        words.append(
+            f"{name}={file.name}" if is_input else f"{name}=zeros:{array.size} --expect={name}:{file.name}"
+        )
     return " ".join(words)

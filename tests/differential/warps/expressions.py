@@ -46,7 +46,9 @@ def condition(scope, depth=1):
     random = scope.random
     kind = random.randrange(5)
     if kind == 0:
-        return alike(f"(t {random.choice(['<', '>='])} {random.randint(1, scope.world.threads)})", of_type=BOOL)
+        return alike(
+            f"(t {random.choice(['<', '>='])} {random.randint(1, scope.world.threads)})", of_type=BOOL
+        )
     if kind == 1:
         return alike(f"(lane {random.choice(['<', '>', '!='])} {random.randrange(1, 31)})", of_type=BOOL)
     test = random.choice(["% 2 == 0", "% 3 == 1", "% 5 != 0", "% 37 != 0", "% 29 == 0"])

@@ -68,7 +68,9 @@ class Thread:
         return self.read_lane(mask, value, self.lane - delta if self.lane % width >= delta else self.lane)
 
     def shfl_down_sync(self, mask, value, delta, width=32):
-        return self.read_lane(mask, value, self.lane + delta if self.lane % width + delta < width else self.lane)
+        return self.read_lane(
+            mask, value, self.lane + delta if self.lane % width + delta < width else self.lane
+        )
 
     def shfl_xor_sync(self, mask, value, bits, width=32):
         """A lane may read from an earlier segment, but not from a later one."""
@@ -234,7 +236,7 @@ def run_block(threads):
 def run(text, grid, thread_count, staged_count, buffers):
     """Runs the function `generated` that the Python `text` defines, and changes the lists in `buffers`."""
     names = dict(LIBRARY)
-    exec(text, names)
+    exec(text, names)  # noqa: S102, since the generator wrote the text
     out, boards, words = buffers["out"], buffers["boards"], buffers["words"]
     for block in range(grid[0] * grid[1]):
         own = slice(block * (thread_count + 1), (block + 1) * (thread_count + 1))

@@ -26,7 +26,22 @@ from differential.warps.statements import (
     statements,
 )
 
-BLOCKS = [(1,), (2,), (7,), (16,), (24,), (31,), (33,), (40,), (48,), (80,), (180,), (20, 5), (3, 5, 3), (6, 6)]
+BLOCKS = [
+    (1,),
+    (2,),
+    (7,),
+    (16,),
+    (24,),
+    (31,),
+    (33,),
+    (40,),
+    (48,),
+    (80,),
+    (180,),
+    (20, 5),
+    (3, 5, 3),
+    (6, 6),
+]
 BLOCKS += [(32,), (32,), (64,), (64,), (96,), (128,), (8, 8), (16, 16), (4, 4, 4), (32, 3), (1, 32), (12, 8)]
 STATEMENTS = 7  # in a kernel, roughly
 # Each header, and the text that calls for it.
@@ -120,7 +135,11 @@ def generate(seed, merge=1):
     bodies = body(world)
     for row in range(1, merge):
         bodies = branch(Code(f"blockIdx.y == {row}", f"row == {row}"), body(world), bodies)
-    sizes = {"threads": world.threads, "staged": MOST_STAGES * world.threads * world.chunk, "words": WORD_COUNT}
+    sizes = {
+        "threads": world.threads,
+        "staged": MOST_STAGES * world.threads * world.chunk,
+        "words": WORD_COUNT,
+    }
     kernel = Code(KERNEL.format(**sizes), KERNEL_MEANING.format(**sizes), THREAD_NUMBERS, Sequence([bodies]))
     grid = (random.randint(1, 2) if world.threads < 100 else 1, merge, 1)
     tree = bundle(Sequence(world.definitions), kernel)

@@ -151,7 +151,9 @@ def aggregation(scope):
         sums = [collective("reduce_add_sync", lanes, own), alike(f"7u * __popc({lanes})")]
         is_leader, echo = f"lane + 1 == __ffs({lanes})", collective("shfl_sync", lanes, own, "lane")
     else:
-        start = Code(f"cg::coalesced_group {lanes} = cg::coalesced_threads();", f"{lanes} = Group(me, 1 << lane)")
+        start = Code(
+            f"cg::coalesced_group {lanes} = cg::coalesced_threads();", f"{lanes} = Group(me, 1 << lane)"
+        )
         sums = [Code(f"cg::reduce({lanes}, {own}, cg::plus<unsigned>())", own), alike(f"7u * {lanes}.size()")]
         is_leader, echo = f"{lanes}.thread_rank() == 0", member(lanes, "shfl", own, f"{lanes}.thread_rank()")
     place = f"board[{scope.world.threads}]"
@@ -209,7 +211,10 @@ def split(scope):
         edge, bit = random.choice([1, 5, 8, 16, 16, 24, 31]), random.choice(WIDTHS[:-1])
         test, solid = random.choice([(f"lane < {edge}", edge & -edge), (f"(lane & {bit}) != 0", bit)])
         lanes = sum(1 << lane for lane in range(32) if (lane < edge if "<" in test else lane & bit))
-        (first, taken), (second, other) = within(scope, lanes, solid), within(scope, lanes ^ 0xFFFFFFFF, solid)
+        (first, taken), (second, other) = (
+            within(scope, lanes, solid),
+            within(scope, lanes ^ 0xFFFFFFFF, solid),
+        )
         return bundle(first, second), f"({test})", taken, other
     test, mask, rest = map(scope.world.name, ["test", "mask", "mask"])
     start = let(test, condition(scope), BOOL)
@@ -287,7 +292,9 @@ def loop_body(scope, mask, counter):
     """A break takes lanes out of `mask`, so nothing is known of the tiles in a loop that may have one."""
     jumps = ("break", "continue") if scope.chance(0.6) else ()
     solid = 1 if jumps else scope.solid
-    return statements(replace(scope, mask=mask, solid=solid, jumps=jumps, counters=(*scope.counters, counter)))
+    return statements(
+        replace(scope, mask=mask, solid=solid, jumps=jumps, counters=(*scope.counters, counter))
+    )
 
 
 def grouped_loop(scope):
@@ -344,7 +351,9 @@ def ending(scope):
     if kind == 1:
         masks, test, taken, _ = split(scope)
         arms = bundle(statements(taken), ending(taken)), bundle(statements(thinned), ending(thinned))
-        return bundle(masks, branch(test, *arms) if scope.chance(0.5) else branch(negation(test), *arms[::-1]))
+        return bundle(
+            masks, branch(test, *arms) if scope.chance(0.5) else branch(negation(test), *arms[::-1])
+        )
     if kind == 2:
         counter, rounds = scope.world.name("i"), scope.world.name("rounds")
         body = [statements(replace(thinned, counters=(*scope.counters, counter))), save()]
@@ -400,7 +409,9 @@ def define_helper(scope):
     if not is_portable:
         mask = scope.mask if scope.mask.startswith("0x") else "mask"
         inner = replace(inner, mask=mask, is_exact=scope.is_exact, solid=scope.solid, is_block=scope.is_block)
-    parameters = "unsigned mask, unsigned a, unsigned b, unsigned *cells, unsigned *board, const unsigned *words"
+    parameters = (
+        "unsigned mask, unsigned a, unsigned b, unsigned *cells, unsigned *board, const unsigned *words"
+    )
     definition = Code(
         f"__device__ unsigned {name}({parameters})\n{{\n$0\nunsigned sum = a;\nunsigned long long wide = b;\n"
         "$1\nreturn sum;\n}",
