@@ -15,7 +15,9 @@ SEEDS = {
     "cpu": range(6),
     "cpu-baseline": range(6, 8),
     "cpu-debug": range(8, 14),
-    "opencl": range(14, 17),
+    "opencl": range(2, 4),
+    "opencl-reread": range(30, 38),
+    "oclgrind": range(14, 17),
     "metal": range(17, 21),
     "cuda": range(21, 27),
     "nvcc": range(27, 29),
@@ -26,7 +28,7 @@ SEEDS = {
 def test_random_kernels_agree_with_the_oracle(name):
     require(*NEEDS[name])
     for seed in SEEDS[name]:
-        program = generate(seed, 2)
+        program = generate(seed, 1 if name == "opencl" else 2)
         assert faults(program, [name]) == {name: None}, program.source()
 
 

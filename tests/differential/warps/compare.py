@@ -1,21 +1,28 @@
 """Runs a CUDA program on each back end, and says how the results differ from the oracle's."""
 
+import os
 import subprocess
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from harness import BACKENDS, is_available, joined, run_kernel, run_on_metal
+from harness import BACKENDS, is_available, joined, kcc, run_kernel, run_on_metal
 
-from differential.compare import RUNTIME, difference, kind_of, run_object, run_program
+from differential.compare import RUNTIME, difference, kind_of, oclgrind_environment, run_object, run_program
 from differential.warps.oracle import IllegalKernelError
 
-# `nvcc` runs the original source with no part of kcc, as a check of the oracle.
+# `nvcc` runs the original source with no part of kcc, as a check of the oracle. `opencl-reread` gives the
+# emitted OpenCL back to kcc to run, which is far quicker than any driver.
 NEEDS = {name: needs for name, (needs, _) in BACKENDS.items()} | {
     "cpu-debug": ["llvm"],
+    "opencl-reread": ["llvm"],
+    "oclgrind": ["opencl", "oclgrind"],
     "nvcc": ["cuda", "nvcc"],
 }
-USUAL = ["interpreter", "cpu", "cpu-debug", "opencl", "metal", "cuda", "nvcc"]
+USUAL = ["interpreter", "cpu", "cpu-debug", "opencl-reread", "oclgrind", "metal", "cuda", "nvcc"]
+# PoCL's time grows steeply with the number of barriers. Even so set, it needs --merge=1.
+QUICK_POCL = {"POCL_WORK_GROUP_METHOD": "loops", "POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
 PATIENCE = 120  # seconds, after which a kernel is taken to hang
 # `kcc run` always declares the block size, so these run from an object file when it is to be unknown. Such a
 # file always has CPU code too, which the options keep cheap.
@@ -45,6 +52,13 @@ def launch(backend, path, program):
     grid, block, arguments = program.grid, program.block, program.arguments()
     if backend == "nvcc":
         return run_original(path, program)
+    if backend == "oclgrind":
+        with patch.dict(os.environ, oclgrind_environment()):
+            return launch("opencl", path, program)
+    if backend == "opencl-reread":
+        emitted = path.with_suffix(".cl")
+        kcc("-target=opencl", path, "-o", emitted, *[f"--block={joined(block)}"] * program.is_declared)
+        return run_kernel("cpu", emitted, grid, block, arguments, flags=["-g", "-O0"], timeout=PATIENCE)
     if not program.is_declared and backend == "metal":
         return run_on_metal(path, grid, block, arguments, None, [])
     if not program.is_declared and backend in OBJECT_OPTIONS and RUNTIME.exists() and is_available("cc"):
@@ -57,7 +71,7 @@ def launch(backend, path, program):
 
 
 def fault(backend, program, expected):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, QUICK_POCL):
         path = Path(folder, "program.cu")
         path.write_text(program.source())
         try:
