@@ -15,7 +15,7 @@ typedef struct {
     bool writes_memory, writes_escaped, is_affected;
 } WriteSet;
 
-/* Whether a pointer may lead to the variable. In a loop, later text may have taken its address in an earlier
+/* In a loop, later text may have taken its address in an earlier
  * iteration, and in C++ any use of a name may bind a reference. */
 bool has_escaped(const Sema *sema, const Variable *variable)
 {

@@ -22,6 +22,7 @@ Expression *make_simple(Sema *sema, Expression *value);
 Expression *copy(Sema *sema, const Expression *expression);
 /* If `value` reads the temporary that the last statement declared, removes that and returns its value. */
 Expression *reclaim_temporary(Sema *sema, Expression *value);
+/* Whether a pointer may lead to the variable. */
 bool has_escaped(const Sema *sema, const Variable *variable);
 bool block_writes_memory(Sema *sema, const Block *block);
 

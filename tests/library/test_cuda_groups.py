@@ -65,7 +65,9 @@ def cut(groups, size):
 # Each model takes the group's threads, their values and the caller's rank.
 WARP_FUNCTIONS = {
     "__ballot_sync(mask, a & 1)": lambda g, v, r: lanes_of(t for t in g if VALUES[t] & 1),
-    "__any_sync(mask, a > 95) + 2 * __all_sync(mask, a > 5)": lambda g, v, r: (max(v) > 95) + 2 * (min(v) > 5),
+    "__any_sync(mask, a > 95) + 2 * __all_sync(mask, a > 5)": lambda g, v, r: (
+        (max(v) > 95) + 2 * (min(v) > 5)
+    ),
     "__uni_sync(mask, a > 95)": lambda g, v, r: (max(v) > 95) == (min(v) > 95),
     "__reduce_add_sync(mask, a - 60)": lambda g, v, r: sum(v) - 60 * len(v),
     "__reduce_min_sync(mask, a - 60)": lambda g, v, r: min(v) - 60,
@@ -171,7 +173,9 @@ SCENES = {
     "one_thread": ("auto g = cg::this_thread();", cut(BLOCK, 1), GROUP_FUNCTIONS),
     "coalesced_warps": partition("auto g = cg::coalesced_threads();", WARPS, WARPS),
     "coalesced": partition(COALESCED + "auto g = active;", CHOSEN, CHOSEN),
-    "coalesced_tiles": partition(COALESCED + "auto g = cg::tiled_partition(active, 4);", CHOSEN, cut(CHOSEN, 4)),
+    "coalesced_tiles": partition(
+        COALESCED + "auto g = cg::tiled_partition(active, 4);", CHOSEN, cut(CHOSEN, 4)
+    ),
     "labeled": partition(COALESCED + "auto g = cg::labeled_partition(active, a % 3);", CHOSEN, LABELED),
     "binary": partition(
         "auto g = cg::binary_partition(cg::tiled_partition<4>(block), a & 1);",

@@ -154,13 +154,18 @@ def test_program(backend, name):
             "Ref<int>(*out).fetch_and(1, (cuda::memory_order)*in)",
             "ATOMIC_AND ATOMIC_AND.acquire ATOMIC_AND.release ATOMIC_AND.acquire_release",
         ),
-        ("cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_block)", "FENCE_BLOCK.release"),
+        (
+            "cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_block)",
+            "FENCE_BLOCK.release",
+        ),
         ("cuda::std::atomic_thread_fence(cuda::std::memory_order_acquire)", "FENCE_DEVICE.acquire"),
         ("cuda::atomic_thread_fence(cuda::memory_order_relaxed)", ""),
     ],
 )
 def test_the_ir_has_the_order_and_scope(statement, builtins):
-    dump = kcc("--dump-ir=parse", "-target=cuda", "-x", "cuda", "-", stdin=PRELUDE + kernel(f"({statement});"))
+    dump = kcc(
+        "--dump-ir=parse", "-target=cuda", "-x", "cuda", "-", stdin=PRELUDE + kernel(f"({statement});")
+    )
     assert re.findall(r"\b((?:ATOMIC|FENCE)_[\w.]+)\(", dump.stdout + dump.stderr) == builtins.split()
 
 
@@ -177,8 +182,9 @@ def test_refusals(statement, message):
     assert re.match(rf"<stdin>:4:\d+: error: .*{message}", errors)
 
 
-def test_a_source_keeps_its_own_names():
+def test_the_namespace_cuda():
     kcc("check", "-x", "cuda", "-", stdin="enum Backend { cpu, cuda };" + kernel("out[i] = cuda;"))
+    kcc("check", "-x", "cuda", "-", stdin="using namespace cuda::std;" + kernel("atomic_ref<int>(*out)++;"))
     own = "namespace cuda { struct pipeline { int atomic; }; }"
     kcc("check", "-x", "cuda", "-", stdin=own + kernel("out[i] = cuda::pipeline{1}.atomic;"))
 
@@ -220,6 +226,14 @@ TILE_SYNC = """__shared__ int tile[40];
 )
 def test_the_sanitizer_tells_twins_apart(body, right, wrong):
     command = ["run", "--sanitize", "-x", "cuda", "-", "--grid=2", "--block=40", "in=iota:40", "out=zeros:3"]
+    command.append("-Wno-spin-lock")
     assert kcc(*command, stdin=PRELUDE + kernel(body.format(right))).stderr == ""
     errors = kcc(*command, stdin=PRELUDE + kernel(body.format(wrong)), status=1).stderr
     assert re.match(r"<stdin>:\d+:\d+: error: .*\[race\]", errors)
+
+
+def test_waiting_on_an_atomic_load_is_a_spin_lock():
+    assert (
+        "[spin-lock]"
+        in kcc("check", "-x", "cuda", "-", stdin=PRELUDE + kernel("Ref<int>(*out).wait(0);")).stderr
+    )
