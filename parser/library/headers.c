@@ -371,7 +371,8 @@ static bool read_wanted(HeaderSelection *selection)
 
 /* ---- The result ---- */
 
-/* The pieces from `first` to `end` are those of one file. Its namespace is declared even if they are not. */
+/* The pieces from `first` to `end` are those of one file. Its namespace is declared even if they are not,
+ * except for `cuda`, which many programs use as a name of their own. */
 static void add_text(const HeaderSelection *selection, size_t first, size_t end, Headers *headers)
 {
     Context *context = selection->context;
@@ -381,7 +382,8 @@ static void add_text(const HeaderSelection *selection, size_t first, size_t end,
         count += selection->tokens[index] ? selection->tokens[index]->count : 0;
     bool has_space = header->space[0] != '\0';
     bool is_first_of_space = first == 0 || strcmp(header[-1].space, header->space) != 0;
-    if (!count && !(has_space && is_first_of_space && is_in_use(selection, header->space)))
+    bool is_always_declared = has_space && is_first_of_space && strcmp(header->space, "cuda") != 0;
+    if (!count && !(is_always_declared && is_in_use(selection, header->space)))
         return;
 
     enum { SURROUNDING_TOKENS = 5 };
