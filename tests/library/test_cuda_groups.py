@@ -65,7 +65,9 @@ def cut(groups, size):
 # Each model takes the group's threads, their values and the caller's rank.
 WARP_FUNCTIONS = {
     "__ballot_sync(mask, a & 1)": lambda g, v, r: lanes_of(t for t in g if VALUES[t] & 1),
-    "__any_sync(mask, a > 95) + 2 * __all_sync(mask, a > 5)": lambda g, v, r: (max(v) > 95) + 2 * (min(v) > 5),
+    "__any_sync(mask, a > 95) + 2 * __all_sync(mask, a > 5)": lambda g, v, r: (
+        (max(v) > 95) + 2 * (min(v) > 5)
+    ),
     "__uni_sync(mask, a > 95)": lambda g, v, r: (max(v) > 95) == (min(v) > 95),
     "__reduce_add_sync(mask, a - 60)": lambda g, v, r: sum(v) - 60 * len(v),
     "__reduce_min_sync(mask, a - 60)": lambda g, v, r: min(v) - 60,
@@ -93,6 +95,7 @@ GROUP_FUNCTIONS = {
     "(float)g.shfl_up(__float2half(a), 2)": lambda g, v, r: v[r - 2 if r >= 2 else r],
     "g.shfl_down((char)a, 3)": lambda g, v, r: v[r + 3 if r + 3 < len(g) else r],
     "cg::reduce(g, (float)a, cg::plus<float>())": lambda g, v, r: sum(v),
+    "cg::reduce(g, a - 50, cg::less<int>())": lambda g, v, r: min(v) - 50,
     "cg::reduce(g, a, [](int x, int y) { return x > y ? x : y; })": lambda g, v, r: max(v),
     "cg::inclusive_scan(g, a, cg::less<int>())": lambda g, v, r: min(v[: r + 1]),
     "cg::exclusive_scan(g, a)": lambda g, v, r: sum(v[:r]),
@@ -163,13 +166,16 @@ SCENES = {
             "g.thread_rank() + 100 * g.size()": lambda g, v, r: r + 800,
             "(g.sync(), g.ballot(true))": lambda g, v, r: 2 ** len(g) - 1,
             "cg::inclusive_scan(g, a)": lambda g, v, r: sum(v[: r + 1]),
+            "cg::reduce(g, a, cg::plus<int>())": lambda g, v, r: sum(v),
             "g.shfl_xor(a, 3)": lambda g, v, r: v[r ^ 3],
         },
     ),
     "one_thread": ("auto g = cg::this_thread();", cut(BLOCK, 1), GROUP_FUNCTIONS),
     "coalesced_warps": partition("auto g = cg::coalesced_threads();", WARPS, WARPS),
     "coalesced": partition(COALESCED + "auto g = active;", CHOSEN, CHOSEN),
-    "coalesced_tiles": partition(COALESCED + "auto g = cg::tiled_partition(active, 4);", CHOSEN, cut(CHOSEN, 4)),
+    "coalesced_tiles": partition(
+        COALESCED + "auto g = cg::tiled_partition(active, 4);", CHOSEN, cut(CHOSEN, 4)
+    ),
     "labeled": partition(COALESCED + "auto g = cg::labeled_partition(active, a % 3);", CHOSEN, LABELED),
     "binary": partition(
         "auto g = cg::binary_partition(cg::tiled_partition<4>(block), a & 1);",
