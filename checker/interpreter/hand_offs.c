@@ -108,7 +108,7 @@ static void add_knowledge(ClockPool *pool, Knowledge *knowledge, const Knowledge
 
 static Snapshot take_snapshot(const Machine *machine, Domain domain, uint32_t thread)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     const HandOffs *hand_offs = ordering->hand_offs;
     const Barriers *barriers = &ordering->barriers[domain];
     const uint32_t warp = thread / WARP_SIZE;

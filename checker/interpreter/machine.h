@@ -60,7 +60,7 @@ typedef struct CallChain {
 } CallChain;
 
 /* Whose asynchronous copy an access is part of. */
-typedef enum { COPIER_NONE, COPIER_THREAD, COPIER_GROUP } Copier;
+typedef enum { COPIER_NONE, COPIER_THREAD, COPIER_GROUP } CopyOwner;
 
 /* An expression, as reached through one chain of calls. */
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
     uint32_t number;
     uint64_t reported;          /* a bit for each kind of diagnostic already given */
     Map rivals, excused_rivals; /* sites with which it has raced */
-    Copier copier;
+    CopyOwner copier;
     struct ProfiledLine *line;
     Mark mark; /* of the unset values that it has given, or 0 */
 } Site;
@@ -96,9 +96,9 @@ typedef struct {
     Map member_regions;
     struct HostMemory *host_memory; /* NULL if there is no host program */
     LIST_OF(Site *) sites;
-    struct Ordering *ordering;
+    struct MemoryOrder *ordering;
     struct Copies *copies; /* NULL until the first asynchronous copy */
-    Copier copier;         /* of the accesses that are being made */
+    CopyOwner copier;      /* of the accesses that are being made */
     Profile *profile;      /* or NULL */
     Map reported_lines;
     LIST_OF(struct ExcusedRace *) excused_races;

@@ -11,7 +11,7 @@ _Static_assert(LIMIT_INLINED_NODES / 2 <= 1 << SITE_BITS,
 
 static void note_builtin(Expression *call, void *data)
 {
-    Ordering *ordering = data;
+    MemoryOrder *ordering = data;
     if (call->kind != EXPRESSION_BUILTIN)
         return;
     ordering->has_masks |= call->builtin == BUILTIN_WARP_BARRIER && call->lane_rule != LANES_WHOLE_WARP;
@@ -22,7 +22,7 @@ static void note_builtin(Expression *call, void *data)
 
 void ordering_start(Machine *machine)
 {
-    Ordering *ordering = machine->ordering = NEW(machine->context, Ordering);
+    MemoryOrder *ordering = machine->ordering = NEW(machine->context, MemoryOrder);
     if (!machine->options->sanitize)
         return;
     const FunctionList functions = reachable_functions(machine->context, machine->launch->kernel);
@@ -51,7 +51,7 @@ static AccessStamp pass(Machine *machine, const Expression *call)
 
 void ordering_start_block(Machine *machine)
 {
-    Ordering *ordering = machine->ordering;
+    MemoryOrder *ordering = machine->ordering;
     const AccessStamp start = ordering_tick(machine), duration = start - ordering->block_start;
     if (machine->block_number > 0 &&
         (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
@@ -66,7 +66,7 @@ void ordering_start_block(Machine *machine)
 
 uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     if (stamp >= ordering->block_start)
         return machine->block_number;
     size_t low = 0, high = ordering->runs.count;
@@ -82,7 +82,7 @@ uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
 
 void ordering_pass_barrier(Machine *machine, const Expression *call)
 {
-    Ordering *ordering = machine->ordering;
+    MemoryOrder *ordering = machine->ordering;
     ordering->last_barrier = pass(machine, call);
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) {
         if (!call_fences(call, domain))
@@ -112,7 +112,7 @@ static void join_lanes(Machine *machine, Barriers *barriers, Threads lanes)
 
 void ordering_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes)
 {
-    Ordering *ordering = machine->ordering;
+    MemoryOrder *ordering = machine->ordering;
     const AccessStamp stamp = pass(machine, call);
     const uint32_t warp = lanes.ids[0] / WARP_SIZE;
     const bool is_whole =
@@ -140,7 +140,7 @@ void ordering_pass_fence(Machine *machine, const Expression *call, Threads threa
 
 void ordering_pass_atomic(Machine *machine, const Expression *call)
 {
-    Ordering *ordering = machine->ordering;
+    MemoryOrder *ordering = machine->ordering;
     ordering->last_atomic = pass(machine, call);
     if (call->builtin == BUILTIN_ATOMIC_LOAD)
         return;
@@ -153,7 +153,7 @@ void ordering_pass_atomic(Machine *machine, const Expression *call)
 
 bool ordering_precedes(const Machine *machine, Domain domain, AccessStamp stamp, uint32_t thread)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     const Barriers *barriers = &ordering->barriers[domain];
     if (stamp >= ordering->block_start) {
         const uint32_t owner = stamp_owner(machine, stamp);

@@ -42,7 +42,7 @@ typedef struct {
     AccessStamp atomic, fence;
 } BlockSignal;
 
-typedef struct Ordering {
+typedef struct MemoryOrder {
     AccessStamp now, block_start;
     Barriers barriers[DOMAIN_COUNT];
     LIST_OF(BlockRun) runs;
@@ -54,7 +54,7 @@ typedef struct Ordering {
     AccessStamp last_barrier, last_fence, last_atomic, last_signal_read;
     AccessStamp last_warp_barriers[LIMIT_BLOCK_THREADS];
     LIST_OF(BlockSignal) signals;
-} Ordering;
+} MemoryOrder;
 
 static inline Domain domain_of(const Object *object)
 {

@@ -42,7 +42,7 @@ static const char *fault_of_fence(const Race *race, const Expression *fence, uns
 
 static RaceAdvice missing_acquire(const Machine *machine, const Race *race)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     RaceAdvice advice = {
         stamp_site(machine, ordering->last_signal_read),
         "this atomic sees the release, but the thread passes no fence after it",
@@ -60,7 +60,7 @@ static RaceAdvice missing_acquire(const Machine *machine, const Race *race)
 /* The earlier block's last atomic update, if it follows the access and may be meant to hand it over. */
 static const BlockSignal *signal_after(const Machine *machine, const Race *race)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     if (is_atomic(&race->earlier) || is_atomic(&race->later) || ordering->last_atomic < ordering->block_start)
         return NULL;
     for (size_t index = 0; index < ordering->signals.count; index++) {
@@ -95,7 +95,7 @@ static RaceAdvice missing_release(const Machine *machine, const Race *race, cons
 /* A barrier that lies between the two accesses of one block, and yet does not order them. */
 static RaceAdvice weak_barrier(const Machine *machine, const Race *race)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     const uint32_t first = race->earlier.thread, second = race->later.thread;
     const bool is_one_warp = first / WARP_SIZE == second / WARP_SIZE;
     const char *const general = "no barrier that orders this memory lies between the two";

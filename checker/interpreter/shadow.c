@@ -203,7 +203,7 @@ static inline bool may_be_unordered(ShadowView view, AccessStamp stamp, uint32_t
 
 static ShadowView view_of(const Machine *machine, const Object *object)
 {
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     const Barriers *barriers = &ordering->barriers[domain_of(object)];
     return (ShadowView){
         .barrier = barriers->barrier,
@@ -513,7 +513,7 @@ void shadow_finish_copy(Machine *machine, const CopyAccess *access)
 void shadow_check(Machine *machine, const Batch *batch)
 {
     const Object *object = batch->object;
-    const Ordering *ordering = machine->ordering;
+    const MemoryOrder *ordering = machine->ordering;
     Shadow *shadow = object->shadow;
     const uint64_t size = batch->access->type->size;
     const unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
