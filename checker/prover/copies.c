@@ -83,8 +83,10 @@ static Term *commit(Executor *executor, Term *wanted, Span span)
 {
     TermTable *terms = executor->terms;
     Term **cells = executor->state.cells, *pending = cells[CELL_PENDING];
-    Term *is_new = term_with(terms, TERM_EQUAL, wanted, 0), *next = term_with(terms, TERM_ADD, cells[CELL_BATCHES], 1);
+    Term *is_new = map_get(&executor->batch_numbers, wanted) ? terms->no : term_with(terms, TERM_EQUAL, wanted, 0);
+    Term *next = term_with(terms, TERM_ADD, cells[CELL_BATCHES], 1);
     Term *batch = term_select(terms, is_new, next, wanted);
+    map_add(executor->context, &executor->batch_numbers, batch);
     if (is_new != terms->yes)
         renumber_open_copy(executor, batch, span);
 

@@ -271,6 +271,7 @@ typedef struct {
     const Block *step; /* That of the innermost loop. */
     uint64_t position;
     AsynchronousCopy *copy, *last_copy; /* The one being started, if any, and the one before it. */
+    Map batch_numbers; /* The terms that commits have returned, none of which is 0. */
     unsigned summary_depth;
     bool is_speculating; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;

@@ -39,6 +39,9 @@ static Term **values_in(Executor *executor, const InductionSummary *summary, Ter
         }
         if (!values[i])
             values[i] = induction_inexact_value(executor, recurrence);
+        /* The oldest replayed iteration does not know its events, so it seems to leave more in flight than it can. */
+        if (recurrence->cell == CELL_PENDING && recurrence->range.low >= 0)
+            values[i] = term_with(terms, TERM_AND, values[i], UINT32_MAX >> __builtin_clz((uint32_t)recurrence->range.high | 1));
     }
     return values;
 }
@@ -69,8 +72,9 @@ static MiddleIteration any_iteration(Executor *executor, const InductionSummary 
 static bool can_hold(Executor *executor, const InductionSummary *summary, MiddleIteration iteration, Term *condition)
 {
     TermSubstitution now = substitution_of(executor, summary, iteration.values, false);
-    return path_is_feasible(executor, summary->entry,
-                            term_and(executor->terms, iteration.is_followed, term_substitute(executor->terms, &now, condition)));
+    Term *premise = term_and(executor->terms, path_condition(executor, summary->entry), iteration.is_followed);
+    condition = term_and(executor->terms, premise, term_substitute(executor->terms, &now, condition));
+    return solver_check(executor->solver, condition, EFFORT_FULL) != ANSWER_IMPOSSIBLE;
 }
 
 static bool is_steady(Executor *executor, const InductionSummary *summary, const Recurrence *counter)
