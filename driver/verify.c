@@ -192,6 +192,8 @@ bool verify_kernels(Compilation *compilation, AnalysisOptions *analysis, Text *o
          verification++) {
         if (!prove(context, &verification->question, &verification->verdict))
             return false;
+        if (module->settings->repair_barriers)
+            LIST_PUSH(context, &verification->verdict.assumptions, "it is compiled with -frepair-barriers");
         is_undecided |= verdict_outcome(&verification->verdict) == OUTCOME_UNDECIDED;
         for (Property property = 0; property < PROPERTY_COUNT; property++)
             if (verification->verdict.outcomes[property] == OUTCOME_REFUTED)

@@ -53,10 +53,12 @@ static void start_copy(Executor *executor, const Expression *start)
     executor->copy->end = symbolic_now(executor);
 }
 
-static void end_copy(Executor *executor)
+static void end_copy(Executor *executor, Span span)
 {
     AsynchronousCopy *copy = executor->copy;
     Term **cells = executor->state.cells;
+    if (!copy)
+        symbolic_fail(executor, span, "the prover lost track of where this copy starts");
     copy->end = symbolic_now(executor);
     cells[CELL_HAS_OPEN_COPY] = executor->terms->yes;
     cells[CELL_GROUP_COPIES] = term_with(executor->terms, TERM_ADD, cells[CELL_GROUP_COPIES], copy->is_by_group);
@@ -131,7 +133,7 @@ SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, cons
     if (call->operand_count)
         wait_for(executor, call->builtin, arguments[0].parts[0]);
     else if (call->builtin == BUILTIN_COPY_END)
-        end_copy(executor);
+        end_copy(executor, call->span);
     else
         start_copy(executor, call);
     return (SymbolicValue){0};

@@ -228,6 +228,7 @@ typedef struct {
     /* The launch. */
     Term *thread[3], *block_size[3], *block[3], *grid_size[3];
     Term *thread_number, *thread_total, *warp, *lane;
+    Term *spelled_number; /* `thread_number` in terms of the index and the block's size. */
     Term *partner; /* Any lane. A race check sets it to that of the other thread. */
     SymbolicValue *arguments;
     uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */

@@ -157,7 +157,7 @@ static Term *integer_binary(Executor *executor, const Expression *expression, Te
         right = term_with(terms, TERM_AND, right, left->width - 1);
     Term *result = term_binary(terms, kinds[operation][type_is_signed(type)], left, right);
     if (operation != OPERATION_DIVIDE && operation != OPERATION_REMAINDER)
-        return result;
+        return result == executor->spelled_number ? executor->thread_number : result;
     Term *is_undefined = term_with(terms, TERM_EQUAL, right, 0);
     if (type_is_signed(type))
         is_undefined = term_or(terms, is_undefined,

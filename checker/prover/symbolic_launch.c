@@ -36,6 +36,21 @@ static Term *index_below(Executor *executor, Term *limit, bool is_varying)
     return index;
 }
 
+/* In a block of unknown shape, a thread's number is a product of unknowns. Masks depend on the number alone, so a
+ * symbol stands for it, here and wherever the source spells it in the usual way. */
+static void number_threads(Executor *executor, int64_t most)
+{
+    TermTable *terms = executor->terms;
+    Term *number = executor->thread[2];
+    for (unsigned axis = 2; axis-- > 0;)
+        number = term_binary(terms, TERM_ADD, term_binary(terms, TERM_MULTIPLY, number, executor->block_size[axis]), executor->thread[axis]);
+    executor->thread_number = executor->spelled_number = number;
+    if (number->range.high < most || !reachable_effect(executor->context, executor->kernel, EFFECT_WARP))
+        return;
+    executor->thread_number = index_below(executor, term_constant(terms, 32, most), true);
+    add_fact(executor, term_binary(terms, TERM_EQUAL, executor->thread_number, number));
+}
+
 static void open_geometry(Executor *executor, const Launch *launch)
 {
     TermTable *terms = executor->terms;
@@ -46,7 +61,6 @@ static void open_geometry(Executor *executor, const Launch *launch)
     bool is_used[3];
     kernel_axes(executor->context, kernel, is_used);
     executor->thread_total = term_constant(terms, 32, 1);
-    executor->thread_number = term_constant(terms, 32, 0);
     for (unsigned axis = 0; axis < 3; axis++) {
         int64_t size = launch->block[axis];
         Range sizes = size ? (Range){size, size} : (Range){1, is_used[axis] ? most : 1};
@@ -55,12 +69,10 @@ static void open_geometry(Executor *executor, const Launch *launch)
         executor->grid_size[axis] = term_symbol(terms, 32, counts, false);
         executor->thread[axis] = index_below(executor, executor->block_size[axis], true);
         executor->block[axis] = index_below(executor, executor->grid_size[axis], false);
-        executor->thread_number =
-            term_binary(terms, TERM_ADD, executor->thread_number,
-                        term_binary(terms, TERM_MULTIPLY, executor->thread[axis], executor->thread_total));
         executor->thread_total =
             term_binary(terms, TERM_MULTIPLY, executor->thread_total, executor->block_size[axis]);
     }
+    number_threads(executor, most);
     executor->warp = term_with(terms, TERM_DIVIDE, executor->thread_number, WARP_SIZE);
     executor->lane = term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
     executor->partner = term_symbol(terms, 32, (Range){0, WARP_SIZE - 1}, true);
