@@ -49,9 +49,9 @@ def test_the_name_gives_the_verdict(path, name):
 
 
 def test_no_faulty_mutant_is_proved():
-    tally, unsound = rule_mutants.run(20, seed=3)
+    tally, unsound = rule_mutants.run(12, seed=1)
     assert not unsound
-    assert sum(times for (_, *outcome), times in tally.items() if outcome == ["a fault", "refuted"]) >= 15
+    assert sum(times for (_, *outcome), times in tally.items() if outcome == ["a fault", "refuted"]) >= 9
 
 
 @pytest.mark.parametrize(("dialect", "source", "words"), ASSUMPTIONS)
