@@ -175,7 +175,8 @@ static DiagnosticKind fault_of(const Witness *witness)
 {
     static const DiagnosticKind faults[PROPERTY_COUNT] = {[PROPERTY_RACES] = DIAGNOSTIC_RACE,
                                                           [PROPERTY_BOUNDS] = DIAGNOSTIC_OUT_OF_BOUNDS,
-                                                          [PROPERTY_DIVERGENCE] = DIAGNOSTIC_BARRIER_DIVERGENCE};
+                                                          [PROPERTY_DIVERGENCE] =
+                                                              DIAGNOSTIC_BARRIER_DIVERGENCE};
     return faults[witness->property];
 }
 

@@ -108,12 +108,13 @@ static void print_verdict(const KernelVerification *verification, Text *output)
     }
     if (kernel->footprint.slots.count)
         text_format(context, output, "%s and %s in shared memory",
-                phrases[PROPERTY_RACES][verdict->outcomes[PROPERTY_RACES]],
-                phrases[PROPERTY_BOUNDS][verdict->outcomes[PROPERTY_BOUNDS]]);
+                    phrases[PROPERTY_RACES][verdict->outcomes[PROPERTY_RACES]],
+                    phrases[PROPERTY_BOUNDS][verdict->outcomes[PROPERTY_BOUNDS]]);
     else
         text_append(context, output, "it uses no shared memory");
     if (has_masks || verdict->outcomes[PROPERTY_DIVERGENCE] != OUTCOME_PROVED)
-        text_format(context, output, ", and %s%s", kernel->footprint.slots.count ? "" : "has ", phrases[PROPERTY_DIVERGENCE][verdict->outcomes[PROPERTY_DIVERGENCE]]);
+        text_format(context, output, ", and %s%s", kernel->footprint.slots.count ? "" : "has ",
+                    phrases[PROPERTY_DIVERGENCE][verdict->outcomes[PROPERTY_DIVERGENCE]]);
     if (kernel->block[0])
         text_format(context, output, ", with --block=%s", dimensions_text(context, kernel->block));
     else if (verdict_outcome(verdict) == OUTCOME_PROVED)
@@ -161,7 +162,8 @@ static json_t *verdict_json(const KernelVerification *verification)
     return json_pack(
         "{so ss ss ss ss so sO sO}", "name", json_from_text(context, replayer->kernel->name), "verdict",
         outcome_names[verdict_outcome(verdict)], "races", outcome_names[verdict->outcomes[PROPERTY_RACES]],
-        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "divergence", outcome_names[verdict->outcomes[PROPERTY_DIVERGENCE]], "block",
+        "bounds", outcome_names[verdict->outcomes[PROPERTY_BOUNDS]], "divergence",
+        outcome_names[verdict->outcomes[PROPERTY_DIVERGENCE]], "block",
         dimensions_json(replayer->kernel->block), "assumptions", assumptions, "witnesses", witnesses);
 }
 

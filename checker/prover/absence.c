@@ -1,7 +1,7 @@
 /* How a second thread may miss a call that the first one makes.
  *
- * A path's conjunction only says when a thread may arrive, so its negation would not do. Instead the second thread
- * follows the first up to the point where they part: a branch that it takes the other way, in the same
+ * A path's conjunction only says when a thread may arrive, so its negation would not do. Instead the second
+ * thread follows the first up to the point where they part: a branch that it takes the other way, in the same
  * iteration of every loop, or a loop that it leaves in an earlier iteration.
  */
 #include "checker/prover/attempt.h"
@@ -36,7 +36,8 @@ Term *second_is_named(const Executor *executor, const Collective *operation)
     TermTable *terms = executor->terms;
     if (operation->operand)
         return terms->yes;
-    return term_and(terms, is_same_in_both(terms, executor->warp), mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));
+    return term_and(terms, is_same_in_both(terms, executor->warp),
+                    mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));
 }
 
 Term *in_same_iteration(TermTable *terms, const LoopRun *loop)
@@ -60,8 +61,10 @@ static Term *is_in_no_ballot(const AbsenceSearch *search, Absence absence)
             !loop_is_within(operation->at.loop, vote->at.loop))
             continue;
         used++;
-        if (absence.branch ? path_passes(vote->at.path, absence.branch) : loop_is_within(vote->at.loop, absence.loop))
-            conjunction = term_and(terms, conjunction, term_not(terms, mask_names(terms, vote->ballot, lane)));
+        if (absence.branch ? path_passes(vote->at.path, absence.branch)
+                           : loop_is_within(vote->at.loop, absence.loop))
+            conjunction =
+                term_and(terms, conjunction, term_not(terms, mask_names(terms, vote->ballot, lane)));
     }
     return conjunction;
 }
@@ -77,7 +80,8 @@ static void add_absence(AbsenceSearch *search, Absence absence)
 
 static Term *fails_at(const Executor *executor, const PathCondition *branch)
 {
-    return term_and(executor->terms, path_condition(executor, branch->parent), term_not(executor->terms, branch->condition));
+    return term_and(executor->terms, path_condition(executor, branch->parent),
+                    term_not(executor->terms, branch->condition));
 }
 
 /* Of `loop` and those around it, the innermost that a branch on the way there lies in; or NULL. */
@@ -110,13 +114,17 @@ static void consider_loop(AbsenceSearch *search, const LoopRun *loop)
     leaves = term_and(terms, term_mirror(terms, leaves), in_same_iteration(terms, loop->outer));
 
     /* The second thread can leave first only if there is an iteration after which just the first goes on. */
-    Term *is_named_then = search->operation->mask->newest < loop->first_serial ? search->is_named : is_same_in_both(terms, executor->warp);
+    Term *is_named_then = search->operation->mask->newest < loop->first_serial
+                              ? search->is_named
+                              : is_same_in_both(terms, executor->warp);
     Term *parts = term_and(terms, term_and(terms, leaves, is_same_in_both(terms, loop->number)),
                            term_and(terms, is_named_then, path_condition(executor, loop->back_edge)));
     if (!attempt_allows(search->attempt, parts))
         return;
     Term *is_earlier = term_binary(terms, TERM_LESS, term_mirror(terms, loop->number), loop->number);
-    add_absence(search, (Absence){.loop = loop, .formula = term_and(terms, term_and(terms, leaves, is_earlier), search->is_named)});
+    add_absence(search,
+                (Absence){.loop = loop,
+                          .formula = term_and(terms, term_and(terms, leaves, is_earlier), search->is_named)});
 }
 
 AbsenceList find_absences(Attempt *attempt, const Collective *operation)
@@ -141,10 +149,12 @@ EarlyExits find_early_exits(Attempt *attempt)
     const Executor *executor = &attempt->executor;
     EarlyExits exits = {0};
     Map known = {0};
-    for (size_t i = 0; i < executor->trace.operations.count && attempt_is_open(attempt, PROPERTY_RACES); i++) {
+    for (size_t i = 0; i < executor->trace.operations.count && attempt_is_open(attempt, PROPERTY_RACES);
+         i++) {
         const Collective *barrier = executor->trace.operations.items[i];
         const Expression *call = barrier->call;
-        if (call->builtin != BUILTIN_WARP_BARRIER || call->lane_rule == LANES_PRESENT || !(call->memory.fenced & FENCES_SHARED))
+        if (call->builtin != BUILTIN_WARP_BARRIER || call->lane_rule == LANES_PRESENT ||
+            !(call->memory.fenced & FENCES_SHARED))
             continue;
         LIST_PUSH(attempt->context, &exits.barriers, barrier);
         if (call->lane_rule != LANES_LIVING)
@@ -162,12 +172,13 @@ EarlyExits find_early_exits(Attempt *attempt)
     return exits;
 }
 
-/* Whether a thread that is at `moment` may not go on to pass the barrier with its partner. What it computes in a
- * loop that ends between the two is not known, since it may run more iterations. */
+/* Whether a thread that is at `moment` may not go on to pass the barrier with its partner. What it computes
+ * in a loop that ends between the two is not known, since it may run more iterations. */
 static Term *may_skip(Executor *executor, const Moment *moment, const Collective *barrier)
 {
     TermTable *terms = executor->terms;
-    Term *passes = term_and(terms, path_since(executor, barrier->at.path, NULL, false), mask_names(terms, barrier->mask, executor->partner));
+    Term *passes = term_and(terms, path_since(executor, barrier->at.path, NULL, false),
+                            mask_names(terms, barrier->mask, executor->partner));
     for (const LoopRun *loop = moment->loop; loop != barrier->at.loop; loop = loop->outer)
         if (passes->newest >= loop->first_serial)
             return terms->yes;
@@ -184,7 +195,8 @@ Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *momen
         may_part = !branch || !path_passes(moment->path, branch) || loop_of_branch(moment->loop, branch);
     }
     Term *skips_all = may_part ? terms->yes : terms->no;
-    for (size_t i = 0, used = 0; i < exits->barriers.count && skips_all != terms->no && used < MOST_LATER_BARRIERS; i++) {
+    for (size_t i = 0, used = 0;
+         i < exits->barriers.count && skips_all != terms->no && used < MOST_LATER_BARRIERS; i++) {
         const Collective *barrier = exits->barriers.items[i];
         if (barrier->at.position > moment->position && loop_is_within(moment->loop, barrier->at.loop)) {
             skips_all = term_and(terms, skips_all, may_skip(&attempt->executor, moment, barrier));

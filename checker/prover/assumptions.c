@@ -14,7 +14,8 @@ static void search_term(AssumptionSearch *search, Term *term)
     if (term->stamp == executor->terms->stamp)
         return;
     term->stamp = executor->terms->stamp;
-    const SymbolicObject *buffer = term->kind == TERM_APPLY ? map_get(&executor->global_contents, term->function) : NULL;
+    const SymbolicObject *buffer =
+        term->kind == TERM_APPLY ? map_get(&executor->global_contents, term->function) : NULL;
     executor->assumes[ASSUMED_NO_GLOBAL_RACE] |= buffer && buffer->is_written;
     executor->assumes[ASSUMED_NO_WRAPPED_TICKET] |= map_get(&search->tickets, term) != NULL;
     for (size_t i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
@@ -30,7 +31,8 @@ void note_assumptions(Executor *executor)
 {
     const Trace *trace = &executor->trace;
     AssumptionSearch search = {.executor = executor};
-    executor->assumes[ASSUMED_STRONGEST_ORDER] = reachable_builtin(executor->context, executor->kernel, has_assumed_order);
+    executor->assumes[ASSUMED_STRONGEST_ORDER] =
+        reachable_builtin(executor->context, executor->kernel, has_assumed_order);
     for (size_t i = 0; i < trace->accesses.count; i++)
         if (trace->accesses.items[i].increment)
             map_add(executor->context, &search.tickets, trace->accesses.items[i].ticket);
@@ -50,9 +52,12 @@ void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT]
     static const char *const texts[ASSUMPTION_COUNT] = {
         [ASSUMED_WHOLE_WARPS] = "the block is a multiple of 32 threads",
         [ASSUMED_WHOLE_ROWS] = "blockDim.x is a multiple of 32",
-        [ASSUMED_RECONVERGENCE] = "lanes that reach __activemask(), or a warp call with no mask, make it together",
-        [ASSUMED_STRONGEST_ORDER] = "each fence flag, scope or order that is given at run time is the strongest",
-        [ASSUMED_NO_GLOBAL_RACE] = "there is no race on the global values that its indices and branches depend on",
+        [ASSUMED_RECONVERGENCE] =
+            "lanes that reach __activemask(), or a warp call with no mask, make it together",
+        [ASSUMED_STRONGEST_ORDER] = "a flag, scope or order given at run time is the strongest, and a "
+                                    "subgroup's scope is the block's",
+        [ASSUMED_NO_GLOBAL_RACE] =
+            "there is no race on the global values that its indices and branches depend on",
         [ASSUMED_NO_WRAPPED_TICKET] = "no atomic counter wraps between two barriers",
         [ASSUMED_NO_OVERFLOW] = "no signed loop counter overflows",
     };

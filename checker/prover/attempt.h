@@ -44,7 +44,8 @@ typedef struct {
 } RacePartner;
 
 /* A way in which a property might be broken. `formula` is the condition that `first` overruns its array,
- * or that it races with one of `partners`. For a fault that is not one of an access, `first` has only a span. */
+ * or that it races with one of `partners`. For a fault that is not one of an access, `first` has only a span.
+ */
 typedef struct {
     Property property;
     const SharedAccess *first;
@@ -77,7 +78,8 @@ Term *in_same_iteration(TermTable *terms, const LoopRun *loop);
 /* All the ways in which a second thread that its mask names may miss the operation. */
 AbsenceList find_absences(Attempt *attempt, const Collective *operation);
 
-/* The warp barriers that order shared memory, and the ways in which lanes may leave instead of passing them. */
+/* The warp barriers that order shared memory, and the ways in which lanes may leave instead of passing them.
+ */
 typedef struct {
     LIST_OF(const Collective *) barriers;
     AbsenceList absences;
@@ -91,7 +93,8 @@ Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *momen
 
 /* Whether the compiler's divergence check leaves it to others to judge who makes this call. */
 bool is_left_unchecked(const Expression *call);
-/* Adds to the unreliable shuffles. Returns whether it did, in which case the kernel must be executed again. */
+/* Adds to the unreliable shuffles. Returns whether it did, in which case the kernel must be executed again.
+ */
 bool find_unreliable_shuffles(Attempt *attempt);
 void check_masks(Attempt *attempt);
 
@@ -114,7 +117,8 @@ void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT]
 void check_bounds(Attempt *attempt);
 void check_races(Attempt *attempt);
 /* Whether the accesses have a byte in common, when they are made at these offsets. */
-Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second, Term *right);
+Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second,
+                       Term *right);
 /* The condition that the access happens, and is no overrun. */
 Term *access_is_made(Attempt *attempt, const SharedAccess *access);
 /* Adds an assumption for each array that the host sizes, saying how many elements it needs. */

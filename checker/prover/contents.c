@@ -122,7 +122,8 @@ void contents_store(Executor *executor, SymbolicObject *object, SharedAccess *ac
 static bool may_be_concurrent(const SharedAccess *first, const SharedAccess *second)
 {
     return first->object == second->object &&
-           (first->at.cells[CELL_INTERVAL] == second->at.cells[CELL_INTERVAL] || !term_is_constant(first->at.cells[CELL_INTERVAL]) ||
+           (first->at.cells[CELL_INTERVAL] == second->at.cells[CELL_INTERVAL] ||
+            !term_is_constant(first->at.cells[CELL_INTERVAL]) ||
             !term_is_constant(second->at.cells[CELL_INTERVAL]));
 }
 

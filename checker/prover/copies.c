@@ -1,7 +1,8 @@
-/* Symbolic execution of the marks around asynchronous copies. The cells count a thread's batches and hold the set
- * of those in flight, so whether a copy is in flight at any moment follows from its batch's number.
+/* Symbolic execution of the marks around asynchronous copies. The cells count a thread's batches and hold the
+ * set of those in flight, so whether a copy is in flight at any moment follows from its batch's number.
  *
- * The set is indexed by age, which a pipeline's loop keeps small. Its highest bit stands for every older batch too.
+ * The set is indexed by age, which a pipeline's loop keeps small. Its highest bit stands for every older
+ * batch too.
  */
 #include "checker/prover/executor.h"
 
@@ -11,7 +12,8 @@ enum { OLDEST_AGE = 30 };
 static Term *own_bit(TermTable *terms, Term *age)
 {
     return term_select(terms, term_with(terms, TERM_LESS, age, OLDEST_AGE),
-                       term_binary(terms, TERM_SHIFT_LEFT, term_constant(terms, 32, 1), age), term_constant(terms, 32, 0));
+                       term_binary(terms, TERM_SHIFT_LEFT, term_constant(terms, 32, 1), age),
+                       term_constant(terms, 32, 0));
 }
 
 static Term *has_bit(TermTable *terms, Term *set, unsigned bit)
@@ -34,7 +36,8 @@ Term *batch_is_pending(TermTable *terms, const Moment *moment, Term *batch)
 void note_crossing(Executor *executor)
 {
     Term *const *cells = executor->state.cells;
-    if (!executor->is_speculating && (cells[CELL_HAS_OPEN_COPY] != executor->terms->no || !range_within(cells[CELL_PENDING]->range, range_of_value(0))))
+    if (!executor->is_speculating && (cells[CELL_HAS_OPEN_COPY] != executor->terms->no ||
+                                      !range_within(cells[CELL_PENDING]->range, range_of_value(0))))
         LIST_PUSH(executor->context, &executor->trace.crossings, symbolic_now(executor));
 }
 
@@ -46,9 +49,10 @@ bool starts_group_copy(const Expression *call)
 static void start_copy(Executor *executor, const Expression *start)
 {
     executor->copy = NEW(executor->context, AsynchronousCopy);
-    *executor->copy = (AsynchronousCopy){.span = start->span,
-                                         .is_by_group = starts_group_copy(start),
-                                         .batch = term_with(executor->terms, TERM_ADD, executor->state.cells[CELL_BATCHES], 1)};
+    *executor->copy = (AsynchronousCopy){
+        .span = start->span,
+        .is_by_group = starts_group_copy(start),
+        .batch = term_with(executor->terms, TERM_ADD, executor->state.cells[CELL_BATCHES], 1)};
     /* The accesses of a copy whose end no thread reaches still need a moment. */
     executor->copy->end = symbolic_now(executor);
 }
@@ -61,15 +65,16 @@ static void end_copy(Executor *executor, Span span)
         symbolic_fail(executor, span, "the prover lost track of where this copy starts");
     copy->end = symbolic_now(executor);
     cells[CELL_HAS_OPEN_COPY] = executor->terms->yes;
-    cells[CELL_GROUP_COPIES] = term_with(executor->terms, TERM_ADD, cells[CELL_GROUP_COPIES], copy->is_by_group);
+    cells[CELL_GROUP_COPIES] =
+        term_with(executor->terms, TERM_ADD, cells[CELL_GROUP_COPIES], copy->is_by_group);
     if (!executor->is_speculating)
         LIST_PUSH(executor->context, &executor->trace.copies, copy);
     executor->last_copy = copy;
     executor->copy = NULL;
 }
 
-/* A copy is numbered for a new batch when it starts, so one that joins an earlier batch is renumbered. That is
- * followed only for a group's copy that is committed at once and alone. */
+/* A copy is numbered for a new batch when it starts, so one that joins an earlier batch is renumbered. That
+ * is followed only for a group's copy that is committed at once and alone. */
 static void renumber_open_copy(Executor *executor, Term *batch, Span span)
 {
     AsynchronousCopy *copy = executor->last_copy;
@@ -85,7 +90,8 @@ static Term *commit(Executor *executor, Term *wanted, Span span)
 {
     TermTable *terms = executor->terms;
     Term **cells = executor->state.cells, *pending = cells[CELL_PENDING];
-    Term *is_new = map_get(&executor->batch_numbers, wanted) ? terms->no : term_with(terms, TERM_EQUAL, wanted, 0);
+    Term *is_new =
+        map_get(&executor->batch_numbers, wanted) ? terms->no : term_with(terms, TERM_EQUAL, wanted, 0);
     Term *next = term_with(terms, TERM_ADD, cells[CELL_BATCHES], 1);
     Term *batch = term_select(terms, is_new, next, wanted);
     map_add(executor->context, &executor->batch_numbers, batch);
@@ -93,13 +99,18 @@ static Term *commit(Executor *executor, Term *wanted, Span span)
         renumber_open_copy(executor, batch, span);
 
     Term *oldest = term_constant(terms, 32, 1 << OLDEST_AGE);
-    Term *aged = term_with(terms, TERM_MULTIPLY, term_with(terms, TERM_REMAINDER, pending, 1 << OLDEST_AGE), 2);
+    Term *aged =
+        term_with(terms, TERM_MULTIPLY, term_with(terms, TERM_REMAINDER, pending, 1 << OLDEST_AGE), 2);
     aged = term_with(terms, TERM_ADD, aged, 1);
-    aged = term_select(terms, term_binary(terms, TERM_LESS, pending, oldest), aged, term_or(terms, aged, oldest));
+    aged = term_select(terms, term_binary(terms, TERM_LESS, pending, oldest), aged,
+                       term_or(terms, aged, oldest));
     Term *age = term_binary(terms, TERM_SUBTRACT, cells[CELL_BATCHES], wanted);
-    Term *joined = term_or(terms, pending, term_select(terms, term_with(terms, TERM_LESS, age, OLDEST_AGE), own_bit(terms, age), oldest));
+    Term *joined = term_or(
+        terms, pending,
+        term_select(terms, term_with(terms, TERM_LESS, age, OLDEST_AGE), own_bit(terms, age), oldest));
     cells[CELL_PENDING] = term_select(terms, is_new, aged, joined);
-    cells[CELL_BATCHES] = term_binary(terms, TERM_ADD, cells[CELL_BATCHES], term_resize(terms, is_new, 32, false));
+    cells[CELL_BATCHES] =
+        term_binary(terms, TERM_ADD, cells[CELL_BATCHES], term_resize(terms, is_new, 32, false));
     cells[CELL_HAS_OPEN_COPY] = terms->no;
     return batch;
 }
@@ -109,9 +120,11 @@ static void wait_for(Executor *executor, Builtin wait, Term *operand)
 {
     TermTable *terms = executor->terms;
     Term **cells = executor->state.cells;
-    Term *kept = wait == BUILTIN_COPY_WAIT
-                     ? term_with(terms, TERM_XOR, own_bit(terms, term_binary(terms, TERM_SUBTRACT, cells[CELL_BATCHES], operand)), -1)
-                     : term_with(terms, TERM_ADD, own_bit(terms, operand), -1);
+    Term *kept =
+        wait == BUILTIN_COPY_WAIT
+            ? term_with(terms, TERM_XOR,
+                        own_bit(terms, term_binary(terms, TERM_SUBTRACT, cells[CELL_BATCHES], operand)), -1)
+            : term_with(terms, TERM_ADD, own_bit(terms, operand), -1);
     cells[CELL_PENDING] = term_and(terms, cells[CELL_PENDING], kept);
 }
 
@@ -119,7 +132,8 @@ static void wait_for(Executor *executor, Builtin wait, Term *operand)
 static void require_whole_block(Executor *executor, const Expression *call, Term *operand)
 {
     Collective *mark = NEW(executor->context, Collective);
-    *mark = (Collective){.call = call, .mask = term_constant(executor->terms, WARP_SIZE, -1), .operand = operand};
+    *mark =
+        (Collective){.call = call, .mask = term_constant(executor->terms, WARP_SIZE, -1), .operand = operand};
     if (symbolic_listed_now(executor, &mark->at))
         LIST_PUSH(executor->context, &executor->trace.operations, mark);
 }
@@ -127,7 +141,8 @@ static void require_whole_block(Executor *executor, const Expression *call, Term
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments)
 {
     if (executor->has_group_copies && (call->operand_count || starts_group_copy(call)))
-        require_whole_block(executor, call, call->operand_count ? arguments[0].parts[0] : executor->terms->no);
+        require_whole_block(executor, call,
+                            call->operand_count ? arguments[0].parts[0] : executor->terms->no);
     if (call->builtin == BUILTIN_COPY_COMMIT)
         return value_of_term(executor, commit(executor, arguments[0].parts[0], call->span));
     if (call->operand_count)

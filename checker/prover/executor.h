@@ -150,7 +150,7 @@ typedef struct {
 
 typedef struct {
     AccessKind kind;
-    bool is_atomic; /* An atomic load is a read that is atomic. */
+    bool is_atomic;               /* An atomic load is a read that is atomic. */
     const SymbolicObject *object; /* NULL if the pointer may be null, or its object was lost */
     Span span;
     Moment at;
@@ -174,9 +174,9 @@ typedef LIST_OF(SharedAccess) AccessList;
 typedef struct {
     const Expression *call;
     Moment at;
-    Term *mask;   /* It is full if the call has none. */
+    Term *mask;    /* It is full if the call has none. */
     Term *operand; /* For the mark of a copy, the value that the threads must agree on; else NULL. */
-    Term *ballot; /* The result of a ballot, or NULL. */
+    Term *ballot;  /* The result of a ballot, or NULL. */
     Term *source; /* The lane that a shuffle reads, if the executor has relied on its being there; or NULL. */
 } Collective;
 
@@ -193,8 +193,9 @@ typedef struct {
     LIST_OF(const Collective *) operations, ballots;
     LIST_OF(Sequel) sequels;
     LIST_OF(const AsynchronousCopy *) copies;
-    AccessList copy_accesses;    /* Unlike `accesses`, it includes those in INTERVAL_UNLISTED. */
-    LIST_OF(Moment) crossings; /* Just after each barrier or warp barrier that a copy may be in flight across. */
+    AccessList copy_accesses; /* Unlike `accesses`, it includes those in INTERVAL_UNLISTED. */
+    LIST_OF(Moment)
+    crossings; /* Just after each barrier or warp barrier that a copy may be in flight across. */
 } Trace;
 
 /* What a proof may rest on, although the source does not state it. */
@@ -229,7 +230,7 @@ typedef struct {
     Term *thread[3], *block_size[3], *block[3], *grid_size[3];
     Term *thread_number, *thread_total, *warp, *lane;
     Term *spelled_number; /* `thread_number` in terms of the index and the block's size. */
-    Term *partner; /* Any lane. A race check sets it to that of the other thread. */
+    Term *partner;        /* Any lane. A race check sets it to that of the other thread. */
     SymbolicValue *arguments;
     uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */
     /* The kernel has fences and atomics, through which global memory may change without a race. */
@@ -239,11 +240,11 @@ typedef struct {
      * memory. */
     bool has_partial_order;
     const Map *unreliable_shuffles; /* The calls that may read from a lane that takes no part. */
-    TermList facts; /* Conditions that hold in every thread. */
+    TermList facts;                 /* Conditions that hold in every thread. */
 
     /* The results. */
     Trace trace;
-    Moment exit; /* Its cells are NULL if no thread ends. */
+    Moment exit;                /* Its cells are NULL if no thread ends. */
     TermList iteration_numbers; /* The symbols for the iteration numbers of the summarised loops. */
     /* The same symbols as sets, split by whether the iteration passes a barrier. */
     Map barrier_iterations, barrier_free_iterations;
@@ -272,7 +273,7 @@ typedef struct {
     const Block *step; /* That of the innermost loop. */
     uint64_t position;
     AsynchronousCopy *copy, *last_copy; /* The one being started, if any, and the one before it. */
-    Map batch_numbers; /* The terms that commits have returned, none of which is 0. */
+    Map batch_numbers;                  /* The terms that commits have returned, none of which is 0. */
     unsigned summary_depth;
     bool is_speculating; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;
@@ -355,7 +356,8 @@ void object_forget(Executor *executor, SymbolicObject *object);
 
 /* ---- warps.c, copies.c ---- */
 
-SymbolicValue execute_warp_operation(Executor *executor, const Expression *call, const SymbolicValue *arguments);
+SymbolicValue execute_warp_operation(Executor *executor, const Expression *call,
+                                     const SymbolicValue *arguments);
 Term *mask_names(TermTable *terms, Term *mask, Term *lane);
 /* Lists the current point as a Sequel. */
 void note_sequel(Executor *executor, const Collective *operation);

@@ -264,12 +264,14 @@ void induction_solve(Executor *executor, InductionSummary *summary)
 
 static Term *wide_sum(TermTable *terms, const Recurrence *counter, Term *start, Term *iterations)
 {
-    Term *step = widen(terms, counter->step, true), *gain = term_binary(terms, TERM_MULTIPLY, iterations, step);
+    Term *step = widen(terms, counter->step, true),
+         *gain = term_binary(terms, TERM_MULTIPLY, iterations, step);
     /* The executor's own counters take one of a few steps, and a product with each of those is linear. */
     if (counter->cell < FIRST_VARIABLE_CELL && range_size(step->range) <= MOST_SPLIT_STEPS) {
         gain = term_with(terms, TERM_MULTIPLY, iterations, step->range.low);
         for (int64_t value = step->range.low; value++ < step->range.high;)
-            gain = term_select(terms, term_with(terms, TERM_EQUAL, step, value), term_with(terms, TERM_MULTIPLY, iterations, value), gain);
+            gain = term_select(terms, term_with(terms, TERM_EQUAL, step, value),
+                               term_with(terms, TERM_MULTIPLY, iterations, value), gain);
     }
     return term_binary(terms, TERM_ADD, widen(terms, start, counter->is_signed), gain);
 }
@@ -317,7 +319,7 @@ static Term *cycled(Executor *executor, const InductionSummary *summary, const R
 }
 
 Term *induction_exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
-                         Term *iterations)
+                            Term *iterations)
 {
     TermTable *terms = executor->terms;
     Term *start = executor->state.cells[recurrence->cell];
@@ -381,7 +383,8 @@ static int64_t study_early_iterations(Executor *executor, const InductionSummary
             summary->recurrences.items[i].symbol->width >= shifts)
             shifts = summary->recurrences.items[i].symbol->width + 1;
     for (int64_t iteration = 0; iteration < shifts && iteration < most; iteration++) {
-        Term *continues = induction_continues_after(executor, summary, term_constant(executor->terms, 64, iteration));
+        Term *continues =
+            induction_continues_after(executor, summary, term_constant(executor->terms, 64, iteration));
         if (continues == executor->terms->no)
             return iteration;
         LIST_PUSH(executor->context, conditions, continues);
@@ -447,12 +450,14 @@ Term *induction_advance(Executor *executor, const InductionSummary *summary, boo
                               early.items[iteration]),
                       true);
     if ((int64_t)early.count < most)
-        state_require(executor, state,
-                      term_or(terms, is_first,
-                              induction_continues_after(executor, summary, term_with(terms, TERM_ADD, iterations, -1))),
-                      true);
+        state_require(
+            executor, state,
+            term_or(terms, is_first,
+                    induction_continues_after(executor, summary, term_with(terms, TERM_ADD, iterations, -1))),
+            true);
 
-    Term **values = executor->has_copies ? pipeline_values(executor, summary, iterations) : NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
+    Term **values = executor->has_copies ? pipeline_values(executor, summary, iterations)
+                                         : NEW_ARRAY(executor->context, Term *, summary->recurrences.count);
     for (size_t i = 0; i < summary->recurrences.count; i++) {
         const Recurrence *recurrence = &summary->recurrences.items[i];
         if (!values[i])

@@ -51,7 +51,8 @@ Term *induction_limits(Executor *executor, const InductionSummary *summary, Term
                        Term *iterations);
 
 /* The value in an iteration, or NULL if the rule gives no exact one. */
-Term *induction_exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence, Term *iterations);
+Term *induction_exact_value(Executor *executor, const InductionSummary *summary, const Recurrence *recurrence,
+                            Term *iterations);
 /* Some value in the recurrence's range. */
 Term *induction_inexact_value(Executor *executor, const Recurrence *recurrence);
 /* The part of the condition for continuing after that iteration that the closed forms can express. */

@@ -229,12 +229,14 @@ static LoopRun *open_run(RunningLoop *loop, bool is_varying)
     run->outer = executor->loop;
     run->first_serial = executor->terms->count + 1;
     run->first_store = executor->store_count;
-    run->is_ragged = is_varying && path_since(executor, summary->back_edge, summary->entry, false)->is_varying;
+    run->is_ragged =
+        is_varying && path_since(executor, summary->back_edge, summary->entry, false)->is_varying;
     run->number = induction_advance(executor, summary, is_varying);
     run->iteration = executor->iteration;
     run->start = executor->state.path;
     run->carries_open_copies = executor->state.cells[CELL_HAS_OPEN_COPY] != executor->terms->no;
-    run->carries_copies = run->carries_open_copies || !range_within(executor->state.cells[CELL_PENDING]->range, range_of_value(0));
+    run->carries_copies = run->carries_open_copies ||
+                          !range_within(executor->state.cells[CELL_PENDING]->range, range_of_value(0));
     executor->loop = run;
     return run;
 }

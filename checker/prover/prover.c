@@ -184,7 +184,8 @@ static void make_attempt(AttemptResults *results, const Question *question, size
 static Verdict open_verdict(Context *context, const Function *kernel)
 {
     const bool has_memory = kernel->footprint.slots.count > 0;
-    const bool may_diverge = reachable_builtin(context, kernel, is_left_unchecked) || (has_memory && reachable_builtin(context, kernel, warp_has_mask));
+    const bool may_diverge = reachable_builtin(context, kernel, is_left_unchecked) ||
+                             (has_memory && reachable_builtin(context, kernel, warp_has_mask));
     return (Verdict){.outcomes = {[PROPERTY_RACES] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
                                   [PROPERTY_BOUNDS] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
                                   [PROPERTY_DIVERGENCE] = may_diverge ? OUTCOME_UNDECIDED : OUTCOME_PROVED}};
@@ -270,7 +271,8 @@ bool prove(Context *context, const Question *question, Verdict *verdict)
     bool is_open = !question->launch.block[0];
     *verdict = open_verdict(context, kernel);
     if (verdict_outcome(verdict) == OUTCOME_PROVED) {
-        const bool assumes[ASSUMPTION_COUNT] = {[ASSUMED_WHOLE_ROWS] = is_open && reachable_builtin(context, kernel, warp_has_mask)};
+        const bool assumes[ASSUMPTION_COUNT] = {
+            [ASSUMED_WHOLE_ROWS] = is_open && reachable_builtin(context, kernel, warp_has_mask)};
         describe_assumptions(context, assumes, &verdict->assumptions);
         return true;
     }

@@ -1,4 +1,5 @@
-/* The prover: is a kernel's shared memory free of races and overruns, and is each of its warp masks right, in every launch of a family?
+/* The prover: is a kernel's shared memory free of races and overruns, and is each of its warp masks right, in
+ * every launch of a family?
  *
  * The kernel is executed symbolically for one thread (executor.h). Each access must then lie in its array,
  * and no two may conflict when a second thread makes one of them. Range analysis decides most of that,

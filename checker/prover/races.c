@@ -70,10 +70,13 @@ static void join_group(RaceChecker *checker, const SharedAccess *access, Term *i
     Term *exits = exits_early(checker->attempt, &checker->exits, &access->at);
     map_put(context, &checker->exits_after, access, exits);
     /* Unrolling often repeats an access exactly, so duplicates are dropped. */
-    Term *when = term_opaque(terms, 64, access->ticket ? -(int64_t)access->ticket->serial : 2 * access->kind + access->is_atomic,
-                             path_condition(checker->executor, access->at.path), term_opaque(terms, 64, 0, access->at.cells[CELL_WARP_BARRIERS], exits));
-    Term *where = term_opaque(terms, 64, (int64_t)access->size, access->offset,
-                              term_opaque(terms, 64, 0, access->at.cells[CELL_INTERVAL], access->subscripts_fit));
+    Term *when = term_opaque(
+        terms, 64, access->ticket ? -(int64_t)access->ticket->serial : 2 * access->kind + access->is_atomic,
+        path_condition(checker->executor, access->at.path),
+        term_opaque(terms, 64, 0, access->at.cells[CELL_WARP_BARRIERS], exits));
+    Term *where =
+        term_opaque(terms, 64, (int64_t)access->size, access->offset,
+                    term_opaque(terms, 64, 0, access->at.cells[CELL_INTERVAL], access->subscripts_fit));
     if (!map_add(context, &checker->members, term_opaque(terms, 64, key->serial, when, where)))
         return;
     group->has_write |= access->kind != ACCESS_READ;
@@ -102,7 +105,8 @@ static Term *happens(const RaceChecker *checker, const AccessGroup *group, const
                     term_binary(terms, TERM_EQUAL, access->at.cells[CELL_INTERVAL], group->interval));
 }
 
-Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second, Term *right)
+Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, const SharedAccess *second,
+                       Term *right)
 {
     unsigned zeros = left->zeros < right->zeros ? left->zeros : right->zeros;
     uint64_t larger = first->size > second->size ? first->size : second->size;
@@ -117,16 +121,20 @@ static Term *agrees_with_mirror(TermTable *terms, Term *term)
     return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
 }
 
-/* Two lanes pass the warp barriers that name both together, and each counts them. So if their counts differ at two
- * accesses, such a barrier lies between them, unless the lane with the lower count has exited instead. */
+/* Two lanes pass the warp barriers that name both together, and each counts them. So if their counts differ
+ * at two accesses, such a barrier lies between them, unless the lane with the lower count has exited instead.
+ */
 static Term *is_ordered(const RaceChecker *checker, const SharedAccess *first, const SharedAccess *second)
 {
     TermTable *terms = checker->terms;
-    Term *mine = first->at.cells[CELL_WARP_BARRIERS], *theirs = term_mirror(terms, second->at.cells[CELL_WARP_BARRIERS]);
+    Term *mine = first->at.cells[CELL_WARP_BARRIERS],
+         *theirs = term_mirror(terms, second->at.cells[CELL_WARP_BARRIERS]);
     Term *is_unordered = term_binary(terms, TERM_EQUAL, mine, theirs);
     if (is_unordered != terms->yes && checker->exits.absences.count) {
-        Term *first_exits = term_and(terms, map_get(&checker->exits_after, first), term_binary(terms, TERM_LESS, mine, theirs));
-        Term *second_exits = term_and(terms, term_mirror(terms, map_get(&checker->exits_after, second)), term_binary(terms, TERM_LESS, theirs, mine));
+        Term *first_exits = term_and(terms, map_get(&checker->exits_after, first),
+                                     term_binary(terms, TERM_LESS, mine, theirs));
+        Term *second_exits = term_and(terms, term_mirror(terms, map_get(&checker->exits_after, second)),
+                                      term_binary(terms, TERM_LESS, theirs, mine));
         is_unordered = term_or(terms, is_unordered, term_or(terms, first_exits, second_exits));
     }
     return term_and(terms, term_not(terms, is_unordered), agrees_with_mirror(terms, checker->executor->warp));
@@ -138,7 +146,8 @@ static Term *are_partners(const RaceChecker *checker)
     const Executor *executor = checker->executor;
     if (!executor->has_partial_order)
         return terms->yes;
-    return term_and(terms, term_binary(terms, TERM_EQUAL, executor->partner, term_mirror(terms, executor->lane)),
+    return term_and(terms,
+                    term_binary(terms, TERM_EQUAL, executor->partner, term_mirror(terms, executor->lane)),
                     term_binary(terms, TERM_EQUAL, executor->lane, term_mirror(terms, executor->partner)));
 }
 
@@ -207,11 +216,11 @@ static void check_writer(RaceChecker *checker, const AccessGroup *group, size_t 
     for (size_t i = 0; i < group->accesses.count; i++) {
         const SharedAccess *second = group->accesses.items[i];
         bool is_covered = coverages[index] && coverages[i] && (is_clear[index] || is_clear[i]);
-        if (is_covered || !accesses_conflict(first, second) ||
-            (second->kind != ACCESS_READ && i < index))
+        if (is_covered || !accesses_conflict(first, second) || (second->kind != ACCESS_READ && i < index))
             continue;
-        Term *conflicts = term_and(terms, accesses_overlap(terms, first, first->offset, second, term_mirror(terms, second->offset)),
-                                   term_not(terms, is_ordered(checker, first, second)));
+        Term *conflicts = term_and(
+            terms, accesses_overlap(terms, first, first->offset, second, term_mirror(terms, second->offset)),
+            term_not(terms, is_ordered(checker, first, second)));
         if (conflicts == terms->no)
             continue;
         RacePartner partner = {
@@ -222,7 +231,8 @@ static void check_writer(RaceChecker *checker, const AccessGroup *group, size_t 
     symbolic_spend(checker->executor, group->accesses.count / 4);
     suspect.formula =
         term_and(terms, term_and(terms, any, happens(checker, group, first)),
-                 term_and(terms, term_and(terms, threads_differ(checker), are_partners(checker)), any == terms->no ? any : checker->ticket_laws));
+                 term_and(terms, term_and(terms, threads_differ(checker), are_partners(checker)),
+                          any == terms->no ? any : checker->ticket_laws));
     decide_fault(checker->attempt, &suspect);
 }
 
@@ -246,9 +256,10 @@ static void sort_into_groups(RaceChecker *checker, const AccessList *accesses)
     for (size_t i = 0; i < accesses->count && attempt_is_open(checker->attempt, PROPERTY_RACES); i++) {
         const SharedAccess *access = &accesses->items[i];
         if (!access->object) {
-            decide_fault(checker->attempt, &(PossibleFault){.property = PROPERTY_RACES,
-                                                   .first = access,
-                                                   .formula = path_condition(checker->executor, access->at.path)});
+            decide_fault(checker->attempt,
+                         &(PossibleFault){.property = PROPERTY_RACES,
+                                          .first = access,
+                                          .formula = path_condition(checker->executor, access->at.path)});
         } else if (!access->copy || !access->copy->is_by_group) {
             const TermList *barriers = barriers_before(checker, access->at.cells[CELL_INTERVAL]);
             for (size_t barrier = 0; barrier < barriers->count; barrier++)
@@ -264,7 +275,7 @@ void check_races(Attempt *attempt)
                            .executor = executor,
                            .terms = executor->terms,
                            .ticket_laws = executor->terms->yes,
-.exits = find_early_exits(attempt)};
+                           .exits = find_early_exits(attempt)};
     const AccessList lingering = find_lingering_accesses(attempt);
     sort_into_groups(&checker, &executor->trace.accesses);
     sort_into_groups(&checker, &lingering);

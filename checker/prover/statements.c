@@ -134,8 +134,8 @@ SymbolicValue execute_body(Executor *executor, const Function *function, size_t 
     return result;
 }
 
-/* A barrier that does not fence shared memory starts no interval, and a loop that has only such counts as having
- * none. */
+/* A barrier that does not fence shared memory starts no interval, and a loop that has only such counts as
+ * having none. */
 static SymbolicValue pass_barrier(Executor *executor, const Expression *barrier)
 {
     if (barrier->memory.fenced & FENCES_SHARED) {

@@ -36,14 +36,16 @@ static Term *index_below(Executor *executor, Term *limit, bool is_varying)
     return index;
 }
 
-/* In a block of unknown shape, a thread's number is a product of unknowns. Masks depend on the number alone, so a
- * symbol stands for it, here and wherever the source spells it in the usual way. */
+/* In a block of unknown shape, a thread's number is a product of unknowns. Masks depend on the number alone,
+ * so a symbol stands for it, here and wherever the source spells it in the usual way. */
 static void number_threads(Executor *executor, int64_t most)
 {
     TermTable *terms = executor->terms;
     Term *number = executor->thread[2];
     for (unsigned axis = 2; axis-- > 0;)
-        number = term_binary(terms, TERM_ADD, term_binary(terms, TERM_MULTIPLY, number, executor->block_size[axis]), executor->thread[axis]);
+        number = term_binary(terms, TERM_ADD,
+                             term_binary(terms, TERM_MULTIPLY, number, executor->block_size[axis]),
+                             executor->thread[axis]);
     executor->thread_number = executor->spelled_number = number;
     if (number->range.high < most || !reachable_effect(executor->context, executor->kernel, EFFECT_WARP))
         return;
@@ -181,7 +183,8 @@ static void open_own_cells(Executor *executor)
     for (size_t cell = 0; cell < FIRST_VARIABLE_CELL; cell++) {
         const Type *type = type_scalar(kinds[cell]);
         const int64_t start = cell == CELL_INTERVAL ? executor->interval_count : 0;
-        state_push_cell(executor, term_constant(executor->terms, type_width(type), start), (CellOwner){.type = type});
+        state_push_cell(executor, term_constant(executor->terms, type_width(type), start),
+                        (CellOwner){.type = type});
     }
 }
 

@@ -289,9 +289,10 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
         covered += object->layout->items[i].is_object ? 0 : object->layout->items[i].type->size;
     /* An index that is known to be in bounds of an array of such scalars meets one of them. */
     const Type *type = object->variable->type;
-    const bool is_element = type->kind == TYPE_ARRAY && type_innermost(type) == leaf->type &&
-                            range_within(offset->range, (Range){0, (int64_t)(type->size - leaf->type->size)}) &&
-                            offset->zeros >= __builtin_ctzll(leaf->type->size);
+    const bool is_element =
+        type->kind == TYPE_ARRAY && type_innermost(type) == leaf->type &&
+        range_within(offset->range, (Range){0, (int64_t)(type->size - leaf->type->size)}) &&
+        offset->zeros >= __builtin_ctzll(leaf->type->size);
     for (size_t i = 0; i < object->layout->count; i++) {
         const LayoutPart *cell = &object->layout->items[i];
         if (cell->is_object != leaf->is_object || !may_overlap(cell, leaf->type->size, offset) ||
@@ -352,9 +353,9 @@ static Term *load_table(Executor *executor, SymbolicObject *table, Term *offset,
     return term_select(executor->terms, is_inside, result, term_constant(executor->terms, result->width, 0));
 }
 
-/* Within a barrier interval, memory can still change without a race, so two threads see one version of an object
- * alike only in the same phase. Between warp barriers of every lane, their count is the phase. Under any other
- * order it is the iteration in which the object was last stored to. */
+/* Within a barrier interval, memory can still change without a race, so two threads see one version of an
+ * object alike only in the same phase. Between warp barriers of every lane, their count is the phase. Under
+ * any other order it is the iteration in which the object was last stored to. */
 static Term *memory_phase(Executor *executor, const SymbolicObject *object)
 {
     if (!executor->has_partial_order)
@@ -528,7 +529,8 @@ SymbolicValue access_atomically(Executor *executor, SymbolicAddress address, con
 {
     const bool is_atomic = atomic->memory.scope != MEMORY_SCOPE_THREAD;
     SymbolicValue old = value_unknown(executor, atomic->type, true);
-    SharedAccess access = {.kind = ACCESS_READ, .is_atomic = is_atomic, .span = atomic->span, .size = atomic->type->size};
+    SharedAccess access = {
+        .kind = ACCESS_READ, .is_atomic = is_atomic, .span = atomic->span, .size = atomic->type->size};
     if (atomic->builtin == BUILTIN_ATOMIC_LOAD) {
         const PointeeList targets = find_targets(executor, address);
         if (address.space == SPACE_SHARED)

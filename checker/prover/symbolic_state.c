@@ -235,7 +235,8 @@ bool symbolic_listed_now(Executor *executor, Moment *now)
         return false;
     *now = symbolic_now(executor);
     now->path =
-        path_extend(executor, now->path, term_not(terms, term_with(terms, TERM_EQUAL, interval, INTERVAL_UNLISTED)), false);
+        path_extend(executor, now->path,
+                    term_not(terms, term_with(terms, TERM_EQUAL, interval, INTERVAL_UNLISTED)), false);
     return true;
 }
 

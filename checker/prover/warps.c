@@ -1,7 +1,7 @@
 /* Symbolic execution of warp operations. Each is taken to be right here, and is listed for masks.c to check.
  *
- * A result that lanes share is an unknown function of the iteration and of what makes them share it: their group
- * for a vote or a reduction, and the source lane for a shuffle.
+ * A result that lanes share is an unknown function of the iteration and of what makes them share it: their
+ * group for a vote or a reduction, and the source lane for a shuffle.
  */
 #include "checker/prover/executor.h"
 #include "ir/query.h"
@@ -19,18 +19,21 @@ void note_sequel(Executor *executor, const Collective *operation)
     if (executor->is_speculating || !trace->operations.count)
         return;
     const Sequel *last = trace->sequels.count ? &LIST_LAST(&trace->sequels) : NULL;
-    if (operation || !last || last->operation || last->at.path != executor->state.path || last->at.loop != executor->loop)
+    if (operation || !last || last->operation || last->at.path != executor->state.path ||
+        last->at.loop != executor->loop)
         LIST_PUSH(executor->context, &trace->sequels, (Sequel){symbolic_now(executor), operation});
 }
 
 /* A value that the lanes of a warp share, at this point of this iteration, if they have the same `key`. */
-static Term *shared_by_key(Executor *executor, const Collective *operation, Term *key, unsigned width, Range range)
+static Term *shared_by_key(Executor *executor, const Collective *operation, Term *key, unsigned width,
+                           Range range)
 {
     TermTable *terms = executor->terms;
     Term *function = term_symbol(terms, width, range, false);
     if (term_is_constant(function))
         return function;
-    executor->assumes[ASSUMED_RECONVERGENCE] |= operation->call->lane_rule == LANES_PRESENT && !operation->source;
+    executor->assumes[ASSUMED_RECONVERGENCE] |=
+        operation->call->lane_rule == LANES_PRESENT && !operation->source;
     Term *warp = term_resize(terms, executor->warp, 64, false);
     if (key->is_varying)
         warp = term_binary(terms, TERM_ADD, warp,
@@ -52,14 +55,16 @@ static Term *cast_ballot(Executor *executor, Collective *operation, Term *vote)
 static Term *source_lane(Executor *executor, Builtin builtin, Term *selector)
 {
     TermTable *terms = executor->terms;
-    Term *lane = term_resize(terms, executor->lane, 64, false), *source = term_resize(terms, selector, 64, false);
+    Term *lane = term_resize(terms, executor->lane, 64, false),
+         *source = term_resize(terms, selector, 64, false);
     if (builtin != BUILTIN_WARP_SHUFFLE)
         source = term_binary(terms,
                              builtin == BUILTIN_WARP_SHUFFLE_UP     ? TERM_SUBTRACT
                              : builtin == BUILTIN_WARP_SHUFFLE_DOWN ? TERM_ADD
                                                                     : TERM_XOR,
                              lane, source);
-    return term_resize(terms, term_select(terms, term_with(terms, TERM_LESS, source, WARP_SIZE), source, lane), 32, false);
+    return term_resize(
+        terms, term_select(terms, term_with(terms, TERM_LESS, source, WARP_SIZE), source, lane), 32, false);
 }
 
 /* Returns NULL if nothing is known of the result. What is known holds only if the source lane takes part. */
@@ -67,7 +72,8 @@ static Term *shuffle(Executor *executor, Collective *operation, Term *own, Term 
 {
     const Expression *call = operation->call;
     const bool is_broadcast = call->builtin == BUILTIN_WARP_SHUFFLE;
-    if (map_get(executor->unreliable_shuffles, call) || (!is_broadcast && range_within(range_of_width(own->width), own->range)))
+    if (map_get(executor->unreliable_shuffles, call) ||
+        (!is_broadcast && range_within(range_of_width(own->width), own->range)))
         return NULL;
     operation->source = source_lane(executor, call->builtin, selector);
     executor->assumes[ASSUMED_RECONVERGENCE] |= call->lane_rule == LANES_PRESENT;
@@ -97,11 +103,13 @@ static void pass_warp_barrier(Executor *executor, const Collective *barrier)
     Term **count = &executor->state.cells[CELL_WARP_BARRIERS];
     if (!(barrier->call->memory.fenced & FENCES_SHARED) || barrier->call->lane_rule == LANES_PRESENT)
         return;
-    *count = term_binary(terms, TERM_ADD, *count, term_resize(terms, mask_names(terms, barrier->mask, executor->partner), 64, false));
+    *count = term_binary(terms, TERM_ADD, *count,
+                         term_resize(terms, mask_names(terms, barrier->mask, executor->partner), 64, false));
     note_crossing(executor);
 }
 
-SymbolicValue execute_warp_operation(Executor *executor, const Expression *call, const SymbolicValue *arguments)
+SymbolicValue execute_warp_operation(Executor *executor, const Expression *call,
+                                     const SymbolicValue *arguments)
 {
     Trace *trace = &executor->trace;
     Collective *operation = NEW(executor->context, Collective);

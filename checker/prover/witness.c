@@ -238,7 +238,8 @@ static const char *advise(Attempt *attempt, const PossibleFault *suspect)
     TermTable *terms = executor->terms;
     bool has_load = false, has_opaque = false, ignored = false;
     if (suspect->property == PROPERTY_DIVERGENCE)
-        return "the prover follows masks and conditions that come from the thread's index, or from a vote in the same iteration";
+        return "the prover follows masks and conditions that come from the thread's index, or from a vote in "
+               "the same iteration";
     if (suspect->question)
         return "a wait for all copies before the kernel ends would help";
     if (!suspect->first->object)
@@ -283,7 +284,8 @@ static const char *describe_question(Context *context, const PossibleFault *susp
     const SymbolicObject *object = suspect->first->object;
     if (suspect->question)
         return suspect->question;
-    return context_format(context, "this access %s %s",
+    return context_format(
+        context, "this access %s %s",
         object ? context_format(context, "to '%s'", variable_public_name(context, object->variable))
                : "through a pointer",
         suspect->property == PROPERTY_RACES ? "races" : "is in bounds");
