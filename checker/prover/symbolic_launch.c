@@ -6,21 +6,56 @@
 
 #include <string.h>
 
+typedef struct {
+    size_t reads[3];       /* of the thread's index along each axis */
+    size_t thread_numbers; /* Each of these reads every axis once. */
+} AxisReads;
+
+static bool is_coordinate(const Expression *expression, Coordinate coordinate, unsigned axis)
+{
+    return expression->kind == EXPRESSION_COORDINATE && expression->coordinate == coordinate &&
+           expression->axis == axis;
+}
+
+static bool is_binary(const Expression *expression, Operation operation)
+{
+    return expression->kind == EXPRESSION_BINARY && expression->operation == operation;
+}
+
+/* Whether it numbers the threads along the axes from `axis` on, as the libraries do. */
+static bool is_thread_number(const Expression *expression, unsigned axis)
+{
+    if (axis == 2)
+        return is_coordinate(expression, COORDINATE_THREAD, axis);
+    if (!is_binary(expression, OPERATION_ADD) ||
+        !is_coordinate(expression->operands[1], COORDINATE_THREAD, axis))
+        return false;
+    const Expression *rows = expression->operands[0];
+    return is_binary(rows, OPERATION_MULTIPLY) &&
+           is_coordinate(rows->operands[1], COORDINATE_BLOCK_SIZE, axis) &&
+           is_thread_number(rows->operands[0], axis + 1);
+}
+
 static void note_axis(Expression *expression, void *data)
 {
-    bool *used = data;
-    if (expression->kind == EXPRESSION_COORDINATE &&
-        (expression->coordinate == COORDINATE_THREAD || expression->coordinate == COORDINATE_GLOBAL))
-        used[expression->axis] = true;
+    AxisReads *found = data;
+    found->thread_numbers += is_thread_number(expression, 0);
+    for (unsigned axis = 0; axis < 3; axis++)
+        found->reads[axis] += is_coordinate(expression, COORDINATE_THREAD, axis) ||
+                              is_coordinate(expression, COORDINATE_GLOBAL, axis);
 }
 
 void kernel_axes(Context *context, const Function *kernel, bool used[3])
 {
-    FunctionList functions = reachable_functions(context, kernel);
-    used[0] = true;
-    used[1] = used[2] = false;
+    const FunctionList functions = reachable_functions(context, kernel);
+    AxisReads found = {0};
     for (size_t i = 0; i < functions.count; i++)
-        visit_block(&functions.items[i]->body, &(Visitor){.expression = note_axis, .data = used});
+        visit_block(&functions.items[i]->body, &(Visitor){.expression = note_axis, .data = &found});
+    /* Tiles and group copies number the threads along all the axes. That says nothing of the shape which a
+     * kernel is meant for, if it names the axes itself elsewhere. */
+    const size_t ignored = found.reads[0] > found.thread_numbers ? found.thread_numbers : 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        used[axis] = axis == 0 || found.reads[axis] > ignored;
 }
 
 static void add_fact(Executor *executor, Term *fact)

@@ -35,7 +35,9 @@ def other_masks(match):
 
 def neighbours(match):
     number = int(match[2])
-    return [f"{match[1]}{other}" for other in sorted({number + 1, number * 2, number // 2, max(number - 1, 0)})]
+    return [
+        f"{match[1]}{other}" for other in sorted({number + 1, number * 2, number // 2, max(number - 1, 0)})
+    ]
 
 
 # For each kind of change: a pattern, and its replacements or a function that gives them.
@@ -43,7 +45,10 @@ CHANGES = {
     "mask": [
         (r"0x([0-9a-f]+)u", other_masks),
         (r"((?:lane|t) & |lane < |partition<|size = )(\d+)", neighbours),
-        (r"(?<=\()mask(?=[,)])", ["~0u", "mask >> 1", "mask << 1", "mask | 1", "mask & ~2u", "mask | mask >> 4"]),
+        (
+            r"(?<=\()mask(?=[,)])",
+            ["~0u", "mask >> 1", "mask << 1", "mask | 1", "mask & ~2u", "mask | mask >> 4"],
+        ),
         (r"__syncwarp\(.*\);", [";", "__syncwarp(1u << t % 32);", "__syncwarp(3u << (t & 30));"]),
         (r"__syncwarp\(", ["if (t == 9) return; __syncwarp(", "if (t % 8 != 3) __syncwarp("]),
         (r"__syncthreads\(\)", ["__syncwarp()", "__syncwarp(0xffffu << (threadIdx.x & 16))"]),
@@ -117,9 +122,13 @@ def sanitize(path, subject):
     parameters = re.search(rf"{subject.name}\((.*)\)", subject.source)[1].split(", ")
     found = "nothing"
     for count in COUNTS:
-        values = [f"{word.split()[-1].strip('*')}={'iota:4096' if '*' in word else count}" for word in parameters]
+        values = [
+            f"{word.split()[-1].strip('*')}={'iota:4096' if '*' in word else count}" for word in parameters
+        ]
         result = kcc("run", "--sanitize", path, "--grid=1", block_of(subject.name), *values, status=None)
-        for message, fault in re.findall(r"(?:error|warning): (.*)\[(race|out-of-bounds|barrier-divergence)\]", result.stderr):
+        for message, fault in re.findall(
+            r"(?:error|warning): (.*)\[(race|out-of-bounds|barrier-divergence)\]", result.stderr
+        ):
             if fault == "barrier-divergence" or not re.search(r"'(in|out)\b", message):
                 return "a fault"
             found = OUTSIDE

@@ -8,12 +8,22 @@ from harness import kcc, require
 from prover import rule_mutants
 from prover.test_verify import assert_shows
 
-CASES = [(path, name) for path in rule_mutants.FILES for name in re.findall(r"void (\w+)\(", path.read_text())]
+CASES = [
+    (path, name) for path in rule_mutants.FILES for name in re.findall(r"void (\w+)\(", path.read_text())
+]
 FAULTS = {"race": ("races", "race"), "divergence": ("divergence", "barrier-divergence")}
 EXCHANGE = "s[threadIdx.x] = 1; __syncwarp(); out[threadIdx.x] = s[threadIdx.x & ~1];"
 ASSUMPTIONS = [
-    ("k", "kernel void k(int *out) { shared int s[1024]; s[threadIdx.x] = warp_sum(1); }", "multiple of 32 threads"),
-    ("cuda", "if (threadIdx.x < blockDim.x - 32) { __syncwarp(); } s[threadIdx.x] = 1;", "blockDim.x is a multiple of 32"),
+    (
+        "k",
+        "kernel void k(int *out) { shared int s[1024]; s[threadIdx.x] = warp_sum(1); }",
+        "multiple of 32 threads",
+    ),
+    (
+        "cuda",
+        "if (threadIdx.x < blockDim.x - 32) { __syncwarp(); } s[threadIdx.x] = 1;",
+        "blockDim.x is a multiple of 32",
+    ),
     ("cuda", "s[threadIdx.x] = __any_sync(__activemask(), 1);", "__activemask()"),
     ("cuda", "out[threadIdx.x] = s[out[0] & 7];", "no race on the global values"),
     (
@@ -30,7 +40,7 @@ def needs_z3():
 
 
 def verify(dialect, source, *options, status=0):
-    if not source.startswith("kernel"):
+    if "void k(" not in source:
         source = f"__global__ void k(int *out) {{ __shared__ int s[1024]; {source} }}"
     return kcc("verify", "-x", dialect, "-", "--timeout=120", *options, stdin=source, status=status)
 
@@ -66,6 +76,17 @@ def test_a_full_mask_holds_in_a_short_warp():
     assert "no wrong masks, at every block size" in output and "multiple of 32" not in output
 
 
+def test_a_tile_does_not_widen_the_block():
+    source = """#include <cooperative_groups.h>
+    __global__ void k(int *out) {
+        __shared__ int s[1024];
+        s[threadIdx.x] = 1;
+        cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()).sync();
+        out[threadIdx.x] = s[threadIdx.x & ~7];
+    }"""
+    assert "assuming that blockDim.y is 1" in verify("cuda", source).stdout
+
+
 def test_a_proof_does_not_claim_global_memory():
     source = """kernel void k(global int *out) {
         local int s[64];
@@ -73,7 +94,9 @@ def test_a_proof_does_not_claim_global_memory():
         barrier(CLK_LOCAL_MEM_FENCE);
         out[63 - get_local_id(0)] = s[0];
     }"""
-    assert "proved: no races and no overruns in shared memory," in verify("opencl", source, "--block=64").stdout
+    assert (
+        "proved: no races and no overruns in shared memory," in verify("opencl", source, "--block=64").stdout
+    )
 
 
 def test_a_replay_shows_only_the_fault_that_it_looks_for():
