@@ -25,15 +25,12 @@ void note_sequel(Executor *executor, const Collective *operation)
 }
 
 /* A value that the lanes of a warp share, at this point of this iteration, if they have the same `key`. */
-static Term *shared_by_key(Executor *executor, const Collective *operation, Term *key, unsigned width,
-                           Range range)
+static Term *shared_by_key(Executor *executor, Term *key, unsigned width, Range range)
 {
     TermTable *terms = executor->terms;
     Term *function = term_symbol(terms, width, range, false);
     if (term_is_constant(function))
         return function;
-    executor->assumes[ASSUMED_RECONVERGENCE] |=
-        operation->call->lane_rule == LANES_PRESENT && !operation->source;
     Term *warp = term_resize(terms, executor->warp, 64, false);
     if (key->is_varying)
         warp = term_binary(terms, TERM_ADD, warp,
@@ -45,7 +42,7 @@ static Term *shared_by_key(Executor *executor, const Collective *operation, Term
 static Term *cast_ballot(Executor *executor, Collective *operation, Term *vote)
 {
     TermTable *terms = executor->terms;
-    Term *ballot = shared_by_key(executor, operation, operation->mask, WARP_SIZE, range_of_width(WARP_SIZE));
+    Term *ballot = shared_by_key(executor, operation->mask, WARP_SIZE, range_of_width(WARP_SIZE));
     ballot = term_and(terms, ballot, operation->mask);
     state_require(executor, &executor->state,
                   term_binary(terms, TERM_EQUAL, mask_names(terms, ballot, executor->lane), vote), true);
@@ -76,8 +73,7 @@ static Term *shuffle(Executor *executor, Collective *operation, Term *own, Term 
         (!is_broadcast && range_within(range_of_width(own->width), own->range)))
         return NULL;
     operation->source = source_lane(executor, call->builtin, selector);
-    executor->assumes[ASSUMED_RECONVERGENCE] |= call->lane_rule == LANES_PRESENT;
-    return is_broadcast ? shared_by_key(executor, operation, operation->source, own->width, own->range)
+    return is_broadcast ? shared_by_key(executor, operation->source, own->width, own->range)
                         : term_symbol(executor->terms, own->width, own->range, true);
 }
 
@@ -92,7 +88,7 @@ static Term *compute_result(Executor *executor, Collective *operation, const Sym
         return cast_ballot(executor, operation, own);
     if (builtin_is_shuffle(builtin))
         return shuffle(executor, operation, own, arguments[1].parts[0]);
-    return shared_by_key(executor, operation, operation->mask, own->width,
+    return shared_by_key(executor, operation->mask, own->width,
                          builtin == BUILTIN_WARP_SUM ? range_of_width(own->width) : own->range);
 }
 
@@ -120,6 +116,7 @@ SymbolicValue execute_warp_operation(Executor *executor, const Expression *call,
         note_sequel(executor, operation);
     const bool is_listed = symbolic_listed_now(executor, &operation->at);
     Term *result = compute_result(executor, operation, arguments);
+    executor->assumes[ASSUMED_RECONVERGENCE] |= result && call->lane_rule == LANES_PRESENT;
     if (is_listed)
         LIST_PUSH(executor->context, &trace->operations, operation);
     if (is_listed && operation->ballot)
