@@ -54,8 +54,8 @@ void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT]
         [ASSUMED_WHOLE_ROWS] = "blockDim.x is a multiple of 32",
         [ASSUMED_RECONVERGENCE] =
             "lanes that reach __activemask(), or a warp call with no mask, make it together",
-        [ASSUMED_STRONGEST_ORDER] = "a flag, scope or order given at run time is the strongest, and a "
-                                    "subgroup's scope is the block's",
+        [ASSUMED_STRONGEST_ORDER] =
+            "a subgroup's scope, or a flag, scope or order given at run time, is the strongest",
         [ASSUMED_NO_GLOBAL_RACE] =
             "there is no race on the global values that its indices and branches depend on",
         [ASSUMED_NO_WRAPPED_TICKET] = "no atomic counter wraps between two barriers",

@@ -29,7 +29,7 @@ ASSUMPTIONS = [
     (
         "opencl",
         "kernel void k(int flags) { local int s[1024]; s[get_local_id(0)] = 1; barrier(flags); s[get_local_id(0) ^ 1] = 2; }",
-        "given at run time is the strongest",
+        "given at run time, is the strongest",
     ),
 ]
 
