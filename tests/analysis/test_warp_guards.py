@@ -22,7 +22,11 @@ def test_a_guard_on_the_number_of_the_warp_is_accepted(block):
 
 @pytest.mark.parametrize(
     ("block", "guard"),
-    [*((block, "number < 48") for block in BLOCKS), ("48,2", "threadIdx.x < 32"), ("20,5", "threadIdx.y < 2")],
+    [
+        *((block, "number < 48") for block in BLOCKS),
+        ("48,2", "threadIdx.x < 32"),
+        ("20,5", "threadIdx.y < 2"),
+    ],
 )
 def test_a_guard_that_splits_a_warp_is_refused_with_a_word_on_masks(block, guard):
     result = kcc("check", "-x", "cuda", "-", f"--block={block}", stdin=GUARDED % guard, status=1)
@@ -71,3 +75,15 @@ def test_a_merged_barrier_fences_only_what_each_did(fence, status):
     launch = "--sanitize", "-frepair-barriers", "--grid=1", "--block=2", "out=zeros:2"
     result = kcc("run", "-x", "opencl", "-", *launch, stdin=source, status=status)
     assert ("[race]" in result.stderr) == bool(status)
+
+
+def test_loops_over_lanes_and_warps_may_hold_barriers():
+    source = """
+    kernel void strided(int rows) {
+        assume(rows % 8 == 0);
+        for (int row = blockIdx.x * 8 + threadIdx.x / 32; row < rows; row += gridDim.x * 8)
+            for (uint column = threadIdx.x % 32; column < 128; column += 32)
+                barrier();
+    }"""
+    kcc("check", "-", "--block=256", stdin=source)
+    assert "[barrier-divergence]" in kcc("check", "-", "--block=512", stdin=source, status=1).stderr

@@ -71,8 +71,8 @@ template <class T, int Scope, class Cell> struct _Atomic_base {
 
     /* A builtin has one order whatever its outcome, so a load does the acquiring if only success asks for it.
      */
-    __device__ bool compare_exchange_strong(T &expected, T value, memory_order success,
-                                            memory_order failure) const
+    __device__ bool compare_exchange_strong(T & expected, T value, memory_order success, memory_order failure)
+        const
     {
         _Word guess = std::_Same_bits<_Word>(expected), word = std::_Same_bits<_Word>(value), seen = 0;
         if (failure == memory_order_relaxed && success != memory_order_relaxed &&
@@ -94,8 +94,8 @@ template <class T, int Scope, class Cell> struct _Atomic_base {
             expected = std::_Same_bits<T>(seen);
         return seen == guess;
     }
-    __device__ bool compare_exchange_strong(T &expected, T value,
-                                            memory_order order = memory_order_seq_cst) const
+    __device__ bool compare_exchange_strong(T & expected, T value, memory_order order = memory_order_seq_cst)
+        const
     {
         return compare_exchange_strong(expected, value, order,
                                        order == memory_order_release ? memory_order_relaxed : order);
