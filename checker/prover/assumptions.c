@@ -55,7 +55,7 @@ void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT]
         [ASSUMED_RECONVERGENCE] =
             "lanes that reach __activemask(), or a warp call with no mask, make it together",
         [ASSUMED_STRONGEST_ORDER] =
-            "each fence flag, scope or order that is given at run time is the strongest",
+            "a subgroup's scope, or a flag, scope or order given at run time, is the strongest",
         [ASSUMED_NO_GLOBAL_RACE] =
             "there is no race on the global values that its indices and branches depend on",
         [ASSUMED_NO_WRAPPED_TICKET] = "no atomic counter wraps between two barriers",

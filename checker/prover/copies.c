@@ -57,10 +57,12 @@ static void start_copy(Executor *executor, const Expression *start)
     executor->copy->end = symbolic_now(executor);
 }
 
-static void end_copy(Executor *executor)
+static void end_copy(Executor *executor, Span span)
 {
     AsynchronousCopy *copy = executor->copy;
     Term **cells = executor->state.cells;
+    if (!copy)
+        symbolic_fail(executor, span, "the prover lost track of where this copy starts");
     copy->end = symbolic_now(executor);
     cells[CELL_HAS_OPEN_COPY] = executor->terms->yes;
     cells[CELL_GROUP_COPIES] =
@@ -88,9 +90,11 @@ static Term *commit(Executor *executor, Term *wanted, Span span)
 {
     TermTable *terms = executor->terms;
     Term **cells = executor->state.cells, *pending = cells[CELL_PENDING];
-    Term *is_new = term_with(terms, TERM_EQUAL, wanted, 0),
-         *next = term_with(terms, TERM_ADD, cells[CELL_BATCHES], 1);
+    Term *is_new =
+        map_get(&executor->batch_numbers, wanted) ? terms->no : term_with(terms, TERM_EQUAL, wanted, 0);
+    Term *next = term_with(terms, TERM_ADD, cells[CELL_BATCHES], 1);
     Term *batch = term_select(terms, is_new, next, wanted);
+    map_add(executor->context, &executor->batch_numbers, batch);
     if (is_new != terms->yes)
         renumber_open_copy(executor, batch, span);
 
@@ -144,7 +148,7 @@ SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, cons
     if (call->operand_count)
         wait_for(executor, call->builtin, arguments[0].parts[0]);
     else if (call->builtin == BUILTIN_COPY_END)
-        end_copy(executor);
+        end_copy(executor, call->span);
     else
         start_copy(executor, call);
     return (SymbolicValue){0};

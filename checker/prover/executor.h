@@ -229,7 +229,8 @@ typedef struct {
     /* The launch. */
     Term *thread[3], *block_size[3], *block[3], *grid_size[3];
     Term *thread_number, *thread_total, *warp, *lane;
-    Term *partner; /* Any lane. A race check sets it to that of the other thread. */
+    Term *spelled_number; /* `thread_number` in terms of the index and the block's size. */
+    Term *partner;        /* Any lane. A race check sets it to that of the other thread. */
     SymbolicValue *arguments;
     uint32_t first_run_serial; /* Terms with a lower serial number describe the launch. */
     /* The kernel has fences and atomics, through which global memory may change without a race. */
@@ -272,6 +273,7 @@ typedef struct {
     const Block *step; /* That of the innermost loop. */
     uint64_t position;
     AsynchronousCopy *copy, *last_copy; /* The one being started, if any, and the one before it. */
+    Map batch_numbers;                  /* The terms that commits have returned, none of which is 0. */
     unsigned summary_depth;
     bool is_speculating; /* The executor is only finding out what a loop does, and lists no access. */
 } Executor;

@@ -6,21 +6,56 @@
 
 #include <string.h>
 
+typedef struct {
+    size_t reads[3];       /* of the thread's index along each axis */
+    size_t thread_numbers; /* Each of these reads every axis once. */
+} AxisReads;
+
+static bool is_coordinate(const Expression *expression, Coordinate coordinate, unsigned axis)
+{
+    return expression->kind == EXPRESSION_COORDINATE && expression->coordinate == coordinate &&
+           expression->axis == axis;
+}
+
+static bool is_binary(const Expression *expression, Operation operation)
+{
+    return expression->kind == EXPRESSION_BINARY && expression->operation == operation;
+}
+
+/* Whether it numbers the threads along the axes from `axis` on, as the libraries do. */
+static bool is_thread_number(const Expression *expression, unsigned axis)
+{
+    if (axis == 2)
+        return is_coordinate(expression, COORDINATE_THREAD, axis);
+    if (!is_binary(expression, OPERATION_ADD) ||
+        !is_coordinate(expression->operands[1], COORDINATE_THREAD, axis))
+        return false;
+    const Expression *rows = expression->operands[0];
+    return is_binary(rows, OPERATION_MULTIPLY) &&
+           is_coordinate(rows->operands[1], COORDINATE_BLOCK_SIZE, axis) &&
+           is_thread_number(rows->operands[0], axis + 1);
+}
+
 static void note_axis(Expression *expression, void *data)
 {
-    bool *used = data;
-    if (expression->kind == EXPRESSION_COORDINATE &&
-        (expression->coordinate == COORDINATE_THREAD || expression->coordinate == COORDINATE_GLOBAL))
-        used[expression->axis] = true;
+    AxisReads *found = data;
+    found->thread_numbers += is_thread_number(expression, 0);
+    for (unsigned axis = 0; axis < 3; axis++)
+        found->reads[axis] += is_coordinate(expression, COORDINATE_THREAD, axis) ||
+                              is_coordinate(expression, COORDINATE_GLOBAL, axis);
 }
 
 void kernel_axes(Context *context, const Function *kernel, bool used[3])
 {
-    FunctionList functions = reachable_functions(context, kernel);
-    used[0] = true;
-    used[1] = used[2] = false;
+    const FunctionList functions = reachable_functions(context, kernel);
+    AxisReads found = {0};
     for (size_t i = 0; i < functions.count; i++)
-        visit_block(&functions.items[i]->body, &(Visitor){.expression = note_axis, .data = used});
+        visit_block(&functions.items[i]->body, &(Visitor){.expression = note_axis, .data = &found});
+    /* Tiles and group copies number the threads along all the axes. That says nothing of the shape which a
+     * kernel is meant for, if it names the axes itself elsewhere. */
+    const size_t ignored = found.reads[0] > found.thread_numbers ? found.thread_numbers : 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        used[axis] = axis == 0 || found.reads[axis] > ignored;
 }
 
 static void add_fact(Executor *executor, Term *fact)
@@ -36,6 +71,23 @@ static Term *index_below(Executor *executor, Term *limit, bool is_varying)
     return index;
 }
 
+/* In a block of unknown shape, a thread's number is a product of unknowns. Masks depend on the number alone,
+ * so a symbol stands for it, here and wherever the source spells it in the usual way. */
+static void number_threads(Executor *executor, int64_t most)
+{
+    TermTable *terms = executor->terms;
+    Term *number = executor->thread[2];
+    for (unsigned axis = 2; axis-- > 0;)
+        number = term_binary(terms, TERM_ADD,
+                             term_binary(terms, TERM_MULTIPLY, number, executor->block_size[axis]),
+                             executor->thread[axis]);
+    executor->thread_number = executor->spelled_number = number;
+    if (number->range.high < most || !reachable_effect(executor->context, executor->kernel, EFFECT_WARP))
+        return;
+    executor->thread_number = index_below(executor, term_constant(terms, 32, most), true);
+    add_fact(executor, term_binary(terms, TERM_EQUAL, executor->thread_number, number));
+}
+
 static void open_geometry(Executor *executor, const Launch *launch)
 {
     TermTable *terms = executor->terms;
@@ -46,7 +98,6 @@ static void open_geometry(Executor *executor, const Launch *launch)
     bool is_used[3];
     kernel_axes(executor->context, kernel, is_used);
     executor->thread_total = term_constant(terms, 32, 1);
-    executor->thread_number = term_constant(terms, 32, 0);
     for (unsigned axis = 0; axis < 3; axis++) {
         int64_t size = launch->block[axis];
         Range sizes = size ? (Range){size, size} : (Range){1, is_used[axis] ? most : 1};
@@ -55,12 +106,10 @@ static void open_geometry(Executor *executor, const Launch *launch)
         executor->grid_size[axis] = term_symbol(terms, 32, counts, false);
         executor->thread[axis] = index_below(executor, executor->block_size[axis], true);
         executor->block[axis] = index_below(executor, executor->grid_size[axis], false);
-        executor->thread_number =
-            term_binary(terms, TERM_ADD, executor->thread_number,
-                        term_binary(terms, TERM_MULTIPLY, executor->thread[axis], executor->thread_total));
         executor->thread_total =
             term_binary(terms, TERM_MULTIPLY, executor->thread_total, executor->block_size[axis]);
     }
+    number_threads(executor, most);
     executor->warp = term_with(terms, TERM_DIVIDE, executor->thread_number, WARP_SIZE);
     executor->lane = term_with(terms, TERM_REMAINDER, executor->thread_number, WARP_SIZE);
     executor->partner = term_symbol(terms, 32, (Range){0, WARP_SIZE - 1}, true);
