@@ -49,6 +49,7 @@ static const PipelineStage common_stages[] = {
     {"address-spaces",   infer_address_spaces,      ALWAYS,
      .needs = FORM_NO_HOST_VARIABLES, .gives = FORM_SPACES},
     {"packing",          infer_packing,             ALWAYS, .needs = FORM_SPACES, .gives = FORM_PACKING},
+    {"full-masks",       find_full_masks,           ALWAYS, .needs = 0},
     {"barriers",         check_barriers,            ALWAYS, .needs = FORM_SPACES},
     {"spin-locks",       warn_of_spin_locks,        ALWAYS, .needs = FORM_SPACES},
     {"zeroing",          zero_shared_memory,        ALWAYS, .needs = FORM_SPACES},

@@ -54,7 +54,7 @@ static inline bool builtin_is_shuffle(Builtin builtin)
 
 static inline bool builtin_is_reduction(Builtin builtin)
 {
-    return builtin >= BUILTIN_WARP_SUM && builtin <= BUILTIN_WARP_MAX;
+    return builtin >= BUILTIN_WARP_SUM && builtin <= BUILTIN_WARP_XOR;
 }
 
 #endif

@@ -88,7 +88,9 @@ static void check_builtin(const IrValidator *validator, const Expression *call)
            expression_has_effect(call, EFFECT_COPY) || builtin == BUILTIN_ATOMIC_LOAD ||
                (expression_has_effect(call, EFFECT_ATOMIC) && call->memory.order),
            "no asynchronous copy, atomic load or ordered atomic");
-    FORBID(NATIVE_MASKS, warp_has_mask(call) && !(target && target->has_warp_masks), "no warp mask");
+    FORBID(NATIVE_MASKS,
+           (warp_has_mask(call) || builtin == BUILTIN_WARP_MATCH) && !(target && target->has_warp_masks),
+           "no warp mask");
     FORBID(SUPPORTED, is_unsupported_builtin(target, call), "no builtin that the target lacks");
     FORBID(NATIVE_WARPS, expression_has_effect(call, EFFECT_WARP) && !target->can_spell(target, call),
            "no warp operation that the target lacks");

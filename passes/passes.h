@@ -17,6 +17,8 @@ void pass_host_variables(Module *module);
 void infer_address_spaces(Module *module);
 /* Marks each dereference that may lead into a packed field, and refuses atomics that would be misaligned. */
 void infer_packing(Module *module);
+/* Writes as a constant each warp mask that is a variable which always names all 32 lanes. */
+void find_full_masks(Module *module);
 /* Reports each barrier that not every thread provably reaches; under -frepair-barriers, repairs it. */
 void check_barriers(Module *module);
 /* Warns of loops that wait for another thread. */

@@ -83,6 +83,10 @@ static Word reduce(const WarpCall *warp, LaneGroup group)
                 continue;
             if (!(held >> lane & 1))
                 words[lane] = words[lane + half];
+            else if (call->builtin == BUILTIN_WARP_OR)
+                words[lane] |= words[lane + half];
+            else if (call->builtin == BUILTIN_WARP_XOR)
+                words[lane] ^= words[lane + half];
             else if (call->builtin == BUILTIN_WARP_SUM)
                 column_binary(OPERATION_ADD, call->type, pair[0], pair[1], &words[lane], one);
             else
@@ -94,6 +98,15 @@ static Word reduce(const WarpCall *warp, LaneGroup group)
     return words[0];
 }
 
+static Word match(const WarpCall *warp, LaneGroup group, uint32_t caller)
+{
+    uint32_t peers = 0;
+    FOR_THREADS (thread, group.threads)
+        peers |= (uint32_t)(value_at(warp->values, thread) == value_at(warp->values, caller))
+                 << thread % WARP_SIZE;
+    return peers;
+}
+
 static void act_as_group(const WarpCall *warp, LaneGroup group)
 {
     const Builtin builtin = warp->call->builtin;
@@ -102,10 +115,13 @@ static void act_as_group(const WarpCall *warp, LaneGroup group)
     } else if (builtin_is_shuffle(builtin)) {
         shuffle(warp, group);
     } else {
-        const Word outcome = builtin_is_reduction(builtin) ? reduce(warp, group) : vote(warp, group);
+        const bool is_match = builtin == BUILTIN_WARP_MATCH;
+        const Word outcome = builtin_is_reduction(builtin) ? reduce(warp, group)
+                             : is_match                    ? 0
+                                                           : vote(warp, group);
         Mark mark = WRITTEN;
         FOR_THREADS (thread, group.threads) {
-            warp->result.words[thread] = outcome;
+            warp->result.words[thread] = is_match ? match(warp, group, thread) : outcome;
             mark = warp->marks && warp->marks[thread] ? warp->marks[thread] : mark;
         }
         if (mark)

@@ -81,15 +81,17 @@ static Term *compute_result(Executor *executor, Collective *operation, const Sym
 {
     const Builtin builtin = operation->call->builtin;
     const Type *type = operation->call->type;
-    if (!type_is_integer(type) && type->kind != TYPE_BOOL)
+    if ((!type_is_integer(type) && type->kind != TYPE_BOOL) || builtin == BUILTIN_WARP_MATCH)
         return NULL;
     Term *own = arguments[0].parts[0];
     if (builtin == BUILTIN_WARP_BALLOT)
         return cast_ballot(executor, operation, own);
     if (builtin_is_shuffle(builtin))
         return shuffle(executor, operation, own, arguments[1].parts[0]);
+    const bool picks_an_operand =
+        builtin == BUILTIN_WARP_MIN || builtin == BUILTIN_WARP_MAX || type->kind == TYPE_BOOL;
     return shared_by_key(executor, operation->mask, own->width,
-                         builtin == BUILTIN_WARP_SUM ? range_of_width(own->width) : own->range);
+                         picks_an_operand ? own->range : range_of_width(own->width));
 }
 
 /* Hardware need not run any two lanes together at a LANES_PRESENT barrier, so that orders nothing. */

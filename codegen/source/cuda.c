@@ -61,6 +61,20 @@ static const SupportCode bitcast = {"template <typename To, typename From> " INL
                    "#endif\n"                                                         \
                    "}\n")
 
+static const SupportCode match = {
+    INLINE "unsigned kcc_warp_match(unsigned mask, $T value)\n"
+           "{\n"
+           "#if __CUDA_ARCH__ >= 700\n"
+           "    return __match_any_sync(mask, value);\n"
+           "#else\n"
+           "    unsigned peers = 0;\n"
+           "    for (int lane = 0; lane < 32; lane++)\n"
+           "        peers |= (unsigned)(__shfl_sync(mask, value, lane) == value) << lane;\n"
+           "    return peers & __ballot_sync(mask, 1);\n"
+           "#endif\n"
+           "}\n",
+    NULL};
+
 static bool is_for_some_lanes(const Expression *call)
 {
     return call->lane_rule != LANES_WHOLE_WARP && !warp_mask_is_full(call);
@@ -154,6 +168,10 @@ static const Recipe recipes[] = {
      .support = WARP_REDUCTION("min", "min", "min(total, other)")},
     {BUILTIN_WARP_MAX, ON_WORDS, "kcc_warp_max($K, $0)",
      .support = WARP_REDUCTION("max", "max", "max(total, other)")},
+    {BUILTIN_WARP_OR, ON_ANY, "kcc_warp_or($K, $0)", .support = WARP_REDUCTION("or", "or", "total | other")},
+    {BUILTIN_WARP_XOR, ON_ANY, "kcc_warp_xor($K, $0)",
+     .support = WARP_REDUCTION("xor", "xor", "total ^ other")},
+    {BUILTIN_WARP_MATCH, ON_ANY, "kcc_warp_match($K, $0)", .support = &match},
 
     {BUILTIN_ASSERT, ON_ANY, "assert(($0))", .support = &assert_header, .applies = has_braces},
     {BUILTIN_ASSERT, ON_ANY, "assert($0)", .support = &assert_header},

@@ -146,7 +146,8 @@ static const char metal_words[] =
     "vertex fragment device thread threadgroup threadgroup_{barrier,imageblock} ray_data object_data metal "
     "precise fast mem_flags memory_order* thread_scope* as_type atomic_{int,uint,float,thread_fence} "
     "atomic_{load,store,exchange}_explicit atomic_{fetch,compare_exchange}_* "
-    "simd_{shuffle,shuffle_up,shuffle_down,shuffle_xor,ballot,vote,sum,min,max} simdgroup_barrier fmin fmax "
+    "simd_{shuffle,shuffle_up,shuffle_down,shuffle_xor,ballot,vote,sum,min,max,or,xor} simdgroup_barrier "
+    "fmin fmax "
     "fabs METAL_* MAXHALF ";
 
 static const char metal_library[] =

@@ -72,10 +72,17 @@ static Expression *build_reduction(PendingCall *call)
     return expand_formula(call, formula_for(call, call->callee->row.formula));
 }
 
-static Expression *build_warp_barrier(PendingCall *call)
+static Expression *build_warp_builtin(PendingCall *call)
 {
     take_mask(call);
-    return emit_builtin(call, BUILTIN_WARP_BARRIER, 0, NULL);
+    return emit_builtin(call, call->callee->row.builtin, call->count, call->operands);
+}
+
+static Expression *build_conjunction(PendingCall *call)
+{
+    take_mask(call);
+    Expression *zeros = ir_unary(call->module, OPERATION_COMPLEMENT, call->operands[0]);
+    return ir_unary(call->module, OPERATION_COMPLEMENT, emit_builtin(call, BUILTIN_WARP_OR, 1, &zeros));
 }
 
 /* ---- The rest ---- */
@@ -202,7 +209,7 @@ static const Row rows[] = {
     {"__threadfence_block",  "v()",   .builtin = BUILTIN_FENCE_BLOCK},
     {"__threadfence",        "v()",   .builtin = BUILTIN_FENCE_DEVICE},
     {"__threadfence_system", "v()",   .builtin = BUILTIN_FENCE_DEVICE},
-    {"__syncwarp",           "v(|u)", .build = build_warp_barrier},
+    {"__syncwarp",           "v(|u)", .build = build_warp_builtin, .builtin = BUILTIN_WARP_BARRIER},
 
     WITH_MASK("__shfl",      "A", "Au|u", "lane & ~(c - 1) | b & (c - 1)",
               .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE),
@@ -218,6 +225,10 @@ static const Row rows[] = {
     {"__activemask",      "u()",   "warp_ballot(1)",        .build = build_warp_formula},
     {"__uni_sync",        "i(ub)", "votes = warp_ballot(a); votes == 0 || votes == warp_ballot(1)", .build = build_warp_formula},
     {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_reduction},
+    {"__reduce_or_sync",  "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_OR},
+    {"__reduce_xor_sync", "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_XOR},
+    {"__reduce_and_sync", "u(uu)",  .build = build_conjunction},
+    {"__match_integer_sync", "u(uW)", .build = build_warp_builtin, .builtin = BUILTIN_WARP_MATCH},
     {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_reduction},
     {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_reduction},
 

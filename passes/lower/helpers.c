@@ -110,8 +110,19 @@ void replace_expression(Expression *expression, const Expression *replacement)
 Expression *reduction_step(Module *module, Builtin reduction, Expression *left, Expression *right)
 {
     const Type *type = left->type;
+    if (reduction == BUILTIN_WARP_OR || reduction == BUILTIN_WARP_XOR)
+        return ir_binary(module, reduction == BUILTIN_WARP_OR ? OPERATION_BIT_OR : OPERATION_BIT_XOR, left,
+                         right);
     if (reduction != BUILTIN_WARP_SUM)
         return ir_builtin(module, reduction == BUILTIN_WARP_MIN ? BUILTIN_MIN : BUILTIN_MAX, type, NO_SPAN, 2,
                           (Expression *[]){left, right});
     return ir_binary(module, OPERATION_ADD, left, right);
+}
+
+const char *warp_operation_name(Builtin builtin)
+{
+    return builtin == BUILTIN_WARP_OR      ? "warp_or"
+           : builtin == BUILTIN_WARP_XOR   ? "warp_xor"
+           : builtin == BUILTIN_WARP_MATCH ? "warp_match"
+                                           : builtin_row(builtin)->name;
 }

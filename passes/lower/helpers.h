@@ -28,8 +28,10 @@ void prepend_block(Module *module, Block *block, Block front);
 
 Expression *value_of(Module *module, Variable *variable);
 Expression *uint_constant(Module *module, uint64_t value);
-/* Combines two operands of a warp's sum, minimum or maximum. */
+/* Combines two operands of a warp's reduction. */
 Expression *reduction_step(Module *module, Builtin reduction, Expression *left, Expression *right);
+/* The name of a warp operation, for the helper that does it. */
+const char *warp_operation_name(Builtin builtin);
 /* The address of a place, as a pointer to `element`. */
 Expression *address_as(Module *module, Expression *place, const Type *element);
 /* A name such as "load_point", for the helper that does `verb` to a value of this type. */

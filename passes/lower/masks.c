@@ -73,14 +73,35 @@ static void fill_reduction(Module *module, Function *helper, Builtin reduction)
     add_return(module, &helper->body, value_of(module, total));
 }
 
-static Expression *reduction_within(Helpers *helpers, const Expression *call, Expression *mask)
+static void fill_match(Module *module, Function *helper, const Type *type)
+{
+    Variable *value = add_parameter(module, helper, "value", type);
+    Variable *mask = add_parameter(module, helper, "mask", helper->result), *lane;
+    Variable *peers = add_local(module, &helper->body, "peers", mask->type, uint_constant(module, 0));
+    Block *body = add_counted_loop(module, &helper->body, "lane", WARP_SIZE, &lane);
+    Expression *other = among_present(module, body, "other", BUILTIN_WARP_SHUFFLE, type, NO_SPAN, 2,
+                                      (Expression *[]){value_of(module, value), value_of(module, lane)});
+    Expression *bit =
+        ir_convert(module, ir_binary(module, OPERATION_EQUAL, other, value_of(module, value)), mask->type);
+    bit = ir_binary(module, OPERATION_SHIFT_LEFT, bit, value_of(module, lane));
+    ir_append(module, body,
+              ir_assign(module, peers, ir_binary(module, OPERATION_BIT_OR, value_of(module, peers), bit)));
+    Expression *group =
+        ballot_within(module, &helper->body, ir_bool(module, true, NO_SPAN), value_of(module, mask), NO_SPAN);
+    add_return(module, &helper->body, ir_binary(module, OPERATION_BIT_AND, value_of(module, peers), group));
+}
+
+static Expression *call_within(Helpers *helpers, const Expression *call, Expression *mask)
 {
     Module *module = helpers->module;
-    const char *name = context_format(module->context, "masked_%s_%s", builtin_row(call->builtin)->name,
-                                      type_spelling(module->context, call->type));
+    const char *name = context_format(module->context, "masked_%s_%s", warp_operation_name(call->builtin),
+                                      type_spelling(module->context, call->operands[0]->type));
     Function *helper = helper_find(helpers, call->type, name, name, call->type);
     if (!helper->body.count) {
-        fill_reduction(module, helper, call->builtin);
+        if (call->builtin == BUILTIN_WARP_MATCH)
+            fill_match(module, helper, call->operands[0]->type);
+        else
+            fill_reduction(module, helper, call->builtin);
         helper_finish(helpers, helper);
     }
     return ir_call(module, helper, call->span, (Expression *[]){call->operands[0], mask});
@@ -91,14 +112,15 @@ static void remove_mask(Statement *statement, Block *output, void *data)
     Helpers *helpers = data;
     Expression *call = statement->value;
     if (expression_has_effect(call, EFFECT_WARP) && warp_has_mask(call)) {
-        const bool needs_mask =
-            !warp_mask_is_full(call) && !builtin_is_shuffle(call->builtin) && call->type->kind != TYPE_VOID;
+        const bool is_match = call->builtin == BUILTIN_WARP_MATCH;
+        const bool needs_mask = is_match || (!warp_mask_is_full(call) && !builtin_is_shuffle(call->builtin) &&
+                                             call->type->kind != TYPE_VOID);
         Expression *mask = call->operands[--call->operand_count];
         call->lane_rule = LANES_PRESENT;
-        if (needs_mask && statement->kind != STATEMENT_EVALUATE)
-            statement->value = builtin_is_reduction(call->builtin)
-                                   ? reduction_within(helpers, call, mask)
-                                   : vote_within(helpers->module, output, call, mask);
+        if (needs_mask && (is_match || builtin_is_reduction(call->builtin)))
+            statement->value = call_within(helpers, call, mask);
+        else if (needs_mask && statement->kind != STATEMENT_EVALUATE)
+            statement->value = vote_within(helpers->module, output, call, mask);
     }
     ir_append(helpers->module, output, statement);
 }

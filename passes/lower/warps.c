@@ -5,8 +5,6 @@
  *
  * A target with no warps trades values through shared scratch, a word for each thread, between two barriers.
  * A warp may call that where the rest of its block does not, so the barriers are then repaired.
- *
- * A module is in one language, so either all its operations need whole warps or none does.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -22,6 +20,7 @@ typedef struct {
     Helpers helpers;
     Variable *scratch; /* a placeholder that is lifted: each kernel gets an array of its own size */
     bool has_added_barriers;
+    bool has_short_warps; /* some operation in the module does not need whole warps */
 } Warps;
 
 static void lower_call(Expression *call, void *data);
@@ -132,7 +131,7 @@ static Variable *add_lane_count(Module *module, Block *body, Variable *first)
                                value_of(module, first)));
 }
 
-static Function *ballot(Warps *warps, LaneRule rule)
+static Function *ballot(Warps *warps)
 {
     Module *module = warps->module;
     const Type *word = type_scalar(TYPE_UINT);
@@ -148,7 +147,7 @@ static Function *ballot(Warps *warps, LaneRule rule)
     ir_append(module, body,
               ir_assign(module, votes, ir_binary(module, OPERATION_BIT_OR, value_of(module, votes), bit)));
     ir_append(module, &helper->body, ir_barrier(module, NO_SPAN));
-    if (rule != LANES_WHOLE_WARP) {
+    if (warps->has_short_warps) {
         Variable *lanes = add_lane_count(module, &helper->body, first);
         Expression *absent =
             ir_binary(module, OPERATION_SHIFT_LEFT, ir_full_mask(module, NO_SPAN), value_of(module, lanes));
@@ -169,8 +168,8 @@ static void fill_vote(Warps *warps, Function *helper, const Expression *call)
     Expression *vote = value_of(module, add_parameter(module, helper, "vote", helper->result));
     if (is_all)
         vote = ir_unary(module, OPERATION_NOT, vote);
-    Expression *votes = ir_spill(module, &helper->body, "votes",
-                                 ir_call(module, ballot(warps, call->lane_rule), NO_SPAN, &vote));
+    Expression *votes =
+        ir_spill(module, &helper->body, "votes", ir_call(module, ballot(warps), NO_SPAN, &vote));
     add_return(
         module, &helper->body,
         ir_binary(module, is_all ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, votes, uint_constant(module, 0)));
@@ -316,8 +315,8 @@ static Function *helper_for(Warps *warps, const Expression *call)
 {
     Builtin builtin = call->builtin;
     if (builtin == BUILTIN_WARP_BALLOT)
-        return ballot(warps, call->lane_rule);
-    const char *stem = builtin_row(builtin)->name;
+        return ballot(warps);
+    const char *stem = warp_operation_name(builtin);
     if (has_partial_mask(call))
         stem = context_format(warps->module->context, "masked_%s", stem);
     else if (warps->target->has_warp_masks && call->lane_rule == LANES_PRESENT)
@@ -331,7 +330,7 @@ static Function *helper_for(Warps *warps, const Expression *call)
         fill_vote(warps, helper, call);
     else if (builtin_is_shuffle(builtin))
         fill_shuffle(warps, helper, call);
-    else if (call->lane_rule != LANES_WHOLE_WARP)
+    else if (warps->has_short_warps && type_is_integer(call->type) && call->type->size == sizeof(uint32_t))
         fill_scratch_reduction(warps, helper, builtin);
     else
         fill_reduction(warps, helper, builtin);
@@ -352,9 +351,16 @@ static void lower_call(Expression *call, void *data)
     }
 }
 
+static void note_short_warps(Expression *call, void *data)
+{
+    Warps *warps = data;
+    warps->has_short_warps |= expression_has_effect(call, EFFECT_WARP) && call->lane_rule != LANES_WHOLE_WARP;
+}
+
 void lower_warps(Module *module)
 {
     Warps warps = {.module = module, .target = module->capabilities, .helpers = {.module = module}};
+    visit_module(module, &(Visitor){.expression = note_short_warps, .data = &warps});
     visit_module(module, &(Visitor){.expression = lower_call, .data = &warps});
     helpers_publish(&warps.helpers);
     if (warps.has_added_barriers)

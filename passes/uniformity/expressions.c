@@ -256,7 +256,8 @@ static Fact evaluate_warp_operation(KernelWalk *walk, const Expression *call)
             call->builtin == BUILTIN_WARP_SHUFFLE && !fact_axes(&lane) && lane.range.high < WARP_SIZE;
         agrees = !fact_axes(&value) || (agrees && broadcasts);
     } else {
-        unknown_from_operands(walk, call);
+        const Fact operands = unknown_from_operands(walk, call);
+        agrees &= call->builtin != BUILTIN_WARP_MATCH || !fact_axes(&operands);
     }
     return agrees ? fact_unknown(0, NULL) : walk_divergence_source(walk, call);
 }

@@ -131,7 +131,8 @@ void mask_action(MaskRewriter *rewriter, Block *output, Expression *action, Vari
         mask_call(rewriter, action, flag);
         return;
     }
-    if (warp_has_mask(action) && !warp_mask_is_full(action))
+    /* No operand keeps an inactive lane out of a match, so its mask must. */
+    if (warp_has_mask(action) && (!warp_mask_is_full(action) || action->builtin == BUILTIN_WARP_MATCH))
         action->operands[action->operand_count - 1] = mask_among_active(module, output, action, flag);
     if (action->operand_count == warp_has_mask(action))
         return;

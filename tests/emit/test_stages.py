@@ -11,7 +11,7 @@ HERE = Path(__file__).resolve().parent
 SOURCES = sorted([*HERE.parent.parent.glob("samples/*.k"), *HERE.glob("kernels/*.k")])
 EMPTY = "kernel void k() {}"
 
-COMMON = """parse expansion pointer-values host-variables address-spaces packing barriers spin-locks zeroing
+COMMON = """parse expansion pointer-values host-variables address-spaces packing full-masks barriers spin-locks zeroing
             footprint memory-model warp-masks"""
 STAGES = {
     "cuda": f"""{COMMON} refusals warps scratch count-parameters argument-slots entry-names lower limits

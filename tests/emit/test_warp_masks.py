@@ -94,6 +94,16 @@ def test_cuda_keeps_the_masks():
     assert "kcc_warp_sum(odd, " in text
 
 
+@pytest.mark.parametrize(
+    ("change", "other_call", "status"), [("", "FULL", 1), ("if (v) all = 1;", "FULL", 0), ("", "v", 0)]
+)
+def test_a_variable_that_always_names_all_lanes_is_checked(change, other_call, status):
+    helper = "__device__ int first(unsigned mask, int v) { return __shfl_sync(mask, v, 0); }\n"
+    body = f"unsigned all = FULL; {change} int r = first({other_call}, v); if (lane < 4) r = first(all, v); out[t] = r; }}"
+    report = kcc("check", "-x", "cuda", "-", stdin=helper + PRELUDE + body, status=status).stderr
+    assert ("[barrier-divergence]" in report) == bool(status)
+
+
 def test_only_whole_warp_operations_restrict_the_block():
     masked = kcc("--dump-meta", "-x", "cuda", "-", stdin=PRELUDE + KERNELS[loops] + "}").stdout
     whole = kcc("--dump-meta", "-x", "k", "-", stdin="kernel void k(int *o) { *o = warp_sum(1); }").stdout

@@ -35,18 +35,25 @@ static LLVMValueRef shuffle(Emitter *emitter, const SsaNode *node, LLVMValueRef 
     return put_masked(code, code_type_of(code, vector), pointers, mask_bits(emitter, NULL), NULL);
 }
 
+static bool is_extremum(const SsaNode *node)
+{
+    return node->builtin == BUILTIN_WARP_MIN || node->builtin == BUILTIN_WARP_MAX;
+}
+
 /* Combining halves adds the same pairs as the other targets' shuffles do, so floating sums round alike. */
 static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
 {
     Code *code = emitter->code;
+    const LLVMOpcode opcode = node->builtin == BUILTIN_WARP_OR    ? LLVMOr
+                              : node->builtin == BUILTIN_WARP_XOR ? LLVMXor
+                              : type_is_floating(node->type)      ? LLVMFAdd
+                                                                  : LLVMAdd;
     SsaNode extremum = *node;
     extremum.builtin = node->builtin == BUILTIN_WARP_MIN ? BUILTIN_MIN : BUILTIN_MAX;
     for (unsigned lanes = WARP_SIZE / 2; lanes; lanes /= 2) {
         LLVMValueRef halves[] = {put_slice(code, vector, 0, lanes), put_slice(code, vector, lanes, lanes)};
-        vector =
-            node->builtin == BUILTIN_WARP_SUM
-                ? put_binary(code, type_is_floating(node->type) ? LLVMFAdd : LLVMAdd, halves[0], halves[1])
-                : put_builtin(emitter, &extremum, halves);
+        vector = is_extremum(node) ? put_builtin(emitter, &extremum, halves)
+                                   : put_binary(code, opcode, halves[0], halves[1]);
     }
     return put_extract(code, vector, code_integer(code, code->i32, 0));
 }
@@ -54,7 +61,7 @@ static LLVMValueRef reduce(Emitter *emitter, const SsaNode *node, LLVMValueRef v
 static LLVMValueRef idle_operand(Emitter *emitter, const SsaNode *node, LLVMTypeRef vector)
 {
     Code *code = emitter->code;
-    if (node->builtin != BUILTIN_WARP_MIN && node->builtin != BUILTIN_WARP_MAX)
+    if (!is_extremum(node))
         return node->builtin == BUILTIN_WARP_ALL ? code_integer(code, vector, -1)
                                                  : code->llvm->ConstNull(vector);
     const uint64_t top = type_is_signed(node->type) ? (uint64_t)1 << (8 * node->type->size - 1) : 0;
@@ -74,12 +81,8 @@ LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValue
         return mask_not(emitter, mask_any(emitter, mask_not(emitter, vector)));
     case BUILTIN_WARP_BALLOT:
         return mask_word(emitter, vector);
-    case BUILTIN_WARP_SUM:
-    case BUILTIN_WARP_MIN:
-    case BUILTIN_WARP_MAX:
-        return reduce(emitter, node, vector);
     default:
-        return shuffle(emitter, node, vector);
+        return (builtin_is_reduction(node->builtin) ? reduce : shuffle)(emitter, node, vector);
     }
 }
 

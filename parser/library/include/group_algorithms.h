@@ -64,7 +64,7 @@ template <class T> __device__ T __reduce(unsigned lanes, T value, greater<T>)
 template <unsigned Size, class Parent, class T, class Operation>
 __device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
-    if constexpr (__is_native<T, Operation>)
+    if constexpr (Size == 32 && __is_native<T, Operation>)
         value = __reduce(tile.__mask(), value, operation);
     else
         for (int distance = Size / 2; distance > 0; distance /= 2)

@@ -153,6 +153,7 @@ Word combine_words(Builtin builtin, const Type *type, Word left, Word right)
         [BUILTIN_ATOMIC_ADD] = OPERATION_ADD,     [BUILTIN_ATOMIC_SUB] = OPERATION_SUBTRACT,
         [BUILTIN_ATOMIC_AND] = OPERATION_BIT_AND, [BUILTIN_ATOMIC_OR] = OPERATION_BIT_OR,
         [BUILTIN_ATOMIC_XOR] = OPERATION_BIT_XOR, [BUILTIN_WARP_SUM] = OPERATION_ADD,
+        [BUILTIN_WARP_OR] = OPERATION_BIT_OR,     [BUILTIN_WARP_XOR] = OPERATION_BIT_XOR,
     };
     const Value operands[] = {{&left, UNIFORM, false}, {&right, UNIFORM, false}};
     const Threads one = threads_computing((Threads){0}, UNIFORM);
