@@ -228,7 +228,7 @@ static const Row rows[] = {
     {"__reduce_or_sync",  "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_OR},
     {"__reduce_xor_sync", "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_XOR},
     {"__reduce_and_sync", "u(uu)",  .build = build_conjunction},
-    {"__match_integer_sync", "u(uW)", .build = build_warp_builtin, .builtin = BUILTIN_WARP_MATCH},
+    {"__kcc_match_sync", "u(uW)", .build = build_warp_builtin, .builtin = BUILTIN_WARP_MATCH},
     {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_reduction},
     {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_reduction},
 

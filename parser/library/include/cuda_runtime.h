@@ -29,7 +29,7 @@ __device__ long long __match_key(double value) { return __double_as_longlong(val
 
 template <class T> __device__ unsigned __match_any_sync(unsigned mask, T value)
 {
-    return __match_integer_sync(mask, __match_key(value));
+    return __kcc_match_sync(mask, __match_key(value));
 }
 
 template <class T> __device__ unsigned __match_all_sync(unsigned mask, T value, int *agree)
