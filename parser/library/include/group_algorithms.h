@@ -64,11 +64,16 @@ template <class T> __device__ T __reduce(unsigned lanes, T value, greater<T>)
 template <unsigned Size, class Parent, class T, class Operation>
 __device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
-    if constexpr (Size == 32 && __is_native<T, Operation>)
+    if constexpr (__is_native<T, Operation> && Size == 32) {
         value = __reduce(tile.__mask(), value, operation);
-    else
+    } else {
+        /* Narrow tiles are quicker side by side in a butterfly, but that needs them all to be whole. */
+        if constexpr (__is_native<T, Operation>)
+            if (thread_block::size() % Size != 0)
+                return __reduce(tile.__mask(), value, operation);
         for (int distance = Size / 2; distance > 0; distance /= 2)
             value = operation(value, tile.shfl_xor(value, distance));
+    }
     return value;
 }
 
