@@ -1,8 +1,8 @@
 /* Warp masks, for the back ends.
  *
- * CUDA takes them as they are. Elsewhere the lanes of a warp run together, so in a right call the lanes that
- * a mask names are among those present. The operation is then done for all that are present, and the mask
- * picks the caller's own group out of the result.
+ * CUDA takes them, so they stay. Elsewhere the lanes of a warp run together, so in a right call the lanes
+ * that a mask names are among those present. The operation is then done for all that are present, and the
+ * mask picks the caller's own group out of the result.
  *
  * The CPU's vector code knows which lanes are present, from its execution mask. The other back ends need
  * every lane to reach each call, so for them the code is repaired, and the lanes that would have missed a
@@ -107,6 +107,11 @@ static Expression *call_within(Helpers *helpers, const Expression *call, Express
     return ir_call(module, helper, call->span, (Expression *[]){call->operands[0], mask});
 }
 
+static bool needs_helper(Builtin builtin)
+{
+    return builtin == BUILTIN_WARP_MATCH || builtin_is_reduction(builtin);
+}
+
 static void remove_mask(Statement *statement, Block *output, void *data)
 {
     Helpers *helpers = data;
@@ -117,7 +122,7 @@ static void remove_mask(Statement *statement, Block *output, void *data)
                                              call->type->kind != TYPE_VOID);
         Expression *mask = call->operands[--call->operand_count];
         call->lane_rule = LANES_PRESENT;
-        if (needs_mask && (is_match || builtin_is_reduction(call->builtin)))
+        if (needs_mask && needs_helper(call->builtin))
             statement->value = call_within(helpers, call, mask);
         else if (needs_mask && statement->kind != STATEMENT_EVALUATE)
             statement->value = vote_within(helpers->module, output, call, mask);
@@ -127,10 +132,39 @@ static void remove_mask(Statement *statement, Block *output, void *data)
 
 /* ---- With masks ---- */
 
+static bool may_be_for_some_lanes(const Expression *call)
+{
+    return is_for_present_lanes(call) || (warp_has_mask(call) && !warp_mask_is_full(call));
+}
+
+static const Convergence some_in_warp = {.applies = may_be_for_some_lanes, .group = AMONG_ANY_WARP};
+
 static void name_all_lanes(Expression *call, void *data)
 {
     if (expression_has_effect(call, EFFECT_WARP) && is_for_present_lanes(call))
         ir_for_lanes(data, call, LANES_LIVING, NULL);
+}
+
+static void remove_cheap_mask(Statement *statement, Block *output, void *data)
+{
+    const Helpers *helpers = data;
+    const Expression *call = statement->value;
+    if (expression_has_effect(call, EFFECT_WARP) && needs_helper(call->builtin))
+        ir_append(helpers->module, output, statement);
+    else
+        remove_mask(statement, output, data);
+}
+
+/* Where every lane is known to arrive, all are named. A GPU then serves the groups of a warp at once, and it
+ * waits for lanes that it might not have reconverged when asked which are present. */
+static void widen_masks(Module *module)
+{
+    if (analyze_uniformity(module, &some_in_warp)->divergences.count > 0)
+        return;
+    for (size_t index = 0; index < module->functions.count; index++)
+        rewrite_block(module, &module->functions.items[index]->body, remove_cheap_mask,
+                      &(Helpers){.module = module});
+    visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
 }
 
 /* ---- The pass ---- */
@@ -139,10 +173,7 @@ void lower_warp_masks(Module *module)
 {
     const Capabilities *target = module->capabilities;
     if (target && target->has_warp_masks) {
-        /* A GPU need not have reconverged when it is asked which lanes are present, but it waits for those
-         * named. */
-        if (analyze_uniformity(module, &present_in_warp)->divergences.count == 0)
-            visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
+        widen_masks(module);
         return;
     }
     Helpers helpers = {.module = module};

@@ -92,12 +92,16 @@ static Expression *scratch_word(Warps *warps, Variable *first, Expression *lane)
                       ir_binary(module, OPERATION_ADD, value_of(module, first), lane));
 }
 
+static Expression *first_of_warp(Module *module)
+{
+    return ir_binary(module, OPERATION_SUBTRACT, ir_thread_number(module, NULL, NO_SPAN), lane_index(module));
+}
+
 /* Appends a store of the thread's word and a barrier. Returns the index of its warp's first word. */
 static Variable *publish_word(Warps *warps, Block *body, Expression *word)
 {
     Module *module = warps->module;
-    Expression *start =
-        ir_binary(module, OPERATION_SUBTRACT, ir_thread_number(module, NULL, NO_SPAN), lane_index(module));
+    Expression *start = first_of_warp(module);
     Variable *first = add_local(module, body, "first", start->type, start);
     ir_append(module, body, ir_store(module, scratch_word(warps, first, lane_index(module)), word));
     ir_append(module, body, ir_barrier(module, NO_SPAN));
@@ -124,11 +128,10 @@ static Function *word_exchange(Warps *warps)
 }
 
 /* How many threads the block has from `first` on. The scratch past them holds anything. */
-static Variable *add_lane_count(Module *module, Block *body, Variable *first)
+static Variable *add_lane_count(Module *module, Block *body, Expression *first)
 {
     return add_local(module, body, "lanes", first->type,
-                     ir_binary(module, OPERATION_SUBTRACT, ir_thread_total(module, NULL, NO_SPAN),
-                               value_of(module, first)));
+                     ir_binary(module, OPERATION_SUBTRACT, ir_thread_total(module, NULL, NO_SPAN), first));
 }
 
 static Function *ballot(Warps *warps)
@@ -148,7 +151,7 @@ static Function *ballot(Warps *warps)
               ir_assign(module, votes, ir_binary(module, OPERATION_BIT_OR, value_of(module, votes), bit)));
     ir_append(module, &helper->body, ir_barrier(module, NO_SPAN));
     if (warps->has_short_warps) {
-        Variable *lanes = add_lane_count(module, &helper->body, first);
+        Variable *lanes = add_lane_count(module, &helper->body, value_of(module, first));
         Expression *absent =
             ir_binary(module, OPERATION_SHIFT_LEFT, ir_full_mask(module, NO_SPAN), value_of(module, lanes));
         Expression *kept = ir_binary(module, OPERATION_BIT_AND, value_of(module, votes),
@@ -173,31 +176,6 @@ static void fill_vote(Warps *warps, Function *helper, const Expression *call)
     add_return(
         module, &helper->body,
         ir_binary(module, is_all ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, votes, uint_constant(module, 0)));
-}
-
-/* A butterfly would pass through the lanes that a short warp lacks, so here each thread reads all the words.
- */
-static void fill_scratch_reduction(Warps *warps, Function *helper, Builtin reduction)
-{
-    Module *module = warps->module;
-    const Type *type = helper->result;
-    Variable *value = add_parameter(module, helper, "value", type), *lane;
-    Variable *first = publish_word(warps, &helper->body,
-                                   ir_convert(module, value_of(module, value), type_scalar(TYPE_UINT)));
-    Variable *lanes = add_lane_count(module, &helper->body, first);
-    Variable *total = add_local(module, &helper->body, "total", type,
-                                ir_reduction_identity(module, reduction, type, NO_SPAN));
-    Block *body = add_counted_loop(module, &helper->body, "lane", WARP_SIZE, &lane);
-    body = &ir_append(module, body,
-                      ir_if(module, ir_binary(module, OPERATION_LESS, value_of(module, lane),
-                                              value_of(module, lanes))))
-                ->body;
-    Expression *other =
-        ir_convert(module, ir_load(module, scratch_word(warps, first, value_of(module, lane))), type);
-    ir_append(module, body,
-              ir_assign(module, total, reduction_step(module, reduction, value_of(module, total), other)));
-    ir_append(module, &helper->body, ir_barrier(module, NO_SPAN));
-    add_return(module, &helper->body, value_of(module, total));
 }
 
 /* ---- Shuffles ---- */
@@ -297,6 +275,27 @@ static void fill_reduction(Warps *warps, Function *helper, Builtin reduction)
     add_return(module, &helper->body, value_of(module, value));
 }
 
+/* A butterfly would pass through the lanes that a short warp lacks. Here runs of lanes double in length, and
+ * each lane reads the first of the neighbouring run, which exists if any of that run does. The order suits
+ * only integers. */
+static void fill_short_reduction(Warps *warps, Function *helper, Builtin reduction)
+{
+    Module *module = warps->module;
+    Variable *value = add_parameter(module, helper, "value", helper->result), *step;
+    Variable *lanes = add_lane_count(module, &helper->body, first_of_warp(module));
+    Block *body = add_counted_loop(module, &helper->body, "step", __builtin_ctz(WARP_SIZE), &step);
+    Expression *run = ir_binary(module, OPERATION_SHIFT_RIGHT, lane_index(module), value_of(module, step));
+    run = ir_binary(module, OPERATION_BIT_XOR, run, uint_constant(module, 1));
+    Variable *source = add_local(module, body, "source", step->type,
+                                 ir_binary(module, OPERATION_SHIFT_LEFT, run, value_of(module, step)));
+    Variable *other = add_local(module, body, "other", value->type, exchange(warps, body, value, source));
+    Expression *exists = ir_binary(module, OPERATION_LESS, value_of(module, source), value_of(module, lanes));
+    ir_append(module, &ir_append(module, body, ir_if(module, exists))->body,
+              ir_assign(module, value,
+                        reduction_step(module, reduction, value_of(module, value), value_of(module, other))));
+    add_return(module, &helper->body, value_of(module, value));
+}
+
 /* ---- The pass ---- */
 
 static bool can_stay(const Capabilities *target, const Expression *call)
@@ -331,7 +330,7 @@ static Function *helper_for(Warps *warps, const Expression *call)
     else if (builtin_is_shuffle(builtin))
         fill_shuffle(warps, helper, call);
     else if (warps->has_short_warps && type_is_integer(call->type) && call->type->size == sizeof(uint32_t))
-        fill_scratch_reduction(warps, helper, builtin);
+        fill_short_reduction(warps, helper, builtin);
     else
         fill_reduction(warps, helper, builtin);
     helper_finish(&warps->helpers, helper);
