@@ -368,9 +368,9 @@ static Value evaluate_aggregate(Machine *machine, const Expression *expression, 
         memset(value_bytes(result, type->size, thread), 0, 2 * type->size);
     for (size_t index = 0; index < expression->operand_count; index++) {
         const Expression *part = expression->operands[index];
-        uint64_t offset = type->kind == TYPE_ARRAY ? index * part->type->size
-                          : type->is_union         ? 0
-                                                   : type->fields.items[index].offset;
+        uint64_t offset = type->kind != TYPE_STRUCT ? index * part->type->size
+                          : type->is_union          ? 0
+                                                    : type->fields.items[index].offset;
         size_t mark = machine->scratch.used;
         const Mark *outer = unset_take(machine, threads);
         Value value = machine_evaluate_copy(machine, part, threads);
@@ -506,6 +506,10 @@ Value machine_evaluate(Machine *machine, const Expression *expression, Threads t
 
 Value machine_evaluate_copy(Machine *machine, const Expression *expression, Threads threads)
 {
+    /* Packed, a vector has a mark for each lane. */
+    if (machine->marks && expression->kind == EXPRESSION_COMPOSE)
+        return evaluate_aggregate(machine, expression,
+                                  scratch_take_value(&machine->scratch, expression->type), threads);
     if (expression->kind != EXPRESSION_LOAD || expression->type->kind != TYPE_VECTOR)
         return machine_evaluate(machine, expression, threads);
     return load_place(machine, expression, true, scratch_take_value(&machine->scratch, expression->type),

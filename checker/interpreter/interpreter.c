@@ -5,6 +5,7 @@
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/races.h"
 #include "checker/interpreter/shadow.h"
+#include "checker/interpreter/unset.h"
 #include "ir/fold.h"
 #include "ir/query.h"
 
@@ -232,6 +233,7 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
     };
     memory_start(machine);
     number_threads(machine);
+    unset_start(machine);
     ordering_start(machine);
     PointerUses uses = {.machine = machine};
     visit_module(module, &(Visitor){.expression = note_pointer_use, .data = &uses});

@@ -106,8 +106,7 @@ typedef struct {
     bool follows_origins, has_stopped;
     Mark *marks; /* by thread; NULL until some value is unset */
     LIST_OF(Site *) unset_origins;
-    Map shuffling_functions;
-    bool is_offering;
+    bool has_shuffles, is_offering;
 
     /* The block that is running. */
     uint64_t block_number;

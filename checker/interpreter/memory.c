@@ -235,6 +235,11 @@ static void check_scalars_written(Machine *machine, Batch batch, Threads threads
         const Word flags = word_read(unwritten + batch_position(&batch, stride, thread), size);
         if (!flags)
             continue;
+        /* A word of a struct that is shuffled word by word may hold padding. */
+        if (machine->is_offering && batch.object->space == SPACE_PRIVATE &&
+            type_is_aggregate(batch.object->type) &&
+            memchr(unwritten + batch_position(&batch, stride, thread), WRITTEN, size))
+            continue;
         const Mark first = (Mark)(flags >> (__builtin_ctzll(flags) & ~7));
         if (batch.object->space != SPACE_PRIVATE ||
             !unset_read(machine, batch.access->expression, first, thread))
@@ -255,10 +260,24 @@ static void load_scalars(Machine *machine, Batch batch, Value result, Threads th
         check_scalars_written(machine, batch, threads);
 }
 
-static void gather_marks(Machine *machine, const Mark *flags, uint64_t size, uint32_t thread)
+static bool is_padding(const Type *type, uint64_t offset)
 {
-    for (uint64_t byte = 0; machine->marks && byte < size; byte++)
-        if (flags[byte] >= FIRST_MARK)
+    if (type->kind == TYPE_ARRAY)
+        return type->element->size && is_padding(type->element, offset % type->element->size);
+    if (type->kind == TYPE_VECTOR)
+        return offset >= type->count * type->element->size;
+    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
+        const Field *field = &type->fields.items[index];
+        if (offset - field->offset < field->type->size && !is_padding(field->type, offset - field->offset))
+            return false;
+    }
+    return type->kind == TYPE_STRUCT;
+}
+
+static void gather_marks(Machine *machine, const Mark *flags, const Type *type, uint32_t thread)
+{
+    for (uint64_t byte = 0; machine->marks && byte < type->size; byte++)
+        if (flags[byte] >= FIRST_MARK && !is_padding(type, byte))
             machine->marks[thread] = flags[byte];
 }
 
@@ -279,13 +298,13 @@ static void load_packed(Machine *machine, const Batch *batch, bool is_copy, Valu
         }
         memcpy(flags, object->unwritten + position, size);
         if (!is_copy)
-            gather_marks(machine, flags, used, thread);
+            gather_marks(machine, flags, type, thread);
         const unsigned char *first = memchr(flags, UNWRITTEN, used);
         if (!first || !may_report)
             continue;
         if (machine->is_offering && object->space == SPACE_PRIVATE && !memchr(flags, WRITTEN, used)) {
             memset(flags, unset_mark(machine, batch->access->expression), size);
-            gather_marks(machine, flags, used, thread);
+            gather_marks(machine, flags, type, thread);
             continue;
         }
         bool is_whole = !memchr(flags, false, used);
@@ -363,7 +382,7 @@ static void store_marks(Machine *machine, const Batch *batch, Value value)
     const bool is_private = object->space == SPACE_PRIVATE;
     FOR_THREADS (thread, batch->threads) {
         if (value.is_packed && !is_private)
-            gather_marks(machine, value_bytes(value, size, thread) + size, size, thread);
+            gather_marks(machine, value_bytes(value, size, thread) + size, batch->access->type, thread);
         if (machine->marks[thread] && object->unwritten)
             memset(object->unwritten + batch_position(batch, object->stride, thread),
                    is_private ? machine->marks[thread] : WRITTEN, size);
@@ -416,20 +435,6 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
 }
 
 /* ---- Copies ---- */
-
-static bool is_padding(const Type *type, uint64_t offset)
-{
-    if (type->kind == TYPE_ARRAY)
-        return type->element->size && is_padding(type->element, offset % type->element->size);
-    if (type->kind == TYPE_VECTOR)
-        return offset >= type->count * type->element->size;
-    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
-        const Field *field = &type->fields.items[index];
-        if (offset - field->offset < field->type->size && !is_padding(field->type, offset - field->offset))
-            return false;
-    }
-    return type->kind == TYPE_STRUCT;
-}
 
 void memory_copy(Machine *machine, const Access *from, const Access *to, Threads threads)
 {

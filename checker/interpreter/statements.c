@@ -186,10 +186,7 @@ static Value call_helper(Machine *machine, const Expression *call, Threads threa
         value_clear(type, result, threads);
     for (size_t index = 0; index < call->operand_count; index++) {
         size_t mark = machine->scratch.used;
-        const Expression *operand = call->operands[index];
-        Value argument = unset_may_be_offered(machine, operand, call->callee)
-                             ? unset_evaluate_offer(machine, operand, threads)
-                             : machine_evaluate_copy(machine, operand, threads);
+        Value argument = unset_evaluate_copy(machine, call->operands[index], threads);
         machine_declare(machine, call->callee->parameters.items[index], &argument, threads);
         machine->scratch.used = mark;
     }
@@ -208,12 +205,12 @@ static Value call_helper(Machine *machine, const Expression *call, Threads threa
 }
 
 /* The whole value of a statement, which may be an action. */
-static Value perform(Machine *machine, const Expression *value, Threads threads)
+static Value perform(Machine *machine, const Expression *value, bool stays_private, Threads threads)
 {
     if (value->kind == EXPRESSION_CALL)
         return call_helper(machine, value, threads);
     if (!expression_is_action(value))
-        return machine_evaluate_copy(machine, value, threads);
+        return (stays_private ? unset_evaluate_copy : machine_evaluate_copy)(machine, value, threads);
     const Value result = machine_act(machine, value, threads);
     if (!expression_has_effect(value, EFFECT_WARP))
         unset_forbid(machine, value, "in this call", threads);
@@ -255,7 +252,7 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
     Binding *binding =
         target->kind == EXPRESSION_VARIABLE ? &machine->bindings[target->variable->serial] : NULL;
     if (binding && !binding->object) {
-        const Value value = perform(machine, statement->value, threads);
+        const Value value = perform(machine, statement->value, true, threads);
         origins_assign(machine, target->variable, statement->value, threads);
         set_column(machine, binding, value, threads);
         return;
@@ -272,7 +269,7 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
     }
     machine->known_place = repeated_target(statement);
     machine->known_addresses = access.addresses;
-    Value value = perform(machine, statement->value, threads);
+    Value value = perform(machine, statement->value, place_space(target) == SPACE_PRIVATE, threads);
     machine->known_place = NULL;
     memory_store(machine, &access, value, threads);
 }
@@ -280,11 +277,7 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
 static void declare(Machine *machine, const Statement *statement, Threads threads)
 {
     binding_of(machine, statement->variable); /* its own initialiser may take its address */
-    Value value = {0};
-    if (statement->value)
-        value = statement->variable->is_temporary && unset_may_be_offered(machine, statement->value, NULL)
-                    ? unset_evaluate_offer(machine, statement->value, threads)
-                    : perform(machine, statement->value, threads);
+    Value value = statement->value ? perform(machine, statement->value, true, threads) : (Value){0};
     machine_declare(machine, statement->variable, statement->value ? &value : NULL, threads);
     origins_assign(machine, statement->variable, statement->value, threads);
 }
@@ -396,7 +389,7 @@ static bool run_statement(Machine *machine, const Statement *statement, Threads 
         store(machine, statement, threads);
         return false;
     case STATEMENT_EVALUATE:
-        perform(machine, statement->value, threads);
+        perform(machine, statement->value, false, threads);
         unset_take(machine, threads);
         return false;
     case STATEMENT_BLOCK:

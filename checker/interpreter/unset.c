@@ -38,20 +38,24 @@ static bool is_shuffle(const Expression *call)
     return builtin_is_shuffle(call->builtin);
 }
 
-bool unset_may_be_offered(Machine *machine, const Expression *value, const Function *callee)
+void unset_start(Machine *machine)
 {
-    while (value->kind == EXPRESSION_CONVERT || value->kind == EXPRESSION_BITCAST)
-        value = value->operands[0];
-    if (value->kind != EXPRESSION_LOAD || !machine->options->sanitize)
-        return false;
-    const Function *function = callee ? callee : machine->launch->kernel;
-    bool *shuffles = map_get(&machine->shuffling_functions, function);
-    if (!shuffles) {
-        shuffles = NEW(machine->context, bool);
-        *shuffles = reachable_builtin(machine->context, function, is_shuffle) != NULL;
-        map_put(machine->context, &machine->shuffling_functions, function, shuffles);
-    }
-    return *shuffles;
+    machine->has_shuffles = machine->options->sanitize &&
+                            reachable_builtin(machine->context, machine->launch->kernel, is_shuffle);
+}
+
+static bool only_copies(const Expression *value)
+{
+    if (value->kind != EXPRESSION_CONVERT && value->kind != EXPRESSION_BITCAST &&
+        value->kind != EXPRESSION_COMPOSE)
+        return value->kind == EXPRESSION_LOAD;
+    return value->operand_count == 1 && only_copies(value->operands[0]);
+}
+
+Value unset_evaluate_copy(Machine *machine, const Expression *value, Threads threads)
+{
+    return machine->has_shuffles && only_copies(value) ? unset_evaluate_offer(machine, value, threads)
+                                                       : machine_evaluate_copy(machine, value, threads);
 }
 
 Mark *unset_take(Machine *machine, Threads threads)

@@ -17,6 +17,7 @@
 /* A flag for a byte or a variable is WRITTEN, UNWRITTEN or a mark. */
 enum { WRITTEN, UNWRITTEN, FIRST_MARK };
 
+void unset_start(Machine *machine);
 /* The mark for the values that this shuffle or load gives. */
 Mark unset_mark(Machine *machine, const Expression *origin);
 /* Takes in a flag that a thread has found on a private value. Returns false if reading it is a fault at once.
@@ -24,9 +25,9 @@ Mark unset_mark(Machine *machine, const Expression *origin);
 bool unset_read(Machine *machine, const Expression *load, Mark flag, uint32_t thread);
 /* Evaluates a value that is on its way to a shuffle, where other lanes may never look at it. */
 Value unset_evaluate_offer(Machine *machine, const Expression *value, Threads threads);
-/* Whether a value may be on its way to a shuffle, as it goes into this temporary or this callee's parameter.
- */
-bool unset_may_be_offered(Machine *machine, const Expression *value, const Function *callee);
+/* Evaluates a value for a private variable or a parameter. If the kernel has shuffles, a plain copy may be on
+ * its way to one. */
+Value unset_evaluate_copy(Machine *machine, const Expression *value, Threads threads);
 
 /* Moves the threads' gathered marks into a column in scratch. Gives NULL if no value has been unset yet. */
 Mark *unset_take(Machine *machine, Threads threads);

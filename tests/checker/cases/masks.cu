@@ -1,4 +1,5 @@
 // Warp masks, and the unset values that absent lanes give.
+#include <cooperative_groups.h>
 #define FULL 0xffffffffu
 
 // run: --grid=1 --block=32 out=zeros:32 mask=65535
@@ -110,4 +111,41 @@ __global__ void unwritten_variable_is_offered(int *out)
         seed = 7;
     out[threadIdx.x] = from_lane(seed, 3);
     out[32 + threadIdx.x] = from_lane(seed, 4); // error: uses an unset value in a store
+}
+
+// run: --grid=1 --block=32 out=zeros:33
+__global__ void leader_alone_sets_the_value(int *out)
+{
+    if (threadIdx.x % 3 == 0)
+        return;
+    auto group = cooperative_groups::coalesced_threads();
+    int first;
+    if (group.thread_rank() == 0)
+        first = atomicAdd(&out[32], group.size());
+    out[group.shfl(first, 0) + group.thread_rank()] = 1;
+}
+
+struct Padded {
+    char tag;
+    double weight;
+};
+
+// run: --grid=1 --block=32 out=zeros:64
+__global__ void padding_is_shuffled_too(double *out)
+{
+    Padded own;
+    own.tag = 1;
+    own.weight = threadIdx.x;
+    auto warp = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+    Padded other = warp.shfl_xor(own, 1);
+    ((Padded *)out)[threadIdx.x] = other;
+    out[2 * threadIdx.x] = other.tag;
+}
+
+// run: --grid=1 --block=20 out=zeros:64
+__global__ void one_lane_of_a_vector_is_unset(float *out)
+{
+    float2 pair = make_float2(1, __shfl_down_sync(FULL, 2.0f, 1));
+    out[threadIdx.x] = pair.x;
+    out[32 + threadIdx.x] = pair.y; // error: thread 19 of block 0 uses an unset value in a store
 }
