@@ -102,7 +102,8 @@ static void print_verdict(const KernelVerification *verification, Text *output)
     text_format(context, output, "%s: %s: %s: ", verification->replayer.module->path, kernel->name,
                 outcome_names[verdict_outcome(verdict)]);
     const bool has_masks = reachable_builtin(context, kernel, warp_has_mask);
-    if (!kernel->footprint.slots.count && !has_masks) {
+    if (!kernel->footprint.slots.count && !has_masks && !verdict->assumptions.count &&
+        verdict_outcome(verdict) == OUTCOME_PROVED) {
         text_append(context, output, "it uses no shared memory\n");
         return;
     }

@@ -26,17 +26,12 @@ bool attempt_allows(Attempt *attempt, Term *formula)
            map_add(attempt->context, &attempt->possible, formula);
 }
 
-static Term *is_same_in_both(TermTable *terms, Term *term)
-{
-    return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
-}
-
 Term *second_is_named(const Executor *executor, const Collective *operation)
 {
     TermTable *terms = executor->terms;
     if (operation->operand)
         return terms->yes;
-    return term_and(terms, is_same_in_both(terms, executor->warp),
+    return term_and(terms, term_equals_mirror(terms, executor->warp),
                     mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));
 }
 
@@ -44,7 +39,7 @@ Term *in_same_iteration(TermTable *terms, const LoopRun *loop)
 {
     Term *conjunction = terms->yes;
     for (; loop; loop = loop->outer)
-        conjunction = term_and(terms, conjunction, is_same_in_both(terms, loop->number));
+        conjunction = term_and(terms, conjunction, term_equals_mirror(terms, loop->number));
     return conjunction;
 }
 
@@ -116,8 +111,8 @@ static void consider_loop(AbsenceSearch *search, const LoopRun *loop)
     /* The second thread can leave first only if there is an iteration after which just the first goes on. */
     Term *is_named_then = search->operation->mask->newest < loop->first_serial
                               ? search->is_named
-                              : is_same_in_both(terms, executor->warp);
-    Term *parts = term_and(terms, term_and(terms, leaves, is_same_in_both(terms, loop->number)),
+                              : term_equals_mirror(terms, executor->warp);
+    Term *parts = term_and(terms, term_and(terms, leaves, term_equals_mirror(terms, loop->number)),
                            term_and(terms, is_named_then, path_condition(executor, loop->back_edge)));
     if (!attempt_allows(search->attempt, parts))
         return;
@@ -172,8 +167,10 @@ EarlyExits find_early_exits(Attempt *attempt)
     return exits;
 }
 
-/* Whether a thread that is at `moment` may not go on to pass the barrier with its partner. What it computes
- * in a loop that ends between the two is not known, since it may run more iterations. */
+/* The condition that a thread which is at `moment` does not go on to pass this later barrier with its
+ * partner. For the store in `s[t] = 1; if (t < n) __syncwarp();` it is `t >= n`. If the barrier's guard uses
+ * a value from a loop around the store, the condition is true, because more iterations may change that value.
+ */
 static Term *may_skip(Executor *executor, const Moment *moment, const Collective *barrier)
 {
     TermTable *terms = executor->terms;

@@ -2,6 +2,57 @@
  * the kernel gives occasion for. */
 #include "checker/prover/attempt.h"
 #include "ir/query.h"
+#include "passes/uniformity/uniformity.h"
+
+/* ---- What the compiler's divergence check has assumed ---- */
+
+typedef struct {
+    Context *context;
+    Map shuffles, global_loads;
+    bool writes_global_memory;
+} Suspects;
+
+static void note_global_store(Statement *statement, void *data)
+{
+    Suspects *suspects = data;
+    suspects->writes_global_memory |=
+        statement->kind == STATEMENT_STORE && place_space(statement->target) == SPACE_GLOBAL;
+}
+
+static void note_suspect(Expression *expression, void *data)
+{
+    Suspects *suspects = data;
+    if (expression->kind == EXPRESSION_LOAD && place_space(expression->operands[0]) == SPACE_GLOBAL)
+        map_add(suspects->context, &suspects->global_loads, expression);
+    else if (expression_has_effect(expression, EFFECT_WARP) && builtin_is_shuffle(expression->builtin) &&
+             expression->lane_rule != LANES_WHOLE_WARP)
+        map_add(suspects->context, &suspects->shuffles, expression);
+    else if (expression_has_effect(expression, EFFECT_ATOMIC) && expression->builtin != BUILTIN_ATOMIC_LOAD)
+        suspects->writes_global_memory |= expression->operands[0]->type->space == SPACE_GLOBAL;
+}
+
+static Suspects find_suspects(Context *context, const Function *kernel)
+{
+    Suspects suspects = {.context = context};
+    const FunctionList functions = reachable_functions(context, kernel);
+    for (size_t i = 0; i < functions.count; i++)
+        visit_block(&functions.items[i]->body, &(Visitor){note_global_store, note_suspect, &suspects});
+    return suspects;
+}
+
+bool check_relies_on_shuffles(Context *context, const Function *kernel)
+{
+    const Suspects suspects = find_suspects(context, kernel);
+    return find_dependent_call(context, kernel, &suspects.shuffles) != NULL;
+}
+
+bool check_relies_on_global_values(Context *context, const Function *kernel)
+{
+    const Suspects suspects = find_suspects(context, kernel);
+    return suspects.writes_global_memory && find_dependent_call(context, kernel, &suspects.global_loads);
+}
+
+/* ---- What the execution has assumed ---- */
 
 typedef struct {
     Executor *executor;
@@ -33,6 +84,8 @@ void note_assumptions(Executor *executor)
     AssumptionSearch search = {.executor = executor};
     executor->assumes[ASSUMED_STRONGEST_ORDER] =
         reachable_builtin(executor->context, executor->kernel, has_assumed_order);
+    executor->assumes[ASSUMED_NO_GLOBAL_RACE] =
+        check_relies_on_global_values(executor->context, executor->kernel);
     for (size_t i = 0; i < trace->accesses.count; i++)
         if (trace->accesses.items[i].increment)
             map_add(executor->context, &search.tickets, trace->accesses.items[i].ticket);
@@ -43,6 +96,8 @@ void note_assumptions(Executor *executor)
     }
     for (size_t i = 0; i < trace->operations.count; i++) {
         search_term(&search, trace->operations.items[i]->mask);
+        if (trace->operations.items[i]->operand)
+            search_term(&search, trace->operations.items[i]->operand);
         search_term(&search, path_condition(executor, trace->operations.items[i]->at.path));
     }
 }

@@ -86,7 +86,12 @@ typedef struct {
 } EarlyExits;
 
 EarlyExits find_early_exits(Attempt *attempt);
-/* The condition that a thread at `moment` may exit before its next warp barrier with its partner. */
+/* The condition that a thread at `moment` may exit before its next warp barrier with its partner. In
+ *
+ *     s[t] = 1; if (t == 9) return; __syncwarp(); out[t] = s[t ^ 1];
+ *
+ * it is `t == 9` at the store. The barrier does not order that lane's store, which races with lane 8's load.
+ */
 Term *exits_early(Attempt *attempt, const EarlyExits *exits, const Moment *moment);
 
 /* ---- masks.c ---- */
@@ -108,6 +113,10 @@ void check_copies(Attempt *attempt, const AccessList *lingering);
 
 /* ---- assumptions.c ---- */
 
+/* The compiler's divergence check takes a shuffle's source to be present, and global memory to have no race.
+ * These tell whether it accepted a barrier or a warp operation of the kernel only on that ground. */
+bool check_relies_on_shuffles(Context *context, const Function *kernel);
+bool check_relies_on_global_values(Context *context, const Function *kernel);
 /* Notes the assumptions that follow from what the kernel does, whatever the checks will need. */
 void note_assumptions(Executor *executor);
 void describe_assumptions(Context *context, const bool assumes[ASSUMPTION_COUNT], StringList *sentences);

@@ -5,6 +5,7 @@
  * batch too.
  */
 #include "checker/prover/executor.h"
+#include "ir/query.h"
 
 enum { OLDEST_AGE = 30 };
 
@@ -136,6 +137,44 @@ static void require_whole_block(Executor *executor, const Expression *call, Term
         (Collective){.call = call, .mask = term_constant(executor->terms, WARP_SIZE, -1), .operand = operand};
     if (symbolic_listed_now(executor, &mark->at))
         LIST_PUSH(executor->context, &executor->trace.operations, mark);
+}
+
+/* A group copy's arguments are what its statements read of the variables that were declared before it. */
+typedef struct {
+    Executor *executor;
+    const Expression *start;
+    Map own_variables;
+    bool has_ended;
+} ArgumentSearch;
+
+static void note_own_variable(Statement *statement, void *data)
+{
+    ArgumentSearch *search = data;
+    if (statement->kind == STATEMENT_DECLARE)
+        map_add(search->executor->context, &search->own_variables, statement->variable);
+}
+
+static void require_equal_argument(Expression *expression, void *data)
+{
+    ArgumentSearch *search = data;
+    search->has_ended |= expression_is_builtin(expression, BUILTIN_COPY_END);
+    const Variable *variable =
+        expression->kind == EXPRESSION_LOAD ? place_variable(expression->operands[0]) : NULL;
+    if (!variable || !variable_is_private(variable) || map_get(&search->own_variables, variable))
+        return;
+    const SymbolicValue value = evaluate_value(search->executor, expression);
+    for (size_t i = 0; i < value.count; i++)
+        if (value.parts[i]->is_varying)
+            require_whole_block(search->executor, search->start, value.parts[i]);
+}
+
+void require_equal_copy_arguments(Executor *executor, const Block *block, size_t index)
+{
+    ArgumentSearch search = {.executor = executor, .start = block->items[index]->value};
+    if (!search.start || !expression_is_builtin(search.start, BUILTIN_GROUP_COPY_START))
+        return;
+    while (!search.has_ended && ++index < block->count)
+        visit_statement(block->items[index], &(Visitor){note_own_variable, require_equal_argument, &search});
 }
 
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments)

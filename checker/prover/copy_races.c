@@ -155,9 +155,7 @@ static Term *collides_in_flight(CopyChecker *checker, const SharedAccess *access
             continue;
         if (start->copy->is_by_group) {
             Term *ordinal = renamed(checker, carried, start->copy->end.cells[CELL_GROUP_COPIES]);
-            carried.is_in_flight =
-                term_and(terms, carried.is_in_flight,
-                         term_binary(terms, TERM_EQUAL, ordinal, term_mirror(terms, ordinal)));
+            carried.is_in_flight = term_and(terms, carried.is_in_flight, term_equals_mirror(terms, ordinal));
         }
         any = term_or(terms, any,
                       term_and(terms, carried.is_in_flight, collides(checker, access, start, carried)));

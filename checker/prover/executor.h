@@ -177,7 +177,7 @@ typedef struct {
     Term *mask;    /* It is full if the call has none. */
     Term *operand; /* For the mark of a copy, the value that the threads must agree on; else NULL. */
     Term *ballot;  /* The result of a ballot, or NULL. */
-    Term *source; /* The lane that a shuffle reads, if the executor has relied on its being there; or NULL. */
+    Term *source;  /* The lane that a shuffle reads, if a proof relies on its being there; or NULL. */
 } Collective;
 
 /* A statement, or a masked call, that a lane which missed an earlier call may go on to. */
@@ -239,6 +239,8 @@ typedef struct {
     /* The kernel orders accesses by more than barriers, and warp barriers of every lane, that fence shared
      * memory. */
     bool has_partial_order;
+    /* The compiler's check has relied on the sources of shuffles, even where the executor has no need to. */
+    bool lists_every_source;
     const Map *unreliable_shuffles; /* The calls that may read from a lane that takes no part. */
     TermList facts;                 /* Conditions that hold in every thread. */
 
@@ -249,6 +251,9 @@ typedef struct {
     /* The same symbols as sets, split by whether the iteration passes a barrier. */
     Map barrier_iterations, barrier_free_iterations;
     bool has_summaries; /* A loop was summarised, so another strategy might do better. */
+    /* The bytes of an address in shared memory may have been read, and those of a global pointer written, as
+     * another type. After both, a global pointer of unknown origin may really be a shared one. */
+    bool has_exposed_address, has_overwritten_pointer;
     bool has_promises, has_varying_promises;
     bool assumes[ASSUMPTION_COUNT];
     Map global_contents; /* a function that stands for a buffer's contents -> its SymbolicObject */
@@ -362,6 +367,8 @@ Term *mask_names(TermTable *terms, Term *mask, Term *lane);
 /* Lists the current point as a Sequel. */
 void note_sequel(Executor *executor, const Collective *operation);
 bool starts_group_copy(const Expression *call);
+/* If the statement at `index` starts a group's copy, requires that all threads give it the same arguments. */
+void require_equal_copy_arguments(Executor *executor, const Block *block, size_t index);
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments);
 /* Lists the current point as a crossing, if a copy may be in flight. */
 void note_crossing(Executor *executor);

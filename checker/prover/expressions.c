@@ -350,6 +350,8 @@ static SymbolicValue convert_pointer(Executor *executor, const Expression *conve
 {
     SymbolicValue value = evaluate_value(executor, conversion->operands[0]);
     const Type *from = conversion->operands[0]->type;
+    executor->has_exposed_address |=
+        from->kind == TYPE_POINTER && from->space == SPACE_SHARED && type_is_integer(conversion->type);
     if (from->kind == conversion->type->kind)
         return value;
     if (conversion->type->kind == TYPE_BOOL && is_made_by_kernel(from->space))

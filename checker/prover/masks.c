@@ -8,6 +8,7 @@
  */
 #include "checker/prover/attempt.h"
 #include "ir/query.h"
+#include "passes/uniformity/uniformity.h"
 
 enum { MOST_SEQUELS = 32 };
 
@@ -81,6 +82,22 @@ bool find_unreliable_shuffles(Attempt *attempt)
     return attempt->unreliable_shuffles.count > known;
 }
 
+/* The compiler's check takes a shuffle of a uniform value to be uniform, which is true only if every lane's
+ * source takes part. */
+static void check_uses_of_shuffles(Attempt *attempt)
+{
+    if (!attempt->executor.lists_every_source || !attempt_is_open(attempt, PROPERTY_DIVERGENCE))
+        return;
+    const Expression *call =
+        find_dependent_call(attempt->context, attempt->executor.kernel, &attempt->unreliable_shuffles);
+    if (call)
+        add_doubt(attempt,
+                  (Doubt){PROPERTY_DIVERGENCE, call->span, NO_SPAN,
+                          "cannot tell whether the threads make this call together: that depends on a "
+                          "shuffle which may read from a lane that takes no part",
+                          "branch on the value itself, or shuffle only from lanes that make the call"});
+}
+
 /* ---- Faults ---- */
 
 /* Whether the second thread runs the sequel together with the first or, if it is a call, names the first in
@@ -97,8 +114,12 @@ static Term *meets_at(Executor *executor, const Collective *missed, const Sequel
     return missed->at.loop ? meets : term_and(terms, meets, arrives);
 }
 
-/* Whether the absent thread is not leaving. With `only_unchecked`, the compiler's check has seen to all but
- * the calls that it could not judge. */
+/* The condition that a thread which misses the call is not leaving, so that its absence is a fault. In
+ *
+ *     if (lane < 16) v = __shfl_sync(mask, v, 0); out[t] = v;
+ *
+ * lane 16 stays, because it makes the store together with the callers. Without the store it would be leaving.
+ * With `only_unchecked`, the compiler's check has seen to all but the calls that it could not judge. */
 static Term *stays(Executor *executor, const Collective *missed, Absence absence, bool only_unchecked)
 {
     TermTable *terms = executor->terms;
@@ -125,7 +146,7 @@ static Term *mask_is_wrong(Attempt *attempt, const Collective *operation, bool o
     Term *arrives = path_condition(executor, operation->at.path);
     Term *both_arrive =
         term_and(terms, term_mirror(terms, arrives), in_same_iteration(terms, operation->at.loop));
-    Term *differs = term_not(terms, term_binary(terms, TERM_EQUAL, agreed, term_mirror(terms, agreed)));
+    Term *differs = term_not(terms, term_equals_mirror(terms, agreed));
     Term *fault = term_and(terms, arrives,
                            term_or(terms, term_not(terms, mask_names(terms, mask, executor->lane)),
                                    term_and(terms, term_and(terms, is_named, differs), both_arrive)));
@@ -176,4 +197,5 @@ void check_masks(Attempt *attempt)
             (operation->operand || warp_has_mask(operation->call)) && (has_unchecked || !is_vouched))
             judge(attempt, operation, mask_is_wrong(attempt, operation, is_vouched));
     }
+    check_uses_of_shuffles(attempt);
 }

@@ -78,6 +78,7 @@ static void execute_kernel(Attempt *attempt)
                            .finder = &attempt->finder,
                            .kernel = attempt->question->launch.kernel,
                            .strategy = executor->strategy,
+                           .lists_every_source = executor->lists_every_source,
                            .unreliable_shuffles = &attempt->unreliable_shuffles};
     terms_open(&attempt->terms, attempt->context);
     executor->solver = solver_open(&attempt->terms, &executor->facts, attempt->deadline);
@@ -89,6 +90,8 @@ static void check_kernel(void *data)
 {
     Attempt *attempt = data;
     Executor *executor = &attempt->executor;
+    executor->lists_every_source =
+        check_relies_on_shuffles(attempt->context, attempt->question->launch.kernel);
     do
         execute_kernel(attempt);
     while (find_unreliable_shuffles(attempt));
@@ -185,7 +188,8 @@ static Verdict open_verdict(Context *context, const Function *kernel)
 {
     const bool has_memory = kernel->footprint.slots.count > 0;
     const bool may_diverge = reachable_builtin(context, kernel, is_left_unchecked) ||
-                             (has_memory && reachable_builtin(context, kernel, warp_has_mask));
+                             (has_memory && reachable_builtin(context, kernel, warp_has_mask)) ||
+                             check_relies_on_shuffles(context, kernel);
     return (Verdict){.outcomes = {[PROPERTY_RACES] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
                                   [PROPERTY_BOUNDS] = has_memory ? OUTCOME_UNDECIDED : OUTCOME_PROVED,
                                   [PROPERTY_DIVERGENCE] = may_diverge ? OUTCOME_UNDECIDED : OUTCOME_PROVED}};
@@ -272,7 +276,8 @@ bool prove(Context *context, const Question *question, Verdict *verdict)
     *verdict = open_verdict(context, kernel);
     if (verdict_outcome(verdict) == OUTCOME_PROVED) {
         const bool assumes[ASSUMPTION_COUNT] = {
-            [ASSUMED_WHOLE_ROWS] = is_open && reachable_builtin(context, kernel, warp_has_mask)};
+            [ASSUMED_WHOLE_ROWS] = is_open && reachable_builtin(context, kernel, warp_has_mask),
+            [ASSUMED_NO_GLOBAL_RACE] = check_relies_on_global_values(context, kernel)};
         describe_assumptions(context, assumes, &verdict->assumptions);
         return true;
     }

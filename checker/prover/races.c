@@ -116,11 +116,6 @@ Term *accesses_overlap(TermTable *terms, const SharedAccess *first, Term *left, 
                          (Range){1 - (int64_t)first->size, (int64_t)second->size - 1});
 }
 
-static Term *agrees_with_mirror(TermTable *terms, Term *term)
-{
-    return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
-}
-
 /* Two lanes pass the warp barriers that name both together, and each counts them. So if their counts differ
  * at two accesses, such a barrier lies between them, unless the lane with the lower count has exited instead.
  */
@@ -137,7 +132,7 @@ static Term *is_ordered(const RaceChecker *checker, const SharedAccess *first, c
                                       term_binary(terms, TERM_LESS, theirs, mine));
         is_unordered = term_or(terms, is_unordered, term_or(terms, first_exits, second_exits));
     }
-    return term_and(terms, term_not(terms, is_unordered), agrees_with_mirror(terms, checker->executor->warp));
+    return term_and(terms, term_not(terms, is_unordered), term_equals_mirror(terms, checker->executor->warp));
 }
 
 static Term *are_partners(const RaceChecker *checker)
@@ -156,7 +151,7 @@ static Term *threads_differ(const RaceChecker *checker)
     TermTable *terms = checker->terms;
     Term *same = terms->yes;
     for (unsigned axis = 0; axis < 3; axis++)
-        same = term_and(terms, same, agrees_with_mirror(terms, checker->executor->thread[axis]));
+        same = term_and(terms, same, term_equals_mirror(terms, checker->executor->thread[axis]));
     return term_not(terms, same);
 }
 

@@ -164,6 +164,13 @@ static PointeeList find_targets(Executor *executor, SymbolicAddress address)
     return targets;
 }
 
+static void check_origin(Executor *executor, SymbolicAddress address, Span span)
+{
+    if (address.space == SPACE_GLOBAL && executor->has_exposed_address && executor->has_overwritten_pointer &&
+        !is_traced(executor, address))
+        symbolic_fail(executor, span, "this pointer may have been made from an address in shared memory");
+}
+
 static Term *fits_view(TermTable *terms, const SymbolicObject *view, Term *offset, uint64_t size)
 {
     if (!view)
@@ -295,6 +302,9 @@ static Term *load_cell(Executor *executor, const SymbolicObject *object, Term *o
         offset->zeros >= __builtin_ctzll(leaf->type->size);
     for (size_t i = 0; i < object->layout->count; i++) {
         const LayoutPart *cell = &object->layout->items[i];
+        executor->has_exposed_address |= cell->is_object && cell->type->space == SPACE_SHARED &&
+                                         leaf->type->kind != TYPE_POINTER &&
+                                         may_overlap(cell, leaf->type->size, offset);
         if (cell->is_object != leaf->is_object || !may_overlap(cell, leaf->type->size, offset) ||
             !leaves_match(cell, leaf, offset))
             continue;
@@ -417,6 +427,7 @@ static SymbolicValue load_object(Executor *executor, SymbolicObject *object, Ter
 SymbolicValue load_value(Executor *executor, SymbolicAddress address, const Type *type, bool is_volatile,
                          Span span)
 {
+    check_origin(executor, address, span);
     PointeeList targets = find_targets(executor, address);
     if (address.space == SPACE_SHARED)
         access_shared(executor, address, &targets,
@@ -469,6 +480,7 @@ static void store_cells(Executor *executor, Pointee target, Term *offset, const 
     for (size_t i = 0; i < layout->count; i++) {
         if (!may_overlap(&layout->items[i], type->size, offset))
             continue;
+        executor->has_overwritten_pointer |= layout->items[i].is_object && !type_contains(type, TYPE_POINTER);
         Term *content = overwrite_cell(executor, &layout->items[i], cells[i], offset, type, value);
         cells[i] = term_select(executor->terms, target.condition, content, cells[i]);
     }
@@ -492,6 +504,7 @@ static void forget_buffers(Executor *executor, SymbolicAddress address)
 static void store(Executor *executor, SymbolicAddress address, const Type *type, SymbolicValue value,
                   SharedAccess access)
 {
+    check_origin(executor, address, access.span);
     if (address.space == SPACE_GLOBAL) {
         forget_buffers(executor, address);
         return;

@@ -120,6 +120,11 @@ Term *term_negated(const Term *term);
 
 /* The same value in a second thread, which has its own varying symbols. */
 Term *term_mirror(TermTable *terms, Term *term);
+/* The condition that both threads have the same value. */
+static inline Term *term_equals_mirror(TermTable *terms, Term *term)
+{
+    return term_binary(terms, TERM_EQUAL, term, term_mirror(terms, term));
+}
 
 /* Gives each symbol and function from `first_serial` on a fresh twin. */
 typedef struct {

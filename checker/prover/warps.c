@@ -81,6 +81,8 @@ static Term *compute_result(Executor *executor, Collective *operation, const Sym
 {
     const Builtin builtin = operation->call->builtin;
     const Type *type = operation->call->type;
+    if (builtin_is_shuffle(builtin) && executor->lists_every_source)
+        operation->source = source_lane(executor, builtin, arguments[1].parts[0]);
     if ((!type_is_integer(type) && type->kind != TYPE_BOOL) || builtin == BUILTIN_WARP_MATCH)
         return NULL;
     Term *own = arguments[0].parts[0];
@@ -118,7 +120,8 @@ SymbolicValue execute_warp_operation(Executor *executor, const Expression *call,
         note_sequel(executor, operation);
     const bool is_listed = symbolic_listed_now(executor, &operation->at);
     Term *result = compute_result(executor, operation, arguments);
-    executor->assumes[ASSUMED_RECONVERGENCE] |= result && call->lane_rule == LANES_PRESENT;
+    executor->assumes[ASSUMED_RECONVERGENCE] |=
+        (result || operation->source) && call->lane_rule == LANES_PRESENT;
     if (is_listed)
         LIST_PUSH(executor->context, &trace->operations, operation);
     if (is_listed && operation->ballot)

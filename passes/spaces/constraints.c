@@ -19,6 +19,7 @@ typedef struct {
     Map homes;           /* variable -> the block that declares it, unless its address has been taken */
     Map integer_sources; /* variable -> ExpressionList of all that is assigned to it */
     ExpressionList integer_casts;
+    bool has_met_pun; /* while tracing the latest of those */
 } ConstraintReader;
 
 unsigned type_pointer_count(Inference *inference, const Type *type)
@@ -274,6 +275,25 @@ static bool is_low_mask(const Expression *expression)
     return expression->kind == EXPRESSION_CONSTANT && expression->constant.bits <= UINT16_MAX;
 }
 
+/* Whether the place is an integer's view of a pointer in a private variable, as `both.number` and
+ * `*(size_t *)&p` are. A variable to which integers are assigned too may hold any address. */
+static bool is_punned_pointer(const ConstraintReader *reader, const Expression *place)
+{
+    const Expression *viewed = place;
+    if (place->kind == EXPRESSION_DEREFERENCE) {
+        for (viewed = place->operands[0]; viewed->kind == EXPRESSION_CONVERT;)
+            viewed = viewed->operands[0];
+        if (viewed->kind != EXPRESSION_ADDRESS || viewed->type->element->kind != TYPE_POINTER)
+            return false;
+        viewed = viewed->operands[0];
+    } else if (place->kind != EXPRESSION_MEMBER || !place->operands[0]->type->is_union) {
+        return false;
+    }
+    const Variable *variable = place_variable(viewed);
+    return variable && variable_is_private(variable) && !map_get(&reader->integer_sources, variable) &&
+           shape_is_pointer(shape_of(reader, place));
+}
+
 /* Collects the pointers whose addresses `integer` is computed from. The difference of two addresses does not
  * count, nor do the low bits of one. `seen` holds the variables already followed. */
 static void trace_integer(ConstraintReader *reader, const Expression *integer, ShapeList *found, Map *seen)
@@ -286,6 +306,10 @@ static void trace_integer(ConstraintReader *reader, const Expression *integer, S
         integer->kind == EXPRESSION_DISTANCE || seen->count > POINTER_COUNT_LIMIT)
         return;
     if (integer->kind == EXPRESSION_LOAD) {
+        if (is_punned_pointer(reader, integer->operands[0])) {
+            LIST_PUSH(reader->context, found, shape_of(reader, integer->operands[0]));
+            reader->has_met_pun = true;
+        }
         const Variable *variable = place_variable(integer->operands[0]);
         const ExpressionList *sources = variable ? map_get(&reader->integer_sources, variable) : NULL;
         if (sources && map_add(reader->context, seen, variable))
@@ -313,13 +337,17 @@ static void resolve_integer_cast(ConstraintReader *reader, const Expression *cas
 {
     ShapeList found = {0};
     Map seen = {0};
+    reader->has_met_pun = false;
     trace_integer(reader, cast->operands[0], &found, &seen);
     for (size_t i = 0; i < found.count; i++)
         unify(reader->inference, shape_of(reader, cast), found.items[i], cast->span);
-    if (!found.count && cast->type->space == SPACE_UNKNOWN) {
+    if (cast->type->space != SPACE_UNKNOWN)
+        return;
+    if (!found.count)
         constrain(reader->inference, shape_of(reader, cast), cast->type, SPACE_GLOBAL, cast->span);
+    /* Another function may have written the punned pointer as an integer, and left its space open. */
+    if (!found.count || reader->has_met_pun)
         map_add(reader->context, &reader->inference->opaque_casts, cast);
-    }
 }
 
 static void record_integer_source(ConstraintReader *reader, const Variable *variable, Expression *value)

@@ -20,6 +20,11 @@ static PointerShape *edge_target(const PointerShape *shape, int64_t key)
     return NULL;
 }
 
+bool shape_is_pointer(PointerShape *shape)
+{
+    return edge_target(shape_find(shape), EDGE_REGION) != NULL;
+}
+
 PointerShape *shape_follow(Context *context, PointerShape *shape, int64_t key)
 {
     shape = shape_find(shape);

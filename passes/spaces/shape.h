@@ -42,6 +42,8 @@ struct PointerShape {
 PointerShape *shape_find(PointerShape *shape);
 /* Follows an edge, which is made if it is missing. */
 PointerShape *shape_follow(Context *context, PointerShape *shape, int64_t key);
+/* Whether a pointer is known to lie at the shape's first byte. */
+bool shape_is_pointer(PointerShape *shape);
 PointerShape *shape_region(Context *context, AddressSpace space, Span origin);
 PointerShape *shape_pointer(Context *context, PointerShape *region, PointerShape *target);
 void shape_pin(Context *context, PointerShape *shape);

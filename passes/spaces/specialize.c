@@ -9,7 +9,8 @@
  * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
- *         and refused if the module turns any other address into an integer.
+ *         and refused if the module turns any other address into an integer, by a cast, a union or a copy of
+ * its bytes.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -29,7 +30,14 @@ typedef struct {
     Map mixed_structs; /* the variants that hold a mixed pointer */
     Map refused;       /* The regions already reported as unsupported on this target. */
     size_t function_count;
+    /* A pointer that is made from bytes of unknown origin, and a place where those of a pointer into
+     * `exposed_space`, which is not global, can be read. */
     const Expression *opaque_cast, *exposed_address;
+    AddressSpace exposed_space;
+    /* An access through a pointer that nothing gives a space. That pointer is null, unless its bytes were
+     * written as another type, as those of some pointer may have been if `views_global_pointer`. */
+    const Expression *unconstrained_access;
+    bool views_global_pointer;
 } Specializer;
 
 /* One function under one choice of spaces. */
@@ -241,10 +249,44 @@ static void refuse_integer(Context *context, Span span, const SpaceSet *spaces)
     note_origins(context, diagnostic, spaces, spaces->bits);
 }
 
+/* The space of a global pointer, or else of any other, within a value of this type; or SPACE_UNKNOWN. */
+static AddressSpace held_space(const Type *type, bool is_global)
+{
+    type = type_innermost(type);
+    if (type->kind == TYPE_POINTER && (type->space == SPACE_GLOBAL) == is_global)
+        return type_is_mixed(type) ? first_space(type->space) : type->space;
+    AddressSpace space = SPACE_UNKNOWN;
+    for (size_t i = 0; type->kind == TYPE_STRUCT && type_contains(type, TYPE_POINTER) &&
+                       i < type->fields.count && space == SPACE_UNKNOWN;
+         i++)
+        space = held_space(type->fields.items[i].type, is_global);
+    return space;
+}
+
+/* Notes that a value of the type `holder` is seen as one that has no pointers. */
+static void expose(Specializer *specializer, const Expression *site, const Type *holder)
+{
+    const AddressSpace space = held_space(holder, false);
+    specializer->views_global_pointer |= held_space(holder, true) != SPACE_UNKNOWN;
+    if (space != SPACE_UNKNOWN) {
+        specializer->exposed_address = site;
+        specializer->exposed_space = space;
+    }
+}
+
+/* Whether `*(int **)&number` or the like reads a pointer from what was written as something else. */
+static bool views_as_global_pointer(const Type *from, const Type *to)
+{
+    const Type *element = type_innermost(from->element);
+    return from->space != SPACE_GLOBAL && type_is_integer(element) &&
+           (from->space == SPACE_PRIVATE || element->size == sizeof(uint64_t)) &&
+           held_space(to->element, true) != SPACE_UNKNOWN;
+}
+
 static void finish_conversion(Specialization *instance, const Expression *original, Expression *conversion)
 {
     const Type *from = conversion->operands[0]->type, *to = conversion->type;
-    if (map_get(&instance->inference->opaque_casts, original))
+    if (map_get(&instance->inference->opaque_casts, original) && to->space == SPACE_GLOBAL)
         instance->specializer->opaque_cast = conversion;
     if (from->kind != TYPE_POINTER) {
         if (type_is_mixed(to))
@@ -252,7 +294,11 @@ static void finish_conversion(Specialization *instance, const Expression *origin
         return;
     }
     if (type_is_integer(to) && from->space != SPACE_GLOBAL)
-        instance->specializer->exposed_address = conversion;
+        expose(instance->specializer, conversion, from);
+    else if (to->kind == TYPE_POINTER && !type_contains(to->element, TYPE_POINTER))
+        expose(instance->specializer, conversion, from->element);
+    else if (to->kind == TYPE_POINTER && views_as_global_pointer(from, to))
+        instance->specializer->opaque_cast = conversion;
     if (to->kind == TYPE_POINTER && holds_mixed(instance, from->element) &&
         to->element->kind != TYPE_STRUCT && !type_contains(to->element, TYPE_POINTER))
         refuse_bytes(instance->context, conversion->span);
@@ -315,6 +361,9 @@ static void retype_expression(Specialization *instance, const Expression *origin
         expression->callee = specialize_callee(instance, original);
     else if (original->kind == EXPRESSION_CONVERT)
         finish_conversion(instance, original, expression);
+    else if (original->kind == EXPRESSION_DEREFERENCE &&
+             !pointer_spaces(instance, original->operands[0])->bits)
+        instance->specializer->unconstrained_access = expression;
     else if (may_read_an_integer(expression))
         instance->specializer->opaque_cast = expression;
     else if (expression_has_effect(original, EFFECT_ATOMIC))
@@ -328,9 +377,28 @@ static void retype_expression(Specialization *instance, const Expression *origin
     else if (original->kind == EXPRESSION_COMPOSE)
         for (uint32_t i = 0; i < original->operand_count; i++)
             check_stored(instance, original->operands[i]);
+    if (original->kind == EXPRESSION_MEMBER && expression->operands[0]->type->is_union &&
+        !type_contains(expression->type, TYPE_POINTER))
+        expose(instance->specializer, expression, expression->operands[0]->type);
     PointerShape *destination = map_get(&instance->inference->destinations, original);
     if (destination)
         widen(instance, original, expression, destination);
+}
+
+/* Whether the store writes a global pointer as an integer or byte by byte, as `memcpy(&p, &number, 8)` does.
+ */
+static bool overwrites_global_pointer(Specialization *instance, const Statement *original,
+                                      const Statement *store)
+{
+    PointerShape *shape = map_get(&instance->inference->shapes, original->target);
+    const Type *type = store->target->type;
+    return store->target->kind == EXPRESSION_DEREFERENCE && type_is_integer(type) &&
+           store->value->kind != EXPRESSION_CONSTANT &&
+           (place_space(store->target) == SPACE_PRIVATE ||
+            (place_space(store->target) == SPACE_SHARED && type->size == sizeof(uint64_t))) &&
+           shape_is_pointer(shape) &&
+           space_of_set(region_spaces(instance, shape_follow(instance->context, shape, EDGE_REGION))) ==
+               SPACE_GLOBAL;
 }
 
 static void finish_store(Specialization *instance, const Statement *original, Statement *store)
@@ -344,6 +412,8 @@ static void finish_store(Specialization *instance, const Statement *original, St
             context,
             diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, target->span, "constant memory cannot be written"),
             spaces, space_bit(SPACE_CONSTANT));
+    if (overwrites_global_pointer(instance, original, store))
+        instance->specializer->opaque_cast = target;
     if (target->kind != EXPRESSION_VARIABLE || !variable_is_private(target->variable))
         check_stored(instance, original->value);
     if (target->kind != EXPRESSION_VARIABLE || target->variable->type == target->type)
@@ -412,15 +482,17 @@ static Function *specialize(Specializer *specializer, Function *function, const 
 
 static void check_opaque_casts(const Specializer *specializer)
 {
-    if (!specializer->opaque_cast || !specializer->exposed_address)
+    const Expression *cast = specializer->opaque_cast;
+    if (!cast && specializer->views_global_pointer)
+        cast = specializer->unconstrained_access;
+    if (!cast || !specializer->exposed_address)
         return;
     Context *context = specializer->inference.context;
     const Expression *address = specializer->exposed_address;
-    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, specializer->opaque_cast->span,
+    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, cast->span,
                                       "cannot tell which memory this integer points into");
-    const Type *type = address->operands[0]->type;
     diagnostic_note(context, diagnostic, address->span, "an address in %s memory becomes an integer here",
-                    address_space_name(type_is_mixed(type) ? first_space(type->space) : type->space));
+                    address_space_name(specializer->exposed_space));
     diagnostic_note(context, diagnostic, NO_SPAN, "pass a pointer instead, or name the space in the cast");
 }
 

@@ -149,12 +149,17 @@ static void suggest_fixes(const Explanation *explanation, const Divergence *dive
         divergence->kernel->block[0] ? "assume() or --assume" : "[[block]], --block or assume()");
 }
 
-static void report(Context *context, const Divergence *divergence, bool is_repaired)
+static const Expression *missed_call(const Divergence *divergence)
 {
     const CallPath *last = divergence->inner;
     while (last->next)
         last = last->next;
-    const Expression *barrier = last->expression;
+    return last->expression;
+}
+
+static void report(Context *context, const Divergence *divergence, bool is_repaired)
+{
+    const Expression *barrier = missed_call(divergence);
     bool is_warp = expression_has_effect(barrier, EFFECT_WARP);
     const char *message = is_warp ? "not every lane of a warp reaches this warp operation"
                                   : "not every thread reaches this barrier";
@@ -188,6 +193,23 @@ static bool has_whole_warps(Context *context, Function *kernel)
     return !operation || threads % WARP_SIZE == 0;
 }
 
+static const Convergence whole_warp = {needs_whole_warp, AMONG_USUAL_WARP, LANES_WHOLE_WARP,
+                                       .excuses_leaving = false};
+static const Convergence full_mask = {warp_mask_is_full, AMONG_USUAL_WARP, LANES_LIVING,
+                                      .excuses_leaving = true};
+static const Convergence *const questions[] = {&barrier_convergence, &whole_warp, &full_mask};
+
+const Expression *find_dependent_call(Context *context, const Function *kernel, const Map *suspects)
+{
+    for (size_t question = 0; question < COUNT_OF(questions) && suspects->count; question++) {
+        Uniformity uniformity = {.convergence = questions[question], .suspects = suspects};
+        analyze_kernel_uniformity(context, kernel, &uniformity);
+        if (uniformity.divergences.count)
+            return missed_call(uniformity.divergences.items[0]);
+    }
+    return NULL;
+}
+
 void check_barriers(Module *module)
 {
     FunctionList kernels = module_kernels(module);
@@ -198,14 +220,11 @@ void check_barriers(Module *module)
         return;
 
     const bool repairs = module->settings->repair_barriers;
-    const Convergence questions[] = {
-        barrier_convergence,
-        {needs_whole_warp, AMONG_USUAL_WARP, LANES_WHOLE_WARP, .excuses_leaving = false},
-        /* The repair brings leaving lanes to the call too, so that a shuffle from one gives 0. */
-        {warp_mask_is_full, AMONG_USUAL_WARP, LANES_LIVING, .excuses_leaving = !repairs},
-    };
     for (size_t question = 0; question < COUNT_OF(questions); question++) {
-        const Uniformity *uniformity = analyze_uniformity(module, &questions[question]);
+        Convergence convergence = *questions[question];
+        /* The repair brings leaving lanes to the call too, so that a shuffle from one gives 0. */
+        convergence.excuses_leaving &= !repairs;
+        const Uniformity *uniformity = analyze_uniformity(module, &convergence);
         for (size_t index = 0; index < uniformity->divergences.count; index++)
             report(module->context, uniformity->divergences.items[index], repairs);
         if (repairs)

@@ -23,6 +23,11 @@ Fact walk_divergence_source(KernelWalk *walk, const Expression *expression)
     return fact_unknown(AXIS_ALL, cause_allocate(&walk->budget, source));
 }
 
+static bool is_suspect(const KernelWalk *walk, const Expression *expression)
+{
+    return walk->uniformity->suspects && map_get(walk->uniformity->suspects, expression);
+}
+
 /* An unknown value that varies along the axes of all the operands. */
 static Fact unknown_from_operands(KernelWalk *walk, const Expression *expression)
 {
@@ -100,7 +105,8 @@ static AbstractValue evaluate_load(KernelWalk *walk, const Expression *load)
     Fact address = walk_locate(walk, place);
     if (place_space(place) == SPACE_PRIVATE)
         return walk_load(walk, &address, place->type);
-    return scalar(walk_common_load(walk, load, &address, place_space(place)));
+    return scalar(is_suspect(walk, load) ? walk_divergence_source(walk, load)
+                                         : walk_common_load(walk, load, &address, place_space(place)));
 }
 
 static AbstractValue evaluate_offset(KernelWalk *walk, const Expression *offset)
@@ -259,7 +265,7 @@ static Fact evaluate_warp_operation(KernelWalk *walk, const Expression *call)
         const Fact operands = unknown_from_operands(walk, call);
         agrees &= call->builtin != BUILTIN_WARP_MATCH || !fact_axes(&operands);
     }
-    return agrees ? fact_unknown(0, NULL) : walk_divergence_source(walk, call);
+    return agrees && !is_suspect(walk, call) ? fact_unknown(0, NULL) : walk_divergence_source(walk, call);
 }
 
 static Fact evaluate_atomic(KernelWalk *walk, const Expression *call)

@@ -10,32 +10,35 @@ static bool is_barrier(const Expression *call)
 
 const Convergence barrier_convergence = {.applies = is_barrier, .group = AMONG_BLOCK};
 
+void analyze_kernel_uniformity(Context *context, const Function *kernel, Uniformity *uniformity)
+{
+    if (!reachable_builtin(context, kernel, uniformity->convergence->applies))
+        return;
+    KernelWalk walk = {.budget = {.context = context, .span = kernel->span},
+                       .uniformity = uniformity,
+                       .kernel = kernel,
+                       .state = {.is_reachable = true}};
+    walk_start_launch(&walk);
+    walk_start_memory(&walk);
+    walk_start_common_memory(&walk);
+    /* A later walk only adds to the results of an earlier one. */
+    FunctionWalk frame = {.function = kernel};
+    const FlowState start = walk.state;
+    do {
+        walk.state = start;
+        walk.budget.work = 0;
+        walk.summaries = (Map){0};
+        walk_kernel(&walk, &frame);
+    } while (walk_must_repeat(&walk));
+}
+
 const Uniformity *analyze_uniformity(Module *module, const Convergence *convergence)
 {
     Uniformity *uniformity = NEW(module->context, Uniformity);
     uniformity->convergence = convergence;
     FunctionList kernels = module_kernels(module);
-    for (size_t index = 0; index < kernels.count; index++) {
-        const Function *kernel = kernels.items[index];
-        if (!reachable_builtin(module->context, kernel, convergence->applies))
-            continue;
-        KernelWalk walk = {.budget = {.context = module->context, .span = kernel->span},
-                           .uniformity = uniformity,
-                           .kernel = kernel,
-                           .state = {.is_reachable = true}};
-        walk_start_launch(&walk);
-        walk_start_memory(&walk);
-        walk_start_common_memory(&walk);
-        /* A later walk only adds to the results of an earlier one. */
-        FunctionWalk frame = {.function = kernel};
-        const FlowState start = walk.state;
-        do {
-            walk.state = start;
-            walk.budget.work = 0;
-            walk.summaries = (Map){0};
-            walk_kernel(&walk, &frame);
-        } while (walk_must_repeat(&walk));
-    }
+    for (size_t index = 0; index < kernels.count; index++)
+        analyze_kernel_uniformity(module->context, kernels.items[index], uniformity);
     return uniformity;
 }
 

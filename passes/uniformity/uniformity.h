@@ -9,8 +9,8 @@
  * From the bottom up: fact.h describes one scalar, abstract_value.h one variable and state.h one point of the
  * program, and walk.h is the interpretation. check.c reports the results, and repair.c acts on them.
  *
- * Needs:  address spaces; a kernel that has no race or signed overflow, reads no uninitialised variable and
- *         makes no false assume() or assume_uniform().
+ * Needs:  address spaces; a kernel that has no race or signed overflow, uses no uninitialised variable or
+ *         shuffle from an absent lane, and makes no false assume() or assume_uniform().
  * Gives:  the values that vary and the barriers that threads may miss. The IR is not changed.
  * Misses: facts about buffer contents, which only assume_uniform() can give.
  */
@@ -52,6 +52,7 @@ extern const Convergence barrier_convergence;
 
 typedef struct {
     const Convergence *convergence;
+    const Map *suspects; /* Loads and shuffles that count as varying whatever their operands, or NULL. */
     /* The statements whose `value` varies, and the parameters whose argument does, in any call. */
     Map varying;
     LIST_OF(Divergence *) divergences; /* There is one for each condition that causes any. */
@@ -61,5 +62,11 @@ typedef struct {
 
 /* Analyses the kernels that reach a builtin to which the question applies. */
 const Uniformity *analyze_uniformity(Module *module, const Convergence *convergence);
+/* The same for one kernel, with the question that `uniformity` holds. */
+void analyze_kernel_uniformity(Context *context, const Function *kernel, Uniformity *uniformity);
+
+/* A barrier or warp operation that check_barriers() would have refused if these loads and shuffles were
+ * varying; or NULL. */
+const Expression *find_dependent_call(Context *context, const Function *kernel, const Map *suspects);
 
 #endif
