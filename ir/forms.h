@@ -16,9 +16,10 @@ typedef enum {
     FORM_PACKING = 1 << 2,
     /* Each kernel's footprint has a slot for every shared variable that the kernel reaches. */
     FORM_FOOTPRINTS = 1 << 3,
-    /* There is no asynchronous copy, no ATOMIC_LOAD and no atomic with an order. */
+    /* There is no asynchronous copy, no ATOMIC_LOAD, no atomic with an order and no DEFINED_IF. */
     FORM_STRONG_MEMORY = 1 << 4,
-    /* No warp operation has a mask, unless the target takes masks. */
+    /* No warp operation has a mask, unless the target takes masks; then only __activemask() is LANES_PRESENT.
+     */
     FORM_NATIVE_MASKS = 1 << 5,
 
     /* The rest are for the source targets, and some depend on the module's `capabilities`. */

@@ -79,6 +79,17 @@ bool warp_mask_is_full(const Expression *call)
            mask.bits == UINT32_MAX;
 }
 
+bool warp_mask_may_be_partial(const Expression *call)
+{
+    return warp_has_mask(call) && !warp_mask_is_full(call);
+}
+
+bool warp_asks_who_is_present(const Expression *call)
+{
+    return call->builtin == BUILTIN_WARP_BALLOT && call->lane_rule == LANES_PRESENT &&
+           call->operands[0]->kind == EXPRESSION_CONSTANT && call->operands[0]->constant.bits;
+}
+
 bool expression_is_builtin(const Expression *expression, Builtin builtin)
 {
     return expression && expression->kind == EXPRESSION_BUILTIN && expression->builtin == builtin;

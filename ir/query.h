@@ -78,6 +78,10 @@ static inline Expression *warp_mask(const Expression *call)
 }
 /* Whether a warp operation has a mask, and that is a constant which names all 32 lanes. */
 bool warp_mask_is_full(const Expression *call);
+/* Whether it has any other mask. */
+bool warp_mask_may_be_partial(const Expression *call);
+/* Whether it is a ballot of `true` among the lanes present, as __activemask() is. */
+bool warp_asks_who_is_present(const Expression *call);
 
 /* Whether two trees are the same in all but their spans. */
 bool expression_equal(const Expression *left, const Expression *right);

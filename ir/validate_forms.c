@@ -86,11 +86,16 @@ static void check_builtin(const IrValidator *validator, const Expression *call)
     const Builtin builtin = call->builtin;
     FORBID(STRONG_MEMORY,
            expression_has_effect(call, EFFECT_COPY) || builtin == BUILTIN_ATOMIC_LOAD ||
+               builtin == BUILTIN_DEFINED_IF ||
                (expression_has_effect(call, EFFECT_ATOMIC) && call->memory.order),
-           "no asynchronous copy, atomic load or ordered atomic");
+           "no asynchronous copy, atomic load, ordered atomic or undefined value");
     FORBID(NATIVE_MASKS,
            (warp_has_mask(call) || builtin == BUILTIN_WARP_MATCH) && !(target && target->has_warp_masks),
            "no warp mask");
+    FORBID(NATIVE_MASKS,
+           call->lane_rule == LANES_PRESENT && target && target->has_warp_masks &&
+               !warp_asks_who_is_present(call),
+           "a warp mask, where the target takes them");
     FORBID(SUPPORTED, is_unsupported_builtin(target, call), "no builtin that the target lacks");
     FORBID(NATIVE_WARPS, expression_has_effect(call, EFFECT_WARP) && !target->can_spell(target, call),
            "no warp operation that the target lacks");

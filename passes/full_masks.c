@@ -72,17 +72,13 @@ static void visit(Statement *statement, void *data)
         *warp_mask(value) = *ir_full_mask(finder->module, warp_mask(value)->span);
 }
 
-static bool has_other_mask(const Expression *call)
-{
-    return warp_has_mask(call) && !warp_mask_is_full(call);
-}
-
 void find_full_masks(Module *module)
 {
     const FunctionList kernels = module_kernels(module);
     bool is_needed = false;
     for (size_t index = 0; index < kernels.count; index++)
-        is_needed |= reachable_builtin(module->context, kernels.items[index], has_other_mask) != NULL;
+        is_needed |=
+            reachable_builtin(module->context, kernels.items[index], warp_mask_may_be_partial) != NULL;
     MaskFinder finder = {.module = module};
     for (size_t index = module->functions.count; is_needed && index-- > 0;) {
         const Function *function = module->functions.items[index];

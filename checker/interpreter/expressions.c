@@ -408,6 +408,16 @@ static Value evaluate_assume_uniform(Machine *machine, const Expression *call, W
     return value;
 }
 
+static Value evaluate_defined_if(Machine *machine, const Expression *call, Word *room, Threads threads)
+{
+    const Threads undefined =
+        threads_where(&machine->scratch, threads, evaluate_operand(machine, call, 1, threads), false);
+    if (machine->options->sanitize)
+        FOR_THREADS (thread, undefined)
+            unset_read(machine, call, unset_mark(machine, call), thread);
+    return evaluate_into(machine, call->operands[0], room, threads);
+}
+
 static void compute_dot(Machine *machine, const Type *type, const Value *operands, Value result,
                         Threads threads)
 {
@@ -426,6 +436,8 @@ static Value evaluate_builtin(Machine *machine, const Expression *call, Word *ro
     enum { MOST_OPERANDS = 3, FUNCTION_COST = 8 };
     if (call->builtin == BUILTIN_ASSUME_UNIFORM)
         return evaluate_assume_uniform(machine, call, room, threads);
+    if (call->builtin == BUILTIN_DEFINED_IF)
+        return evaluate_defined_if(machine, call, room, threads);
     const Type *type = call->operands[0]->type;
     Value operands[MOST_OPERANDS] = {0}, result = column(room, UNIFORM);
     for (size_t index = 0; index < call->operand_count; index++) {

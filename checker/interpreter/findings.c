@@ -336,8 +336,9 @@ void finding_unset_value(Machine *machine, const Expression *use, const char *pu
         return;
     diagnostic_note(
         context, diagnostic, origin->span, "the value comes from this %s",
-        origin->expression->kind == EXPRESSION_LOAD
-            ? "read, in a thread that had not written it"
+        origin->expression->kind == EXPRESSION_LOAD ? "read, in a thread that had not written it"
+        : origin->expression->builtin == BUILTIN_DEFINED_IF
+            ? "shuffle, from outside the subgroup"
             : "shuffle, from a lane that is outside the mask, has exited or is past the block's end");
     note_calls(context, diagnostic, origin->chain);
 }

@@ -467,6 +467,10 @@ SymbolicValue evaluate_value(Executor *executor, const Expression *expression)
                    ? convert_pointer(executor, expression)
                    : evaluate_lanes(executor, expression);
     case EXPRESSION_BUILTIN:
+        if (expression->builtin == BUILTIN_DEFINED_IF)
+            return value_select(executor, evaluate_scalar(executor, operands[1]),
+                                evaluate_value(executor, operands[0]),
+                                value_unknown(executor, expression->type, true));
         return expression->builtin == BUILTIN_ASSUME_UNIFORM ? promise_uniform(executor, expression)
                                                              : evaluate_lanes(executor, expression);
     case EXPRESSION_UNARY:

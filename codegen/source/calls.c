@@ -142,12 +142,10 @@ static const char *placeholder_text(SourcePrinter *printer, char letter, const E
 
 static void print_mask(SourcePrinter *printer, const Expression *call)
 {
-    if (call->lane_rule == LANES_PRESENT)
-        put(printer, "__activemask()");
-    else if (!warp_has_mask(call) || warp_mask_is_full(call))
-        put(printer, "0xffffffff");
-    else
+    if (warp_mask_may_be_partial(call))
         print_expression(printer, warp_mask(call), PRECEDENCE_ANY);
+    else
+        put(printer, "0xffffffff");
 }
 
 /* Returns whether the pattern named an operand. */

@@ -75,17 +75,6 @@ static const SupportCode match = {
            "}\n",
     NULL};
 
-static bool is_for_some_lanes(const Expression *call)
-{
-    return call->lane_rule != LANES_WHOLE_WARP && !warp_mask_is_full(call);
-}
-
-static bool asks_who_is_present(const Expression *ballot)
-{
-    const Expression *vote = ballot->operands[0];
-    return ballot->lane_rule == LANES_PRESENT && vote->kind == EXPRESSION_CONSTANT && vote->constant.bits;
-}
-
 static const SupportCode assert_header = {"#ifndef __CUDACC_RTC__\n#include <assert.h>\n#endif\n", NULL};
 
 static void note_braces(Expression *expression, void *data)
@@ -158,9 +147,9 @@ static const Recipe recipes[] = {
     {BUILTIN_WARP_SHUFFLE_XOR, ON_ANY, .call = "__shfl_xor_sync($K, $0, $1)"},
     {BUILTIN_WARP_ANY, ON_ANY, "__any_sync($K, $0)", .needs_cast = true},
     {BUILTIN_WARP_ALL, ON_ANY, "__all_sync($K, $0)", .needs_cast = true},
-    {BUILTIN_WARP_BARRIER, ON_ANY, "__syncwarp($K)", .applies = is_for_some_lanes},
+    {BUILTIN_WARP_BARRIER, ON_ANY, "__syncwarp($K)", .applies = warp_mask_may_be_partial},
     {BUILTIN_WARP_BARRIER, ON_ANY, .call = "__syncwarp()"},
-    {BUILTIN_WARP_BALLOT, ON_ANY, "__activemask()", .applies = asks_who_is_present},
+    {BUILTIN_WARP_BALLOT, ON_ANY, "__activemask()", .applies = warp_asks_who_is_present},
     {BUILTIN_WARP_BALLOT, ON_ANY, .call = "__ballot_sync($K, $0)"},
     {BUILTIN_WARP_SUM, ON_WORDS, "kcc_warp_sum($K, $0)",
      .support = WARP_REDUCTION("sum", "add", "($T)((unsigned)total + other)")},

@@ -15,8 +15,8 @@ typedef struct {
     bool writes_memory, writes_escaped, is_affected;
 } WriteSet;
 
-/* In a loop, later text may have taken its address in an earlier
- * iteration, and in C++ any use of a name may bind a reference. */
+/* In a loop, later text may have taken the variable's address in an earlier iteration, and in C++ any use of
+ * a name may bind a reference. */
 bool has_escaped(const Sema *sema, const Variable *variable)
 {
     return !variable_is_private(variable) || map_get(&sema->addressed, variable) ||

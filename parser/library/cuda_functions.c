@@ -78,13 +78,6 @@ static Expression *build_warp_builtin(PendingCall *call)
     return emit_builtin(call, call->callee->row.builtin, call->count, call->operands);
 }
 
-static Expression *build_conjunction(PendingCall *call)
-{
-    take_mask(call);
-    Expression *zeros = ir_unary(call->module, OPERATION_COMPLEMENT, call->operands[0]);
-    return ir_unary(call->module, OPERATION_COMPLEMENT, emit_builtin(call, BUILTIN_WARP_OR, 1, &zeros));
-}
-
 /* ---- The rest ---- */
 
 static Expression *build_atomic_add(PendingCall *call)
@@ -223,11 +216,9 @@ static const Row rows[] = {
     WITH_MASK("__any",       "i", "b", "warp_any(a)",    .build = build_warp_formula),
     WITH_MASK("__all",       "i", "b", "warp_all(a)",    .build = build_warp_formula),
     {"__activemask",      "u()",   "warp_ballot(1)",        .build = build_warp_formula},
-    {"__uni_sync",        "i(ub)", "votes = warp_ballot(a); votes == 0 || votes == warp_ballot(1)", .build = build_warp_formula},
     {"__reduce_add_sync", "W(uW)", "warp_sum(unsigned(a))", .build = build_reduction},
-    {"__reduce_or_sync",  "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_OR},
-    {"__reduce_xor_sync", "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_XOR},
-    {"__reduce_and_sync", "u(uu)",  .build = build_conjunction},
+    {"__kcc_or_sync",     "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_OR},
+    {"__kcc_xor_sync",    "u(uu)",  .build = build_warp_builtin, .builtin = BUILTIN_WARP_XOR},
     {"__kcc_match_sync", "u(uW)", .build = build_warp_builtin, .builtin = BUILTIN_WARP_MATCH},
     {"__reduce_min_sync", "W(uW)", "warp_min(a)",           .build = build_reduction},
     {"__reduce_max_sync", "W(uW)", "warp_max(a)",           .build = build_reduction},

@@ -132,6 +132,19 @@ static Expression *build_shuffle(PendingCall *call)
     return shuffle_value(call, call->callee->row.builtin, call->operands[0], selector);
 }
 
+/* The second operand says where to read, which may be outside the subgroup. */
+static Expression *build_open_shuffle(PendingCall *call)
+{
+    const Builtin builtin = call->callee->row.builtin;
+    const Expression *selector = call->operands[1] = reusable(call, "source", call->operands[1]);
+    Expression *operands[] = {build_shuffle(call), copy_of(call, selector)};
+    const char *is_inside = builtin == BUILTIN_WARP_SHUFFLE_UP     ? "a <= member"
+                            : builtin == BUILTIN_WARP_SHUFFLE_DOWN ? "a < subgroup - member"
+                                                                   : "a < subgroup";
+    operands[1] = FORMULA(call, type_scalar(TYPE_BOOL), is_inside, operands[1]);
+    return emit_builtin(call, BUILTIN_DEFINED_IF, COUNT_OF(operands), operands);
+}
+
 /* Intel's relative shuffles lay two values end to end. The row's formula gives the index into that. */
 static Expression *build_paired_shuffle(PendingCall *call)
 {
@@ -169,7 +182,7 @@ static Expression *build_block_access(PendingCall *call)
     const Expression *first =
         reusable(call, "column", ir_offset(module, call->operands[0], group_quantity(call, "member")));
     for (unsigned lane = 0; lane < call->callee->lanes; lane++) {
-        Expression *offset = FORMULA(call, word, "a * subgroup", ir_integer(module, word, lane, call->span));
+        Expression *offset = FORMULA(call, word, "a * widest", ir_integer(module, word, lane, call->span));
         Expression *place = ir_dereference(module, ir_offset(module, copy_of(call, first), offset));
         if (writes)
             ir_append(module, call->block,
@@ -232,20 +245,20 @@ static const Row rows[] = {
     {"get_sub_group_le_mask",           "_()",   "~(0xfffffffe << member)", .build = build_formula},
     {"get_sub_group_lt_mask",           "_()",   "~(0xffffffff << member)", .build = build_formula},
 
-    {"sub_group_broadcast",             "A(Au)",  MEMBER_B, .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE, .quantity = ALL},
-    {"intel_sub_group_broadcast",       "A(Au)",  MEMBER_B, .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE, .quantity = ALL},
-    {"sub_group_non_uniform_broadcast", "A(Au)",  MEMBER_B, .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
+    {"sub_group_broadcast",             "A(Au)",  MEMBER_B, .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE, .quantity = ALL},
+    {"intel_sub_group_broadcast",       "A(Au)",  MEMBER_B, .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE, .quantity = ALL},
+    {"sub_group_non_uniform_broadcast", "A(Au)",  MEMBER_B, .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
     {"sub_group_broadcast_first",       "A(A)",   FIRST_PRESENT "first", .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
-    {"sub_group_shuffle",               "A(Au)",  MEMBER_B, .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
-    {"sub_group_shuffle_xor",           "A(Au)",  "b", .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_XOR},
-    {"sub_group_shuffle_up",            "A(Au)",  "b", .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_UP},
-    {"sub_group_shuffle_down",          "A(Au)",  "b", .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_DOWN},
+    {"sub_group_shuffle",               "A(Au)",  MEMBER_B, .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
+    {"sub_group_shuffle_xor",           "A(Au)",  "b", .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_XOR},
+    {"sub_group_shuffle_up",            "A(Au)",  "b", .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_UP},
+    {"sub_group_shuffle_down",          "A(Au)",  "b", .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_DOWN},
     {"sub_group_rotate",                "A(Ai)",  "leader + (member + widest + b % int(widest)) % widest",
                                                   .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
     {"sub_group_clustered_rotate",      "A(Aiu)", "lane & -c | lane + b & c - 1",
                                                   .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
-    {"intel_sub_group_shuffle",         "A(Au)",  MEMBER_B, .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
-    {"intel_sub_group_shuffle_xor",     "A(Au)",  "b", .build = build_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_XOR},
+    {"intel_sub_group_shuffle",         "A(Au)",  MEMBER_B, .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE},
+    {"intel_sub_group_shuffle_xor",     "A(Au)",  "b", .build = build_open_shuffle, .builtin = BUILTIN_WARP_SHUFFLE_XOR},
     {"intel_sub_group_shuffle_down",    "A(AAu)", "member + c", .build = build_paired_shuffle},
     {"intel_sub_group_shuffle_up",      "A(AAu)", "member + widest - c", .build = build_paired_shuffle},
 };

@@ -1,6 +1,6 @@
 /* Warp masks, for the back ends.
  *
- * CUDA takes them, so they stay. Elsewhere the lanes of a warp run together, so in a right call the lanes
+ * CUDA takes them, so most stay. Elsewhere the lanes of a warp run together, so in a right call the lanes
  * that a mask names are among those present. The operation is then done for all that are present, and the
  * mask picks the caller's own group out of the result.
  *
@@ -134,10 +134,25 @@ static void remove_mask(Statement *statement, Block *output, void *data)
 
 static bool may_be_for_some_lanes(const Expression *call)
 {
-    return is_for_present_lanes(call) || (warp_has_mask(call) && !warp_mask_is_full(call));
+    return is_for_present_lanes(call) || warp_mask_may_be_partial(call);
 }
 
 static const Convergence some_in_warp = {.applies = may_be_for_some_lanes, .group = AMONG_ANY_WARP};
+
+typedef struct {
+    bool needs_lockstep; /* a call acts on the lanes present, and does more than ask which they are */
+    bool may_spin;       /* one lane may wait for another through memory */
+} WarpHabits;
+
+static void note_habits(Expression *expression, void *data)
+{
+    WarpHabits *habits = data;
+    habits->needs_lockstep |= expression_has_effect(expression, EFFECT_WARP) &&
+                              is_for_present_lanes(expression) && !warp_asks_who_is_present(expression);
+    habits->may_spin |= expression_has_effect(expression, EFFECT_ATOMIC) ||
+                        (expression->kind == EXPRESSION_LOAD &&
+                         place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE);
+}
 
 static void name_all_lanes(Expression *call, void *data)
 {
@@ -155,19 +170,31 @@ static void remove_cheap_mask(Statement *statement, Block *output, void *data)
         remove_mask(statement, output, data);
 }
 
-/* Where every lane is known to arrive, all are named. A GPU then serves the groups of a warp at once, and it
- * waits for lanes that it might not have reconverged when asked which are present. */
-static void widen_masks(Module *module)
+/* ---- The pass ---- */
+
+static void remove_masks(Module *module, void (*remove)(Statement *statement, Block *output, void *data))
 {
-    if (analyze_uniformity(module, &some_in_warp)->divergences.count > 0)
-        return;
+    Helpers helpers = {.module = module};
     for (size_t index = 0; index < module->functions.count; index++)
-        rewrite_block(module, &module->functions.items[index]->body, remove_cheap_mask,
-                      &(Helpers){.module = module});
-    visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
+        rewrite_block(module, &module->functions.items[index]->body, remove, &helpers);
+    helpers_publish(&helpers);
 }
 
-/* ---- The pass ---- */
+/* A GPU need not have reconverged where the source counts on lockstep, so there every lane is brought to each
+ * call, and named. Where all arrive anyway, naming them lets the GPU serve a warp's groups at once; but a
+ * lane that holds a lock must not wait for those that spin on it. */
+static void widen_masks(Module *module)
+{
+    WarpHabits habits = {0};
+    visit_module(module, &(Visitor){.expression = note_habits, .data = &habits});
+    const bool diverges = analyze_uniformity(module, &some_in_warp)->divergences.count > 0;
+    if (!habits.needs_lockstep && (diverges || habits.may_spin))
+        return;
+    remove_masks(module, diverges ? remove_mask : remove_cheap_mask);
+    if (diverges)
+        repair_silently(module, &present_in_warp);
+    visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
+}
 
 void lower_warp_masks(Module *module)
 {
@@ -176,10 +203,7 @@ void lower_warp_masks(Module *module)
         widen_masks(module);
         return;
     }
-    Helpers helpers = {.module = module};
-    for (size_t index = 0; index < module->functions.count; index++)
-        rewrite_block(module, &module->functions.items[index]->body, remove_mask, &helpers);
-    helpers_publish(&helpers);
+    remove_masks(module, remove_mask);
     if (target || settings_want_debugger(module->settings))
         repair_silently(module,
                         target && target->warps == WARPS_ABSENT ? &present_in_block : &present_in_warp);

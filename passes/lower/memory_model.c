@@ -2,7 +2,8 @@
  * or fence orders both spaces, an atomic is relaxed and holds across the device, and a copy is done at once.
  *
  * They ignore what a barrier leaves out and what scope an atomic has. This stage rewrites the rest: an
- * atomic's order becomes fences, an atomic load becomes a volatile one, and the marks around copies go.
+ * atomic's order becomes fences, an atomic load becomes a volatile one, and the marks around copies and
+ * undefined values go.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -46,8 +47,16 @@ static void strengthen(Statement *statement, Block *output, void *data)
         action->memory.order = 0;
 }
 
+static void define_value(Expression *expression, void *data)
+{
+    (void)data;
+    if (expression_is_builtin(expression, BUILTIN_DEFINED_IF))
+        *expression = *expression->operands[0];
+}
+
 void strengthen_memory_model(Module *module)
 {
+    visit_module(module, &(Visitor){.expression = define_value});
     for (size_t index = 0; index < module->functions.count; index++)
         rewrite_block(module, &module->functions.items[index]->body, strengthen, module);
 }

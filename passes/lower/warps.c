@@ -46,11 +46,6 @@ static Expression *shuffle_like(Module *module, const Expression *model, Builtin
                         model->lane_rule, mask ? value_of(module, mask) : NULL);
 }
 
-static bool has_partial_mask(const Expression *call)
-{
-    return warp_has_mask(call) && !warp_mask_is_full(call);
-}
-
 static Expression *lane_index(Module *module)
 {
     return ir_coordinate(module, COORDINATE_LANE, 0, NO_SPAN);
@@ -231,7 +226,8 @@ static void fill_shuffle(Warps *warps, Function *helper, const Expression *call)
     Variable *value = add_parameter(module, helper, "value", helper->result);
     Variable *operand = add_parameter(module, helper, shuffle == BUILTIN_WARP_SHUFFLE ? "source" : "distance",
                                       type_scalar(TYPE_UINT));
-    Variable *mask = has_partial_mask(call) ? add_parameter(module, helper, "mask", operand->type) : NULL;
+    Variable *mask =
+        warp_mask_may_be_partial(call) ? add_parameter(module, helper, "mask", operand->type) : NULL;
     if (warps->target->warps == WARPS_ANY_DISTANCE) {
         Variable *result = add_local(module, body, "result", value->type,
                                      shuffle_like(module, call, shuffle, value, operand, mask));
@@ -316,10 +312,8 @@ static Function *helper_for(Warps *warps, const Expression *call)
     if (builtin == BUILTIN_WARP_BALLOT)
         return ballot(warps);
     const char *stem = warp_operation_name(builtin);
-    if (has_partial_mask(call))
+    if (warp_mask_may_be_partial(call))
         stem = context_format(warps->module->context, "masked_%s", stem);
-    else if (warps->target->has_warp_masks && call->lane_rule == LANES_PRESENT)
-        stem = context_format(warps->module->context, "active_%s", stem);
     bool is_vote = call->type->kind == TYPE_BOOL;
     Function *helper =
         is_vote ? find_plain_helper(warps, stem, call->type) : find_typed_helper(warps, stem, call->type);

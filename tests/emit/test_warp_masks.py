@@ -94,6 +94,20 @@ def test_cuda_keeps_the_masks():
     assert "kcc_warp_sum(odd, " in text
 
 
+def test_the_holder_of_a_lock_waits_for_no_other_lane():
+    body = "while (atomicCAS(out, 0, 1)); out[1] = __shfl_sync(__activemask(), v, lane); atomicExch(out, 0); }"
+    text = kcc("-target=cuda", "-x", "cuda", "-", stdin=PRELUDE + body).stdout
+    assert "__activemask()" in text
+    assert "0xffffffff" not in text
+
+
+def test_cuda_does_not_count_on_reconvergence_for_calls_without_a_mask():
+    body = "if (v > 3) out[t] = __shfl(v, lane); out[t] += __shfl_xor(v, 1); }"
+    text = kcc("-target=cuda", "-x", "cuda", "-", stdin=PRELUDE + body).stdout
+    assert "__activemask()" not in text
+    assert "__shfl_xor_sync(0xffffffff, " in text
+
+
 @pytest.mark.parametrize(
     ("change", "other_call", "status"), [("", "FULL", 1), ("if (v) all = 1;", "FULL", 0), ("", "v", 0)]
 )

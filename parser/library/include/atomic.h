@@ -46,6 +46,7 @@ template <class T, int Scope, class Cell> struct _Atomic_base {
     using value_type = T;
     using _Word = _Atomic_word<T>;
     static constexpr bool is_always_lock_free = true;
+    static constexpr size_t required_alignment = sizeof(T);
     Cell _cell;
 
     __device__ _Word *_word() const { return (_Word *)_cell._address(); }

@@ -137,6 +137,8 @@ struct grid_group {
     }
     static __device__ unsigned long long size() { return num_blocks() * thread_block::size(); }
     static __device__ unsigned long long num_threads() { return size(); }
+    static __device__ uint3 block_index() { return blockIdx; }
+    static __device__ uint3 dim_blocks() { return uint3{gridDim.x, gridDim.y, gridDim.z}; }
     template <bool IsSupported = false> static __device__ void sync()
     {
         static_assert(IsSupported, "waiting for the whole grid is not supported; use two kernels");
@@ -144,18 +146,31 @@ struct grid_group {
     }
 };
 
-/* A tile names all Size lanes even if the block ends before they do. */
-template <unsigned Size, class Parent = thread_block> struct thread_block_tile : __group<> {
+/* Where a tile lies in its parent. Only a tile whose type does not name the parent has to remember that. */
+template <unsigned Size, class Parent> struct __tile_place {
+    static __device__ __tile_place __at(unsigned rank, unsigned count) { return __tile_place(); }
+    static __device__ unsigned meta_group_rank() { return Parent::thread_rank() / Size; }
+    static __device__ unsigned meta_group_size() { return (Parent::size() + Size - 1) / Size; }
+};
+template <unsigned Size> struct __tile_place<Size, void> {
     unsigned __tile_rank, __tile_count;
 
+    static __device__ __tile_place __at(unsigned rank, unsigned count) { return __tile_place{rank, count}; }
+    __device__ unsigned meta_group_rank() const { return __tile_rank; }
+    __device__ unsigned meta_group_size() const { return __tile_count; }
+};
+
+/* A tile names all Size lanes even if the block ends before they do. */
+template <unsigned Size, class Parent = void>
+struct thread_block_tile : __group<>, __tile_place<Size, Parent> {
     static __device__ unsigned __mask() { return __mask_of_tile<Size>(); }
     static __device__ thread_block_tile __make(unsigned rank, unsigned count)
     {
-        return thread_block_tile{__of_lanes(__mask()), rank, count};
+        return thread_block_tile{__of_lanes(__mask()), __tile_place<Size, Parent>::__at(rank, count)};
     }
     template <class Other> __device__ operator thread_block_tile<Size, Other>() const
     {
-        return thread_block_tile<Size, Other>::__make(__tile_rank, __tile_count);
+        return thread_block_tile<Size, Other>::__make(this->meta_group_rank(), this->meta_group_size());
     }
 
     /* Read only if named: */
@@ -163,8 +178,6 @@ template <unsigned Size, class Parent = thread_block> struct thread_block_tile :
     static __device__ unsigned thread_rank() { return __rank_in_block() % Size; }
     static constexpr unsigned size() { return Size; }
     static constexpr unsigned num_threads() { return Size; }
-    __device__ unsigned meta_group_rank() const { return __tile_rank; }
-    __device__ unsigned meta_group_size() const { return __tile_count; }
     static __device__ unsigned ballot(bool vote)
     {
         return __ballot_sync(__mask(), vote) >> __start_of_tile<Size>();

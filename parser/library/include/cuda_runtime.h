@@ -1,4 +1,4 @@
-/* The classes of CUDA's runtime, and the matches, which take any number. */
+/* The classes of CUDA's runtime, and the warp functions that are built on others. */
 using nullptr_t = decltype(nullptr);
 
 struct dim3 {
@@ -21,6 +21,17 @@ struct cudaPitchedPtr {
     void *ptr;
     size_t pitch, xsize, ysize;
 };
+
+/* Code for older GPUs often defines these itself, and a definition of its own hides the one here. */
+__device__ unsigned __reduce_or_sync(unsigned mask, unsigned value) { return __kcc_or_sync(mask, value); }
+__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value) { return ~__kcc_or_sync(mask, ~value); }
+__device__ unsigned __reduce_xor_sync(unsigned mask, unsigned value) { return __kcc_xor_sync(mask, value); }
+
+__device__ int __uni_sync(unsigned mask, int vote)
+{
+    unsigned votes = __ballot_sync(mask, vote);
+    return (votes == 0) | (votes == __ballot_sync(mask, 1));
+}
 
 /* Floating values match by their bits. */
 template <class T> __device__ auto __match_key(T value) { return +value; }

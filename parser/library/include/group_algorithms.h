@@ -44,9 +44,11 @@ __device__ T exclusive_scan(const Group &group, T value, Operation operation = O
 
 /* Since sm_80 these reductions are one instruction, which leaves out the lanes that are missing. */
 template <class T, class Operation>
-constexpr bool __is_native = std::is_integral_v<T> && sizeof(T) == 4 &&
-                             (std::is_same_v<Operation, plus<T>> || std::is_same_v<Operation, less<T>> ||
-                              std::is_same_v<Operation, greater<T>>);
+constexpr bool __is_native =
+    std::is_integral_v<T> && sizeof(T) == 4 &&
+    (std::is_same_v<Operation, plus<T>> || std::is_same_v<Operation, less<T>> ||
+     std::is_same_v<Operation, greater<T>> || std::is_same_v<Operation, bit_and<T>> ||
+     std::is_same_v<Operation, bit_or<T>> || std::is_same_v<Operation, bit_xor<T>>);
 
 template <class T> __device__ T __reduce(unsigned lanes, T value, plus<T>)
 {
@@ -59,6 +61,18 @@ template <class T> __device__ T __reduce(unsigned lanes, T value, less<T>)
 template <class T> __device__ T __reduce(unsigned lanes, T value, greater<T>)
 {
     return __reduce_max_sync(lanes, value);
+}
+template <class T> __device__ T __reduce(unsigned lanes, T value, bit_and<T>)
+{
+    return ~__kcc_or_sync(lanes, ~value);
+}
+template <class T> __device__ T __reduce(unsigned lanes, T value, bit_or<T>)
+{
+    return __kcc_or_sync(lanes, value);
+}
+template <class T> __device__ T __reduce(unsigned lanes, T value, bit_xor<T>)
+{
+    return __kcc_xor_sync(lanes, value);
 }
 
 template <unsigned Size, class Parent, class T, class Operation>
