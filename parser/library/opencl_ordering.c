@@ -167,7 +167,11 @@ static Expression *build_compare_exchange(PendingCall *call)
     const Type *bits = integers_like(call->library, call->generic, type_is_signed(call->generic));
     const Type *pointer = call->operands[0]->type;
     const MemorySemantics memory = read_atomic(call, 3, 2);
-    const Expression *place = ir_dereference(module, reusable(call, "place", call->operands[1]));
+    Expression *guess = call->operands[1];
+    const bool is_variable =
+        guess->kind == EXPRESSION_ADDRESS && guess->operands[0]->kind == EXPRESSION_VARIABLE;
+    const Expression *place =
+        is_variable ? guess->operands[0] : ir_dereference(module, reusable(call, "place", guess));
     Expression *expected = ir_spill(module, call->block, "expected",
                                     ir_bitcast(module, ir_load(module, copy_of(call, place)), bits));
     Expression *operands[] = {

@@ -3,7 +3,7 @@
  * Threads wait for each other only at barriers, and blocks may run one after another, so the awaited thread
  * may never get its turn. A loop is recognised when it holds no barrier and its exit hangs on one of these,
  * at an address that the loop does not change:
- * - an exchange, or a compare-and-swap, with operands that the loop does not change (taking a lock);
+ * - an exchange, or a compare-and-swap, with the same operands in every round (taking a lock);
  * - a load, or an atomic with 0, while nothing else in the loop makes progress (waiting for a flag).
  * A compare-and-swap that retries with a fresh value waits for no one, and neither does a work queue.
  */
@@ -18,6 +18,7 @@ enum { MOST_STATEMENTS = 24 };
 typedef struct {
     Context *context;
     Statement *statements[MOST_STATEMENTS];
+    size_t ends[MOST_STATEMENTS]; /* where the statements of the block that holds each one end */
     size_t count;
 } SmallLoop;
 
@@ -27,10 +28,15 @@ static bool gather(SmallLoop *loop, Statement *statement)
         return false;
     loop->statements[loop->count++] = statement;
     const Block *block;
-    for (size_t index = 0; (block = statement_block(statement, index)); index++)
+    for (size_t index = 0; (block = statement_block(statement, index)); index++) {
+        const size_t start = loop->count;
         for (size_t inner = 0; inner < block->count; inner++)
             if (!gather(loop, block->items[inner]))
                 return false;
+        for (size_t inner = start; inner < loop->count; inner++)
+            if (!loop->ends[inner])
+                loop->ends[inner] = loop->count;
+    }
     return true;
 }
 
@@ -59,11 +65,63 @@ static bool has_fixed_operands(const SmallLoop *loop, const Expression *expressi
            !is_assigned(loop, expression->variable);
 }
 
-static bool takes_lock(const SmallLoop *loop, const Expression *action)
+static bool is_reset(const SmallLoop *loop, const Variable *variable, size_t at, unsigned depth);
+
+/* Whether the statement `at` finds the same value in every round. `depth` counts the variables that the
+ * search has passed through; what those took from memory is fresh each time. */
+static bool is_repeated(const SmallLoop *loop, const Expression *expression, size_t at, unsigned depth)
 {
+    const Variable *variable =
+        expression->kind == EXPRESSION_LOAD ? place_variable(expression->operands[0]) : NULL;
+    const bool reads_memory =
+        expression->kind == EXPRESSION_LOAD && !(variable && variable_is_private(variable));
+    if (depth > 0 && (reads_memory || expression_is_action(expression)))
+        return false;
+    for (uint32_t index = 0; index < expression->operand_count; index++)
+        if (!is_repeated(loop, expression->operands[index], at, depth))
+            return false;
+    return expression->kind != EXPRESSION_VARIABLE || has_fixed_operands(loop, expression) ||
+           is_reset(loop, expression->variable, at, depth + 1);
+}
+
+/* Whether the last assignment before the statement `at`, perhaps in the round before, is sure to run, and
+ * gives the variable the same value each time. So it is with the `expected` of a compare_exchange() that
+ * takes a lock. */
+static bool is_reset(const SmallLoop *loop, const Variable *variable, size_t at, unsigned depth)
+{
+    enum { MOST_DEPTH = 4 };
+    size_t last = at;
+    do
+        last = (last + loop->count - 1) % loop->count;
+    while (statement_variable(loop->statements[last]) != variable);
+    const Statement *statement = loop->statements[last];
+    bool is_sure = last < at && at < loop->ends[last];
+    const Statement *whole = loop->statements[0];
+    for (size_t index = 0; index < whole->body.count + whole->step.count; index++)
+        is_sure |= statement == (index < whole->body.count ? whole->body.items[index]
+                                                           : whole->step.items[index - whole->body.count]);
+    if (!is_sure || depth > MOST_DEPTH ||
+        (statement->target && statement->target->kind != EXPRESSION_VARIABLE))
+        return false;
+    if (statement->value)
+        return is_repeated(loop, statement->value, last, depth);
+    /* An object, such as an atomic_ref, is what its constructor makes of the other arguments. */
+    const Expression *call = last + 1 < loop->count ? loop->statements[last + 1]->value : NULL;
+    if (variable->type->kind != TYPE_STRUCT || !call || call->kind != EXPRESSION_CALL ||
+        call->operand_count == 0 || !mentions(call->operands[0], variable))
+        return false;
+    for (uint32_t index = 1; index < call->operand_count; index++)
+        if (!is_repeated(loop, call->operands[index], last, depth))
+            return false;
+    return true;
+}
+
+static bool takes_lock(const SmallLoop *loop, size_t at)
+{
+    const Expression *action = loop->statements[at]->value;
     return (expression_is_builtin(action, BUILTIN_ATOMIC_CAS) ||
             expression_is_builtin(action, BUILTIN_ATOMIC_EXCHANGE)) &&
-           has_fixed_operands(loop, action);
+           is_repeated(loop, action, at, 0);
 }
 
 static bool is_atomic_read(const Expression *action)
@@ -148,7 +206,7 @@ static const Expression *find_wait(const SmallLoop *loop)
     bool is_idle = !makes_progress(loop, false), is_unbounded = !makes_progress(loop, true);
     for (size_t index = 0; index < loop->count && is_unbounded; index++) {
         const Expression *value = loop->statements[index]->value;
-        const Expression *wait = takes_lock(loop, value) ? value
+        const Expression *wait = takes_lock(loop, index) ? value
                                  : is_idle && value      ? find_poll(loop, value)
                                                          : NULL;
         if (wait && is_tested(loop, index))
