@@ -52,6 +52,11 @@ static inline bool builtin_is_shuffle(Builtin builtin)
     return builtin >= BUILTIN_WARP_SHUFFLE && builtin <= BUILTIN_WARP_SHUFFLE_XOR;
 }
 
+static inline bool builtin_describes_copy(Builtin builtin)
+{
+    return builtin >= BUILTIN_COPY_IS_PRIMITIVE && builtin <= BUILTIN_COPY_IS_COLLECTIVE;
+}
+
 static inline bool builtin_is_reduction(Builtin builtin)
 {
     return builtin >= BUILTIN_WARP_SUM && builtin <= BUILTIN_WARP_XOR;

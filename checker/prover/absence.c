@@ -34,7 +34,7 @@ static Term *is_same_in_both(TermTable *terms, Term *term)
 Term *second_is_named(const Executor *executor, const Collective *operation)
 {
     TermTable *terms = executor->terms;
-    if (operation->operand)
+    if (operation->operand && !operation->is_by_lanes)
         return terms->yes;
     return term_and(terms, is_same_in_both(terms, executor->warp),
                     mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));

@@ -128,18 +128,48 @@ static void wait_for(Executor *executor, Builtin wait, Term *operand)
     cells[CELL_PENDING] = term_and(terms, cells[CELL_PENDING], kept);
 }
 
-/* One thread's cells speak for a group's copy only if all the threads start, commit and wait alike. */
-static void require_whole_block(Executor *executor, const Expression *call, Term *operand)
+static void list_mark(Executor *executor, Collective description)
 {
     Collective *mark = NEW(executor->context, Collective);
-    *mark =
-        (Collective){.call = call, .mask = term_constant(executor->terms, WARP_SIZE, -1), .operand = operand};
+    *mark = description;
     if (symbolic_listed_now(executor, &mark->at))
         LIST_PUSH(executor->context, &executor->trace.operations, mark);
 }
 
+/* One thread's cells speak for a group's copy only if all the threads start, commit and wait alike. */
+static void require_whole_block(Executor *executor, const Expression *call, Term *operand)
+{
+    list_mark(executor, (Collective){.call = call,
+                                     .mask = term_constant(executor->terms, WARP_SIZE, -1),
+                                     .operand = operand});
+}
+
+/* One operation says that all the group comes, and one more stands for each term that it may disagree on. */
+static void require_whole_group(Executor *executor, const Expression *call, const SymbolicValue *arguments)
+{
+    TermTable *terms = executor->terms;
+    Term *mask = arguments[call->operand_count - 1].parts[0];
+    const bool is_by_lanes = !term_is_constant(mask) || mask->bits != 0;
+    Collective mark = {.call = call,
+                       .mask = is_by_lanes ? mask : term_constant(terms, WARP_SIZE, -1),
+                       .operand = terms->no,
+                       .is_by_lanes = is_by_lanes};
+    list_mark(executor, mark);
+    for (size_t index = 0; index < call->operand_count; index++) {
+        for (size_t part = 0; part < arguments[index].count; part++) {
+            mark.operand = arguments[index].parts[part];
+            if (mark.operand->is_varying)
+                list_mark(executor, mark);
+        }
+    }
+}
+
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments)
 {
+    if (call->builtin == BUILTIN_COPY_IS_COLLECTIVE)
+        require_whole_group(executor, call, arguments);
+    if (builtin_describes_copy(call->builtin))
+        return (SymbolicValue){0};
     if (executor->has_group_copies && (call->operand_count || starts_group_copy(call)))
         require_whole_block(executor, call,
                             call->operand_count ? arguments[0].parts[0] : executor->terms->no);

@@ -170,13 +170,14 @@ typedef struct {
 } SharedAccess;
 typedef LIST_OF(SharedAccess) AccessList;
 
-/* A call that several threads make together: a warp operation, or a mark of a copy by the whole block. */
+/* A call that several threads make together: a warp operation, or a mark of a group's copy. */
 typedef struct {
     const Expression *call;
     Moment at;
-    Term *mask;    /* It is full if the call has none. */
-    Term *operand; /* For the mark of a copy, the value that the threads must agree on; else NULL. */
-    Term *ballot;  /* The result of a ballot, or NULL. */
+    Term *mask;       /* It is full if the call has none. */
+    Term *operand;    /* For the mark of a copy, the value that the threads must agree on; else NULL. */
+    bool is_by_lanes; /* The copy is by the lanes of `mask`, and not by the whole block. */
+    Term *ballot;     /* The result of a ballot, or NULL. */
     Term *source; /* The lane that a shuffle reads, if the executor has relied on its being there; or NULL. */
 } Collective;
 

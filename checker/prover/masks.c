@@ -13,8 +13,8 @@ enum { MOST_SEQUELS = 32 };
 
 bool is_left_unchecked(const Expression *call)
 {
-    return starts_group_copy(call) || call->lane_rule == LANES_NAMED ||
-           (call->lane_rule == LANES_LIVING && !warp_mask_is_full(call));
+    return starts_group_copy(call) || call->builtin == BUILTIN_COPY_IS_COLLECTIVE ||
+           call->lane_rule == LANES_NAMED || (call->lane_rule == LANES_LIVING && !warp_mask_is_full(call));
 }
 
 /* ---- The shape of the block ---- */
@@ -145,7 +145,7 @@ static void judge(Attempt *attempt, const Collective *operation, Term *fault)
                                       .first = &(SharedAccess){.span = operation->call->span},
                                       .formula = fault,
                                       .question = operation->operand
-                                                      ? "the whole block makes this call alike"
+                                                      ? "the whole group makes this call alike"
                                                       : "exactly the lanes in this call's mask make it"});
 }
 

@@ -405,6 +405,10 @@ static Expression *lower(MixedLowering *lowering, Expression *expression, Block 
         lower_place(lowering, operands[0], &(PointerParts){0}, output);
         return expression;
     }
+    if (kind == EXPRESSION_BUILTIN && builtin_describes_copy(expression->builtin))
+        for (uint32_t i = 0; i < expression->operand_count; i++)
+            if (type_is_mixed(operands[i]->type))
+                operands[i] = ir_convert(lowering->module, operands[i], type_scalar(TYPE_ULONG));
     if (kind != EXPRESSION_COMPOSE && expression->operand_count && type_is_mixed(operands[0]->type))
         return lower_use(lowering, expression, output);
     for (uint32_t i = 0; i < expression->operand_count; i++)
