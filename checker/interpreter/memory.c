@@ -227,7 +227,7 @@ static void expose_pointers(const Machine *machine, const Batch *batch)
     }
 }
 
-static void check_scalars_written(Machine *machine, Batch batch, Threads threads)
+__attribute__((noinline)) static void read_unwritten_scalars(Machine *machine, Batch batch, Threads threads)
 {
     const unsigned char *unwritten = batch.object->unwritten;
     uint64_t size = batch.access->type->size, stride = batch.object->stride;
@@ -246,6 +246,18 @@ static void check_scalars_written(Machine *machine, Batch batch, Threads threads
             finding_unwritten(machine, batch.access->expression, batch.object, batch_offset(&batch, thread),
                               size, thread);
     }
+}
+
+/* The loop holds no call, so that all it needs stays in registers. */
+static void check_scalars_written(Machine *machine, Batch batch, Threads threads)
+{
+    const unsigned char *unwritten = batch.object->unwritten;
+    const uint64_t size = batch.access->type->size, stride = batch.object->stride;
+    Word flags = 0;
+    FOR_THREADS (thread, threads)
+        flags |= word_read(unwritten + batch_position(&batch, stride, thread), size);
+    if (flags)
+        read_unwritten_scalars(machine, batch, threads);
 }
 
 static void load_scalars(Machine *machine, Batch batch, Value result, Threads threads)
