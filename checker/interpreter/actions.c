@@ -5,15 +5,6 @@
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/races.h"
 
-static void require_whole_block(Machine *machine, const Expression *call, Threads threads)
-{
-    uint32_t absent = 0;
-    while (absent < threads.count && threads.ids[absent] == absent)
-        absent++;
-    if (absent < machine->everyone.count)
-        finding_divergence(machine, call, threads.ids[0], absent);
-}
-
 static void pass_barrier(Machine *machine, const Expression *call, Value *result, Threads threads)
 {
     Word votes = 0;
@@ -21,7 +12,8 @@ static void pass_barrier(Machine *machine, const Expression *call, Value *result
         votes = threads_where(&machine->scratch, threads,
                               machine_evaluate(machine, call->operands[0], threads), true)
                     .count;
-    require_whole_block(machine, call, threads);
+    if (threads.count < machine->everyone.count)
+        finding_divergence(machine, call, threads.ids[0], threads_first_absent(threads));
     ordering_pass_barrier(machine, call);
     if (machine->profile)
         profile_count_barrier(machine, call);

@@ -72,17 +72,13 @@ static void create_copies(Machine *machine)
 static void start_group_copy(Machine *machine, const Expression *call, Threads threads)
 {
     if (threads.count < machine->everyone.count)
-        finding_partial_group_copy(machine, call, threads);
+        finding_partial_group_copy(machine, call, threads.ids[0], threads_first_absent(threads));
     const LoadList *arguments = map_get(&machine->copies->arguments, call);
     for (size_t index = 0; index < arguments->count; index++) {
-        const bool is_pointer = arguments->items[index]->type->kind == TYPE_POINTER;
         const Value value = machine_evaluate(machine, arguments->items[index], threads);
-        FOR_THREADS (thread, threads) {
-            const Word first = value_at(value, 0), own = value_at(value, thread);
-            if (own != first &&
-                (!is_pointer || pointer_to_number(machine, own) != pointer_to_number(machine, first)))
-                finding_unequal_group_copy(machine, call, thread);
-        }
+        FOR_THREADS (thread, threads)
+            if (!copy_arguments_agree(machine, arguments->items[index], value, thread, 0))
+                finding_unequal_group_copy(machine, call, thread, 0);
     }
     machine->copier = COPIER_GROUP;
 }
@@ -138,7 +134,7 @@ static void wait_for_copies(Machine *machine, const Expression *call, Threads th
             has_group_copy |= finish_batches(machine, queue, 1, queue->batch_count - number);
     }
     if (has_group_copy && threads.count < machine->everyone.count)
-        finding_partial_group_copy(machine, call, threads);
+        finding_partial_group_copy(machine, call, threads.ids[0], threads_first_absent(threads));
 }
 
 void copies_act(Machine *machine, const Expression *call, Value result, Threads threads)
@@ -154,6 +150,8 @@ void copies_act(Machine *machine, const Expression *call, Value result, Threads 
         wait_for_copies(machine, call, threads);
     } else if (call->builtin == BUILTIN_GROUP_COPY_START) {
         start_group_copy(machine, call, threads);
+    } else if (builtin_describes_copy(call->builtin)) {
+        copy_arguments_check(machine, call, threads);
     } else {
         machine->copier = call->builtin == BUILTIN_THREAD_COPY_START ? COPIER_THREAD : COPIER_NONE;
     }

@@ -13,4 +13,11 @@ void copies_add(Machine *machine, const CopyAccess *access);
 void copies_report_race(Machine *machine, Race *race);
 void copies_end_block(Machine *machine);
 
+/* copy_arguments.c */
+/* Checks what a COPY_IS_ builtin says of a copy. */
+void copy_arguments_check(Machine *machine, const Expression *expression, Threads threads);
+/* Whether two threads have the same `value` for the argument. */
+bool copy_arguments_agree(const Machine *machine, const Expression *argument, Value value, uint32_t thread,
+                          uint32_t other);
+
 #endif

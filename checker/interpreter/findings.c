@@ -260,6 +260,14 @@ void finding_bad_subscript(Machine *machine, const Expression *element, Word arr
     note_declaration(context, diagnostic, object);
 }
 
+void note_shared_offset(Context *context, Diagnostic *diagnostic, const Object *object, uint32_t align)
+{
+    if (object->space == SPACE_SHARED && object->origin % align != 0)
+        diagnostic_note(context, diagnostic, object->variable->span,
+                        "'%s' starts at byte %" PRIu64 " of shared memory; declare it with alignas(%u)",
+                        object->variable->name, object->origin, align);
+}
+
 void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
 {
     Context *context = machine->context;
@@ -275,10 +283,7 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
                               verbs[access->kind], type_spelling(context, access->type),
                               element_name(context, object, pointer_offset(address), access->type->size),
                               counted(context, pointer_to_number(machine, address) % align, "byte"), align));
-    if (object->space == SPACE_SHARED && object->origin % align != 0)
-        diagnostic_note(context, diagnostic, object->variable->span,
-                        "'%s' starts at byte %" PRIu64 " of shared memory; declare it with alignas(%u)",
-                        object->variable->name, object->origin, align);
+    note_shared_offset(context, diagnostic, object, align);
 }
 
 void finding_overaligned(Machine *machine, const Access *access, const Object *object, uint32_t thread)

@@ -15,6 +15,8 @@ Name line_name(Context *context, const Site *site);
 bool claim_line(Machine *machine, Site *site, DiagnosticKind kind);
 void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain);
 void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object);
+/* Says so if it is the place of a shared variable that spoils the alignment. */
+void note_shared_offset(Context *context, Diagnostic *diagnostic, const Object *object, uint32_t align);
 
 void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thread);
 /* `element` subscripts the array or vector at `array` with `index`, which it does not have. */

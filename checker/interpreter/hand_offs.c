@@ -8,14 +8,22 @@
  * A barrier pools all three of its threads' clocks. So the fence and the atomic may be those of different
  * threads with a barrier between them, which is more than the languages promise, and is how kernels are
  * written.
+ *
+ * An atomic whose result is never used could as well have come before the release, so it takes no clock
+ * along.
  */
 #include "checker/interpreter/hand_offs.h"
 
 #include "checker/interpreter/clocks.h"
+#include "checker/interpreter/results.h"
 #include "checker/interpreter/shadow.h"
 
 /* The scopes that hold more than one thread, widest first. */
 #define SCOPE_COUNT MEMORY_SCOPE_THREAD
+
+/* A release changes clocks thread by thread. It is charged for that, or else threads that spin on an exchange
+ * would take minutes to reach the step limit. */
+enum { RELEASE_STEPS = 24 };
 
 /* What happens before some point of a thread. Most fences are followed by no atomic of their own thread, so
  * this is cheaper to make than the clock that it stands for. */
@@ -35,6 +43,8 @@ typedef struct {
 
 typedef struct {
     AccessStamp last_atomic;
+    AccessStamp last_observer; /* the last atomic whose result is used */
+    bool has_reached_device;   /* whether anything has ever been released through it to other blocks */
     Clock *released[DOMAIN_COUNT][SCOPE_COUNT];
 } Flag;
 
@@ -43,6 +53,7 @@ typedef struct HandOffs {
     Domain first_domain; /* Shared memory is left out if there is none. */
     Knowledge *threads[DOMAIN_COUNT], block[DOMAIN_COUNT];
     bool has_news[DOMAIN_COUNT]; /* whether any of `threads` is not empty */
+    Map results;                 /* for result_is_used() */
     Map flags;                   /* by their bytes */
     LIST_OF(Flag *) touched;     /* those that the running block has used */
 } HandOffs;
@@ -291,6 +302,21 @@ static void read_flag(Machine *machine, const Flag *flag, const Expression *call
     }
 }
 
+/* An atomic that ignores what it reads still reads no older write than the thread has seen. So it acquires
+ * that much, as in `while (!flag.load(relaxed)) {} flag.load(acquire);`. */
+static void reread_flag(Machine *machine, const Flag *flag, const Expression *call, MemoryScope widest,
+                        uint32_t thread)
+{
+    HandOffs *hand_offs = machine->ordering->hand_offs;
+    machine->ordering->last_signal_ignored = machine->ordering->last_atomic;
+    for (Domain domain = hand_offs->first_domain; domain < DOMAIN_COUNT; domain++) {
+        if (!flag->last_observer || !(call->memory.order & ORDER_ACQUIRE) || !call_fences(call, domain))
+            continue;
+        hand_offs->has_news[domain] = true;
+        acquire_by_fence(hand_offs, domain, widest, thread);
+    }
+}
+
 /* Adds what the thread's write releases to the flag, and returns whether that is anything. */
 static bool write_flag(Machine *machine, Flag *flag, const Expression *call, MemoryScope widest,
                        uint32_t thread)
@@ -312,19 +338,20 @@ static bool write_flag(Machine *machine, Flag *flag, const Expression *call, Mem
                 clock_join(hand_offs->pool, &flag->released[domain][scope], released);
         }
         has_released |= released != NULL;
+        machine->steps += released ? RELEASE_STEPS : 0;
         clock_clear(hand_offs->pool, &released);
     }
     return has_released;
 }
 
-static void use_flag(Machine *machine, const Batch *batch, uint32_t thread, bool has_written)
+static void use_flag(Machine *machine, const Batch *batch, uint32_t thread, bool is_used, bool has_written)
 {
     HandOffs *hand_offs = machine->ordering->hand_offs;
     const Expression *call = batch->access->expression;
     const MemoryScope widest = widest_scope(domain_of(batch->object), call->memory.scope);
     Flag *flag = find_flag(machine, batch, thread), fresh = {0};
     if (flag)
-        read_flag(machine, flag, call, widest, thread);
+        (is_used ? read_flag : reread_flag)(machine, flag, call, widest, thread);
     /* An atomic that is itself a release is among what it releases. */
     if (has_written && call->memory.order & ORDER_RELEASE)
         ordering_tick(machine);
@@ -335,8 +362,11 @@ static void use_flag(Machine *machine, const Batch *batch, uint32_t thread, bool
                 flag);
         LIST_PUSH(machine->context, &hand_offs->touched, flag);
     }
-    if (flag)
-        flag->last_atomic = machine->ordering->last_atomic | thread;
+    if (!flag)
+        return;
+    flag->last_atomic = machine->ordering->last_atomic | thread;
+    flag->last_observer = is_used ? flag->last_atomic : flag->last_observer;
+    flag->has_reached_device |= flag->released[DOMAIN_GLOBAL][MEMORY_SCOPE_DEVICE] != NULL;
 }
 
 void hand_offs_pass_atomic(Machine *machine, const Batch *batch, Value found, Value expected)
@@ -344,8 +374,10 @@ void hand_offs_pass_atomic(Machine *machine, const Batch *batch, Value found, Va
     const Expression *call = batch->access->expression;
     if (call->memory.scope == MEMORY_SCOPE_THREAD || batch->object->space == SPACE_PRIVATE)
         return;
+    const bool is_used =
+        result_is_used(machine, &machine->ordering->hand_offs->results, machine_site(machine, call));
     FOR_THREADS (thread, batch->threads)
-        use_flag(machine, batch, thread,
+        use_flag(machine, batch, thread, is_used,
                  call->builtin == BUILTIN_ATOMIC_CAS ? value_at(found, thread) == value_at(expected, thread)
                                                      : call->builtin != BUILTIN_ATOMIC_LOAD);
 }
@@ -377,12 +409,13 @@ bool hand_offs_could_acquire(const Machine *machine, Domain domain, AccessStamp 
     return false;
 }
 
-bool hand_offs_have_observed(const Machine *machine, const Object *object, uint64_t offset, AccessStamp stamp,
-                             uint32_t thread)
+bool hand_offs_allow_reset(const Machine *machine, const Object *object, uint64_t offset, AccessStamp stamp,
+                           uint32_t thread)
 {
     const uint64_t size = stamp_site(machine, stamp)->expression->type->size;
     const Flag *flag = map_get(&machine->ordering->hand_offs->flags,
                                object->bytes + offset - (object->origin + offset) % size);
-    return flag && stamp <= flag->last_atomic &&
-           ordering_precedes(machine, domain_of(object), flag->last_atomic, thread);
+    return flag && stamp <= flag->last_observer &&
+           (stamp >= machine->ordering->block_start || flag->has_reached_device) &&
+           ordering_precedes(machine, domain_of(object), flag->last_observer, thread);
 }

@@ -18,9 +18,10 @@ void hand_offs_pass_atomic(Machine *machine, const Batch *batch, Value found, Va
 bool hand_offs_have_acquired(const Machine *machine, Domain domain, AccessStamp stamp, uint32_t thread);
 /* Whether it would have been, after one more fence. */
 bool hand_offs_could_acquire(const Machine *machine, Domain domain, AccessStamp stamp, uint32_t thread);
-/* Whether `thread` comes after an atomic that saw the update at `stamp`, on a flag through which something
- * was released. So the block that draws the last ticket may reset the counter with a plain store. */
-bool hand_offs_have_observed(const Machine *machine, const Object *object, uint64_t offset, AccessStamp stamp,
-                             uint32_t thread);
+/* Whether to waive the race between the atomic update at `stamp` and a plain store by `thread`, so that the
+ * block which draws the last ticket may reset the counter. The thread must come after an atomic that saw the
+ * update and whose result is used, and the address must have carried a release whose scope holds both. */
+bool hand_offs_allow_reset(const Machine *machine, const Object *object, uint64_t offset, AccessStamp stamp,
+                           uint32_t thread);
 
 #endif

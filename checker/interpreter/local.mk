@@ -8,6 +8,7 @@ libstages_la_SOURCES += \
 	checker/interpreter/clocks.h \
 	checker/interpreter/copies.c \
 	checker/interpreter/copies.h \
+	checker/interpreter/copy_arguments.c \
 	checker/interpreter/expressions.c \
 	checker/interpreter/findings.c \
 	checker/interpreter/findings.h \
@@ -31,6 +32,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/profile_output.c \
 	checker/interpreter/races.c \
 	checker/interpreter/races.h \
+	checker/interpreter/results.c \
+	checker/interpreter/results.h \
 	checker/interpreter/shadow.c \
 	checker/interpreter/shadow.h \
 	checker/interpreter/statements.c \

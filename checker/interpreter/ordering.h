@@ -51,7 +51,7 @@ typedef struct MemoryOrder {
     bool has_assumed; /* whether the user has been told of a call with `is_assumed` */
 
     /* The latest of each, whatever it ordered. These serve only to explain a race. */
-    AccessStamp last_barrier, last_fence, last_atomic, last_signal_read;
+    AccessStamp last_barrier, last_fence, last_atomic, last_signal_read, last_signal_ignored;
     AccessStamp last_warp_barriers[LIMIT_BLOCK_THREADS];
     LIST_OF(BlockSignal) signals;
 } MemoryOrder;

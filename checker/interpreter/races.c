@@ -83,9 +83,18 @@ static RaceAdvice missing_release(const Machine *machine, const Race *race, cons
     const char *fault = is_fenced ? fault_of_fence(race, fence->expression, ORDER_RELEASE) : NULL;
     if (fault && !(atomic->order & ORDER_RELEASE))
         return (RaceAdvice){fence, fault, advice.general};
+    const AccessStamp ignored = machine->ordering->last_signal_ignored;
+    const bool is_released = is_fenced || atomic->order & ORDER_RELEASE;
+    const bool is_ignored = ignored >= machine->ordering->block_start && comes_after(ignored, race->stamp) &&
+                            ignored > machine->ordering->last_signal_read;
     if (atomic->scope != MEMORY_SCOPE_DEVICE && race->earlier.block != race->later.block)
         advice.at_site = "the scope of this atomic does not hold the other block";
-    else if (is_fenced || atomic->order & ORDER_RELEASE)
+    else if (is_released && is_ignored)
+        advice =
+            (RaceAdvice){stamp_site(machine, ignored),
+                         "the result of this atomic is never used, so it may as well come before the release",
+                         advice.general};
+    else if (is_released)
         advice.at_site =
             "a hand-off by this atomic holds only for the threads that update and read its address, "
             "and for those that a barrier joins to them";
@@ -276,28 +285,30 @@ void finding_unfinished_copy(Machine *machine, const Race *race)
     note_advice(context, diagnostic, race->advice);
 }
 
-void finding_partial_group_copy(Machine *machine, const Expression *call, Threads threads)
+static const char *group_name(const Expression *call)
+{
+    return call->builtin == BUILTIN_COPY_IS_COLLECTIVE ? "its whole group" : "the whole block";
+}
+
+void finding_partial_group_copy(Machine *machine, const Expression *call, uint32_t present, uint32_t absent)
 {
     const Site *site = machine_site(machine, call);
-    uint32_t absent = 0;
-    while (absent < threads.count && threads.ids[absent] == absent)
-        absent++;
-    Diagnostic *diagnostic = diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
-                                      "%s %s a copy of the whole block without %s",
-                                      thread_name_in(machine, machine->block_number, threads.ids[0]),
-                                      call->builtin == BUILTIN_GROUP_COPY_START ? "starts" : "waits for",
-                                      thread_name(machine, absent));
+    const bool is_wait = call->builtin == BUILTIN_COPY_WAIT || call->builtin == BUILTIN_COPY_WAIT_PRIOR;
+    Diagnostic *diagnostic =
+        diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span, "%s %s a copy of %s without %s",
+                 thread_name_in(machine, machine->block_number, present), is_wait ? "waits for" : "starts",
+                 group_name(call), thread_name(machine, absent));
     note_calls(machine->context, diagnostic, site->chain);
     machine_stop(machine);
 }
 
-void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread)
+void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread, uint32_t other)
 {
     const Site *site = machine_site(machine, call);
-    Diagnostic *diagnostic =
-        diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
-                 "%s starts a copy of the whole block with other arguments than %s",
-                 thread_name_in(machine, machine->block_number, thread), thread_name(machine, 0));
+    Diagnostic *diagnostic = diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
+                                      "%s starts a copy of %s with other arguments than %s",
+                                      thread_name_in(machine, machine->block_number, thread),
+                                      group_name(call), thread_name(machine, other));
     note_calls(machine->context, diagnostic, site->chain);
     machine_stop(machine);
 }

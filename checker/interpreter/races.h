@@ -37,9 +37,11 @@ void finding_race(Machine *machine, const Race *race);
 void finding_excused_races(Machine *machine);
 /* The block has ended with `race->earlier` in flight. */
 void finding_unfinished_copy(Machine *machine, const Race *race);
-/* Only `threads` start a group's copy, or wait for it. */
-_Noreturn void finding_partial_group_copy(Machine *machine, const Expression *call, Threads threads);
-_Noreturn void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread);
+/* `present` starts a group's copy, or waits for it, without `absent`. */
+_Noreturn void finding_partial_group_copy(Machine *machine, const Expression *call, uint32_t present,
+                                          uint32_t absent);
+_Noreturn void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread,
+                                          uint32_t other);
 /* Warns, once for the launch, that the call is taken to order more than it may. */
 void finding_assumed_order(Machine *machine, const Expression *call);
 

@@ -250,8 +250,8 @@ static bool check_stamp(const Check *check, uint32_t thread, uint64_t index, Acc
                                                                            : ACCESS_WRITE;
     Race race = race_at(check, thread, index);
     const bool has_hand_offs = machine->ordering->hand_offs;
-    if (has_hand_offs && kind == ACCESS_ATOMIC && check->site->expression->kind != EXPRESSION_BUILTIN &&
-        hand_offs_have_observed(machine, race.object, race.offset, stamp, owner))
+    if (has_hand_offs && kind == ACCESS_ATOMIC && batch->access->kind == ACCESS_WRITE &&
+        hand_offs_allow_reset(machine, race.object, race.offset, stamp, owner))
         return false;
     race.earlier = (Racer){site, kind, stamp_block(machine, stamp), stamp_thread(stamp)};
     race.stamp = stamp;

@@ -157,6 +157,14 @@ static inline Value value_lane(const Scratch *scratch, Value vector, unsigned la
 
 /* The threads for which a bool is `wanted`, listed in scratch if they are only some of them. */
 Threads threads_where(Scratch *scratch, Threads threads, Value condition, bool wanted);
+/* The lowest thread that is not among them. */
+static inline uint32_t threads_first_absent(Threads threads)
+{
+    uint32_t absent = 0;
+    while (absent < threads.count && threads.ids[absent] == absent)
+        absent++;
+    return absent;
+}
 /* Zeroes a varying value that is packed or has one lane. */
 void value_clear(const Type *type, Value value, Threads threads);
 /* These write the given threads' part of `target`, which is varying unless `source` is uniform too. */

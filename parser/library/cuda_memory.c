@@ -1,8 +1,9 @@
 /* CUDA's atomics and fences that state an order and a scope, and its asynchronous copies.
  *
- * The functions named __kcc_ are what the classes of include/ are written in. Their last two arguments are a
- * std::memory_order and a constant MemoryScope. The order need not be a constant, so a call becomes a branch
- * with one exact builtin in each arm. Expanding the class's method at a constant order leaves only one arm.
+ * The functions named __kcc_ are what the classes of include/ are written in. The last two arguments of an
+ * atomic or a fence are a std::memory_order and a constant MemoryScope. The order need not be a constant, so
+ * a call becomes a branch with one exact builtin in each arm. Expanding the class's method at a constant
+ * order leaves only one arm.
  */
 #include "ir/query.h"
 #include "parser/library/catalog.h"
@@ -81,6 +82,16 @@ static void copy_and_clear(PendingCall *call, Expression *size, Expression *zero
         build_memset(call);
 }
 
+/* Appends the row's COPY_IS_ builtin. A missing detail is 0. */
+static Expression *describe_copy(PendingCall *call)
+{
+    Expression *operands[4];
+    for (size_t index = 0; index < COUNT_OF(operands); index++)
+        operands[index] = index < call->count ? copy_of(call, call->operands[index])
+                                              : ir_zero(call->module, type_scalar(TYPE_ULONG), call->span);
+    return emit_builtin(call, call->callee->row.builtin, COUNT_OF(operands), operands);
+}
+
 /* What the arguments themselves read is not in flight, so they are evaluated before the copy starts. */
 static Expression *build_thread_copy(PendingCall *call)
 {
@@ -91,6 +102,8 @@ static Expression *build_thread_copy(PendingCall *call)
     for (size_t index = 0; index < call->count && index < COUNT_OF(hints); index++)
         if (!constant_value(call->operands[index], &constant))
             call->operands[index] = reusable(call, hints[index], call->operands[index]);
+    if (builtin_describes_copy(call->callee->row.builtin))
+        describe_copy(call);
     emit_builtin(call, BUILTIN_THREAD_COPY_START, 0, NULL);
     if (call->count < COUNT_OF(hints) || (constant_value(call->operands[3], &constant) && constant == 0))
         build_memcpy(call);
@@ -123,9 +136,12 @@ static const Row rows[] = {
     {"__kcc_or",       "W(PWii)",  .build = build_ordered, .builtin = BUILTIN_ATOMIC_OR},
     {"__kcc_xor",      "W(PWii)",  .build = build_ordered, .builtin = BUILTIN_ATOMIC_XOR},
 
-    {"__pipeline_memcpy_async", "v(ppm|m)", .build = build_thread_copy},
-    {"__pipeline_commit",       "v()",      .build = build_commit},
-    {"__pipeline_wait_prior",   "v(u)",     .builtin = BUILTIN_COPY_WAIT_PRIOR},
+    {"__kcc_copy",               "v(ppm)",   .build = build_thread_copy},
+    {"__kcc_copy_is_aligned",    "v(ppmm)",  .build = describe_copy, .builtin = BUILTIN_COPY_IS_ALIGNED},
+    {"__kcc_copy_is_collective", "v(ppmu)",  .build = describe_copy, .builtin = BUILTIN_COPY_IS_COLLECTIVE},
+    {"__pipeline_memcpy_async",  "v(ppm|m)", .build = build_thread_copy, .builtin = BUILTIN_COPY_IS_PRIMITIVE},
+    {"__pipeline_commit",        "v()",      .build = build_commit},
+    {"__pipeline_wait_prior",    "v(u)",     .builtin = BUILTIN_COPY_WAIT_PRIOR},
 };
 // clang-format on
 

@@ -28,6 +28,7 @@ class Step(NamedTuple):
     order: int = 0
     number: int = 0  # a byte, a batch, or how many batches to leave
     source: tuple = ("g", 0)
+    is_used: bool = True  # the result of an atomic
 
 
 class Access(NamedTuple):
@@ -53,7 +54,8 @@ def conflict(first, second):
 class Oracle:
     def __init__(self):
         self.accesses, self.serial, self.block, self.level = [], 0, -1, CLEAN
-        self.flags, self.last_atomic = {}, {}
+        self.flags, self.last_observer = {}, {}
+        self.reached_device = set()
         self.rivals = self.races = 0  # how many pairs have needed an order, and how many lacked it
         self.next_block(None)
 
@@ -80,8 +82,9 @@ class Oracle:
             self.rivals += (earlier.block, earlier.thread) != (access.block, thread)
             if earlier.serial in seen:
                 continue
-            is_observed = earlier.scope is not None and earlier.writes and access.scope is None
-            if is_observed and access.cell in self.flags and self.last_atomic[access.cell] in seen:
+            is_reset = earlier.scope is not None and earlier.writes and access.scope is None and access.writes
+            is_in_scope = earlier.block == access.block or access.cell in self.reached_device
+            if is_reset and is_in_scope and earlier.serial <= self.last_observer.get(access.cell, 0) in seen:
                 continue
             self.races += 1
             self.level = max(self.level, WARNING if earlier.serial in within_reach else ERROR)
@@ -133,11 +136,14 @@ class Oracle:
         access = self.new_access(thread, step.cell, step.action != "load", step.scope)
         self.check(access)
         self.remember(access)
-        self.last_atomic[step.cell] = access.serial
+        is_observed = step.cell in self.last_observer
         for space in SPACES:
             for scope in range(BLOCK, min(step.scope, DEVICE if step.cell[0] == "g" else BLOCK) + 1):
                 found = self.flags.get(step.cell, {}).get((space, scope), frozenset())
-                self.sets[thread, space, "seen" if step.order & ACQUIRE else ("read", scope)] |= found
+                if step.is_used:
+                    self.sets[thread, space, "seen" if step.order & ACQUIRE else ("read", scope)] |= found
+                elif is_observed and step.order & ACQUIRE:
+                    self.sets[thread, space, "seen"] |= self.sets[thread, space, ("read", scope)]
             for scope in range(BLOCK, min(step.scope, DEVICE if step.cell[0] == "g" else BLOCK) + 1):
                 given = self.sets[thread, space, ("fenced", scope)]
                 if step.order & RELEASE:
@@ -145,6 +151,10 @@ class Oracle:
                 if given and step.action == "update":
                     flag = self.flags.setdefault(step.cell, {})
                     flag[space, scope] = flag.get((space, scope), frozenset()) | given
+                    if (space, scope) == ("g", DEVICE):
+                        self.reached_device.add(step.cell)
+        if step.is_used and step.cell in self.flags:
+            self.last_observer[step.cell] = access.serial
 
     load = update = failed_swap = atomic
 
@@ -196,20 +206,22 @@ CUDA = """#include <cuda/atomic>
 __global__ void play(int *g) {{
     __shared__ int s[4];
     const int t = threadIdx.x, b = blockIdx.x;
-    int x;
+    int x = 0, unused;
     if (t < 4) s[t] = 0;
     __syncthreads();
 {}
+    if (x == -7) g[0] = 0;
 }}
 """
 OPENCL = """kernel void play(global int *g) {{
     local int s[4];
     const int t = get_local_id(0), b = get_group_id(0);
     event_t e[2] = {{0, 0}};
-    int x;
+    int x = 0, unused;
     if (t < 4) s[t] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 {}
+    if (x == -7) g[0] = 0;
 }}
 """
 
@@ -224,7 +236,8 @@ def statement(step, serial, is_cuda):
         {"s": "CLK_LOCAL_MEM_FENCE", "g": "CLK_GLOBAL_MEM_FENCE"}[name] for name in step.spaces
     )
     scope = "cuda::thread_scope_" + ["thread", "block", "device"][step.scope]
-    atomic = f"cuda::atomic_ref<int, {scope}> flag({cell}); x = flag"
+    result = "x" if step.is_used else "unused"
+    atomic = f"cuda::atomic_ref<int, {scope}> flag({cell}); {result} = flag"
     common = {
         "read": f"x = {cell}",
         "write": f"{cell} = {serial * 0x1010101}",
@@ -238,7 +251,7 @@ def statement(step, serial, is_cuda):
         "fence": f"cuda::atomic_thread_fence(cuda::{order}, {scope})",
         "load": f"{{ {atomic}.load(cuda::{order}); }}",
         "update": f"{{ {atomic}.fetch_or(0, cuda::{order}); }}",
-        "failed_swap": f"x = atomicCAS{'_block' * (step.scope == BLOCK)}(&{cell}, -1, 0)",
+        "failed_swap": f"{result} = atomicCAS{'_block' * (step.scope == BLOCK)}(&{cell}, -1, 0)",
         "copy": f"__pipeline_memcpy_async(&{cell}, &{source}, 4)",
         "commit": "__pipeline_commit()",
         "wait": f"__pipeline_wait_prior({step.number})",
@@ -248,8 +261,8 @@ def statement(step, serial, is_cuda):
         "barrier": f"barrier({flags})",
         "fence": f"atomic_work_item_fence({flags}, {order}, "
         f"memory_scope_{'device' if step.scope == DEVICE else 'work_group'})",
-        "update": f"x = atomic_or(&{cell}, 0)",
-        "failed_swap": f"x = atomic_cmpxchg(&{cell}, -1, 0)",
+        "update": f"{result} = atomic_or(&{cell}, 0)",
+        "failed_swap": f"{result} = atomic_cmpxchg(&{cell}, -1, 0)",
         "group_copy": f"{event} = async_work_group_copy(&{cell}, &{source}, 1, {event})",
         "group_wait": f"{{ wait_group_events(1, &{event}); {event} = 0; }}",
     }
@@ -305,7 +318,7 @@ class Writer:
         action = self.mostly("update", "failed_swap") if not order else "update"
         if self.is_cuda and not order & RELEASE and self.random.random() < 0.3:
             action = "load"
-        return Step(action, threads, cell, scope=scope, order=order)
+        return Step(action, threads, cell, scope=scope, order=order, is_used=self.mostly(True, False))
 
     def access(self):
         cell = self.random.choice(self.cells)

@@ -1,4 +1,5 @@
 // Asynchronous copies and the scopes of atomics. A kernel's name starts with its verdict, at --block=64.
+#include <cooperative_groups/memcpy_async.h>
 #include <cuda/atomic>
 #include <cuda_pipeline.h>
 
@@ -222,4 +223,42 @@ __global__ void undecided_hand_off_by_ordered_atomics(int *out) {
     }
     if (threadIdx.x == 32 && ready.load(cuda::memory_order_acquire))
         *out = data;
+}
+
+namespace cg = cooperative_groups;
+
+__global__ void proved_copy_by_the_block(int *out, const int *in) {
+    __shared__ int s[64];
+    cg::memcpy_async(cg::this_thread_block(), s, in + 64 * blockIdx.x, sizeof s);
+    cg::wait(cg::this_thread_block());
+    out[threadIdx.x] = s[threadIdx.x];
+}
+
+__global__ void proved_copy_by_one_tile(int *out, const int *in) {
+    __shared__ int s[8][8];
+    const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    if (threadIdx.x >= 16)
+        cg::memcpy_async(tile, s[threadIdx.x / 8], in, 32);
+    cg::wait(cg::this_thread_block());
+}
+
+__global__ void divergence_copy_by_half_the_block(int *out, const int *in) {
+    __shared__ int s[64];
+    if (threadIdx.x < 32)
+        cg::memcpy_async(cg::this_thread_block(), s, in, sizeof s);
+    cg::wait(cg::this_thread_block());
+}
+
+__global__ void divergence_copy_by_half_a_tile(int *out, const int *in) {
+    __shared__ int s[8][8];
+    const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    if (threadIdx.x >= 12)
+        cg::memcpy_async(tile, s[threadIdx.x / 8], in, 32);
+    cg::wait(cg::this_thread_block());
+}
+
+__global__ void divergence_copy_from_unequal_sources(int *out, const int *in) {
+    __shared__ int s[64];
+    cg::memcpy_async(cg::this_thread_block(), s, in + threadIdx.x / 32, sizeof s);
+    cg::wait(cg::this_thread_block());
 }

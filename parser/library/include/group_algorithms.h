@@ -93,17 +93,19 @@ __device__ auto invoke_one_broadcast(const Group &group, Function &&function, Ar
     return group.shfl(result, 0);
 }
 
-template <class Group, class T>
-__device__ void memcpy_async(const Group &group, T *target, const T *source, size_t bytes)
+template <class Group, class T, class Size>
+__device__ void memcpy_async(const Group &group, T *target, const T *source, Size bytes)
 {
-    cuda::_Start_copy(group.thread_rank(), group.size(), target, source, bytes);
+    cuda::_Start_group_copy<Size>(group, target, source, bytes);
     __pipeline_commit();
 }
 
-template <class Group, class T>
-__device__ void memcpy_async(const Group &group, T *target, size_t room, const T *source, size_t count)
+template <class Group, class T, class Room, class Count>
+__device__ void memcpy_async(const Group &group, T *target, Room room, const T *source, Count count)
 {
-    return cooperative_groups::memcpy_async(group, target, source, (room < count ? room : count) * sizeof(T));
+    size_t most = room, wanted = count;
+    cuda::_Start_group_copy<Count>(group, target, source, (most < wanted ? most : wanted) * sizeof(T));
+    __pipeline_commit();
 }
 
 template <unsigned Prior, class Group> __device__ void wait_prior(const Group &group)

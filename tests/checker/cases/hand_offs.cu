@@ -106,7 +106,7 @@ __global__ void read_by_threads_that_no_barrier_joins(int *data, unsigned *done)
         if (blockIdx.x == 0)
             data[64] = 1;
         __threadfence();
-        atomicAdd(done, 1);
+        assert(atomicAdd(done, 1) == blockIdx.x);
     }
     __threadfence();
     if (blockIdx.x == 1)
@@ -197,7 +197,8 @@ __global__ void two_counters_in_a_large_grid(int *parts, unsigned *counts)
 {
     parts[blockIdx.x] = 1;
     __threadfence();
-    atomicAdd(&counts[0], 1);
+    if (atomicAdd(&counts[0], 1) >= gridDim.x)
+        return;
     __threadfence();
     const bool is_last = atomicAdd(&counts[1], 1) == gridDim.x - 1;
     __threadfence();

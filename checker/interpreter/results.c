@@ -1,0 +1,114 @@
+/* A value is followed through the private variables of its function, without regard to the order of the
+ * statements, then into the helpers that it is passed to, and back along the site's own chain of calls. It is
+ * used once it reaches other memory or an action, or decides whether one of those, or a jump, takes place. */
+#include "checker/interpreter/results.h"
+
+#include "ir/query.h"
+
+enum { FATE_USED = 1, FATE_RETURNED = 2 };
+
+typedef struct {
+    Context *context;
+    Map *known;         /* by source: its Flow */
+    const void *source; /* an action or a parameter */
+    Map carriers;       /* the source, and the variables that it has reached */
+    unsigned fate;
+} Flow;
+
+static unsigned fate_of(Context *context, Map *known, const Function *function, const void *source);
+
+static bool carries(const Flow *flow, const Expression *expression)
+{
+    if (!expression)
+        return false;
+    for (uint32_t index = 0; index < expression->operand_count; index++)
+        if (carries(flow, expression->operands[index]))
+            return true;
+    return expression->kind == EXPRESSION_VARIABLE && map_get(&flow->carriers, expression->variable);
+}
+
+/* Returns whether the statement's value depends on the source. */
+static bool follow_value(Flow *flow, const Expression *value, bool is_controlled)
+{
+    if (value == flow->source)
+        return true;
+    if (!expression_is_action(value))
+        return carries(flow, value);
+    if (is_controlled && !expression_is_builtin(value, BUILTIN_ATOMIC_LOAD))
+        flow->fate |= FATE_USED;
+    unsigned fate = 0;
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        if (carries(flow, value->operands[index]))
+            fate |= value->kind == EXPRESSION_CALL ? fate_of(flow->context, flow->known, value->callee,
+                                                             value->callee->parameters.items[index])
+                                                   : FATE_USED;
+    flow->fate |= fate & FATE_USED;
+    return fate & FATE_RETURNED;
+}
+
+/* `do { guess = old; old = source(place, guess, new); } while (old != guess)` is one update as a whole. */
+static bool retries_source(const Flow *flow, const Statement *loop)
+{
+    if (!loop->tests_last || !loop->value || loop->value->kind != EXPRESSION_BINARY ||
+        loop->value->operation != OPERATION_NOT_EQUAL || loop->body.count < 2)
+        return false;
+    const Statement *first = loop->body.items[0], *last = LIST_LAST(&loop->body);
+    const Variable *guess = statement_variable(first), *old = statement_variable(last);
+    const Variable *left = expression_variable(loop->value->operands[0]),
+                   *right = expression_variable(loop->value->operands[1]);
+    return last->value == flow->source && expression_is_builtin(last->value, BUILTIN_ATOMIC_CAS) && guess &&
+           old && first->value && expression_variable(first->value) == old &&
+           ((left == old && right == guess) || (left == guess && right == old));
+}
+
+/* `is_controlled` says that the source decides whether the statement runs. */
+static void follow_statement(Flow *flow, Statement *statement, bool is_controlled)
+{
+    const bool has_value = follow_value(flow, statement->value, is_controlled);
+    const bool depends = has_value || is_controlled || carries(flow, statement->target);
+    const Variable *variable = statement_variable(statement);
+    if (variable && variable_is_private(variable)) {
+        if (depends)
+            map_add(flow->context, &flow->carriers, variable);
+    } else if (statement->kind == STATEMENT_RETURN && !is_controlled) {
+        flow->fate |= has_value ? FATE_RETURNED : 0;
+    } else if (statement->kind == STATEMENT_LOOP && !is_controlled && retries_source(flow, statement)) {
+        for (size_t index = 0; index < statement->body.count; index++)
+            follow_statement(flow, statement->body.items[index], false);
+        return;
+    } else if (statement->target || statement->kind == STATEMENT_LOOP || statement->kind >= STATEMENT_BREAK) {
+        flow->fate |= depends ? FATE_USED : 0;
+    }
+    const Block *block;
+    for (size_t part = 0; (block = statement_block(statement, part)); part++)
+        for (size_t index = 0; index < block->count && !(flow->fate & FATE_USED); index++)
+            follow_statement(flow, block->items[index], depends);
+}
+
+static unsigned fate_of(Context *context, Map *known, const Function *function, const void *source)
+{
+    Flow *flow = map_get(known, source);
+    if (flow)
+        return flow->fate;
+    flow = NEW(context, Flow);
+    *flow = (Flow){.context = context, .known = known, .source = source};
+    map_put(context, known, source, flow);
+    map_add(context, &flow->carriers, source);
+    for (size_t followed = 0; followed < flow->carriers.count && !(flow->fate & FATE_USED);) {
+        followed = flow->carriers.count;
+        for (size_t index = 0; index < function->body.count; index++)
+            follow_statement(flow, function->body.items[index], false);
+    }
+    return flow->fate;
+}
+
+bool result_is_used(const Machine *machine, Map *known, const Site *site)
+{
+    const Expression *source = site->expression;
+    for (const CallChain *chain = site->chain;; source = chain->call, chain = chain->caller) {
+        const unsigned fate = fate_of(machine->context, known,
+                                      chain->call ? chain->call->callee : machine->launch->kernel, source);
+        if (fate != FATE_RETURNED)
+            return fate;
+    }
+}
