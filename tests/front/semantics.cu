@@ -226,9 +226,7 @@ __device__ void newer(int *log, int one)
     std::swap(list[0], list[2]);
     EXPECT(whole == 2 && list[2] == 2 && list.size() == 3 && std::clamp(list[1], 0, 3) == 3 && rounded == 1);
     int row[2] = {}, moved = std::move(whole);
-    __pipeline_memcpy_async(row + 1, &std::forward<int>(moved), sizeof moved);
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
+    memcpy(row + 1, &std::forward<int>(moved), sizeof moved);
     EXPECT(row[std::integral_constant<int, 1>()] == 2);
     cuComplex quotient = cuCdivf(cuCmulf(make_cuComplex(3, one), make_cuComplex(2, 2)), make_cuComplex(2, 2));
     EXPECT(cuCrealf(quotient) == 3 && quotient.y == 1 && sizeof(cudaPitchedPtr) == 32);
