@@ -29,7 +29,7 @@ bool attempt_allows(Attempt *attempt, Term *formula)
 Term *second_is_named(const Executor *executor, const Collective *operation)
 {
     TermTable *terms = executor->terms;
-    if (operation->operand)
+    if (operation->operand && !operation->is_by_lanes)
         return terms->yes;
     return term_and(terms, term_equals_mirror(terms, executor->warp),
                     mask_names(terms, operation->mask, term_mirror(terms, executor->lane)));
