@@ -3,6 +3,8 @@
  * wait. */
 #include "checker/interpreter/copies.h"
 
+#include "checker/group_copies.h"
+
 enum { UNCOMMITTED = 0 };
 
 typedef struct {
@@ -11,69 +13,39 @@ typedef struct {
     AccessStamp start;
 } Flight;
 
+/* A CUDA copy by the threads from `first` to `last`, or by some that lie between them. */
+typedef struct {
+    Word target, source, bytes;
+    uint32_t first, last;
+} CollectiveCopy;
+
 typedef struct {
     LIST_OF(Flight) flights;
+    CollectiveCopy collective; /* The latest, until the next commit. */
     uint32_t batch_count;
     AccessStamp last_wait;
 } CopyQueue;
 
-typedef LIST_OF(const Expression *) LoadList;
-
 typedef struct Copies {
-    Map arguments; /* by GROUP_COPY_START: a LoadList */
+    Map arguments; /* by GROUP_COPY_START: an ExpressionList */
     Map searched;  /* by site: how often it has met an access in flight */
     CopyQueue queues[];
 } Copies;
 
 /* ---- Starting ---- */
 
-/* A group copy's arguments are the variables that its statements read, and that were declared before it. */
-typedef struct {
-    Machine *machine;
-    LoadList *arguments; /* NULL outside a group's copy */
-    Map own_variables;
-} ArgumentSearch;
-
-static void note_declaration_in_copy(Statement *statement, void *data)
-{
-    ArgumentSearch *search = data;
-    if (search->arguments && statement->kind == STATEMENT_DECLARE)
-        map_add(search->machine->context, &search->own_variables, statement->variable);
-}
-
-static void note_argument(Expression *expression, void *data)
-{
-    ArgumentSearch *search = data;
-    Context *context = search->machine->context;
-    const Variable *variable = expression_variable(expression);
-    if (expression_is_builtin(expression, BUILTIN_GROUP_COPY_START)) {
-        search->arguments = NEW(context, LoadList);
-        map_put(context, &search->machine->copies->arguments, expression, search->arguments);
-    } else if (expression_is_builtin(expression, BUILTIN_COPY_END)) {
-        search->arguments = NULL;
-    } else if (search->arguments && variable && variable_is_private(variable) &&
-               (type_is_scalar(variable->type) || variable->type->kind == TYPE_POINTER) &&
-               !map_get(&search->own_variables, variable)) {
-        LIST_PUSH(context, search->arguments, expression);
-    }
-}
-
 static void create_copies(Machine *machine)
 {
     machine->copies =
         context_allocate(machine->context, 1, sizeof(Copies) + machine->everyone.count * sizeof(CopyQueue));
-    ArgumentSearch search = {.machine = machine};
-    const FunctionList functions = reachable_functions(machine->context, machine->launch->kernel);
-    for (size_t index = 0; index < functions.count; index++)
-        visit_block(&functions.items[index]->body,
-                    &(Visitor){note_declaration_in_copy, note_argument, &search});
+    machine->copies->arguments = find_group_copy_arguments(machine->context, machine->launch->kernel);
 }
 
 static void start_group_copy(Machine *machine, const Expression *call, Threads threads)
 {
     if (threads.count < machine->everyone.count)
         finding_partial_group_copy(machine, call, threads.ids[0], threads_first_absent(threads));
-    const LoadList *arguments = map_get(&machine->copies->arguments, call);
+    const ExpressionList *arguments = map_get(&machine->copies->arguments, call);
     for (size_t index = 0; index < arguments->count; index++) {
         const Value value = machine_evaluate(machine, arguments->items[index], threads);
         FOR_THREADS (thread, threads)
@@ -81,6 +53,39 @@ static void start_group_copy(Machine *machine, const Expression *call, Threads t
                 finding_unequal_group_copy(machine, call, thread, 0);
     }
     machine->copier = COPIER_GROUP;
+}
+
+static void note_collective(Machine *machine, const Expression *call, Threads threads)
+{
+    enum { TARGET, SOURCE, BYTES, MASK, OPERAND_COUNT };
+    Value values[OPERAND_COUNT];
+    for (unsigned index = 0; index < OPERAND_COUNT; index++)
+        values[index] = machine_evaluate(machine, call->operands[index], threads);
+    FOR_THREADS (thread, threads) {
+        const uint32_t mask = (uint32_t)value_at(values[MASK], thread), warp = thread - thread % WARP_SIZE;
+        const uint32_t last = mask ? warp + WARP_SIZE - 1 - (uint32_t)__builtin_clz(mask) : UINT32_MAX;
+        machine->copies->queues[thread].collective =
+            (CollectiveCopy){.target = value_at(values[TARGET], thread),
+                             .source = value_at(values[SOURCE], thread),
+                             .bytes = value_at(values[BYTES], thread),
+                             .first = mask ? warp + (uint32_t)__builtin_ctz(mask) : 0,
+                             .last = last < machine->everyone.count ? last : machine->everyone.count - 1};
+    }
+}
+
+unsigned copies_other_makers(const Machine *machine, const CopyAccess *access, uint32_t others[2])
+{
+    const CollectiveCopy *copy = &machine->copies->queues[access->thread].collective;
+    const Word start = access->kind == ACCESS_READ ? copy->source : copy->target;
+    if (access->offset - pointer_offset(start) >= copy->bytes ||
+        pointer_region(machine, start)->object != access->object)
+        return 0;
+    unsigned count = 0;
+    if (copy->first != access->thread)
+        others[count++] = copy->first;
+    if (copy->last != access->thread)
+        others[count++] = copy->last;
+    return count;
 }
 
 void copies_add(Machine *machine, const CopyAccess *access)
@@ -97,6 +102,7 @@ static uint32_t commit(CopyQueue *queue, uint32_t wanted)
     for (size_t index = queue->flights.count;
          index > 0 && queue->flights.items[index - 1].batch == UNCOMMITTED; index--)
         queue->flights.items[index - 1].batch = batch;
+    queue->collective.bytes = 0;
     return batch;
 }
 
@@ -152,6 +158,12 @@ void copies_act(Machine *machine, const Expression *call, Value result, Threads 
         start_group_copy(machine, call, threads);
     } else if (builtin_describes_copy(call->builtin)) {
         copy_arguments_check(machine, call, threads);
+        if (call->builtin == BUILTIN_COPY_IS_COLLECTIVE)
+            note_collective(machine, call, threads);
+    } else if (call->builtin == BUILTIN_COPY_SHARE) {
+        const Value rank = machine_evaluate(machine, call->operands[0], threads);
+        FOR_THREADS (thread, threads)
+            result.words[thread] = value_at(rank, thread);
     } else {
         machine->copier = call->builtin == BUILTIN_THREAD_COPY_START ? COPIER_THREAD : COPIER_NONE;
     }
@@ -236,5 +248,6 @@ void copies_end_block(Machine *machine)
     FOR_THREADS (thread, machine->everyone) {
         finish_batches(machine, &machine->copies->queues[thread], UNCOMMITTED, UINT32_MAX);
         machine->copies->queues[thread].batch_count = 0;
+        machine->copies->queues[thread].collective.bytes = 0;
     }
 }

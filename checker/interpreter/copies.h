@@ -8,6 +8,10 @@
 
 /* Carries out a builtin with EFFECT_COPY. */
 void copies_act(Machine *machine, const Expression *call, Value result, Threads threads);
+/* CUDA does not say which thread makes an access of a collective copy. So the first and the last of the group
+ * are taken to make it too, and only what synchronises the group orders it. Lists those two, apart from the
+ * access's own thread, and returns how many that leaves. For any other copy it returns 0. */
+unsigned copies_other_makers(const Machine *machine, const CopyAccess *access, uint32_t others[2]);
 void copies_add(Machine *machine, const CopyAccess *access);
 /* Completes a race from the access in flight that its later access meets, and reports it. */
 void copies_report_race(Machine *machine, Race *race);

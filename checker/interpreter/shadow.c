@@ -221,6 +221,8 @@ typedef struct {
     const Batch *batch;
     Site *site;
     History history;
+    const CopyAccess
+        *shared_access; /* If set, the check is for another thread that may have made this one. */
 } Check;
 
 static Race race_at(const Check *check, uint32_t thread, uint64_t index)
@@ -257,7 +259,8 @@ static bool check_stamp(const Check *check, uint32_t thread, uint64_t index, Acc
     race.stamp = stamp;
     if (has_hand_offs && hand_offs_could_acquire(machine, domain, stamp, owner))
         race.excuse = EXCUSE_ONLY_ACQUIRE;
-    else if (kind == ACCESS_WRITE && batch->is_new && !batch->is_new[thread])
+    else if (kind == ACCESS_WRITE && batch->is_new &&
+             !batch->is_new[check->shared_access ? check->shared_access->thread : thread])
         race.excuse = EXCUSE_SAME_VALUE;
     finding_race(machine, &race);
     return race.excuse == EXCUSE_NONE;
@@ -461,6 +464,36 @@ static void remember(const Check *check, ShadowView view)
 
 /* ---- Copies in flight ---- */
 
+/* Puts one thread's access in flight, for itself and for the others that may have made it. */
+static void start_flight(const Check *check, ShadowView view, uint32_t thread)
+{
+    const Batch *batch = check->batch;
+    Shadow *shadow = batch->object->shadow;
+    const CopyAccess access = {
+        batch->object, batch_offset(batch, thread), batch->access->type->size, check->site,
+        thread,        batch->access->kind};
+    const History own = history_of(check->site, access.kind, domain_of(batch->object));
+    const uint64_t first = first_cell(view, thread);
+    uint32_t makers[3] = {thread};
+    const unsigned count = 1 + copies_other_makers(check->machine, &access, makers + 1);
+    Check stand_in = *check;
+    stand_in.shared_access = &access;
+    for (unsigned maker = 0; maker < count; maker++) {
+        for (uint64_t index = first; index < first + view.cells_each; index++) {
+            shadow->in_flight[index].counts[access.kind != ACCESS_READ]++;
+            for (unsigned histories = maker ? shadow->histories : 0; histories; histories &= histories - 1) {
+                stand_in.history = __builtin_ctz(histories);
+                if (conflict_of(stand_in.history, own) == CONFLICT_ALWAYS)
+                    check_cell_fully(&stand_in, view, makers[maker], index);
+            }
+        }
+        CopyAccess flight = access;
+        flight.thread = makers[maker];
+        copies_add(check->machine, &flight);
+        shadow->flight_count++;
+    }
+}
+
 /* Checks the batch against the copies in flight, and adds it to them if it is part of one. */
 static void meet_copies(const Check *check, ShadowView view)
 {
@@ -474,7 +507,7 @@ static void meet_copies(const Check *check, ShadowView view)
     FOR_THREADS (thread, batch->threads) {
         const uint64_t first = first_cell(view, thread);
         for (uint64_t index = first; index < first + view.cells_each; index++) {
-            uint32_t *counts = shadow->in_flight[index].counts;
+            const uint32_t *counts = shadow->in_flight[index].counts;
             if (!has_reported && (counts[true] || (writes && counts[false]))) {
                 Race race = race_at(check, thread, index);
                 if (is_copy && writes && !counts[false] && !batch->is_new[thread])
@@ -482,13 +515,9 @@ static void meet_copies(const Check *check, ShadowView view)
                 copies_report_race(machine, &race);
                 has_reported = race.excuse == EXCUSE_NONE;
             }
-            counts[writes] += is_copy;
         }
         if (is_copy)
-            copies_add(machine,
-                       &(CopyAccess){batch->object, batch_offset(batch, thread), batch->access->type->size,
-                                     check->site, thread, batch->access->kind});
-        shadow->flight_count += is_copy;
+            start_flight(check, view, thread);
     }
 }
 
@@ -533,7 +562,7 @@ void shadow_check(Machine *machine, const Batch *batch)
         (!ordering->has_masks || !is_same_warp(ends[0], ends[1])))
         view.threads = (Threads){ends, 2};
 
-    Check check = {machine, batch, machine_site(machine, batch->access->expression), 0};
+    Check check = {machine, batch, machine_site(machine, batch->access->expression), 0, NULL};
     check.site->copier = machine->copier;
     const History own = history_of(check.site, batch->access->kind, domain_of(object));
     const bool is_copy = machine->copier != COPIER_NONE;

@@ -165,46 +165,33 @@ static void require_whole_group(Executor *executor, const Expression *call, cons
     }
 }
 
-/* A group copy's arguments are what its statements read of the variables that were declared before it. */
-typedef struct {
-    Executor *executor;
-    const Expression *start;
-    Map own_variables;
-    bool has_ended;
-} ArgumentSearch;
-
-static void note_own_variable(Statement *statement, void *data)
+static void require_equal_arguments(Executor *executor, const Expression *start)
 {
-    ArgumentSearch *search = data;
-    if (statement->kind == STATEMENT_DECLARE)
-        map_add(search->executor->context, &search->own_variables, statement->variable);
+    const ExpressionList *arguments = map_get(&executor->copy_arguments, start);
+    for (size_t index = 0; index < arguments->count; index++) {
+        const SymbolicValue value = evaluate_value(executor, arguments->items[index]);
+        for (size_t part = 0; part < value.count; part++)
+            if (value.parts[part]->is_varying)
+                require_whole_block(executor, start, value.parts[part]);
+    }
 }
 
-static void require_equal_argument(Expression *expression, void *data)
+/* The ranks are rotated by an unknown amount, so any element may fall to any thread. */
+static Term *choose_share(Executor *executor, Term *rank, Term *threads)
 {
-    ArgumentSearch *search = data;
-    search->has_ended |= expression_is_builtin(expression, BUILTIN_COPY_END);
-    const Variable *variable =
-        expression->kind == EXPRESSION_LOAD ? place_variable(expression->operands[0]) : NULL;
-    if (!variable || !variable_is_private(variable) || map_get(&search->own_variables, variable))
-        return;
-    const SymbolicValue value = evaluate_value(search->executor, expression);
-    for (size_t i = 0; i < value.count; i++)
-        if (value.parts[i]->is_varying)
-            require_whole_block(search->executor, search->start, value.parts[i]);
-}
-
-void require_equal_copy_arguments(Executor *executor, const Block *block, size_t index)
-{
-    ArgumentSearch search = {.executor = executor, .start = block->items[index]->value};
-    if (!search.start || !expression_is_builtin(search.start, BUILTIN_GROUP_COPY_START))
-        return;
-    while (!search.has_ended && ++index < block->count)
-        visit_statement(block->items[index], &(Visitor){note_own_variable, require_equal_argument, &search});
+    TermTable *terms = executor->terms;
+    Term *turned =
+        term_binary(terms, TERM_ADD, rank,
+                    symbolic_uniform(executor, 32, (Range){0, executor->thread_total->range.high - 1}));
+    return term_binary(terms, TERM_REMAINDER, turned, threads);
 }
 
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments)
 {
+    if (call->builtin == BUILTIN_COPY_SHARE)
+        return value_of_term(executor, choose_share(executor, arguments[0].parts[0], arguments[1].parts[0]));
+    if (starts_group_copy(call))
+        require_equal_arguments(executor, call);
     if (call->builtin == BUILTIN_COPY_IS_COLLECTIVE)
         require_whole_group(executor, call, arguments);
     if (builtin_describes_copy(call->builtin))

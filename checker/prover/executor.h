@@ -237,6 +237,7 @@ typedef struct {
     /* The kernel has fences and atomics, through which global memory may change without a race. */
     bool has_handoffs;
     bool has_copies, has_group_copies;
+    Map copy_arguments; /* See find_group_copy_arguments(). */
     /* The kernel orders accesses by more than barriers, and warp barriers of every lane, that fence shared
      * memory. */
     bool has_partial_order;
@@ -368,8 +369,6 @@ Term *mask_names(TermTable *terms, Term *mask, Term *lane);
 /* Lists the current point as a Sequel. */
 void note_sequel(Executor *executor, const Collective *operation);
 bool starts_group_copy(const Expression *call);
-/* If the statement at `index` starts a group's copy, requires that all threads give it the same arguments. */
-void require_equal_copy_arguments(Executor *executor, const Block *block, size_t index);
 SymbolicValue execute_copy_mark(Executor *executor, const Expression *call, const SymbolicValue *arguments);
 /* Lists the current point as a crossing, if a copy may be in flight. */
 void note_crossing(Executor *executor);

@@ -106,7 +106,6 @@ void execute_block(Executor *executor, const Block *block)
         const StatementKind kind = block->items[i]->kind;
         if (kind < STATEMENT_BREAK && kind != STATEMENT_BLOCK && block != executor->step)
             note_sequel(executor, NULL);
-        require_equal_copy_arguments(executor, block, i);
         execute_statement(executor, block->items[i]);
     }
     executor->copy = outer_copy;

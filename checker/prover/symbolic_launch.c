@@ -1,5 +1,6 @@
 /* The start of a symbolic execution: creates a symbol for each part of the launch that the question leaves
  * unspecified. */
+#include "checker/group_copies.h"
 #include "checker/prover/contents.h"
 #include "ir/query.h"
 #include "support/limits.h"
@@ -247,6 +248,7 @@ void symbolic_run(Executor *executor, const Launch *launch)
     executor->has_handoffs = reaches_handoff(executor->context, kernel);
     executor->has_copies = reachable_effect(executor->context, kernel, EFFECT_COPY) != NULL;
     executor->has_group_copies = reachable_builtin(executor->context, kernel, starts_group_copy) != NULL;
+    executor->copy_arguments = find_group_copy_arguments(executor->context, kernel);
     executor->has_partial_order = reachable_builtin(executor->context, kernel, orders_partially) != NULL;
 
     executor->arguments = NEW_ARRAY(executor->context, SymbolicValue, parameters->count);

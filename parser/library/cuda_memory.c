@@ -139,6 +139,7 @@ static const Row rows[] = {
     {"__kcc_copy",               "v(ppm)",   .build = build_thread_copy},
     {"__kcc_copy_is_aligned",    "v(ppmm)",  .build = describe_copy, .builtin = BUILTIN_COPY_IS_ALIGNED},
     {"__kcc_copy_is_collective", "v(ppmu)",  .build = describe_copy, .builtin = BUILTIN_COPY_IS_COLLECTIVE},
+    {"__kcc_copy_share",         "u(uu)",    .builtin = BUILTIN_COPY_SHARE},
     {"__pipeline_memcpy_async",  "v(ppm|m)", .build = build_thread_copy, .builtin = BUILTIN_COPY_IS_PRIMITIVE},
     {"__pipeline_commit",        "v()",      .build = build_commit},
     {"__pipeline_wait_prior",    "v(u)",     .builtin = BUILTIN_COPY_WAIT_PRIOR},

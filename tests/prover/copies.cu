@@ -1,6 +1,7 @@
 // Asynchronous copies and the scopes of atomics. A kernel's name starts with its verdict, at --block=64.
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda/atomic>
+#include <cuda/pipeline>
 #include <cuda_pipeline.h>
 
 __global__ void proved_copy_then_wait(int *out, const int *in) {
@@ -261,4 +262,61 @@ __global__ void divergence_copy_from_unequal_sources(int *out, const int *in) {
     __shared__ int s[64];
     cg::memcpy_async(cg::this_thread_block(), s, in + threadIdx.x / 32, sizeof s);
     cg::wait(cg::this_thread_block());
+}
+
+__global__ void proved_tile_reused_after_a_sync(int *out, const int *in, int n) {
+    __shared__ int s[64];
+    const auto block = cg::this_thread_block();
+    for (int k = 0; k < n; k++) {
+        cg::memcpy_async(block, s, in + k, sizeof s);
+        cg::wait(block);
+        out[threadIdx.x] ^= s[63 - threadIdx.x];
+        __syncthreads();
+    }
+}
+
+__global__ void proved_long_copy_of_any_length(int *out, const int *in, int n) {
+    __shared__ int s[4096];
+    const auto block = cg::this_thread_block();
+    cg::memcpy_async(block, s, in, (n & 4095) * sizeof(int));
+    cg::wait(block);
+}
+
+__global__ void race_tile_reused_without_a_sync(int *out, const int *in, int n) {
+    __shared__ int s[64];
+    const auto block = cg::this_thread_block();
+    for (int k = 0; k < n; k++) {
+        cg::memcpy_async(block, s, in + k, sizeof s);
+        cg::wait(block);
+        out[threadIdx.x] ^= s[63 - threadIdx.x];
+    }
+}
+
+__global__ void race_read_of_a_guessed_share(int *out, const int *in) {
+    __shared__ int s[64];
+    auto pipe = cuda::make_pipeline();
+    cuda::memcpy_async(cg::this_thread_block(), s, in, sizeof s, pipe);
+    pipe.producer_commit();
+    pipe.consumer_wait();
+    __syncwarp();
+    out[threadIdx.x] = s[63 - threadIdx.x];
+}
+
+__global__ void race_store_to_a_guessed_share_of_a_tile(int *out, const int *in) {
+    __shared__ int s[8][8];
+    const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    if (threadIdx.x == 8)
+        s[1][7] = -1;
+    cg::memcpy_async(tile, s[threadIdx.x / 8], in, 32);
+    cg::wait(tile);
+}
+
+__global__ void proved_tile_reads_what_it_copied(int *out, const int *in) {
+    __shared__ int s[8][8];
+    const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    s[threadIdx.x / 8][threadIdx.x % 8] = -1;
+    tile.sync();
+    cg::memcpy_async(tile, s[threadIdx.x / 8], in, 32);
+    cg::wait(tile);
+    out[threadIdx.x] = s[threadIdx.x / 8][3];
 }

@@ -23,6 +23,7 @@ def needs_z3():
         "copy(s, in + t, 8, 0)",
         "copy(s, in, 8 + t / 63, 0)",
         "copy(s, t ? in : other, 8, 0)",
+        "copy(s, job.from, 8, 0)",
         "strided_copy(s, in, 8, 1 + t % 2, 0)",
     ],
 )
@@ -30,6 +31,7 @@ def test_a_group_copy_needs_equal_arguments(call):
     source = f"""kernel void k(global int *in, global int *other) {{
         local int s[64];
         size_t t = get_local_id(0);
+        struct {{ global int *from; }} job = {{in + t}};
         event_t event = async_work_group_{call};
         wait_group_events(1, &event);
     }}"""

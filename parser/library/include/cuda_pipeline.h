@@ -2,8 +2,9 @@
 namespace cuda
 {
 
-/* Starts one thread's share of a copy by `threads` threads. CUDA does not say who copies what. The threads
- * take their turns backwards here, so that the checkers find code which counts on the obvious order. */
+/* Starts one thread's share of a copy by `threads` threads. CUDA does not say who copies what. The sanitizer
+ * allows for that only in a group whose threads it knows, so the turns go backwards, against the obvious
+ * order. */
 template <class T, class U>
 __device__ void _Start_copy(unsigned rank, unsigned threads, T *target, U *source, size_t bytes)
 {
@@ -36,7 +37,8 @@ __device__ void _Start_group_copy(const Group &group, T *target, U *source, size
         __kcc_copy_is_collective(target, source, bytes, group.__mask());
     if constexpr (_Promised_alignment<Size> > 1)
         __kcc_copy_is_aligned(target, source, bytes, _Promised_alignment<Size>);
-    return _Start_copy(group.thread_rank(), group.size(), target, source, bytes);
+    const unsigned share = __kcc_copy_share(group.thread_rank(), group.size());
+    return _Start_copy(share, group.size(), target, source, bytes);
 }
 
 /* ---- With cuda ---- */
