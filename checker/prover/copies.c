@@ -176,13 +176,13 @@ static void require_equal_arguments(Executor *executor, const Expression *start)
     }
 }
 
-/* The ranks are rotated by an unknown amount, so any element may fall to any thread. */
+/* The ranks are rotated by an unknown amount for each batch, so any element may fall to any thread. */
 static Term *choose_share(Executor *executor, Term *rank, Term *threads)
 {
     TermTable *terms = executor->terms;
-    Term *turned =
-        term_binary(terms, TERM_ADD, rank,
-                    symbolic_uniform(executor, 32, (Range){0, executor->thread_total->range.high - 1}));
+    Term *batch = term_resize(terms, executor->state.cells[CELL_BATCHES], 64, false);
+    Term *turned = term_binary(terms, TERM_ADD, rank,
+                               term_apply(terms, executor->rotation, batch, term_constant(terms, 64, 0)));
     return term_binary(terms, TERM_REMAINDER, turned, threads);
 }
 

@@ -237,6 +237,8 @@ typedef struct {
     /* The kernel has fences and atomics, through which global memory may change without a race. */
     bool has_handoffs;
     bool has_copies, has_group_copies;
+    Term *rotation;     /* An unknown function from a batch's number to the rotation of a collective copy's
+                           shares. */
     Map copy_arguments; /* See find_group_copy_arguments(). */
     /* The kernel orders accesses by more than barriers, and warp barriers of every lane, that fence shared
      * memory. */

@@ -248,6 +248,8 @@ void symbolic_run(Executor *executor, const Launch *launch)
     executor->has_handoffs = reaches_handoff(executor->context, kernel);
     executor->has_copies = reachable_effect(executor->context, kernel, EFFECT_COPY) != NULL;
     executor->has_group_copies = reachable_builtin(executor->context, kernel, starts_group_copy) != NULL;
+    if (executor->has_copies)
+        executor->rotation = term_symbol(terms, 32, (Range){0, LIMIT_BLOCK_THREADS - 1}, false);
     executor->copy_arguments = find_group_copy_arguments(executor->context, kernel);
     executor->has_partial_order = reachable_builtin(executor->context, kernel, orders_partially) != NULL;
 

@@ -35,9 +35,9 @@ typedef struct {
     const Expression *opaque_cast, *exposed_address;
     AddressSpace exposed_space;
     /* An access through a pointer that nothing gives a space. That pointer is null, unless its bytes were
-     * written as another type, as those of some pointer may have been if `views_global_pointer`. */
+     * written as another type, as those of some pointer may have been if `views_unconstrained_pointer`. */
     const Expression *unconstrained_access;
-    bool views_global_pointer;
+    bool views_unconstrained_pointer;
 } Specializer;
 
 /* One function under one choice of spaces. */
@@ -263,11 +263,28 @@ static AddressSpace held_space(const Type *type, bool is_global)
     return space;
 }
 
-/* Notes that a value of the type `holder` is seen as one that has no pointers. */
-static void expose(Specializer *specializer, const Expression *site, const Type *holder)
+static bool holds_unconstrained_pointer(Specialization *instance, const Type *type, PointerShape *shape)
 {
+    Context *context = instance->context;
+    type = type_innermost(type);
+    if (type->kind == TYPE_POINTER)
+        return !region_spaces(instance, shape_follow(context, shape, EDGE_REGION))->bits;
+    for (size_t i = 0; type->kind == TYPE_STRUCT && i < type->fields.count; i++) {
+        const Field *field = &type->fields.items[i];
+        if (type_contains(field->type, TYPE_POINTER) &&
+            holds_unconstrained_pointer(instance, field->type,
+                                        shape_follow(context, shape, (int64_t)field->offset)))
+            return true;
+    }
+    return false;
+}
+
+/* Notes that a value of the type `holder`, with this shape, is seen as one that has no pointers. */
+static void expose(Specialization *instance, const Expression *site, const Type *holder, PointerShape *shape)
+{
+    Specializer *specializer = instance->specializer;
     const AddressSpace space = held_space(holder, false);
-    specializer->views_global_pointer |= held_space(holder, true) != SPACE_UNKNOWN;
+    specializer->views_unconstrained_pointer |= holds_unconstrained_pointer(instance, holder, shape);
     if (space != SPACE_UNKNOWN) {
         specializer->exposed_address = site;
         specializer->exposed_space = space;
@@ -293,10 +310,12 @@ static void finish_conversion(Specialization *instance, const Expression *origin
             refuse_integer(instance->context, conversion->span, pointer_spaces(instance, original));
         return;
     }
+    PointerShape *shape = map_get(&instance->inference->shapes, original->operands[0]);
     if (type_is_integer(to) && from->space != SPACE_GLOBAL)
-        expose(instance->specializer, conversion, from);
-    else if (to->kind == TYPE_POINTER && !type_contains(to->element, TYPE_POINTER))
-        expose(instance->specializer, conversion, from->element);
+        expose(instance, conversion, from, shape);
+    else if (to->kind == TYPE_POINTER && !type_contains(to->element, TYPE_POINTER) &&
+             type_contains(from->element, TYPE_POINTER))
+        expose(instance, conversion, from->element, shape_follow(instance->context, shape, EDGE_TARGET));
     else if (to->kind == TYPE_POINTER && views_as_global_pointer(from, to))
         instance->specializer->opaque_cast = conversion;
     if (to->kind == TYPE_POINTER && holds_mixed(instance, from->element) &&
@@ -379,7 +398,8 @@ static void retype_expression(Specialization *instance, const Expression *origin
             check_stored(instance, original->operands[i]);
     if (original->kind == EXPRESSION_MEMBER && expression->operands[0]->type->is_union &&
         !type_contains(expression->type, TYPE_POINTER))
-        expose(instance->specializer, expression, expression->operands[0]->type);
+        expose(instance, expression, expression->operands[0]->type,
+               map_get(&instance->inference->shapes, original->operands[0]));
     PointerShape *destination = map_get(&instance->inference->destinations, original);
     if (destination)
         widen(instance, original, expression, destination);
@@ -483,7 +503,7 @@ static Function *specialize(Specializer *specializer, Function *function, const 
 static void check_opaque_casts(const Specializer *specializer)
 {
     const Expression *cast = specializer->opaque_cast;
-    if (!cast && specializer->views_global_pointer)
+    if (!cast && specializer->views_unconstrained_pointer)
         cast = specializer->unconstrained_access;
     if (!cast || !specializer->exposed_address)
         return;

@@ -320,3 +320,16 @@ __global__ void proved_tile_reads_what_it_copied(int *out, const int *in) {
     cg::wait(tile);
     out[threadIdx.x] = s[threadIdx.x / 8][3];
 }
+
+__global__ void proved_double_buffer_of_the_block(int *out, const int *in, int n) {
+    __shared__ int s[2][64];
+    const auto block = cg::this_thread_block();
+    cg::memcpy_async(block, s[0], in, 256);
+    for (int k = 0; k < n; k++) {
+        cg::memcpy_async(block, s[(k + 1) & 1], in + k, 256);
+        cg::wait_prior<1>(block);
+        out[threadIdx.x] ^= s[k & 1][threadIdx.x];
+        __syncthreads();
+    }
+    cg::wait(block);
+}
