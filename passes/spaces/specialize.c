@@ -9,8 +9,8 @@
  * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
- *         and refused if the module turns any other address into an integer, by a cast, a union or a copy of
- * its bytes.
+ *         and refused if the module turns any other address into an integer, by a cast, a union or a
+ *         copy of its bytes. Not refused: a global pointer that a helper overwrites through a `void *`.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -249,7 +249,8 @@ static void refuse_integer(Context *context, Span span, const SpaceSet *spaces)
     note_origins(context, diagnostic, spaces, spaces->bits);
 }
 
-/* The space of a global pointer, or else of any other, within a value of this type; or SPACE_UNKNOWN. */
+/* Looks in a value of this type for a pointer that is global, or for one that is not. Returns its space, or
+ * SPACE_UNKNOWN if there is none. */
 static AddressSpace held_space(const Type *type, bool is_global)
 {
     type = type_innermost(type);
@@ -405,8 +406,7 @@ static void retype_expression(Specialization *instance, const Expression *origin
         widen(instance, original, expression, destination);
 }
 
-/* Whether the store writes a global pointer as an integer or byte by byte, as `memcpy(&p, &number, 8)` does.
- */
+/* Whether the store writes a global pointer as an integer or bytes, as `memcpy(&p, &number, 8)` does. */
 static bool overwrites_global_pointer(Specialization *instance, const Statement *original,
                                       const Statement *store)
 {
