@@ -340,6 +340,8 @@ struct Function {
     Name entry;          /* its name in the emitted code; source_name_kernels() may change it from `name` */
     Name source_name;    /* what the user's text calls it, whatever --kernel has renamed it to */
     Footprint footprint; /* set by compute_footprints() */
+    /* Where a pointer is made from bytes and taken to be global, though it may not be; or NO_SPAN. */
+    Span doubtful_pointer;
     bool needs_whole_warps; /* it has a LANES_WHOLE_WARP operation; set by check_barriers() */
 };
 

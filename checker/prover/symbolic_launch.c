@@ -245,6 +245,9 @@ void symbolic_run(Executor *executor, const Launch *launch)
     symbolic_new_object(executor, NULL, SPACE_UNKNOWN);
     open_own_cells(executor);
     open_geometry(executor, launch);
+    if (kernel->doubtful_pointer.file)
+        symbolic_fail(executor, kernel->doubtful_pointer,
+                      "this pointer is made from bytes that may be an address in shared memory");
     executor->has_handoffs = reaches_handoff(executor->context, kernel);
     executor->has_copies = reachable_effect(executor->context, kernel, EFFECT_COPY) != NULL;
     executor->has_group_copies = reachable_builtin(executor->context, kernel, starts_group_copy) != NULL;

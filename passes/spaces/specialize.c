@@ -9,8 +9,10 @@
  * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
- *         and refused if the module turns any other address into an integer, by a cast, a union or a
- *         copy of its bytes. Not refused: a global pointer that a helper overwrites through a `void *`.
+ *         and refused if the module casts any other address to an integer. If a union or a copy of bytes does
+ *         that, only OpenCL and Metal refuse it; the other targets have one range of addresses, and the
+ * analyses are told of the doubt. A global pointer that a helper overwrites through a `void *` goes
+ * unnoticed.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -34,6 +36,7 @@ typedef struct {
      * `exposed_space`, which is not global, can be read. */
     const Expression *opaque_cast, *exposed_address;
     AddressSpace exposed_space;
+    bool reads_integer, makes_integer; /* some such pointer, and some such place, is a plain cast */
     /* An access through a pointer that nothing gives a space. That pointer is null, unless its bytes were
      * written as another type, as those of some pointer may have been if `views_unconstrained_pointer`. */
     const Expression *unconstrained_access;
@@ -301,17 +304,24 @@ static bool views_as_global_pointer(const Type *from, const Type *to)
            held_space(to->element, true) != SPACE_UNKNOWN;
 }
 
+static void note_integer_read(Specializer *specializer, const Expression *pointer)
+{
+    specializer->opaque_cast = pointer;
+    specializer->reads_integer = true;
+}
+
 static void finish_conversion(Specialization *instance, const Expression *original, Expression *conversion)
 {
     const Type *from = conversion->operands[0]->type, *to = conversion->type;
     if (map_get(&instance->inference->opaque_casts, original) && to->space == SPACE_GLOBAL)
-        instance->specializer->opaque_cast = conversion;
+        note_integer_read(instance->specializer, conversion);
     if (from->kind != TYPE_POINTER) {
         if (type_is_mixed(to))
             refuse_integer(instance->context, conversion->span, pointer_spaces(instance, original));
         return;
     }
     PointerShape *shape = map_get(&instance->inference->shapes, original->operands[0]);
+    instance->specializer->makes_integer |= type_is_integer(to) && from->space != SPACE_GLOBAL;
     if (type_is_integer(to) && from->space != SPACE_GLOBAL)
         expose(instance, conversion, from, shape);
     else if (to->kind == TYPE_POINTER && !type_contains(to->element, TYPE_POINTER) &&
@@ -385,7 +395,7 @@ static void retype_expression(Specialization *instance, const Expression *origin
              !pointer_spaces(instance, original->operands[0])->bits)
         instance->specializer->unconstrained_access = expression;
     else if (may_read_an_integer(expression))
-        instance->specializer->opaque_cast = expression;
+        note_integer_read(instance->specializer, expression);
     else if (expression_has_effect(original, EFFECT_ATOMIC))
         check_atomic(instance, original);
     else if (original->kind == EXPRESSION_ADDRESS && type_is_mixed(expression->type->element))
@@ -500,13 +510,20 @@ static Function *specialize(Specializer *specializer, Function *function, const 
     return clone;
 }
 
-static void check_opaque_casts(const Specializer *specializer)
+static void check_opaque_casts(const Specializer *specializer, FunctionList kernels)
 {
     const Expression *cast = specializer->opaque_cast;
     if (!cast && specializer->views_unconstrained_pointer)
         cast = specializer->unconstrained_access;
     if (!cast || !specializer->exposed_address)
         return;
+    const Target target = specializer->inference.module->settings->target;
+    if ((target == TARGET_LLVM || target == TARGET_CUDA) &&
+        !(specializer->reads_integer && specializer->makes_integer)) {
+        for (size_t i = 0; i < kernels.count; i++)
+            kernels.items[i]->doubtful_pointer = cast->span;
+        return;
+    }
     Context *context = specializer->inference.context;
     const Expression *address = specializer->exposed_address;
     Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, cast->span,
@@ -577,7 +594,7 @@ void infer_address_spaces(Module *module)
     }
     for (size_t i = 0; i < kernels.count; i++)
         specialize(&specializer, kernels.items[i], &no_bindings, name_intern(context, ""));
-    check_opaque_casts(&specializer);
+    check_opaque_casts(&specializer, kernels);
     module_collect_functions(module);
     if (specializer.inference.allows_mixing && diagnostics_error_count(context) == errors) {
         lower_mixed_pointers(module);

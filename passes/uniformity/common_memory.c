@@ -154,7 +154,7 @@ Fact walk_common_load(KernelWalk *walk, const Expression *load, const Fact *addr
     CommonMemory *memory = walk->memory;
     Ordering *ordering = &walk->state.ordering;
     const bool polls = load->kind == EXPRESSION_BUILTIN || is_volatile_load(load);
-    if (polls && (space != SPACE_SHARED || fact_axes(address)))
+    if (polls && (space != SPACE_SHARED || fact_axes(address) || walk->kernel->doubtful_pointer.file))
         return walk_divergence_source(walk, load);
     if (!polls && (!ordering->has_acquired || fact_axes(address)))
         return fact_unknown_from(address, address);

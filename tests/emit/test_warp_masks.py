@@ -95,7 +95,9 @@ def test_cuda_keeps_the_masks():
 
 
 def test_the_holder_of_a_lock_waits_for_no_other_lane():
-    body = "while (atomicCAS(out, 0, 1)); out[1] = __shfl_sync(__activemask(), v, lane); atomicExch(out, 0); }"
+    body = (
+        "while (atomicCAS(out, 0, 1)); out[1] = __shfl_sync(__activemask(), v, lane); atomicExch(out, 0); }"
+    )
     text = kcc("-target=cuda", "-x", "cuda", "-", stdin=PRELUDE + body).stdout
     assert "__activemask()" in text
     assert "0xffffffff" not in text

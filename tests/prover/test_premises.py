@@ -1,7 +1,7 @@
 """kcc verify on what earlier passes take for granted: address spaces, and values that count as uniform."""
 
 import pytest
-from harness import require
+from harness import kcc, require
 from prover.test_rules import verify
 
 GLOBAL_RACE = "assuming that there is no race on the global values"
@@ -60,9 +60,19 @@ def test_a_punned_pointer_keeps_its_space(pointer):
         "union { int *p; double d; } v, w; v.p = s; w.d = v.d; q = w.p;",
     ],
 )
-def test_a_pun_that_hides_the_space_is_refused(pointer):
-    errors = verify("cuda", PUNNING % f"{pointer} *q = threadIdx.x;", "--block=64", status=1).stderr
+def test_a_pun_that_hides_the_space_runs_but_is_not_proved(pointer):
+    source = (
+        PUNNING
+        % f"{pointer} q[threadIdx.x] = threadIdx.x; __syncthreads(); out[threadIdx.x] = s[3 - threadIdx.x];"
+    )
+    assert "made from bytes" in verify("cuda", source, "--block=4", status=3).stderr
+    errors = kcc("-target=opencl", "-x", "cuda", "-", stdin=source, status=1).stderr
     assert "cannot tell which memory" in errors
+    require("llvm")
+    assert (
+        "3 2 1 0"
+        in kcc("run", "-x", "cuda", "-", "--grid=1", "--block=4", "out=zeros:4", stdin=source).stdout
+    )
 
 
 def test_a_pointer_that_a_helper_overwrites_is_not_trusted():
