@@ -346,6 +346,10 @@ void finding_unset_value(Machine *machine, const Expression *use, const char *pu
             ? "shuffle, from outside the subgroup"
             : "shuffle, from a lane that is outside the mask, has exited or is past the block's end");
     note_calls(context, diagnostic, origin->chain);
+    if (origin->expression->kind != EXPRESSION_LOAD)
+        diagnostic_note(context, diagnostic, NO_SPAN,
+                        "use it only where the source lane takes part; a ?: may choose with it, if the "
+                        "result is dropped");
 }
 
 /* ---- Arithmetic ---- */

@@ -227,6 +227,32 @@ static void expose_pointers(const Machine *machine, const Batch *batch)
     }
 }
 
+static bool is_padding(const Type *type, uint64_t offset)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->element->size && is_padding(type->element, offset % type->element->size);
+    if (type->kind == TYPE_VECTOR)
+        return offset >= type->count * type->element->size;
+    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
+        const Field *field = &type->fields.items[index];
+        if (offset - field->offset < field->type->size && !is_padding(field->type, offset - field->offset))
+            return false;
+    }
+    return type->kind == TYPE_STRUCT;
+}
+
+/* Whether the flagged bytes from `offset` on are all padding. A struct is shuffled word by word, as the first
+ * member of a union. */
+static bool are_padding(const Type *type, uint64_t offset, Word flags)
+{
+    if (type->kind == TYPE_STRUCT && type->is_union && type->fields.count > 0)
+        type = type->fields.items[0].type;
+    for (; flags; flags >>= 8, offset++)
+        if ((Mark)flags && offset < type->size && !is_padding(type, offset))
+            return false;
+    return true;
+}
+
 __attribute__((noinline)) static void read_unwritten_scalars(Machine *machine, Batch batch, Threads threads)
 {
     const unsigned char *unwritten = batch.object->unwritten;
@@ -235,10 +261,8 @@ __attribute__((noinline)) static void read_unwritten_scalars(Machine *machine, B
         const Word flags = word_read(unwritten + batch_position(&batch, stride, thread), size);
         if (!flags)
             continue;
-        /* A word of a struct that is shuffled word by word may hold padding. */
         if (machine->is_offering && batch.object->space == SPACE_PRIVATE &&
-            type_is_aggregate(batch.object->type) &&
-            memchr(unwritten + batch_position(&batch, stride, thread), WRITTEN, size))
+            are_padding(batch.object->type, batch_offset(&batch, thread), flags))
             continue;
         const Mark first = (Mark)(flags >> (__builtin_ctzll(flags) & ~7));
         if (batch.object->space != SPACE_PRIVATE ||
@@ -270,20 +294,6 @@ static void load_scalars(Machine *machine, Batch batch, Value result, Threads th
             word_wrap(word_read(bytes + batch_position(&batch, stride, thread), size), width);
     if (batch.object->unwritten && batch.access->expression->purpose != LOAD_FOR_BIT_FIELD)
         check_scalars_written(machine, batch, threads);
-}
-
-static bool is_padding(const Type *type, uint64_t offset)
-{
-    if (type->kind == TYPE_ARRAY)
-        return type->element->size && is_padding(type->element, offset % type->element->size);
-    if (type->kind == TYPE_VECTOR)
-        return offset >= type->count * type->element->size;
-    for (size_t index = 0; type->kind == TYPE_STRUCT && index < type->fields.count; index++) {
-        const Field *field = &type->fields.items[index];
-        if (offset - field->offset < field->type->size && !is_padding(field->type, offset - field->offset))
-            return false;
-    }
-    return type->kind == TYPE_STRUCT;
 }
 
 static void gather_marks(Machine *machine, const Mark *flags, const Type *type, uint32_t thread)

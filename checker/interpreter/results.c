@@ -56,8 +56,14 @@ static bool retries_source(const Flow *flow, const Statement *loop)
     const Variable *guess = statement_variable(first), *old = statement_variable(last);
     const Variable *left = expression_variable(loop->value->operands[0]),
                    *right = expression_variable(loop->value->operands[1]);
+    /* A loop that changes its guess is waiting for some value, as a lock does. */
+    for (size_t index = 1; index < loop->body.count; index++)
+        if (statement_variable(loop->body.items[index]) == guess ||
+            loop->body.items[index]->kind >= STATEMENT_BLOCK)
+            return false;
     return last->value == flow->source && expression_is_builtin(last->value, BUILTIN_ATOMIC_CAS) && guess &&
-           old && first->value && expression_variable(first->value) == old &&
+           expression_variable(last->value->operands[1]) == guess && old && first->value &&
+           expression_variable(first->value) == old &&
            ((left == old && right == guess) || (left == guess && right == old));
 }
 

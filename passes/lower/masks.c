@@ -190,7 +190,8 @@ static void widen_masks(Module *module)
     const bool diverges = analyze_uniformity(module, &some_in_warp)->divergences.count > 0;
     if (!habits.needs_lockstep && (diverges || habits.may_spin))
         return;
-    remove_masks(module, diverges ? remove_mask : remove_cheap_mask);
+    if (diverges || !habits.may_spin)
+        remove_masks(module, diverges ? remove_mask : remove_cheap_mask);
     if (diverges)
         repair_silently(module, &present_in_warp);
     visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});

@@ -9,10 +9,9 @@
  * Needs:  IR in which SPACE_UNKNOWN matches any space.
  * Gives:  IR in which every pointer has its space.
  * Misses: an address that travels as an integer through memory or into a helper. It is taken to be global,
- *         and refused if the module casts any other address to an integer. If a union or a copy of bytes does
- *         that, only OpenCL and Metal refuse it; the other targets have one range of addresses, and the
- * analyses are told of the doubt. A global pointer that a helper overwrites through a `void *` goes
- * unnoticed.
+ *         and refused if the module casts any other address to an integer and back. Where a union or a copy
+ *         of bytes does that, OpenCL and Metal get a warning, the prover gives up, and no volatile load
+ * counts as uniform. A global pointer that a helper overwrites through a `void *` goes unnoticed.
  */
 #include "ir/build.h"
 #include "ir/query.h"
@@ -517,17 +516,17 @@ static void check_opaque_casts(const Specializer *specializer, FunctionList kern
         cast = specializer->unconstrained_access;
     if (!cast || !specializer->exposed_address)
         return;
+    const bool is_refused = specializer->reads_integer && specializer->makes_integer;
+    for (size_t i = 0; i < kernels.count; i++)
+        kernels.items[i]->doubtful_pointer = cast->span;
     const Target target = specializer->inference.module->settings->target;
-    if ((target == TARGET_LLVM || target == TARGET_CUDA) &&
-        !(specializer->reads_integer && specializer->makes_integer)) {
-        for (size_t i = 0; i < kernels.count; i++)
-            kernels.items[i]->doubtful_pointer = cast->span;
+    if (!is_refused && (target == TARGET_LLVM || target == TARGET_CUDA))
         return;
-    }
     Context *context = specializer->inference.context;
     const Expression *address = specializer->exposed_address;
-    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_ADDRESS_SPACE, cast->span,
-                                      "cannot tell which memory this integer points into");
+    Diagnostic *diagnostic = (is_refused ? diagnose : diagnose_warning)(
+        context, DIAGNOSTIC_ADDRESS_SPACE, cast->span, "cannot tell which memory this integer points into%s",
+        is_refused ? "" : ", so it is taken to be global");
     diagnostic_note(context, diagnostic, address->span, "an address in %s memory becomes an integer here",
                     address_space_name(specializer->exposed_space));
     diagnostic_note(context, diagnostic, NO_SPAN, "pass a pointer instead, or name the space in the cast");

@@ -66,8 +66,8 @@ def test_a_pun_that_hides_the_space_runs_but_is_not_proved(pointer):
         % f"{pointer} q[threadIdx.x] = threadIdx.x; __syncthreads(); out[threadIdx.x] = s[3 - threadIdx.x];"
     )
     assert "made from bytes" in verify("cuda", source, "--block=4", status=3).stderr
-    errors = kcc("-target=opencl", "-x", "cuda", "-", stdin=source, status=1).stderr
-    assert "cannot tell which memory" in errors
+    errors = kcc("-target=opencl", "-x", "cuda", "-", stdin=source).stderr
+    assert "so it is taken to be global" in errors
     require("llvm")
     assert (
         "3 2 1 0"

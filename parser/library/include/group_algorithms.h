@@ -118,7 +118,9 @@ template <class Group, class T, class Room, class Count>
 __device__ void memcpy_async(const Group &group, T *target, Room room, const T *source, Count count)
 {
     size_t most = room, wanted = count;
-    cuda::_Start_group_copy<Count>(group, target, source, (most < wanted ? most : wanted) * sizeof(T));
+    using Size =
+        std::conditional_t<(cuda::_Promised_alignment<Room> < cuda::_Promised_alignment<Count>), Room, Count>;
+    cuda::_Start_group_copy<Size>(group, target, source, (most < wanted ? most : wanted) * sizeof(T));
     __pipeline_commit();
 }
 

@@ -149,3 +149,15 @@ __global__ void one_lane_of_a_vector_is_unset(float *out)
     out[threadIdx.x] = pair.x;
     out[32 + threadIdx.x] = pair.y; // error: thread 19 of block 0 uses an unset value in a store
 }
+
+// run: --grid=1 --block=32 out=zeros:32
+__global__ void part_of_a_word_is_unwritten(int *out)
+{
+    union {
+        char bytes[4];
+        int word;
+    } both;
+    both.bytes[0] = __shfl_sync(FULL, 1, 0);
+    int word = both.word;
+    out[threadIdx.x] = word; // error: uses an unset value in a store
+}

@@ -107,3 +107,18 @@ __global__ void spinning_on_an_exchange(int *lock)
     for (int round = 0; Counter(*lock).exchange(1); round++) // error: still in this loop
         assert(round < 100000);
 }
+
+// run: --grid=3 --block=1 lock=0 total=0
+__global__ void lock_in_one_bit(int *lock, int *total)
+{
+    int old = 0, guess;
+    do {
+        guess = old;
+        guess &= ~1;
+        old = atomicCAS(lock, guess, guess | 1);
+    } while (old != guess);
+    __threadfence();
+    ++*total;
+    __threadfence();
+    atomicExch(lock, 0);
+}
