@@ -80,6 +80,16 @@ static bool is_native_on_vectors(const Capabilities *target, const Expression *e
     return !is_struct_vector(target, expression->type) && target->can_spell(target, expression);
 }
 
+static void check_mask(const IrValidator *validator, const Expression *call)
+{
+    const Capabilities *target = validator->module->capabilities;
+    if (target && target->has_warp_masks)
+        FORBID(NATIVE_MASKS, call->lane_rule == LANES_PRESENT && !warp_asks_who_is_present(call),
+               "a warp mask, where the target takes them");
+    else
+        FORBID(NATIVE_MASKS, warp_has_mask(call) || call->builtin == BUILTIN_WARP_MATCH, "no warp mask");
+}
+
 static void check_builtin(const IrValidator *validator, const Expression *call)
 {
     const Capabilities *target = validator->module->capabilities;
@@ -89,13 +99,7 @@ static void check_builtin(const IrValidator *validator, const Expression *call)
                builtin == BUILTIN_DEFINED_IF ||
                (expression_has_effect(call, EFFECT_ATOMIC) && call->memory.order),
            "no asynchronous copy, atomic load, ordered atomic or undefined value");
-    FORBID(NATIVE_MASKS,
-           (warp_has_mask(call) || builtin == BUILTIN_WARP_MATCH) && !(target && target->has_warp_masks),
-           "no warp mask");
-    FORBID(NATIVE_MASKS,
-           call->lane_rule == LANES_PRESENT && target && target->has_warp_masks &&
-               !warp_asks_who_is_present(call),
-           "a warp mask, where the target takes them");
+    check_mask(validator, call);
     FORBID(SUPPORTED, is_unsupported_builtin(target, call), "no builtin that the target lacks");
     FORBID(NATIVE_WARPS, expression_has_effect(call, EFFECT_WARP) && !target->can_spell(target, call),
            "no warp operation that the target lacks");

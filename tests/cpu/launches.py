@@ -2,7 +2,7 @@
 
 import subprocess
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace, field
 from pathlib import Path
 
 import numpy as np
@@ -79,7 +79,8 @@ class Launch:
             if evaluates:
                 expected = self.run("cpu-O0" if ways == ["cpu-O0"] else "cpu", **tools.use("kcc-stages"))
             else:
-                expected = self.run("interpreter")
+                # The profiler interprets as the sanitizer does, but lets signed arithmetic wrap.
+                expected = replace(self, flags=("--profile", *self.flags)).run("cpu")
             for way in ways:
                 for found in self.outcomes(way, tools):
                     if wrong := self.difference(found, expected):
