@@ -2,7 +2,7 @@
 
 import subprocess
 from collections import Counter
-from dataclasses import dataclass, replace, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
