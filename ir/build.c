@@ -4,6 +4,7 @@
 
 #include "ir/fold.h"
 #include "ir/query.h"
+#include "support/range.h"
 
 #include <math.h>
 
@@ -310,12 +311,8 @@ Expression *ir_reduction_identity(Module *module, Builtin builtin, const Type *t
         return ir_zero(module, type, span);
     if (type_is_floating(type))
         return ir_real(module, type, builtin == BUILTIN_WARP_MIN ? INFINITY : -INFINITY, span);
-    const uint64_t highest = UINT64_MAX >> (64 - 8 * type->size + type_is_signed(type));
-    return ir_integer(module, type,
-                      (int64_t)(builtin == BUILTIN_WARP_MIN ? highest
-                                : type_is_signed(type)      ? ~highest
-                                                            : 0),
-                      span);
+    const Range range = range_of_integer(8 * type->size, type_is_signed(type));
+    return ir_integer(module, type, (int64_t)(builtin == BUILTIN_WARP_MIN ? range.high : range.low), span);
 }
 
 Expression *ir_full_mask(Module *module, Span span)

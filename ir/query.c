@@ -90,6 +90,12 @@ bool warp_asks_who_is_present(const Expression *call)
            call->operands[0]->kind == EXPRESSION_CONSTANT && call->operands[0]->constant.bits;
 }
 
+bool expression_is_volatile_load(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_LOAD &&
+           place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE;
+}
+
 bool expression_is_builtin(const Expression *expression, Builtin builtin)
 {
     return expression && expression->kind == EXPRESSION_BUILTIN && expression->builtin == builtin;

@@ -83,6 +83,7 @@ bool warp_mask_may_be_partial(const Expression *call);
 /* Whether it is a ballot of `true` among the lanes present, as __activemask() is. */
 bool warp_asks_who_is_present(const Expression *call);
 
+bool expression_is_volatile_load(const Expression *expression);
 /* Whether two trees are the same in all but their spans. */
 bool expression_equal(const Expression *left, const Expression *right);
 /* The variable, if the expression is just a load of one; else NULL. */
@@ -123,6 +124,8 @@ FunctionList reachable_functions(Context *context, const Function *root);
 /* The SHARED, CONSTANT and HOST variables that `root` reaches or has as parameters, in order of creation. */
 VariableList reachable_variables(Context *context, const Function *root);
 void sort_by_creation(VariableList *variables);
+/* The builtins with an effect that `root` reaches. */
+ExpressionList reachable_builtins(Context *context, const Function *root);
 /* The first builtin with this effect that `root` reaches, or NULL. */
 const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect);
 /* The first builtin with an effect that `root` reaches and `is_wanted` accepts, or NULL. */

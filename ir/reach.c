@@ -68,35 +68,41 @@ VariableList reachable_variables(Context *context, const Function *root)
     return reach.variables;
 }
 
-const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect)
+ExpressionList reachable_builtins(Context *context, const Function *root)
 {
     Reach reach = {.context = context};
     reach_function(&reach, root);
-    for (size_t index = 0; index < reach.builtins.count; index++)
-        if (expression_has_effect(reach.builtins.items[index], effect))
-            return reach.builtins.items[index];
+    return reach.builtins;
+}
+
+const Expression *reachable_effect(Context *context, const Function *root, BuiltinEffect effect)
+{
+    const ExpressionList calls = reachable_builtins(context, root);
+    for (size_t index = 0; index < calls.count; index++)
+        if (expression_has_effect(calls.items[index], effect))
+            return calls.items[index];
     return NULL;
 }
 
 const Expression *reachable_builtin(Context *context, const Function *root,
                                     bool (*is_wanted)(const Expression *call))
 {
-    Reach reach = {.context = context};
-    reach_function(&reach, root);
-    for (size_t index = 0; index < reach.builtins.count; index++)
-        if (is_wanted(reach.builtins.items[index]))
-            return reach.builtins.items[index];
+    const ExpressionList calls = reachable_builtins(context, root);
+    for (size_t index = 0; index < calls.count; index++)
+        if (is_wanted(calls.items[index]))
+            return calls.items[index];
     return NULL;
-}
-
-static bool has_order(const Expression *call)
-{
-    return call->memory.order != 0;
 }
 
 bool reaches_handoff(Context *context, const Function *root)
 {
-    return reachable_builtin(context, root, has_order) && reachable_effect(context, root, EFFECT_ATOMIC);
+    const ExpressionList calls = reachable_builtins(context, root);
+    bool has_order = false, has_atomic = false;
+    for (size_t index = 0; index < calls.count; index++) {
+        has_order |= calls.items[index]->memory.order != 0;
+        has_atomic |= expression_has_effect(calls.items[index], EFFECT_ATOMIC);
+    }
+    return has_order && has_atomic;
 }
 
 FunctionList module_kernels(const Module *module)

@@ -22,11 +22,6 @@ static void pass_barrier(Machine *machine, const Expression *call, Value *result
                                                                                   : votes == threads.count);
 }
 
-void machine_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes)
-{
-    ordering_pass_warp_barrier(machine, call, lanes);
-}
-
 /* ---- The rest ---- */
 
 static Value update_atomically(Machine *machine, const Expression *call, Threads threads)

@@ -4,10 +4,6 @@
 
 #include "checker/interpreter/ordering.h"
 
-#define FOR_LANES(lane, lanes)                                                                     \
-    for (uint32_t left_ = (lanes), lane; left_ && ((lane) = (uint32_t)__builtin_ctz(left_), true); \
-         left_ &= left_ - 1)
-
 /* Accesses by some lanes of one warp, at one time and site. */
 typedef struct {
     AccessStamp stamp; /* as lane 0 would have it */

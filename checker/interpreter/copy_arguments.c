@@ -17,12 +17,7 @@ typedef struct {
 
 static Diagnostic *report(const CopyCall *call, DiagnosticKind kind, const char *predicate)
 {
-    Machine *machine = call->machine;
-    Diagnostic *diagnostic =
-        diagnose(machine->context, kind, call->site->span, "%s %s",
-                 thread_name_in(machine, machine->block_number, call->thread), predicate);
-    note_calls(machine->context, diagnostic, call->site->chain);
-    return diagnostic;
+    return finding_report(call->machine, kind, call->site, call->thread, predicate);
 }
 
 static bool is_first(const CopyCall *call, DiagnosticKind kind)

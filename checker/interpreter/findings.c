@@ -142,8 +142,8 @@ void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain
                             chain->call->callee->name);
 }
 
-static Diagnostic *report(Machine *machine, DiagnosticKind kind, const Site *site, uint32_t thread,
-                          const char *predicate)
+Diagnostic *finding_report(Machine *machine, DiagnosticKind kind, const Site *site, uint32_t thread,
+                           const char *predicate)
 {
     Diagnostic *diagnostic =
         diagnose(machine->context, kind, site->span, "%s %s", full_thread_name(machine, thread), predicate);
@@ -200,9 +200,9 @@ static void finding_use_after_free(Machine *machine, const Access *access, uint3
     const char *element = element_name(context, object, pointer_offset(value_at(access->addresses, thread)),
                                        access->type->size);
     note_declaration(context,
-                     report(machine, DIAGNOSTIC_USE_AFTER_FREE, site, thread,
-                            context_format(context, "%s '%s' after the host has freed that buffer",
-                                           verbs[access->kind], element)),
+                     finding_report(machine, DIAGNOSTIC_USE_AFTER_FREE, site, thread,
+                                    context_format(context, "%s '%s' after the host has freed that buffer",
+                                                   verbs[access->kind], element)),
                      object);
 }
 
@@ -232,8 +232,8 @@ void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thre
     const char *target = region->object
                              ? describe_overrun(context, region, pointer_offset(address), access->type->size)
                              : "memory through a null or invalid pointer";
-    Diagnostic *diagnostic = report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
-                                    context_format(context, "%s %s", verbs[access->kind], target));
+    Diagnostic *diagnostic = finding_report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
+                                            context_format(context, "%s %s", verbs[access->kind], target));
     if (region->object)
         note_declaration(context, diagnostic, region->object);
     else if (machine->host_memory)
@@ -254,9 +254,9 @@ void finding_bad_subscript(Machine *machine, const Expression *element, Word arr
                        : type->element->kind == TYPE_ARRAY ? "row"
                                                            : "element";
     Diagnostic *diagnostic =
-        report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
-               context_format(context, "uses '%s[%" PRId64 "]', but '%s' has %s", name, (int64_t)index, name,
-                              counted(context, type->count, noun)));
+        finding_report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
+                       context_format(context, "uses '%s[%" PRId64 "]', but '%s' has %s", name,
+                                      (int64_t)index, name, counted(context, type->count, noun)));
     note_declaration(context, diagnostic, object);
 }
 
@@ -277,12 +277,12 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
     Word address = value_at(access->addresses, thread);
     const Object *object = pointer_region(machine, address)->object;
     uint32_t align = access_align(access);
-    Diagnostic *diagnostic =
-        report(machine, DIAGNOSTIC_MISALIGNED, site, thread,
-               context_format(context, "%s a value of type '%s' at '%s', %s past a multiple of %u",
-                              verbs[access->kind], type_spelling(context, access->type),
-                              element_name(context, object, pointer_offset(address), access->type->size),
-                              counted(context, pointer_to_number(machine, address) % align, "byte"), align));
+    Diagnostic *diagnostic = finding_report(
+        machine, DIAGNOSTIC_MISALIGNED, site, thread,
+        context_format(context, "%s a value of type '%s' at '%s', %s past a multiple of %u",
+                       verbs[access->kind], type_spelling(context, access->type),
+                       element_name(context, object, pointer_offset(address), access->type->size),
+                       counted(context, pointer_to_number(machine, address) % align, "byte"), align));
     note_shared_offset(context, diagnostic, object, align);
 }
 
@@ -315,9 +315,9 @@ void finding_unwritten(Machine *machine, const Expression *load, const Object *o
     if (!site)
         return;
     Diagnostic *diagnostic =
-        report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
-               context_format(context, "reads '%s' before %s has written it",
-                              element_name(context, object, offset, size), writers[object->space]));
+        finding_report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
+                       context_format(context, "reads '%s' before %s has written it",
+                                      element_name(context, object, offset, size), writers[object->space]));
     note_declaration(context, diagnostic, object);
 }
 
@@ -335,8 +335,8 @@ void finding_unset_value(Machine *machine, const Expression *use, const char *pu
     const Site *site = claim_site(machine, use, DIAGNOSTIC_UNINITIALIZED_READ);
     if (!site)
         return;
-    Diagnostic *diagnostic = report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
-                                    context_format(context, "uses an unset value %s", purpose));
+    Diagnostic *diagnostic = finding_report(machine, DIAGNOSTIC_UNINITIALIZED_READ, site, thread,
+                                            context_format(context, "uses an unset value %s", purpose));
     if (!origin)
         return;
     diagnostic_note(
@@ -366,7 +366,7 @@ void finding_overflow(Machine *machine, const Expression *expression, int64_t le
                           ? context_format(context, "-(%" PRId64 ")", right)
                           : context_format(context, "%" PRId64 " %s %" PRId64, left,
                                            operation_spelling(expression->operation), right);
-    Diagnostic *diagnostic = report(
+    Diagnostic *diagnostic = finding_report(
         machine, DIAGNOSTIC_OVERFLOW, site, thread,
         context_format(context, "computes %s, which overflows '%s'", sum, type_spelling(context, type)));
     diagnostic_note(context, diagnostic, NO_SPAN,
@@ -386,18 +386,18 @@ void finding_false_condition(Machine *machine, const Expression *call, uint32_t 
         return;
     const char *text =
         is_assertion ? call->operands[1]->string : span_excerpt(context, call->operands[0]->span);
-    report(machine, kind, site, thread,
-           context_format(context, "%s '%s'", is_assertion ? "fails the assertion" : "breaks the assumption",
-                          text));
+    finding_report(machine, kind, site, thread,
+                   context_format(context, "%s '%s'",
+                                  is_assertion ? "fails the assertion" : "breaks the assumption", text));
 }
 
 void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thread, uint32_t other)
 {
     const Site *site = claim_site(machine, call, DIAGNOSTIC_BROKEN_ASSUMPTION);
     if (site)
-        report(machine, DIAGNOSTIC_BROKEN_ASSUMPTION, site, thread,
-               context_format(machine->context, "gives assume_uniform() another value than %s does",
-                              thread_name(machine, other)));
+        finding_report(machine, DIAGNOSTIC_BROKEN_ASSUMPTION, site, thread,
+                       context_format(machine->context, "gives assume_uniform() another value than %s does",
+                                      thread_name(machine, other)));
 }
 
 /* ---- Findings that end the launch ---- */
@@ -421,16 +421,16 @@ void finding_divergence(Machine *machine, const Expression *call, uint32_t prese
     const Site *site = machine_site(machine, call);
     const char *name = builtin_row(call->builtin)->name;
     if (absent >= machine->everyone.count) {
-        report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
-               context_format(
-                   context,
-                   "calls %s() in a warp that is not whole: a block of %u threads is no multiple of %d", name,
-                   machine->everyone.count, WARP_SIZE));
+        finding_report(
+            machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
+            context_format(
+                context, "calls %s() in a warp that is not whole: a block of %u threads is no multiple of %d",
+                name, machine->everyone.count, WARP_SIZE));
     } else {
         Diagnostic *diagnostic =
-            report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
-                   context_format(context, "waits at this %s(), which %s does not reach with it", name,
-                                  thread_name(machine, absent)));
+            finding_report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
+                           context_format(context, "waits at this %s(), which %s does not reach with it",
+                                          name, thread_name(machine, absent)));
         note_departure(machine, diagnostic, machine_departure(machine, absent), absent);
     }
     machine_stop(machine);
@@ -441,7 +441,7 @@ void finding_absent_lane(Machine *machine, const Site *site, uint32_t present, u
 {
     Context *context = machine->context;
     const bool is_subgroup = site->expression->lane_rule == LANES_NAMED;
-    Diagnostic *diagnostic = report(
+    Diagnostic *diagnostic = finding_report(
         machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
         context_format(context,
                        "waits at this call for %s, which is in its %s but does not reach the call with it",
@@ -456,17 +456,17 @@ void finding_absent_lane(Machine *machine, const Site *site, uint32_t present, u
 
 void finding_outside_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask)
 {
-    report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
-           context_format(machine->context,
-                          "makes this call with the mask 0x%08x, which leaves out its own lane, %u", mask,
-                          thread % WARP_SIZE));
+    finding_report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
+                   context_format(machine->context,
+                                  "makes this call with the mask 0x%08x, which leaves out its own lane, %u",
+                                  mask, thread % WARP_SIZE));
     machine_stop(machine);
 }
 
 void finding_other_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask,
                         uint32_t other, uint32_t other_mask)
 {
-    report(
+    finding_report(
         machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
         context_format(machine->context,
                        "makes this call with the mask 0x%08x, but %s, which that names, has the mask 0x%08x",

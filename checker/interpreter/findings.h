@@ -5,7 +5,7 @@
 #include "checker/interpreter/memory.h"
 #include "support/diagnostics.h"
 
-/* The parts of a finding that races.c needs too. */
+/* The parts of a finding that other files need too. */
 const char *thread_name(const Machine *machine, uint32_t thread);
 const char *block_name(const Machine *machine, uint64_t block);
 const char *thread_name_in(const Machine *machine, uint64_t block, uint32_t thread);
@@ -13,6 +13,9 @@ const char *element_name(Context *context, const Object *object, int64_t offset,
 Name line_name(Context *context, const Site *site);
 /* Whether this is the first finding of its kind on the site's line. */
 bool claim_line(Machine *machine, Site *site, DiagnosticKind kind);
+/* Reports "THREAD `predicate`" at the site, with the calls that led there. */
+Diagnostic *finding_report(Machine *machine, DiagnosticKind kind, const Site *site, uint32_t thread,
+                           const char *predicate);
 void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain);
 void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object);
 /* Says so if it is the place of a shared variable that spoils the alignment. */

@@ -60,12 +60,8 @@ typedef struct HandOffs {
 
 HandOffs *hand_offs_create(const Machine *machine)
 {
-    const uint32_t *grid = machine->launch->grid;
-    uint64_t blocks;
-    if (__builtin_mul_overflow((uint64_t)grid[0] * grid[1], grid[2], &blocks))
-        blocks = UINT64_MAX;
     HandOffs *hand_offs = NEW(machine->context, HandOffs);
-    hand_offs->pool = clock_pool_create(machine->context, blocks - 1);
+    hand_offs->pool = clock_pool_create(machine->context, machine_block_count(machine) - 1);
     hand_offs->first_domain = machine->launch->kernel->footprint.slots.count ? DOMAIN_SHARED : DOMAIN_GLOBAL;
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         hand_offs->threads[domain] = NEW_ARRAY(machine->context, Knowledge, machine->everyone.count);

@@ -30,6 +30,13 @@ Site *machine_site(Machine *machine, const Expression *expression)
     return site;
 }
 
+uint64_t machine_block_count(const Machine *machine)
+{
+    const uint32_t *grid = machine->launch->grid;
+    uint64_t count;
+    return __builtin_mul_overflow((uint64_t)grid[0] * grid[1], grid[2], &count) ? UINT64_MAX : count;
+}
+
 void machine_stop(Machine *machine)
 {
     machine->has_stopped = true;
@@ -207,10 +214,7 @@ static void run_blocks(void *data)
 {
     const BlockLoop *work = data;
     Machine *machine = work->machine;
-    const uint32_t *grid = machine->launch->grid;
-    uint64_t count;
-    if (__builtin_mul_overflow((uint64_t)grid[0] * grid[1], grid[2], &count))
-        count = UINT64_MAX;
+    const uint64_t count = machine_block_count(machine);
     for (; machine->block_number < count; machine->block_number++) {
         run_one_block(machine, work->arguments);
         if (machine->options->progress)

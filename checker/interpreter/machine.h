@@ -131,6 +131,8 @@ static inline void machine_spend(Machine *machine, uint64_t cost, Threads thread
 
 /* interpreter.c */
 Site *machine_site(Machine *machine, const Expression *expression);
+/* The blocks in the grid, or UINT64_MAX if there are more. */
+uint64_t machine_block_count(const Machine *machine);
 /* Ends the launch, after a finding that leaves nothing sensible to do. */
 _Noreturn void machine_stop(Machine *machine);
 
@@ -150,8 +152,6 @@ Value machine_locate(Machine *machine, const Expression *place, Threads threads)
 
 /* actions.c */
 Value machine_act(Machine *machine, const Expression *call, Threads threads);
-/* `lanes` are those of one warp that take part. */
-void machine_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes);
 
 /* warps.c */
 void machine_act_as_warps(Machine *machine, const Expression *call, Value result, Threads threads);

@@ -9,11 +9,8 @@ _Static_assert(LIMIT_BLOCK_THREADS <= 1 << THREAD_BITS, "a stamp holds any threa
 _Static_assert(LIMIT_INLINED_NODES / 2 <= 1 << SITE_BITS,
                "a stamp holds any access, which is two nodes or more");
 
-static void note_builtin(Expression *call, void *data)
+static void note_builtin(MemoryOrder *ordering, const Expression *call)
 {
-    MemoryOrder *ordering = data;
-    if (call->kind != EXPRESSION_BUILTIN)
-        return;
     ordering->has_masks |= call->builtin == BUILTIN_WARP_BARRIER && call->lane_rule != LANES_WHOLE_WARP;
     ordering->has_group_copies |= call->builtin == BUILTIN_GROUP_COPY_START;
     ordering->has_block_atomics |=
@@ -25,9 +22,9 @@ void ordering_start(Machine *machine)
     MemoryOrder *ordering = machine->ordering = NEW(machine->context, MemoryOrder);
     if (!machine->options->sanitize)
         return;
-    const FunctionList functions = reachable_functions(machine->context, machine->launch->kernel);
-    for (size_t index = 0; index < functions.count; index++)
-        visit_block(&functions.items[index]->body, &(Visitor){.expression = note_builtin, .data = ordering});
+    const ExpressionList calls = reachable_builtins(machine->context, machine->launch->kernel);
+    for (size_t index = 0; index < calls.count; index++)
+        note_builtin(ordering, calls.items[index]);
     if (reaches_handoff(machine->context, machine->launch->kernel))
         ordering->hand_offs = hand_offs_create(machine);
 }

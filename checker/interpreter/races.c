@@ -292,24 +292,19 @@ static const char *group_name(const Expression *call)
 
 void finding_partial_group_copy(Machine *machine, const Expression *call, uint32_t present, uint32_t absent)
 {
-    const Site *site = machine_site(machine, call);
     const bool is_wait = call->builtin == BUILTIN_COPY_WAIT || call->builtin == BUILTIN_COPY_WAIT_PRIOR;
-    Diagnostic *diagnostic =
-        diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span, "%s %s a copy of %s without %s",
-                 thread_name_in(machine, machine->block_number, present), is_wait ? "waits for" : "starts",
-                 group_name(call), thread_name(machine, absent));
-    note_calls(machine->context, diagnostic, site->chain);
+    finding_report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), present,
+                   context_format(machine->context, "%s a copy of %s without %s",
+                                  is_wait ? "waits for" : "starts", group_name(call),
+                                  thread_name(machine, absent)));
     machine_stop(machine);
 }
 
 void finding_unequal_group_copy(Machine *machine, const Expression *call, uint32_t thread, uint32_t other)
 {
-    const Site *site = machine_site(machine, call);
-    Diagnostic *diagnostic = diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
-                                      "%s starts a copy of %s with other arguments than %s",
-                                      thread_name_in(machine, machine->block_number, thread),
-                                      group_name(call), thread_name(machine, other));
-    note_calls(machine->context, diagnostic, site->chain);
+    finding_report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, machine_site(machine, call), thread,
+                   context_format(machine->context, "starts a copy of %s with other arguments than %s",
+                                  group_name(call), thread_name(machine, other)));
     machine_stop(machine);
 }
 

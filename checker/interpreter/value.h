@@ -26,6 +26,10 @@ typedef struct {
     for (uint32_t next_ = 0, thread; next_ < (threads).count && ((thread) = (threads).ids[next_], true); \
          next_++)
 
+#define FOR_LANES(lane, lanes)                                                                     \
+    for (uint32_t left_ = (lanes), lane; left_ && ((lane) = (uint32_t)__builtin_ctz(left_), true); \
+         left_ &= left_ - 1)
+
 #define UNIFORM 0U
 #define VARYING UINT32_MAX
 

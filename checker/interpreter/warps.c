@@ -7,6 +7,7 @@
  */
 #include "checker/interpreter/arithmetic.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/ordering.h"
 #include "checker/interpreter/unset.h"
 
 typedef struct Absence {
@@ -111,7 +112,7 @@ static void act_as_group(const WarpCall *warp, LaneGroup group)
 {
     const Builtin builtin = warp->call->builtin;
     if (builtin == BUILTIN_WARP_BARRIER) {
-        machine_pass_warp_barrier(warp->machine, warp->call, group.threads);
+        ordering_pass_warp_barrier(warp->machine, warp->call, group.threads);
     } else if (builtin_is_shuffle(builtin)) {
         shuffle(warp, group);
     } else {
@@ -145,8 +146,10 @@ static uint32_t take_warp(Threads *threads, uint32_t *first)
 /* Reports a lane among `lanes` that was absent from a call by any of `others`. */
 static void check_absences(Machine *machine, uint32_t first, uint32_t lanes, uint32_t others)
 {
-    for (; machine->has_absences && lanes; lanes &= lanes - 1) {
-        const uint32_t thread = first + lowest_lane(lanes);
+    if (!machine->has_absences)
+        return;
+    FOR_LANES (lane, lanes) {
+        const uint32_t thread = first + lane;
         const Absence *absence = &machine->absences[thread];
         if (absence->callers & others)
             finding_absent_lane(machine, absence->site, first + lowest_lane(absence->callers & others),
@@ -223,8 +226,8 @@ void machine_act_as_warps(Machine *machine, const Expression *call, Value result
         for (uint32_t waiting = present; waiting;) {
             uint16_t ids[WARP_SIZE];
             LaneGroup group = {first, check_group(&warp, first, present, waiting), {ids, 0}};
-            for (uint32_t lanes = group.lanes; lanes; lanes &= lanes - 1)
-                ids[group.threads.count++] = (uint16_t)(first + lowest_lane(lanes));
+            FOR_LANES (lane, group.lanes)
+                ids[group.threads.count++] = (uint16_t)(first + lane);
             act_as_group(&warp, group);
             waiting &= ~group.lanes;
         }

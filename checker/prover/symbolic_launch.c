@@ -253,7 +253,8 @@ void symbolic_run(Executor *executor, const Launch *launch)
     executor->has_group_copies = reachable_builtin(executor->context, kernel, starts_group_copy) != NULL;
     if (executor->has_copies)
         executor->rotation = term_symbol(terms, 32, (Range){0, LIMIT_BLOCK_THREADS - 1}, false);
-    executor->copy_arguments = find_group_copy_arguments(executor->context, kernel);
+    if (executor->has_group_copies)
+        executor->copy_arguments = find_group_copy_arguments(executor->context, kernel);
     executor->has_partial_order = reachable_builtin(executor->context, kernel, orders_partially) != NULL;
 
     executor->arguments = NEW_ARRAY(executor->context, SymbolicValue, parameters->count);

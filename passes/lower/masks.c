@@ -149,9 +149,8 @@ static void note_habits(Expression *expression, void *data)
     WarpHabits *habits = data;
     habits->needs_lockstep |= expression_has_effect(expression, EFFECT_WARP) &&
                               is_for_present_lanes(expression) && !warp_asks_who_is_present(expression);
-    habits->may_spin |= expression_has_effect(expression, EFFECT_ATOMIC) ||
-                        (expression->kind == EXPRESSION_LOAD &&
-                         place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE);
+    habits->may_spin |=
+        expression_has_effect(expression, EFFECT_ATOMIC) || expression_is_volatile_load(expression);
 }
 
 static void name_all_lanes(Expression *call, void *data)
@@ -187,13 +186,16 @@ static void widen_masks(Module *module)
 {
     WarpHabits habits = {0};
     visit_module(module, &(Visitor){.expression = note_habits, .data = &habits});
-    const bool diverges = analyze_uniformity(module, &some_in_warp)->divergences.count > 0;
-    if (!habits.needs_lockstep && (diverges || habits.may_spin))
+    if (habits.may_spin && !habits.needs_lockstep)
         return;
-    if (diverges || !habits.may_spin)
-        remove_masks(module, diverges ? remove_mask : remove_cheap_mask);
-    if (diverges)
+    if (analyze_uniformity(module, &some_in_warp)->divergences.count > 0) {
+        if (!habits.needs_lockstep)
+            return;
+        remove_masks(module, remove_mask);
         repair_silently(module, &present_in_warp);
+    } else if (!habits.may_spin) {
+        remove_masks(module, remove_cheap_mask);
+    }
     visit_module(module, &(Visitor){.expression = name_all_lanes, .data = module});
 }
 

@@ -36,11 +36,9 @@ static const char *describe_source(const Explanation *explanation, const Express
 {
     const char *text = span_excerpt(explanation->context, source->span);
     if (source->kind == EXPRESSION_LOAD || expression_is_builtin(source, BUILTIN_ATOMIC_LOAD)) {
-        const bool is_load = source->kind == EXPRESSION_LOAD;
-        const bool is_volatile = is_load && place_qualifiers(source->operands[0]) & QUALIFIER_VOLATILE;
         return context_format(explanation->context,
                               "%s'%s', which may change between one thread's read and the next",
-                              is_volatile ? "the volatile " : "", text);
+                              expression_is_volatile_load(source) ? "the volatile " : "", text);
     }
     if (source->kind == EXPRESSION_BUILTIN)
         return context_format(explanation->context, "the result of %s(), which differs between %s",

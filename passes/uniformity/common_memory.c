@@ -54,17 +54,12 @@ static uint64_t bit_for(Context *context, Map *bits, const void *key, size_t fre
 
 /* ---- Starting and ending a walk ---- */
 
-static bool is_volatile_load(const Expression *expression)
-{
-    return expression->kind == EXPRESSION_LOAD &&
-           place_qualifiers(expression->operands[0]) & QUALIFIER_VOLATILE;
-}
-
 static void find_shared_poll(Expression *expression, void *data)
 {
     bool *is_found = data;
-    *is_found |= is_volatile_load(expression) ? place_space(expression->operands[0]) == SPACE_SHARED
-                                              : expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
+    *is_found |= expression_is_volatile_load(expression)
+                     ? place_space(expression->operands[0]) == SPACE_SHARED
+                     : expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
 }
 
 void walk_start_common_memory(KernelWalk *walk)
@@ -153,7 +148,7 @@ Fact walk_common_load(KernelWalk *walk, const Expression *load, const Fact *addr
 {
     CommonMemory *memory = walk->memory;
     Ordering *ordering = &walk->state.ordering;
-    const bool polls = load->kind == EXPRESSION_BUILTIN || is_volatile_load(load);
+    const bool polls = load->kind == EXPRESSION_BUILTIN || expression_is_volatile_load(load);
     if (polls && (space != SPACE_SHARED || fact_axes(address) || walk->kernel->doubtful_pointer.file))
         return walk_divergence_source(walk, load);
     if (!polls && (!ordering->has_acquired || fact_axes(address)))

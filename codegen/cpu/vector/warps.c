@@ -5,6 +5,7 @@
  * distance of 32 or more has wrapped into range, has been replaced by the lane itself.
  */
 #include "codegen/cpu/vector/emitter.h"
+#include "support/range.h"
 
 static LLVMValueRef source_lanes(Emitter *emitter, Builtin builtin, LLVMValueRef operand)
 {
@@ -64,8 +65,8 @@ static LLVMValueRef idle_operand(Emitter *emitter, const SsaNode *node, LLVMType
     if (!is_extremum(node))
         return node->builtin == BUILTIN_WARP_ALL ? code_integer(code, vector, -1)
                                                  : code->llvm->ConstNull(vector);
-    const uint64_t top = type_is_signed(node->type) ? (uint64_t)1 << (8 * node->type->size - 1) : 0;
-    return code_integer(code, vector, (int64_t)(node->builtin == BUILTIN_WARP_MIN ? top - 1 : top));
+    const Range range = range_of_integer(8 * node->type->size, type_is_signed(node->type));
+    return code_integer(code, vector, (int64_t)(node->builtin == BUILTIN_WARP_MIN ? range.high : range.low));
 }
 
 LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValueRef vector)
