@@ -41,5 +41,6 @@ include checker/interpreter/local.mk
 include checker/prover/local.mk
 include runtime/local.mk
 include driver/local.mk
+include hosts/cuda/local.mk
 include packaging/local.mk
 include tests/local.mk

@@ -1,4 +1,5 @@
 libstages_la_SOURCES += \
+	include/kcc/hosting.h \
 	driver/analyses.h \
 	driver/archive.c driver/archive.h \
 	driver/binding.c driver/binding.h \

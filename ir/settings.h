@@ -13,6 +13,8 @@ typedef struct {
     bool has_max_shared;
     uint64_t max_shared;
     bool repair_barriers;
+    /* The source is a unit of a whole CUDA program (<kcc/hosting.h>), which only ever runs on the CPU. */
+    bool is_unit;
     bool double_as_float;  /* -fdouble=float */
     bool no_contraction;   /* -ffp-contract=off */
     bool line_information; /* -g */

@@ -1,0 +1,1 @@
+cuda_headers += hosts/cuda/include/kcc_registration.h

@@ -1,0 +1,1 @@
+cudart_sources += hosts/cuda/runtime/kernels.h

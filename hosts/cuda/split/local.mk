@@ -1,0 +1,1 @@
+nvcc_sources += hosts/cuda/split/split.h

@@ -1,0 +1,95 @@
+/* What the clients in hosts/ need of the compiler and the runtime, beyond the two public headers.
+ *
+ * This header is not installed. Those clients are built and released with kcc, so it may change freely.
+ */
+#ifndef KCC_HOSTING_H
+#define KCC_HOSTING_H
+
+#include <kcc/compiler.h>
+#include <stdbool.h>
+
+/* ---- Units ----
+ * A unit is the device's half of one file of a CUDA program: its text, its headers and its options, as a
+ * source archive. The host compiler decides which kernels it has, and the host owns its variables. */
+
+typedef struct kcc_unit {
+    const unsigned char *archive;
+    size_t size;
+} kcc_unit;
+
+/* One instance of a kernel, as the host compiler spells it. */
+typedef struct kcc_instance {
+    const char *name; /* such as "sums::reduce<float, 256>" */
+    const char *type; /* such as "void(const float*, int)"; it is read only to choose among overloads */
+} kcc_instance;
+
+typedef enum kcc_unit_goal {
+    KCC_UNIT_DECLARATIONS, /* check what can be checked while other units' functions are missing */
+    KCC_UNIT_CHECK,        /* report all that KCC_UNIT_RUN would, without making code */
+    KCC_UNIT_RUN,          /* an image with code for this machine */
+    KCC_UNIT_INTERPRET,    /* an image for the "sanitize" and "profile" devices */
+} kcc_unit_goal;
+
+typedef struct kcc_unit_request {
+    kcc_unit_goal goal;
+    /* The kernels are in the first unit. Any others supply the functions that it only declares. */
+    const kcc_unit *units;
+    size_t unit_count;
+    const kcc_instance *instances;
+    size_t instance_count;
+    uint32_t block[3]; /* the only block size that the code must serve, or zeros */
+} kcc_unit_request;
+
+/* Reads the file `name` and its headers, and packs them with the options, which are kcc_compile()'s.
+ * `appendix` is text that is compiled as if it stood at the end of the file. */
+kcc_status kcc_pack_unit(const char *name, const char *appendix, const char *const *options,
+                         kcc_program **program);
+/* After kcc_pack_unit(). */
+kcc_unit kcc_program_unit(const kcc_program *program);
+
+kcc_status kcc_compile_unit(const kcc_unit_request *request, kcc_program **program);
+
+typedef struct kcc_parameter_info {
+    const char *name; /* of a variable, its qualified name */
+    size_t size, align;
+    bool is_pointer;
+    bool is_variable;        /* a __device__ or __constant__ variable, whose address the host passes */
+    size_t unit;             /* of a variable: the index of the unit that names it */
+    const void *initializer; /* of a variable: `size` bytes, or NULL for zeros */
+} kcc_parameter_info;
+
+typedef struct kcc_kernel_info {
+    const char *name; /* for kcc_launch_hosted() */
+    const kcc_parameter_info *parameters;
+    size_t parameter_count;
+    size_t static_shared_bytes;
+    const char *dynamic_array; /* the name of its extern __shared__ array, or NULL */
+    size_t dynamic_element_bytes;
+    uint32_t maximum_threads; /* from __launch_bounds__, or 0 */
+} kcc_kernel_info;
+
+/* After kcc_compile_unit(), the kernel of the request's instance with that index. NULL if the goal was
+ * KCC_UNIT_DECLARATIONS. */
+const kcc_kernel_info *kcc_program_kernel(const kcc_program *program, size_t instance);
+
+/* ---- Launches with real addresses, on the devices that run in this process ---- */
+
+/* For a pointer parameter: `data` is the pointer's value. */
+#define KCC_ARGUMENT_ADDRESS ((kcc_argument_kind)4)
+
+void *kcc_buffer_address(const kcc_buffer *buffer);
+
+typedef struct kcc_hosted_launch {
+    kcc_launch launch;
+    const kcc_image *image;
+    const char *kernel;
+    const kcc_argument *arguments;
+    size_t argument_count;
+    bool is_cooperative; /* All its blocks must run at once, since they may wait for each other. */
+    const char *file;    /* The place of the launch in the host's source, or NULL. */
+    uint32_t line;
+} kcc_hosted_launch;
+
+kcc_status kcc_launch_hosted(kcc_device *device, const kcc_hosted_launch *launch);
+
+#endif
