@@ -55,6 +55,11 @@ kcc_status kcc_upload(kcc_device *device, const void *source, size_t size, kcc_b
     return status;
 }
 
+void *kcc_buffer_address(const kcc_buffer *buffer)
+{
+    return buffer->memory;
+}
+
 void kcc_free(kcc_buffer *buffer)
 {
     if (!buffer)

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include <kcc/hosting.h>
+
 #include "runtime/error.h"
 #include "runtime/format/image.h"
 #include "runtime/format/metadata.h"
@@ -45,6 +47,7 @@ typedef struct {
     uint64_t buffer_bytes;      /* of all its buffers */
     uint64_t written_only;      /* a bit for each of the first 64 parameters */
     double *milliseconds;
+    const kcc_hosted_launch *request;
 } LaunchPlan;
 
 /* Each backend's device starts with one of these. */

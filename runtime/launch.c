@@ -126,6 +126,11 @@ static kcc_status bind_argument(const kcc_device *device, LaunchPlan *plan, uint
         [PARAMETER_SHARED] = {KCC_ARGUMENT_SHARED, "a shared array's count"},
     };
     const ParameterRecord *parameter = &plan->kernel->record->parameters[index];
+    if (argument->kind == KCC_ARGUMENT_ADDRESS && parameter->kind == PARAMETER_BUFFER &&
+        device->backend->is_in_process) {
+        plan->values[index] = &argument->data;
+        return KCC_OK;
+    }
     if (argument->kind != wanted[parameter->kind].kind)
         return runtime_fail(KCC_ERROR_ARGUMENT, "it takes %s", wanted[parameter->kind].noun);
     if (parameter->kind == PARAMETER_BUFFER)
@@ -249,26 +254,25 @@ static kcc_status lay_out_shared(const kcc_device *device, LaunchPlan *plan)
 
 /* ---- The launch ---- */
 
-static kcc_status plan_and_launch(kcc_device *device, LaunchPlan *plan, const kcc_launch *launch,
-                                  const kcc_argument *arguments, size_t argument_count)
+static kcc_status plan_and_launch(kcc_device *device, LaunchPlan *plan)
 {
+    const kcc_launch *launch = &plan->request->launch;
     for (uint32_t index = 0; index < plan->kernel->record->array_count; index++)
         plan->counts[index] = COUNT_NOT_GIVEN;
     TRY(choose_block(plan, launch->block));
     TRY(check_block(device, plan));
     TRY(choose_grid(device, plan, launch->grid));
-    TRY(bind_arguments(device, plan, arguments, argument_count));
+    TRY(bind_arguments(device, plan, plan->request->arguments, plan->request->argument_count));
     TRY(lay_out_shared(device, plan));
     atomic_store_explicit(&device->latest, plan->kernel, memory_order_release);
     return device->backend->launch(device, plan);
 }
 
-static kcc_status launch_named(kcc_device *device, const kcc_image *image, const char *name,
-                               const kcc_launch *launch, const kcc_argument *arguments, size_t argument_count)
+static kcc_status launch_named(kcc_device *device, const kcc_hosted_launch *request)
 {
     LoadedImage *loaded;
-    TRY(loaded_image_obtain(device, image, &loaded));
-    LoadedKernel *kernel = loaded_image_find_kernel(loaded, name);
+    TRY(loaded_image_obtain(device, request->image, &loaded));
+    LoadedKernel *kernel = loaded_image_find_kernel(loaded, request->kernel);
     if (!kernel)
         return runtime_fail(KCC_ERROR_ARGUMENT, "the image has no such kernel");
 
@@ -288,11 +292,22 @@ static kcc_status launch_named(kcc_device *device, const kcc_image *image, const
                        .values = values,
                        .counts = numbers,
                        .offsets = numbers + array_count,
-                       .milliseconds = launch->milliseconds};
-    kcc_status status = plan_and_launch(device, &plan, launch, arguments, argument_count);
+                       .milliseconds = request->launch.milliseconds,
+                       .request = request};
+    kcc_status status = plan_and_launch(device, &plan);
     if (!is_usual)
         free(values);
     return status;
+}
+
+kcc_status kcc_launch_hosted(kcc_device *device, const kcc_hosted_launch *launch)
+{
+    kcc_status status = launch_named(device, launch);
+    /* Findings name the kernel themselves, and may be JSON. */
+    if (status == KCC_OK || status == KCC_ERROR_FINDING ||
+        (status == KCC_ERROR_ASSERTION && device->backend->interprets))
+        return status;
+    return runtime_fail_within(status, "kernel '%s' on %s", launch->kernel, device->name);
 }
 
 kcc_status kcc_launch_kernel(kcc_device *device, const kcc_image *image, const char *kernel,
@@ -304,10 +319,9 @@ kcc_status kcc_launch_kernel(kcc_device *device, const kcc_image *image, const c
                             !device  ? "device"
                             : !image ? "image"
                                      : "list of arguments");
-    kcc_status status = launch_named(device, image, kernel, &launch, arguments, argument_count);
-    /* Findings name the kernel themselves, and may be JSON. */
-    if (status == KCC_OK || status == KCC_ERROR_FINDING ||
-        (status == KCC_ERROR_ASSERTION && device->backend->interprets))
-        return status;
-    return runtime_fail_within(status, "kernel '%s' on %s", kernel, device->name);
+    return kcc_launch_hosted(device, &(kcc_hosted_launch){.launch = launch,
+                                                          .image = image,
+                                                          .kernel = kernel,
+                                                          .arguments = arguments,
+                                                          .argument_count = argument_count});
 }
