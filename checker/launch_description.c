@@ -56,3 +56,15 @@ bool launch_resolve_counts(Context *context, Launch *launch)
     }
     return true;
 }
+
+uint64_t launch_grid_blocks(const Launch *launch)
+{
+    const uint32_t *grid = launch->grid;
+    uint64_t count;
+    return __builtin_mul_overflow((uint64_t)grid[0] * grid[1], grid[2], &count) ? UINT64_MAX : count;
+}
+
+uint64_t launch_turn_count(const Launch *launch)
+{
+    return launch->chosen_blocks ? launch->chosen_count : launch_grid_blocks(launch);
+}

@@ -25,7 +25,21 @@ typedef struct Launch {
     const Map
         *table_buffers; /* a constant Variable -> the HostBuffer that holds it in every launch of the host */
     uint64_t number;    /* counts the launches of the host */
+    /* If not NULL, only these blocks run. They are linear indices, x first, in ascending order. */
+    const uint64_t *chosen_blocks;
+    uint64_t chosen_count;
+    bool is_cooperative; /* Its blocks may wait for each other at a grid-wide barrier. */
 } Launch;
+
+/* The blocks in the grid, or UINT64_MAX if there are more. */
+uint64_t launch_grid_blocks(const Launch *launch);
+/* The blocks that run, each of which has a turn, counted from 0. */
+uint64_t launch_turn_count(const Launch *launch);
+
+static inline uint64_t launch_block_at(const Launch *launch, uint64_t turn)
+{
+    return launch->chosen_blocks ? launch->chosen_blocks[turn] : turn;
+}
 
 /* Completes `shared_counts`: evaluates the formulas, and gives one element a thread to each other dynamic
  * array whose count is LAUNCH_DEFAULT_COUNT. Returns false after reporting a count that makes no sense. */

@@ -61,7 +61,7 @@ typedef struct HandOffs {
 HandOffs *hand_offs_create(const Machine *machine)
 {
     HandOffs *hand_offs = NEW(machine->context, HandOffs);
-    hand_offs->pool = clock_pool_create(machine->context, machine_block_count(machine) - 1);
+    hand_offs->pool = clock_pool_create(machine->context, launch_grid_blocks(machine->launch) - 1);
     hand_offs->first_domain = machine->launch->kernel->footprint.slots.count ? DOMAIN_SHARED : DOMAIN_GLOBAL;
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         hand_offs->threads[domain] = NEW_ARRAY(machine->context, Knowledge, machine->everyone.count);

@@ -30,13 +30,6 @@ Site *machine_site(Machine *machine, const Expression *expression)
     return site;
 }
 
-uint64_t machine_block_count(const Machine *machine)
-{
-    const uint32_t *grid = machine->launch->grid;
-    uint64_t count;
-    return __builtin_mul_overflow((uint64_t)grid[0] * grid[1], grid[2], &count) ? UINT64_MAX : count;
-}
-
 void machine_stop(Machine *machine)
 {
     machine->has_stopped = true;
@@ -184,6 +177,7 @@ static void run_one_block(Machine *machine, const Value *arguments)
 {
     const Function *kernel = machine->launch->kernel;
     const uint32_t *grid = machine->launch->grid;
+    machine->block_number = launch_block_at(machine->launch, machine->turn);
     machine->block_index[0] = machine->block_number % grid[0];
     machine->block_index[1] = machine->block_number / grid[0] % grid[1];
     machine->block_index[2] = machine->block_number / grid[0] / grid[1];
@@ -214,11 +208,11 @@ static void run_blocks(void *data)
 {
     const BlockLoop *work = data;
     Machine *machine = work->machine;
-    const uint64_t count = machine_block_count(machine);
-    for (; machine->block_number < count; machine->block_number++) {
+    const uint64_t count = launch_turn_count(machine->launch);
+    for (; machine->turn < count; machine->turn++) {
         run_one_block(machine, work->arguments);
         if (machine->options->progress)
-            machine->options->progress(machine->block_number + 1, count, machine->options->data);
+            machine->options->progress(machine->turn + 1, count, machine->options->data);
     }
 }
 
@@ -253,6 +247,6 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
         context_abandon(context);
     finding_excused_races(machine);
     if (machine->profile)
-        profile_finish(context, machine->profile, machine->block_number + machine->has_stopped);
+        profile_finish(context, machine->profile, machine->turn + machine->has_stopped);
     return machine->profile;
 }

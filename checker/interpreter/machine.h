@@ -109,7 +109,7 @@ typedef struct {
     bool has_shuffles, is_offering;
 
     /* The block that is running. */
-    uint64_t block_number;
+    uint64_t turn, block_number;
     uint32_t block_index[3];
     uint64_t steps, step_limit;
     const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
@@ -131,8 +131,6 @@ static inline void machine_spend(Machine *machine, uint64_t cost, Threads thread
 
 /* interpreter.c */
 Site *machine_site(Machine *machine, const Expression *expression);
-/* The blocks in the grid, or UINT64_MAX if there are more. */
-uint64_t machine_block_count(const Machine *machine);
 /* Ends the launch, after a finding that leaves nothing sensible to do. */
 _Noreturn void machine_stop(Machine *machine);
 

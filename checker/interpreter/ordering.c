@@ -50,10 +50,10 @@ void ordering_start_block(Machine *machine)
 {
     MemoryOrder *ordering = machine->ordering;
     const AccessStamp start = ordering_tick(machine), duration = start - ordering->block_start;
-    if (machine->block_number > 0 &&
+    if (machine->turn > 0 &&
         (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
         LIST_PUSH(machine->context, &ordering->runs,
-                  (BlockRun){machine->block_number - 1, ordering->block_start, duration});
+                  (BlockRun){machine->turn - 1, ordering->block_start, duration});
     ordering->block_start = start;
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         ordering->barriers[domain].barrier = start;
@@ -72,7 +72,7 @@ uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
         *(ordering->runs.items[middle].start <= stamp ? &low : &high) = middle;
     }
     const BlockRun *run = &ordering->runs.items[low];
-    return run->first_block + (stamp - run->start) / run->duration;
+    return launch_block_at(machine->launch, run->first_turn + (stamp - run->start) / run->duration);
 }
 
 /* ---- Synchronisation ---- */

@@ -33,7 +33,7 @@ typedef struct {
 
 /* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all. */
 typedef struct {
-    uint64_t first_block;
+    uint64_t first_turn;
     AccessStamp start, duration;
 } BlockRun;
 
