@@ -1,0 +1,11 @@
+/* The built-in variables. Declarations may name them, but host code that reads one does not link. */
+#ifndef __DEVICE_LAUNCH_PARAMETERS_H__
+#define __DEVICE_LAUNCH_PARAMETERS_H__
+
+#include <vector_types.h>
+
+extern const uint3 threadIdx, blockIdx;
+extern const dim3 blockDim, gridDim;
+extern const int warpSize;
+
+#endif
