@@ -105,6 +105,8 @@ static bool fits_letter(const IrValidator *validator, char letter, const Type *t
         return type->kind == TYPE_INT;
     case 'u':
         return type->kind == TYPE_UINT;
+    case 'l':
+        return type->kind == TYPE_LONG;
     case 'T':
         return is_generic;
     default: /* a string, or an operand of printf */

@@ -11,6 +11,7 @@
 
 #include "runtime/format/kernel_printf.h"
 #include "runtime/oversubscription.h"
+#include "runtime/resident_blocks.h"
 #include "runtime/workers.h"
 
 enum {
@@ -42,7 +43,8 @@ typedef struct {
     const kcc_cpu_kernel *code;
     Workspace *workspace;
     unsigned workers;
-    size_t areas_offset, scratch_offset, worker_bytes;
+    size_t areas_offset;
+    WorkerLayout layout;
     uint64_t least_chunk;
     const char *_Atomic failed_assertion;
 } Job;
@@ -59,12 +61,10 @@ static void fail_for_kernel(const kcc_cpu_launch *launch, const char *message)
     atomic_compare_exchange_strong(&((Job *)launch)->failed_assertion, &none, message);
 }
 
-static kcc_status reserve_workspace(Job *job, const LaunchPlan *plan, Workspace **workspace)
+static kcc_status reserve_workspace(Job *job, Workspace **workspace)
 {
     job->areas_offset = round_up(sizeof(Workspace) + job->workers * sizeof(Share), PAGE_BYTES);
-    job->scratch_offset = MARGIN_BYTES + round_up(plan->shared_end, PAGE_BYTES) + MARGIN_BYTES;
-    job->worker_bytes = job->scratch_offset + round_up(job->code->scratch_bytes(&job->launch), PAGE_BYTES);
-    size_t bytes = job->areas_offset + job->workers * job->worker_bytes;
+    size_t bytes = job->areas_offset + job->workers * job->layout.bytes;
     if (!*workspace || (*workspace)->bytes < bytes) {
         free(*workspace);
         *workspace = aligned_alloc(PAGE_BYTES, bytes);
@@ -81,8 +81,9 @@ static void run_blocks(Job *job, unsigned worker, uint64_t first, uint64_t end)
 {
     if (atomic_load_explicit(&job->failed_assertion, memory_order_relaxed))
         return;
-    char *area = (char *)job->workspace + job->areas_offset + worker * job->worker_bytes;
-    job->code->run(&job->launch, first, end, area + MARGIN_BYTES, area + job->scratch_offset);
+    char *area = (char *)job->workspace + job->areas_offset + worker * job->layout.bytes;
+    job->code->run(&job->launch, first, end, area + job->layout.shared_offset,
+                   area + job->layout.scratch_offset);
 }
 
 /* Returns how many blocks it ran. */
@@ -194,21 +195,31 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
                    .shared_counts = plan->counts,
                    .print = print_for_kernel,
                    .fail = fail_for_kernel,
-                   .uncached_buffers = plan->buffer_bytes > cache_bytes ? plan->written_only : 0},
+                   .uncached_buffers = plan->buffer_bytes > cache_bytes ? plan->written_only : 0,
+                   .is_cooperative = plan->request->is_cooperative,
+                   .clock = clock_nanoseconds},
         .code = code,
     };
     uint64_t blocks = (uint64_t)plan->grid[0] * plan->grid[1] * plan->grid[2];
-    bool wants_one_worker = code->scratch_bytes(&job.launch) & KCC_CPU_WANTS_ONE_WORKER;
-    job.workers = blocks == 1 || wants_one_worker ? 1 : workers_available();
-    TRY(reserve_workspace(&job, plan, workspace));
+    const uint64_t scratch = code->scratch_bytes(&job.launch);
+    const bool blocks_wait = plan->request->is_cooperative || scratch & KCC_CPU_BLOCKS_MAY_WAIT;
+    job.workers = blocks == 1 || scratch & KCC_CPU_WANTS_ONE_WORKER ? 1 : workers_available();
+    job.layout.shared_offset = MARGIN_BYTES;
+    job.layout.scratch_offset = MARGIN_BYTES + round_up(plan->shared_end, PAGE_BYTES) + MARGIN_BYTES;
+    job.layout.bytes = job.layout.scratch_offset + round_up(scratch, PAGE_BYTES);
+    if (!blocks_wait)
+        TRY(reserve_workspace(&job, workspace));
 
+    const char *assertion = NULL;
     uint64_t start = plan->milliseconds ? clock_nanoseconds() : 0;
-    if (job.workers == 1)
+    if (blocks_wait)
+        TRY(resident_blocks_run(code, &job.launch, job.layout, job.workers, &assertion));
+    else if (job.workers == 1)
         run_blocks(&job, 0, 0, blocks);
     else
         run_job(&job, blocks, &plan->kernel->block_nanoseconds);
     if (plan->milliseconds)
         *plan->milliseconds = (double)(clock_nanoseconds() - start) / 1e6;
-    const char *assertion = job.failed_assertion;
+    assertion = blocks_wait ? assertion : job.failed_assertion;
     return assertion ? runtime_fail(KCC_ERROR_ASSERTION, "assertion failed: %s", assertion) : KCC_OK;
 }

@@ -27,6 +27,7 @@ libruntime_la_SOURCES += $(runtime_common) \
 	runtime/opencl_device.c \
 	runtime/oversubscription.c runtime/oversubscription.h \
 	runtime/process.c runtime/process.h \
+	runtime/resident_blocks.c runtime/resident_blocks.h \
 	runtime/workers.c runtime/workers.h
 libruntime_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 ## Libtool hands -fopenmp on to whatever links this library.

@@ -69,6 +69,9 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
     case EFFECT_FENCE:
         ordering_pass_fence(machine, call, threads);
         break;
+    case EFFECT_QUERY:
+        diagnose_fatal(machine->context, DIAGNOSTIC_UNSUPPORTED, call->span,
+                       "the interpreter has no clock and no cooperative launches");
     case EFFECT_COPY:
         copies_act(machine, call, result, threads);
         break;

@@ -52,6 +52,7 @@ libstages_la_SOURCES += \
 	codegen/cpu/ssa/strides.c \
 	codegen/cpu/ssa/translate.c \
 	codegen/cpu/ssa/translator.h \
+	codegen/cpu/ssa/waiting.c \
 	codegen/cpu/ssa/validate.c \
 	codegen/cpu/ssa/validate.h \
 	codegen/cpu/vector/arithmetic.c \

@@ -33,7 +33,7 @@ static const struct {
     {spell_conversion, IN_K | IN_OPENCL}, {spell_vector_access, IN_OPENCL},
     {spell_collective, IN_OPENCL},        {spell_block_access, IN_OPENCL},
     {spell_explicit_atomic, IN_OPENCL},   {spell_cuda_conversion, IN_CUDA},
-    {spell_cuda_maker, IN_CUDA},
+    {spell_cuda_maker, IN_CUDA},          {spell_unit_function, IN_CUDA},
 };
 
 Library *library_create(Module *module, Dialect dialect)
@@ -79,6 +79,8 @@ Expression *library_value(Library *library, Name name, Span span)
         return ir_coordinate(library->module, COORDINATE_LANE, 0, span);
     if (library->dialect == DIALECT_CUDA && strcmp(name, "warpSize") == 0)
         return ir_integer(library->module, type_scalar(TYPE_INT), WARP_SIZE, span);
+    if (library->dialect == DIALECT_CUDA && strcmp(name, "__kcc_is_unit") == 0)
+        return ir_bool(library->module, library->module->settings->is_unit, span);
     return library->dialect == DIALECT_OPENCL ? opencl_enumerator(library->module, name, span) : NULL;
 }
 
@@ -268,6 +270,8 @@ static const Type *builtin_result(Module *module, const char *signature, Express
         return type_scalar(TYPE_UINT);
     case 'e':
         return type_lane(operands[0]->type);
+    case 'l':
+        return type_scalar(TYPE_LONG);
     case 'n':
         return type_shaped_like(&module->types, type_scalar(TYPE_INT), operands[0]->type);
     default:

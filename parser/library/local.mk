@@ -20,7 +20,8 @@ libstages_la_SOURCES += \
 	parser/library/signature.c \
 	parser/library/subgroup_size.c \
 	parser/library/subgroups.c \
-	parser/library/type_names.c
+	parser/library/type_names.c \
+	parser/library/unit_functions.c
 unit_SOURCES += tests/unit/library_test.c
 
 ## In the order of reading: each may use what the earlier ones declare.

@@ -147,7 +147,8 @@ LibrarySpelling library_spelling(Name name)
 {
     if (matches_any("int8_t int_least8_t int_fast8_t char[1-4] make_char[1-4]", name))
         return SPELLING_SIGNED_CHAR;
-    if (matches_any("*longlong[1-4] *_as_longlong ll* ull* *2ll_r? *2ull_r? __brevll __*mul64hi", name))
+    if (matches_any("*longlong[1-4] *_as_longlong ll* ull* *2ll_r? *2ull_r? __brevll __*mul64hi clock64",
+                    name))
         return SPELLING_LONG_LONG;
     if (matches_any("min max abs atomic* __shfl* __ld*", name))
         return SPELLING_OF_ARGUMENTS;

@@ -40,7 +40,7 @@ static const char *describe_source(const Explanation *explanation, const Express
                               "%s'%s', which may change between one thread's read and the next",
                               expression_is_volatile_load(source) ? "the volatile " : "", text);
     }
-    if (source->kind == EXPRESSION_BUILTIN)
+    if (source->kind == EXPRESSION_BUILTIN && builtin_row(source->builtin)->name)
         return context_format(explanation->context, "the result of %s(), which differs between %s",
                               builtin_row(source->builtin)->name, explanation->threads);
     return context_format(explanation->context, "'%s', which differs between %s",

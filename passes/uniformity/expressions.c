@@ -292,6 +292,8 @@ static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
         return scalar(evaluate_warp_operation(walk, call));
     if (effect == EFFECT_ATOMIC)
         return scalar(evaluate_atomic(walk, call));
+    if (call->builtin == BUILTIN_CLOCK)
+        return scalar(walk_divergence_source(walk, call));
     if (effect == EFFECT_PROMISE) {
         FlowState holds, fails;
         walk_branch(walk, call->operands[0], &holds, &fails);

@@ -215,6 +215,14 @@ static const Expression *find_wait(const SmallLoop *loop)
     return NULL;
 }
 
+/* In a whole CUDA program such a loop is usually waiting for another block, which the runtime then starts. */
+static bool polls_global_memory(const Expression *wait)
+{
+    if (wait->kind == EXPRESSION_LOAD)
+        return expression_is_volatile_load(wait) && place_space(wait->operands[0]) == SPACE_GLOBAL;
+    return is_atomic_read(wait) && wait->operands[0]->type->space == SPACE_GLOBAL;
+}
+
 static void check_statement(Statement *statement, void *data)
 {
     if (statement->kind != STATEMENT_LOOP)
@@ -222,9 +230,10 @@ static void check_statement(Statement *statement, void *data)
     /* `do { ... } while (0)` is no loop. */
     if (statement->value && statement->value->kind == EXPRESSION_CONSTANT && !statement->value->constant.bits)
         return;
-    SmallLoop loop = {.context = data};
+    const Module *module = data;
+    SmallLoop loop = {.context = module->context};
     const Expression *wait = gather(&loop, statement) ? find_wait(&loop) : NULL;
-    if (!wait)
+    if (!wait || (module->settings->is_unit && polls_global_memory(wait)))
         return;
     Diagnostic *warning =
         diagnose(loop.context, DIAGNOSTIC_SPIN_LOCK, statement->span,
@@ -237,5 +246,5 @@ static void check_statement(Statement *statement, void *data)
 
 void warn_of_spin_locks(Module *module)
 {
-    visit_module(module, &(Visitor){.statement = check_statement, .data = module->context});
+    visit_module(module, &(Visitor){.statement = check_statement, .data = module});
 }

@@ -30,11 +30,23 @@ typedef struct kcc_cpu_launch {
     /* A hint, with a bit for each of the first 64 parameters: its buffer is only written, and will not stay
      * in the cache. */
     uint64_t uncached_buffers;
+
+    /* The rest is read only by the kernels of whole CUDA programs, which this release compiles as they run.
+     */
+    uint32_t is_cooperative;
+    uint64_t (*clock)(void); /* in nanoseconds */
+    /* A block of a cooperative launch calls the first to wait for all the others. It calls the second in each
+     * trip of a loop that may be waiting for another block. If either returns zero, a block has failed, and
+     * the worker leaves its blocks. */
+    int (*wait_for_grid)(const struct kcc_cpu_launch *launch);
+    int (*pause)(const struct kcc_cpu_launch *launch);
 } kcc_cpu_launch;
 
 /* A hint in the lowest bit of a kernel's scratch size: run all its blocks in order, on the calling thread.
  * Code that is compiled for a debugger sets it. An older runtime just allocates one more byte. */
 enum { KCC_CPU_WANTS_ONE_WORKER = 1 };
+/* The next bit says that the kernel calls pause(). Sizes have always been multiples of four. */
+enum { KCC_CPU_BLOCKS_MAY_WAIT = 2 };
 
 typedef struct kcc_cpu_kernel {
     /* The scratch that one worker needs for its threads' private values. */

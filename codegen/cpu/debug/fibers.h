@@ -86,7 +86,7 @@ typedef struct {
     LLVMValueRef suspend;       /* void (Fiber *, FiberState): returns when the fiber is resumed */
     LLVMValueRef zeroing, body; /* the two parts of the kernel; the first may be NULL */
     uint64_t stack_bytes;       /* an upper bound on the frames of all the functions together */
-    bool has_suspension_point;  /* if not, each thread finishes before the next one starts */
+    bool has_suspension_point, has_waiting_loop; /* if not, each thread finishes before the next one starts */
 } KernelWriter;
 
 typedef struct DebugScope {

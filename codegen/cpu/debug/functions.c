@@ -168,6 +168,10 @@ static void wait_between_trips(FunctionWriter *writer, WaitCounts before, LLVMVa
     put_store(code, made, trips);
     put_branch(code, put_compare_with(code, LLVMIntUGE, made, TRIPS_BEFORE_SPINNING), spinning, again);
     begin_block(writer, spinning);
+    if (writer->owner->module->settings->is_unit) {
+        writer->owner->has_waiting_loop = true;
+        emit_pause(&writer->emitter);
+    }
     put_suspension(writer, FIBER_SPINNING);
     jump_and_begin(writer, again, again);
 }

@@ -421,7 +421,8 @@ static LLVMValueRef write_scratch_bytes(const KernelWriter *owner)
     Code *code = owner->code;
     begin_debuggable_function(owner, "scratch_bytes", code->i64, &code->pointer, 1);
     LLVMValueRef later_threads = put_with(code, LLVMSub, threads_in_block(code, parameter(code, 0)), 1);
-    const uint64_t fixed = (sizeof(FiberScheduler) + stack_size(owner)) | KCC_CPU_WANTS_ONE_WORKER;
+    const uint64_t fixed = (sizeof(FiberScheduler) + stack_size(owner)) | KCC_CPU_WANTS_ONE_WORKER |
+                           (owner->has_waiting_loop ? KCC_CPU_BLOCKS_MAY_WAIT : 0);
     code->llvm->BuildRet(code->builder,
                          put_with(code, LLVMAdd,
                                   put_with(code, LLVMMul, later_threads, (int64_t)stack_stride(owner)),

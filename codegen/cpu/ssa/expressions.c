@@ -167,10 +167,25 @@ static SsaNode *barrier(Translator *translator, const Expression *call)
     return votes;
 }
 
+/* Between two barriers of the block, its first thread waits for the other blocks. */
+static SsaNode *grid_barrier(ThreadProgram *program)
+{
+    SsaNode *indices = node_coordinate(program, COORDINATE_THREAD, 0);
+    node_append(program, OP_BARRIER, NULL, 0, NULL);
+    for (unsigned axis = 1; axis < 3; axis++)
+        indices = node_binary(program, OPERATION_BIT_OR, indices,
+                              node_coordinate(program, COORDINATE_THREAD, axis));
+    SsaNode *is_first = node_with(program, OPERATION_EQUAL, indices, 0);
+    node_append(program, OP_ACTION, NULL, 1, &is_first)->builtin = BUILTIN_GRID_BARRIER;
+    return node_append(program, OP_BARRIER, NULL, 0, NULL);
+}
+
 static SsaNode *action(Translator *translator, const Expression *call)
 {
     ThreadProgram *program = translator->program;
     BuiltinEffect effect = builtin_row(call->builtin)->effect;
+    if (call->builtin == BUILTIN_GRID_BARRIER)
+        return grid_barrier(program);
     if (effect == EFFECT_BARRIER)
         return barrier(translator, call);
     if (effect == EFFECT_PROMISE || call->builtin == BUILTIN_FENCE_BLOCK)

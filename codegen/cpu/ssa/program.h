@@ -51,7 +51,7 @@ typedef enum {
 
     /* Effects. */
     OP_STORE,   /* (address, `count` scalars) */
-    OP_ACTION,  /* a `builtin` that is neither pure nor a barrier */
+    OP_ACTION,  /* a `builtin` that is neither pure nor a block's barrier */
     OP_VOTE,    /* counts (condition) towards the next barrier */
     OP_BARRIER, /* its value is the number of votes */
     OP_SAVE,    /* stores (value) in `cell` */
@@ -95,6 +95,7 @@ struct SsaNode {
     int32_t strides[STRIDE_KINDS]; /* estimates: see strides.c */
     bool is_live;
     bool is_rare;       /* a VOTE that seldom counts, or a LOOP that seldom makes a trip */
+    bool may_wait;      /* a LOOP that may be waiting for another block */
     bool is_used;       /* some live node reads it */
     bool never_wraps;   /* the ranges show that the mathematical result fits the type */
     bool is_near;       /* a CONVERT of an index that matters only while it is far below 2^31 */
@@ -138,7 +139,7 @@ typedef struct {
     uint32_t node_count, cell_count;
     Map frame_offsets; /* private Variable -> uint64_t */
     uint64_t frame_bytes;
-    bool has_barrier;
+    bool has_barrier, has_waiting_loop;
     /* Whether the kernel has a fence and an atomic, with which threads can order accesses without a barrier.
      * It is read from the IR, because a block's fence makes no node. */
     bool has_handoffs;
@@ -215,6 +216,9 @@ bool can_repeat_test(const SsaNode *loop);
 
 /* adjacent.c. How many scalars it pays to access at once in place of this node, or 0. */
 unsigned scalars_worth_merging(const SsaNode *node);
+
+/* waiting.c */
+void mark_waiting_loops(ThreadProgram *program);
 
 /* ranges.c */
 Range range_of_type(const Type *type);

@@ -84,7 +84,10 @@ ThreadProgram *translate_kernel(Module *module, const Function *kernel)
 
         FrameLayout layout = {&translator, false};
         nodes_visit(&program->body, place_in_frame, &layout);
-        if (!layout.was_too_optimistic)
-            return program;
+        if (layout.was_too_optimistic)
+            continue;
+        if (module->settings->is_unit)
+            mark_waiting_loops(program);
+        return program;
     }
 }

@@ -1,7 +1,8 @@
-/* printf and assert, which call back into the runtime.
+/* What calls back into the runtime: printf, assert, the clock, and waiting for other blocks.
  *
- * Both act only for active lanes. They rely on the front end to have promoted each argument of printf to an
- * integer, a float, a double or a string, and to have given assert a bool and the text of its condition.
+ * The first two act only for active lanes. They rely on the front end to have promoted each argument of
+ * printf to an integer, a float, a double or a string, and to have given assert a bool and the text of its
+ * condition.
  */
 #include "codegen/cpu/vector/emitter.h"
 
@@ -52,4 +53,45 @@ void emit_assertion(Emitter *emitter, const SsaNode *node)
              (LLVMValueRef[]){emitter->launch, code_bytes(code, message, strlen(message), 1)}, 2);
     put_jump(code, emitter->exit);
     code_move_to(code, holds);
+}
+
+/* Calls the launch's function at `offset`, and leaves the kernel if that says that another block has failed.
+ */
+static void wait_in_runtime(Emitter *emitter, size_t offset)
+{
+    Code *code = emitter->code;
+    LLVMValueRef goes_on =
+        put_call(code, code->i32, launch_field(emitter, offset, code->pointer), &emitter->launch, 1);
+    LLVMBasicBlockRef resumed = code_block(code, "resumed");
+    put_likely_branch(code, put_compare_with(code, LLVMIntNE, goes_on, 0), resumed, emitter->exit);
+    code_move_to(code, resumed);
+}
+
+void emit_pause(Emitter *emitter)
+{
+    wait_in_runtime(emitter, offsetof(kcc_cpu_launch, pause));
+}
+
+void emit_grid_barrier(Emitter *emitter, const SsaNode *node)
+{
+    Code *code = emitter->code;
+    GangValue is_first = gang_operand(emitter, node, 0);
+    LLVMBasicBlockRef wait = code_block(code, "wait"), after = code_block(code, "after");
+    put_branch(code, mask_any(emitter, mask_active(emitter, vector_of(emitter, &is_first))), wait, after);
+    code_move_to(code, wait);
+    wait_in_runtime(emitter, offsetof(kcc_cpu_launch, wait_for_grid));
+    put_jump(code, after);
+    code_move_to(code, after);
+}
+
+GangValue emit_query(Emitter *emitter, const SsaNode *node)
+{
+    Code *code = emitter->code;
+    LLVMValueRef answer =
+        node->builtin == BUILTIN_CLOCK
+            ? put_call(code, code->i64, launch_field(emitter, offsetof(kcc_cpu_launch, clock), code->pointer),
+                       NULL, 0)
+            : put_compare_with(code, LLVMIntNE,
+                               launch_field(emitter, offsetof(kcc_cpu_launch, is_cooperative), code->i32), 0);
+    return value_uniform(emitter, node->type, answer);
 }

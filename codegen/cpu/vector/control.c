@@ -230,6 +230,10 @@ static void act(Emitter *emitter, const SsaNode *node)
         emitter->values[node->serial] = emit_atomic(emitter, node);
     else if (effect == EFFECT_WARP)
         emitter->values[node->serial] = emit_warp_operation(emitter, node);
+    else if (effect == EFFECT_QUERY)
+        emitter->values[node->serial] = emit_query(emitter, node);
+    else if (effect == EFFECT_BARRIER)
+        emit_grid_barrier(emitter, node);
     else if (effect == EFFECT_FENCE)
         emitter->code->llvm->BuildFence(emitter->code->builder, LLVMAtomicOrderingSequentiallyConsistent,
                                         false, "");

@@ -128,9 +128,9 @@ static LLVMValueRef emit_scratch_bytes(Code *code, const ThreadProgram *program,
     code_begin_function(code, context_format(code->context, "kcc.%s.scratch_bytes", program->kernel->name),
                         code->i64, &code->pointer, 1);
     set_processor_attributes(code, processor);
-    code->llvm->BuildRet(
-        code->builder,
-        code_integer(code, code->i64, (int64_t)(program->frame_bytes * frame_spread(program)) + 2 * MARGIN));
+    const uint64_t bytes = program->frame_bytes * frame_spread(program) + 2 * MARGIN,
+                   hints = program->has_waiting_loop ? KCC_CPU_BLOCKS_MAY_WAIT : 0;
+    code->llvm->BuildRet(code->builder, code_integer(code, code->i64, (int64_t)(bytes | hints)));
     return code->function;
 }
 

@@ -104,6 +104,8 @@ static EmittedLoop run_together(Emitter *emitter, const SsaNode *loop, LLVMValue
             stays = mask_not(emitter, mask_any(emitter, leaves.vector));
         stay_if(emitter, &trips, stays, results_at(emitter, node));
     }
+    if (loop->may_wait)
+        emit_pause(emitter);
     end_trip(emitter, &trips);
     return trips;
 }
@@ -142,6 +144,8 @@ static EmittedLoop run_masked(Emitter *emitter, const SsaNode *loop, LLVMValueRe
         else
             emit_node(emitter, loop->body.items[index]);
     }
+    if (loop->may_wait)
+        emit_pause(emitter);
     put_incoming(code, mask, emitter->gang.mask, code_here(code));
     for (size_t index = 0; index < count; index++)
         put_incoming(code, phis[index], collected[index], code_here(code));

@@ -139,9 +139,19 @@ struct grid_group {
     static __device__ unsigned long long num_threads() { return size(); }
     static __device__ uint3 block_index() { return blockIdx; }
     static __device__ uint3 dim_blocks() { return uint3{gridDim.x, gridDim.y, gridDim.z}; }
-    template <bool IsSupported = false> static __device__ void sync()
+    static __device__ uint3 group_dim() { return dim_blocks(); }
+    template <bool IsSupported = __kcc_is_unit> static __device__ bool is_valid()
+    {
+        if constexpr (IsSupported)
+            return __kcc_is_cooperative();
+        else
+            return false;
+    }
+    template <bool IsSupported = __kcc_is_unit> static __device__ void sync()
     {
         static_assert(IsSupported, "waiting for the whole grid is not supported; use two kernels");
+        if constexpr (IsSupported)
+            __kcc_sync_grid();
         return (void)0;
     }
 };
