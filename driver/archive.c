@@ -4,9 +4,18 @@
 
 #include "driver/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { RECORD_OPTION = 'o', RECORD_NAME = 'n', RECORD_SOURCE = 's', RECORD_FILE = 'f', RECORD_PATH = 'p' };
+enum {
+    RECORD_OPTION = 'o',
+    RECORD_NAME = 'n',
+    RECORD_SOURCE = 's',
+    RECORD_FILE = 'f',
+    RECORD_PATH = 'p',
+    RECORD_APPENDIX = 'a',
+    RECORD_INSTANCE = 'k'
+};
 
 static void put_record(Context *context, Text *archive, char letter, const char *bytes, size_t length)
 {
@@ -34,6 +43,14 @@ Text archive_pack(const Compilation *compilation)
         for (size_t path = 0; path < file->paths.count; path++)
             put_string(context, &archive, RECORD_PATH, file->paths.items[path]);
     }
+    if (compilation->settings.is_unit)
+        put_string(context, &archive, RECORD_APPENDIX, compilation->parse.appendix);
+    for (size_t i = 0; i < compilation->parse.instances.count; i++) {
+        const kcc_instance *instance = &compilation->parse.instances.items[i];
+        put_string(context, &archive, RECORD_INSTANCE,
+                   context_format(context, "%zu %zu %s %s", instance->definition, instance->definition_count,
+                                  instance->name, instance->arguments));
+    }
     return archive;
 }
 
@@ -56,6 +73,18 @@ static Text take_record(Context *context, const unsigned char **next, const unsi
     return record;
 }
 
+static kcc_instance read_instance(Context *context, char *text)
+{
+    kcc_instance instance = {.definition = strtoul(text, &text, 10)};
+    instance.definition_count = strtoul(text, &text, 10);
+    const char *gap = *text ? strchr(text + 1, ' ') : NULL;
+    if (!gap)
+        refuse_damage(context);
+    instance.name = context_copy_text(context, text + 1, (size_t)(gap - text - 1));
+    instance.arguments = gap + 1;
+    return instance;
+}
+
 void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t size)
 {
     Context *context = compilation->context;
@@ -76,14 +105,17 @@ void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t
             *files_add(context, files) = (FoundFile){.is_regular = true, .was_read = true, .bytes = record};
         else if (letter == RECORD_PATH && files->list.count)
             files_add_path(context, files, LIST_LAST(&files->list), record.bytes);
+        else if (letter == RECORD_APPENDIX)
+            compilation->parse.appendix = record.bytes;
+        else if (letter == RECORD_INSTANCE)
+            LIST_PUSH(context, &compilation->parse.instances, read_instance(context, record.bytes));
         else
             refuse_damage(context);
     }
+    compilation->settings.is_unit = compilation->parse.appendix;
     if (!name.bytes || !source.bytes)
         refuse_damage(context);
-    for (OptionReader reader = {context, words.items, words.count, 0}; reader.next < reader.count;)
-        if (!option_take_for_compilation(&reader, compilation))
-            option_refuse(&reader, NULL, 0);
+    options_apply(compilation, &words);
     if (!compilation_set_source(compilation, name.bytes, source.bytes, source.length))
         context_abandon(context);
 }

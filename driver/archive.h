@@ -5,6 +5,9 @@
  * It is a run of records. Each is a letter, a decimal length, a colon, and that many bytes:
  *     o  one word of the options          n  the source's name          s  the source's text
  *     f  the text of an included file     p  a path that leads to the latest `f`
+ * A unit of a whole CUDA program (<kcc/hosting.h>) has more:
+ *     a  its appendix, which marks it as a unit, even if that is empty
+ *     k  an instance of a kernel, as "DEFINITION COUNT NAME ARGUMENTS"
  */
 #ifndef KCC_DRIVER_ARCHIVE_H
 #define KCC_DRIVER_ARCHIVE_H

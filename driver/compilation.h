@@ -63,6 +63,8 @@ enum { IMAGE_PARTS = 3 };
 void image_parts(const kcc_image *image, Text parts[IMAGE_PARTS]);
 /* An image for every device, or for the one that -target names. */
 bool compile_image(Compilation *compilation, kcc_image *image);
+/* Makes an image with no code from a module that is ready for the interpreter. */
+void image_to_interpret(const Compilation *compilation, Module *module, kcc_image *image);
 /* An image with no code, which only the devices that interpret can launch. Its barriers may diverge. */
 bool compile_image_to_sanitize(Compilation *compilation, kcc_image *image);
 /* An object for every device, or for the CPU and the one that -target names. Under -g it holds its sources

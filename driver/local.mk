@@ -12,6 +12,7 @@ libstages_la_SOURCES += \
 	driver/replay.c driver/replay.h \
 	driver/report.c \
 	driver/results.c driver/results.h \
+	driver/units.c \
 	driver/verify.c \
 	driver/checking/images.c \
 	driver/checking/latest.c \

@@ -319,3 +319,11 @@ bool option_take_for_compilation(OptionReader *reader, Compilation *compilation)
         LIST_PUSH(reader->context, &compilation->words, (OptionWord){reader->words[word], option->name});
     return true;
 }
+
+void options_apply(Compilation *compilation, const StringList *words)
+{
+    for (OptionReader reader = {compilation->context, words->items, words->count, 0};
+         reader.next < reader.count;)
+        if (!option_take_for_compilation(&reader, compilation))
+            option_refuse(&reader, NULL, 0);
+}

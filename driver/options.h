@@ -30,6 +30,8 @@ typedef struct {
 const Option *option_take(OptionReader *reader, const Option *table, size_t count, const char **value);
 /* If the next word is an option of the compilation, consumes and applies it. */
 bool option_take_for_compilation(OptionReader *reader, Compilation *compilation);
+/* Applies words that must all be options of the compilation. */
+void options_apply(Compilation *compilation, const StringList *words);
 /* Refuses the next word, suggesting from the compilation's table and from `more`. */
 _Noreturn void option_refuse(const OptionReader *reader, const Option *more, size_t count);
 

@@ -233,9 +233,11 @@ static bool dump_back_end(Compilation *compilation, Module *module)
     return !diagnostics_error_count(module->context);
 }
 
-static HeaderNeed header_need(const char *name, bool is_angled, const void *dialect)
+/* The host compiler has found all of a unit's headers, so one that kcc cannot find is the system's. */
+static HeaderNeed header_need(const char *name, bool is_angled, const void *data)
 {
-    return library_header_need(*(const Dialect *)dialect, name, is_angled);
+    const Compilation *compilation = data;
+    return library_header_need(compilation->parse.dialect, name, is_angled || compilation->settings.is_unit);
 }
 
 static Preprocessed read_tokens(Compilation *compilation, const Settings *settings)
@@ -244,7 +246,7 @@ static Preprocessed read_tokens(Compilation *compilation, const Settings *settin
     PreprocessOptions options = compilation->source;
     options.predefined = library_macros(context, compilation->parse.dialect, settings);
     options.header_need = header_need;
-    options.header_data = &compilation->parse.dialect;
+    options.header_data = compilation;
     options.is_cplusplus = compilation->parse.dialect == DIALECT_CUDA;
     const Preprocessed result = preprocess(context, &options);
     for (size_t i = 0; i < result.dependencies.count; i++) {

@@ -118,15 +118,19 @@ bool compile_image(Compilation *compilation, kcc_image *image)
     return true;
 }
 
-bool compile_image_to_sanitize(Compilation *compilation, kcc_image *image)
+void image_to_interpret(const Compilation *compilation, Module *module, kcc_image *image)
 {
-    Module *module = compile_module_to_sanitize(compilation, TARGET_LLVM);
-    if (!module)
-        return false;
     add_cpu_metadata(module, image);
     add_sources(compilation, image);
     seal_image(image);
-    return true;
+}
+
+bool compile_image_to_sanitize(Compilation *compilation, kcc_image *image)
+{
+    Module *module = compile_module_to_sanitize(compilation, TARGET_LLVM);
+    if (module)
+        image_to_interpret(compilation, module, image);
+    return module;
 }
 
 static bool compile_gpu_source(Compilation *compilation, Target target, kcc_image *image)

@@ -5,7 +5,7 @@
 #include "runtime/format/image.h"
 #include "support/render.h"
 
-#include <kcc/compiler.h>
+#include <kcc/hosting.h>
 
 /* A result that was not made is left zeroed. */
 struct kcc_program {
@@ -13,6 +13,8 @@ struct kcc_program {
     kcc_image image;
     Text text, metadata, diagnostics;
     const kcc_finding *findings;
+    Text unit;
+    const kcc_kernel_info *kernels;
 };
 
 /* Returns NULL if there is no memory. */

@@ -82,6 +82,9 @@ struct Variable {
     /* The CONSTANT that an integer local always holds, if lower_arithmetic() has found one; else NULL. */
     const Expression *known_value;
 
+    /* For HOST in a unit: the name that the whole program knows it by, such as "tables::weights". */
+    const char *linkage_name;
+
     /* For a debugger. */
     Name source_name; /* what the user's text calls it; NULL if kcc made it, whether as a temporary or not */
     Span braces;      /* the block that declares a variable that is not private; NO_SPAN outside functions */

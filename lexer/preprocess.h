@@ -40,6 +40,10 @@ static inline bool token_is(const Token *token, const char *text)
     return strcmp(token->text, text) == 0;
 }
 
+/* Whether the token is the first `__host__` or `__device__` after a lambda's captures. The two halves of a
+ * CUDA file both number their extended lambdas by this rule. */
+bool starts_extended_lambda(const Token *tokens, size_t index);
+
 typedef struct {
     bool is_definition; /* -D, else -U */
     const char *text;   /* NAME, NAME=VALUE or NAME(a)=VALUE */

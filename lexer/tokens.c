@@ -164,3 +164,17 @@ void diagnose_stray_token(Context *context, const Token *token)
     else
         diagnose_character(context, token);
 }
+
+bool starts_extended_lambda(const Token *tokens, size_t index)
+{
+    if (index < 2 || !token_is(&tokens[index - 1], "]") ||
+        (!token_is(&tokens[index], "__device__") && !token_is(&tokens[index], "__host__")))
+        return false;
+    size_t opener = index - 1;
+    for (size_t depth = 1; depth && opener; depth += token_is(&tokens[opener], "]"))
+        depth -= token_is(&tokens[--opener], "[");
+    /* `[[` opens an attribute, and a `[` after a name the size of an array. */
+    const Token *before = &tokens[opener - (opener > 0)];
+    return !token_is(&tokens[opener + 1], "[") &&
+           (before->kind != TOKEN_IDENTIFIER || token_is(before, "return"));
+}

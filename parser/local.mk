@@ -67,6 +67,8 @@ libstages_la_SOURCES += \
 	parser/sema/initialization.c \
 	parser/sema/initialization.h \
 	parser/sema/instances.c \
+	parser/sema/hosted.c \
+	parser/sema/hosted.h \
 	parser/sema/kernels.c \
 	parser/sema/kernels.h \
 	parser/sema/lambdas.c \
@@ -137,6 +139,8 @@ libstages_la_SOURCES += \
 	parser/syntax/reader.h \
 	parser/syntax/recover.c \
 	parser/syntax/recover.h \
+	parser/syntax/appendix.c \
+	parser/syntax/appendix.h \
 	parser/syntax/split.c \
 	parser/syntax/split.h \
 	parser/syntax/syntax.h

@@ -7,6 +7,7 @@
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 #include "parser/sema/variables.h"
+#include "parser/syntax/appendix.h"
 
 /* Syntax errors come first, and bodies are checked as they are needed, but the user expects diagnostics in
  * source order. */
@@ -66,8 +67,8 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
         LIST_PUSH(sema->context, &sema->variables, library_scratch(sema->library));
     for (size_t index = 0; index < sema->variables.count; index++) {
         Variable *variable = sema->variables.items[index];
-        if (variable->storage == STORAGE_HOST && variable->initializer && !map_get(&uses.exposed, variable) &&
-            !map_get(&sema->file->host_names, variable->name))
+        if (variable->storage == STORAGE_HOST && variable->initializer && !variable->linkage_name &&
+            !map_get(&uses.exposed, variable) && !map_get(&sema->file->host_names, variable->name))
             variable->storage = STORAGE_CONSTANT;
         if (map_get(&uses.used, variable))
             LIST_PUSH(sema->context, &module->variables, variable);
@@ -99,15 +100,29 @@ static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOpti
     return sema;
 }
 
+/* The host compiler's instances may name types of the library that the source itself spells otherwise. */
+static Headers choose_headers(const Sema *sema, const TokenList *source)
+{
+    Text arguments = {0};
+    for (size_t index = 0; index < sema->options->instances.count; index++)
+        text_append(sema->context, &arguments, sema->options->instances.items[index].arguments);
+    const TokenList tokens =
+        arguments.length ? with_appendix(sema->context, source, arguments.bytes) : *source;
+    return library_headers(sema->context, &tokens);
+}
+
 static void read_syntax(Sema *sema)
 {
+    const char *appendix = sema->options->appendix;
+    const TokenList tokens =
+        appendix ? with_appendix(sema->context, &sema->input->tokens, appendix) : sema->input->tokens;
     SyntaxFile *file = open_syntax_file(sema->context, sema->options->dialect, sema->library,
                                         sema->options->is_device_default);
     if (sema->is_cplusplus)
-        sema->headers = library_headers(sema->context, &sema->input->tokens);
+        sema->headers = choose_headers(sema, &tokens);
     for (size_t index = 0; index < sema->headers.texts.count; index++)
         parse_tokens(file, &sema->headers.texts.items[index]);
-    parse_tokens(file, &sema->input->tokens);
+    parse_tokens(file, &tokens);
     sema->file = file;
 }
 
@@ -117,7 +132,8 @@ static void declare_file(Sema *sema)
         report_problem(sema, sema->file->errors.items[index]);
     for (size_t index = 0; index < sema->file->declarations.count; index++)
         declare(sema, sema->file->declarations.items[index]);
-    for (size_t index = 0; index < sema->assertions.count; index++) {
+    /* The host compiler has checked a unit's assertions, and knows the host's types. */
+    for (size_t index = 0; !sema->module->settings->is_unit && index < sema->assertions.count; index++) {
         Frame outer = enter_frame(sema, sema->assertions.items[index]->scope);
         check_static_assert(sema, sema->assertions.items[index]->declaration);
         sema->frame = outer;

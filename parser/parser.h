@@ -6,6 +6,8 @@
 #include "lexer/preprocess.h"
 #include "parser/dialect.h"
 
+#include <kcc/hosting.h>
+
 typedef struct {
     const char *text; /* as the user wrote it */
     uint32_t size[3];
@@ -18,6 +20,10 @@ typedef struct {
     StringList assumptions; /* each --assume, which becomes an assume() at the start of the kernels it fits */
     LIST_OF(BlockOption) blocks; /* each --block; sema/block_options.c matches them with the kernels */
     bool is_device_default;      /* --default-device: in CUDA, a function with no marker is device code */
+
+    /* For a unit of a whole program. */
+    LIST_OF(kcc_instance) instances; /* These stand in for `kernels`. */
+    const char *appendix;            /* Text that follows the source, with no macro expanded. */
 } ParseOptions;
 
 /* Fills the module with the selected kernels and what they reach. The IR is valid only if no error was

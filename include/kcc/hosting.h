@@ -19,8 +19,10 @@ typedef struct kcc_unit {
 
 /* One instance of a kernel, as the host compiler spells it. */
 typedef struct kcc_instance {
-    const char *name; /* such as "sums::reduce<float, 256>" */
-    const char *type; /* such as "void(const float*, int)"; it is read only to choose among overloads */
+    const char *name;      /* with no qualifier */
+    const char *arguments; /* such as "<float, 256>"; empty unless the definition is a template */
+    /* Which of the file's definitions of kernels with that name it is, and how many the host compiler saw. */
+    size_t definition, definition_count;
 } kcc_instance;
 
 typedef enum kcc_unit_goal {

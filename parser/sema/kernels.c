@@ -4,6 +4,7 @@
 
 #include "parser/irgen/irgen.h"
 #include "parser/sema/functions.h"
+#include "parser/sema/hosted.h"
 #include "parser/sema/kernels.h"
 #include "parser/sema/templates.h"
 
@@ -247,7 +248,19 @@ static SelectionList merge_repetitions(Sema *sema, const SelectionList *selectio
     return distinct;
 }
 
-FunctionList select_kernels(Sema *sema)
+static SelectionList choose_hosted(Sema *sema)
+{
+    SelectionList selections = {0};
+    for (size_t index = 0; index < sema->options->instances.count; index++) {
+        Instance *instance = find_hosted_instance(sema, &sema->options->instances.items[index]);
+        if (instance)
+            LIST_PUSH(sema->context, &selections,
+                      (Selection){.instance = instance, .name = instance_name(sema, instance)});
+    }
+    return selections;
+}
+
+static SelectionList choose_by_options(Sema *sema)
 {
     SelectionList selections = {0};
     check_block_options(sema);
@@ -256,8 +269,13 @@ FunctionList select_kernels(Sema *sema)
     for (size_t index = 0; index < sema->options->kernels.count; index++)
         choose_requested(sema, index, &selections);
     sort_by_source(&selections);
+    return merge_repetitions(sema, &selections);
+}
 
-    const SelectionList distinct = merge_repetitions(sema, &selections);
+FunctionList select_kernels(Sema *sema)
+{
+    const SelectionList distinct =
+        sema->module->settings->is_unit ? choose_hosted(sema) : choose_by_options(sema);
     Map chosen = {0}, seen = {0}, repeated = {0}, taken = {0};
     for (size_t index = 0; index < distinct.count; index++) {
         Selection *selection = &distinct.items[index];

@@ -12,6 +12,7 @@
 #include "parser/sema/declarators.h"
 #include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/hosted.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
@@ -321,10 +322,13 @@ static bool choose_storage(Sema *sema, const Symbol *symbol, Storage *storage)
     bool has_value = symbol->declarator->initializer;
     bool is_fixed = ((is_const(type) && !(record && record->has_mutable)) || type->space == SPACE_CONSTANT ||
                      is_reference(type));
-    bool is_on_device = has_word(symbol, WORD_IN_CONSTANT | WORD_ON_DEVICE) ||
-                        (sema->options->is_device_default && sema->is_cplusplus && !is_fixed &&
-                         symbol->scope->kind != SCOPE_BLOCK);
-    bool is_filled = has_value ? !is_fixed && (!has_word(symbol, WORD_IN_CONSTANT) ||
+    const bool is_unit = sema->module->settings->is_unit;
+    bool is_on_device =
+        has_word(symbol, WORD_IN_CONSTANT | WORD_ON_DEVICE) ||
+        (is_unit && !is_fixed && symbol->scope->kind == SCOPE_BLOCK && has_word(symbol, WORD_STATIC)) ||
+        (sema->options->is_device_default && sema->is_cplusplus && !is_fixed &&
+         symbol->scope->kind != SCOPE_BLOCK);
+    bool is_filled = has_value ? !is_fixed && (is_unit || !has_word(symbol, WORD_IN_CONSTANT) ||
                                                map_get(&sema->file->host_names, symbol->name))
                                : !has_word(symbol, WORD_CONSTEXPR);
     *storage = is_on_device && is_filled ? STORAGE_HOST : STORAGE_CONSTANT;
@@ -375,7 +379,8 @@ static void define_static(Sema *sema, Symbol *symbol)
     Expression *constant = NULL;
     bool is_default = sema->options->is_device_default &&
                       !has_word(symbol, WORD_EXTERN | WORD_ON_DEVICE | WORD_IN_CONSTANT);
-    if (symbol->declarator->initializer || storage == STORAGE_CONSTANT || is_default) {
+    if (storage == STORAGE_CONSTANT || is_default ||
+        (symbol->declarator->initializer && !has_host_shadow(sema, symbol))) {
         Node *value = symbol->is_initialized ? symbol->node : initial_value(sema, symbol);
         symbol->node = NULL;
         /* A table cannot hold an address, so each use computes this one again. */
@@ -404,6 +409,8 @@ static void define_static(Sema *sema, Symbol *symbol)
     if (constant && constant->type->kind == TYPE_INT && symbol->scope == sema->file_scope)
         constant->enumerator = symbol->name;
     variable->initializer = constant;
+    if (storage == STORAGE_HOST && sema->module->settings->is_unit)
+        variable->linkage_name = variable_linkage_name(sema, symbol);
     LIST_PUSH(sema->context, &sema->variables, variable);
 }
 
