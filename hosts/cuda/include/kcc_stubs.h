@@ -1,0 +1,101 @@
+/* The templates behind the host code that kcc-nvcc writes in place of kernels, launches and extended lambdas.
+ * cuda_runtime.h includes it. hosts/cuda/units.h describes how their names are read back. */
+#ifndef KCC_STUBS_H
+#define KCC_STUBS_H
+
+#include <kcc_registration.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#pragma GCC system_header
+
+namespace __kcc {
+
+inline void configure(const char *file, unsigned line, dim3 grid, dim3 block, size_t shared_bytes = 0,
+                      cudaStream_t stream = 0)
+{
+    __kcc_push_configuration(file, line, grid, block, shared_bytes, stream);
+}
+
+/* The body of a function that only the device may call. */
+template <class... Uses> [[noreturn]] void device_only(const char *file, unsigned line, const Uses &...)
+{
+    fprintf(stderr, "%s:%u: error: host code has called this __device__ function\n", file, line);
+    abort();
+}
+
+/* ---- Kernels ---- */
+
+template <size_t... SizesThenAlignments> struct arguments;
+template <class Arguments, class Tag> struct description;
+
+template <class T> const char *describe()
+{
+    return __PRETTY_FUNCTION__;
+}
+
+template <class Type> struct signature;
+template <class... Parameters> struct signature<void(Parameters...)> {
+    typedef arguments<sizeof(Parameters)..., alignof(Parameters)...> layout;
+};
+
+/* Each stub that the host compiler instantiates registers itself, before the program's own constructors. */
+template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
+    __attribute__((constructor(101), used)) static void enrol()
+    {
+        __kcc_register_kernel(unit, (const void *)stub, describe<description<typename signature<Type>::layout, Tag>>());
+    }
+    template <class... Parameters> static void launch(Parameters &...values)
+    {
+        void *addresses[] = {(void *)__builtin_addressof(values)..., 0};
+        (void)&enrol;
+        __kcc_launch((const void *)stub, addresses);
+    }
+};
+
+/* ---- Extended lambdas ----
+ * A lambda's captures come first, each in a slot of its own, in an order that kcc-nvcc chose. Only those are
+ * the device's. The host's own closure follows, for calls on the host. */
+
+template <class... Types> struct types;
+template <class Type, Type number> struct constant;
+
+template <class... Captures> struct alignas(16) slots {
+    char unused;
+};
+template <class First, class... Rest> struct slots<First, Rest...> {
+    slots(const First &value, const Rest &...others) : rest(others...)
+    {
+        __builtin_memcpy(first, (const void *)__builtin_addressof(value), sizeof first);
+    }
+    alignas(16) alignas(First) unsigned char first[sizeof(First)];
+    slots<Rest...> rest;
+};
+
+/* Only the host compiler can read the name of its closure, so the name stands between two marks. */
+struct end_of_closure;
+template <class Closure, class End> struct closure;
+
+template <int index, size_t closure_bytes, class Closure, class Names, class... Captures> struct lambda;
+template <int index, size_t closure_bytes, class Closure, class Names, class... Captures>
+struct lambda<index, closure_bytes, closure<Closure, end_of_closure>, Names, Captures...> {
+    slots<Captures...> captures;
+    alignas(16) mutable Closure on_host;
+
+    template <class... Arguments>
+    auto operator()(Arguments &&...values) const -> decltype(on_host(static_cast<Arguments &&>(values)...))
+    {
+        return on_host(static_cast<Arguments &&>(values)...);
+    }
+};
+
+template <int index, class Names, class Closure, class... Captures>
+lambda<index, sizeof(Closure), closure<Closure, end_of_closure>, Names, Captures...>
+make_lambda(const Closure &on_host, const Captures &...values)
+{
+    return {{values...}, on_host};
+}
+
+} // namespace __kcc
+
+#endif

@@ -1,0 +1,202 @@
+/* Which names have the functions and classes around a lambda declared?
+ *
+ * One walk runs from the start of the outermost of them to the position. It enters the brackets that are still
+ * open there, and the headers of their statements, and steps over all others. A statement is a declaration if
+ * it starts with a type and a name.
+ */
+#include "hosts/cuda/split/splitter.h"
+
+#define NO_DECLARATION "return delete new throw goto case default else do sizeof operator namespace using template"
+#define INTEGER_WORDS "bool char short int long signed unsigned size_t int32_t uint32_t int64_t uint64_t uint"
+
+typedef struct {
+    const HostText *host;
+    size_t position;
+    LocalList locals;
+} Search;
+
+static void add_local(Search *search, LocalKind kind, size_t name, size_t end)
+{
+    LIST_PUSH(search->host->context, &search->locals, (Local){kind, name, end});
+}
+
+static bool has_word(const HostText *host, Stretch stretch, const char *words)
+{
+    return find_word(host, stretch, words) < stretch.end;
+}
+
+/* Whether an initializer names nothing but constants. */
+static bool is_constant(const Search *search, Stretch initializer)
+{
+    const HostText *host = search->host;
+    for (size_t index = initializer.first; index < initializer.end; index++) {
+        bool is_known = !is_name(host, index);
+        for (size_t local = 0; local < search->locals.count; local++)
+            if (token_at(host, search->locals.items[local].name)->text == token_at(host, index)->text)
+                is_known = search->locals.items[local].kind == LOCAL_CONSTANT;
+        if (!is_known)
+            return false;
+    }
+    return initializer.first < initializer.end;
+}
+
+/* An integer constant travels as a template's argument, so that it is still a constant on the device. */
+static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item, Declarator declarator, LocalKind plain)
+{
+    const HostText *host = search->host;
+    if (has_word(host, specifiers, "typedef"))
+        return LOCAL_TYPE;
+    if (!has_word(host, specifiers, INTEGER_WORDS) || has_word(host, specifiers, "double <") ||
+        declarator.name != item.first || !is_one_of(host, declarator.next, "= {"))
+        return plain;
+    return has_word(host, specifiers, "constexpr") ||
+                   (has_word(host, specifiers, "const") && is_constant(search, (Stretch){declarator.next + 1, item.end}))
+               ? LOCAL_CONSTANT
+               : plain;
+}
+
+static void read_using(Search *search, Stretch statement)
+{
+    if (is_one_of(search->host, statement.first + 2, "=") && !is_one_of(search->host, statement.first, "namespace"))
+        add_local(search, LOCAL_TYPE, statement.first + 1, statement.end);
+    else
+        add_local(search, LOCAL_USING, statement.first, statement.end);
+}
+
+static void read_statement(Search *search, Stretch statement, LocalKind plain)
+{
+    const HostText *host = search->host;
+    if (plain == LOCAL_VARIABLE ? is_one_of(host, statement.first, "using namespace")
+                                : is_one_of(host, statement.first, "using") && is_one_of(host, statement.first + 2, "="))
+        read_using(search, statement);
+    bool has_type;
+    const Stretch specifiers = {statement.first, skip_specifiers(host, statement.first, &has_type)};
+    if (!has_type || is_one_of(host, statement.first, NO_DECLARATION))
+        return;
+    const size_t bindings = specifiers.end + is_one_of(host, specifiers.end, "& &&");
+    if (is_one_of(host, specifiers.end - 1, "auto") && is_one_of(host, bindings, "["))
+        for (size_t name = bindings + 1; name < host->edits[bindings].partner; name += 2)
+            add_local(search, LOCAL_VARIABLE, name, statement.end);
+    const StretchList items = split_list(host, (Stretch){specifiers.end, statement.end});
+    for (const Stretch *item = items.items; item < items.items + items.count; item++) {
+        const Declarator declarator = read_declarator(host, item->first);
+        const char *followers = declarator.is_nested ? ")" : plain == LOCAL_FIELD ? "= ; , { [" : "= ; , ) ( { [ :";
+        if (declarator.next != declarator.qualified_name + 1 || !is_one_of(host, declarator.next, followers) ||
+            (declarator.is_nested && !is_one_of(host, declarator.next + 1, "( [")))
+            return;
+        const size_t end = find_word(host, *item, ":");
+        add_local(search, kind_of(search, specifiers, *item, declarator, plain), declarator.name, end);
+    }
+}
+
+static void read_template_header(Search *search, size_t keyword)
+{
+    const HostText *host = search->host;
+    const StretchList items = template_parameters(host, keyword);
+    for (const Stretch *item = items.items; item < items.items + items.count; item++) {
+        const Declarator parameter = read_template_parameter(host, item->first);
+        if (parameter.has_name && !parameter.is_pack && !is_one_of(host, item->first, "template"))
+            add_local(search, is_type_parameter(host, item->first) ? LOCAL_TYPE : LOCAL_CONSTANT, parameter.name, item->end);
+    }
+}
+
+static bool is_open(const Search *search, size_t opener)
+{
+    return opener < search->position && search->host->edits[opener].partner > search->position;
+}
+
+/* A class's members are visible in all of it. */
+static void read_class(Search *search, size_t brace)
+{
+    const HostText *host = search->host;
+    const size_t closer = host->edits[brace].partner;
+    for (size_t first = brace + 1; first < closer;) {
+        first += is_one_of(host, first, "public protected private") ? 2 : 0;
+        size_t end = find_word(host, (Stretch){first, closer}, "; {");
+        read_statement(search, (Stretch){first, end}, LOCAL_FIELD);
+        first = skip_group(host, end);
+    }
+}
+
+/* For a method that is defined outside its class, whose name is at `name`. */
+static void read_class_named(Search *search, size_t name)
+{
+    const HostText *host = search->host;
+    for (size_t index = name; index-- > 0;)
+        if (token_at(host, index)->text == token_at(host, name)->text && is_one_of(host, index - 1, "class struct") &&
+            is_one_of(host, index + 1, "{ : final")) {
+            read_class(search, find_word(host, (Stretch){index, name}, "{"));
+            return;
+        }
+}
+
+/* Reads the bracket at `opener`, which has closed, if its names are still in scope. */
+static void read_header(Search *search, size_t opener)
+{
+    const HostText *host = search->host;
+    const size_t closer = host->edits[opener].partner;
+    if (is_one_of(host, opener - 1, "for if while switch constexpr")) {
+        const size_t end = find_word(host, (Stretch){closer + 1, search->position}, "; {");
+        if (end == search->position || is_open(search, end))
+            read_statement(search, (Stretch){opener + 1, find_word(host, (Stretch){opener + 1, closer}, ";")}, LOCAL_VARIABLE);
+        return;
+    }
+    const size_t body = find_body(host, closer);
+    if (!body || !is_open(search, body))
+        return;
+    if (is_one_of(host, opener - 2, "::")) {
+        size_t name = opener - 3;
+        while (is_one_of(host, opener - 3, ">") && name && !is_one_of(host, name + 1, "<"))
+            name--;
+        read_class_named(search, name);
+    }
+    const StretchList parameters = split_list(host, (Stretch){opener + 1, closer});
+    for (const Stretch *item = parameters.items; item < parameters.items + parameters.count; item++) {
+        const Declarator parameter = read_parameter(host, item->first);
+        if (parameter.has_name)
+            add_local(search, LOCAL_VARIABLE, parameter.name, item->end);
+    }
+}
+
+static bool opens_class(const HostText *host, size_t brace)
+{
+    size_t index = declaration_start(host, brace);
+    while (is_one_of(host, index, "template"))
+        index = skip_angles(host, index + 1);
+    return is_one_of(host, index, "class struct union") && !has_word(host, (Stretch){index, brace}, "( =");
+}
+
+static void walk(Search *search, size_t first, bool has_statements)
+{
+    const HostText *host = search->host;
+    for (size_t index = first; index < search->position; index = skip_group(host, index)) {
+        if (has_statements && (index == first || is_one_of(host, index - 1, "; } :")))
+            read_statement(search, (Stretch){index, find_word(host, (Stretch){index, host->end}, "; }")}, LOCAL_VARIABLE);
+        if (is_one_of(host, index, "template") && is_one_of(host, index + 1, "<")) {
+            const size_t end = find_word(host, (Stretch){skip_angles(host, index + 1), search->position}, "; {");
+            if (is_open(search, end))
+                read_template_header(search, index);
+        } else if (is_open(search, index)) {
+            const bool is_brace = is_one_of(host, index, "{"), is_class = is_brace && opens_class(host, index);
+            if (is_class)
+                read_class(search, index);
+            walk(search, index + 1, is_brace ? !is_class : is_one_of(host, index - 1, "for"));
+        } else if (is_one_of(host, index, "(")) {
+            read_header(search, index);
+        }
+    }
+}
+
+LocalList find_locals(const Splitter *splitter, size_t position)
+{
+    Search search = {.host = &splitter->host, .position = position};
+    size_t first = 0;
+    for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace; depth++)
+        first = splitter->braces.items[depth].brace + 1;
+    /* What precedes the last `;` outside brackets is in a namespace, where the device can see it too. */
+    for (size_t index = first; index < position; index = skip_group(search.host, index))
+        if (is_one_of(search.host, index, ";"))
+            first = index + 1;
+    walk(&search, first, false);
+    return search.locals;
+}

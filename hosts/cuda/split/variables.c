@@ -1,0 +1,67 @@
+/* A `__device__`, `__constant__` or `__managed__` variable stays in the host's half, as its shadow. The host
+ * compiler works out its initial value, and a constructor registers it under its qualified name. */
+#include "hosts/cuda/split/splitter.h"
+
+static const char *qualified_name(const Splitter *splitter, Declarator declarator)
+{
+    const HostText *host = &splitter->host;
+    Text name = {0};
+    for (size_t depth = 0; depth < splitter->braces.count; depth++) {
+        const Stretch space = splitter->braces.items[depth].name;
+        for (size_t index = space.first; index < space.end; index++)
+            if (is_name(host, index) && !is_one_of(host, index, "inline"))
+                text_format(splitter->context, &name, "%s::", token_at(host, index)->text);
+    }
+    for (size_t index = declarator.qualified_name; index <= declarator.name; index++)
+        if (is_name(host, index))
+            text_format(splitter->context, &name, "%s%s", token_at(host, index)->text, index < declarator.name ? "::" : "");
+    return name_intern(splitter->context, text_string(&name));
+}
+
+/* The registration stands beside the variable, where its name is sure to mean it. */
+static void register_variable(Splitter *splitter, const MarkedDeclaration *declaration, Declarator declarator,
+                              size_t semicolon, bool is_external)
+{
+    const char *written = spell_stretch(&splitter->host, (Stretch){declarator.qualified_name, declarator.next});
+    insert_after(&splitter->host, semicolon,
+                 " __attribute__((constructor(101))) static void __kcc_variable_%zu() { __kcc_register_variable("
+                 "__kcc_unit, (const void *)__builtin_addressof(%s), sizeof %s, \"%s\", 0%s%s%s); }",
+                 declarator.name, written, written, qualified_name(splitter, declarator),
+                 has_specifier(splitter, declaration, "__constant__") ? " | __KCC_IS_CONSTANT" : "",
+                 has_specifier(splitter, declaration, "__managed__") ? " | __KCC_IS_MANAGED" : "",
+                 is_external ? " | __KCC_IS_EXTERNAL" : "");
+}
+
+void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
+{
+    HostText *host = &splitter->host;
+    bool is_internal = has_specifier(splitter, declaration, "static");
+    for (size_t depth = 0; depth < splitter->braces.count; depth++) {
+        /* One in a function or a class has no shadow, and nor has a template. The runtime makes their memory. */
+        if (!splitter->braces.items[depth].is_namespace)
+            return;
+        is_internal |= splitter->braces.items[depth].is_unnamed;
+    }
+    const size_t semicolon = find_word(host, (Stretch){declaration->declarators, host->end}, ";");
+    if (declaration->header < declaration->specifiers.first || has_specifier(splitter, declaration, "typedef"))
+        return;
+
+    const bool is_extern = has_specifier(splitter, declaration, "extern");
+    bool must_be_external = is_extern || has_specifier(splitter, declaration, "inline __managed__");
+    const StretchList declarators = split_list(host, (Stretch){declaration->declarators, semicolon});
+    for (const Stretch *item = declarators.items; item < declarators.items + declarators.count; item++) {
+        const Declarator declarator = read_declarator(host, item->first);
+        const Name name = qualified_name(splitter, declarator);
+        const bool is_definition = !is_extern || find_word(host, *item, "= {") < item->end;
+        must_be_external |= map_get(&splitter->declared_external, name) != NULL;
+        if (!is_definition)
+            map_add(splitter->context, &splitter->declared_external, name);
+        else if (declarator.has_name && !has_specifier(splitter, declaration, "__shared__"))
+            register_variable(splitter, declaration, declarator, semicolon,
+                              !is_internal && (must_be_external || splitter->source->is_relocatable));
+    }
+    /* Without relocatable device code, each file has variables of its own. */
+    const bool is_shared = has_specifier(splitter, declaration, "__shared__");
+    if (!is_internal && !must_be_external && (is_shared || !splitter->source->is_relocatable))
+        insert_before(host, skip_attributes(host, declaration->first), "static __attribute__((unused)) ");
+}
