@@ -9,9 +9,8 @@ typedef struct Kernel Kernel;
 
 /* NULL if that is not the address of a kernel. */
 Kernel *kernel_find(const void *stub);
-/* These two compile the kernel if need be. A failure is printed, and gives NULL. */
+/* Compiles the kernel if need be. A failure is printed, and gives NULL. */
 const kcc_kernel_info *kernel_describe(Kernel *kernel);
-const kcc_program *kernel_program(Kernel *kernel, kcc_unit_goal goal, dim3 block);
 
 /* What cudaFuncSetAttribute() has set. It starts as zeros. */
 typedef struct {

@@ -1,0 +1,137 @@
+/* The `__device__`, `__constant__` and `__managed__` variables, which keep their values between launches.
+ *
+ * As on a GPU, each has device memory apart from its shadow on the host, unless it is managed. That memory is
+ * made when the program first needs a variable, from the value that the shadow had at the start.
+ */
+#include "hosts/cuda/runtime/kernels.h"
+#include "hosts/cuda/runtime/registry.h"
+
+#include <kcc_registration.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Variable {
+    struct Variable *next;
+    const Unit *unit;
+    const char *name;
+    const char *shadow; /* NULL for one that only the device's half declares, such as a static local. */
+    size_t size;
+    unsigned flags;
+    char *initial; /* NULL for zeros. */
+    char *memory;
+    bool is_settled;
+} Variable;
+
+static Variable *variables;
+
+static Variable *add_variable(Variable model, const char *value)
+{
+    Variable *variable = registry_require(malloc(sizeof *variable));
+    *variable = model;
+    if (value && model.size && (value[0] || memcmp(value, value + 1, model.size - 1) != 0))
+        variable->initial = memcpy(registry_require(malloc(model.size)), value, model.size);
+    variable->next = variables;
+    return variables = variable;
+}
+
+void __kcc_register_variable(const char *unit, const void *shadow, size_t size, const char *name, unsigned flags)
+{
+    registry_lock();
+    /* Each file that defines an inline variable registers the same shadow. */
+    const Variable *same = variables;
+    while (same && !(same->unit->text && same->shadow == shadow))
+        same = same->next;
+    if (!same)
+        add_variable((Variable){.unit = registry_unit(unit), .name = name, .shadow = shadow, .size = size, .flags = flags}, shadow);
+    registry_unlock();
+}
+
+static void provide_memory(Variable *variable)
+{
+    if (variable->memory)
+        return;
+    if (variable->flags & __KCC_IS_MANAGED)
+        adopt_managed_variable(variable->name, variable->memory = (char *)variable->shadow, variable->size);
+    else
+        variable->memory = allocate_variable(variable->name, variable->initial, variable->size);
+}
+
+/* An initializer such as `&other` has given the address of a shadow. Returns whether there was any. */
+static bool relocate(Variable *variable)
+{
+    bool has_changed = false;
+    for (const Variable *target = variables; variable->initial && target; target = target->next)
+        for (size_t offset = 0; target->shadow && target->memory && offset + sizeof(uintptr_t) <= variable->size; offset += sizeof(uintptr_t)) {
+            uintptr_t word;
+            memcpy(&word, variable->initial + offset, sizeof word);
+            if (word - (uintptr_t)target->shadow >= target->size || target->memory == target->shadow)
+                continue;
+            word += (uintptr_t)target->memory - (uintptr_t)target->shadow;
+            memcpy(variable->initial + offset, &word, sizeof word);
+            has_changed = true;
+        }
+    return has_changed;
+}
+
+/* The newest variables come first in the list. */
+void variables_settle(void)
+{
+    for (Variable *variable = variables; variable && !variable->is_settled; variable = variable->next)
+        if (variable->unit->text)
+            provide_memory(variable);
+    for (Variable *variable = variables; variable && !variable->is_settled; variable = variable->next) {
+        if (variable->unit->text && variable->memory && relocate(variable))
+            reset_variable(variable->memory, variable->initial, variable->size);
+        variable->is_settled = true;
+    }
+}
+
+void *variable_find(const void *shadow, size_t *size)
+{
+    registry_lock();
+    variables_settle();
+    const Variable *variable = variables;
+    while (variable && !(shadow && variable->shadow == shadow && variable->unit->text))
+        variable = variable->next;
+    if (variable)
+        *size = variable->size;
+    registry_unlock();
+    return variable ? variable->memory : NULL;
+}
+
+void variables_reset(void)
+{
+    registry_lock();
+    for (const Variable *variable = variables; variable; variable = variable->next)
+        if (variable->unit->text && variable->memory)
+            reset_variable(variable->memory, variable->initial, variable->size);
+    registry_unlock();
+}
+
+static Variable *find_by_name(const Unit *unit, const char *name)
+{
+    Variable *external = NULL;
+    for (Variable *variable = variables; variable; variable = variable->next) {
+        if (!variable->unit->text || strcmp(variable->name, name) != 0)
+            continue;
+        if (variable->unit == unit)
+            return variable;
+        if (variable->flags & __KCC_IS_EXTERNAL)
+            external = variable;
+    }
+    return external;
+}
+
+void *variable_for_parameter(const Unit *unit, const kcc_parameter_info *parameter)
+{
+    const Variable *variable = find_by_name(unit, parameter->name);
+    if (!variable)
+        variable = add_variable((Variable){.unit = unit, .name = parameter->name, .size = parameter->size}, parameter->initializer);
+    variables_settle();
+    if (variable->size >= parameter->size && variable->memory)
+        return variable->memory;
+    fprintf(stderr, "kcc: error: the device needs %zu bytes for the variable '%s', and has %zu [launch]\n",
+            parameter->size, parameter->name, variable->memory ? variable->size : 0);
+    return NULL;
+}
