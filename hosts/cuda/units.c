@@ -27,11 +27,13 @@ static void erase(char *start, const char *end)
 /* Removes the parts of a type's name that no source can spell. */
 static void make_readable(char *text)
 {
-    static const char *const unnamed[] = {"{anonymous}::", "(anonymous namespace)::", "<unnamed>::", "__cxx11::"};
+    static const char *const unnamed[] = {
+        "{anonymous}::", "(anonymous namespace)::", "<unnamed>::", "__cxx11::"};
     for (size_t index = 0; index < sizeof unnamed / sizeof *unnamed; index++)
         for (char *found; (found = strstr(text, unnamed[index]));)
             erase(found, found + strlen(unnamed[index]));
-    /* A closure's name may hold others, so the innermost goes first. What stays is `__kcc::end_of_closure`. */
+    /* A closure's name may hold others, so the innermost goes first. What stays is `__kcc::end_of_closure`.
+     */
     for (char *end = text; (end = strstr(end, "__kcc::end_of_closure>"));) {
         char *start = end;
         while (start > text && strncmp(start, "__kcc::closure<", strlen("__kcc::closure<")) != 0)
@@ -67,11 +69,13 @@ static bool read_tag(const char *tag, char *storage, KernelDescription *descript
 
 KernelDescription *description_read(const char *text)
 {
-    const char *list = strstr(text, "__kcc::arguments<"), *tag = list ? strstr(list, KERNEL_TAG_PREFIX) : NULL;
+    const char *list = strstr(text, "__kcc::arguments<"),
+               *tag = list ? strstr(list, KERNEL_TAG_PREFIX) : NULL;
     if (!tag)
         return NULL;
     const size_t most_numbers = (size_t)(tag - list);
-    KernelDescription *description = calloc(1, sizeof *description + most_numbers * sizeof(size_t) + strlen(tag));
+    KernelDescription *description =
+        calloc(1, sizeof *description + most_numbers * sizeof(size_t) + strlen(tag));
     if (!description)
         return NULL;
     size_t count = 0;
@@ -87,10 +91,12 @@ KernelDescription *description_read(const char *text)
     return NULL;
 }
 
-const kcc_parameter_info *description_mismatch(const KernelDescription *description, const kcc_kernel_info *kernel)
+const kcc_parameter_info *description_mismatch(const KernelDescription *description,
+                                               const kcc_kernel_info *kernel)
 {
     const size_t count = description->parameter_count;
-    for (size_t index = 0; index < kernel->parameter_count && !kernel->parameters[index].is_variable; index++) {
+    for (size_t index = 0; index < kernel->parameter_count && !kernel->parameters[index].is_variable;
+         index++) {
         const kcc_parameter_info *parameter = &kernel->parameters[index];
         if (index >= count || parameter->size != description->layout[index] ||
             parameter->align != description->layout[count + index])

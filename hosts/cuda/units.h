@@ -40,6 +40,7 @@ typedef struct {
 KernelDescription *description_read(const char *text);
 
 /* The first parameter that the host lays out otherwise than the device, or NULL. */
-const kcc_parameter_info *description_mismatch(const KernelDescription *description, const kcc_kernel_info *kernel);
+const kcc_parameter_info *description_mismatch(const KernelDescription *description,
+                                               const kcc_kernel_info *kernel);
 
 #endif

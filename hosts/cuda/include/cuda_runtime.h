@@ -23,6 +23,9 @@
 #include <device_functions.h>
 #include <device_launch_parameters.h>
 #include <kcc_registration.h>
+#if defined __cplusplus && defined __CUDACC__
+#include <kcc_stubs.h>
+#endif
 #include <math_functions.h>
 #endif
 

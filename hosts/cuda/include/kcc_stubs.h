@@ -9,7 +9,8 @@
 
 #pragma GCC system_header
 
-namespace __kcc {
+namespace __kcc
+{
 
 inline void configure(const char *file, unsigned line, dim3 grid, dim3 block, size_t shared_bytes = 0,
                       cudaStream_t stream = 0)
@@ -43,7 +44,8 @@ template <class... Parameters> struct signature<void(Parameters...)> {
 template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
     __attribute__((constructor(101), used)) static void enrol()
     {
-        __kcc_register_kernel(unit, (const void *)stub, describe<description<typename signature<Type>::layout, Tag>>());
+        __kcc_register_kernel(unit, (const void *)stub,
+                              describe<description<typename signature<Type>::layout, Tag>>());
     }
     template <class... Parameters> static void launch(Parameters &...values)
     {

@@ -16,3 +16,4 @@ cuda_headers += \
 cuda_headers += hosts/cuda/include/kcc_registration.h
 cuda_headers += hosts/cuda/include/math_functions.h
 cuda_headers += hosts/cuda/include/device_functions.h
+cuda_headers += hosts/cuda/include/kcc_stubs.h

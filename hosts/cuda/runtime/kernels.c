@@ -126,7 +126,9 @@ static Variant *make_variant(Kernel *kernel, kcc_unit_request request)
 static Variant *find_variant(const Kernel *kernel, const kcc_unit_request *request, size_t *others)
 {
     Variant *variant = kernel->variants;
-    for (; variant && !(variant->goal == request->goal && !memcmp(variant->block, request->block, sizeof variant->block)); variant = variant->next)
+    for (; variant && !(variant->goal == request->goal &&
+                        !memcmp(variant->block, request->block, sizeof variant->block));
+         variant = variant->next)
         *others += variant->goal == request->goal;
     return variant;
 }
@@ -169,13 +171,15 @@ cudaError_t kernel_bind(Kernel *kernel, kcc_unit_goal goal, void *const *values,
         const kcc_parameter_info *parameter = &info->parameters[count];
         if (count == MOST_ARGUMENTS - 1 || (parameter->is_variable && !variant->variables[count]))
             return cudaErrorLaunchOutOfResources;
-        arguments[count] = parameter->is_variable  ? (kcc_argument){KCC_ARGUMENT_ADDRESS, variant->variables[count], 0}
-                           : parameter->is_pointer ? (kcc_argument){KCC_ARGUMENT_ADDRESS, *(void *const *)values[count], 0}
-                                                   : (kcc_argument){KCC_ARGUMENT_VALUE, values[count], parameter->size};
+        arguments[count] =
+            parameter->is_variable  ? (kcc_argument){KCC_ARGUMENT_ADDRESS, variant->variables[count], 0}
+            : parameter->is_pointer ? (kcc_argument){KCC_ARGUMENT_ADDRESS, *(void *const *)values[count], 0}
+                                    : (kcc_argument){KCC_ARGUMENT_VALUE, values[count], parameter->size};
     }
     if (info->dynamic_array)
-        arguments[count++] = (kcc_argument){KCC_ARGUMENT_SHARED, info->dynamic_array,
-                                            (shared_bytes + info->dynamic_element_bytes - 1) / info->dynamic_element_bytes};
+        arguments[count++] =
+            (kcc_argument){KCC_ARGUMENT_SHARED, info->dynamic_array,
+                           (shared_bytes + info->dynamic_element_bytes - 1) / info->dynamic_element_bytes};
     launch->image = kcc_program_image(variant->program);
     launch->kernel = info->name;
     launch->arguments = arguments;

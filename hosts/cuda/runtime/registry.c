@@ -41,7 +41,8 @@ Unit *registry_unit(const char *text)
     Unit *unit = registry_require(malloc(sizeof *unit));
     *unit = (Unit){.next = units, .text = text};
     if (!unit_read(text, SIZE_MAX, &unit->record)) {
-        fputs("kcc: error: this program was built by a later kcc-nvcc than its CUDA runtime [file]\n", stderr);
+        fputs("kcc: error: this program was built by a later kcc-nvcc than its CUDA runtime [file]\n",
+              stderr);
         _Exit(EXIT_FAILURE);
     }
     return units = unit;

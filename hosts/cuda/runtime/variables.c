@@ -35,7 +35,8 @@ static Variable *add_variable(Variable model, const char *value)
     return variables = variable;
 }
 
-void __kcc_register_variable(const char *unit, const void *shadow, size_t size, const char *name, unsigned flags)
+void __kcc_register_variable(const char *unit, const void *shadow, size_t size, const char *name,
+                             unsigned flags)
 {
     registry_lock();
     /* Each file that defines an inline variable registers the same shadow. */
@@ -43,7 +44,10 @@ void __kcc_register_variable(const char *unit, const void *shadow, size_t size, 
     while (same && !(same->unit->text && same->shadow == shadow))
         same = same->next;
     if (!same)
-        add_variable((Variable){.unit = registry_unit(unit), .name = name, .shadow = shadow, .size = size, .flags = flags}, shadow);
+        add_variable(
+            (Variable){
+                .unit = registry_unit(unit), .name = name, .shadow = shadow, .size = size, .flags = flags},
+            shadow);
     registry_unlock();
 }
 
@@ -62,7 +66,9 @@ static bool relocate(Variable *variable)
 {
     bool has_changed = false;
     for (const Variable *target = variables; variable->initial && target; target = target->next)
-        for (size_t offset = 0; target->shadow && target->memory && offset + sizeof(uintptr_t) <= variable->size; offset += sizeof(uintptr_t)) {
+        for (size_t offset = 0;
+             target->shadow && target->memory && offset + sizeof(uintptr_t) <= variable->size;
+             offset += sizeof(uintptr_t)) {
             uintptr_t word;
             memcpy(&word, variable->initial + offset, sizeof word);
             if (word - (uintptr_t)target->shadow >= target->size || target->memory == target->shadow)
@@ -127,7 +133,8 @@ void *variable_for_parameter(const Unit *unit, const kcc_parameter_info *paramet
 {
     const Variable *variable = find_by_name(unit, parameter->name);
     if (!variable)
-        variable = add_variable((Variable){.unit = unit, .name = parameter->name, .size = parameter->size}, parameter->initializer);
+        variable = add_variable((Variable){.unit = unit, .name = parameter->name, .size = parameter->size},
+                                parameter->initializer);
     variables_settle();
     if (variable->size >= parameter->size && variable->memory)
         return variable->memory;

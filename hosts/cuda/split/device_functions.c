@@ -3,9 +3,10 @@
 #include "hosts/cuda/split/splitter.h"
 
 /* What no host header can stand in for. */
-#define ONLY_ON_A_GPU                                                                                     \
-    "threadIdx blockIdx blockDim gridDim __shared__ __syncthreads __syncwarp asm __asm__ __asm cooperative_groups " \
-    "thread_block thread_group __activemask __ballot_sync __any_sync __all_sync __shfl_sync __shfl_up_sync "  \
+#define ONLY_ON_A_GPU                                                                                        \
+    "threadIdx blockIdx blockDim gridDim __shared__ __syncthreads __syncwarp asm __asm__ __asm "             \
+    "cooperative_groups "                                                                                    \
+    "thread_block thread_group __activemask __ballot_sync __any_sync __all_sync __shfl_sync __shfl_up_sync " \
     "__shfl_down_sync __shfl_xor_sync __threadfence cub nvcuda"
 
 /* Thrust's CPU back end calls device functions on the host. */
@@ -22,7 +23,8 @@ bool keeps_device_body(const Splitter *splitter, size_t brace)
 static const char *parameter_uses(const Splitter *splitter, const MarkedDeclaration *function)
 {
     const HostText *host = &splitter->host;
-    const StretchList parameters = split_list(host, (Stretch){function->parameters + 1, host->edits[function->parameters].partner});
+    const StretchList parameters =
+        split_list(host, (Stretch){function->parameters + 1, host->edits[function->parameters].partner});
     Text uses = {0};
     for (size_t index = 0; index < parameters.count; index++) {
         const Declarator parameter = read_parameter(host, parameters.items[index].first);
@@ -41,9 +43,10 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
         return;
     /* An inline function costs nothing unless it is used, and two files may each have their own. */
     if (!has_specifier(splitter, function, "inline __inline__ __inline"))
-        insert_after(host, find_word(host, function->specifiers, "__device__") < function->declarators
-                               ? find_word(host, function->specifiers, "__device__")
-                               : function->declarators - 1,
+        insert_after(host,
+                     find_word(host, function->specifiers, "__device__") < function->declarators
+                         ? find_word(host, function->specifiers, "__device__")
+                         : function->declarators - 1,
                      " inline ");
     /* The host runs the empty constructor of a device variable too. */
     const size_t closer = host->edits[function->body].partner;
@@ -53,6 +56,7 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
     drop_tokens(host, (Stretch){function->body + 1, closer + 1});
     insert_after(host, function->body, "%s", parameter_uses(splitter, function));
     if (!is_empty)
-        insert_after(host, function->body, "::__kcc::device_only(%s); ", place_arguments(host, function->declarator.name));
+        insert_after(host, function->body, "::__kcc::device_only(%s); ",
+                     place_arguments(host, function->declarator.name));
     insert_after(host, function->body, "}");
 }

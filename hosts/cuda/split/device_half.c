@@ -42,7 +42,8 @@ static DescriptionList find_descriptions(Context *context, const Text *file, uin
     DescriptionList descriptions = {0};
     Map seen = {0};
     for (const char *next = text_string(file); (next = find_mark(file, next, DESCRIPTION_MARK)); next++) {
-        KernelDescription *description = map_add(context, &seen, name_intern(context, next)) ? description_read(next) : NULL;
+        KernelDescription *description =
+            map_add(context, &seen, name_intern(context, next)) ? description_read(next) : NULL;
         context_defer(context, free, description);
         if (description && description->unit_id == unit_id)
             LIST_PUSH(context, &descriptions, description);
@@ -50,14 +51,17 @@ static DescriptionList find_descriptions(Context *context, const Text *file, uin
     return descriptions;
 }
 
-static void check_layout(Context *context, const KernelDescription *description, const kcc_kernel_info *kernel)
+static void check_layout(Context *context, const KernelDescription *description,
+                         const kcc_kernel_info *kernel)
 {
     const kcc_parameter_info *parameter = description_mismatch(description, kernel);
     if (parameter)
-        diagnose(context, DIAGNOSTIC_TYPE, NO_SPAN,
-                 "the host and the device lay out the parameter '%s' of '%s%s' differently; on the device it has "
-                 "%zu bytes, aligned to %zu",
-                 parameter->name, description->instance.name, description->instance.arguments, parameter->size, parameter->align);
+        diagnose(
+            context, DIAGNOSTIC_TYPE, NO_SPAN,
+            "the host and the device lay out the parameter '%s' of '%s%s' differently; on the device it has "
+            "%zu bytes, aligned to %zu",
+            parameter->name, description->instance.name, description->instance.arguments, parameter->size,
+            parameter->align);
 }
 
 /* Checks the kernels of one unit. If it is relocatable and `others` is given, they supply what it lacks. */
@@ -73,7 +77,8 @@ static bool check_unit(Context *context, const Text *file, const UnitRecord *rec
         if (&others->items[index] != record && others->items[index].is_relocatable)
             LIST_PUSH(context, &units, others->items[index].unit);
 
-    const kcc_unit_request request = {.goal = record->is_relocatable && !others ? KCC_UNIT_DECLARATIONS : KCC_UNIT_CHECK,
+    const kcc_unit_request request = {.goal = record->is_relocatable && !others ? KCC_UNIT_DECLARATIONS
+                                                                                : KCC_UNIT_CHECK,
                                       .units = units.items,
                                       .unit_count = units.count,
                                       .instances = instances,
@@ -91,7 +96,8 @@ bool check_object(Context *context, const Text *object)
 {
     const UnitList units = find_units(context, object);
     if (!units.count)
-        diagnose(context, DIAGNOSTIC_FILE_ACCESS, NO_SPAN, "the host compiler has not written an ordinary object");
+        diagnose(context, DIAGNOSTIC_FILE_ACCESS, NO_SPAN,
+                 "the host compiler has not written an ordinary object");
     return units.count && check_unit(context, object, &units.items[0], NULL);
 }
 
@@ -100,6 +106,7 @@ bool check_linked_program(Context *context, const Text *program)
     const UnitList units = find_units(context, program);
     bool is_right = true;
     for (size_t index = 0; is_right && index < units.count; index++)
-        is_right = !units.items[index].is_relocatable || check_unit(context, program, &units.items[index], &units);
+        is_right =
+            !units.items[index].is_relocatable || check_unit(context, program, &units.items[index], &units);
     return is_right;
 }

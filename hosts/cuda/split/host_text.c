@@ -13,7 +13,8 @@ static Token read_directive(Context *context, uint32_t file, Scanner *scanner)
         if (count < COUNT_OF(words))
             words[count] = token;
     Text path = {0};
-    if (words[0].kind == TOKEN_NUMBER && words[1].kind == TOKEN_STRING && literal_string(context, &words[1], &path))
+    if (words[0].kind == TOKEN_NUMBER && words[1].kind == TOKEN_STRING &&
+        literal_string(context, &words[1], &path))
         source_add_line_mark(context, file,
                              (LineMark){scanner_line_end(scanner), (uint32_t)strtoul(words[0].text, NULL, 10),
                                         text_string(&path)});
@@ -62,7 +63,8 @@ static void write_gap(const HostText *host, const char *next, const char *end, b
 {
     for (const char *pragma; (pragma = memmem(next, (size_t)(end - next), "#pragma ", strlen("#pragma ")));) {
         const char *line_end = pragma + strcspn(pragma, "\n");
-        const bool is_kept = !is_dropped && !starts_with(pragma, "#pragma unroll") && !starts_with(pragma, "#pragma nv_") &&
+        const bool is_kept = !is_dropped && !starts_with(pragma, "#pragma unroll") &&
+                             !starts_with(pragma, "#pragma nv_") &&
                              !starts_with(pragma, "#pragma hd_warning_disable");
         text_append_bytes(host->context, output, next, (size_t)((is_kept ? line_end : pragma) - next));
         next = line_end;
@@ -130,7 +132,8 @@ const char *spell_stretch(const HostText *host, Stretch stretch)
 {
     Text text = {0};
     for (size_t index = stretch.first; index < stretch.end; index++)
-        text_format(host->context, &text, "%s%s", index > stretch.first ? " " : "", token_at(host, index)->text);
+        text_format(host->context, &text, "%s%s", index > stretch.first ? " " : "",
+                    token_at(host, index)->text);
     return text_string(&text);
 }
 
@@ -155,7 +158,8 @@ void insert_before(HostText *host, size_t index, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = context_format_list(host->context, format, arguments), **slot = &host->edits[index].before;
+    const char *text = context_format_list(host->context, format, arguments),
+               **slot = &host->edits[index].before;
     va_end(arguments);
     *slot = context_format(host->context, "%s%s", text, *slot ? *slot : "");
 }
@@ -164,7 +168,8 @@ void insert_after(HostText *host, size_t index, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = context_format_list(host->context, format, arguments), **slot = &host->edits[index].after;
+    const char *text = context_format_list(host->context, format, arguments),
+               **slot = &host->edits[index].after;
     va_end(arguments);
     *slot = context_format(host->context, "%s%s", *slot ? *slot : "", text);
 }

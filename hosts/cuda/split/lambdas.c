@@ -1,9 +1,10 @@
-/* An extended lambda is one that host code makes and a kernel calls. Only the host compiler knows the types of
- * what it captures, so they become the arguments of a template that both halves know. For
+/* An extended lambda is one that host code makes and a kernel calls. Only the host compiler knows the types
+ * of what it captures, so they become the arguments of a template that both halves know. For
  *
  *     [=] __device__ (int i) { x[i] = T(i); }
  *
- * the host gets `::__kcc::make_lambda<0, ::__kcc::types<void, T>>(CLOSURE, x)`, and the device's appendix gets
+ * the host gets `::__kcc::make_lambda<0, ::__kcc::types<void, T>>(CLOSURE, x)`, and the device's appendix
+ * gets
  *
  *     template <..., class __0, class __1> struct __kcc_lambda_0 {
  *         using T = __0;
@@ -33,7 +34,9 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
     if (!map_add(context, &lambda->seen, name))
         return;
     const size_t number = lambda->parameter_count++;
-    text_format(context, kind == LOCAL_TYPE || kind == LOCAL_CONSTANT ? &lambda->name_parameters : &lambda->capture_parameters,
+    text_format(context,
+                kind == LOCAL_TYPE || kind == LOCAL_CONSTANT ? &lambda->name_parameters
+                                                             : &lambda->capture_parameters,
                 ", class __%zu", number);
     if (kind == LOCAL_TYPE) {
         text_format(context, &lambda->names, ", %s", name);
@@ -90,7 +93,10 @@ static void read_uses(Lambda *lambda)
 {
     const HostText *host = &lambda->splitter->host;
     const size_t parameters = find_word(host, (Stretch){lambda->marker, lambda->body}, "(");
-    const StretchList items = parameters < lambda->body ? split_list(host, (Stretch){parameters + 1, host->edits[parameters].partner}) : (StretchList){0};
+    const StretchList items =
+        parameters < lambda->body
+            ? split_list(host, (Stretch){parameters + 1, host->edits[parameters].partner})
+            : (StretchList){0};
     for (size_t index = 0; index < items.count; index++) {
         const Declarator parameter = read_parameter(host, items.items[index].first);
         if (parameter.has_name)
@@ -103,7 +109,8 @@ static void read_uses(Lambda *lambda)
     const LocalList locals = find_locals(lambda->splitter, lambda->opener);
     for (const Local *local = locals.items; local < locals.items + locals.count; local++)
         if (local->kind == LOCAL_USING && local->name < lambda->opener)
-            text_format(host->context, &lambda->directives, "%s; ", spell_stretch(host, (Stretch){local->name, local->end}));
+            text_format(host->context, &lambda->directives, "%s; ",
+                        spell_stretch(host, (Stretch){local->name, local->end}));
 }
 
 /* From ", class __0, class __1" to ", __0, __1". */
@@ -126,7 +133,8 @@ static void write_device_class(const Lambda *lambda)
                     "namespace __kcc { struct end_of_closure; template <class...> struct types;\n"
                     "template <class T, T number> struct constant { static constexpr T value = number; };\n"
                     "template <int, unsigned long, class...> struct lambda; }\n");
-    for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace; depth++) {
+    for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace;
+         depth++) {
         const OpenBrace *space = &splitter->braces.items[depth];
         if (space->name.first == space->name.end && !space->is_unnamed)
             continue;
@@ -135,20 +143,26 @@ static void write_device_class(const Lambda *lambda)
         if (!space->is_unnamed)
             text_format(context, &qualifier, "%s::", spell_stretch(host, space->name));
     }
-    const char *parameters = context_format(context, "%s%s", text_string(&lambda->name_parameters), text_string(&lambda->capture_parameters));
-    const char *names = as_arguments(context, &lambda->name_parameters), *captures = as_arguments(context, &lambda->capture_parameters);
-    const bool is_mutable = find_word(host, (Stretch){lambda->marker, lambda->body}, "mutable") < lambda->body;
+    const char *parameters = context_format(context, "%s%s", text_string(&lambda->name_parameters),
+                                            text_string(&lambda->capture_parameters));
+    const char *names = as_arguments(context, &lambda->name_parameters),
+               *captures = as_arguments(context, &lambda->capture_parameters);
+    const bool is_mutable =
+        find_word(host, (Stretch){lambda->marker, lambda->body}, "mutable") < lambda->body;
     text_format(context, appendix,
                 "template <unsigned long __bytes%s> struct __kcc_lambda_%zu { %s\n"
                 "alignas(16) char __unused; alignas(16) char __closure[__bytes];\n"
                 "template <class... __A> __device__ decltype(auto) operator()(__A &&...__values) %s\n"
                 "{ %sreturn [this] __kcc_lambda_text(%zu, %zu) (static_cast<__A &&>(__values)...); } }; %s\n",
                 parameters, lambda->index, text_string(&lambda->members), is_mutable ? "" : "const",
-                text_string(&lambda->directives), lambda->index, splitter->lambda_count, text_string(&closers));
+                text_string(&lambda->directives), lambda->index, splitter->lambda_count,
+                text_string(&closers));
     text_format(context, appendix,
-                "namespace __kcc { template <unsigned long __bytes%s> struct lambda<%zu, __bytes, end_of_closure, types<void%s>%s>\n"
+                "namespace __kcc { template <unsigned long __bytes%s> struct lambda<%zu, __bytes, "
+                "end_of_closure, types<void%s>%s>\n"
                 ": ::%s__kcc_lambda_%zu<__bytes%s%s> {}; }\n",
-                parameters, lambda->index, names, captures, text_string(&qualifier), lambda->index, names, captures);
+                parameters, lambda->index, names, captures, text_string(&qualifier), lambda->index, names,
+                captures);
 }
 
 void rewrite_lambda(Splitter *splitter, size_t marker)
@@ -166,14 +180,17 @@ void rewrite_lambda(Splitter *splitter, size_t marker)
         read_uses(&lambda);
         write_device_class(&lambda);
         const char *initializers = lambda.initializers.bytes;
-        insert_before(host, lambda.opener, "::__kcc::make_lambda<%zu, ::__kcc::types<void%s> >(", lambda.index, text_string(&lambda.names));
+        insert_before(host, lambda.opener, "::__kcc::make_lambda<%zu, ::__kcc::types<void%s> >(",
+                      lambda.index, text_string(&lambda.names));
         insert_after(host, closer, "%s)%s", text_string(&lambda.captures), initializers ? "; }()" : "");
         if (initializers)
             insert_before(host, lambda.opener, "[&] { %sreturn ", initializers);
     }
-    if (find_word(host, (Stretch){marker, lambda.body}, "__host__") < lambda.body || keeps_device_body(splitter, lambda.body))
+    if (find_word(host, (Stretch){marker, lambda.body}, "__host__") < lambda.body ||
+        keeps_device_body(splitter, lambda.body))
         return;
     /* The closure still holds what it captured, so that those objects live as long as they would. */
     drop_tokens(host, (Stretch){lambda.body + 1, closer});
-    insert_after(host, lambda.body, "::__kcc::device_only(%s%s);", place_arguments(host, marker), text_string(&lambda.captures));
+    insert_after(host, lambda.body, "::__kcc::device_only(%s%s);", place_arguments(host, marker),
+                 text_string(&lambda.captures));
 }

@@ -5,7 +5,8 @@
 static size_t opening_angle(const HostText *host, size_t closer)
 {
     long depth = 0;
-    for (size_t index = closer; index && !is_one_of(host, index, "; ( [ {"); index = host->edits[index].partner - 1) {
+    for (size_t index = closer; index && !is_one_of(host, index, "; ( [ {");
+         index = host->edits[index].partner - 1) {
         depth += is_one_of(host, index, ">") + 2 * is_one_of(host, index, ">>") - is_one_of(host, index, "<");
         if (depth == 0)
             return index;
@@ -18,14 +19,16 @@ static bool ends_operand(const HostText *host, size_t index)
     if (is_one_of(host, index, ")"))
         return !is_one_of(host, host->edits[index].partner - 1, "if for while switch constexpr") &&
                !is_one_of(host, index - 1, "void");
-    return is_one_of(host, index, "] > >>") || (is_name(host, index) && !is_one_of(host, index, "else do return"));
+    return is_one_of(host, index, "] > >>") ||
+           (is_name(host, index) && !is_one_of(host, index, "else do return"));
 }
 
 /* The start of the postfix expression that ends before `index`. */
 static size_t callee_start(const HostText *host, size_t index)
 {
     while (ends_operand(host, index - 1)) {
-        const size_t opener = is_one_of(host, index - 1, "> >>") ? opening_angle(host, index - 1) : host->edits[index - 1].partner;
+        const size_t opener = is_one_of(host, index - 1, "> >>") ? opening_angle(host, index - 1)
+                                                                 : host->edits[index - 1].partner;
         if (!opener)
             break;
         index = opener;
@@ -43,7 +46,8 @@ static size_t callee_start(const HostText *host, size_t index)
 static size_t find_arguments(const HostText *host, size_t opener)
 {
     size_t marks = 0;
-    for (size_t index = opener + 2; index < host->end && !is_one_of(host, index, "; ) }"); index = skip_group(host, index)) {
+    for (size_t index = opener + 2; index < host->end && !is_one_of(host, index, "; ) }");
+         index = skip_group(host, index)) {
         if (marks >= 3 && is_one_of(host, index, "("))
             return index;
         marks = is_one_of(host, index, "> >>") ? marks + strlen(token_at(host, index)->text) : 0;

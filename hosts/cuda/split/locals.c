@@ -1,12 +1,13 @@
 /* Which names have the functions and classes around a lambda declared?
  *
- * One walk runs from the start of the outermost of them to the position. It enters the brackets that are still
- * open there, and the headers of their statements, and steps over all others. A statement is a declaration if
- * it starts with a type and a name.
+ * One walk runs from the start of the outermost of them to the position. It enters the brackets that are
+ * still open there, and the headers of their statements, and steps over all others. A statement is a
+ * declaration if it starts with a type and a name.
  */
 #include "hosts/cuda/split/splitter.h"
 
-#define NO_DECLARATION "return delete new throw goto case default else do sizeof operator namespace using template"
+#define NO_DECLARATION \
+    "return delete new throw goto case default else do sizeof operator namespace using template"
 #define INTEGER_WORDS "bool char short int long signed unsigned size_t int32_t uint32_t int64_t uint64_t uint"
 
 typedef struct {
@@ -41,7 +42,8 @@ static bool is_constant(const Search *search, Stretch initializer)
 }
 
 /* An integer constant travels as a template's argument, so that it is still a constant on the device. */
-static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item, Declarator declarator, LocalKind plain)
+static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item, Declarator declarator,
+                         LocalKind plain)
 {
     const HostText *host = search->host;
     if (has_word(host, specifiers, "typedef"))
@@ -50,14 +52,16 @@ static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item,
         declarator.name != item.first || !is_one_of(host, declarator.next, "= {"))
         return plain;
     return has_word(host, specifiers, "constexpr") ||
-                   (has_word(host, specifiers, "const") && is_constant(search, (Stretch){declarator.next + 1, item.end}))
+                   (has_word(host, specifiers, "const") &&
+                    is_constant(search, (Stretch){declarator.next + 1, item.end}))
                ? LOCAL_CONSTANT
                : plain;
 }
 
 static void read_using(Search *search, Stretch statement)
 {
-    if (is_one_of(search->host, statement.first + 2, "=") && !is_one_of(search->host, statement.first, "namespace"))
+    if (is_one_of(search->host, statement.first + 2, "=") &&
+        !is_one_of(search->host, statement.first, "namespace"))
         add_local(search, LOCAL_TYPE, statement.first + 1, statement.end);
     else
         add_local(search, LOCAL_USING, statement.first, statement.end);
@@ -66,8 +70,9 @@ static void read_using(Search *search, Stretch statement)
 static void read_statement(Search *search, Stretch statement, LocalKind plain)
 {
     const HostText *host = search->host;
-    if (plain == LOCAL_VARIABLE ? is_one_of(host, statement.first, "using namespace")
-                                : is_one_of(host, statement.first, "using") && is_one_of(host, statement.first + 2, "="))
+    if (plain == LOCAL_VARIABLE
+            ? is_one_of(host, statement.first, "using namespace")
+            : is_one_of(host, statement.first, "using") && is_one_of(host, statement.first + 2, "="))
         read_using(search, statement);
     bool has_type;
     const Stretch specifiers = {statement.first, skip_specifiers(host, statement.first, &has_type)};
@@ -80,8 +85,11 @@ static void read_statement(Search *search, Stretch statement, LocalKind plain)
     const StretchList items = split_list(host, (Stretch){specifiers.end, statement.end});
     for (const Stretch *item = items.items; item < items.items + items.count; item++) {
         const Declarator declarator = read_declarator(host, item->first);
-        const char *followers = declarator.is_nested ? ")" : plain == LOCAL_FIELD ? "= ; , { [" : "= ; , ) ( { [ :";
-        if (declarator.next != declarator.qualified_name + 1 || !is_one_of(host, declarator.next, followers) ||
+        const char *followers = declarator.is_nested   ? ")"
+                                : plain == LOCAL_FIELD ? "= ; , { ["
+                                                       : "= ; , ) ( { [ :";
+        if (declarator.next != declarator.qualified_name + 1 ||
+            !is_one_of(host, declarator.next, followers) ||
             (declarator.is_nested && !is_one_of(host, declarator.next + 1, "( [")))
             return;
         const size_t end = find_word(host, *item, ":");
@@ -96,7 +104,8 @@ static void read_template_header(Search *search, size_t keyword)
     for (const Stretch *item = items.items; item < items.items + items.count; item++) {
         const Declarator parameter = read_template_parameter(host, item->first);
         if (parameter.has_name && !parameter.is_pack && !is_one_of(host, item->first, "template"))
-            add_local(search, is_type_parameter(host, item->first) ? LOCAL_TYPE : LOCAL_CONSTANT, parameter.name, item->end);
+            add_local(search, is_type_parameter(host, item->first) ? LOCAL_TYPE : LOCAL_CONSTANT,
+                      parameter.name, item->end);
     }
 }
 
@@ -123,8 +132,8 @@ static void read_class_named(Search *search, size_t name)
 {
     const HostText *host = search->host;
     for (size_t index = name; index-- > 0;)
-        if (token_at(host, index)->text == token_at(host, name)->text && is_one_of(host, index - 1, "class struct") &&
-            is_one_of(host, index + 1, "{ : final")) {
+        if (token_at(host, index)->text == token_at(host, name)->text &&
+            is_one_of(host, index - 1, "class struct") && is_one_of(host, index + 1, "{ : final")) {
             read_class(search, find_word(host, (Stretch){index, name}, "{"));
             return;
         }
@@ -138,7 +147,8 @@ static void read_header(Search *search, size_t opener)
     if (is_one_of(host, opener - 1, "for if while switch constexpr")) {
         const size_t end = find_word(host, (Stretch){closer + 1, search->position}, "; {");
         if (end == search->position || is_open(search, end))
-            read_statement(search, (Stretch){opener + 1, find_word(host, (Stretch){opener + 1, closer}, ";")}, LOCAL_VARIABLE);
+            read_statement(search, (Stretch){opener + 1, find_word(host, (Stretch){opener + 1, closer}, ";")},
+                           LOCAL_VARIABLE);
         return;
     }
     const size_t body = find_body(host, closer);
@@ -171,13 +181,16 @@ static void walk(Search *search, size_t first, bool has_statements)
     const HostText *host = search->host;
     for (size_t index = first; index < search->position; index = skip_group(host, index)) {
         if (has_statements && (index == first || is_one_of(host, index - 1, "; } :")))
-            read_statement(search, (Stretch){index, find_word(host, (Stretch){index, host->end}, "; }")}, LOCAL_VARIABLE);
+            read_statement(search, (Stretch){index, find_word(host, (Stretch){index, host->end}, "; }")},
+                           LOCAL_VARIABLE);
         if (is_one_of(host, index, "template") && is_one_of(host, index + 1, "<")) {
-            const size_t end = find_word(host, (Stretch){skip_angles(host, index + 1), search->position}, "; {");
+            const size_t end =
+                find_word(host, (Stretch){skip_angles(host, index + 1), search->position}, "; {");
             if (is_open(search, end))
                 read_template_header(search, index);
         } else if (is_open(search, index)) {
-            const bool is_brace = is_one_of(host, index, "{"), is_class = is_brace && opens_class(host, index);
+            const bool is_brace = is_one_of(host, index, "{"),
+                       is_class = is_brace && opens_class(host, index);
             if (is_class)
                 read_class(search, index);
             walk(search, index + 1, is_brace ? !is_class : is_one_of(host, index - 1, "for"));
@@ -191,7 +204,8 @@ LocalList find_locals(const Splitter *splitter, size_t position)
 {
     Search search = {.host = &splitter->host, .position = position};
     size_t first = 0;
-    for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace; depth++)
+    for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace;
+         depth++)
         first = splitter->braces.items[depth].brace + 1;
     /* What precedes the last `;` outside brackets is in a namespace, where the device can see it too. */
     for (size_t index = first; index < position; index = skip_group(search.host, index))

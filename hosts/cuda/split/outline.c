@@ -3,9 +3,10 @@
 #include "hosts/cuda/split/outline.h"
 
 #define QUALIFIERS "const volatile __restrict__ __restrict __const "
-#define TYPE_WORDS \
-    "void bool char short int long signed unsigned float double auto wchar_t char8_t char16_t char32_t __int128"
-#define OTHER_SPECIFIERS                                                                                  \
+#define TYPE_WORDS                                                                                       \
+    "void bool char short int long signed unsigned float double auto wchar_t char8_t char16_t char32_t " \
+    "__int128"
+#define OTHER_SPECIFIERS                                                                                    \
     "static extern inline __inline__ __inline constexpr consteval constinit typedef register thread_local " \
     "mutable friend virtual explicit typename struct class union enum __extension__ "
 
@@ -35,7 +36,8 @@ size_t skip_angles(const HostText *host, size_t index)
     if (!is_one_of(host, index, "<"))
         return index;
     long depth = 1;
-    for (size_t next = index + 1; next < host->end && !is_one_of(host, next, "; ) ] }"); next = skip_group(host, next)) {
+    for (size_t next = index + 1; next < host->end && !is_one_of(host, next, "; ) ] }");
+         next = skip_group(host, next)) {
         depth += is_one_of(host, next, "<") && is_name(host, next - 1) && !names_value(host, index, next - 1);
         depth -= is_one_of(host, next, ">") + 2 * is_one_of(host, next, ">>");
         if (depth <= 0)
@@ -49,9 +51,10 @@ size_t skip_name(const HostText *host, size_t index)
     size_t end = index;
     for (size_t next = index + is_one_of(host, index, "::"); is_name(host, next); next = end + 1) {
         next += is_one_of(host, next, "template");
-        end = is_one_of(host, next, "decltype __decltype typeof __typeof__ __typeof") ? skip_group(host, next + 1)
-              : is_one_of(host, next, "operator")                                     ? next + 1
-                                                                                      : skip_angles(host, next + 1);
+        end = is_one_of(host, next, "decltype __decltype typeof __typeof__ __typeof")
+                  ? skip_group(host, next + 1)
+              : is_one_of(host, next, "operator") ? next + 1
+                                                  : skip_angles(host, next + 1);
         if (!is_one_of(host, end, "::"))
             break;
     }

@@ -25,9 +25,9 @@ size_t declaration_start(const HostText *host, size_t index);
 size_t find_body(const HostText *host, size_t closer);
 
 typedef struct {
-    size_t name; /* Its last identifier, or else the token before which a name would stand. */
+    size_t name;           /* Its last identifier, or else the token before which a name would stand. */
     size_t qualified_name; /* The first token of the name with its qualifier. */
-    size_t next; /* Just past the name and its template arguments. */
+    size_t next;           /* Just past the name and its template arguments. */
     bool has_name, is_pack, is_nested;
 } Declarator;
 

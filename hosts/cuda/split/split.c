@@ -23,7 +23,8 @@ static size_t find_parameters(const HostText *host, const MarkedDeclaration *dec
     index = skip_attributes(host, index);
     /* `Point origin(1, 2)` is a variable. */
     const TokenKind first = token_at(host, index + 1)->kind;
-    return is_one_of(host, index, "(") && first != TOKEN_NUMBER && !is_one_of(host, index + 1, "-") ? index : 0;
+    return is_one_of(host, index, "(") && first != TOKEN_NUMBER && !is_one_of(host, index + 1, "-") ? index
+                                                                                                    : 0;
 }
 
 static MarkedDeclaration outline_declaration(const Splitter *splitter, size_t marker)
@@ -41,7 +42,9 @@ static MarkedDeclaration outline_declaration(const Splitter *splitter, size_t ma
         index = skip_group(host, index);
     declaration.declarators = index;
     /* The name of a constructor or of a conversion has been taken for a type. */
-    declaration.declarator = is_one_of(host, index - 1, "operator") ? (Declarator){.name = index, .next = index} : read_declarator(host, index);
+    declaration.declarator = is_one_of(host, index - 1, "operator")
+                                 ? (Declarator){.name = index, .next = index}
+                                 : read_declarator(host, index);
     declaration.specifiers.end = declaration.declarator.name;
     if (!has_specifier(splitter, &declaration, "__shared__ __constant__ __managed__"))
         declaration.parameters = find_parameters(host, &declaration);
@@ -56,7 +59,8 @@ static size_t rewrite_declaration(Splitter *splitter, size_t marker)
     const MarkedDeclaration declaration = outline_declaration(splitter, marker);
     if (declaration.body && has_specifier(splitter, &declaration, "__global__")) {
         LIST_PUSH(splitter->context, &splitter->kernels, declaration);
-        drop_tokens(&splitter->host, (Stretch){declaration.body, skip_group(&splitter->host, declaration.body)});
+        drop_tokens(&splitter->host,
+                    (Stretch){declaration.body, skip_group(&splitter->host, declaration.body)});
     } else if (declaration.body && !has_specifier(splitter, &declaration, "__host__")) {
         rewrite_device_function(splitter, &declaration);
     } else if (!declaration.parameters && declaration.declarator.has_name) {
@@ -68,13 +72,16 @@ static size_t rewrite_declaration(Splitter *splitter, size_t marker)
 static OpenBrace classify_brace(const HostText *host, size_t brace)
 {
     size_t end = brace;
-    while (is_one_of(host, end - 1, ")") && is_one_of(host, host->edits[end - 1].partner - 1, "__attribute__"))
+    while (is_one_of(host, end - 1, ")") &&
+           is_one_of(host, host->edits[end - 1].partner - 1, "__attribute__"))
         end = host->edits[end - 1].partner - 1;
     size_t first = end;
-    while ((is_name(host, first - 1) || is_one_of(host, first - 1, "::")) && !is_one_of(host, first - 1, "namespace"))
+    while ((is_name(host, first - 1) || is_one_of(host, first - 1, "::")) &&
+           !is_one_of(host, first - 1, "namespace"))
         first--;
     if (is_one_of(host, first - 1, "namespace"))
-        return (OpenBrace){.brace = brace, .is_namespace = true, .is_unnamed = first == end, .name = {first, end}};
+        return (OpenBrace){
+            .brace = brace, .is_namespace = true, .is_unnamed = first == end, .name = {first, end}};
     return (OpenBrace){.brace = brace, .is_namespace = token_at(host, brace - 1)->kind == TOKEN_STRING};
 }
 
@@ -90,7 +97,8 @@ static void rewrite_tokens(Splitter *splitter)
             splitter->braces.count--;
         if (host->edits[index].is_dropped)
             continue;
-        if (is_one_of(host, index, "<<") && is_one_of(host, index + 1, "<") && !is_one_of(host, index - 1, "operator"))
+        if (is_one_of(host, index, "<<") && is_one_of(host, index + 1, "<") &&
+            !is_one_of(host, index - 1, "operator"))
             rewrite_launch(splitter, index);
         if (!is_one_of(host, index, SPACE_MARKERS))
             continue;
@@ -120,7 +128,8 @@ static bool embed_unit(Splitter *splitter)
     Context *context = splitter->context;
     const CudaSource *source = splitter->source;
     kcc_program *program;
-    const kcc_status status = kcc_pack_unit(source->path, text_string(&splitter->appendix), source->device_options, &program);
+    const kcc_status status =
+        kcc_pack_unit(source->path, text_string(&splitter->appendix), source->device_options, &program);
     if (!report_device_half(context, status, program))
         return false;
     const kcc_unit unit = kcc_program_unit(program);
@@ -135,16 +144,20 @@ static bool embed_unit(Splitter *splitter)
                   "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n"
                   "__extension__ static const char __kcc_unit[] = %s;\n",
                   literal.bytes);
-    insert_before(&splitter->host, splitter->host.end,
-                  "\n# 1 \"<kcc-nvcc>\" 3\n"
-                  "__attribute__((constructor(101))) static void __kcc_open() { __kcc_register_unit(__kcc_unit); }\n"
-                  "__attribute__((destructor(101))) static void __kcc_close() { __kcc_unregister_unit(__kcc_unit); }\n");
+    insert_before(
+        &splitter->host, splitter->host.end,
+        "\n# 1 \"<kcc-nvcc>\" 3\n"
+        "__attribute__((constructor(101))) static void __kcc_open() { __kcc_register_unit(__kcc_unit); }\n"
+        "__attribute__((destructor(101))) static void __kcc_close() { __kcc_unregister_unit(__kcc_unit); "
+        "}\n");
     return true;
 }
 
 bool split_source(Context *context, const CudaSource *source, Text *host_text)
 {
-    Splitter splitter = {.context = context, .source = source, .host = host_text_read(context, source->path, &source->preprocessed)};
+    Splitter splitter = {.context = context,
+                         .source = source,
+                         .host = host_text_read(context, source->path, &source->preprocessed)};
     survey(&splitter);
     rewrite_tokens(&splitter);
     write_stubs(&splitter);

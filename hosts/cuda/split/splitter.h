@@ -35,15 +35,16 @@ typedef struct {
     bool uses_thrust;
 
     LIST_OF(MarkedDeclaration) kernels; /* The definitions. */
-    Map declared_external;              /* The qualified names of the variables that were declared `extern`. */
-    Text appendix;                      /* For the device's half. */
+    Map declared_external; /* The qualified names of the variables that were declared `extern`. */
+    Text appendix;         /* For the device's half. */
     size_t lambda_index, lambda_count;
 } Splitter;
 
 /* split.c */
 bool has_specifier(const Splitter *splitter, const MarkedDeclaration *declaration, const char *words);
 
-/* device_half.c. Prints the diagnostics, and ties the program to the context. Returns whether all went well. */
+/* device_half.c. Prints the diagnostics, and ties the program to the context. Returns whether all went well.
+ */
 bool report_device_half(Context *context, kcc_status status, kcc_program *program);
 
 /* stubs.c. It runs last, once the definitions of each name can be counted. */
@@ -53,7 +54,8 @@ void write_stubs(Splitter *splitter);
 void rewrite_launch(Splitter *splitter, size_t opener);
 
 /* device_functions.c */
-/* Whether the host compiler gets the body, at `brace`, of a function or a lambda that is only `__device__`. */
+/* Whether the host compiler gets the body, at `brace`, of a function or a lambda that is only `__device__`.
+ */
 bool keeps_device_body(const Splitter *splitter, size_t brace);
 void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *function);
 

@@ -1,7 +1,8 @@
 /* A kernel's body becomes a stub, which the host compiler overloads and instantiates like any function:
  *
  *     template <class T> struct TAG;
- *     template <class T> void scale(T *x) { ::__kcc::kernel<__kcc_unit, TAG<T>, void(decltype(x)), scale<T>>::launch(x); }
+ *     template <class T> void scale(T *x) { ::__kcc::kernel<__kcc_unit, TAG<T>, void(decltype(x)),
+ * scale<T>>::launch(x); }
  *
  * TAG names the definition, as units.h describes, and has the kernel's own template parameters.
  */
@@ -48,8 +49,9 @@ static void read_template_header(Splitter *splitter, const MarkedDeclaration *ke
         const char *name = name_parameter(splitter, kernel, parameter);
         const size_t end = find_word(host, (Stretch){parameter.next, item->end}, "=");
         append_item(splitter->context, &stub->header,
-                    context_format(splitter->context, "%s %s %s", spell_stretch(host, (Stretch){item->first, parameter.name}),
-                                   name, spell_stretch(host, (Stretch){parameter.next, end})),
+                    context_format(splitter->context, "%s %s %s",
+                                   spell_stretch(host, (Stretch){item->first, parameter.name}), name,
+                                   spell_stretch(host, (Stretch){parameter.next, end})),
                     false);
         append_item(splitter->context, &stub->template_arguments, name, parameter.is_pack);
     }
@@ -58,13 +60,15 @@ static void read_template_header(Splitter *splitter, const MarkedDeclaration *ke
 static void read_parameters(Splitter *splitter, const MarkedDeclaration *kernel, Stub *stub)
 {
     const HostText *host = &splitter->host;
-    const StretchList parameters = split_list(host, (Stretch){kernel->parameters + 1, host->edits[kernel->parameters].partner});
+    const StretchList parameters =
+        split_list(host, (Stretch){kernel->parameters + 1, host->edits[kernel->parameters].partner});
     for (const Stretch *item = parameters.items; item < parameters.items + parameters.count; item++) {
         if (item->end == item->first + 1 && is_one_of(host, item->first, "void"))
             continue;
         const Declarator parameter = read_parameter(host, item->first);
         const char *name = name_parameter(splitter, kernel, parameter);
-        append_item(splitter->context, &stub->types, context_format(splitter->context, "decltype(%s)", name), parameter.is_pack);
+        append_item(splitter->context, &stub->types, context_format(splitter->context, "decltype(%s)", name),
+                    parameter.is_pack);
         append_item(splitter->context, &stub->arguments, name, parameter.is_pack);
     }
 }
@@ -73,12 +77,14 @@ static const char *tag_name(const Splitter *splitter, const MarkedDeclaration *k
 {
     const Name name = token_at(&splitter->host, kernel->declarator.name)->text;
     size_t definition = 0, count = 0;
-    for (const MarkedDeclaration *other = splitter->kernels.items; other < splitter->kernels.items + splitter->kernels.count; other++)
+    for (const MarkedDeclaration *other = splitter->kernels.items;
+         other < splitter->kernels.items + splitter->kernels.count; other++)
         if (token_at(&splitter->host, other->declarator.name)->text == name) {
             definition += other < kernel;
             count++;
         }
-    return context_format(splitter->context, KERNEL_TAG_PREFIX "%016" PRIx64 "_%zu_%zu_%s", splitter->id, definition, count, name);
+    return context_format(splitter->context, KERNEL_TAG_PREFIX "%016" PRIx64 "_%zu_%zu_%s", splitter->id,
+                          definition, count, name);
 }
 
 static void write_stub(Splitter *splitter, const MarkedDeclaration *kernel)
@@ -95,13 +101,14 @@ static void write_stub(Splitter *splitter, const MarkedDeclaration *kernel)
     const char *tag = tag_name(splitter, kernel);
     const char *arguments = context_format(context, "<%s >", text_string(&stub.template_arguments));
     if (stub.header.length)
-        insert_before(host, kernel->first, "extern \"C++\" { template <%s > struct %s; } ", stub.header.bytes, tag);
+        insert_before(host, kernel->first, "extern \"C++\" { template <%s > struct %s; } ", stub.header.bytes,
+                      tag);
     else
         insert_before(host, kernel->first, "struct %s; ", tag);
     /* An explicit specialization may have written its arguments already. */
     const bool needs_arguments = has_header && declarator->next == declarator->name + 1;
-    insert_before(host, kernel->body, "{ ::__kcc::kernel<__kcc_unit, %s%s, void(%s), &%s%s >::launch(%s); }", tag,
-                  stub.header.length ? arguments : "", text_string(&stub.types),
+    insert_before(host, kernel->body, "{ ::__kcc::kernel<__kcc_unit, %s%s, void(%s), &%s%s >::launch(%s); }",
+                  tag, stub.header.length ? arguments : "", text_string(&stub.types),
                   spell_stretch(host, (Stretch){declarator->qualified_name, declarator->next}),
                   needs_arguments ? arguments : "", text_string(&stub.arguments));
 }

@@ -14,7 +14,8 @@ static const char *qualified_name(const Splitter *splitter, Declarator declarato
     }
     for (size_t index = declarator.qualified_name; index <= declarator.name; index++)
         if (is_name(host, index))
-            text_format(splitter->context, &name, "%s%s", token_at(host, index)->text, index < declarator.name ? "::" : "");
+            text_format(splitter->context, &name, "%s%s", token_at(host, index)->text,
+                        index < declarator.name ? "::" : "");
     return name_intern(splitter->context, text_string(&name));
 }
 
@@ -22,14 +23,16 @@ static const char *qualified_name(const Splitter *splitter, Declarator declarato
 static void register_variable(Splitter *splitter, const MarkedDeclaration *declaration, Declarator declarator,
                               size_t semicolon, bool is_external)
 {
-    const char *written = spell_stretch(&splitter->host, (Stretch){declarator.qualified_name, declarator.next});
-    insert_after(&splitter->host, semicolon,
-                 " __attribute__((constructor(101))) static void __kcc_variable_%zu() { __kcc_register_variable("
-                 "__kcc_unit, (const void *)__builtin_addressof(%s), sizeof %s, \"%s\", 0%s%s%s); }",
-                 declarator.name, written, written, qualified_name(splitter, declarator),
-                 has_specifier(splitter, declaration, "__constant__") ? " | __KCC_IS_CONSTANT" : "",
-                 has_specifier(splitter, declaration, "__managed__") ? " | __KCC_IS_MANAGED" : "",
-                 is_external ? " | __KCC_IS_EXTERNAL" : "");
+    const char *written =
+        spell_stretch(&splitter->host, (Stretch){declarator.qualified_name, declarator.next});
+    insert_after(
+        &splitter->host, semicolon,
+        " __attribute__((constructor(101))) static void __kcc_variable_%zu() { __kcc_register_variable("
+        "__kcc_unit, (const void *)__builtin_addressof(%s), sizeof %s, \"%s\", 0%s%s%s); }",
+        declarator.name, written, written, qualified_name(splitter, declarator),
+        has_specifier(splitter, declaration, "__constant__") ? " | __KCC_IS_CONSTANT" : "",
+        has_specifier(splitter, declaration, "__managed__") ? " | __KCC_IS_MANAGED" : "",
+        is_external ? " | __KCC_IS_EXTERNAL" : "");
 }
 
 void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
@@ -37,13 +40,15 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
     HostText *host = &splitter->host;
     bool is_internal = has_specifier(splitter, declaration, "static");
     for (size_t depth = 0; depth < splitter->braces.count; depth++) {
-        /* One in a function or a class has no shadow, and nor has a template. The runtime makes their memory. */
+        /* One in a function or a class has no shadow, and nor has a template. The runtime makes their memory.
+         */
         if (!splitter->braces.items[depth].is_namespace)
             return;
         is_internal |= splitter->braces.items[depth].is_unnamed;
     }
     const size_t semicolon = find_word(host, (Stretch){declaration->declarators, host->end}, ";");
-    if (declaration->header < declaration->specifiers.first || has_specifier(splitter, declaration, "typedef"))
+    if (declaration->header < declaration->specifiers.first ||
+        has_specifier(splitter, declaration, "typedef"))
         return;
 
     const bool is_extern = has_specifier(splitter, declaration, "extern");
