@@ -58,5 +58,5 @@ install-data-local: libkcc.la
 	  chmod 644 "$$file"; \
 	done
 
-uninstall-local:
+uninstall-local: uninstall-toolkit
 	for template in $(templates); do rm -f "$(DESTDIR)$${template#*:}/`basename $${template%%:*} .in`"; done

@@ -29,7 +29,7 @@ check-local: $(check_PROGRAMS)
 	KCC_BUILD='$(abs_builddir)' PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest $(PYTEST_FLAGS) \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo --numprocesses=auto) '$(abs_srcdir)/tests'
 
-clean-local:
+clean-local: clean-toolkit
 	rm -rf test-cache
 
 dist-hook:

@@ -50,8 +50,7 @@ void ordering_start_block(Machine *machine)
 {
     MemoryOrder *ordering = machine->ordering;
     const AccessStamp start = ordering_tick(machine), duration = start - ordering->block_start;
-    if (machine->turn > 0 &&
-        (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
+    if (machine->turn > 0 && (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
         LIST_PUSH(machine->context, &ordering->runs,
                   (BlockRun){machine->turn - 1, ordering->block_start, duration});
     ordering->block_start = start;

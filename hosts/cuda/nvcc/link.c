@@ -1,0 +1,85 @@
+/* From objects to a program or a library. */
+#include "hosts/cuda/nvcc/nvcc.h"
+#include "hosts/cuda/split/split.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *library_folder_option(const Build *build)
+{
+    return context_format(build->context, "-L%s", toolkit_path(build, "lib64"));
+}
+
+const char *library_options(const Build *build)
+{
+    return quote_for_shell(build->context, library_folder_option(build));
+}
+
+static void append_inputs(const Build *build, StringList *command)
+{
+    for (size_t i = 0; i < build->inputs.count; i++)
+        APPEND(build, command, redirect_library(build, build->inputs.items[i].text));
+}
+
+/* Our folder comes before any that the user names, so that it wins over a real toolkit. */
+static StringList linker_command(const Build *build)
+{
+    const StringList host = host_command(build);
+    StringList command = {0};
+    APPEND(build, &command, host.items[0], library_folder_option(build));
+    append_list(build->context, &command, &build->host_options);
+    return command;
+}
+
+void link_program(const Build *build, const char *output)
+{
+    StringList command = linker_command(build);
+    if (build->is_partial_link) {
+        APPEND(build, &command, "-r", "-nostdlib", "-o", output);
+        append_inputs(build, &command);
+        run_tool(build, &command);
+        return;
+    }
+    if (build->is_shared)
+        APPEND(build, &command, "-shared");
+    /* Most linkers record the whole path of our libraries, but gold records only their names. */
+    APPEND(build, &command, "-Xlinker", "-rpath", "-Xlinker", toolkit_path(build, "lib64"));
+    /* As with nvcc, the order of the libraries does not matter. */
+    APPEND(build, &command, "-o", output, "-Wl,--start-group");
+    append_inputs(build, &command);
+    const char *runtime = build->runtime ? build->runtime : "static";
+    if (strcmp(runtime, "none") != 0)
+        APPEND(build, &command, strcmp(runtime, "shared") == 0 ? "-lcudart" : "-lcudart_static");
+    APPEND(build, &command, "-lrt", "-lpthread", "-ldl", "-Wl,--end-group");
+    run_tool(build, &command);
+    if (build->is_dry_run || is_special_file(output))
+        return;
+    const Text program = read_file(build, output);
+    if (!check_linked_program(build->context, &program))
+        context_abandon(build->context);
+}
+
+/* Device code is linked when a kernel is launched, so the object that nvcc would make here has nothing to
+ * hold.
+ */
+void link_device_code(const Build *build, const char *output)
+{
+    StringList command = host_command(build);
+    APPEND(build, &command, "-w", "-fno-lto", "-c", "-x", "c++", "/dev/null", "-o", output);
+    run_tool(build, &command);
+}
+
+void make_archive(const Build *build, const char *output)
+{
+    StringList command = {0};
+    APPEND(build, &command, build->archiver ? build->archiver : "ar", "qcs");
+    append_list(build->context, &command, &build->archiver_options);
+    APPEND(build, &command, output);
+    for (size_t i = 0; i < build->inputs.count; i++)
+        if (build->inputs.items[i].kind != INPUT_LINKER_OPTION)
+            APPEND(build, &command, build->inputs.items[i].text);
+    /* Or the members of an earlier archive would stay. */
+    if (!build->is_dry_run && !is_special_file(output))
+        remove(output);
+    run_tool(build, &command);
+}
