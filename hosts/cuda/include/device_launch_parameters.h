@@ -1,4 +1,4 @@
-/* The built-in variables. Declarations may name them, but host code that reads one does not link. */
+/* The built-in variables. Declarations may name them, but host code that reads a coordinate does not link. */
 #ifndef __DEVICE_LAUNCH_PARAMETERS_H__
 #define __DEVICE_LAUNCH_PARAMETERS_H__
 
@@ -6,6 +6,6 @@
 
 extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
-extern const int warpSize;
+static const int warpSize = 32;
 
 #endif

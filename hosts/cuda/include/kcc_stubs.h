@@ -30,10 +30,7 @@ template <class... Uses> [[noreturn]] void device_only(const char *file, unsigne
 template <size_t... SizesThenAlignments> struct arguments;
 template <class Arguments, class Tag> struct description;
 
-template <class T> const char *describe()
-{
-    return __PRETTY_FUNCTION__;
-}
+template <class T> const char *describe() { return __PRETTY_FUNCTION__; }
 
 template <class Type> struct signature;
 template <class... Parameters> struct signature<void(Parameters...)> {

@@ -1,19 +1,51 @@
 cuda_headers += \
 	hosts/cuda/include/builtin_types.h \
+	hosts/cuda/include/cooperative_groups.h \
+	hosts/cuda/include/cooperative_groups/memcpy_async.h \
+	hosts/cuda/include/cooperative_groups/reduce.h \
+	hosts/cuda/include/cooperative_groups/scan.h \
+	hosts/cuda/include/cuComplex.h \
 	hosts/cuda/include/cuda.h \
+	hosts/cuda/include/cuda/atomic \
+	hosts/cuda/include/cuda/pipeline \
+	hosts/cuda/include/cuda/std/atomic \
+	hosts/cuda/include/cuda/std/cstddef \
+	hosts/cuda/include/cuda/std/cstdint \
+	hosts/cuda/include/cuda/std/functional \
+	hosts/cuda/include/cuda/std/limits \
+	hosts/cuda/include/cuda/std/type_traits \
+	hosts/cuda/include/cuda_bf16.h \
+	hosts/cuda/include/cuda_fp16.h \
+	hosts/cuda/include/cuda_fp16.hpp \
+	hosts/cuda/include/cuda_pipeline.h \
+	hosts/cuda/include/cuda_pipeline_primitives.h \
 	hosts/cuda/include/cuda_profiler_api.h \
 	hosts/cuda/include/cuda_runtime.h \
 	hosts/cuda/include/cuda_runtime_api.h \
+	hosts/cuda/include/device_atomic_functions.h \
+	hosts/cuda/include/device_functions.h \
 	hosts/cuda/include/device_launch_parameters.h \
+	hosts/cuda/include/device_types.h \
 	hosts/cuda/include/driver_functions.h \
 	hosts/cuda/include/driver_types.h \
 	hosts/cuda/include/host_defines.h \
+	hosts/cuda/include/kcc_arithmetic.h \
 	hosts/cuda/include/kcc_attributes.def \
 	hosts/cuda/include/kcc_errors.def \
+	hosts/cuda/include/kcc_narrow_floats.h \
+	hosts/cuda/include/kcc_registration.h \
+	hosts/cuda/include/kcc_stubs.h \
 	hosts/cuda/include/library_types.h \
+	hosts/cuda/include/math_constants.h \
+	hosts/cuda/include/math_functions.h \
+	hosts/cuda/include/nvToolsExt.h \
+	hosts/cuda/include/nvToolsExtCudaRt.h \
+	hosts/cuda/include/nvtx3/nvToolsExt.h \
+	hosts/cuda/include/nvtx3/nvToolsExtCudaRt.h \
+	hosts/cuda/include/sm_20_atomic_functions.h \
+	hosts/cuda/include/sm_30_intrinsics.h \
+	hosts/cuda/include/sm_32_intrinsics.h \
+	hosts/cuda/include/sm_60_atomic_functions.h \
+	hosts/cuda/include/sm_61_intrinsics.h \
 	hosts/cuda/include/vector_functions.h \
 	hosts/cuda/include/vector_types.h
-cuda_headers += hosts/cuda/include/kcc_registration.h
-cuda_headers += hosts/cuda/include/math_functions.h
-cuda_headers += hosts/cuda/include/device_functions.h
-cuda_headers += hosts/cuda/include/kcc_stubs.h

@@ -12,26 +12,14 @@
                 each(double, double)
 
 /* A vector of two or four components is aligned to its size, up to 16 bytes. */
-#define __KCC_DEFINE_VECTORS(stem, T)                                                   \
-    typedef struct stem##1                                                              \
-    {                                                                                   \
-        T x;                                                                            \
-    }                                                                                   \
-    stem##1;                                                                            \
-    typedef struct __attribute__((aligned(2 * sizeof(T)))) stem##2                      \
-    {                                                                                   \
-        T x, y;                                                                         \
-    }                                                                                   \
-    stem##2;                                                                            \
-    typedef struct stem##3                                                              \
-    {                                                                                   \
-        T x, y, z;                                                                      \
-    }                                                                                   \
-    stem##3;                                                                            \
-    typedef struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16))) stem##4 \
-    {                                                                                   \
-        T x, y, z, w;                                                                   \
-    }                                                                                   \
+#define __KCC_DEFINE_VECTORS(stem, T)                                                                     \
+    typedef struct stem##1 { T x; }                                                                       \
+    stem##1;                                                                                              \
+    typedef struct __attribute__((aligned(2 * sizeof(T)))) stem##2 { T x, y; }                            \
+    stem##2;                                                                                              \
+    typedef struct stem##3 { T x, y, z; }                                                                 \
+    stem##3;                                                                                              \
+    typedef struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16))) stem##4 { T x, y, z, w; } \
     stem##4;
 __KCC_FOR_VECTORS(__KCC_DEFINE_VECTORS)
 #undef __KCC_DEFINE_VECTORS
@@ -43,13 +31,8 @@ typedef struct dim3 {
         : x(width), y(height), z(depth)
     {
     }
-    constexpr dim3(uint3 sizes) : x(sizes.x), y(sizes.y), z(sizes.z)
-    {
-    }
-    constexpr operator uint3() const
-    {
-        return uint3{x, y, z};
-    }
+    constexpr dim3(uint3 sizes) : x(sizes.x), y(sizes.y), z(sizes.z) {}
+    constexpr operator uint3() const { return uint3{x, y, z}; }
 #endif
 } dim3;
 
