@@ -185,7 +185,7 @@ static void compile_host_text(const Build *build, const Input *input, const Text
     if (build->is_dry_run)
         return;
     const Text bytes = read_file(build, written);
-    if (!check_object(build->context, &bytes))
+    if (!check_host_object(build->context, &bytes))
         context_abandon(build->context);
     if (written != object)
         write_file(build, object, &bytes);

@@ -10,4 +10,3 @@ nvcc_sources += \
 	hosts/cuda/nvcc/toolkit.c \
 	hosts/cuda/nvcc/tools.c \
 	hosts/cuda/nvcc/words.c
-nvcc_sources += hosts/cuda/nvcc/unsplit.c

@@ -92,7 +92,7 @@ static bool check_unit(Context *context, const Text *file, const UnitRecord *rec
     return !diagnostics_error_count(context);
 }
 
-bool check_object(Context *context, const Text *object)
+bool check_host_object(Context *context, const Text *object)
 {
     const UnitList units = find_units(context, object);
     if (!units.count)

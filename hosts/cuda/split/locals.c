@@ -75,7 +75,7 @@ static void read_statement(Search *search, Stretch statement, LocalKind plain)
             : is_one_of(host, statement.first, "using") && is_one_of(host, statement.first + 2, "="))
         read_using(search, statement);
     bool has_type;
-    const Stretch specifiers = {statement.first, skip_specifiers(host, statement.first, &has_type)};
+    const Stretch specifiers = {statement.first, pass_specifiers(host, statement.first, &has_type)};
     if (!has_type || is_one_of(host, statement.first, NO_DECLARATION))
         return;
     const size_t bindings = specifiers.end + is_one_of(host, specifiers.end, "& &&");

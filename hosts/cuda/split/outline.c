@@ -10,7 +10,7 @@
     "static extern inline __inline__ __inline constexpr consteval constinit typedef register thread_local " \
     "mutable friend virtual explicit typename struct class union enum __extension__ "
 
-size_t skip_attributes(const HostText *host, size_t index)
+size_t pass_attributes(const HostText *host, size_t index)
 {
     for (;;)
         if (is_one_of(host, index, "__attribute__ __attribute alignas __declspec"))
@@ -61,11 +61,11 @@ size_t skip_name(const HostText *host, size_t index)
     return end;
 }
 
-size_t skip_specifiers(const HostText *host, size_t index, bool *has_type)
+size_t pass_specifiers(const HostText *host, size_t index, bool *has_type)
 {
     *has_type = false;
     for (;;) {
-        index = skip_attributes(host, index);
+        index = pass_attributes(host, index);
         if (is_one_of(host, index, QUALIFIERS OTHER_SPECIFIERS SPACE_MARKERS) ||
             (token_at(host, index)->kind == TOKEN_STRING && is_one_of(host, index - 1, "extern"))) {
             index++;
@@ -128,7 +128,7 @@ Declarator read_declarator(const HostText *host, size_t index)
 {
     Declarator declarator = {0};
     for (;; index++) {
-        index = skip_attributes(host, index);
+        index = pass_attributes(host, index);
         declarator.is_pack |= is_one_of(host, index, "...");
         if (is_one_of(host, index, "(") && is_one_of(host, index + 1, "* &"))
             declarator.is_nested = true;
@@ -147,7 +147,7 @@ Declarator read_declarator(const HostText *host, size_t index)
 Declarator read_parameter(const HostText *host, size_t index)
 {
     bool has_type;
-    return read_declarator(host, skip_specifiers(host, index, &has_type));
+    return read_declarator(host, pass_specifiers(host, index, &has_type));
 }
 
 bool is_type_parameter(const HostText *host, size_t index)

@@ -10,11 +10,11 @@
 typedef LIST_OF(Stretch) StretchList;
 
 /* Each of these steps over what starts at `index`, and returns `index` if it is something else. */
-size_t skip_attributes(const HostText *host, size_t index);
+size_t pass_attributes(const HostText *host, size_t index);
 size_t skip_angles(const HostText *host, size_t index);
 /* Such as `::a::template b<int>::c`. */
 size_t skip_name(const HostText *host, size_t index);
-size_t skip_specifiers(const HostText *host, size_t index, bool *has_type);
+size_t pass_specifiers(const HostText *host, size_t index, bool *has_type);
 
 /* Cuts at the commas that are outside brackets and template arguments. */
 StretchList split_list(const HostText *host, Stretch list);

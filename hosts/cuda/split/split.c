@@ -20,7 +20,7 @@ static size_t find_parameters(const HostText *host, const MarkedDeclaration *dec
         index++;
     if (is_one_of(host, index, "~"))
         index = skip_name(host, index + 1);
-    index = skip_attributes(host, index);
+    index = pass_attributes(host, index);
     /* `Point origin(1, 2)` is a variable. */
     const TokenKind first = token_at(host, index + 1)->kind;
     return is_one_of(host, index, "(") && first != TOKEN_NUMBER && !is_one_of(host, index + 1, "-") ? index
@@ -36,7 +36,7 @@ static MarkedDeclaration outline_declaration(const Splitter *splitter, size_t ma
         declaration.header = index;
     declaration.specifiers.first = index;
     bool has_type;
-    index = skip_specifiers(host, index, &has_type);
+    index = pass_specifiers(host, index, &has_type);
     /* The specifiers may define a struct. */
     if (is_one_of(host, index, "{"))
         index = skip_group(host, index);

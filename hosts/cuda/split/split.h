@@ -23,7 +23,7 @@ typedef struct {
 bool split_source(Context *context, const CudaSource *source, Text *host_text);
 
 /* Compiles the kernels that an object made from such text has instantiated, to report their errors. */
-bool check_object(Context *context, const Text *object);
+bool check_host_object(Context *context, const Text *object);
 
 /* Checks the kernels of the relocatable units in a linked program, now that all their functions are there. */
 bool check_linked_program(Context *context, const Text *program);

@@ -68,5 +68,5 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
     /* Without relocatable device code, each file has variables of its own. */
     const bool is_shared = has_specifier(splitter, declaration, "__shared__");
     if (!is_internal && !must_be_external && (is_shared || !splitter->source->is_relocatable))
-        insert_before(host, skip_attributes(host, declaration->first), "static __attribute__((unused)) ");
+        insert_before(host, pass_attributes(host, declaration->first), "static __attribute__((unused)) ");
 }
