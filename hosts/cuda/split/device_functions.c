@@ -19,17 +19,14 @@ bool keeps_device_body(const Splitter *splitter, size_t brace)
     return splitter->uses_thrust;
 }
 
-/* Without this, the host compiler would warn of every parameter. */
-static const char *parameter_uses(const Splitter *splitter, const MarkedDeclaration *function)
+const char *parameter_uses(const HostText *host, size_t opener)
 {
-    const HostText *host = &splitter->host;
-    const StretchList parameters =
-        split_list(host, (Stretch){function->parameters + 1, host->edits[function->parameters].partner});
+    const StretchList parameters = split_list(host, (Stretch){opener + 1, host->edits[opener].partner});
     Text uses = {0};
     for (size_t index = 0; index < parameters.count; index++) {
         const Declarator parameter = read_parameter(host, parameters.items[index].first);
         if (parameter.has_name)
-            text_format(splitter->context, &uses, parameter.is_pack ? "(void)sizeof...(%s); " : "(void)&%s; ",
+            text_format(host->context, &uses, parameter.is_pack ? "(void)sizeof...(%s); " : "(void)%s; ",
                         token_at(host, parameter.name)->text);
     }
     return text_string(&uses);
@@ -54,7 +51,7 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
     if (!is_empty && keeps_device_body(splitter, function->body))
         return;
     drop_tokens(host, (Stretch){function->body + 1, closer + 1});
-    insert_after(host, function->body, "%s", parameter_uses(splitter, function));
+    insert_after(host, function->body, "%s", parameter_uses(host, function->parameters));
     if (!is_empty)
         insert_after(host, function->body, "::__kcc::device_only(%s); ",
                      place_arguments(host, function->declarator.name));

@@ -19,6 +19,7 @@
 typedef struct {
     Splitter *splitter;
     size_t index, opener, marker, body;
+    size_t parameters; /* Its `(`, or `body` if it has none. */
     bool copies_object;
     Map seen;
     /* For the host, each as a list with a comma before every item. */
@@ -35,14 +36,16 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
         return;
     const size_t number = lambda->parameter_count++;
     text_format(context,
-                kind == LOCAL_TYPE || kind == LOCAL_CONSTANT ? &lambda->name_parameters
-                                                             : &lambda->capture_parameters,
+                kind == LOCAL_VARIABLE || kind == LOCAL_FIELD ? &lambda->capture_parameters
+                                                              : &lambda->name_parameters,
                 ", class __%zu", number);
     if (kind == LOCAL_TYPE) {
         text_format(context, &lambda->names, ", %s", name);
         text_format(context, &lambda->members, "using %s = __%zu; ", name, number);
-    } else if (kind == LOCAL_CONSTANT) {
-        text_format(context, &lambda->names, ", ::__kcc::constant<decltype(%s), %s>", name, name);
+    } else if (kind == LOCAL_CONSTANT || kind == LOCAL_ENUMERATOR) {
+        /* The device cannot name a local enumeration, so its values go as integers. */
+        const char *value = context_format(context, "%s%s", kind == LOCAL_ENUMERATOR ? "+" : "", name);
+        text_format(context, &lambda->names, ", ::__kcc::constant<decltype(%s), %s>", value, value);
         text_format(context, &lambda->members, "static constexpr auto %s = __%zu::value; ", name, number);
     } else {
         text_format(context, &lambda->captures, ", %s", name);
@@ -92,11 +95,9 @@ static void read_use(Lambda *lambda, size_t use)
 static void read_uses(Lambda *lambda)
 {
     const HostText *host = &lambda->splitter->host;
-    const size_t parameters = find_word(host, (Stretch){lambda->marker, lambda->body}, "(");
-    const StretchList items =
-        parameters < lambda->body
-            ? split_list(host, (Stretch){parameters + 1, host->edits[parameters].partner})
-            : (StretchList){0};
+    const StretchList items = split_list(
+        host, (Stretch){lambda->parameters + 1,
+                        lambda->parameters < lambda->body ? host->edits[lambda->parameters].partner : 0});
     for (size_t index = 0; index < items.count; index++) {
         const Declarator parameter = read_parameter(host, items.items[index].first);
         if (parameter.has_name)
@@ -176,6 +177,7 @@ void rewrite_lambda(Splitter *splitter, size_t marker)
     if (!lambda.body)
         return;
     const size_t closer = host->edits[lambda.body].partner;
+    lambda.parameters = find_word(host, (Stretch){marker, lambda.body}, "(");
     if (read_captures(&lambda)) {
         read_uses(&lambda);
         write_device_class(&lambda);
@@ -191,6 +193,8 @@ void rewrite_lambda(Splitter *splitter, size_t marker)
         return;
     /* The closure still holds what it captured, so that those objects live as long as they would. */
     drop_tokens(host, (Stretch){lambda.body + 1, closer});
-    insert_after(host, lambda.body, "::__kcc::device_only(%s%s);", place_arguments(host, marker),
-                 text_string(&lambda.captures));
+    insert_after(host, lambda.body, "%s::__kcc::device_only(%s%s);",
+                 lambda.parameters < lambda.body ? parameter_uses(host, lambda.parameters) : "",
+                 place_arguments(host, marker),
+                 is_one_of(host, lambda.opener + 1, "=") ? text_string(&lambda.captures) : "");
 }

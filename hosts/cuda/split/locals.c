@@ -67,6 +67,21 @@ static void read_using(Search *search, Stretch statement)
         add_local(search, LOCAL_USING, statement.first, statement.end);
 }
 
+/* Reads the definition of a class or an enumeration whose specifiers end at `brace`. */
+static void read_tag(Search *search, Stretch specifiers, size_t brace)
+{
+    const HostText *host = search->host;
+    const size_t keyword = find_word(host, specifiers, "enum struct class union");
+    const bool is_scoped = is_one_of(host, keyword + 1, "class struct");
+    if (is_name(host, keyword + 1 + is_scoped))
+        add_local(search, LOCAL_TYPE, keyword + 1 + is_scoped, brace);
+    if (!is_one_of(host, keyword, "enum") || is_scoped)
+        return;
+    const StretchList items = split_list(host, (Stretch){brace + 1, host->edits[brace].partner});
+    for (size_t index = 0; index < items.count; index++)
+        add_local(search, LOCAL_ENUMERATOR, items.items[index].first, items.items[index].end);
+}
+
 static void read_statement(Search *search, Stretch statement, LocalKind plain)
 {
     const HostText *host = search->host;
@@ -75,7 +90,13 @@ static void read_statement(Search *search, Stretch statement, LocalKind plain)
             : is_one_of(host, statement.first, "using") && is_one_of(host, statement.first + 2, "="))
         read_using(search, statement);
     bool has_type;
-    const Stretch specifiers = {statement.first, pass_specifiers(host, statement.first, &has_type)};
+    Stretch specifiers = {statement.first, pass_specifiers(host, statement.first, &has_type)};
+    if (is_one_of(host, specifiers.end, "{ :") && has_word(host, specifiers, "enum struct class union")) {
+        const size_t brace = find_word(host, (Stretch){specifiers.end, host->end}, "{ ;");
+        read_tag(search, specifiers, brace);
+        specifiers.end = skip_group(host, brace);
+        has_type = true;
+    }
     if (!has_type || is_one_of(host, statement.first, NO_DECLARATION))
         return;
     const size_t bindings = specifiers.end + is_one_of(host, specifiers.end, "& &&");
@@ -103,7 +124,7 @@ static void read_template_header(Search *search, size_t keyword)
     const StretchList items = template_parameters(host, keyword);
     for (const Stretch *item = items.items; item < items.items + items.count; item++) {
         const Declarator parameter = read_template_parameter(host, item->first);
-        if (parameter.has_name && !parameter.is_pack && !is_one_of(host, item->first, "template"))
+        if (parameter.has_name && !is_one_of(host, item->first, "template"))
             add_local(search, is_type_parameter(host, item->first) ? LOCAL_TYPE : LOCAL_CONSTANT,
                       parameter.name, item->end);
     }
@@ -145,7 +166,10 @@ static void read_header(Search *search, size_t opener)
     const HostText *host = search->host;
     const size_t closer = host->edits[opener].partner;
     if (is_one_of(host, opener - 1, "for if while switch constexpr")) {
-        const size_t end = find_word(host, (Stretch){closer + 1, search->position}, "; {");
+        size_t end = find_word(host, (Stretch){closer + 1, search->position}, "; {");
+        while (end < search->position && !is_open(search, end) &&
+               is_one_of(host, skip_group(host, end), "else"))
+            end = find_word(host, (Stretch){skip_group(host, end), search->position}, "; {");
         if (end == search->position || is_open(search, end))
             read_statement(search, (Stretch){opener + 1, find_word(host, (Stretch){opener + 1, closer}, ";")},
                            LOCAL_VARIABLE);
@@ -165,6 +189,20 @@ static void read_header(Search *search, size_t opener)
         const Declarator parameter = read_parameter(host, item->first);
         if (parameter.has_name)
             add_local(search, LOCAL_VARIABLE, parameter.name, item->end);
+    }
+}
+
+/* The init-captures of a lambda that the position is in. */
+static void read_captures(Search *search, size_t opener)
+{
+    const HostText *host = search->host;
+    const size_t closer = host->edits[opener].partner, body = find_body(host, closer);
+    const StretchList items =
+        body && is_open(search, body) ? split_list(host, (Stretch){opener + 1, closer}) : (StretchList){0};
+    for (const Stretch *item = items.items; item < items.items + items.count; item++) {
+        const size_t name = item->first + is_one_of(host, item->first, "&");
+        if (is_name(host, name) && name + 1 < item->end && is_one_of(host, name + 1, "= ( {"))
+            add_local(search, LOCAL_VARIABLE, name, item->end);
     }
 }
 
@@ -196,6 +234,8 @@ static void walk(Search *search, size_t first, bool has_statements)
             walk(search, index + 1, is_brace ? !is_class : is_one_of(host, index - 1, "for"));
         } else if (is_one_of(host, index, "(")) {
             read_header(search, index);
+        } else if (is_one_of(host, index, "[")) {
+            read_captures(search, index);
         }
     }
 }

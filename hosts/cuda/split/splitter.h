@@ -57,6 +57,9 @@ void rewrite_launch(Splitter *splitter, size_t opener);
 /* Whether the host compiler gets the body, at `brace`, of a function or a lambda that is only `__device__`.
  */
 bool keeps_device_body(const Splitter *splitter, size_t brace);
+/* Statements that keep the host compiler from warning of the parameters at `opener`, once the body is gone.
+ */
+const char *parameter_uses(const HostText *host, size_t opener);
 void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *function);
 
 /* variables.c */
@@ -66,7 +69,14 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
 void rewrite_lambda(Splitter *splitter, size_t marker);
 
 /* locals.c */
-typedef enum { LOCAL_VARIABLE, LOCAL_FIELD, LOCAL_CONSTANT, LOCAL_TYPE, LOCAL_USING } LocalKind;
+typedef enum {
+    LOCAL_VARIABLE,
+    LOCAL_FIELD,
+    LOCAL_CONSTANT,
+    LOCAL_ENUMERATOR,
+    LOCAL_TYPE,
+    LOCAL_USING
+} LocalKind;
 
 typedef struct {
     LocalKind kind;

@@ -1,0 +1,76 @@
+"""How kcc-nvcc splits a file: the instances that the host compiler makes, lambdas, variables, and what is refused."""
+
+from pathlib import Path
+
+import pytest
+from harness import require
+
+FOLDER = Path(__file__).parent / "splitting"
+STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror")
+
+
+@pytest.mark.parametrize("name", ["instances", "lambdas"])
+@pytest.mark.parametrize(("compiler", "level"), [("g++", "-O2"), ("clang++-19", "-O0")])
+def test_programs_that_check_themselves(build_program, name, compiler, level):
+    require(compiler)
+    program = build_program(FOLDER / f"{name}.cu", *STRICT, "-ccbin", compiler, level)
+    assert ("[barrier-divergence]" in program.messages) == (name == "instances")
+    assert program().stdout == ""
+    assert program(device="sanitize").stdout == ""
+
+
+REFUSED = {
+    "an instance that only the host compiler can find": (
+        """template <class T> __global__ void k(T *p)
+           {
+               *p %= 2;
+           }
+           int main() { [](auto *p) { k<<<1, 1>>>(p); }((float *)0); }""",
+        "main.cu:3:",
+    ),
+    "a host error after a launch of several lines": (
+        """__global__ void k(int) {}
+           int main() { k
+               <<<1,
+                  1>>>(
+               1);
+               missing(); }""",
+        "main.cu:6:",
+    ),
+    "a layout that depends on the side": (
+        """struct S { int a;
+           #ifdef __CUDA_ARCH__
+               int b;
+           #endif
+           };
+           __global__ void k(S s) {}
+           int main() {}""",
+        "lay out the parameter 's' of 'k' differently",
+    ),
+    "a kernel that only the host sees": (
+        """#ifndef __CUDA_ARCH__
+           __global__ void k(float) {}
+           #endif
+           __global__ void k(int) {}
+           int main() {}""",
+        "the host sees 2 definitions of the kernel 'k', and the device 1",
+    ),
+    "a lambda that only the host sees": (
+        """template <class F> __global__ void k(F f) { f(); }
+           int main() {
+           #ifndef __CUDA_ARCH__
+               k<<<1, 1>>>([] __device__ {});
+           #endif
+               k<<<1, 1>>>([] __device__ {}); }""",
+        "the host sees 2 '__device__' lambdas",
+    ),
+    "a launch with no arguments": ("__global__ void k() {}\nint main() { k<<<1, 1>>>; }", "main.cu:2:"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED)
+def test_refusals(build_program, case):
+    source, wanted = REFUSED[case]
+    program = build_program(source, status=1)
+    assert wanted in program.messages
+    assert not program.path.exists()
