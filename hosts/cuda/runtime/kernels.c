@@ -150,9 +150,9 @@ static const Variant *obtain_variant(Kernel *kernel, kcc_unit_goal goal, const u
     return variant;
 }
 
-const kcc_kernel_info *kernel_describe(Kernel *kernel)
+const kcc_kernel_info *kernel_describe(Kernel *kernel, kcc_unit_goal goal, const uint32_t block[3])
 {
-    const kcc_program *program = obtain_variant(kernel, KCC_UNIT_CHECK, NULL)->program;
+    const kcc_program *program = obtain_variant(kernel, goal, block)->program;
     return program ? kcc_program_kernel(program, 0) : NULL;
 }
 

@@ -9,8 +9,8 @@ typedef struct Kernel Kernel;
 
 /* NULL if that is not the address of a kernel. */
 Kernel *kernel_find(const void *stub);
-/* Compiles the kernel if need be. A failure is printed, and gives NULL. */
-const kcc_kernel_info *kernel_describe(Kernel *kernel);
+/* Compiles the kernel if need be. A failure is printed, and gives NULL. Only KCC_UNIT_RUN reads `block`. */
+const kcc_kernel_info *kernel_describe(Kernel *kernel, kcc_unit_goal goal, const uint32_t block[3]);
 
 /* What cudaFuncSetAttribute() has set. It starts as zeros. */
 typedef struct {
