@@ -4,7 +4,7 @@
  * A unit is UNIT_MAGIC, then " VERSION ID KIND SIZE:", then that many bytes of source archive. ID is 16
  * hexadecimal digits, and KIND is `r` for relocatable device code or else `w`.
  *
- * A kernel's description is the __PRETTY_FUNCTION__ of kcc_stubs.h's describe(), which holds
+ * A kernel's description is the __PRETTY_FUNCTION__ of kcc_stubs.h's __kcc_describe(), which holds
  *     = __kcc::description<__kcc::arguments<SIZES, ALIGNMENTS>, __kcc_kernel_ID_DEFINITION_COUNT_NAME<...> >]
  * The host compiler writes that, with the template arguments of each instance that it makes.
  */

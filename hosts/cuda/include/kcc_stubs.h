@@ -9,6 +9,9 @@
 
 #pragma GCC system_header
 
+/* It is outside the namespace, or GCC would leave that out of the names. */
+template <class T> const char *__kcc_describe() { return __PRETTY_FUNCTION__; }
+
 namespace __kcc
 {
 
@@ -30,8 +33,6 @@ template <class... Uses> [[noreturn]] void device_only(const char *file, unsigne
 template <size_t... SizesThenAlignments> struct arguments;
 template <class Arguments, class Tag> struct description;
 
-template <class T> const char *describe() { return __PRETTY_FUNCTION__; }
-
 template <class Type> struct signature;
 template <class... Parameters> struct signature<void(Parameters...)> {
     typedef arguments<sizeof(Parameters)..., alignof(Parameters)...> layout;
@@ -42,7 +43,7 @@ template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
     __attribute__((constructor(101), used)) static void enrol()
     {
         __kcc_register_kernel(unit, (const void *)stub,
-                              describe<description<typename signature<Type>::layout, Tag>>());
+                              __kcc_describe<description<typename signature<Type>::layout, Tag>>());
     }
     template <class... Parameters> static void launch(Parameters &...values)
     {

@@ -3,6 +3,7 @@
 #include "hosts/cuda/split/splitter.h"
 #include "hosts/cuda/units.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -68,6 +69,10 @@ static void check_layout(Context *context, const KernelDescription *description,
 static bool check_unit(Context *context, const Text *file, const UnitRecord *record, const UnitList *others)
 {
     const DescriptionList descriptions = find_descriptions(context, file, record->id);
+    const char *tag = context_format(context, KERNEL_TAG_PREFIX "%016" PRIx64, record->id);
+    if (!others && !descriptions.count && find_mark(file, file->bytes, tag))
+        diagnose_fatal(context, DIAGNOSTIC_UNSUPPORTED, NO_SPAN,
+                       "cannot read how this host compiler names the kernels; use GCC or Clang");
     kcc_instance *instances = NEW_ARRAY(context, kcc_instance, descriptions.count);
     for (size_t index = 0; index < descriptions.count; index++)
         instances[index] = descriptions.items[index]->instance;

@@ -23,7 +23,9 @@ typedef struct {
     bool copies_object;
     Map seen;
     /* For the host, each as a list with a comma before every item. */
-    Text names, captures, initializers;
+    Text names, captures;
+    Text held; /* The captures that the host's closure has. */
+    Text initializers;
     /* For the device. */
     Text name_parameters, capture_parameters, members, directives;
     size_t parameter_count;
@@ -49,6 +51,10 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
         text_format(context, &lambda->members, "static constexpr auto %s = __%zu::value; ", name, number);
     } else {
         text_format(context, &lambda->captures, ", %s", name);
+        const HostText *host = &lambda->splitter->host;
+        const Stretch list = {lambda->opener + 1, lambda->marker};
+        if (kind == LOCAL_FIELD || is_one_of(host, list.first, "=") || find_word(host, list, name) < list.end)
+            text_format(context, &lambda->held, ", %s", name);
         text_format(context, &lambda->members, "alignas(16) __%zu %s; ", number, name);
     }
 }
@@ -195,6 +201,5 @@ void rewrite_lambda(Splitter *splitter, size_t marker)
     drop_tokens(host, (Stretch){lambda.body + 1, closer});
     insert_after(host, lambda.body, "%s::__kcc::device_only(%s%s);",
                  lambda.parameters < lambda.body ? parameter_uses(host, lambda.parameters) : "",
-                 place_arguments(host, marker),
-                 is_one_of(host, lambda.opener + 1, "=") ? text_string(&lambda.captures) : "");
+                 place_arguments(host, marker), text_string(&lambda.held));
 }

@@ -102,10 +102,12 @@ static void rewrite_tokens(Splitter *splitter)
             rewrite_launch(splitter, index);
         if (!is_one_of(host, index, SPACE_MARKERS))
             continue;
-        if (is_lambda)
+        if (is_lambda) {
             rewrite_lambda(splitter, index);
-        else if (index >= outlined && !host->edits[index - 1].is_dropped)
+            outlined = index + 2;
+        } else if (index >= outlined) {
             outlined = rewrite_declaration(splitter, index);
+        }
         drop_tokens(host, (Stretch){index, index + 1});
     }
 }

@@ -57,7 +57,7 @@ static void lambdas()
 #ifdef __CUDA_ARCH__
         return i + wide;
 #else
-        return -wide;
+        return i - wide;
 #endif
     };
     run(both); EXPECT(2 - both(0));
