@@ -14,6 +14,7 @@ struct kcc_program {
     Text text, metadata, diagnostics;
     const kcc_finding *findings;
     Text unit;
+    StringList files;
     const kcc_kernel_info *kernels;
 };
 

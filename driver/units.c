@@ -51,6 +51,7 @@ static void pack_unit(void *data)
     if (compilation_set_source(compilation, call->name, NULL, 0) &&
         compile_preprocess_only(compilation, &(Text){0}))
         call->program->unit = archive_pack(compilation);
+    call->program->files = compilation->dependencies;
 }
 
 kcc_status kcc_pack_unit(const char *name, const char *appendix, const char *const *options,
@@ -63,6 +64,11 @@ kcc_status kcc_pack_unit(const char *name, const char *appendix, const char *con
 kcc_unit kcc_program_unit(const kcc_program *program)
 {
     return (kcc_unit){(const unsigned char *)program->unit.bytes, program->unit.length};
+}
+
+const char *kcc_program_file(const kcc_program *program, size_t index)
+{
+    return index < program->files.count ? program->files.items[index] : NULL;
 }
 
 /* ---- Compiling ---- */

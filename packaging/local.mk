@@ -16,7 +16,7 @@ libkcc_compiler_la_LIBADD = libstages.la
 libkcc_compiler_la_LDFLAGS = $(library_flags)
 libkcc_compiler_la_LIBTOOLFLAGS =
 
-dist_man_MANS = packaging/kcc.1
+dist_man_MANS = packaging/kcc.1 packaging/kcc-nvcc.1
 dist_pkgdata_DATA = packaging/kcc.mk
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = packaging/bash-completion/kcc

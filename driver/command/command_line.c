@@ -221,11 +221,19 @@ static void check_operands(const Command *command)
     }
     if (!count)
         REFUSE(command, "no input file; 'kcc --help' shows how to begin");
+    const bool has_no_goal = command->action == ACTION_EMIT && !command->compilation.has_target &&
+                             !command->compilation.dump_after;
+    const char *extension = strrchr(command->inputs.items[0], '.');
+    if (has_no_goal && extension && strcmp(extension, ".cu") == 0)
+        REFUSE(command,
+               "to build '%s' as a whole program, use kcc-nvcc; for its kernels alone, say what to make of "
+               "them: "
+               "-target=cuda|opencl|metal|llvm, -c, or a command such as 'check' or 'run'",
+               command->inputs.items[0]);
     if (count > 1 && command->action != ACTION_CHECK && command->action != ACTION_VERIFY)
         REFUSE(command, "'%s' takes one file, but there are '%s' and '%s'", action_names[command->action],
                command->inputs.items[0], command->inputs.items[1]);
-    if (command->action == ACTION_EMIT && !command->compilation.has_target &&
-        !command->compilation.dump_after)
+    if (has_no_goal)
         REFUSE(command,
                "say what to make of '%s': -target=cuda|opencl|metal|llvm, -c, or a command such as 'check' "
                "or 'run'",

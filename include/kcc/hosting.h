@@ -48,6 +48,8 @@ kcc_status kcc_pack_unit(const char *name, const char *appendix, const char *con
                          kcc_program **program);
 /* After kcc_pack_unit(). */
 kcc_unit kcc_program_unit(const kcc_program *program);
+/* After kcc_pack_unit(), the path of a file that it read, or NULL past the last. */
+const char *kcc_program_file(const kcc_program *program, size_t index);
 
 kcc_status kcc_compile_unit(const kcc_unit_request *request, kcc_program **program);
 

@@ -6,7 +6,7 @@
 #include "hosts/cuda/nvcc/nvcc.h"
 #include "hosts/cuda/split/split.h"
 
-#include <stdlib.h>
+#include <kcc/hosting.h>
 #include <string.h>
 
 static bool has_host_option(const Build *build, const char *prefix)
@@ -29,9 +29,6 @@ static StringList compiler_command(const Build *build, const Input *input)
     StringList command = host_command(build);
     if (build->standard && input->kind != INPUT_C)
         APPEND(build, &command, context_format(build->context, "-std=%s", build->standard));
-    /* The sanitizer names the host's lines. */
-    if (!has_host_option(build, "-g"))
-        APPEND(build, &command, "-g1");
     return command;
 }
 
@@ -121,6 +118,24 @@ static StringList device_options(const Build *build)
     return options;
 }
 
+/* A header that is included only where __CUDA_ARCH__ is defined is one that the host compiler never saw. */
+static void add_device_headers(const Build *build, const Input *input, StringList *files)
+{
+    Context *context = build->context;
+    Map listed = {0};
+    for (size_t i = 0; i < files->count; i++)
+        map_add(context, &listed, name_intern(context, files->items[i]));
+    StringList options = device_options(build);
+    LIST_PUSH(context, &options, NULL);
+    kcc_program *program;
+    kcc_pack_unit(input->text, "", options.items, &program);
+    const char *file;
+    for (size_t i = 0; program && (file = kcc_program_file(program, i)); i++)
+        if (map_add(context, &listed, name_intern(context, file)))
+            APPEND(build, files, context_copy_string(context, file));
+    kcc_program_free(program);
+}
+
 static Text split(const Build *build, const Input *input, const char *preprocessed)
 {
     StringList options = device_options(build), step = {0};
@@ -151,6 +166,9 @@ static StringList run_preprocessor(const Build *build, const Input *input, const
     const char *depfile = temporary_file(build, input->text, ".d");
     StringList command = preprocessor_command(build, input, depfile), files = {0};
     APPEND(build, &command, "-MD", mode, "-o", output);
+    /* Under -g3 the definitions of macros would stay in the text. */
+    if (strcmp(mode, "-E") == 0)
+        APPEND(build, &command, "-g0");
     run_tool(build, &command);
     if (!build->is_dry_run)
         files = read_dependencies(build, depfile);
@@ -206,6 +224,8 @@ static void write_dependencies(const Build *build, const Input *input, StringLis
     Context *context = build->context;
     if (build->omits_system_headers)
         files = user_headers(build, input);
+    if (input->kind == INPUT_CUDA && !build->is_dry_run)
+        add_device_headers(build, input, &files);
     /* With -M or -E, -o names what is printed. */
     Build naming = *build;
     if (build->goal > GOAL_HOST_TEXT)

@@ -50,6 +50,9 @@ void link_program(const Build *build, const char *output)
     const char *runtime = build->runtime ? build->runtime : "static";
     if (strcmp(runtime, "none") != 0)
         APPEND(build, &command, strcmp(runtime, "shared") == 0 ? "-lcudart" : "-lcudart_static");
+    /* The host compiler may be gcc, which does not link these by itself. */
+    if (!strstr(file_name(command.items[0]), "++"))
+        APPEND(build, &command, "-lstdc++", "-lm");
     APPEND(build, &command, "-lrt", "-lpthread", "-ldl", "-Wl,--end-group");
     run_tool(build, &command);
     if (build->is_dry_run || is_special_file(output))
@@ -57,6 +60,15 @@ void link_program(const Build *build, const char *output)
     const Text program = read_file(build, output);
     if (!check_linked_program(build->context, &program))
         context_abandon(build->context);
+}
+
+/* Only the linker knows which members of a library a program takes. The runtime's have no device code. */
+static bool may_be_library(const Input *input)
+{
+    if (input->kind == INPUT_LINKED)
+        return strcmp(file_extension(input->text), ".o") != 0;
+    return starts_with(input->text, "-l") &&
+           !is_among(input->text + 2, "cudadevrt|cudart|cudart_static|rt|pthread|dl|m");
 }
 
 /* Device code is linked when a kernel is launched, so the object that nvcc would make here has nothing to
@@ -67,6 +79,19 @@ void link_device_code(const Build *build, const char *output)
     StringList command = host_command(build);
     APPEND(build, &command, "-w", "-fno-lto", "-c", "-x", "c++", "/dev/null", "-o", output);
     run_tool(build, &command);
+    if (build->is_dry_run)
+        return;
+    /* The final link may well be the host compiler's, which would not notice a missing device function. */
+    Text objects = {0};
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const Input *input = &build->inputs.items[i];
+        if (may_be_library(input))
+            return;
+        const Text object = input->kind == INPUT_LINKED ? read_file(build, input->text) : (Text){0};
+        text_append_bytes(build->context, &objects, text_string(&object), object.length);
+    }
+    if (!check_linked_program(build->context, &objects))
+        context_abandon(build->context);
 }
 
 void make_archive(const Build *build, const char *output)

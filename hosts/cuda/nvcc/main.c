@@ -78,6 +78,10 @@ static void check_inputs(const Build *build)
     /* A link may have nothing but -l. */
     if (build->goal < GOAL_OBJECTS ? !build->inputs.count : !files)
         FAIL(build, USAGE, "no input files; see kcc-nvcc --help");
+    if (build->output && build->goal <= GOAL_OBJECTS &&
+        is_among(file_extension(build->output), ".cu|.cuh|.c|.cc|.cpp|.cxx|.h|.hpp"))
+        FAIL(build, USAGE, "-o names '%s', which looks like a source, and will not be overwritten",
+             build->output);
     if (build->output && sources > 1 && (build->goal == GOAL_OBJECTS || build->goal == GOAL_HOST_TEXT))
         FAIL(build, USAGE, "-o names one file, but there are %zu sources to compile", sources);
 }
@@ -100,6 +104,7 @@ static void build_inputs(Invocation *invocation)
 {
     Build *build = &invocation->build;
     print_settings(build);
+    clean_search_variables(build);
     classify_inputs(build);
     check_inputs(build);
     const char *output = final_output(build);

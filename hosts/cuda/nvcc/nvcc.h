@@ -66,6 +66,8 @@ typedef struct {
 /* words.c */
 
 bool starts_with(const char *text, const char *prefix);
+/* `choices` is written as "a|b|c". */
+bool is_among(const char *value, const char *choices);
 const char *file_name(const char *path);
 /* With its dot, or "". */
 const char *file_extension(const char *path);
@@ -97,6 +99,8 @@ void print_architectures(const char *prefix);
 /* toolkit.c */
 
 void find_toolkit(Build *build);
+/* Moves the folders of NVIDIA's headers from variables such as CPATH to the end of the search. */
+void clean_search_variables(Build *build);
 const char *toolkit_path(const Build *build, const char *name);
 /* Whether the folder holds the headers of NVIDIA's toolkit, or ours. */
 bool is_toolkit_include_folder(const Build *build, const char *folder);

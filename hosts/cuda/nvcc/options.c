@@ -171,18 +171,6 @@ static void disable_warnings(Reader *reader, const Use *use)
     context_diagnostics(reader->build->context)->silence_warnings = true;
 }
 
-static bool is_one_of(const char *value, const char *choices)
-{
-    for (const char *choice = choices;; choice++) {
-        const size_t length = strcspn(choice, "|");
-        if (length == strlen(value) && strncmp(choice, value, length) == 0)
-            return true;
-        choice += length;
-        if (!*choice)
-            return false;
-    }
-}
-
 static void promote_warnings(Reader *reader, const Use *use)
 {
     Build *build = reader->build;
@@ -193,9 +181,9 @@ static void promote_warnings(Reader *reader, const Use *use)
         if (strcmp(kind, "all-warnings") == 0) {
             APPEND(build, &build->host_options, "-Werror");
             APPEND(build, &build->device_options, "-Werror");
-        } else if (is_one_of(kind, "reorder|deprecated-declarations")) {
+        } else if (is_among(kind, "reorder|deprecated-declarations")) {
             APPEND(build, &build->host_options, for_host);
-        } else if (is_one_of(kind, "default-stream-launch|missing-launch-bounds|ext-lambda-captures-this")) {
+        } else if (is_among(kind, "default-stream-launch|missing-launch-bounds|ext-lambda-captures-this")) {
             diagnose(build->context, DIAGNOSTIC_IGNORED, NO_SPAN,
                      "'%s' has no effect: kcc has no such warning", for_host);
         } else if (strcmp(kind, "cross-execution-space-call") != 0) { /* Such a call is always an error. */
@@ -275,7 +263,7 @@ static void apply(Reader *reader, const Use *use)
     Build *build = reader->build;
     const Option *option = use->option;
     char *members = (char *)build;
-    if (option->choices && !is_one_of(use->value, option->choices))
+    if (option->choices && !is_among(use->value, option->choices))
         FAIL(build, USAGE, "%s takes %s, not '%s'", use->spelling, option->choices, use->value);
     if (option->goal > build->goal)
         build->goal = option->goal;
@@ -366,16 +354,18 @@ static void share_host_options(Build *build)
 static InputKind kind_of_file(const Build *build, const char *path)
 {
     const char *extension = file_extension(path);
-    if (is_one_of(extension, ".o|.obj|.a|.lib|.so") || strstr(file_name(path), ".so."))
+    if (strcmp(path, "-") == 0)
+        FAIL(build, USAGE, "a source must be a file, not standard input");
+    if (is_among(extension, ".o|.obj|.a|.lib|.so") || strstr(file_name(path), ".so."))
         return INPUT_LINKED;
     const char *language = build->language ? build->language : extension + (*extension == '.');
     if (strcmp(language, "cu") == 0)
         return INPUT_CUDA;
-    if (is_one_of(language, "c|i"))
+    if (is_among(language, "c|i"))
         return INPUT_C;
-    if (is_one_of(language, "c++|cc|cpp|cxx|C|ii"))
+    if (is_among(language, "c++|cc|cpp|cxx|C|ii"))
         return INPUT_CPLUSPLUS;
-    if (is_one_of(language, "ptx|cubin|fatbin"))
+    if (is_among(language, "ptx|cubin|fatbin"))
         FAIL(build, UNSUPPORTED, "'%s' is GPU code, which a CPU cannot run", path);
     FAIL(build, USAGE, "the language of '%s' is unknown; name it with -x c, -x c++ or -x cu", path);
 }

@@ -51,6 +51,27 @@ bool is_foreign_include_folder(const Build *build, const char *folder)
     return is_toolkit_include_folder(build, folder) && !holds(build, folder, "kcc_registration.h");
 }
 
+void clean_search_variables(Build *build)
+{
+    static const char *const names[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *rest = getenv(names[i]) ? context_copy_string(build->context, getenv(names[i])) : NULL;
+        Text kept = {0};
+        bool has_foreign = false;
+        for (const char *folder; (folder = strsep(&rest, ":"));) {
+            if (is_foreign_include_folder(build, folder)) {
+                has_foreign = true;
+                LIST_PUSH(build->context, &build->preprocessor_options,
+                          (PreprocessorOption){"-idirafter", folder});
+            } else {
+                text_format(build->context, &kept, ":%s", folder);
+            }
+        }
+        if (has_foreign)
+            setenv(names[i], text_string(&kept) + (kept.length > 0), true);
+    }
+}
+
 /* A folder such as /usr/include may hold the toolkit's headers among many others. */
 static bool is_signed_by_nvidia(const char *path)
 {

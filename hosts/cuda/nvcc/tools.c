@@ -20,7 +20,8 @@ StringList host_command(const Build *build)
     if (stat(compiler, &status) == 0 && S_ISDIR(status.st_mode))
         compiler = context_format(build->context, "%s/g++", compiler);
     StringList command = {0};
-    APPEND(build, &command, compiler);
+    /* The sanitizer names the host's lines. A later -g of the user's asks for more. */
+    APPEND(build, &command, compiler, "-g1");
     append_list(build->context, &command, &build->host_options);
     return command;
 }

@@ -9,6 +9,18 @@ bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool is_among(const char *value, const char *choices)
+{
+    for (const char *choice = choices;; choice++) {
+        const size_t length = strcspn(choice, "|");
+        if (length == strlen(value) && strncmp(choice, value, length) == 0)
+            return true;
+        choice += length;
+        if (!*choice)
+            return false;
+    }
+}
+
 const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
