@@ -2,8 +2,8 @@
 #include "support/context.h"
 
 #include "support/diagnostics.h"
+#include "support/threads.h"
 
-#include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,19 +102,25 @@ static void *perform(void *argument)
     return NULL;
 }
 
+bool context_start_thread(pthread_t *thread, void *(*work)(void *data), void *data)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool has_started = pthread_create(thread, &attributes, work, data) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 /* Starting a thread is the portable way to get a large stack. Only the pages that it touches take memory. */
 void context_run(Context *context, void (*work)(void *data), void *data)
 {
     Task task = {context, work, data};
     pthread_t thread;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    if (pthread_create(&thread, &attributes, perform, &task) == 0)
+    if (context_start_thread(&thread, perform, &task))
         pthread_join(thread, NULL);
     else
         context->diagnostics.out_of_memory = true;
-    pthread_attr_destroy(&attributes);
 }
 
 void context_abandon(Context *context)

@@ -24,4 +24,5 @@ libstages_la_SOURCES += \
 	support/spans.c \
 	support/spans.h \
 	support/text.c \
-	support/text.h
+	support/text.h \
+	support/threads.h

@@ -1,28 +1,18 @@
-/* The builtins with effects: barriers, atomics, fences, copies, printf, assertions and assumptions. */
+/* The builtins with effects: barriers, atomics, fences, copies, queries, printf, assertions and assumptions.
+ */
+#include "checker/interpreter/barriers.h"
 #include "checker/interpreter/copies.h"
 #include "checker/interpreter/findings.h"
-#include "checker/interpreter/ordering.h"
-#include "checker/interpreter/profile.h"
 #include "checker/interpreter/races.h"
 
-static void pass_barrier(Machine *machine, const Expression *call, Value *result, Threads threads)
+/* Each block has a clock of its own, so that runs can be repeated. It goes faster the more it is read, up to
+ * a millisecond each time, so that a loop which waits for it soon ends. */
+static Word read_clock(Machine *machine)
 {
-    Word votes = 0;
-    if (call->operand_count > 0)
-        votes = threads_where(&machine->scratch, threads,
-                              machine_evaluate(machine, call->operands[0], threads), true)
-                    .count;
-    if (threads.count < machine->everyone.count)
-        finding_divergence(machine, call, threads.ids[0], threads_first_absent(threads));
-    ordering_pass_barrier(machine, call);
-    if (machine->profile)
-        profile_count_barrier(machine, call);
-    *result = value_for_all(result->words, call->builtin == BUILTIN_BARRIER_COUNT ? votes
-                                           : call->builtin == BUILTIN_BARRIER_ANY ? votes > 0
-                                                                                  : votes == threads.count);
+    enum { LEAST_NANOSECONDS = 100, MOST_NANOSECONDS = 1000000 };
+    const uint64_t step = LEAST_NANOSECONDS + machine->clock / 16;
+    return machine->clock += step < MOST_NANOSECONDS ? step : MOST_NANOSECONDS;
 }
-
-/* ---- The rest ---- */
 
 static Value update_atomically(Machine *machine, const Expression *call, Threads threads)
 {
@@ -61,8 +51,7 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
     case EFFECT_ATOMIC:
         return update_atomically(machine, call, threads);
     case EFFECT_BARRIER:
-        pass_barrier(machine, call, &result, threads);
-        break;
+        return barriers_pass(machine, call, result.words, threads);
     case EFFECT_WARP:
         machine_act_as_warps(machine, call, result, threads);
         break;
@@ -70,8 +59,8 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
         ordering_pass_fence(machine, call, threads);
         break;
     case EFFECT_QUERY:
-        diagnose_fatal(machine->context, DIAGNOSTIC_UNSUPPORTED, call->span,
-                       "the interpreter has no clock and no cooperative launches");
+        return value_for_all(result.words, call->builtin == BUILTIN_CLOCK ? read_clock(machine)
+                                                                          : machine->launch->is_cooperative);
     case EFFECT_COPY:
         copies_act(machine, call, result, threads);
         break;

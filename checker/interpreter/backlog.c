@@ -17,8 +17,10 @@ static uint32_t unordered_lanes(const Machine *machine, WarpAccess access, Succe
         if (access.stamp < barriers->barrier ||
             (warp == successor.thread / WARP_SIZE && access.stamp < barriers->warp_barriers[warp]))
             return 0;
-    } else if (successor.domain == DOMAIN_SHARED || successor.is_only_for_block) {
-        return successor.domain == DOMAIN_SHARED ? 0 : access.lanes;
+    } else if (successor.domain == DOMAIN_SHARED || access.stamp < machine->ordering->phase_start) {
+        return 0;
+    } else if (successor.is_only_for_block) {
+        return access.lanes;
     }
     FOR_LANES (lane, access.lanes)
         if (ordering_precedes(machine, successor.domain, access.stamp | lane, successor.thread))

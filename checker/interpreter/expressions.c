@@ -519,7 +519,7 @@ Value machine_evaluate(Machine *machine, const Expression *expression, Threads t
 Value machine_evaluate_copy(Machine *machine, const Expression *expression, Threads threads)
 {
     /* Packed, a vector has a mark for each lane. */
-    if (machine->marks && expression->kind == EXPRESSION_COMPOSE)
+    if ((machine->has_shuffles || machine->marks) && expression->kind == EXPRESSION_COMPOSE)
         return evaluate_aggregate(machine, expression,
                                   scratch_take_value(&machine->scratch, expression->type), threads);
     if (expression->kind != EXPRESSION_LOAD || expression->type->kind != TYPE_VECTOR)

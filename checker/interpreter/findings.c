@@ -415,24 +415,41 @@ static void note_departure(Machine *machine, Diagnostic *diagnostic, const State
                     departures[statement->kind], statement->kind == STATEMENT_LOOP ? "" : " here");
 }
 
+Diagnostic *report_absent_thread(Machine *machine, const Site *site, uint32_t present, uint32_t absent,
+                                 const Statement *departure)
+{
+    const Builtin builtin = site->expression->builtin;
+    Diagnostic *diagnostic = finding_report(
+        machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
+        context_format(machine->context, "waits at this %s(), which %s does not reach with it",
+                       builtin == BUILTIN_GRID_BARRIER ? "grid.sync" : builtin_row(builtin)->name,
+                       thread_name(machine, absent)));
+    note_departure(machine, diagnostic, departure, absent);
+    return diagnostic;
+}
+
 void finding_divergence(Machine *machine, const Expression *call, uint32_t present, uint32_t absent)
 {
-    Context *context = machine->context;
     const Site *site = machine_site(machine, call);
-    const char *name = builtin_row(call->builtin)->name;
-    if (absent >= machine->everyone.count) {
+    if (absent < machine->everyone.count)
+        report_absent_thread(machine, site, present, absent, machine_departure(machine, absent));
+    else
         finding_report(
             machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
             context_format(
-                context, "calls %s() in a warp that is not whole: a block of %u threads is no multiple of %d",
-                name, machine->everyone.count, WARP_SIZE));
-    } else {
-        Diagnostic *diagnostic =
-            finding_report(machine, DIAGNOSTIC_BARRIER_DIVERGENCE, site, present,
-                           context_format(context, "waits at this %s(), which %s does not reach with it",
-                                          name, thread_name(machine, absent)));
-        note_departure(machine, diagnostic, machine_departure(machine, absent), absent);
-    }
+                machine->context,
+                "calls %s() in a warp that is not whole: a block of %u threads is no multiple of %d",
+                builtin_row(call->builtin)->name, machine->everyone.count, WARP_SIZE));
+    machine_stop(machine);
+}
+
+void finding_absent_block(Machine *machine, const Site *site, uint64_t present, uint64_t absent)
+{
+    Diagnostic *diagnostic = diagnose(machine->context, DIAGNOSTIC_BARRIER_DIVERGENCE, site->span,
+                                      "%s waits at this grid.sync(), but %s has ended",
+                                      block_name(machine, launch_block_at(machine->launch, present)),
+                                      block_name(machine, launch_block_at(machine->launch, absent)));
+    note_calls(machine->context, diagnostic, site->chain);
     machine_stop(machine);
 }
 

@@ -16,6 +16,9 @@ bool claim_line(Machine *machine, Site *site, DiagnosticKind kind);
 /* Reports "THREAD `predicate`" at the site, with the calls that led there. */
 Diagnostic *finding_report(Machine *machine, DiagnosticKind kind, const Site *site, uint32_t thread,
                            const char *predicate);
+/* Reports that `present` waits at the site for `absent`, which went another way at `departure`. */
+Diagnostic *report_absent_thread(Machine *machine, const Site *site, uint32_t present, uint32_t absent,
+                                 const Statement *departure);
 void note_calls(Context *context, Diagnostic *diagnostic, const CallChain *chain);
 void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object);
 /* Says so if it is the place of a shared variable that spoils the alignment. */
@@ -43,6 +46,8 @@ void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thre
 /* These end the launch. `absent` may lie past the block's last thread, in a warp that is not whole. */
 _Noreturn void finding_divergence(Machine *machine, const Expression *call, uint32_t present,
                                   uint32_t absent);
+/* The two blocks are given by their turns. */
+_Noreturn void finding_absent_block(Machine *machine, const Site *site, uint64_t present, uint64_t absent);
 _Noreturn void finding_absent_lane(Machine *machine, const Site *site, uint32_t present, uint32_t absent,
                                    const Statement *departure);
 _Noreturn void finding_outside_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask);

@@ -18,9 +18,12 @@ typedef struct {
      * is raised to cover every access past the end of that buffer. */
     bool shared_only;
     uint64_t *buffer_extents;
-    /* Each may be NULL. `print` receives the kernel's printf output. */
+    /* Each may be NULL. `print` receives the kernel's printf output. All are called on one thread at a time.
+     */
     void (*print)(const char *text, size_t length, void *data);
     void (*progress)(uint64_t blocks_done, uint64_t block_count, void *data);
+    /* When the launch is over, this is told of each run of bytes of a buffer that had one kind of access. */
+    void (*touch)(const unsigned char *start, uint64_t size, AccessKind kind, void *data);
     void *data;
 } InterpreterOptions;
 

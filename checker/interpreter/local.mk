@@ -4,8 +4,14 @@ libstages_la_SOURCES += \
 	checker/interpreter/arithmetic.h \
 	checker/interpreter/backlog.c \
 	checker/interpreter/backlog.h \
+	checker/interpreter/barriers.c \
+	checker/interpreter/barriers.h \
+	checker/interpreter/claims.c \
+	checker/interpreter/claims.h \
 	checker/interpreter/clocks.c \
 	checker/interpreter/clocks.h \
+	checker/interpreter/cooperation.c \
+	checker/interpreter/cooperation.h \
 	checker/interpreter/copies.c \
 	checker/interpreter/copies.h \
 	checker/interpreter/copy_arguments.c \
@@ -19,6 +25,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/host_memory.h \
 	checker/interpreter/interpreter.c \
 	checker/interpreter/interpreter.h \
+	checker/interpreter/ledger.c \
+	checker/interpreter/ledger.h \
 	checker/interpreter/machine.h \
 	checker/interpreter/memory.c \
 	checker/interpreter/memory.h \
@@ -26,6 +34,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/ordering.h \
 	checker/interpreter/origins.c \
 	checker/interpreter/origins.h \
+	checker/interpreter/parallel.c \
+	checker/interpreter/parallel.h \
 	checker/interpreter/printing.c \
 	checker/interpreter/profile.c \
 	checker/interpreter/profile.h \
@@ -34,6 +44,7 @@ libstages_la_SOURCES += \
 	checker/interpreter/races.h \
 	checker/interpreter/results.c \
 	checker/interpreter/results.h \
+	checker/interpreter/setup.c \
 	checker/interpreter/shadow.c \
 	checker/interpreter/shadow.h \
 	checker/interpreter/statements.c \

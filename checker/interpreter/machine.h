@@ -3,6 +3,8 @@
  * Blocks run one after another. Within a block, each statement and each operator is carried out for all the
  * threads that reach it before the next is looked at, so the cost of walking the tree is paid once a block.
  * That is one legal schedule; shadow.c finds the races of all the others.
+ *
+ * What a block computes depends on earlier blocks only through global memory, which parallel.h relies on.
  */
 #ifndef KCC_CHECKER_INTERPRETER_MACHINE_H
 #define KCC_CHECKER_INTERPRETER_MACHINE_H
@@ -22,11 +24,11 @@ typedef struct {
     uint64_t origin; /* where it starts in shared memory, or the address of a host's buffer */
     Word pointer;    /* to its first byte */
     unsigned char *bytes;
-    unsigned char *unwritten; /* a flag for each byte, or NULL if they are not kept */
-    struct Shadow *shadow;    /* NULL unless races are looked for here */
-    uint64_t shadow_offset;   /* where it starts in that shadow, which objects that overlap share */
-    struct ProfiledArray *profiled;
-    const HostBuffer *host_buffer; /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
+    unsigned char *unwritten;         /* a flag for each byte, or NULL if they are not kept */
+    struct Shadow *shadow;            /* NULL unless races are looked for here */
+    uint64_t shadow_offset;           /* where it starts in that shadow, which objects that overlap share */
+    struct LedgerRange *ledger_range; /* NULL until it is first claimed */
+    const HostBuffer *host_buffer;    /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
     const Variable *alias; /* another parameter or pointer that leads to some of the same bytes, or NULL */
     bool has_held_pointers, has_held_unaligned_pointers;
     bool is_unnamed; /* It was reached through a pointer in memory, and `variable` is made up. */
@@ -50,6 +52,7 @@ typedef struct {
     uint32_t holder_count; /* the threads that declared it; no others can use it */
     Mark *unwritten;       /* by thread; meaningful while `has_unwritten` */
     bool has_unwritten;
+    uint64_t cleared_for; /* 1 more than the turn of the block for which it was last zeroed */
 } Binding;
 
 /* One chain of calls from the kernel. Each is made once. */
@@ -84,41 +87,55 @@ typedef struct Construct {
 
 typedef struct {
     Context *context;
+    const Module *module;
     const Launch *launch;
     const InterpreterOptions *options;
-    Scratch scratch;
     Threads everyone;
     Value thread_index[3], lane_index;
+    const Value *arguments; /* what each parameter holds when a block starts */
 
-    Binding *bindings;       /* by serial */
     LIST_OF(Region) regions; /* The first has no object. */
     Word first_region;       /* the number that pointers give that first one */
     Map member_regions;
     struct HostMemory *host_memory; /* NULL if there is no host program */
+    CallChain *kernel_chain;
     LIST_OF(Site *) sites;
     struct MemoryOrder *ordering;
-    struct Copies *copies; /* NULL until the first asynchronous copy */
-    CopyOwner copier;      /* of the accesses that are being made */
-    Profile *profile;      /* or NULL */
+    CopyOwner copier; /* of the accesses that are being made */
+    Profile *profile; /* or NULL */
     Map reported_lines;
     LIST_OF(struct ExcusedRace *) excused_races;
+    Map first_arms; /* for barriers_wait_for_else() */
     Text output;
-    bool follows_origins, has_stopped;
+    uint64_t step_limit;
+    bool follows_origins, has_raced, has_stopped;
     Mark *marks; /* by thread; NULL until some value is unset */
     LIST_OF(Site *) unset_origins;
     bool has_shuffles, is_offering;
 
-    /* The block that is running. */
+    /* Each of these is NULL where it is not needed. */
+    struct Worker *worker;
+    struct Claims *claims;
+    struct Cooperation *cooperation;
+    /* Counts the changes that could alter the words of a later block's finding. */
+    size_t lasting_changes;
+
+    /* From here on, the block that is running. Each block of a cooperative launch has its own. */
     uint64_t turn, block_number;
     uint32_t block_index[3];
-    uint64_t steps, step_limit;
+    Scratch scratch;
+    Binding *bindings; /* by serial */
+    uint64_t steps, steps_at_next_check;
+    uint64_t clock;
     const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
     const Construct *construct;
     CallChain *chain;
     Value result; /* where the running helper's `return` puts its value */
     Mark *result_marks;
+    struct Copies *copies;    /* NULL until the first asynchronous copy */
     struct Absence *absences; /* by thread; see warps.c */
-    bool has_absences;
+    struct Leaver *leavers;   /* by thread; see barriers.h */
+    bool has_absences, has_leavers;
     const Expression *known_place; /* the `x` that `x += y` loads, whose addresses are already known */
     Value known_addresses;
 } Machine;
@@ -129,12 +146,25 @@ static inline void machine_spend(Machine *machine, uint64_t cost, Threads thread
     machine->steps += cost * (1 + threads.count / WARP_SIZE);
 }
 
+/* setup.c */
+Machine *machine_create(Context *context, const Module *module, const Launch *launch,
+                        const InterpreterOptions *options);
+/* Gives the next block variables and scratch of its own, and leaves those of the last one alone. */
+void machine_make_room_for_block(Machine *machine);
+
 /* interpreter.c */
+/* Runs the block whose turn it is. */
+void machine_run_block(Machine *machine);
+/* For a loop that has passed `steps_at_next_check`. */
+void machine_check_steps(Machine *machine, const Statement *loop, uint32_t thread);
+void machine_show_progress(const Machine *machine, uint64_t blocks_done);
 Site *machine_site(Machine *machine, const Expression *expression);
 /* Ends the launch, after a finding that leaves nothing sensible to do. */
 _Noreturn void machine_stop(Machine *machine);
 
 /* statements.c */
+/* Makes room for a private variable, unless it has some. */
+Binding *machine_bind(Machine *machine, const Variable *variable);
 /* Gives a private variable to these threads, holding `value` if that is not NULL. */
 void machine_declare(Machine *machine, const Variable *variable, const Value *value, Threads threads);
 /* The jump, branch or loop at which a thread parted from those that are running, or NULL. */

@@ -3,9 +3,11 @@
 #include "checker/interpreter/memory.h"
 
 #include "checker/interpreter/arithmetic.h"
+#include "checker/interpreter/claims.h"
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/hand_offs.h"
 #include "checker/interpreter/host_memory.h"
+#include "checker/interpreter/parallel.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/shadow.h"
 #include "checker/interpreter/unset.h"
@@ -63,6 +65,7 @@ Object *memory_add_object(Machine *machine, Object description)
     *object = description;
     bool is_private = object->space == SPACE_PRIVATE;
     size_t copies = is_private ? machine->everyone.count : 1;
+    machine->lasting_changes += !is_private;
     object->stride = is_private ? object->size : 0;
     if (!object->bytes)
         object->bytes = context_allocate(machine->context, copies, object->size);
@@ -132,7 +135,12 @@ static bool take_all(const Machine *machine, const Access *access, Threads threa
         is_outside |= access->addresses.words[thread] - lowest > slack;
         bits |= access->addresses.words[thread];
     }
-    *batch = (Batch){access, region->object, threads, access->addresses, base, bits, NULL};
+    *batch = (Batch){.access = access,
+                     .object = region->object,
+                     .threads = threads,
+                     .addresses = access->addresses,
+                     .base = base,
+                     .address_bits = bits};
     return !is_outside && ((bits | region->object->origin) & (access_align(access) - 1)) == 0;
 }
 
@@ -193,6 +201,8 @@ static bool next_batch(Machine *machine, const Access *access, Threads *remainin
     if (object && object->space == SPACE_PRIVATE && access_align(access) > object->variable->align &&
         access->expression && !object->variable->is_temporary && machine->options->sanitize)
         finding_overaligned(machine, access, object, batch->threads.ids[0]);
+    if (object && machine->claims)
+        claims_note(machine, batch);
     return batch->threads.count > 0;
 }
 
@@ -514,27 +524,40 @@ static Word atomic_outcome(Builtin builtin, const Type *type, Word old, Word fir
     }
 }
 
+static inline Word update_place(Builtin builtin, const Type *type, unsigned char *place, Word first,
+                                Word second)
+{
+    const Word old = word_wrap(word_read(place, type->size), width_of(type));
+    if (builtin != BUILTIN_ATOMIC_LOAD)
+        word_write(place, type->size, atomic_outcome(builtin, type, old, first, second));
+    return old;
+}
+
+Word memory_update_place(const Expression *call, unsigned char *place, Word first, Word second)
+{
+    return update_place(call->builtin, call->type, place, first, second);
+}
+
 Value memory_update(Machine *machine, const Access *access, Value first, Value second, Threads threads)
 {
     const Type *type = access->type;
     Builtin builtin = access->expression->builtin;
-    Width width = width_of(type);
     Value result = {scratch_take_value(&machine->scratch, type), VARYING, false};
     value_clear(type, result, threads);
     for (Batch batch; next_batch(machine, access, &threads, &batch);) {
         const Object *object = batch.object;
         observe(machine, &batch);
+        if (batch.is_deferred) {
+            worker_defer(machine, &batch, first);
+            continue;
+        }
         if (object->unwritten && builtin != BUILTIN_ATOMIC_EXCHANGE)
             check_scalars_written(machine, batch, batch.threads);
         FOR_THREADS (thread, batch.threads) {
             uint64_t position = batch_position(&batch, object->stride, thread);
-            Word old = result.words[thread] =
-                word_wrap(word_read(object->bytes + position, type->size), width);
-            if (builtin == BUILTIN_ATOMIC_LOAD)
-                continue;
-            word_write(object->bytes + position, type->size,
-                       atomic_outcome(builtin, type, old, value_at(first, thread), value_at(second, thread)));
-            if (object->unwritten)
+            result.words[thread] = update_place(builtin, type, object->bytes + position,
+                                                value_at(first, thread), value_at(second, thread));
+            if (object->unwritten && builtin != BUILTIN_ATOMIC_LOAD)
                 word_write(object->unwritten + position, type->size, 0);
         }
         if (machine->ordering->hand_offs)

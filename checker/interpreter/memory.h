@@ -78,6 +78,9 @@ typedef struct {
     Word base;          /* the address of the object's first byte */
     Word address_bits;  /* the union of the addresses' bits */
     const bool *is_new; /* by thread, for a write: whether it changed the memory */
+    /* Only a worker's accesses to buffers have these; see claims.h and parallel.h. */
+    Value places;
+    bool is_deferred;
 } Batch;
 
 static inline uint64_t batch_offset(const Batch *batch, uint32_t thread)
@@ -93,5 +96,7 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
 void memory_copy(Machine *machine, const Access *from, const Access *to, Threads threads);
 /* Carries out `access->expression`, an atomic builtin, one thread after another. */
 Value memory_update(Machine *machine, const Access *access, Value first, Value second, Threads threads);
+/* The same for one place that is known to be sound. Returns what it held. */
+Word memory_update_place(const Expression *call, unsigned char *place, Word first, Word second);
 
 #endif

@@ -20,6 +20,7 @@ static void note_builtin(MemoryOrder *ordering, const Expression *call)
 void ordering_start(Machine *machine)
 {
     MemoryOrder *ordering = machine->ordering = NEW(machine->context, MemoryOrder);
+    ordering->phase_start = 1;
     if (!machine->options->sanitize)
         return;
     const ExpressionList calls = reachable_builtins(machine->context, machine->launch->kernel);
@@ -50,10 +51,15 @@ void ordering_start_block(Machine *machine)
 {
     MemoryOrder *ordering = machine->ordering;
     const AccessStamp start = ordering_tick(machine), duration = start - ordering->block_start;
-    if (machine->turn > 0 && (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
+    if (ordering->turns_started > 0 &&
+        (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
         LIST_PUSH(machine->context, &ordering->runs,
-                  (BlockRun){machine->turn - 1, ordering->block_start, duration});
+                  (BlockRun){ordering->turns_started - 1, ordering->block_start, duration});
+    ordering->turns_started++;
     ordering->block_start = start;
+    /* A worker leaves the other blocks to the ledger. */
+    if (machine->worker)
+        ordering->phase_start = start;
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         ordering->barriers[domain].barrier = start;
     if (ordering->hand_offs)
@@ -71,7 +77,8 @@ uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
         *(ordering->runs.items[middle].start <= stamp ? &low : &high) = middle;
     }
     const BlockRun *run = &ordering->runs.items[low];
-    return launch_block_at(machine->launch, run->first_turn + (stamp - run->start) / run->duration);
+    const uint64_t turn = run->first_turn + (stamp - run->start) / run->duration;
+    return launch_block_at(machine->launch, turn % launch_turn_count(machine->launch));
 }
 
 /* ---- Synchronisation ---- */
@@ -87,6 +94,11 @@ void ordering_pass_barrier(Machine *machine, const Expression *call)
         if (ordering->hand_offs)
             hand_offs_pass_barrier(machine, domain);
     }
+}
+
+void ordering_pass_grid_barrier(Machine *machine)
+{
+    machine->ordering->phase_start = ordering_tick(machine);
 }
 
 static void join_lanes(Machine *machine, Barriers *barriers, Threads lanes)
@@ -159,8 +171,8 @@ bool ordering_precedes(const Machine *machine, Domain domain, AccessStamp stamp,
             (stamp < barriers->warp_barriers[thread / WARP_SIZE] ||
              (barriers->lanes && stamp < barriers->lanes[thread][owner % WARP_SIZE])))
             return true;
-    } else if (domain == DOMAIN_SHARED) {
-        return true; /* It was another block's own memory. */
+    } else if (domain == DOMAIN_SHARED || stamp < ordering->phase_start) {
+        return true; /* It was another block's own memory, or a grid-wide barrier has passed. */
     }
     return ordering->hand_offs && hand_offs_have_acquired(machine, domain, stamp, thread);
 }

@@ -44,6 +44,8 @@ typedef struct {
 
 typedef struct MemoryOrder {
     AccessStamp now, block_start;
+    AccessStamp phase_start; /* Everything before this is ordered before the block. It is at least 1. */
+    uint64_t turns_started;  /* A block that goes on after a grid-wide barrier counts as starting again. */
     Barriers barriers[DOMAIN_COUNT];
     LIST_OF(BlockRun) runs;
     struct HandOffs *hand_offs; /* NULL if the kernel can make none */
@@ -94,6 +96,8 @@ void ordering_start(Machine *machine);
 AccessStamp ordering_tick(Machine *machine);
 void ordering_start_block(Machine *machine);
 void ordering_pass_barrier(Machine *machine, const Expression *call);
+/* Comes once all the blocks have reached it. */
+void ordering_pass_grid_barrier(Machine *machine);
 /* `lanes` are those of one warp that take part. */
 void ordering_pass_warp_barrier(Machine *machine, const Expression *call, Threads lanes);
 void ordering_pass_fence(Machine *machine, const Expression *call, Threads threads);

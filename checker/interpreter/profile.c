@@ -20,21 +20,26 @@ Profile *profile_create(Context *context, const Launch *launch)
     return profile;
 }
 
+static ProfiledLine *line_at(Context *context, Profile *profile, Position position)
+{
+    Name name = name_intern(context, context_format(context, "%s:%u", position.path, position.line));
+    ProfiledLine *line = map_get(&profile->lines_by_name, name);
+    if (!line) {
+        line = NEW(context, ProfiledLine);
+        line->position = position;
+        map_put(context, &profile->lines_by_name, name, line);
+        LIST_PUSH(context, &profile->lines, line);
+    }
+    return line;
+}
+
 static ProfiledLine *line_of(Machine *machine, Site *site)
 {
-    if (site->line)
-        return site->line;
     Context *context = machine->context;
     Profile *profile = machine->profile;
-    Position position = span_position(context, site->span.file ? site->span : profile->kernel->span);
-    Name name = name_intern(context, context_format(context, "%s:%u", position.path, position.line));
-    site->line = map_get(&profile->lines_by_name, name);
-    if (!site->line) {
-        site->line = NEW(context, ProfiledLine);
-        site->line->position = position;
-        map_put(context, &profile->lines_by_name, name, site->line);
-        LIST_PUSH(context, &profile->lines, site->line);
-    }
+    if (!site->line)
+        site->line = line_at(context, profile,
+                             span_position(context, site->span.file ? site->span : profile->kernel->span));
     return site->line;
 }
 
@@ -78,16 +83,19 @@ static void propose_paddings(Context *context, ProfiledArray *array)
         propose(context, array, element->size, align_up(BANK_BYTES, element->align));
 }
 
-static ProfiledArray *array_of(Machine *machine, Object *object)
+static ProfiledArray *array_of(Machine *machine, const Variable *variable, Sighting now)
 {
-    if (!object->profiled) {
-        object->profiled = NEW(machine->context, ProfiledArray);
-        object->profiled->object = object;
-        if (object->type->kind == TYPE_ARRAY)
-            propose_paddings(machine->context, object->profiled);
-        LIST_PUSH(machine->context, &machine->profile->arrays, object->profiled);
+    Profile *profile = machine->profile;
+    ProfiledArray *array = map_get(&profile->arrays_by_variable, variable);
+    if (!array) {
+        array = NEW(machine->context, ProfiledArray);
+        *array = (ProfiledArray){.first = now, .object = machine->bindings[variable->serial].object};
+        if (array->object->type->kind == TYPE_ARRAY)
+            propose_paddings(machine->context, array);
+        map_put(machine->context, &profile->arrays_by_variable, variable, array);
+        LIST_PUSH(machine->context, &profile->arrays, array);
     }
-    return object->profiled;
+    return array;
 }
 
 static void try_padding(Padding *padding, const Request *request, uint64_t origin)
@@ -137,29 +145,40 @@ const char *profile_padding_advice(Context *context, const ProfiledArray *array)
 
 /* ---- Requests ---- */
 
-static Hotspot *hotspot_of(Context *context, const Site *site, const ProfiledArray *array)
+static int compare_sightings(Sighting first, Sighting second)
 {
-    ProfiledLine *line = site->line;
-    for (size_t index = 0; index < line->hotspots.count; index++)
-        if (line->hotspots.items[index].array == array)
-            return &line->hotspots.items[index];
-    LIST_PUSH(context, &line->hotspots, (Hotspot){.array = array, .span = site->span});
-    return &LIST_LAST(&line->hotspots);
+    if (first.turn != second.turn)
+        return first.turn < second.turn ? -1 : 1;
+    return (first.rank > second.rank) - (first.rank < second.rank);
+}
+
+static void add_hotspot(Context *context, ProfiledLine *line, Hotspot added)
+{
+    for (size_t index = 0; index < line->hotspots.count; index++) {
+        Hotspot *known = &line->hotspots.items[index];
+        if (known->array != added.array)
+            continue;
+        const Hotspot *earlier = compare_sightings(added.first, known->first) < 0 ? &added : known;
+        *known = (Hotspot){earlier->first, known->array, earlier->span, known->conflicts + added.conflicts,
+                           added.ways > known->ways ? added.ways : known->ways};
+        return;
+    }
+    LIST_PUSH(context, &line->hotspots, added);
 }
 
 static void count_shared_request(Machine *machine, const Site *site, Object *object, const Request *request)
 {
-    ProfiledArray *array = array_of(machine, object);
+    /* The blocks of a cooperative launch run more than once, and not in the order of their turns. */
+    const Sighting now = {machine->cooperation ? 0 : machine->turn, machine->profile->request_count++};
+    ProfiledArray *array = array_of(machine, object->variable, now);
     for (size_t index = 0; index < array->paddings.count; index++)
         try_padding(&array->paddings.items[index], request, object->origin);
     Cost cost = request_passes(request);
     uint64_t conflicts = cost.actual - cost.least;
     if (conflicts == 0)
         return;
-    Hotspot *hotspot = hotspot_of(machine->context, site, array);
-    uint64_t ways = (cost.actual + cost.least - 1) / cost.least;
-    hotspot->ways = ways > hotspot->ways ? ways : hotspot->ways;
-    hotspot->conflicts += conflicts;
+    const uint64_t ways = (cost.actual + cost.least - 1) / cost.least;
+    add_hotspot(machine->context, site->line, (Hotspot){now, array, site->span, conflicts, ways});
     array->conflicts += conflicts;
     site->line->counters[COUNTER_BANK_CONFLICTS] += conflicts;
 }
@@ -204,6 +223,46 @@ void profile_count_access(Machine *machine, const Batch *batch)
 
 /* ---- The end of the launch ---- */
 
+static void add_array(Machine *machine, const ProfiledArray *added)
+{
+    ProfiledArray *array = array_of(machine, added->object->variable, added->first);
+    if (compare_sightings(added->first, array->first) < 0)
+        array->first = added->first;
+    array->conflicts += added->conflicts;
+    for (size_t index = 0; index < array->paddings.count; index++) {
+        array->paddings.items[index].conflicts += added->paddings.items[index].conflicts;
+        array->paddings.items[index].misaligns |= added->paddings.items[index].misaligns;
+    }
+}
+
+void profile_add(Machine *machine, const Profile *other)
+{
+    Profile *profile = machine->profile;
+    for (size_t index = 0; index < other->arrays.count; index++)
+        add_array(machine, other->arrays.items[index]);
+    for (size_t index = 0; index < other->lines.count; index++) {
+        const ProfiledLine *added = other->lines.items[index];
+        ProfiledLine *line = line_at(machine->context, profile, added->position);
+        for (Counter counter = 0; counter < COUNTER_TOTAL; counter++)
+            line->counters[counter] += added->counters[counter];
+        for (size_t spot = 0; spot < added->hotspots.count; spot++) {
+            Hotspot hotspot = added->hotspots.items[spot];
+            hotspot.array = map_get(&profile->arrays_by_variable, hotspot.array->object->variable);
+            add_hotspot(machine->context, line, hotspot);
+        }
+    }
+}
+
+static int compare_arrays(const void *left, const void *right)
+{
+    return compare_sightings((*(ProfiledArray *const *)left)->first, (*(ProfiledArray *const *)right)->first);
+}
+
+static int compare_hotspots(const void *left, const void *right)
+{
+    return compare_sightings(((const Hotspot *)left)->first, ((const Hotspot *)right)->first);
+}
+
 static int compare_lines(const void *left, const void *right)
 {
     const Position *first = &(*(ProfiledLine *const *)left)->position;
@@ -227,6 +286,8 @@ static void warn_of_conflicts(Context *context, const Hotspot *hotspot)
 void profile_finish(Context *context, Profile *profile, uint64_t block_count)
 {
     profile->block_count = block_count;
+    if (profile->arrays.count > 0)
+        qsort(profile->arrays.items, profile->arrays.count, sizeof *profile->arrays.items, compare_arrays);
     for (size_t index = 0; index < profile->arrays.count; index++)
         profile->arrays.items[index]->best = best_padding(profile->arrays.items[index]);
     if (profile->lines.count > 0)
@@ -235,6 +296,8 @@ void profile_finish(Context *context, Profile *profile, uint64_t block_count)
         const ProfiledLine *line = profile->lines.items[index];
         for (Counter counter = 0; counter < COUNTER_TOTAL; counter++)
             profile->totals[counter] += line->counters[counter];
+        if (line->hotspots.count > 0)
+            qsort(line->hotspots.items, line->hotspots.count, sizeof(Hotspot), compare_hotspots);
         for (size_t spot = 0; spot < line->hotspots.count; spot++)
             warn_of_conflicts(context, &line->hotspots.items[spot]);
     }

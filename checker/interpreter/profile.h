@@ -26,7 +26,14 @@ typedef struct {
     bool misaligns;     /* Whether this layout would misalign some access. */
 } Padding;
 
+/* When something was first seen, which gives the order of the report however many workers there were. */
+typedef struct {
+    uint64_t turn;
+    size_t rank; /* within that block */
+} Sighting;
+
 typedef struct ProfiledArray {
+    Sighting first;
     const Object *object;
     uint64_t conflicts;
     LIST_OF(Padding) paddings; /* the cheapest first */
@@ -35,6 +42,7 @@ typedef struct ProfiledArray {
 
 /* The conflicts of one line in one array. */
 typedef struct {
+    Sighting first;
     const ProfiledArray *array;
     Span span;
     uint64_t conflicts;
@@ -54,12 +62,16 @@ struct Profile {
     LIST_OF(ProfiledLine *) lines;
     Map lines_by_name;
     LIST_OF(ProfiledArray *) arrays;
+    Map arrays_by_variable;
+    size_t request_count; /* to shared memory, which gives a sighting its rank */
     uint64_t totals[COUNTER_TOTAL];
 };
 
 Profile *profile_create(Context *context, const Launch *launch);
 void profile_count_access(Machine *machine, const Batch *batch);
 void profile_count_barrier(Machine *machine, const Expression *call);
+/* Adds the profile of other blocks of the launch, which another machine has run. */
+void profile_add(Machine *machine, const Profile *other);
 /* Sorts and sums the lines, picks the paddings, and warns of the conflicts. */
 void profile_finish(Context *context, Profile *profile, uint64_t block_count);
 /* What to change in the source to get an array's best padding, and what that gains. */

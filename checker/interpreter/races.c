@@ -246,6 +246,7 @@ void finding_race(Machine *machine, const Race *race)
 {
     Context *context = machine->context;
     Site *site = race->later.site;
+    machine->has_raced = true;
     if (!map_add(context, race->excuse != EXCUSE_NONE ? &site->excused_rivals : &site->rivals,
                  race->earlier.site))
         return;

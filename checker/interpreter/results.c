@@ -118,3 +118,78 @@ bool result_is_used(const Machine *machine, Map *known, const Site *site)
             return fate;
     }
 }
+
+/* ---- Values that are not even computed with ---- */
+
+typedef struct {
+    Context *context;
+    Map carriers;
+    size_t mentions, copies; /* of the carriers: all, and those that only pass the value on */
+    bool is_returned, is_stored;
+} Copying;
+
+static const Expression *without_casts(const Expression *value)
+{
+    while ((value->kind == EXPRESSION_CONVERT || value->kind == EXPRESSION_BITCAST) &&
+           value->type->kind != TYPE_POINTER)
+        value = value->operands[0];
+    return value;
+}
+
+static void follow_copy(Statement *statement, void *data)
+{
+    Copying *copying = data;
+    const Variable *target = statement_variable(statement);
+    if (statement->target && statement->target->kind != EXPRESSION_VARIABLE)
+        target = NULL;
+    if (statement->target && target && map_get(&copying->carriers, target))
+        copying->copies++;
+    const Expression *value = statement->value ? without_casts(statement->value) : NULL;
+    const Variable *source = value ? expression_variable(value) : NULL;
+    if (!value || !map_get(&copying->carriers, source ? (const void *)source : value))
+        return;
+    copying->copies += source != NULL;
+    if (target && variable_is_private(target))
+        map_add(copying->context, &copying->carriers, target);
+    else if (statement->kind == STATEMENT_RETURN)
+        copying->is_returned = true;
+    else if (statement->kind != STATEMENT_EVALUATE)
+        copying->is_stored = true;
+}
+
+static void count_mention(Expression *expression, void *data)
+{
+    Copying *copying = data;
+    copying->mentions +=
+        expression->kind == EXPRESSION_VARIABLE && map_get(&copying->carriers, expression->variable);
+}
+
+static unsigned fate_of_copies(Context *context, const Function *function, const Expression *source)
+{
+    Copying copying = {.context = context};
+    map_add(context, &copying.carriers, source);
+    for (size_t followed = 0; followed < copying.carriers.count;) {
+        followed = copying.carriers.count;
+        copying.mentions = copying.copies = 0;
+        visit_block(&function->body, &(Visitor){follow_copy, count_mention, &copying});
+    }
+    return copying.is_stored || copying.mentions > copying.copies ? FATE_USED
+           : copying.is_returned                                  ? FATE_RETURNED
+                                                                  : 0;
+}
+
+bool result_is_dropped(const Machine *machine, Map *known, const Site *site)
+{
+    unsigned *fate = map_get(known, site);
+    if (fate)
+        return !*fate;
+    fate = NEW(machine->context, unsigned);
+    map_put(machine->context, known, site, fate);
+    const Expression *source = site->expression;
+    for (const CallChain *chain = site->chain;; source = chain->call, chain = chain->caller) {
+        *fate = fate_of_copies(machine->context, chain->call ? chain->call->callee : machine->launch->kernel,
+                               source);
+        if (*fate != FATE_RETURNED)
+            return !*fate;
+    }
+}

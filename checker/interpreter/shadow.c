@@ -12,13 +12,19 @@
  * when it is waited for.
  *
  * A cell starts as large as the object's elements, and all its cells are split when a smaller access comes.
+ *
+ * A worker's cells for a buffer stand for the lines that its block has claimed (claims.h).
  */
 #include "checker/interpreter/shadow.h"
 
 #include "checker/interpreter/backlog.h"
+#include "checker/interpreter/barriers.h"
+#include "checker/interpreter/claims.h"
 #include "checker/interpreter/copies.h"
 #include "checker/interpreter/hand_offs.h"
 #include "checker/interpreter/races.h"
+
+#include <sys/mman.h>
 
 enum { LARGEST_CELL = 16 };
 
@@ -114,18 +120,50 @@ static uint64_t cell_count(const Shadow *shadow, unsigned cell_shift)
     return (shadow->size >> cell_shift) + 1;
 }
 
-static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
+typedef struct {
+    void *start;
+    size_t size;
+} Mapping;
+
+static void release_mapping(void *resource)
 {
-    const uint64_t count = cell_count(shadow, cell_shift);
-    const unsigned shift = shadow->cell_shift - cell_shift;
+    const Mapping *mapping = resource;
+    munmap(mapping->start, mapping->size);
+}
+
+/* A small launch over a large buffer must pay only for the pages that it touches. calloc() clears them all,
+ * where it uses freed memory again. */
+static void *allocate_cells(Context *context, uint64_t count, size_t size)
+{
+    enum { LEAST_MAPPED_BYTES = 512 << 10 };
+    if (count * size < LEAST_MAPPED_BYTES)
+        return context_allocate(context, count, size);
+    Mapping *mapping = NEW(context, Mapping);
+    mapping->size = count * size;
+    mapping->start =
+        mmap(NULL, mapping->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping->start == MAP_FAILED)
+        context_out_of_memory(context);
+    context_defer(context, release_mapping, mapping);
+    return mapping->start;
+}
+
+/* Makes the shadow larger, or its cells smaller. */
+static void reshape(Context *context, Shadow *shadow, uint64_t size, unsigned cell_shift)
+{
     const Shadow old = *shadow;
+    shadow->size = size;
+    shadow->cell_shift = cell_shift;
+    const uint64_t count = cell_count(shadow, cell_shift);
+    const uint64_t kept = cell_count(old.size < size ? &old : shadow, cell_shift);
+    const unsigned shift = old.cell_shift - cell_shift;
     for (History history = 0; history < HISTORY_COUNT; history++) {
         if (!old.cells[history])
             continue;
-        shadow->cells[history] = NEW_ARRAY(context, ShadowCell, count);
+        shadow->cells[history] = allocate_cells(context, count, sizeof(ShadowCell));
         if (old.backlogs[history])
-            shadow->backlogs[history] = NEW_ARRAY(context, Backlog *, count);
-        for (uint64_t index = 0; index < count; index++) {
+            shadow->backlogs[history] = allocate_cells(context, count, sizeof(Backlog *));
+        for (uint64_t index = 0; index < kept; index++) {
             /* Pages that are never written cost no memory. */
             if (!old.cells[history][index >> shift].latest)
                 continue;
@@ -135,17 +173,16 @@ static void split_cells(Context *context, Shadow *shadow, unsigned cell_shift)
                     backlog_copy(context, old.backlogs[history][index >> shift]);
         }
     }
-    shadow->in_flight = old.flight_count ? NEW_ARRAY(context, InFlight, count) : NULL;
-    for (uint64_t index = 0; old.flight_count && index < count; index++)
+    shadow->in_flight = old.flight_count ? allocate_cells(context, count, sizeof(InFlight)) : NULL;
+    for (uint64_t index = 0; old.flight_count && index < kept; index++)
         shadow->in_flight[index] = old.in_flight[index >> shift];
-    shadow->cell_shift = cell_shift;
 }
 
 static ShadowCell *cells_of(Machine *machine, Shadow *shadow, History history)
 {
     if (!shadow->cells[history])
         shadow->cells[history] =
-            NEW_ARRAY(machine->context, ShadowCell, cell_count(shadow, shadow->cell_shift));
+            allocate_cells(machine->context, cell_count(shadow, shadow->cell_shift), sizeof(ShadowCell));
     shadow->histories |= 1U << history;
     shadow->last_use[history] = machine->ordering->now;
     return shadow->cells[history];
@@ -162,7 +199,8 @@ AccessStamp shadow_last_write(const Object *object, uint64_t offset)
 /* What the loops below need, copied to where the compiler can see that their stores leave it alone. */
 typedef struct {
     AccessStamp barrier;
-    AccessStamp foreign_limit; /* stamps from 1 up to this come from other blocks; shared memory has none */
+    AccessStamp foreign_start,
+        foreign_count; /* the unordered stamps of other blocks; shared memory has none */
     const AccessStamp *warp_barriers;
     unsigned cell_shift;
     uint64_t cells_each;
@@ -178,7 +216,7 @@ static inline uint64_t first_cell(ShadowView view, uint32_t thread)
 
 static inline bool is_foreign(ShadowView view, AccessStamp stamp)
 {
-    return stamp - 1 < view.foreign_limit;
+    return stamp - view.foreign_start < view.foreign_count;
 }
 
 static inline bool is_same_warp(AccessStamp stamp, uint32_t thread)
@@ -207,7 +245,8 @@ static ShadowView view_of(const Machine *machine, const Object *object)
     const Barriers *barriers = &ordering->barriers[domain_of(object)];
     return (ShadowView){
         .barrier = barriers->barrier,
-        .foreign_limit = object->space == SPACE_GLOBAL ? ordering->block_start - 1 : 0,
+        .foreign_start = ordering->phase_start,
+        .foreign_count = object->space == SPACE_GLOBAL ? ordering->block_start - ordering->phase_start : 0,
         .warp_barriers = barriers->warp_barriers,
         .cell_shift = object->shadow->cell_shift,
     };
@@ -382,7 +421,8 @@ static void add_to_backlog(Machine *machine, const Object *object, History histo
     Backlog ***backlogs = &shadow->backlogs[history], *first = NULL;
     backlog_add(machine, *backlogs ? &(*backlogs)[index] : &first, dropped, successor);
     if (first) {
-        *backlogs = NEW_ARRAY(machine->context, Backlog *, cell_count(shadow, shadow->cell_shift));
+        *backlogs =
+            allocate_cells(machine->context, cell_count(shadow, shadow->cell_shift), sizeof(Backlog *));
         (*backlogs)[index] = first;
     }
 }
@@ -503,7 +543,8 @@ static void meet_copies(const Check *check, ShadowView view)
     const bool writes = batch->access->kind != ACCESS_READ, is_copy = check->site->copier != COPIER_NONE;
     bool has_reported = false;
     if (!shadow->in_flight)
-        shadow->in_flight = NEW_ARRAY(machine->context, InFlight, cell_count(shadow, view.cell_shift));
+        shadow->in_flight =
+            allocate_cells(machine->context, cell_count(shadow, view.cell_shift), sizeof(InFlight));
     FOR_THREADS (thread, batch->threads) {
         const uint64_t first = first_cell(view, thread);
         for (uint64_t index = first; index < first + view.cells_each; index++) {
@@ -539,22 +580,35 @@ void shadow_finish_copy(Machine *machine, const CopyAccess *access)
 
 /* ---- One batch ---- */
 
-void shadow_check(Machine *machine, const Batch *batch)
+/* Whoever else has touched a cell since some barrier, one of its two stamps shows it. */
+static void check_leavers(const Check *check, ShadowView view, History own)
+{
+    Machine *machine = check->machine;
+    const ShadowCell *cells = check->batch->object->shadow->cells[check->history];
+    if (conflict_of(check->history, own) != CONFLICT_ALWAYS)
+        return;
+    FOR_THREADS (thread, check->batch->threads) {
+        const Leaver *leaver = &machine->leavers[thread];
+        for (uint64_t part = 0; leaver->barrier && part < view.cells_each; part++) {
+            const ShadowCell cell = cells[first_cell(view, thread) + part];
+            if ((cell.latest >= leaver->since && stamp_thread(cell.latest) != thread) ||
+                (cell.earlier >= leaver->since && stamp_thread(cell.earlier) != thread))
+                finding_leaver(machine, thread, check->site);
+        }
+    }
+}
+
+/* Checks and remembers `size` bytes of each access, which lie at its address minus `base` in the shadow. */
+static void check_piece(Machine *machine, const Batch *batch, Value addresses, Word base, uint64_t size)
 {
     const Object *object = batch->object;
     const MemoryOrder *ordering = machine->ordering;
-    Shadow *shadow = object->shadow;
-    const uint64_t size = batch->access->type->size;
-    const unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
-                                                (uint64_t)1 << shadow->cell_shift);
-    if (cell_shift < shadow->cell_shift)
-        split_cells(machine->context, shadow, cell_shift);
-
+    const Shadow *shadow = object->shadow;
     ShadowView view = view_of(machine, object);
-    view.cells_each = size >> cell_shift;
+    view.cells_each = size >> shadow->cell_shift;
     view.threads = batch->threads;
-    view.addresses = batch->addresses;
-    view.base = batch->base - object->shadow_offset;
+    view.addresses = addresses;
+    view.base = base;
     /* Where all read one address, whatever races with any of them races with the first or the last, as long
      * as two stamps are enough. */
     const uint16_t ends[] = {batch->threads.ids[0], batch->threads.ids[batch->threads.count - 1]};
@@ -568,7 +622,10 @@ void shadow_check(Machine *machine, const Batch *batch)
     const bool is_copy = machine->copier != COPIER_NONE;
     for (unsigned histories = shadow->histories; histories; histories &= histories - 1) {
         check.history = __builtin_ctz(histories);
-        if (object->space != SPACE_GLOBAL && shadow->last_use[check.history] < view.barrier)
+        if (machine->has_leavers)
+            check_leavers(&check, view, own);
+        if ((object->space != SPACE_GLOBAL || machine->worker) &&
+            shadow->last_use[check.history] < view.barrier)
             continue;
         const Conflict conflict = conflict_of(check.history, own);
         if (conflict != CONFLICT_NONE && (is_copy || own != HISTORY_WRITES || check.history != own))
@@ -579,4 +636,26 @@ void shadow_check(Machine *machine, const Batch *batch)
     check.history = own;
     if (!is_copy)
         remember(&check, view);
+}
+
+void shadow_check(Machine *machine, const Batch *batch)
+{
+    const Object *object = batch->object;
+    Shadow *shadow = object->shadow;
+    const bool is_claimed = machine->worker && object->space != SPACE_SHARED;
+    const uint64_t size = batch->access->type->size,
+                   extent = is_claimed ? claims_extent(machine) : shadow->size;
+    const unsigned cell_shift = __builtin_ctzll(batch->address_bits | object->shadow_offset | size |
+                                                (uint64_t)1 << shadow->cell_shift);
+    machine->lasting_changes += cell_shift < shadow->cell_shift;
+    if (cell_shift < shadow->cell_shift || extent != shadow->size)
+        reshape(machine->context, shadow, extent, cell_shift);
+    if (!is_claimed) {
+        check_piece(machine, batch, batch->addresses, batch->base - object->shadow_offset, size);
+        return;
+    }
+    const uint64_t piece = claims_piece_size(batch);
+    for (uint64_t start = 0; start < size; start += piece)
+        check_piece(machine, batch, piece == size ? batch->places : claims_places(machine, batch, start), 0,
+                    piece);
 }

@@ -6,6 +6,7 @@
  *
  * The run_ functions return whether some of their threads are still in the middle of a jump.
  */
+#include "checker/interpreter/barriers.h"
 #include "checker/interpreter/findings.h"
 #include "checker/interpreter/origins.h"
 #include "checker/interpreter/unset.h"
@@ -101,7 +102,7 @@ static void set_column(Machine *machine, Binding *binding, Value value, Threads 
         keep_marks(machine, binding, threads);
 }
 
-static Binding *binding_of(Machine *machine, const Variable *variable)
+Binding *machine_bind(Machine *machine, const Variable *variable)
 {
     Binding *binding = &machine->bindings[variable->serial];
     const Type *type = variable->type;
@@ -118,10 +119,24 @@ static Binding *binding_of(Machine *machine, const Variable *variable)
     return binding;
 }
 
+/* A block that reads an unwritten variable must not see what another block left there. */
+static void clear_for_block(const Machine *machine, Binding *binding)
+{
+    if (binding->cleared_for == machine->turn + 1)
+        return;
+    binding->cleared_for = machine->turn + 1;
+    binding->value.spread = UNIFORM;
+    if (binding->object)
+        memset(binding->object->bytes, 0, machine->everyone.count * binding->object->size);
+    else
+        memset(binding->value.words, 0, machine->everyone.count * sizeof(Word));
+}
+
 /* kcc's own temporaries count as written: where one is not, the user has done nothing wrong. */
 static void forget_contents(Machine *machine, const Variable *variable, Binding *binding, Threads threads)
 {
     const Object *object = binding->object;
+    clear_for_block(machine, binding);
     if (!machine->options->sanitize)
         return;
     machine_spend(machine, 1 + variable->type->size / WARP_SIZE, threads);
@@ -148,7 +163,7 @@ static void initialize(Machine *machine, const Variable *variable, Value value, 
 
 void machine_declare(Machine *machine, const Variable *variable, const Value *value, Threads threads)
 {
-    Binding *binding = binding_of(machine, variable);
+    Binding *binding = machine_bind(machine, variable);
     binding->holder_count = threads.count;
     origins_assign(machine, variable, NULL, threads);
     if (value)
@@ -276,7 +291,7 @@ static void store(Machine *machine, const Statement *statement, Threads threads)
 
 static void declare(Machine *machine, const Statement *statement, Threads threads)
 {
-    binding_of(machine, statement->variable); /* its own initialiser may take its address */
+    machine_bind(machine, statement->variable); /* its own initialiser may take its address */
     Value value = statement->value ? perform(machine, statement->value, true, threads) : (Value){0};
     machine_declare(machine, statement->variable, statement->value ? &value : NULL, threads);
     origins_assign(machine, statement->variable, statement->value, threads);
@@ -297,6 +312,10 @@ static bool run_if(Machine *machine, const Statement *statement, Threads threads
     Threads taken = threads_where(&machine->scratch, threads, condition, true), others = {0};
     if (statement->otherwise.count > 0)
         others = threads_where(&machine->scratch, threads, condition, false);
+    if (taken.count > 0 && others.count > 0 && barriers_wait_for_else(machine, statement)) {
+        bool has_jumped = run_block(machine, &statement->otherwise, others);
+        return run_block(machine, &statement->body, taken) || has_jumped;
+    }
     bool has_jumped = run_block(machine, &statement->body, taken);
     return run_block(machine, &statement->otherwise, others) || has_jumped;
 }
@@ -321,8 +340,8 @@ static bool run_loop(Machine *machine, const Statement *loop, Threads threads)
     Threads looping = loop->tests_last ? threads : test_loop(machine, loop, threads, ids);
     bool has_jumped = false;
     while (looping.count > 0) {
-        if (++machine->steps > machine->step_limit)
-            finding_step_limit(machine, loop, looping.ids[0]);
+        if (++machine->steps > machine->steps_at_next_check)
+            machine_check_steps(machine, loop, looping.ids[0]);
         if (run_block(machine, &loop->body, looping) && land(machine, STATEMENT_CONTINUE, looping)) {
             has_jumped = true;
             looping = not_jumping(machine, looping, ids);
