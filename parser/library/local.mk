@@ -45,7 +45,8 @@ library_headers = \
 	parser/library/include/cuda_atomic.h \
 	parser/library/include/cuda_pipeline.h \
 	parser/library/include/cooperative_groups.h \
-	parser/library/include/group_algorithms.h
+	parser/library/include/group_algorithms.h \
+	parser/library/include/thrust.h
 EXTRA_DIST += parser/library/embed.awk $(library_headers)
 CLEANFILES += parser/library/embedded.inc
 

@@ -22,6 +22,8 @@ enum { __KCC_IS_CONSTANT = 1, __KCC_IS_MANAGED = 2, __KCC_IS_EXTERNAL = 4 };
 /* `shadow` is the host's copy, which holds the initial value and stands for the variable in calls. */
 void __kcc_register_variable(const char *unit, const void *shadow, size_t size, const char *name,
                              unsigned flags);
+/* The device memory of the variable with that shadow. Any other address is given back. */
+const void *__kcc_device_address(const void *shadow);
 
 /* A launch is these two calls. Configurations form a stack, since an argument may launch a kernel too. */
 void __kcc_push_configuration(const char *file, unsigned line, dim3 grid, dim3 block, size_t shared_bytes,
@@ -41,6 +43,16 @@ int __kcc_work_touches(const char *parameter, const void *start, size_t width, s
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
+
+namespace __kcc
+{
+/* Whether this thread is inside one of Thrust's algorithms for the device. */
+inline bool &is_in_thrust()
+{
+    static __thread bool flag;
+    return flag;
+}
+} // namespace __kcc
 #endif
 
 #endif

@@ -28,6 +28,18 @@ template <class... Uses> [[noreturn]] void device_only(const char *file, unsigne
     abort();
 }
 
+/* Thrust calls device functions on the host, where a variable's name would mean its shadow. Each use of the
+ * name has a number, and remembers what it found. */
+template <size_t use, class T> static T &&on_device(T &&variable)
+{
+    static thread_local const volatile void *known, *memory;
+    if (!is_in_thrust())
+        return static_cast<T &&>(variable);
+    if (known != __builtin_addressof(variable))
+        memory = __kcc_device_address((const void *)(known = __builtin_addressof(variable)));
+    return static_cast<T &&>(*(decltype(__builtin_addressof(variable)))memory);
+}
+
 /* ---- Kernels ---- */
 
 template <size_t... SizesThenAlignments> struct arguments;

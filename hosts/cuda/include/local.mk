@@ -47,5 +47,23 @@ cuda_headers += \
 	hosts/cuda/include/sm_32_intrinsics.h \
 	hosts/cuda/include/sm_60_atomic_functions.h \
 	hosts/cuda/include/sm_61_intrinsics.h \
+	hosts/cuda/include/thrust/detail/config.h \
+	hosts/cuda/include/thrust/detail/execution_policy.h \
+	hosts/cuda/include/thrust/device_vector.h \
+	hosts/cuda/include/thrust/execution_policy.h \
+	hosts/cuda/include/thrust/iterator/detail/device_system_tag.h \
+	hosts/cuda/include/thrust/mr/device_memory_resource.h \
+	hosts/cuda/include/thrust/sort.h \
+	hosts/cuda/include/thrust/system/cuda/detail/execution_policy.h \
+	hosts/cuda/include/thrust/system/cuda/detail/par.h \
+	hosts/cuda/include/thrust/system/cuda/error.h \
+	hosts/cuda/include/thrust/system/cuda/execution_policy.h \
+	hosts/cuda/include/thrust/system/cuda/memory.h \
+	hosts/cuda/include/thrust/system/cuda/memory_resource.h \
+	hosts/cuda/include/thrust/system/cuda/pointer.h \
+	hosts/cuda/include/thrust/system/cuda/vector.h \
+	hosts/cuda/include/thrust/system/detail/generic/select_system.h \
+	hosts/cuda/include/thrust/universal_allocator.h \
+	hosts/cuda/include/thrust/universal_vector.h \
 	hosts/cuda/include/vector_functions.h \
 	hosts/cuda/include/vector_types.h

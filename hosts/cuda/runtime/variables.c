@@ -106,6 +106,13 @@ void *variable_find(const void *shadow, size_t *size)
     return variable ? variable->memory : NULL;
 }
 
+const void *__kcc_device_address(const void *shadow)
+{
+    size_t size;
+    const void *memory = variable_find(shadow, &size);
+    return memory ? memory : shadow;
+}
+
 void variables_reset(void)
 {
     registry_lock();

@@ -7,7 +7,7 @@
     "threadIdx blockIdx blockDim gridDim __shared__ __syncthreads __syncwarp asm __asm__ __asm "             \
     "cooperative_groups "                                                                                    \
     "thread_block thread_group __activemask __ballot_sync __any_sync __all_sync __shfl_sync __shfl_up_sync " \
-    "__shfl_down_sync __shfl_xor_sync __threadfence cub nvcuda"
+    "__shfl_down_sync __shfl_xor_sync cub nvcuda"
 
 /* Thrust's CPU back end calls device functions on the host. */
 bool keeps_device_body(const Splitter *splitter, size_t brace)

@@ -183,6 +183,7 @@ void rewrite_lambda(Splitter *splitter, size_t marker)
     if (!lambda.body)
         return;
     const size_t closer = host->edits[lambda.body].partner;
+    note_functor(splitter, lambda.body);
     lambda.parameters = find_word(host, (Stretch){marker, lambda.body}, "(");
     if (read_captures(&lambda)) {
         read_uses(&lambda);

@@ -57,6 +57,8 @@ static MarkedDeclaration outline_declaration(const Splitter *splitter, size_t ma
 static size_t rewrite_declaration(Splitter *splitter, size_t marker)
 {
     const MarkedDeclaration declaration = outline_declaration(splitter, marker);
+    if (declaration.body)
+        note_functor(splitter, declaration.body);
     if (declaration.body && has_specifier(splitter, &declaration, "__global__")) {
         LIST_PUSH(splitter->context, &splitter->kernels, declaration);
         drop_tokens(&splitter->host,
@@ -100,6 +102,8 @@ static void rewrite_tokens(Splitter *splitter)
         if (is_one_of(host, index, "<<") && is_one_of(host, index + 1, "<") &&
             !is_one_of(host, index - 1, "operator"))
             rewrite_launch(splitter, index);
+        if (index > splitter->functor.first && index < splitter->functor.end)
+            rewrite_variable_use(splitter, index);
         if (!is_one_of(host, index, SPACE_MARKERS))
             continue;
         if (is_lambda) {

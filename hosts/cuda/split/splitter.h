@@ -33,6 +33,8 @@ typedef struct {
     uint64_t id;
     LIST_OF(OpenBrace) braces;
     bool uses_thrust;
+    Map shadows;     /* The unqualified names of the variables whose shadows may be out of date. */
+    Stretch functor; /* The latest outermost body that Thrust may call. */
 
     LIST_OF(MarkedDeclaration) kernels; /* The definitions. */
     Map declared_external; /* The qualified names of the variables that were declared `extern`. */
@@ -64,6 +66,10 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
 
 /* variables.c */
 void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration);
+/* Makes the name at `use` stand for the variable's device memory while Thrust is at work. */
+void rewrite_variable_use(Splitter *splitter, size_t use);
+/* Has that done in the body at `brace`. */
+void note_functor(Splitter *splitter, size_t brace);
 
 /* lambdas.c. `marker` follows the captures. */
 void rewrite_lambda(Splitter *splitter, size_t marker);

@@ -35,6 +35,13 @@ static void register_variable(Splitter *splitter, const MarkedDeclaration *decla
         is_external ? " | __KCC_IS_EXTERNAL" : "");
 }
 
+static bool is_const(const Splitter *splitter, const MarkedDeclaration *declaration, Stretch item,
+                     Declarator declarator)
+{
+    return has_specifier(splitter, declaration, "constexpr") ||
+           (has_specifier(splitter, declaration, "const") && declarator.qualified_name == item.first);
+}
+
 void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
 {
     HostText *host = &splitter->host;
@@ -59,6 +66,9 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
         const Name name = qualified_name(splitter, declarator);
         const bool is_definition = !is_extern || find_word(host, *item, "= {") < item->end;
         must_be_external |= map_get(&splitter->declared_external, name) != NULL;
+        if (!is_const(splitter, declaration, *item, declarator) &&
+            !has_specifier(splitter, declaration, "__managed__ __shared__"))
+            map_add(splitter->context, &splitter->shadows, token_at(host, declarator.name)->text);
         if (!is_definition)
             map_add(splitter->context, &splitter->declared_external, name);
         else if (declarator.has_name && !has_specifier(splitter, declaration, "__shared__"))
@@ -69,4 +79,35 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
     const bool is_shared = has_specifier(splitter, declaration, "__shared__");
     if (!is_internal && !must_be_external && (is_shared || !splitter->source->is_relocatable))
         insert_before(host, pass_attributes(host, declaration->first), "static __attribute__((unused)) ");
+}
+
+void note_functor(Splitter *splitter, size_t brace)
+{
+    const size_t closer = splitter->host.edits[brace].partner;
+    if (splitter->uses_thrust && closer > splitter->functor.end)
+        splitter->functor = (Stretch){brace, closer};
+}
+
+/* on_device() gives back anything but a shadow as it is, so only declarations must be left alone. */
+void rewrite_variable_use(Splitter *splitter, size_t use)
+{
+    HostText *host = &splitter->host;
+    const Name name = token_at(host, use)->text;
+    if (!is_name(host, use) || !map_get(&splitter->shadows, name) || is_one_of(host, use + 1, "( :: {"))
+        return;
+    size_t first = use;
+    while (is_one_of(host, first - 1, "::"))
+        first -= is_name(host, first - 2) && !is_one_of(host, first - 2, "return else do") ? 2 : 1;
+    if (is_one_of(host, first - 1, ". ->") || is_one_of(host, first - 2, "decltype") ||
+        (first < use && is_one_of(host, first - 1, ">") && is_one_of(host, first, "::")))
+        return;
+    if (is_name(host, first - 1) && !is_one_of(host, first - 1, "return else do and or not xor"))
+        return;
+    const LocalList locals = first == use ? find_locals(splitter, use + 1) : (LocalList){0};
+    for (const Local *local = locals.items; local < locals.items + locals.count; local++)
+        if (local->kind != LOCAL_USING && token_at(host, local->name)->text == name &&
+            (local->kind != LOCAL_VARIABLE || local->name <= use))
+            return;
+    insert_before(host, first, " ::__kcc::on_device<%zu>(", use);
+    insert_after(host, use, ")");
 }

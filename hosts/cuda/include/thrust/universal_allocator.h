@@ -1,0 +1,4 @@
+#pragma once
+#include <thrust/system/cuda/memory.h>
+
+#include_next <thrust/universal_allocator.h>
