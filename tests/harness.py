@@ -94,6 +94,8 @@ def is_available(name):
         )
     if name in CPU_FLAGS:
         return CPU_FLAGS[name] in Path("/proc/cpuinfo").read_text().split()
+    if name == "thrust":
+        return Path("/usr/include/thrust/version.h").exists()
     if name == "clang":
         return any(shutil.which(f"clang{suffix}") for suffix in ("-19", ""))
     return shutil.which(name) is not None
