@@ -19,14 +19,9 @@ enum {
     BORROWED_MARGIN = 128
 };
 
-static size_t margin_of(const HostBuffer *buffer)
-{
-    return buffer->is_borrowed ? BORROWED_MARGIN : buffer->size < LARGE_BYTES ? SMALL_MARGIN : LARGE_MARGIN;
-}
-
 static size_t allocation_size(const HostBuffer *buffer)
 {
-    return 2 * (margin_of(buffer) + buffer->size);
+    return 2 * (buffer->margin + buffer->size);
 }
 
 /* ---- The tree of ranges ---- */
@@ -87,10 +82,14 @@ static void remove_buffer(HostBuffers *table, const HostBuffer *buffer)
 
 /* ---- Making and freeing ---- */
 
-HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size)
+HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size, kcc_watch *watch)
 {
     HostBuffer *buffer = NEW(table->context, HostBuffer);
-    *buffer = (HostBuffer){.bytes = bytes, .size = size, .is_borrowed = true};
+    *buffer = (HostBuffer){.bytes = bytes,
+                           .size = size,
+                           .is_borrowed = true,
+                           .margin = watch ? watch->margin : BORROWED_MARGIN,
+                           .watch = watch};
     return insert_buffer(table, buffer) ? buffer : NULL;
 }
 
@@ -106,6 +105,7 @@ HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_
 {
     HostBuffer *buffer = NEW(table->context, HostBuffer);
     buffer->size = size;
+    buffer->margin = size < LARGE_BYTES ? SMALL_MARGIN : LARGE_MARGIN;
     void *memory = MAP_FAILED;
     if (size >= LARGE_BYTES && size < SIZE_MAX / 4)
         memory =
@@ -114,9 +114,9 @@ HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_
         memset(memory, 0, allocation_size(buffer));
     if (memory == MAP_FAILED)
         return NULL;
-    buffer->bytes = (unsigned char *)memory + margin_of(buffer);
+    buffer->bytes = (unsigned char *)memory + buffer->margin;
     if (tracks_writes)
-        buffer->unwritten = memset(buffer->bytes + size + margin_of(buffer), true, size);
+        buffer->unwritten = memset(buffer->bytes + size + buffer->margin, true, size);
     if (insert_buffer(table, buffer))
         return buffer;
     release_memory(buffer);
@@ -137,6 +137,7 @@ void host_buffer_free(HostBuffers *table, HostBuffer *buffer)
     remove_buffer(table, buffer);
     buffer->is_freed = true;
     buffer->unwritten = NULL;
+    buffer->watch = NULL;
     if (!buffer->is_borrowed && buffer->size >= LARGE_BYTES)
         keep_only_addresses(buffer->bytes - LARGE_MARGIN, allocation_size(buffer));
 
@@ -163,7 +164,7 @@ static void offer_buffer(NearestBuffer *nearest, const HostBuffer *buffer, uintp
 {
     const uintptr_t start = (uintptr_t)buffer->bytes, address = nearest->address;
     const uint64_t distance = address < start ? start - address : address >= end ? address - end + 1 : 0;
-    if (distance < nearest->best_distance && distance <= margin_of(buffer))
+    if (distance < nearest->best_distance && distance <= buffer->margin)
         *nearest = (NearestBuffer){address, buffer, distance};
 }
 

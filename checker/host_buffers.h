@@ -8,6 +8,8 @@
 
 #include "support/context.h"
 
+#include <kcc/hosting.h>
+
 typedef struct HostBuffer HostBuffer;
 
 /* The addresses of a live buffer, joined with those of any that overlap it, as borrowed ones may. */
@@ -22,7 +24,9 @@ struct HostBuffer {
     unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
     uint64_t number; /* from 1, in the order that the program made them; 0 for a kernel's constant table */
     bool is_borrowed, is_freed;
-    AddressRange range;        /* meaningful while it is the first of a range */
+    size_t margin;      /* how far outside it a pointer is still taken to be meant for it */
+    kcc_watch *watch;   /* NULL unless the host follows what launches do with it, and keeps its flags */
+    AddressRange range; /* meaningful while it is the first of a range */
     HostBuffer *last_in_range; /* likewise */
     HostBuffer *next_in_range;
 };
@@ -39,8 +43,8 @@ typedef struct {
 
 /* Returns NULL if there is no memory. The HostBuffer itself lives as long as the context. */
 HostBuffer *host_buffer_allocate(HostBuffers *table, uint64_t size, bool tracks_writes);
-/* The host can write this memory unseen, so all of it counts as written. */
-HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size);
+/* With no watch, the host can write this memory unseen, so all of it counts as written. */
+HostBuffer *host_buffer_borrow(HostBuffers *table, void *bytes, uint64_t size, kcc_watch *watch);
 void host_buffer_free(HostBuffers *table, HostBuffer *buffer);
 
 /* The live range that holds the address, or NULL. The result lasts until the table changes. */

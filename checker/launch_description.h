@@ -12,7 +12,8 @@ typedef struct {
     unsigned char *bytes; /* a value, or a buffer's contents; NULL for a shared parameter */
     uint64_t size;
     const HostBuffer
-        *host_buffer; /* stands in for both where the launch has `host_buffers`; NULL if it is empty */
+        *host_buffer;  /* stands in for both where the launch has `host_buffers`; NULL if it is empty */
+    uintptr_t address; /* of a pointer that such a host gives without its buffer */
 } Argument;
 
 typedef struct Launch {
@@ -29,6 +30,8 @@ typedef struct Launch {
     const uint64_t *chosen_blocks;
     uint64_t chosen_count;
     bool is_cooperative; /* Its blocks may wait for each other at a grid-wide barrier. */
+    kcc_fault
+        *fault; /* NULL unless the host is a CUDA program, which is told what would have stopped a GPU. */
 } Launch;
 
 /* The blocks in the grid, or UINT64_MAX if there are more. */

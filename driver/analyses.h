@@ -6,6 +6,7 @@
 #ifndef KCC_DRIVER_ANALYSES_H
 #define KCC_DRIVER_ANALYSES_H
 
+#include "checker/launch_description.h"
 #include "driver/binding.h"
 #include "driver/compilation.h"
 
@@ -15,13 +16,15 @@ typedef struct {
     /* Each may be NULL. `print` receives the kernel's printf output. */
     void (*print)(const char *text, size_t length, void *data);
     void (*progress)(uint64_t blocks_done, uint64_t block_count, void *data);
+    void (*touch)(const unsigned char *start, uint64_t size, AccessKind kind, void *data);
     void *data;
 } InterpreterRequest;
 
-/* Runs the launch in the interpreter, leaving its results in its buffers. Appends the profile to `output`, if
- * one was asked for and there was no error. */
-void interpret_launch(const Module *module, const struct Launch *launch, const InterpreterRequest *request,
-                      DiagnosticFormat format, Text *output);
+/* Runs the launch in the interpreter, leaving its results in its buffers. Returns the profile if one was
+ * asked for, and appends it to `output` unless that is NULL or there was an error. */
+const struct Profile *interpret_launch(const Module *module, const struct Launch *launch,
+                                       const InterpreterRequest *request, DiagnosticFormat format,
+                                       Text *output);
 
 /* What `verify` and `report` take besides a compilation. */
 typedef struct {

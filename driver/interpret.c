@@ -4,8 +4,8 @@
 #include "checker/interpreter/interpreter.h"
 #include "support/json.h"
 
-void interpret_launch(const Module *module, const Launch *launch, const InterpreterRequest *request,
-                      DiagnosticFormat format, Text *output)
+const Profile *interpret_launch(const Module *module, const Launch *launch, const InterpreterRequest *request,
+                                DiagnosticFormat format, Text *output)
 {
     Context *context = module->context;
     const Profile *profile = interpret(module, launch,
@@ -14,11 +14,13 @@ void interpret_launch(const Module *module, const Launch *launch, const Interpre
                                                              .step_limit = request->step_limit,
                                                              .print = request->print,
                                                              .progress = request->progress,
+                                                             .touch = request->touch,
                                                              .data = request->data});
-    if (!profile || diagnostics_error_count(context))
-        return;
+    if (!profile || !output || diagnostics_error_count(context))
+        return profile;
     if (format == FORMAT_TEXT)
         profile_print(context, profile, output);
     else
         json_append_text(context, json_keep(context, profile_json(context, profile)), output);
+    return profile;
 }

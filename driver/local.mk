@@ -18,7 +18,9 @@ libstages_la_SOURCES += \
 	driver/checking/latest.c \
 	driver/checking/launching.c \
 	driver/checking/log.c driver/checking/log.h \
+	driver/checking/sampling.c driver/checking/sampling.h \
 	driver/checking/session.c driver/checking/session.h \
+	driver/checking/whole_program.c \
 	driver/values/elements.c driver/values/elements.h \
 	driver/values/named_values.c driver/values/named_values.h \
 	driver/values/npy.c driver/values/npy.h \

@@ -34,14 +34,21 @@ kcc_status kcc_allocate(kcc_device *device, size_t size, kcc_buffer **buffer)
     return create_buffer((kcc_buffer){.device = device, .size = size}, buffer);
 }
 
-kcc_status kcc_wrap(kcc_device *device, void *memory, size_t size, kcc_buffer **buffer)
+kcc_status kcc_wrap_watched(kcc_device *device, void *memory, size_t size, kcc_watch *watch,
+                            kcc_buffer **buffer)
 {
     REQUIRE(buffer);
     *buffer = NULL;
     REQUIRE(device);
     if (size)
         REQUIRE(memory);
-    return create_buffer((kcc_buffer){device, size ? memory : NULL, size, .is_borrowed = true}, buffer);
+    return create_buffer(
+        (kcc_buffer){device, size ? memory : NULL, size, .is_borrowed = true, .watch = watch}, buffer);
+}
+
+kcc_status kcc_wrap(kcc_device *device, void *memory, size_t size, kcc_buffer **buffer)
+{
+    return kcc_wrap_watched(device, memory, size, NULL, buffer);
 }
 
 kcc_status kcc_upload(kcc_device *device, const void *source, size_t size, kcc_buffer **buffer)

@@ -147,7 +147,7 @@ static kcc_status add_buffer(kcc_buffer *buffer)
                             buffer->device->name);
     take_lock();
     buffer->handle = checker->add_buffer(session, &buffer->memory, buffer->size,
-                                         buffer->device->backend == &sanitize_backend);
+                                         buffer->device->backend == &sanitize_backend, buffer->watch);
     drop_lock();
     return buffer->handle ? KCC_OK : runtime_out_of_memory();
 }
@@ -232,19 +232,23 @@ static void discard_image(kcc_device *device, LoadedImage *loaded)
     drop_lock();
 }
 
-/* The plan holds, for each buffer, the address of its `memory`. */
-static const void *checked_argument(const LaunchPlan *plan, uint32_t index)
+/* The plan holds the address of a buffer's `memory`, or that of the `data` of an argument that is a pointer.
+ */
+static CheckedArgument checked_argument(const LaunchPlan *plan, uint32_t index)
 {
     const char *value = plan->values[index];
     if (plan->kernel->record->parameters[index].kind != PARAMETER_BUFFER)
-        return value;
-    return ((const kcc_buffer *)(value - offsetof(kcc_buffer, memory)))->handle;
+        return (CheckedArgument){.value = value};
+    if ((uintptr_t)value - (uintptr_t)plan->request->arguments <
+        plan->request->argument_count * sizeof(kcc_argument))
+        return (CheckedArgument){.value = *(const void *const *)value};
+    return (CheckedArgument){.buffer = ((const kcc_buffer *)(value - offsetof(kcc_buffer, memory)))->handle};
 }
 
 static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
 {
     const KernelRecord *kernel = plan->kernel->record;
-    const void **arguments = calloc(kernel->parameter_count + 1, sizeof *arguments);
+    CheckedArgument *arguments = calloc(kernel->parameter_count + 1, sizeof *arguments);
     if (!arguments)
         return runtime_out_of_memory();
     for (uint32_t index = 0; index < kernel->parameter_count; index++)
@@ -255,6 +259,7 @@ static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
                                   .block = plan->block,
                                   .shared_counts = plan->counts,
                                   .arguments = arguments,
+                                  .request = plan->request,
                                   .profile = device->backend == &profile_backend};
     take_lock();
     const uint64_t start = clock_nanoseconds();
@@ -264,6 +269,30 @@ static kcc_status launch_kernel(kcc_device *device, const LaunchPlan *plan)
     drop_lock();
     free(arguments);
     return status;
+}
+
+/* ---- Whole programs ---- */
+
+void kcc_begin_program(void)
+{
+    take_lock();
+    checker->begin_program(session);
+    drop_lock();
+}
+
+void kcc_log_finding(const kcc_host_finding *finding)
+{
+    take_lock();
+    checker->report(session, finding);
+    drop_lock();
+}
+
+bool kcc_end_program(void)
+{
+    take_lock();
+    const bool has_errors = checker->end_program(session);
+    drop_lock();
+    return has_errors;
 }
 
 #define CHECKING_BACKEND(device_name)    \

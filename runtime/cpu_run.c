@@ -45,6 +45,7 @@ typedef struct {
     unsigned workers;
     size_t areas_offset;
     WorkerLayout layout;
+    uint64_t first_block; /* The rest of this file counts blocks from here. */
     uint64_t least_chunk;
     const char *_Atomic failed_assertion;
 } Job;
@@ -82,8 +83,8 @@ static void run_blocks(Job *job, unsigned worker, uint64_t first, uint64_t end)
     if (atomic_load_explicit(&job->failed_assertion, memory_order_relaxed))
         return;
     char *area = (char *)job->workspace + job->areas_offset + worker * job->layout.bytes;
-    job->code->run(&job->launch, first, end, area + job->layout.shared_offset,
-                   area + job->layout.scratch_offset);
+    job->code->run(&job->launch, job->first_block + first, job->first_block + end,
+                   area + job->layout.shared_offset, area + job->layout.scratch_offset);
 }
 
 /* Returns how many blocks it ran. */
@@ -199,8 +200,10 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
                    .is_cooperative = plan->request->is_cooperative,
                    .clock = clock_nanoseconds},
         .code = code,
+        .first_block = plan->request->first_block,
     };
-    uint64_t blocks = (uint64_t)plan->grid[0] * plan->grid[1] * plan->grid[2];
+    uint64_t blocks = plan->request->end_block ? plan->request->end_block - job.first_block
+                                               : (uint64_t)plan->grid[0] * plan->grid[1] * plan->grid[2];
     const uint64_t scratch = code->scratch_bytes(&job.launch);
     const bool blocks_wait = plan->request->is_cooperative || scratch & KCC_CPU_BLOCKS_MAY_WAIT;
     job.workers = blocks == 1 || scratch & KCC_CPU_WANTS_ONE_WORKER ? 1 : workers_available();

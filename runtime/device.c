@@ -140,6 +140,12 @@ static kcc_status open_named(const char *name, kcc_device **device)
                         "a device is cpu, cuda or opencl, perhaps with :INDEX, or sanitize or profile");
 }
 
+kcc_status kcc_open_processor(kcc_device **device)
+{
+    *device = NULL;
+    return finish_opening(probe_device(KCC_DEVICE_CPU, 0, device), device);
+}
+
 kcc_status kcc_open(const char *name, kcc_device **device)
 {
     REQUIRE(device);

@@ -70,6 +70,7 @@ struct kcc_buffer {
     size_t size;
     bool is_borrowed, is_retired;
     void *handle; /* the backend's own */
+    kcc_watch *watch;
 };
 
 struct DeviceBackend {

@@ -92,14 +92,14 @@ static Text object_name(Context *context, const Object *object)
 const char *element_name(Context *context, const Object *object, int64_t offset, uint64_t size)
 {
     Text text = object_name(context, object);
-    append_path(context, &text, object->type, offset, size, NULL);
+    append_path(context, &text, object->type, offset - object->named_offset, size, NULL);
     return text_string(&text);
 }
 
 static const char *array_name(Context *context, const Object *object, int64_t offset, const Type *array)
 {
     Text text = object_name(context, object);
-    append_path(context, &text, object->type, offset, array->size, array);
+    append_path(context, &text, object->type, offset - object->named_offset, array->size, array);
     return text_string(&text);
 }
 
@@ -179,6 +179,11 @@ static const char *describe_overrun(Context *context, const Region *region, int6
     offset -= region->start;
     if (offset > POINTER_BIAS / 2)
         return context_format(context, "far outside '%s'", array);
+    const int64_t named = region->object->named_offset;
+    if (named && type == region->object->type)
+        return context_format(context, "'%s', but '%s' points to byte %" PRId64 " of a buffer that has %s",
+                              element_name(context, region->object, offset, size), array, named,
+                              counted(context, region->size, "byte"));
     if (type->kind != TYPE_ARRAY || size > type->element->size || type->element->size == 0)
         return context_format(context, "%s at offset %" PRId64 " of '%s', which has %s",
                               counted(context, size, "byte"), offset, array,
@@ -206,11 +211,36 @@ static void finding_use_after_free(Machine *machine, const Access *access, uint3
                      object);
 }
 
-static const char *stray_pointer_advice(Word address)
+static bool is_near_null(Word address)
 {
     enum { NEAR_NULL = 1 << 20 };
-    if (address < NEAR_NULL || address == 2 * POINTER_BIAS - 1)
-        return "the pointer is null, as that of an empty buffer is";
+    return address < NEAR_NULL || address == 2 * POINTER_BIAS - 1;
+}
+
+/* Only the first fault of a launch counts, as on a GPU. */
+static void note_fault(const Machine *machine, kcc_fault fault)
+{
+    kcc_fault none = KCC_FAULT_NONE;
+    if (machine->launch->fault)
+        __atomic_compare_exchange_n(machine->launch->fault, &none, fault, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED);
+}
+
+static bool is_host_pointer(const Machine *machine, Word address)
+{
+    return machine->launch->fault && !is_near_null(address) &&
+           address >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS;
+}
+
+static const char *stray_pointer_advice(const Machine *machine, Word address)
+{
+    if (is_near_null(address))
+        return machine->launch->fault ? "the pointer is null"
+                                      : "the pointer is null, as that of an empty buffer is";
+    if (is_host_pointer(machine, address))
+        return "a kernel may reach only device, managed, pinned and registered memory; the host gets the "
+               "address of "
+               "a __device__ variable from cudaGetSymbolAddress()";
     if (address >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS)
         return "a kernel may reach only the device's buffers; kcc_wrap() makes one of the host's own memory";
     return "the pointer is garbage, or leads into the shared or private memory of an earlier launch";
@@ -229,15 +259,18 @@ void finding_out_of_bounds(Machine *machine, const Access *access, uint32_t thre
     const Site *site = was_reported ? NULL : claim_overrun(machine, access->expression, region->object);
     if (!site)
         return;
-    const char *target = region->object
-                             ? describe_overrun(context, region, pointer_offset(address), access->type->size)
-                             : "memory through a null or invalid pointer";
+    const char *target =
+        region->object ? describe_overrun(context, region, pointer_offset(address), access->type->size)
+        : is_host_pointer(machine, address) ? "memory through a host pointer or an invalid one"
+                                            : "memory through a null or invalid pointer";
+    if (!region->object)
+        note_fault(machine, KCC_FAULT_ADDRESS);
     Diagnostic *diagnostic = finding_report(machine, DIAGNOSTIC_OUT_OF_BOUNDS, site, thread,
                                             context_format(context, "%s %s", verbs[access->kind], target));
     if (region->object)
         note_declaration(context, diagnostic, region->object);
     else if (machine->host_memory)
-        diagnostic_note(context, diagnostic, NO_SPAN, "%s", stray_pointer_advice(address));
+        diagnostic_note(context, diagnostic, NO_SPAN, "%s", stray_pointer_advice(machine, address));
 }
 
 void finding_bad_subscript(Machine *machine, const Expression *element, Word array, Word index,
@@ -277,6 +310,9 @@ void finding_misaligned(Machine *machine, const Access *access, uint32_t thread)
     Word address = value_at(access->addresses, thread);
     const Object *object = pointer_region(machine, address)->object;
     uint32_t align = access_align(access);
+    /* A GPU may move a struct member by member, and may keep a private variable in registers. */
+    if (access->type->kind != TYPE_STRUCT && object->space != SPACE_PRIVATE)
+        note_fault(machine, KCC_FAULT_ALIGNMENT);
     Diagnostic *diagnostic = finding_report(
         machine, DIAGNOSTIC_MISALIGNED, site, thread,
         context_format(context, "%s a value of type '%s' at '%s', %s past a multiple of %u",

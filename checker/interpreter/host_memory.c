@@ -50,18 +50,19 @@ static Object *add_part(Machine *machine, KnownRange *known, AddressRange part, 
 {
     const HostBuffer *owner = known->range.first;
     const uint64_t offset = part.start - known->range.start, size = part.end - part.start;
-    Object *object =
-        memory_add_object(machine, (Object){.variable = variable,
-                                            .type = type,
-                                            .space = SPACE_GLOBAL,
-                                            .size = size,
-                                            .origin = part.start,
-                                            .bytes = part.first->bytes,
-                                            .unwritten = owner->unwritten && offset + size <= owner->size
-                                                             ? owner->unwritten + offset
-                                                             : NULL,
-                                            .shadow_offset = offset,
-                                            .host_buffer = part.first});
+    if (owner->watch)
+        owner->watch->reach(owner->watch, variable->name[0] == '(' ? NULL : variable->name);
+    unsigned char *unwritten = owner->watch ? owner->watch->unwritten : owner->unwritten;
+    Object *object = memory_add_object(
+        machine, (Object){.variable = variable,
+                          .type = type,
+                          .space = SPACE_GLOBAL,
+                          .size = size,
+                          .origin = part.start,
+                          .bytes = part.first->bytes,
+                          .unwritten = unwritten && offset + size <= owner->size ? unwritten + offset : NULL,
+                          .shadow_offset = offset,
+                          .host_buffer = part.first});
     for (size_t i = 0; i < known->objects.count; i++) {
         Object *other = known->objects.items[i];
         if (other->origin < part.end && part.start < other->origin + other->size) {
@@ -82,18 +83,29 @@ static void watch_range(Machine *machine, const KnownRange *known)
                               known->range.end - known->range.start);
 }
 
+static const HostBuffer *buffer_meant_by(const Machine *machine, uintptr_t address)
+{
+    const AddressRange *holder = host_range_holding(machine->launch->host_buffers, address);
+    return holder ? holder->first : host_buffer_near(machine->launch->host_buffers, address);
+}
+
 void host_memory_start(Machine *machine, bool may_write_const)
 {
     const VariableList *parameters = &machine->launch->kernel->parameters;
     HostMemory *host = machine->host_memory = NEW(machine->context, HostMemory);
     host->arguments = NEW_ARRAY(machine->context, Word, parameters->count);
     for (size_t i = 0; i < parameters->count; i++) {
-        const HostBuffer *buffer = machine->launch->arguments[i].host_buffer;
+        const Argument *argument = &machine->launch->arguments[i];
+        const HostBuffer *buffer =
+            argument->address ? buffer_meant_by(machine, argument->address) : argument->host_buffer;
+        host->arguments[i] = argument->address;
         if (!buffer)
             continue;
         KnownRange *known = know_buffer(machine, buffer);
         const Type *type = buffer_type(machine->context, parameters->items[i]->type);
-        host->arguments[i] = add_part(machine, known, own_range(buffer), parameters->items[i], type)->pointer;
+        Object *object = add_part(machine, known, own_range(buffer), parameters->items[i], type);
+        object->named_offset = argument->address ? (int64_t)(argument->address - object->origin) : 0;
+        host->arguments[i] = pointer_move(object->pointer, object->named_offset);
         if (may_write_const || !points_to_const(parameters->items[i]->type) || known->objects.count > 1)
             watch_range(machine, known);
     }
@@ -110,6 +122,16 @@ Object *host_memory_add_table(Machine *machine, const Variable *table)
 Word host_memory_argument(const Machine *machine, size_t parameter)
 {
     return machine->host_memory->arguments[parameter];
+}
+
+void host_memory_note_change(const Batch *batch)
+{
+    kcc_watch *watch = batch->object->host_buffer->watch;
+    if (!watch || watch->is_changed)
+        return;
+    FOR_THREADS (thread, batch->threads)
+        if (batch->is_new[thread])
+            watch->is_changed = true;
 }
 
 /* ---- From addresses to pointers ---- */
@@ -167,7 +189,7 @@ static Word resolve_unusual_address(Machine *machine, const Expression *source, 
     const HostBuffers *table = machine->launch->host_buffers;
     const AddressRange *holder = host_range_holding(table, address),
                        *below = host_range_holding(table, address - 1);
-    const HostBuffer *buffer = holder ? holder->first : host_buffer_near(table, address);
+    const HostBuffer *buffer = buffer_meant_by(machine, address);
     if (!buffer)
         return address;
     const Object *object = whole_object(machine, know_buffer(machine, buffer), source);

@@ -16,6 +16,8 @@ void host_memory_start(Machine *machine, bool may_write_const);
 Object *host_memory_add_table(Machine *machine, const Variable *table);
 /* What a pointer parameter holds. */
 Word host_memory_argument(const Machine *machine, size_t parameter);
+/* Tells the watch of a buffer, if it has one, whether a store has changed it. */
+void host_memory_note_change(const Batch *batch);
 
 /* Gives bounds to the real addresses among `pointers`, in place. `source` is the load or cast that made them.
  */

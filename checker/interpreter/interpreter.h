@@ -32,6 +32,11 @@ typedef struct {
  * for. */
 const Profile *interpret(const Module *module, const Launch *launch, const InterpreterOptions *options);
 
+/* Adds a profile to `*sum`, which starts as NULL and lies in `context`. */
+void profile_accumulate(Context *context, Profile **sum, const Profile *profile, bool is_new_launch);
+/* Makes a sum ready to print, and warns of its bank conflicts. */
+void profile_finish_sum(Context *context, Profile *sum);
+
 void profile_print(Context *context, const Profile *profile, Text *output);
 /* A new reference. */
 struct json_t *profile_json(Context *context, const Profile *profile);

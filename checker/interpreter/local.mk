@@ -40,6 +40,7 @@ libstages_la_SOURCES += \
 	checker/interpreter/profile.c \
 	checker/interpreter/profile.h \
 	checker/interpreter/profile_output.c \
+	checker/interpreter/profile_sum.c \
 	checker/interpreter/races.c \
 	checker/interpreter/races.h \
 	checker/interpreter/results.c \

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t shadow_offset;           /* where it starts in that shadow, which objects that overlap share */
     struct LedgerRange *ledger_range; /* NULL until it is first claimed */
     const HostBuffer *host_buffer;    /* the one that it stands for, or NULL; a freed one has a `size` of 0 */
+    int64_t named_offset;  /* where its variable points, which is where findings count its elements from */
     const Variable *alias; /* another parameter or pointer that leads to some of the same bytes, or NULL */
     bool has_held_pointers, has_held_unaligned_pointers;
     bool is_unnamed; /* It was reached through a pointer in memory, and `variable` is made up. */

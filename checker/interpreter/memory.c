@@ -461,6 +461,8 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
         if (machine->marks)
             store_marks(machine, &batch, stored);
         batch.is_new = is_new;
+        if (batch.object->host_buffer)
+            host_memory_note_change(&batch);
         observe(machine, &batch);
     }
     unset_take(machine, threads);

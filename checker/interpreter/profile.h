@@ -58,7 +58,9 @@ typedef struct ProfiledLine {
 struct Profile {
     const Function *kernel;
     uint64_t block_count;
-    uint32_t thread_count; /* in a block */
+    uint32_t thread_count;   /* in a block */
+    uint64_t launch_count;   /* 0 unless it is a sum */
+    bool has_smaller_blocks; /* in some launch of the sum */
     LIST_OF(ProfiledLine *) lines;
     Map lines_by_name;
     LIST_OF(ProfiledArray *) arrays;

@@ -100,9 +100,12 @@ void profile_print(Context *context, const Profile *profile, Text *output)
             if ((int)strlen(texts[index]) > table.widths[counter])
                 table.widths[counter] = (int)strlen(texts[index]);
     }
-    text_format(context, output, "profile of %s: %" PRIu64 " block%s of %u thread%s\n", profile->kernel->name,
-                profile->block_count, profile->block_count == 1 ? "" : "s", profile->thread_count,
-                profile->thread_count == 1 ? "" : "s");
+    text_format(context, output, "profile of %s: ", profile->kernel->name);
+    if (profile->launch_count > 1)
+        text_format(context, output, "%" PRIu64 " launches, ", profile->launch_count);
+    text_format(context, output, "%" PRIu64 " block%s of %s%u thread%s\n", profile->block_count,
+                profile->block_count == 1 ? "" : "s", profile->has_smaller_blocks ? "up to " : "",
+                profile->thread_count, profile->thread_count == 1 ? "" : "s");
     print_headings(&table, 0);
     print_headings(&table, 1);
     const char *path = span_position(context, profile->kernel->span).path;
@@ -150,7 +153,11 @@ json_t *profile_json(Context *context, const Profile *profile)
     }
     for (size_t index = 0; index < profile->arrays.count; index++)
         json_array_append_new(arrays, array_json(context, profile->arrays.items[index]));
-    return json_pack("{ss sI sI so so so}", "kernel", profile->kernel->name, "blocks",
-                     (json_int_t)profile->block_count, "threads_per_block", (json_int_t)profile->thread_count,
-                     "total", add_counters(json_object(), profile->totals), "lines", lines, "arrays", arrays);
+    json_t *object =
+        json_pack("{ss sI sI so so so}", "kernel", profile->kernel->name, "blocks",
+                  (json_int_t)profile->block_count, "threads_per_block", (json_int_t)profile->thread_count,
+                  "total", add_counters(json_object(), profile->totals), "lines", lines, "arrays", arrays);
+    if (profile->launch_count)
+        json_object_set_new(object, "launches", json_integer((json_int_t)profile->launch_count));
+    return object;
 }

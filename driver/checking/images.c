@@ -101,6 +101,9 @@ kcc_status session_load(CheckSession *session, const kcc_image *image, CheckedIm
 
 void session_unload(CheckSession *session, CheckedImage *loaded)
 {
+    /* The summary and the profiles at the end refer to its kernels. */
+    if (session->is_whole_program)
+        return;
     for (size_t i = 0; i < loaded->tables.count; i++)
         host_buffer_free(&session->buffers, loaded->tables.items[i]);
     kcc_program_free(loaded->program);

@@ -64,10 +64,10 @@ static void copy_results(void *data)
         text_append(copy->program->context, &copy->program->text, text_string(copy->profile));
 }
 
-kcc_status session_report(CheckSession *session, Context *origin, const Text *profile)
+kcc_status session_report(CheckSession *session, Context *origin, size_t aside_count, const Text *profile)
 {
     const bool is_whole =
-        log_add(&session->log, origin, profile) && !context_diagnostics(origin)->out_of_memory;
+        log_add(&session->log, origin, aside_count, profile) && !context_diagnostics(origin)->out_of_memory;
     kcc_program *program = is_whole ? program_create() : NULL;
     if (program) {
         context_guard(program->context, copy_results, &(ResultCopy){program, origin, profile});

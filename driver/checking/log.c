@@ -70,13 +70,13 @@ static void append_place(Context *context, Text *key, Span span)
 
 /* A finding is known by its kind and its lines, since its threads and elements change from launch to launch.
  */
-static const char *finding_key(Context *context, const Diagnostic *finding)
+static const char *finding_key(Context *context, const Diagnostic *finding, size_t aside_count)
 {
     Text key = {0};
     text_format(context, &key, "%d %d %s", finding->kind, finding->level,
                 finding->span.file ? "" : finding->message);
     append_place(context, &key, finding->span);
-    for (size_t i = 0; i < finding->notes.count; i++)
+    for (size_t i = 0; i + aside_count < finding->notes.count; i++)
         append_place(context, &key, finding->notes.items[i].span);
     return text_string(&key);
 }
@@ -85,6 +85,7 @@ typedef struct {
     FindingLog *log;
     Context *origin;
     Context *news; /* gets the findings that the log lacked */
+    size_t aside_count;
     const Text *profile;
 } LogUpdate;
 
@@ -104,7 +105,7 @@ static void write_news(const LogUpdate *update)
     FindingLog *log = update->log;
     FILE *file = log->file && !has_document(log) ? log->file : stderr;
     Text text = {0};
-    if (context_diagnostics(update->news)->list.count)
+    if (context_diagnostics(update->news)->list.count && !log->holds_document)
         render_diagnostics(update->news, log->file ? FORMAT_TEXT : log->format,
                            file == stderr && standard_error_is_colored(), &text);
     write_text(file, &text);
@@ -126,7 +127,7 @@ static void update_log(void *data)
     for (size_t i = 0; i < findings->list.count; i++) {
         const Diagnostic *finding = findings->list.items[i];
         if (map_add(log->context, &log->seen,
-                    name_intern(log->context, finding_key(update->origin, finding)))) {
+                    name_intern(log->context, finding_key(update->origin, finding, update->aside_count)))) {
             diagnostic_import(log->context, update->origin, finding);
             diagnostic_import(update->news, update->origin, finding);
         }
@@ -134,13 +135,21 @@ static void update_log(void *data)
     write_news(update);
 }
 
-bool log_add(FindingLog *log, Context *origin, const Text *profile)
+bool log_add(FindingLog *log, Context *origin, size_t aside_count, const Text *profile)
 {
     if (log->is_silent)
         return true;
-    LogUpdate update = {log, origin, context_create(), profile};
+    LogUpdate update = {log, origin, context_create(), aside_count, profile};
     Context *const contexts[] = {log->context, origin, update.news};
     const bool is_done = update.news && contexts_guard(contexts, COUNT_OF(contexts), update_log, &update);
     context_destroy(update.news);
     return is_done;
+}
+
+void log_close(FindingLog *log, const Text *summary)
+{
+    Text document = {0};
+    if (log->holds_document)
+        render_diagnostics(log->context, log->format, false, &document);
+    write_text(stderr, log->holds_document ? &document : summary);
 }

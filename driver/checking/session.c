@@ -19,6 +19,10 @@ static void read_environment(void *data)
     const char *steps = getenv("KCC_MAX_STEPS");
     if (steps && *steps)
         start->session->step_limit = option_number(start->errors, "KCC_MAX_STEPS", steps, 1, INT64_MAX);
+    const char *blocks = getenv("KCC_SAMPLE_BLOCKS");
+    if (blocks && *blocks)
+        start->session->sampling.blocks =
+            option_number(start->errors, "KCC_SAMPLE_BLOCKS", blocks, 2, INT32_MAX);
     log_open(&start->session->log, start->errors);
 }
 
@@ -51,6 +55,7 @@ typedef struct {
     void *memory;
     size_t size;
     bool tracks_writes;
+    kcc_watch *watch;
     HostBuffer *buffer;
 } NewBuffer;
 
@@ -58,13 +63,14 @@ static void make_buffer(void *data)
 {
     NewBuffer *wanted = data;
     wanted->buffer = wanted->memory
-                         ? host_buffer_borrow(wanted->table, wanted->memory, wanted->size)
+                         ? host_buffer_borrow(wanted->table, wanted->memory, wanted->size, wanted->watch)
                          : host_buffer_allocate(wanted->table, wanted->size, wanted->tracks_writes);
 }
 
-static HostBuffer *add_buffer(CheckSession *session, void **memory, size_t size, bool tracks_writes)
+static HostBuffer *add_buffer(CheckSession *session, void **memory, size_t size, bool tracks_writes,
+                              kcc_watch *watch)
 {
-    NewBuffer wanted = {&session->buffers, *memory, size, tracks_writes, NULL};
+    NewBuffer wanted = {&session->buffers, *memory, size, tracks_writes, watch, NULL};
     if (!context_guard(session->buffers.context, make_buffer, &wanted) || !wanted.buffer)
         return NULL;
     wanted.buffer->number = ++session->buffer_count;
@@ -106,7 +112,7 @@ static kcc_status use_buffer(CheckSession *session, HostBuffer *buffer, BufferUs
         if (!misuse.context)
             return KCC_ERROR_MEMORY;
         context_guard(misuse.context, diagnose_misuse, &misuse);
-        const kcc_status status = session_report(session, misuse.context, &(Text){0});
+        const kcc_status status = session_report(session, misuse.context, 0, &(Text){0});
         context_destroy(misuse.context);
         return status;
     }
@@ -128,6 +134,9 @@ const Checker *kcc_internal_checker(void)
         .unload = session_unload,
         .launch = session_launch,
         .diagnostics = results_diagnostics,
+        .begin_program = program_begin,
+        .report = program_report,
+        .end_program = program_end,
     };
     return &checker;
 }

@@ -92,8 +92,76 @@ typedef struct kcc_hosted_launch {
     bool is_cooperative; /* All its blocks must run at once, since they may wait for each other. */
     const char *file;    /* The place of the launch in the host's source, or NULL. */
     uint32_t line;
+    /* On the CPU, if `end_block` is not 0, only the blocks with linear indices in this range run. */
+    uint64_t first_block, end_block;
+    struct kcc_supervision *supervision; /* for the "sanitize" and "profile" devices; may be NULL */
 } kcc_hosted_launch;
 
 kcc_status kcc_launch_hosted(kcc_device *device, const kcc_hosted_launch *launch);
+
+/* ---- Checking a whole program, on the "sanitize" and "profile" devices ---- */
+
+/* The way that a byte is touched: a set of these. A plain read is neither. */
+enum { KCC_TOUCH_WRITES = 1, KCC_TOUCH_IS_ATOMIC = 2, KCC_TOUCH_KINDS = 4 };
+
+/* What the host knows of some memory, and learns from the launches that use it. */
+typedef struct kcc_watch {
+    size_t margin; /* A pointer that lies this far outside the memory is still taken to be meant for it. */
+    /* Called before a launch uses the memory, perhaps more than once and on any thread. It makes the memory
+     * accessible, and may fill in `unwritten`. `name` is what the kernel calls it, or NULL. */
+    void (*reach)(struct kcc_watch *watch, const char *name);
+    unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
+    _Atomic bool is_changed;  /* A launch sets this if a plain store changes the memory. */
+} kcc_watch;
+
+/* As kcc_wrap(). The watch must last until the buffer is freed. */
+kcc_status kcc_wrap_watched(kcc_device *device, void *memory, size_t size, kcc_watch *watch,
+                            kcc_buffer **buffer);
+
+/* The CPU itself, whatever KCC_DEVICE says. */
+kcc_status kcc_open_processor(kcc_device **device);
+
+/* What would have stopped the launch on a GPU. */
+typedef enum kcc_fault {
+    KCC_FAULT_NONE,
+    KCC_FAULT_ADDRESS,
+    KCC_FAULT_ALIGNMENT,
+    KCC_FAULT_ASSERTION
+} kcc_fault;
+
+typedef struct kcc_supervision {
+    /* Runs the blocks from `first` up to `end`, which KCC_SAMPLE_BLOCKS leaves unchecked. It is called on the
+     * launching thread, and returns false if the launch should not go on. */
+    bool (*run_unchecked)(uint64_t first, uint64_t end, void *data);
+    /* On the "sanitize" device, it is told of each run of bytes that the checked blocks touched in one way.
+     */
+    void (*touch)(const void *start, size_t size, unsigned kind, void *data);
+    void *data;
+    /* Results. */
+    kcc_fault fault;
+    bool may_signal; /* The kernel has fences or volatile stores, and may tell the host when data is ready. */
+} kcc_supervision;
+
+typedef struct kcc_remark {
+    const char *file; /* NULL for no place */
+    uint32_t line;
+    const char *message;
+} kcc_remark;
+
+typedef struct kcc_host_finding {
+    const char *name; /* of a diagnostic */
+    bool is_warning;
+    const kcc_remark *remarks; /* the finding, and then its notes */
+    size_t remark_count;
+    size_t aside_count; /* This many of the last notes do not tell it from an earlier finding. */
+} kcc_host_finding;
+
+/* Says that the process is one program, which kcc_end_program() will end. Profiles are then summed, and
+ * documents for standard error are held back until then. A checking device must be open for all three. */
+void kcc_begin_program(void);
+/* Logs a finding, unless its lines have had one of its kind. It does its work on the calling thread. */
+void kcc_log_finding(const kcc_host_finding *finding);
+/* Writes what was held back, and the summary. Returns whether any finding was an error. */
+bool kcc_end_program(void);
 
 #endif

@@ -9,9 +9,9 @@
 #include "runtime/format/image.h"
 #include "runtime/format/metadata.h"
 
-#include <kcc/compiler.h>
+#include <kcc/hosting.h>
 
-enum { CHECKER_VERSION = 1 };
+enum { CHECKER_VERSION = 2 };
 
 /* Opaque to the runtime: the compiler library's state for the whole process, for one buffer and for one
  * image. */
@@ -21,14 +21,19 @@ struct CheckedImage;
 
 typedef enum { BUFFER_USE_READ, BUFFER_USE_WRITE, BUFFER_USE_FREE } BufferUse;
 
+typedef struct {
+    const void *value;               /* the address of a value, or a pointer that the host gave as it is */
+    const struct HostBuffer *buffer; /* NULL unless the host gave a buffer that is not empty */
+} CheckedArgument;
+
 /* A launch that has passed the runtime's checks. Its arrays follow the metadata that load() gave. */
 typedef struct {
     const struct CheckedImage *image;
     size_t kernel;
     const uint32_t *grid, *block, *shared_counts;
-    const void *const
-        *arguments; /* the address of a value, or a buffer's HostBuffer; NULL for an empty buffer */
-    bool profile;   /* Whether to profile. If so, races and reads of unwritten memory are not checked. */
+    const CheckedArgument *arguments;
+    const kcc_hosted_launch *request;
+    bool profile; /* Whether to profile. If so, races and reads of unwritten memory are not checked. */
 } CheckedLaunch;
 
 typedef struct kcc_checker {
@@ -36,9 +41,9 @@ typedef struct kcc_checker {
     /* Reads the environment. The session lasts as long as the process. */
     kcc_status (*start)(struct CheckSession **session);
     /* If `*memory` is NULL, allocates the buffer and stores its address there. Otherwise it uses the caller's
-     * memory. Returns NULL if memory runs out. */
+     * memory, and `watch` if that is not NULL. Returns NULL if memory runs out. */
     struct HostBuffer *(*add_buffer)(struct CheckSession *session, void **memory, size_t size,
-                                     bool tracks_writes);
+                                     bool tracks_writes, kcc_watch *watch);
     /* Called before the host reads, writes or frees the bytes, which it may do only if this succeeds. */
     kcc_status (*use_buffer)(struct CheckSession *session, struct HostBuffer *buffer, BufferUse use,
                              size_t offset, size_t size);
@@ -49,6 +54,10 @@ typedef struct kcc_checker {
     kcc_status (*launch)(struct CheckSession *session, const CheckedLaunch *launch);
     /* The diagnostics of the calling thread's latest call, if that failed for a reason other than memory. */
     const char *(*diagnostics)(void);
+    /* As in <kcc/hosting.h>. */
+    void (*begin_program)(struct CheckSession *session);
+    void (*report)(struct CheckSession *session, const kcc_host_finding *finding);
+    bool (*end_program)(struct CheckSession *session);
 } Checker;
 
 #define CHECKER_LIBRARY "libkcc-compiler.so.1"

@@ -23,9 +23,9 @@ static Launch copy_launch(Context *context, const Launch *launch)
     for (size_t index = 0; index < launch->kernel->parameters.count; index++) {
         const Argument *argument = &launch->arguments[index];
         if (argument->bytes)
-            copy.arguments[index] = (Argument){
-                memcpy(context_allocate(context, argument->size, 1), argument->bytes, argument->size),
-                argument->size, NULL};
+            copy.arguments[index] = (Argument){.bytes = memcpy(context_allocate(context, argument->size, 1),
+                                                               argument->bytes, argument->size),
+                                               .size = argument->size};
     }
     return copy;
 }
