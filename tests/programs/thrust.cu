@@ -29,14 +29,14 @@ struct Weigh {
 
 __global__ void twice(const int *from, int *to) { to[threadIdx.x] = 2 * from[threadIdx.x]; }
 
-__global__ void turn(thrust::device_ptr<thrust::complex<float>> numbers, thrust::tuple<char, char, double> mixed,
+__global__ void turn(thrust::device_ptr<thrust::complex<float>> numbers, thrust::tuple<char, double, char> mixed,
                      thrust::pair<char, int> pair)
 {
     int first, second;
     thrust::tie(first, second) = pair;
     thrust::swap(first, second);
-    numbers[0] = numbers[0] * thrust::complex<float>(0, 1) + thrust::get<2>(mixed);
-    numbers[1] = thrust::complex<float>(first, thrust::get<1>(mixed)) / thrust::complex<float>(0, 2);
+    numbers[0] = numbers[0] * thrust::complex<float>(0, 1) + thrust::get<1>(mixed);
+    numbers[1] = thrust::complex<float>(first, thrust::get<2>(mixed)) / thrust::complex<float>(0, 2);
 }
 
 int main(int count, char **arguments)
@@ -80,7 +80,7 @@ int main(int count, char **arguments)
     CHECK(value == 4);
 
     thrust::device_vector<thrust::complex<float>> numbers(2, thrust::complex<float>(1, 2));
-    turn<<<1, 1>>>(numbers.data(), thrust::make_tuple(char(1), char(4), 5.0), thrust::make_pair(char(1), 6));
+    turn<<<1, 1>>>(numbers.data(), thrust::make_tuple(char(1), 5.0, char(4)), thrust::make_pair(char(1), 6));
     const thrust::host_vector<thrust::complex<float>> turned = numbers;
     CHECK(turned[0] == thrust::complex<float>(3, 1) && turned[1] == thrust::complex<float>(2, -3));
 

@@ -9,6 +9,13 @@
 
 #pragma GCC system_header
 
+/* The libcu++ of later Thrusts asks nvcc these, to refuse lambdas whose results the host cannot know. */
+#if __has_include(<cuda/__cccl_config>)
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#endif
+
 /* It is outside the namespace, or GCC would leave that out of the names. */
 template <class T> const char *__kcc_describe() { return __PRETTY_FUNCTION__; }
 

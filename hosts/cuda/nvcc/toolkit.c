@@ -87,8 +87,8 @@ static bool is_signed_by_nvidia(const char *path)
 /* The toolkit's include folder that the header lies below, or NULL. */
 static const char *foreign_folder(const Build *build, const char *header)
 {
-    /* Debian puts its own Thrust and OpenGL in the same folder as its toolkit. */
-    static const char *const independent[] = {"thrust", "cub", "GL", "EGL", "CL", "vulkan"};
+    /* Debian puts its own Thrust, which needs <nv/target>, and OpenGL in the same folder as its toolkit. */
+    static const char *const independent[] = {"thrust", "nv", "cub", "GL", "EGL", "CL", "vulkan"};
     const char *child = header;
     for (; strchr(child + 1, '/'); child = parent_of(build->context, child)) {
         const char *folder = parent_of(build->context, child);
