@@ -14,7 +14,8 @@ enum {
     RECORD_FILE = 'f',
     RECORD_PATH = 'p',
     RECORD_APPENDIX = 'a',
-    RECORD_INSTANCE = 'k'
+    RECORD_INSTANCE = 'k',
+    RECORD_UNIT = 'u'
 };
 
 static void put_record(Context *context, Text *archive, char letter, const char *bytes, size_t length)
@@ -50,6 +51,10 @@ Text archive_pack(const Compilation *compilation)
         put_string(context, &archive, RECORD_INSTANCE,
                    context_format(context, "%zu %zu %s %s", instance->definition, instance->definition_count,
                                   instance->name, instance->arguments));
+    }
+    for (size_t i = 0; i < compilation->parse.linked_units.count; i++) {
+        const kcc_unit *unit = &compilation->parse.linked_units.items[i];
+        put_record(context, &archive, RECORD_UNIT, (const char *)unit->archive, unit->size);
     }
     return archive;
 }
@@ -109,6 +114,9 @@ void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t
             compilation->parse.appendix = record.bytes;
         else if (letter == RECORD_INSTANCE)
             LIST_PUSH(context, &compilation->parse.instances, read_instance(context, record.bytes));
+        else if (letter == RECORD_UNIT)
+            LIST_PUSH(context, &compilation->parse.linked_units,
+                      (kcc_unit){(const unsigned char *)record.bytes, record.length});
         else
             refuse_damage(context);
     }

@@ -8,6 +8,7 @@
  * A unit of a whole CUDA program (<kcc/hosting.h>) has more:
  *     a  its appendix, which marks it as a unit, even if that is empty
  *     k  an instance of a kernel, as "DEFINITION COUNT NAME ARGUMENTS"
+ *     u  the archive of another unit, which may define what this one only declares
  */
 #ifndef KCC_DRIVER_ARCHIVE_H
 #define KCC_DRIVER_ARCHIVE_H

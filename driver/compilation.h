@@ -37,6 +37,8 @@ bool compilation_set_source(Compilation *compilation, const char *path, const ch
 /* ---- pipeline.c ---- */
 
 bool compile_preprocess_only(Compilation *compilation, Text *output);
+/* Runs the front end alone. After an error the result may be NULL, or invalid. */
+Module *compile_front_end(Compilation *compilation, Target target);
 /* Runs the stages that all targets share. The result is what the interpreter and the prover take. */
 Module *compile_module(Compilation *compilation, Target target);
 /* The same, except that a barrier which may diverge is only a warning: the sanitizer can show it diverging,

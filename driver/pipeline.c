@@ -7,6 +7,7 @@
 
 #include "codegen/cpu/cpu.h"
 #include "codegen/source/source.h"
+#include "driver/archive.h"
 #include "ir/build.h"
 #include "ir/print.h"
 #include "ir/query.h"
@@ -264,7 +265,24 @@ bool compile_preprocess_only(Compilation *compilation, Text *output)
     return !diagnostics_error_count(compilation->context);
 }
 
-Module *compile_module(Compilation *compilation, Target target)
+/* Another unit's options govern its text, but not what is reported. Its own build has shown its warnings. */
+static const UnitSource *read_linked_unit(Context *context, kcc_unit unit)
+{
+    Diagnostics *diagnostics = context_diagnostics(context);
+    const Diagnostics kept = *diagnostics;
+    Compilation *compilation = NEW(context, Compilation);
+    compilation_start(compilation, context);
+    archive_unpack(compilation, unit.archive, unit.size);
+    *diagnostics = kept;
+    diagnostics->silence_warnings = true;
+    UnitSource *source = NEW(context, UnitSource);
+    *source = (UnitSource){compilation->source.path, read_tokens(compilation, &compilation->settings),
+                           &compilation->parse};
+    diagnostics->silence_warnings = kept.silence_warnings;
+    return source;
+}
+
+Module *compile_front_end(Compilation *compilation, Target target)
 {
     Context *context = compilation->context;
     check_dumped_stage(compilation, target);
@@ -277,8 +295,15 @@ Module *compile_module(Compilation *compilation, Target target)
         return NULL;
     Module *module = ir_module(context, settings, compilation->source.path);
     module->capabilities = source_capabilities(target);
+    compilation->parse.read_unit = read_linked_unit;
     parse_module(module, &input, &compilation->parse);
-    return run_stages(compilation, module, common_stages) ? module : NULL;
+    return module;
+}
+
+Module *compile_module(Compilation *compilation, Target target)
+{
+    Module *module = compile_front_end(compilation, target);
+    return module && run_stages(compilation, module, common_stages) ? module : NULL;
 }
 
 bool compile_lower(Compilation *compilation, Module *module)

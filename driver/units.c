@@ -81,6 +81,7 @@ static kcc_parameter_info describe_parameter(const ParameterRecord *record, cons
                                     .align = parameter->subject->align,
                                     .is_pointer = true,
                                     .is_variable = true,
+                                    .unit = parameter->subject->unit,
                                     .initializer =
                                         record->initializer.size ? record->initializer.bytes : NULL};
     return (kcc_parameter_info){.name = record->name,
@@ -129,6 +130,10 @@ static void open_unit(Compilation *compilation, const kcc_unit_request *request)
     archive_unpack(compilation, request->units[0].archive, request->units[0].size);
     for (size_t index = 0; index < request->instance_count; index++)
         LIST_PUSH(context, &compilation->parse.instances, request->instances[index]);
+    for (size_t index = 1; index < request->unit_count; index++)
+        LIST_PUSH(context, &compilation->parse.linked_units, request->units[index]);
+    compilation->parse.lacks_linked_units = request->goal == KCC_UNIT_DECLARATIONS;
+    compilation->parse.checks_duplicates = request->goal == KCC_UNIT_CHECK && request->unit_count > 1;
     if (request->block[0]) {
         BlockOption block = {.text = dimensions_text(context, request->block)};
         memcpy(block.size, request->block, sizeof block.size);
@@ -145,6 +150,10 @@ static void compile_unit(void *data)
     Compilation *compilation = &call->compilation;
     const kcc_unit_goal goal = call->request->goal;
     open_unit(compilation, call->request);
+    if (goal == KCC_UNIT_DECLARATIONS) {
+        compile_front_end(compilation, TARGET_LLVM);
+        return;
+    }
     /* The sanitizer judges the barriers as they are written. */
     compilation->settings.repair_barriers = goal != KCC_UNIT_INTERPRET;
     Module *module = goal == KCC_UNIT_INTERPRET ? compile_module_to_sanitize(compilation, TARGET_LLVM)

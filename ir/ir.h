@@ -84,6 +84,7 @@ struct Variable {
 
     /* For HOST in a unit: the name that the whole program knows it by, such as "tables::weights". */
     const char *linkage_name;
+    uint32_t unit; /* The index of the unit that defines it, in the request. */
 
     /* For a debugger. */
     Name source_name; /* what the user's text calls it; NULL if kcc made it, whether as a temporary or not */

@@ -18,6 +18,8 @@ libstages_la_SOURCES += \
 	parser/irgen/objects.h \
 	parser/irgen/places.c \
 	parser/irgen/places.h \
+	parser/irgen/recursion.c \
+	parser/irgen/recursion.h \
 	parser/irgen/representation.c \
 	parser/irgen/sequence.c \
 	parser/irgen/sequence.h \
@@ -50,6 +52,8 @@ libstages_la_SOURCES += \
 	parser/sema/constructors.c \
 	parser/sema/conversions.c \
 	parser/sema/conversions.h \
+	parser/sema/counterparts.c \
+	parser/sema/counterparts.h \
 	parser/sema/declarations.c \
 	parser/sema/declarations.h \
 	parser/sema/declarators.c \
@@ -76,6 +80,8 @@ libstages_la_SOURCES += \
 	parser/sema/launches.c \
 	parser/sema/layout.c \
 	parser/sema/library_calls.c \
+	parser/sema/linking.c \
+	parser/sema/linking.h \
 	parser/sema/lists.c \
 	parser/sema/literals.c \
 	parser/sema/lookup.c \

@@ -6,6 +6,7 @@
 #include "parser/sema/declarations.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
+#include "parser/sema/linking.h"
 #include "parser/sema/variables.h"
 #include "parser/syntax/appendix.h"
 
@@ -75,12 +76,17 @@ static void fill_module(Sema *sema, const FunctionList *kernels)
     }
 }
 
-static Sema *new_sema(Module *module, const Preprocessed *input, const ParseOptions *options)
+static Sema *new_sema(Module *module, Linker *linker, const UnitSource *source)
 {
+    const ParseOptions *options = source->options;
+    const Preprocessed *input = &source->input;
     Sema *sema = NEW(module->context, Sema);
     *sema = (Sema){.module = module,
                    .context = module->context,
                    .options = options,
+                   .linker = linker,
+                   .unit = (uint32_t)linker->units.count,
+                   .path = source->path,
                    .rules = dialect_rules(options->dialect),
                    .is_cplusplus = dialect_rules(options->dialect)->is_cplusplus,
                    .input = input,
@@ -142,15 +148,31 @@ static void declare_file(Sema *sema)
         refuse_start_up_code(sema, sema->globals.items[index]);
 }
 
+static Sema *add_unit(Module *module, Linker *linker, const UnitSource *source)
+{
+    Sema *sema = new_sema(module, linker, source);
+    LIST_PUSH(module->context, &linker->units, sema);
+    read_syntax(sema);
+    declare_file(sema);
+    return sema;
+}
+
+static void read_next_unit(Linker *linker)
+{
+    Module *module = linker->units.items[0]->module;
+    const kcc_unit unit = linker->options->linked_units.items[linker->units.count - 1];
+    add_unit(module, linker, linker->options->read_unit(module->context, unit));
+}
+
 void parse_module(Module *module, const Preprocessed *input, const ParseOptions *options)
 {
     Context *context = module->context;
     size_t earlier_diagnostics = context_diagnostics(context)->list.count;
-    Sema *sema = new_sema(module, input, options);
-    read_syntax(sema);
-    declare_file(sema);
+    Linker linker = {.options = options, .read_next_unit = read_next_unit};
+    const UnitSource source = {module->path, *input, options};
+    Sema *sema = add_unit(module, &linker, &source);
     FunctionList kernels = select_kernels(sema);
-    check_needed_bodies(sema);
+    link_units(&linker);
     check_call_graph(sema);
     report_unfitted_assumptions(sema, &kernels);
     const bool is_lowered = !diagnostics_error_count(context);

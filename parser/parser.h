@@ -14,7 +14,15 @@ typedef struct {
     size_t kernels_before; /* the number of --kernel options that precede it */
 } BlockOption;
 
+typedef struct ParseOptions ParseOptions;
+
 typedef struct {
+    const char *path;
+    Preprocessed input;
+    const ParseOptions *options;
+} UnitSource;
+
+struct ParseOptions {
     Dialect dialect;
     StringList kernels;     /* each --kernel: NAME, NEW=NAME or NEW=NAME<ARGUMENTS>; none selects all */
     StringList assumptions; /* each --assume, which becomes an assume() at the start of the kernels it fits */
@@ -24,7 +32,12 @@ typedef struct {
     /* For a unit of a whole program. */
     LIST_OF(kcc_instance) instances; /* These stand in for `kernels`. */
     const char *appendix;            /* Text that follows the source, with no macro expanded. */
-} ParseOptions;
+    /* The units that may define what this one only declares, and a way to preprocess one of them. */
+    LIST_OF(kcc_unit) linked_units;
+    const UnitSource *(*read_unit)(Context *context, kcc_unit unit);
+    bool lacks_linked_units; /* They are not known yet, so no missing definition is an error. */
+    bool checks_duplicates;  /* Read them all, to see that no function is defined twice. */
+};
 
 /* Fills the module with the selected kernels and what they reach. The IR is valid only if no error was
  * reported. Pointers whose address space the source does not give have SPACE_UNKNOWN. */

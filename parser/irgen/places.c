@@ -4,6 +4,7 @@
 #include "parser/irgen/objects.h"
 #include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/linking.h"
 #include "parser/sema/variables.h"
 #include "parser/sema/warnings.h"
 
@@ -143,7 +144,7 @@ Expression *symbol_place(Sema *sema, Symbol *symbol, Span span)
                                           : place_of_value(sema, lower_value(sema, symbol->node));
     if (!variable)
         return unknown_place(sema, referent(symbol->type), span);
-    Expression *place = ir_place(sema->module, variable, span);
+    Expression *place = declared_view(sema, symbol, ir_place(sema->module, variable, span));
     return (is_reference(symbol->type) && !named_function(symbol->type)) || symbol->is_indirect
                ? ir_dereference(sema->module, ir_load(sema->module, place))
                : place;

@@ -7,6 +7,7 @@
 #include "parser/sema/classes.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
+#include "parser/sema/linking.h"
 #include "parser/sema/statements.h"
 #include "parser/sema/warnings.h"
 
@@ -241,7 +242,8 @@ static Instance *late_definition(Sema *sema, Instance *instance)
 
 void check_needed_bodies(Sema *sema)
 {
-    for (size_t index = 0; index < sema->needed.count; index++) {
+    while (sema->checked_count < sema->needed.count) {
+        const size_t index = sema->checked_count++;
         Instance *instance = late_definition(sema, sema->needed.items[index]);
         sema->needed.items[index] = instance;
         check_body(sema, instance);
@@ -253,6 +255,8 @@ void check_needed_bodies(Sema *sema)
             report_problem(sema, instance->broken_definition->declaration->problem);
             continue;
         }
+        if (link_function(sema, instance))
+            continue;
         Diagnostic *error =
             report(sema, DIAGNOSTIC_UNDECLARED, instance->first_use, "'%s' is declared, but never defined",
                    instance->symbol->name[0] == '(' ? instance->function->name : instance->symbol->name);

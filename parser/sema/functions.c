@@ -293,13 +293,27 @@ static bool specializes(Sema *sema, Symbol *other, const SymbolList *all, const 
            is_same_function(sema, other->template_info->specialized, instance);
 }
 
+/* An explicit specialization that a unit only declares is defined in another, and still replaces the
+ * template. */
+static Instance *specialized_elsewhere(Sema *sema, const Instance *instance, Symbol *other,
+                                       const SymbolList *all)
+{
+    if (!sema->module->settings->is_unit || other->kind != SYMBOL_FUNCTION || is_defined(other))
+        return NULL;
+    if (instance->arguments && is_explicit_specialization(other))
+        return specializes(sema, other, all, instance) ? plain_instance(sema, other) : NULL;
+    Instance *member = other->is_member_specialization ? redeclared_as(sema, instance, other) : NULL;
+    return member && is_same_function(sema, instance, member) ? member : NULL;
+}
+
 static Instance *search_definition(Sema *sema, Instance *instance, const Symbol **broken)
 {
     SymbolList all = declarations_of_name(sema, instance->symbol);
-    Instance *found = is_defined(instance->symbol) ? instance : NULL;
+    Instance *found = is_defined(instance->symbol) ? instance : NULL, *elsewhere = NULL;
     for (size_t index = 0; index < all.count; index++) {
         Symbol *other = all.items[index];
         *broken = other->kind == SYMBOL_BROKEN ? other : *broken;
+        elsewhere = elsewhere ? elsewhere : specialized_elsewhere(sema, instance, other, &all);
         if (other == instance->symbol ||
             (other->kind != SYMBOL_FUNCTION &&
              (other->kind != SYMBOL_UNREAD || found || instance->symbol->is_host ||
@@ -316,7 +330,7 @@ static Instance *search_definition(Sema *sema, Instance *instance, const Symbol 
                 found = candidate;
         }
     }
-    return found;
+    return elsewhere && !(found && found->symbol->is_member_specialization) ? elsewhere : found;
 }
 
 Instance *find_definition(Sema *sema, Instance *instance)

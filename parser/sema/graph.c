@@ -1,5 +1,6 @@
 /* Checks what later stages need in order to recurse safely: that the call graph has no cycle, and that no
  * chain of calls and no tree is too deep. */
+#include "parser/irgen/recursion.h"
 #include "parser/sema/functions.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     Sema *sema;
     Map vertices; /* Function -> Vertex */
     Vertex *collecting;
+    FunctionList *recursive; /* If set, it gets a function of each cycle, and no cycle is an error. */
 } CallGraph;
 
 static void collect_call(Expression *expression, void *data)
@@ -25,8 +27,15 @@ static void collect_call(Expression *expression, void *data)
 static void report_recursion(CallGraph *graph, const Expression *call, const Function *caller)
 {
     Sema *sema = graph->sema;
-    Diagnostic *error = report(sema, DIAGNOSTIC_UNSUPPORTED, call->span,
-                               "recursion is not supported: '%s' calls itself", call->callee->name);
+    if (graph->recursive) {
+        LIST_PUSH(sema->context, graph->recursive, call->callee);
+        return;
+    }
+    Diagnostic *error = report(
+        sema, DIAGNOSTIC_UNSUPPORTED, call->span, "recursion is not supported%s: '%s' calls itself",
+        sema->module->settings->is_unit ? " with a barrier, a warp operation or over 32 KiB of variables"
+                                        : "",
+        call->callee->name);
     for (const Function *function = call->callee; function != caller;) {
         const Expression *step = ((const Vertex *)map_get(&graph->vertices, function))->current;
         NOTE(sema, error, step->span, "'%s' calls '%s' here", function->name, step->callee->name);
@@ -61,12 +70,23 @@ static size_t follow_calls(CallGraph *graph, const Function *function, size_t de
     return vertex->height;
 }
 
-void check_call_graph(Sema *sema)
+static void follow_all_calls(Sema *sema, FunctionList *recursive)
 {
-    CallGraph graph = {.sema = sema};
+    CallGraph graph = {.sema = sema, .recursive = recursive};
     for (size_t index = 0; index < sema->needed.count; index++)
         if (sema->rules->is_strict || sema->needed.items[index]->is_kernel)
             follow_calls(&graph, sema->needed.items[index]->function, 0);
+}
+
+void check_call_graph(Sema *sema)
+{
+    FunctionList recursive = {0};
+    if (sema->module->settings->is_unit)
+        follow_all_calls(sema, &recursive);
+    for (size_t index = 0; index < recursive.count && !diagnostics_error_count(sema->context); index++)
+        remove_recursion(sema->module, recursive.items[index]);
+    if (!recursive.count || !diagnostics_error_count(sema->context))
+        follow_all_calls(sema, NULL);
 }
 
 static void require_room(Context *context, size_t depth, Span span, int limit, const char *what)

@@ -55,12 +55,6 @@ void list_under(Sema *sema, Map *lists, const void *key, Symbol *symbol)
     LIST_PUSH(sema->context, list, symbol);
 }
 
-static bool is_external(const Symbol *symbol)
-{
-    return symbol->kind == SYMBOL_VARIABLE && has_word(symbol, WORD_EXTERN) &&
-           !symbol->declarator->initializer;
-}
-
 static bool may_be_repeated(const Symbol *symbol)
 {
     return is_function_like(symbol) || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_USING ||
@@ -89,7 +83,7 @@ void add_symbol(Sema *sema, Scope *scope, Symbol *symbol)
     Symbol *old = map_get(&scope->names, symbol->name);
     if (old && may_be_repeated(old) && may_be_repeated(symbol)) {
         append_to_chain(sema, scope, old, symbol);
-    } else if (!old || is_external(old) || old->kind == SYMBOL_USING || old->kind == SYMBOL_UNREAD ||
+    } else if (!old || is_external_variable(old) || old->kind == SYMBOL_USING || old->kind == SYMBOL_UNREAD ||
                (old->kind == SYMBOL_BROKEN && !may_be_repeated(old))) {
         /* A variable or an enumerator hides a class that `using` brought, but `struct name` still finds it.
          */
@@ -103,8 +97,9 @@ void add_symbol(Sema *sema, Scope *scope, Symbol *symbol)
             *(scope->last_symbol ? &scope->last_symbol->later : &scope->first_symbol) = symbol;
             scope->last_symbol = symbol;
         }
-    } else if (symbol->kind != SYMBOL_USING && !is_external(symbol) && symbol->kind != SYMBOL_BROKEN &&
-               old->kind != SYMBOL_BROKEN && !repeats_typedef(sema, old, symbol) &&
+    } else if (symbol->kind != SYMBOL_USING && !is_external_variable(symbol) &&
+               symbol->kind != SYMBOL_BROKEN && old->kind != SYMBOL_BROKEN &&
+               !repeats_typedef(sema, old, symbol) &&
                (scope->kind == SCOPE_BLOCK || scope->record || !sema->is_cplusplus)) {
         Diagnostic *error =
             report(sema, DIAGNOSTIC_DECLARATION, symbol->span, "redefinition of '%s'", symbol->name);

@@ -19,6 +19,7 @@
 
 typedef struct Cleanup Cleanup;
 typedef struct Labels Labels;
+typedef struct Linker Linker;
 
 /* The first error in a piece of work that is done only once. It is repeated at each later use of the work. */
 struct Failure {
@@ -68,6 +69,9 @@ struct Sema {
     Module *module;
     Context *context;
     const ParseOptions *options;
+    Linker *linker;
+    uint32_t unit; /* Its number among the linker's units. */
+    const char *path;
     const DialectRules *rules;
     bool is_cplusplus;
     const Preprocessed *input;
@@ -106,6 +110,7 @@ struct Sema {
     SymbolList globals;           /* Under --default-device, the variables outside functions. */
     InstanceList functions;       /* Every instance that has a Function. */
     InstanceList needed;          /* The instances that a kernel reaches; in .k, all of them. */
+    size_t checked_count;         /* How many of those have had their bodies checked. */
     VariableList variables;       /* The variables that may go into the module's list. */
     VariableList external_arrays; /* CUDA's `extern __shared__` arrays. */
 

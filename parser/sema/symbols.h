@@ -275,5 +275,10 @@ static inline bool has_word(const Symbol *symbol, unsigned words)
 {
     return symbol->declaration && (symbol->declaration->specifiers.words & words);
 }
+static inline bool is_external_variable(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_VARIABLE && has_word(symbol, WORD_EXTERN) &&
+           !symbol->declarator->initializer;
+}
 
 #endif

@@ -14,6 +14,7 @@
 #include "parser/sema/expressions.h"
 #include "parser/sema/hosted.h"
 #include "parser/sema/initialization.h"
+#include "parser/sema/linking.h"
 #include "parser/sema/lookup.h"
 #include "parser/sema/templates.h"
 
@@ -374,7 +375,7 @@ static bool is_fixed_address(const Node *node)
 static void define_static(Sema *sema, Symbol *symbol)
 {
     Storage storage;
-    if (!choose_storage(sema, symbol, &storage))
+    if (link_variable(sema, symbol) || !choose_storage(sema, symbol, &storage))
         return;
     Expression *constant = NULL;
     bool is_default = sema->options->is_device_default &&
@@ -409,6 +410,7 @@ static void define_static(Sema *sema, Symbol *symbol)
     if (constant && constant->type->kind == TYPE_INT && symbol->scope == sema->file_scope)
         constant->enumerator = symbol->name;
     variable->initializer = constant;
+    variable->unit = sema->unit;
     if (storage == STORAGE_HOST && sema->module->settings->is_unit)
         variable->linkage_name = variable_linkage_name(sema, symbol);
     LIST_PUSH(sema->context, &sema->variables, variable);
