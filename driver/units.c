@@ -6,6 +6,7 @@
 #include "driver/archive.h"
 #include "driver/options.h"
 #include "driver/results.h"
+#include "ir/build.h"
 #include "ir/query.h"
 #include "passes/metadata/pack.h"
 #include "runtime/format/metadata.h"
@@ -124,6 +125,21 @@ static const kcc_kernel_info *describe_kernels(Module *module)
     return infos;
 }
 
+static const kcc_kernel_info *describe_function_tables(Module *module)
+{
+    const VariableList *tables = &module->variables;
+    kcc_parameter_info *parameters = NEW_ARRAY(module->context, kcc_parameter_info, tables->count);
+    for (size_t index = 0; index < tables->count; index++)
+        parameters[index] =
+            (kcc_parameter_info){.name = tables->items[index]->linkage_name,
+                                 .size = tables->items[index]->type->size,
+                                 .is_variable = true,
+                                 .initializer = ir_bytes(module, tables->items[index]->initializer)->bytes};
+    kcc_kernel_info *info = NEW(module->context, kcc_kernel_info);
+    *info = (kcc_kernel_info){.parameters = parameters, .parameter_count = tables->count};
+    return info;
+}
+
 static void open_unit(Compilation *compilation, const kcc_unit_request *request)
 {
     Context *context = compilation->context;
@@ -133,6 +149,7 @@ static void open_unit(Compilation *compilation, const kcc_unit_request *request)
     for (size_t index = 1; index < request->unit_count; index++)
         LIST_PUSH(context, &compilation->parse.linked_units, request->units[index]);
     compilation->parse.lacks_linked_units = request->goal == KCC_UNIT_DECLARATIONS;
+    compilation->parse.lists_function_tables = request->goal == KCC_UNIT_FUNCTION_TABLES;
     compilation->parse.checks_duplicates = request->goal == KCC_UNIT_CHECK && request->unit_count > 1;
     if (request->block[0]) {
         BlockOption block = {.text = dimensions_text(context, request->block)};
@@ -150,8 +167,10 @@ static void compile_unit(void *data)
     Compilation *compilation = &call->compilation;
     const kcc_unit_goal goal = call->request->goal;
     open_unit(compilation, call->request);
-    if (goal == KCC_UNIT_DECLARATIONS) {
-        compile_front_end(compilation, TARGET_LLVM);
+    if (goal == KCC_UNIT_DECLARATIONS || goal == KCC_UNIT_FUNCTION_TABLES) {
+        Module *module = compile_front_end(compilation, TARGET_LLVM);
+        if (module && goal == KCC_UNIT_FUNCTION_TABLES)
+            call->program->kernels = describe_function_tables(module);
         return;
     }
     /* The sanitizer judges the barriers as they are written. */

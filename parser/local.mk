@@ -64,6 +64,8 @@ libstages_la_SOURCES += \
 	parser/sema/expressions.c \
 	parser/sema/expressions.h \
 	parser/sema/faults.c \
+	parser/sema/function_pointers.c \
+	parser/sema/function_pointers.h \
 	parser/sema/functions.c \
 	parser/sema/functions.h \
 	parser/sema/graph.c \

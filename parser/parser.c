@@ -4,6 +4,7 @@
 
 #include "parser/sema/constants.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/kernels.h"
 #include "parser/sema/linking.h"
@@ -171,6 +172,10 @@ void parse_module(Module *module, const Preprocessed *input, const ParseOptions 
     Linker linker = {.options = options, .read_next_unit = read_next_unit};
     const UnitSource source = {module->path, *input, options};
     Sema *sema = add_unit(module, &linker, &source);
+    if (options->lists_function_tables) {
+        module->variables = find_function_tables(sema);
+        return;
+    }
     FunctionList kernels = select_kernels(sema);
     link_units(&linker);
     check_call_graph(sema);

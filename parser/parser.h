@@ -37,10 +37,11 @@ struct ParseOptions {
     const UnitSource *(*read_unit)(Context *context, kcc_unit unit);
     bool lacks_linked_units; /* They are not known yet, so no missing definition is an error. */
     bool checks_duplicates;  /* Read them all, to see that no function is defined twice. */
+    /* The module is to list only the variables whose initializers hold pointers to functions. */
+    bool lists_function_tables;
 };
 
 /* Fills the module with the selected kernels and what they reach. The IR is valid only if no error was
  * reported. Pointers whose address space the source does not give have SPACE_UNKNOWN. */
 void parse_module(Module *module, const Preprocessed *input, const ParseOptions *options);
-
 #endif

@@ -30,6 +30,9 @@ typedef enum kcc_unit_goal {
     KCC_UNIT_CHECK,        /* report all that KCC_UNIT_RUN would, without making code */
     KCC_UNIT_RUN,          /* an image with code for this machine */
     KCC_UNIT_INTERPRET,    /* an image for the "sanitize" and "profile" devices */
+    /* With no instances: describe the variables whose initial values hold pointers to functions, as the
+     * parameters of kernel 0. The host's values of those are no use to the device. */
+    KCC_UNIT_FUNCTION_TABLES,
 } kcc_unit_goal;
 
 typedef struct kcc_unit_request {

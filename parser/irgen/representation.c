@@ -1,6 +1,7 @@
 /* The IR's type for each source type. */
 #include "parser/irgen/irgen.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/function_pointers.h"
 
 static const Type *refuse_type(Sema *sema, Span span, const char *what)
 {
@@ -44,6 +45,8 @@ static const Type *lower_bare(Sema *sema, const SourceType *type, Span span)
     case SOURCE_POINTER:
     case SOURCE_LVALUE_REFERENCE:
     case SOURCE_RVALUE_REFERENCE:
+        if (is_function_pointer(sema, type) && !element->function)
+            return type_scalar(TYPE_ULONG);
         if (element->kind == SOURCE_FUNCTION)
             return lower_function(sema, element, span);
         if (is_unsized(element) && sema->is_cplusplus)

@@ -5,6 +5,7 @@
 #include "parser/irgen/places.h"
 #include "parser/irgen/sequence.h"
 #include "parser/sema/classes.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/warnings.h"
 
 static Expression *lower_constant(Sema *sema, const Node *node, const Type *type)
@@ -20,6 +21,8 @@ static Expression *lower_conversion(Sema *sema, const Node *node, const Type *ty
     Module *module = sema->module;
     Expression *value = lower_value(sema, node->operands[0]);
     const Type *from = value->type;
+    if (is_function_pointer(sema, node->type) && named_function(node->operands[0]->type))
+        return lower_function_pointer(sema, named_function(node->operands[0]->type), node->span);
     if (type_is_aggregate(from) || type_is_aggregate(type))
         return ir_zero(module, type, node->span);
     /* A kernel's pointer parameter is in global memory without saying so. */

@@ -6,6 +6,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/lookup.h"
 #include "parser/sema/operators.h"
@@ -42,6 +43,9 @@ Node *dereference(Sema *sema, Node *pointer, Span span)
         return REJECT(sema, TYPE, span, "'%s' is not a pointer", spell(sema, type));
     if (type->element->kind == SOURCE_VOID)
         return REJECT(sema, TYPE, span, "a pointer to void must be cast before it is read or written");
+    /* The function would only become this pointer again. */
+    if (is_function_pointer(sema, type) && !named_function(type) && !sema->frame.is_unevaluated)
+        return pointer;
     if (type->element->kind == SOURCE_FUNCTION)
         return known_function(sema, pointer, type->element);
     return new_node(sema, NODE_DEREFERENCE, type->element,

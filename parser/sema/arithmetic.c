@@ -4,6 +4,7 @@
 #include "parser/sema/constants.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/operators.h"
 
 static bool is_number(const SourceType *type)
@@ -129,7 +130,9 @@ bool unify_pointers(Sema *sema, Node **left, Node **right)
 {
     const SourceType *first = (*left)->type, *second = (*right)->type, *type = NULL;
     bool is_first_null = is_null_constant(sema, *left), is_second_null = is_null_constant(sema, *right);
-    if (is_first_null || is_second_null) {
+    if (is_function_pointer(sema, first) || is_function_pointer(sema, second)) {
+        type = forget_functions(sema, is_function_pointer(sema, first) ? first : second);
+    } else if (is_first_null || is_second_null) {
         type = is_second_null && (!is_first_null || !is_integer(first)) ? first : second;
     } else if (first->kind == SOURCE_POINTER && second->kind == SOURCE_POINTER) {
         bool follows_second =

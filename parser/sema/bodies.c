@@ -181,7 +181,8 @@ void check_body(Sema *sema, Instance *instance)
     const Symbol *symbol = instance->symbol;
     const Syntax *body = symbol->declaration ? symbol->declaration->body : NULL;
     Function *function = instance->function;
-    if (instance->progress != UNRESOLVED || instance->failure || (!body && !is_synthesized(instance)))
+    if (instance->progress != UNRESOLVED || instance->failure || instance->is_dispatcher ||
+        (!body && !is_synthesized(instance)))
         return;
     instance->progress = RESOLVING;
     size_t known = sema->known_values.count;
@@ -249,7 +250,7 @@ void check_needed_bodies(Sema *sema)
         check_body(sema, instance);
         repeat_failure(sema, instance->failure);
         visit_block(&instance->function->body, &(Visitor){.expression = need_callee, .data = sema});
-        if (instance->progress == RESOLVED || instance->failure)
+        if (instance->progress == RESOLVED || instance->failure || instance->is_dispatcher)
             continue;
         if (instance->broken_definition) {
             report_problem(sema, instance->broken_definition->declaration->problem);

@@ -6,6 +6,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarators.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/lookup.h"
@@ -82,14 +83,21 @@ static Instance *callable_copy(Sema *sema, Instance *kernel, Span span)
 
 /* A function that takes function pointers is specialized for each combination of targets, so the pointers
  * disappear. */
-static Instance *variant_for(Sema *sema, Instance *instance, Node *const *arguments)
+static Instance *variant_for(Sema *sema, Instance *instance, Node **arguments)
 {
     SourceTypeList types = {0};
-    for (size_t index = 0; index < instance->parameters.count; index++)
-        if (named_function(arguments[index]->type) &&
-            !named_function(instance->parameters.items[index]->type))
-            LIST_PUSH(sema->context, &types, arguments[index]->type);
-    if (!types.count)
+    bool knows_target = false;
+    for (size_t index = 0; index < instance->parameters.count; index++) {
+        const Instance *definition =
+            known_target(sema, arguments[index]) != arguments[index] ? find_definition(sema, instance) : NULL;
+        if (definition && keeps_its_target(definition->parameters.items[index], definition))
+            arguments[index] = known_target(sema, arguments[index]);
+        const SourceType *type = instance->parameters.items[index]->type;
+        const bool is_known = named_function(arguments[index]->type) && !named_function(type);
+        LIST_PUSH(sema->context, &types, is_known ? arguments[index]->type : type);
+        knows_target |= is_known;
+    }
+    if (!knows_target)
         return instance;
     instance = find_definition(sema, instance);
     Instance *variant = map_get(&instance->variants, list_type(sema, &types));
@@ -248,6 +256,8 @@ Node *call_node(Sema *sema, Node *callee, const NodeList *arguments, Span span)
     }
     if (function->kind == SOURCE_FUNCTION && sema->frame.is_unevaluated)
         return call_unknown(sema, function, arguments, span);
+    if (is_function_pointer(sema, type))
+        return call_through_pointer(sema, callee, arguments, span);
     if (is_class(type) && !require_complete(sema, type, span))
         return NULL;
     LookupResult found = is_class(type) && sema->is_cplusplus

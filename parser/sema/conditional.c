@@ -3,6 +3,7 @@
 #include "parser/sema/classes.h"
 #include "parser/sema/conversions.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/operators.h"
 #include "parser/sema/overloads.h"
@@ -13,7 +14,7 @@ static bool unify_values(Sema *sema, Node **left, Node **right)
     const SourceType *first = (*left)->type, *second = (*right)->type;
     if (first == second && (sema->is_cplusplus || !is_integer(first) || first->kind == SOURCE_BOOL))
         return true;
-    if (named_function(first) || named_function(second)) {
+    if ((named_function(first) || named_function(second)) && !sema->module->settings->is_unit) {
         *left = REJECT(sema, UNSUPPORTED, (*left)->span, "a choice between functions is not supported");
         return true;
     }

@@ -6,6 +6,7 @@
 #include "parser/sema/classes.h"
 #include "parser/sema/constants.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/overloads.h"
 
@@ -232,6 +233,8 @@ Node *refuse_conversion(Sema *sema, const Node *node, const SourceType *type)
 static Node *convert_pointer(Sema *sema, Node *value, const SourceType *type)
 {
     const SourceType *from = value->type->element, *to = type->element;
+    if (is_function_pointer(sema, type) && from != to && forget_functions(sema, from) == to)
+        return wrap_node(sema, NODE_CONVERT, type, PRVALUE, value);
     if (from->kind == SOURCE_FUNCTION || to->kind == SOURCE_FUNCTION)
         return from == to || (!named_function(to) && forget_functions(sema, from) == to)
                    ? value

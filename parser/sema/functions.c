@@ -96,6 +96,27 @@ Instance *new_instance(Sema *sema, Symbol *symbol, Scope *scope, const SourceTyp
     return is_valid ? instance : NULL;
 }
 
+Instance *synthesize_function(Sema *sema, const char *name, const SourceType *type, Span span)
+{
+    Frame outer = enter_frame(sema, new_scope(sema, sema->file_scope, SCOPE_BLOCK));
+    Instance *instance = NEW(sema->context, Instance);
+    *instance = (Instance){.symbol = new_symbol(sema, SYMBOL_FUNCTION, intern(sema, name), span),
+                           .scope = sema->frame.scope,
+                           .type = type,
+                           .result = type->element,
+                           .required = type->list->count,
+                           .special = SPECIAL_NONE};
+    for (size_t index = 0; index < type->list->count; index++) {
+        Symbol *parameter = new_symbol(sema, SYMBOL_VARIABLE, NULL, span);
+        parameter->progress = RESOLVED;
+        parameter->is_automatic = true;
+        parameter->type = type->list->items[index];
+        LIST_PUSH(sema->context, &instance->parameters, parameter);
+    }
+    sema->frame = outer;
+    return instance;
+}
+
 Instance *copy_instance(Sema *sema, const Instance *instance)
 {
     Instance *copy = new_instance(sema, instance->symbol, instance->scope->parent, instance->arguments);
@@ -397,7 +418,8 @@ bool takes_object(const Sema *sema, const Symbol *function)
 
 bool is_constexpr(const Sema *sema, const Instance *instance)
 {
-    return sema->is_cplusplus && (is_synthesized(instance) || has_word(instance->symbol, WORD_CONSTEXPR));
+    return sema->is_cplusplus && !instance->is_dispatcher &&
+           (is_synthesized(instance) || has_word(instance->symbol, WORD_CONSTEXPR));
 }
 
 bool read_host_function(Sema *sema, Symbol *symbol)

@@ -10,6 +10,8 @@ void declare_function(Sema *sema, Symbol *symbol);
 bool read_host_function(Sema *sema, Symbol *symbol);
 /* Reads the signature in a scope that binds the template's arguments. NULL after an error. */
 Instance *new_instance(Sema *sema, Symbol *symbol, Scope *scope, const SourceType *arguments);
+/* A function of this type that has no declaration. */
+Instance *synthesize_function(Sema *sema, const char *name, const SourceType *type, Span span);
 /* A second instance of the same function, which will get a body of its own. */
 Instance *copy_instance(Sema *sema, const Instance *instance);
 /* The one instance of a function that is no template. */
@@ -51,6 +53,8 @@ void check_needed_bodies(Sema *sema);
 
 /* parameters.c */
 void define_parameters(Sema *sema, Instance *instance);
+/* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
+bool modifies(const Syntax *syntax, Name name);
 
 /* graph.c */
 void check_call_graph(Sema *sema);

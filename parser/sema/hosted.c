@@ -3,6 +3,7 @@
  * no overload is resolved twice. A variable is known by its qualified name. */
 #include "parser/sema/hosted.h"
 
+#include "parser/sema/counterparts.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
@@ -100,5 +101,19 @@ const char *variable_linkage_name(Sema *sema, const Symbol *variable)
     }
     text_append(sema->context, &text, variable->name);
     append_arguments(sema, variable->template_info ? variable->template_info->arguments : NULL, &text);
+    return text_string(&text);
+}
+
+const char *function_linkage_name(Sema *sema, const Instance *function)
+{
+    if (is_explicit_specialization(function->symbol) && function->symbol->template_info->specialized)
+        function = function->symbol->template_info->specialized;
+    Text text = {0};
+    if (has_internal_linkage(function->symbol))
+        text_format(sema->context, &text, "%s#%u::", sema->path,
+                    span_site(sema->context, function->symbol->span).offset);
+    append_qualifier(sema, function->symbol->home, &text);
+    text_append(sema->context, &text, function->symbol->name);
+    append_arguments(sema, function->arguments, &text);
     return text_string(&text);
 }

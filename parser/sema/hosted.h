@@ -11,5 +11,7 @@ Instance *find_hosted_instance(Sema *sema, const kcc_instance *wanted);
 bool has_host_shadow(const Sema *sema, const Symbol *variable);
 /* A name for the variable that is the same whichever kernel is being compiled. */
 const char *variable_linkage_name(Sema *sema, const Symbol *variable);
+/* The same for a function, whose overloads share it. */
+const char *function_linkage_name(Sema *sema, const Instance *function);
 
 #endif

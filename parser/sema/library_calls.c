@@ -249,24 +249,10 @@ Instance *wrap_library_function(Sema *sema, const Path *path, const SourceType *
     Instance *wrapper = map_get(&sema->library_wrappers, key);
     if (wrapper || !type->element)
         return wrapper;
-    Frame outer = enter_frame(sema, new_scope(sema, sema->file_scope, SCOPE_BLOCK));
-    wrapper = NEW(sema->context, Instance);
-    *wrapper = (Instance){
-        .symbol = new_symbol(sema, SYMBOL_FUNCTION,
-                             intern(sema, context_format(sema->context, "call_%s", path->name)), path->span),
-        .scope = sema->frame.scope,
-        .type = type,
-        .result = type->element,
-        .required = type->list->count,
-        .special = SPECIAL_NONE,
-        .wrapped = path};
-    for (size_t index = 0; index < type->list->count; index++) {
-        Symbol *parameter = new_symbol(sema, SYMBOL_VARIABLE, NULL, path->span);
-        parameter->progress = RESOLVED;
-        parameter->is_automatic = true;
-        parameter->type = type->list->items[index];
-        LIST_PUSH(sema->context, &wrapper->parameters, parameter);
-    }
+    wrapper =
+        synthesize_function(sema, context_format(sema->context, "call_%s", path->name), type, path->span);
+    wrapper->wrapped = path;
+    Frame outer = enter_frame(sema, wrapper->scope);
     Errors errors = begin_tentative(sema);
     const Node *call = wrapped_call(sema, wrapper);
     wrapper = end_tentative(sema, errors) && call->type == type->element ? wrapper : NULL;

@@ -7,13 +7,13 @@
 #include "parser/sema/classes.h"
 #include "parser/sema/counterparts.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/variables.h"
 
 #include <string.h>
 
-/* NULL past the last. */
-static Sema *unit_at(Linker *linker, size_t index)
+Sema *linker_unit(Linker *linker, size_t index)
 {
     if (index == linker->units.count && index <= linker->options->linked_units.count)
         linker->read_next_unit(linker);
@@ -66,7 +66,7 @@ static void refuse_other_definitions(Sema *sema, const Instance *function)
     if (!function->symbol->home || has_internal_linkage(function->symbol) || may_be_repeated(sema, function))
         return;
     Sema *unit;
-    for (size_t index = 0; (unit = unit_at(sema->linker, index)); index++) {
+    for (size_t index = 0; (unit = linker_unit(sema->linker, index)); index++) {
         const Instance *other = unit != sema ? counterpart_function(unit, function) : NULL;
         if (!other || may_be_repeated(unit, other) ||
             are_one_text(sema->context, function->symbol, other->symbol))
@@ -102,8 +102,8 @@ bool link_function(Sema *sema, const Instance *declared)
     Sema *owner = NULL, *unit;
     Instance *definition = NULL;
     /* A template's instance gives way to an explicit specialization in a later unit. */
-    for (size_t index = 0; (!definition || is_instantiated(definition)) && (unit = unit_at(linker, index));
-         index++) {
+    for (size_t index = 0;
+         (!definition || is_instantiated(definition)) && (unit = linker_unit(linker, index)); index++) {
         Instance *found = unit != sema ? counterpart_function(unit, declared) : NULL;
         if (found && (!definition || !is_instantiated(found))) {
             definition = found;
@@ -130,7 +130,7 @@ static Symbol *find_variable(Sema *sema, const Symbol *declared, Sema **owner)
 {
     Symbol *definition = NULL;
     Sema *unit;
-    for (size_t index = 0; (unit = unit_at(sema->linker, index)); index++) {
+    for (size_t index = 0; (unit = linker_unit(sema->linker, index)); index++) {
         Symbol *found = counterpart_variable(unit, declared);
         if (found && definition && !are_one_text(sema->context, definition, found))
             report_second_definition(sema, definition, found);
@@ -202,7 +202,7 @@ Expression *declared_view(Sema *sema, const Symbol *symbol, Expression *place)
 
 /* ---- Calls ---- */
 
-static Expression *reinterpret(Module *module, Expression *value, const Type *type, Block *output)
+Expression *reinterpret_value(Module *module, Expression *value, const Type *type, Block *output)
 {
     if (value->type == type)
         return value;
@@ -221,11 +221,11 @@ static void redirect_call(Statement *statement, Block *output, void *data)
         call && call->kind == EXPRESSION_CALL ? map_get(&linker->definitions, call->callee) : NULL;
     if (callee) {
         for (size_t index = 0; index < call->operand_count; index++)
-            call->operands[index] =
-                reinterpret(module, call->operands[index], callee->parameters.items[index]->type, output);
+            call->operands[index] = reinterpret_value(module, call->operands[index],
+                                                      callee->parameters.items[index]->type, output);
         statement->value = ir_call(module, callee, call->span, call->operands);
         if (statement->kind != STATEMENT_EVALUATE)
-            statement->value = reinterpret(module, statement->value, call->type, output);
+            statement->value = reinterpret_value(module, statement->value, call->type, output);
     }
     ir_append(module, output, statement);
 }
@@ -257,7 +257,11 @@ static void hand_over(const Sema *unit, Sema *first)
 void link_units(Linker *linker)
 {
     Sema *first = linker->units.items[0];
-    check_all_bodies(linker);
+    do
+        check_all_bodies(linker);
+    while (!linker->options->lacks_linked_units && need_pointer_targets(linker));
+    if (!linker->options->lacks_linked_units && !diagnostics_error_count(first->context))
+        define_dispatchers(linker);
     for (size_t number = 0; linker->options->checks_duplicates && number < linker->units.count; number++) {
         Sema *unit = linker->units.items[number];
         for (size_t index = 0; index < unit->needed.count; index++)

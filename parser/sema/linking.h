@@ -9,8 +9,14 @@ struct Linker {
     const ParseOptions *options; /* Those of the first unit, which has the kernels. */
     LIST_OF(Sema *) units;       /* Those that have been read so far, in order. */
     void (*read_next_unit)(Linker *linker);
-    Map definitions; /* a Function that has no body -> the one that another unit gives it */
+    Map definitions;              /* a Function that has no body -> the one that another unit gives it */
+    bool has_sources_of_pointers; /* The code that may take a function's address has been asked for. */
 };
+
+/* Reads the unit if it is the next. NULL past the last. */
+Sema *linker_unit(Linker *linker, size_t index);
+/* Gives a value another unit's type for it. The statements that this needs are appended to `output`. */
+Expression *reinterpret_value(Module *module, Expression *value, const Type *type, Block *output);
 
 /* These two take what `sema` only declares. They return false if that is still to be treated as undefined. */
 bool link_function(Sema *sema, const Instance *declared);

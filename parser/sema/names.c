@@ -5,6 +5,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/declarations.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/lookup.h"
 #include "parser/sema/overloads.h"
@@ -21,6 +22,9 @@ Node *function_node(Sema *sema, Instance *instance, Span span)
 
 Node *known_function(Sema *sema, Node *node, const SourceType *type)
 {
+    if (is_function_pointer(sema, type) && !named_function(type) && !sema->frame.is_unevaluated)
+        return REJECT(sema, UNSUPPORTED, node->span,
+                      "a reference must always be to one function; use a pointer");
     Node *function =
         leaf_node(sema, NODE_ZERO, type, type->kind == SOURCE_FUNCTION ? LVALUE : PRVALUE, node->span);
     const Node *inner = node->kind == NODE_LOAD ? node->operands[0] : node;

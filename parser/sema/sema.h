@@ -113,6 +113,8 @@ struct Sema {
     size_t checked_count;         /* How many of those have had their bodies checked. */
     VariableList variables;       /* The variables that may go into the module's list. */
     VariableList external_arrays; /* CUDA's `extern __shared__` arrays. */
+    /* The functions that a pointer may hold, and those that call through a pointer. */
+    InstanceList addressed_functions, dispatchers;
 
     /* Counters and budgets for the kinds of work that have a limit. */
     size_t expression_count, filler_count, template_count, folding_steps, evaluation_steps, host_walks;

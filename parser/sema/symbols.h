@@ -212,6 +212,7 @@ struct Instance {
     Record *object;  /* The class of a method, whose first IR parameter is `this`. */
     SpecialMember special;
     bool is_kernel, is_needed, writes_no_memory;
+    bool is_addressed, is_dispatcher; /* See function_pointers.c. */
     /* For a special member that is implicit or defaulted. */
     bool is_examined, is_deleted, is_trivial;
 

@@ -4,6 +4,7 @@
 #include "parser/sema/declarators.h"
 #include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/lookup.h"
 #include "parser/sema/mentions.h"
@@ -166,7 +167,7 @@ static const SourceType *convert_value(Sema *sema, const Declaration *parameter,
     if (is_deduced && argument->element && forget_functions(sema, argument->element) != type)
         return REJECT(sema, TYPE, use, "the deduced argument is '%s', but the parameter is '%s'",
                       spell(sema, given), spell(sema, type));
-    if (!(node = initialize_item(sema, type, node, COPY_INITIALIZATION)))
+    if (!(node = known_target(sema, initialize_item(sema, type, node, COPY_INITIALIZATION))))
         return NULL;
     bool is_zero = node->kind == NODE_ZERO || (node->kind == NODE_CONSTANT && !node->value.bits);
     if (named_function(node->type) ||

@@ -12,6 +12,7 @@
 #include "parser/sema/declarators.h"
 #include "parser/sema/deduction.h"
 #include "parser/sema/expressions.h"
+#include "parser/sema/function_pointers.h"
 #include "parser/sema/hosted.h"
 #include "parser/sema/initialization.h"
 #include "parser/sema/linking.h"
@@ -60,6 +61,12 @@ static Node *deducing_value(Sema *sema, const Syntax *initializer, const Syntax 
     return values.items[0];
 }
 
+static bool has_fixed_target(const Symbol *pointer)
+{
+    return is_const(pointer->type) ||
+           (!has_word(pointer, WORD_STATIC | WORD_EXTERN) && keeps_its_target(pointer, pointer->owner));
+}
+
 /* Sets the symbol's type, and its `node` if the initializer had to be checked to find the type. A shared
  * variable is also defined at once. */
 static void resolve_type(Sema *sema, Symbol *symbol)
@@ -102,6 +109,8 @@ static void resolve_type(Sema *sema, Symbol *symbol)
                       "declaring a function through a typedef is not supported");
     symbol->type =
         type && has_word(symbol, WORD_CONSTEXPR) ? add_qualifiers(sema, type, QUALIFIER_CONST) : type;
+    if (is_function_pointer(sema, type) && !has_fixed_target(symbol))
+        symbol->type = forget_functions(sema, symbol->type);
 }
 
 /* Gives an array of unknown size its size. */
@@ -126,6 +135,8 @@ static Node *initial_value(Sema *sema, Symbol *symbol)
     else
         value =
             require_complete(sema, type, symbol->span) ? default_initialize(sema, type, symbol->span) : NULL;
+    if (is_function_pointer(sema, type) && has_fixed_target(symbol))
+        value = known_target(sema, value);
     if (value && named_function(value->type))
         symbol->type = add_qualifiers(sema, value->type, type->qualifiers);
     if (value && is_unsized(type))

@@ -67,7 +67,7 @@ KernelAttributes *kernel_attributes(Kernel *kernel)
 
 /* ---- Compiling ---- */
 
-/* The kernel's own unit, and then those that it may be linked with. Returns memory for free(). */
+/* The kernel's own unit, and then those of its executable or library. Returns memory for free(). */
 static const Unit **linked_units(const Unit *own, size_t *count)
 {
     size_t total = 1;
@@ -77,7 +77,7 @@ static const Unit **linked_units(const Unit *own, size_t *count)
     units[0] = own;
     *count = 1;
     for (const Unit *unit = registry_units(); own->record.is_relocatable && unit; unit = unit->next)
-        if (unit != own && unit->text && unit->record.is_relocatable)
+        if (unit != own && unit->text && unit->record.is_relocatable && unit->object == own->object)
             units[(*count)++] = unit;
     return units;
 }

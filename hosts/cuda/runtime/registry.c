@@ -1,6 +1,7 @@
 /* The list of units. An unloaded unit stays in it, so that nothing that points to one dangles. */
 #include "hosts/cuda/runtime/registry.h"
 
+#include <dlfcn.h>
 #include <kcc_registration.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -39,7 +40,9 @@ Unit *registry_unit(const char *text)
         if (unit->text == text)
             return unit;
     Unit *unit = registry_require(malloc(sizeof *unit));
-    *unit = (Unit){.next = units, .text = text};
+    Dl_info holder = {0};
+    dladdr(text, &holder);
+    *unit = (Unit){.next = units, .text = text, .object = (uintptr_t)holder.dli_fbase};
     if (!unit_read(text, SIZE_MAX, &unit->record)) {
         fputs("kcc: error: this program was built by a later kcc-nvcc than its CUDA runtime [file]\n",
               stderr);

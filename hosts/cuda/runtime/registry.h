@@ -8,6 +8,7 @@ typedef struct Unit {
     struct Unit *next;
     const char *text; /* NULL once its library has been unloaded. */
     UnitRecord record;
+    uintptr_t object; /* Where the executable or the shared library that holds it starts. */
 } Unit;
 
 /* registry.c */

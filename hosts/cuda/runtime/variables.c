@@ -51,6 +51,39 @@ void __kcc_register_variable(const char *unit, const void *shadow, size_t size, 
     registry_unlock();
 }
 
+/* Code lies between the start of an executable or a library and its variables. */
+static bool may_point_to_code(const Variable *variable)
+{
+    for (size_t offset = 0; variable->initial && offset + sizeof(uintptr_t) <= variable->size;
+         offset += sizeof(uintptr_t)) {
+        uintptr_t word;
+        memcpy(&word, variable->initial + offset, sizeof word);
+        if (word > variable->unit->object && word < (uintptr_t)variable->shadow)
+            return true;
+    }
+    return false;
+}
+
+/* The shadow holds the host's addresses of functions. Returns whether the device's have replaced any. */
+static bool take_function_pointers(Variable *variable)
+{
+    if (!may_point_to_code(variable))
+        return false;
+    const kcc_unit_request request = {
+        .goal = KCC_UNIT_FUNCTION_TABLES, .units = &variable->unit->record.unit, .unit_count = 1};
+    kcc_program *program;
+    const kcc_kernel_info *tables =
+        kcc_compile_unit(&request, &program) == KCC_OK ? kcc_program_kernel(program, 0) : NULL;
+    bool has_changed = false;
+    for (size_t index = 0; tables && index < tables->parameter_count; index++) {
+        const kcc_parameter_info *table = &tables->parameters[index];
+        if (strcmp(table->name, variable->name) == 0 && table->size == variable->size)
+            has_changed = memcpy(variable->initial, table->initializer, table->size);
+    }
+    kcc_program_free(program);
+    return has_changed;
+}
+
 static void provide_memory(Variable *variable)
 {
     if (variable->memory)
@@ -87,7 +120,8 @@ void variables_settle(void)
         if (variable->unit->text)
             provide_memory(variable);
     for (Variable *variable = variables; variable && !variable->is_settled; variable = variable->next) {
-        if (variable->unit->text && variable->memory && relocate(variable))
+        if (variable->unit->text && variable->memory &&
+            (take_function_pointers(variable) || relocate(variable)))
             reset_variable(variable->memory, variable->initial, variable->size);
         variable->is_settled = true;
     }
