@@ -24,6 +24,7 @@ typedef enum {
     EFFECT_COPY,    /* says when an asynchronous copy is in flight; a back end finishes each copy at once */
     EFFECT_OUTPUT,  /* prints a message on the host */
     EFFECT_QUERY,   /* asks the device something, and touches no memory */
+    EFFECT_HEAP,    /* takes or gives back memory; the result varies */
     EFFECT_PROMISE, /* tells the analyses something and generates no code */
 } BuiltinEffect;
 
@@ -35,7 +36,7 @@ typedef enum {
  *     P  a pointer to that type, in shared or global memory
  *     e  the lane type of that type               n  int, with as many lanes as that type
  *     v  void     b  bool     i  int     u  uint     l  long     s  a string
- *     .  any further scalars or strings
+ *     p  a pointer to void     .  any further scalars or strings
  * A signature with a `b` result and F operands takes scalars only. */
 typedef struct {
     const char *id;   /* the name in dumps */

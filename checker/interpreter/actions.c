@@ -61,6 +61,9 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
     case EFFECT_QUERY:
         return value_for_all(result.words, call->builtin == BUILTIN_CLOCK ? read_clock(machine)
                                                                           : machine->launch->is_cooperative);
+    case EFFECT_HEAP:
+        diagnose_fatal(machine->context, DIAGNOSTIC_UNSUPPORTED, call->span,
+                       "a kernel that allocates memory can run only on the CPU device");
     case EFFECT_COPY:
         copies_act(machine, call, result, threads);
         break;

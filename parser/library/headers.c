@@ -210,6 +210,16 @@ static void read_sign(HeaderSelection *selection, const Token *token, size_t ind
     }
 }
 
+static void read_allocation(HeaderSelection *selection, const Token *token)
+{
+    if (token_is(token, "new")) {
+        imply(selection, "__new_default_array", AS_NAME);
+        imply(selection, "__new_value_array", AS_NAME);
+    } else if (token_is(token, "delete") && !is_sign(token + 1, ";")) {
+        imply(selection, is_sign(token + 1, "[") ? "__delete_array" : "__delete_object", AS_NAME);
+    }
+}
+
 static unsigned ways_of_declaring(const Token *token, size_t index, Nesting nesting)
 {
     if (index == 0 || nesting.braces || nesting.brackets)
@@ -246,6 +256,7 @@ static void read_source(HeaderSelection *selection, const TokenList *source)
             read_sign(selection, token, index, &nesting);
         else if (token->kind != TOKEN_IDENTIFIER)
             continue;
+        read_allocation(selection, token);
         nesting.is_in_template |= token->text == template;
         selection->opens_standard |= token->text == standard && !token_is(token + 1, "::");
         NameState *word = find_word(selection, token->text);

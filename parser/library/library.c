@@ -270,6 +270,8 @@ static const Type *builtin_result(Module *module, const char *signature, Express
         return type_scalar(TYPE_UINT);
     case 'e':
         return type_lane(operands[0]->type);
+    case 'p':
+        return type_pointer(&module->types, type_scalar(TYPE_VOID), SPACE_GLOBAL, 0);
     case 'l':
         return type_scalar(TYPE_LONG);
     case 'n':

@@ -44,6 +44,9 @@ Library *library_create(Module *module, Dialect dialect);
 /* Makes assert() do nothing, for a source that defines NDEBUG. */
 void library_drop_assertions(Library *library);
 
+/* Whether the source belongs to a whole CUDA program, where kernels have a heap. */
+bool library_has_heap(const Library *library);
+
 /* The dialect's and the target's macros, for PreprocessOptions. */
 const char *library_macros(Context *context, Dialect dialect, const Settings *settings);
 HeaderNeed library_header_need(Dialect dialect, const char *name, bool is_angled);

@@ -27,6 +27,7 @@ unit_SOURCES += tests/unit/library_test.c
 ## In the order of reading: each may use what the earlier ones declare.
 library_headers = \
 	parser/library/include/cuda_runtime.h \
+	parser/library/include/new.h \
 	parser/library/include/cuComplex.h \
 	parser/library/include/cuda_fp16.h \
 	parser/library/include/cuda_bf16.h \

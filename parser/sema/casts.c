@@ -1,6 +1,7 @@
 /* Casts and explicit constructions, C++17 [expr.cast] to [expr.const.cast]. A C-style cast acts as the first
  * named cast that is valid. The restrictions of a named cast are enforced only during template substitution,
  * where SFINAE can detect them. */
+#include "parser/irgen/irgen.h"
 #include "parser/irgen/objects.h"
 #include "parser/sema/access.h"
 #include "parser/sema/calls.h"
@@ -244,12 +245,21 @@ static bool has_own_allocation(Sema *sema, const SourceType *type, Span span)
            (is_class(type) && find_member(sema, type->record, name, span, SEEK_ANY).symbol);
 }
 
-/* Only placement new is supported, C++17 [new.delete.placement]. */
+static Node *allocate(Sema *sema, const SourceType *type, Span span)
+{
+    Path *path = NEW(sema->context, Path);
+    *path = (Path){.name = intern(sema, "__kcc_allocate"), .span = span};
+    Node *size = integer_node(sema, SOURCE_LONG, (int64_t)lower_type(sema, type, span)->size, span);
+    return call_library(sema, path, &(NodeList){&size, 1, 1}, span);
+}
+
+/* One object, at a given address (C++17 [new.delete.placement]) or on the heap. */
 Node *check_new(Sema *sema, const Syntax *syntax)
 {
-    Node *place = to_value(sema, check_expression(sema, syntax->third));
+    Node *place = syntax->third ? to_value(sema, check_expression(sema, syntax->third)) : NULL;
     const SourceType *type = resolve_type_name(sema, syntax->first);
-    if (!place || !type || !require_complete(sema, type, syntax->span))
+    if (!type || !require_complete(sema, type, syntax->span) ||
+        !(place = syntax->third ? place : allocate(sema, type, syntax->span)))
         return NULL;
     if (place->type->kind != SOURCE_POINTER || type->kind == SOURCE_ARRAY ||
         has_own_allocation(sema, type, syntax->span))

@@ -271,6 +271,8 @@ static int feed_refusal(Parser *parser, int symbol, GRAMMAR_STYPE *value)
     uint32_t index = parser->run->next;
     if (symbol == T_DELETE && symbol_at(parser, index + 1) == ';')
         return take(parser, symbol);
+    if (symbol == T_DELETE && library_has_heap(parser->library) && accepts(parser, T_PHRASE))
+        return read_delete(parser, value);
     if (symbol == T_NEW)
         return accepts(parser, T_NEW) ? read_new(parser, value) : take(parser, T_REFUSED);
     for (size_t row = 0; row < COUNT_OF(operands); row++)

@@ -227,11 +227,11 @@ int read_captures(Parser *parser, GRAMMAR_STYPE *value)
     return T_LAMBDA;
 }
 
-/* The refused operand extends over the rest of the expression, which will never be checked. */
-int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
+/* Where the expression that the next token starts must end. */
+static uint32_t end_of_expression(Parser *parser)
 {
     const ParseRun *run = parser->run;
-    uint32_t first = run->next, end = first + 1;
+    uint32_t end = run->next + 1;
     for (int questions = 0; end < run->range.end; end = skip_operand(parser, end, run->range.end)) {
         int symbol = symbol_at(parser, end);
         questions += (symbol == '?') - (symbol == ':');
@@ -239,14 +239,81 @@ int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
             symbol == '}')
             break;
     }
+    return end;
+}
+
+/* The refused operand extends over the rest of the expression, which will never be checked. */
+int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value)
+{
+    const uint32_t first = parser->run->next, end = end_of_expression(parser);
     const char *message = parser->lexemes[first].keyword->refusal;
     return give_phrase(parser, value,
                        refuse(parser, DIAGNOSTIC_UNSUPPORTED, (TokenInterval){first, end}, message), end);
 }
 
+/* The expression up to `end` is a call of a function of <new>. `type` may be NULL. */
+static int give_heap_call(Parser *parser, GRAMMAR_STYPE *value, const char *name, Syntax *type,
+                          TokenInterval argument, uint32_t end)
+{
+    const TokenInterval range = {parser->run->next, end};
+    Path *path = make_path(parser, name_intern(parser->context, name), range.first);
+    path->is_absolute = true;
+    path->has_arguments = type;
+    if (type)
+        LIST_PUSH(parser->context, &path->arguments, type);
+    Syntax *call =
+        make_node(parser, SYNTAX_CALL, range, make_named(parser, SYNTAX_NAME, range, path, NULL), NULL);
+    return give_phrase(parser, value,
+                       add_item(parser, call, parse_range(parser, T_START_EXPRESSION, argument)), end);
+}
+
+int read_delete(Parser *parser, GRAMMAR_STYPE *value)
+{
+    const uint32_t first = parser->run->next, end = end_of_expression(parser);
+    const bool is_array = symbol_at(parser, first + 1) == '[' && symbol_at(parser, first + 2) == ']';
+    const TokenInterval operand = {first + (is_array ? 3 : 1), end};
+    if (operand.first >= operand.end)
+        return read_refused_operand(parser, value);
+    return give_heap_call(parser, value, is_array ? "__delete_array" : "__delete_object", NULL, operand, end);
+}
+
+static int read_array_new(Parser *parser, GRAMMAR_STYPE *value, TokenInterval type)
+{
+    const uint32_t after = skip_token(parser, type.end);
+    const int next = symbol_at(parser, after);
+    const bool has_initializer = next == '(' || next == '{';
+    const uint32_t end = has_initializer ? skip_token(parser, after) : after;
+    if (next != '[' && end <= after + 2 && type.end + 2 < after)
+        return give_heap_call(parser, value, has_initializer ? "__new_value_array" : "__new_default_array",
+                              parse_range(parser, T_START_TYPE, type),
+                              (TokenInterval){type.end + 1, after - 1}, end);
+    const TokenInterval whole = {parser->run->next, end_of_expression(parser)};
+    return give_phrase(parser, value,
+                       refuse(parser, DIAGNOSTIC_UNSUPPORTED, whole,
+                              "'new' of an array is supported only with one size, and no list of values"),
+                       whole.end);
+}
+
+static int read_allocating_new(Parser *parser, GRAMMAR_STYPE *value)
+{
+    ParseRun *run = parser->run;
+    const uint32_t specifiers = skip_specifiers(parser, run->next + 1, run->range.end, USE_TYPE);
+    if (!specifiers)
+        return read_refused_operand(parser, value);
+    const TokenInterval type = {run->next + 1, skip_pointers(parser, specifiers, run->range.end)};
+    if (symbol_at(parser, type.end) == '[')
+        return read_array_new(parser, value, type);
+    value->T_NEW = make_node(parser, SYNTAX_NEW, (TokenInterval){run->next, type.end},
+                             parse_range(parser, T_START_TYPE, type), NULL);
+    run->next = type.end;
+    return T_NEW;
+}
+
 int read_new(Parser *parser, GRAMMAR_STYPE *value)
 {
     ParseRun *run = parser->run;
+    if (symbol_at(parser, run->next + 1) != '(' && library_has_heap(parser->library))
+        return read_allocating_new(parser, value);
     uint32_t first = run->next, after = skip_token(parser, first + 1);
     TokenInterval place = {first + 2, after - 1}, type = {after, 0};
     if (symbol_at(parser, first + 1) != '(' || place.first >= place.end ||

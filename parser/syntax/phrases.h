@@ -8,6 +8,7 @@
 int read_function_tail(Parser *parser, GRAMMAR_STYPE *value);
 int read_captures(Parser *parser, GRAMMAR_STYPE *value);
 int read_bases(Parser *parser, GRAMMAR_STYPE *value);
+int read_delete(Parser *parser, GRAMMAR_STYPE *value);
 int read_new(Parser *parser, GRAMMAR_STYPE *value);
 int read_refused_operand(Parser *parser, GRAMMAR_STYPE *value);
 /* These return 0, and read nothing, if the tokens are something else. */

@@ -78,11 +78,11 @@ typedef enum {
     SYNTAX_SIZEOF,      /* of first, a type or an expression, as for the next two */
     SYNTAX_ALIGNOF,
     SYNTAX_LANE_COUNT,
-    SYNTAX_OFFSETOF,     /* of the member second in the type first */
-    SYNTAX_PACK_SIZE,    /* sizeof...(path) */
-    SYNTAX_TRAIT,        /* `token`(list), where the token is a type trait such as __is_class */
-    SYNTAX_NEW,          /* new (third) first second; second is BRACES, ARGUMENTS or NULL */
-    SYNTAX_CAST,         /* (first) second, or the named cast `cast` */
+    SYNTAX_OFFSETOF,  /* of the member second in the type first */
+    SYNTAX_PACK_SIZE, /* sizeof...(path) */
+    SYNTAX_TRAIT,     /* `token`(list), where the token is a type trait such as __is_class */
+    SYNTAX_NEW,       /* new (third) first second; second is BRACES, ARGUMENTS or NULL; third may be NULL */
+    SYNTAX_CAST,      /* (first) second, or the named cast `cast` */
     SYNTAX_CONSTRUCTION, /* (first){...}, first{...} or first(...); second is BRACES or ARGUMENTS */
     SYNTAX_BINARY,       /* first `operation` second */
     SYNTAX_CONDITIONAL,  /* first ? second : third */

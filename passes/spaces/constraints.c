@@ -237,9 +237,12 @@ static PointerShape *read_value(ConstraintReader *reader, Expression *value)
         }
         LIST_PUSH(reader->context, &reader->integer_casts, value);
         break;
+    case EXPRESSION_BUILTIN:
+        if (value->builtin == BUILTIN_ALLOCATE)
+            break;
+        return shape_of(reader, value->operands[0]);
     case EXPRESSION_LOAD:
     case EXPRESSION_OFFSET:
-    case EXPRESSION_BUILTIN:
         return shape_of(reader, value->operands[0]);
     default:
         break;

@@ -292,8 +292,10 @@ static AbstractValue evaluate_builtin(KernelWalk *walk, const Expression *call)
         return scalar(evaluate_warp_operation(walk, call));
     if (effect == EFFECT_ATOMIC)
         return scalar(evaluate_atomic(walk, call));
-    if (call->builtin == BUILTIN_CLOCK)
+    if (call->builtin == BUILTIN_CLOCK || call->builtin == BUILTIN_ALLOCATE) {
+        unknown_from_operands(walk, call);
         return scalar(walk_divergence_source(walk, call));
+    }
     if (effect == EFFECT_PROMISE) {
         FlowState holds, fails;
         walk_branch(walk, call->operands[0], &holds, &fails);

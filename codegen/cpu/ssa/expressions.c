@@ -194,7 +194,8 @@ static SsaNode *action(Translator *translator, const Expression *call)
     for (uint32_t index = 0; index < call->operand_count; index++)
         operands[index] = translate_scalar(translator, call->operands[index]);
     program->span = call->span;
-    SsaNode *node = node_append(program, OP_ACTION, call->type, call->operand_count, operands);
+    SsaNode *node =
+        node_append(program, OP_ACTION, scalar_type_of(call->type), call->operand_count, operands);
     node->builtin = call->builtin;
     if (effect == EFFECT_ATOMIC)
         node->space = call->operands[0]->type->space;

@@ -1,4 +1,4 @@
-/* What calls back into the runtime: printf, assert, the clock, and waiting for other blocks.
+/* What calls back into the runtime: printf, assert, the heap, the clock, and waiting for other blocks.
  *
  * The first two act only for active lanes. They rely on the front end to have promoted each argument of
  * printf to an integer, a float, a double or a string, and to have given assert a bool and the text of its
@@ -94,4 +94,26 @@ GangValue emit_query(Emitter *emitter, const SsaNode *node)
             : put_compare_with(code, LLVMIntNE,
                                launch_field(emitter, offsetof(kcc_cpu_launch, is_cooperative), code->i32), 0);
     return value_uniform(emitter, node->type, answer);
+}
+
+static LLVMValueRef call_heap(Emitter *emitter, LLVMValueRef *scalars, const void *data)
+{
+    Code *code = emitter->code;
+    const SsaNode *node = data;
+    const char *name = builtin_row(node->builtin)->spellings[TARGET_LLVM];
+    if (node->builtin == BUILTIN_RELEASE)
+        return put_external_call(code, code->none, name, (LLVMValueRef[]){put_pointer(code, scalars[0], 0)},
+                                 1, 1);
+    return put_cast(code, LLVMPtrToInt, put_external_call(code, code->pointer, name, scalars, 1, 1),
+                    code->i64);
+}
+
+GangValue emit_heap_call(Emitter *emitter, const SsaNode *node)
+{
+    GangValue operand = gang_operand(emitter, node, 0);
+    const LaneWork work = {call_heap, node, node->builtin == BUILTIN_ALLOCATE ? emitter->code->i64 : NULL,
+                           false};
+    LLVMValueRef addresses =
+        for_each_lane(emitter, &work, (LLVMValueRef[]){contents_of(emitter, &operand)}, 1);
+    return (GangValue){.type = node->type, .vector = addresses};
 }

@@ -232,6 +232,8 @@ static void act(Emitter *emitter, const SsaNode *node)
         emitter->values[node->serial] = emit_warp_operation(emitter, node);
     else if (effect == EFFECT_QUERY)
         emitter->values[node->serial] = emit_query(emitter, node);
+    else if (effect == EFFECT_HEAP)
+        emitter->values[node->serial] = emit_heap_call(emitter, node);
     else if (effect == EFFECT_BARRIER)
         emit_grid_barrier(emitter, node);
     else if (effect == EFFECT_FENCE)

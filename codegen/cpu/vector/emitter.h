@@ -205,6 +205,7 @@ LLVMValueRef put_warp_operation(Emitter *emitter, const SsaNode *node, LLVMValue
 void emit_print(Emitter *emitter, const SsaNode *node);
 void emit_assertion(Emitter *emitter, const SsaNode *node);
 void emit_grid_barrier(Emitter *emitter, const SsaNode *node);
+GangValue emit_heap_call(Emitter *emitter, const SsaNode *node);
 GangValue emit_query(Emitter *emitter, const SsaNode *node);
 /* For the end of a trip of a loop that may be waiting for another block. */
 void emit_pause(Emitter *emitter);

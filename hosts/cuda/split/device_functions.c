@@ -32,6 +32,16 @@ const char *parameter_uses(const HostText *host, size_t opener)
     return text_string(&uses);
 }
 
+/* The initializer of another file's variable may take the address of such a function. */
+static bool is_exported(const Splitter *splitter, const MarkedDeclaration *function)
+{
+    for (size_t depth = 0; depth < splitter->braces.count; depth++)
+        if (!splitter->braces.items[depth].is_namespace)
+            return false;
+    return splitter->source->is_relocatable && function->header == function->specifiers.first &&
+           !has_specifier(splitter, function, "static");
+}
+
 void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *function)
 {
     HostText *host = &splitter->host;
@@ -44,7 +54,7 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
                      find_word(host, function->specifiers, "__device__") < function->declarators
                          ? find_word(host, function->specifiers, "__device__")
                          : function->declarators - 1,
-                     " inline ");
+                     is_exported(splitter, function) ? " __attribute__((used)) inline " : " inline ");
     /* The host runs the empty constructor of a device variable too. */
     const size_t closer = host->edits[function->body].partner;
     const bool is_empty = closer == function->body + 1;
