@@ -142,18 +142,26 @@ static Symbol *find_variable(Sema *sema, const Symbol *declared, Sema **owner)
     return definition;
 }
 
+/* An array that states no size gets the largest, so that no index seems to be past its end. */
+static Variable *stand_in_for(Sema *sema, const Symbol *declared)
+{
+    const bool lacks_size = is_unsized(declared->type);
+    const SourceType *known = lacks_size ? declared->type->element : declared->type;
+    if (!require_complete(sema, known, declared->span))
+        return NULL;
+    const Type *type = lower_type(sema, known, declared->span);
+    if (lacks_size)
+        type = type_array(&sema->module->types, type, LIMIT_TYPE_BYTES / type->size);
+    return ir_variable(sema->module, declared->name, type, STORAGE_HOST, declared->span);
+}
+
 bool link_variable(Sema *sema, Symbol *declared)
 {
     const ParseOptions *options = sema->linker->options;
     if (!is_external_variable(declared) || !has_word(declared, WORD_ON_DEVICE | WORD_IN_CONSTANT))
         return false;
     if (options->lacks_linked_units) {
-        const SourceType *type =
-            is_unsized(declared->type) ? array_type(sema, declared->type->element, 1) : declared->type;
-        if (require_complete(sema, type, declared->span))
-            declared->variable =
-                ir_variable(sema->module, declared->name, lower_type(sema, type, declared->span),
-                            STORAGE_HOST, declared->span);
+        declared->variable = stand_in_for(sema, declared);
         return true;
     }
     if (!options->linked_units.count)
