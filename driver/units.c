@@ -148,6 +148,7 @@ static void open_unit(Compilation *compilation, const kcc_unit_request *request)
         LIST_PUSH(context, &compilation->parse.instances, request->instances[index]);
     for (size_t index = 1; index < request->unit_count; index++)
         LIST_PUSH(context, &compilation->parse.linked_units, request->units[index]);
+    compilation->parse.supplies = request->supplies;
     compilation->parse.lacks_linked_units = request->goal == KCC_UNIT_DECLARATIONS;
     compilation->parse.lists_function_tables = request->goal == KCC_UNIT_FUNCTION_TABLES;
     compilation->parse.checks_duplicates = request->goal == KCC_UNIT_CHECK && request->unit_count > 1;
@@ -167,7 +168,7 @@ static void compile_unit(void *data)
     Compilation *compilation = &call->compilation;
     const kcc_unit_goal goal = call->request->goal;
     open_unit(compilation, call->request);
-    if (goal == KCC_UNIT_DECLARATIONS || goal == KCC_UNIT_FUNCTION_TABLES) {
+    if (goal == KCC_UNIT_DECLARATIONS || goal >= KCC_UNIT_FUNCTION_TABLES) {
         Module *module = compile_front_end(compilation, TARGET_LLVM);
         if (module && goal == KCC_UNIT_FUNCTION_TABLES)
             call->program->kernels = describe_function_tables(module);

@@ -35,6 +35,7 @@ struct ParseOptions {
     /* The units that may define what this one only declares, and a way to preprocess one of them. */
     LIST_OF(kcc_unit) linked_units;
     const UnitSource *(*read_unit)(Context *context, kcc_unit unit);
+    bool *supplies;          /* As in kcc_unit_request. */
     bool lacks_linked_units; /* They are not known yet, so no missing definition is an error. */
     bool checks_duplicates;  /* Read them all, to see that no function is defined twice. */
     /* The module is to list only the variables whose initializers hold pointers to functions. */

@@ -15,6 +15,8 @@
 
 #define UNIT_MAGIC "\211KCCUNIT"
 #define DESCRIPTION_MARK "= __kcc::description<"
+/* With its ID, a symbol of each relocatable unit, by which a link can ask for that member of an archive. */
+#define UNIT_SYMBOL_PREFIX "__kcc_unit_"
 #define KERNEL_TAG_PREFIX "__kcc_kernel_"
 
 enum { UNIT_VERSION = 1 };

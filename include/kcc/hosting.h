@@ -33,6 +33,7 @@ typedef enum kcc_unit_goal {
     /* With no instances: describe the variables whose initial values hold pointers to functions, as the
      * parameters of kernel 0. The host's values of those are no use to the device. */
     KCC_UNIT_FUNCTION_TABLES,
+    KCC_UNIT_SUPPLIERS, /* only fill in the request's `supplies` */
 } kcc_unit_goal;
 
 typedef struct kcc_unit_request {
@@ -43,6 +44,7 @@ typedef struct kcc_unit_request {
     const kcc_instance *instances;
     size_t instance_count;
     uint32_t block[3]; /* the only block size that the code must serve, or zeros */
+    bool *supplies;    /* NULL, or a flag for each unit, which is set if another takes a definition from it */
 } kcc_unit_request;
 
 /* Reads the file `name` and its headers, and packs them with the options, which are kcc_compile()'s.

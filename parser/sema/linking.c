@@ -20,6 +20,12 @@ Sema *linker_unit(Linker *linker, size_t index)
     return index < linker->units.count ? linker->units.items[index] : NULL;
 }
 
+static void note_supplier(const Sema *unit)
+{
+    if (unit->linker->options->supplies)
+        unit->linker->options->supplies[unit->unit] = true;
+}
+
 /* ---- Functions ---- */
 
 static bool is_instantiated(const Instance *function)
@@ -112,6 +118,7 @@ bool link_function(Sema *sema, const Instance *declared)
     }
     if (!definition)
         return false;
+    note_supplier(owner);
     definition = use_function(owner, definition, declared->first_use);
     need_function(owner, definition);
     if (!definition->failure && !are_called_alike(declared->function, definition->function)) {
@@ -136,7 +143,7 @@ static Symbol *find_variable(Sema *sema, const Symbol *declared, Sema **owner)
             report_second_definition(sema, definition, found);
         if (found && !definition) {
             definition = found;
-            *owner = unit;
+            note_supplier(*owner = unit);
         }
     }
     return definition;

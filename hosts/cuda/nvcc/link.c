@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *library_folder_option(const Build *build)
 {
@@ -19,6 +20,40 @@ static void append_inputs(const Build *build, StringList *command)
 {
     for (size_t i = 0; i < build->inputs.count; i++)
         APPEND(build, command, redirect_library(build, build->inputs.items[i].text));
+}
+
+/* The archive that -lNAME means, if it lies in one of the user's folders. Otherwise NULL. */
+static const char *find_archive(const Build *build, const char *name)
+{
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const char *option = build->inputs.items[i].text;
+        if (!starts_with(option, "-L"))
+            continue;
+        const char *path = *name == ':' ? context_format(build->context, "%s/%s", option + 2, name + 1)
+                                        : context_format(build->context, "%s/lib%s.a", option + 2, name);
+        if (access(with_extension(build->context, path, ".so"), F_OK) == 0)
+            return NULL;
+        if (access(path, R_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static StringList needed_members(const Build *build)
+{
+    Text objects = {0}, archives = {0};
+    for (size_t i = 0; !build->is_dry_run && i < build->inputs.count; i++) {
+        const Input *input = &build->inputs.items[i];
+        const char *path = input->kind == INPUT_LINKED      ? redirect_library(build, input->text)
+                           : starts_with(input->text, "-l") ? find_archive(build, input->text + 2)
+                                                            : NULL;
+        if (!path || !is_among(file_extension(path), ".o|.a") || access(path, R_OK) != 0)
+            continue;
+        const Text file = read_file(build, path);
+        text_append_bytes(build->context, strcmp(file_extension(path), ".a") == 0 ? &archives : &objects,
+                          text_string(&file), file.length);
+    }
+    return find_needed_members(build->context, &objects, &archives);
 }
 
 /* Our folder comes before any that the user names, so that it wins over a real toolkit. */
@@ -44,6 +79,9 @@ void link_program(const Build *build, const char *output)
         APPEND(build, &command, "-shared");
     /* Most linkers record the whole path of our libraries, but gold records only their names. */
     APPEND(build, &command, "-Xlinker", "-rpath", "-Xlinker", toolkit_path(build, "lib64"));
+    const StringList members = needed_members(build);
+    for (size_t i = 0; i < members.count; i++)
+        APPEND(build, &command, "-u", members.items[i]);
     /* As with nvcc, the order of the libraries does not matter. */
     APPEND(build, &command, "-o", output, "-Wl,--start-group");
     append_inputs(build, &command);
@@ -71,13 +109,21 @@ static bool may_be_library(const Input *input)
            !is_among(input->text + 2, "cudadevrt|cudart|cudart_static|rt|pthread|dl|m");
 }
 
-/* Device code is linked when a kernel is launched, so the object that nvcc would make here has nothing to
- * hold.
- */
+/* Device code is linked when a kernel is launched, so this object only asks for the members of archives that
+ * hold it. */
 void link_device_code(const Build *build, const char *output)
 {
+    const StringList members = needed_members(build);
+    Text text = {0};
+    for (size_t i = 0; i < members.count; i++)
+        text_format(build->context, &text,
+                    "extern char %s; __attribute__((used)) static char *member_%zu = &%s;\n",
+                    members.items[i], i, members.items[i]);
+    const char *source = members.count ? temporary_file(build, output, ".cpp") : "/dev/null";
+    if (members.count)
+        write_file(build, source, &text);
     StringList command = host_command(build);
-    APPEND(build, &command, "-w", "-fno-lto", "-c", "-x", "c++", "/dev/null", "-o", output);
+    APPEND(build, &command, "-w", "-fno-lto", "-fPIC", "-c", "-x", "c++", source, "-o", output);
     run_tool(build, &command);
     if (build->is_dry_run)
         return;

@@ -65,6 +65,24 @@ static void check_layout(Context *context, const KernelDescription *description,
             parameter->align);
 }
 
+/* After its own unit, the request has the other relocatable ones in their order. */
+static kcc_unit_request request_for(Context *context, const DescriptionList *descriptions,
+                                    const UnitRecord *record, const UnitList *others)
+{
+    kcc_instance *instances = NEW_ARRAY(context, kcc_instance, descriptions->count);
+    for (size_t index = 0; index < descriptions->count; index++)
+        instances[index] = descriptions->items[index]->instance;
+    LIST_OF(kcc_unit) units = {0};
+    LIST_PUSH(context, &units, record->unit);
+    for (size_t index = 0; others && index < others->count; index++)
+        if (&others->items[index] != record && others->items[index].is_relocatable)
+            LIST_PUSH(context, &units, others->items[index].unit);
+    return (kcc_unit_request){.units = units.items,
+                              .unit_count = units.count,
+                              .instances = instances,
+                              .instance_count = descriptions->count};
+}
+
 /* Checks the kernels of one unit. If it is relocatable and `others` is given, they supply what it lacks. */
 static bool check_unit(Context *context, const Text *file, const UnitRecord *record, const UnitList *others)
 {
@@ -73,21 +91,8 @@ static bool check_unit(Context *context, const Text *file, const UnitRecord *rec
     if (!others && !descriptions.count && find_mark(file, file->bytes, tag))
         diagnose_fatal(context, DIAGNOSTIC_UNSUPPORTED, NO_SPAN,
                        "cannot read how this host compiler names the kernels; use GCC or Clang");
-    kcc_instance *instances = NEW_ARRAY(context, kcc_instance, descriptions.count);
-    for (size_t index = 0; index < descriptions.count; index++)
-        instances[index] = descriptions.items[index]->instance;
-    LIST_OF(kcc_unit) units = {0};
-    LIST_PUSH(context, &units, record->unit);
-    for (size_t index = 0; others && index < others->count; index++)
-        if (&others->items[index] != record && others->items[index].is_relocatable)
-            LIST_PUSH(context, &units, others->items[index].unit);
-
-    const kcc_unit_request request = {.goal = record->is_relocatable && !others ? KCC_UNIT_DECLARATIONS
-                                                                                : KCC_UNIT_CHECK,
-                                      .units = units.items,
-                                      .unit_count = units.count,
-                                      .instances = instances,
-                                      .instance_count = descriptions.count};
+    kcc_unit_request request = request_for(context, &descriptions, record, others);
+    request.goal = record->is_relocatable && !others ? KCC_UNIT_DECLARATIONS : KCC_UNIT_CHECK;
     kcc_program *program;
     const kcc_status status = kcc_compile_unit(&request, &program);
     if (!report_device_half(context, status, program))
@@ -114,4 +119,43 @@ bool check_linked_program(Context *context, const Text *program)
         is_right =
             !units.items[index].is_relocatable || check_unit(context, program, &units.items[index], &units);
     return is_right;
+}
+
+static void add_relocatable_units(Context *context, const Text *file, UnitList *units)
+{
+    const UnitList all = find_units(context, file);
+    for (size_t index = 0; index < all.count; index++)
+        if (all.items[index].is_relocatable)
+            LIST_PUSH(context, units, all.items[index]);
+}
+
+/* Only the linker knows which members the host's code takes, so the kernels of them all count. Errors wait
+ * for the check of the linked program. */
+StringList find_needed_members(Context *context, const Text *objects, const Text *archives)
+{
+    UnitList units = {0};
+    add_relocatable_units(context, objects, &units);
+    const size_t first_member = units.count;
+    add_relocatable_units(context, archives, &units);
+    bool *is_needed = NEW_ARRAY(context, bool, units.count);
+    for (size_t index = 0; first_member < units.count && units.count > 1 && index < units.count; index++) {
+        const DescriptionList descriptions =
+            find_descriptions(context, index < first_member ? objects : archives, units.items[index].id);
+        if (!descriptions.count)
+            continue;
+        kcc_unit_request request = request_for(context, &descriptions, &units.items[index], &units);
+        request.goal = KCC_UNIT_SUPPLIERS;
+        request.supplies = NEW_ARRAY(context, bool, units.count);
+        kcc_program *program;
+        kcc_compile_unit(&request, &program);
+        kcc_program_free(program);
+        for (size_t other = 1; other < units.count; other++)
+            is_needed[other - (other <= index)] |= request.supplies[other];
+    }
+    StringList symbols = {0};
+    for (size_t index = first_member; index < units.count; index++)
+        if (is_needed[index])
+            LIST_PUSH(context, &symbols,
+                      context_format(context, UNIT_SYMBOL_PREFIX "%016" PRIx64, units.items[index].id));
+    return symbols;
 }

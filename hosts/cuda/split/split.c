@@ -156,6 +156,11 @@ static bool embed_unit(Splitter *splitter)
         "__attribute__((constructor(101))) static void __kcc_open() { __kcc_register_unit(__kcc_unit); }\n"
         "__attribute__((destructor(101))) static void __kcc_close() { __kcc_unregister_unit(__kcc_unit); "
         "}\n");
+    if (splitter->source->is_relocatable)
+        insert_before(&splitter->host, splitter->host.end,
+                      "extern \"C\" { __attribute__((weak, visibility(\"hidden\"))) char " UNIT_SYMBOL_PREFIX
+                      "%016" PRIx64 "; }\n",
+                      splitter->id);
     return true;
 }
 

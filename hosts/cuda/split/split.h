@@ -27,5 +27,8 @@ bool check_host_object(Context *context, const Text *object);
 
 /* Checks the kernels of the relocatable units in a linked program, now that all their functions are there. */
 bool check_linked_program(Context *context, const Text *program);
+/* The host's linker takes no member of an archive for its device code alone. Returns a symbol of each member
+ * that kernels need. */
+StringList find_needed_members(Context *context, const Text *objects, const Text *archives);
 
 #endif

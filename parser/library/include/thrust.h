@@ -143,10 +143,7 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
 
     complex() = default;
     constexpr complex(const T &real, const T &imaginary = T()) : __x(real), __y(imaginary) {}
-    template <class U>
-    constexpr complex(const complex<U> &other) : __x(other.__x), __y(other.__y)
-    {
-    }
+    template <class U> constexpr complex(const complex<U> &other) : __x(other.__x), __y(other.__y) {}
     constexpr T real() const { return __x; }
     constexpr T imag() const { return __y; }
     constexpr void real(T value) { __x = value; }

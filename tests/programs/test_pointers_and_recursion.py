@@ -1,0 +1,40 @@
+"""What only whole programs may do in a kernel: call through pointers, recurse and allocate."""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def program(build_program):
+    return build_program(Path(__file__).parent / "pointers_and_recursion.cu")
+
+
+@pytest.mark.parametrize("case", ["pointers", "recursion", "heap"])
+def test_the_device_agrees_with_the_host(program, case):
+    assert program(case).stdout == "0 wrong\n"
+
+
+@pytest.mark.parametrize("case", ["pointers", "recursion"])
+def test_the_sanitizer_agrees_too(program, case):
+    assert program(case, device="sanitize").stdout == "0 wrong\n"
+
+
+def test_pointers_pass_between_kernels_and_through_the_host(program):
+    assert program("tables").stdout == "5436\n"
+
+
+@pytest.mark.parametrize(
+    ("case", "condition"),
+    [("too-deep", "'descend' is at most 512 calls deep"), ("host-pointer", "is to a __device__ function")],
+)
+def test_what_cannot_be_done_fails_an_assertion(program, case, condition):
+    assert condition in program(case, status=1).stderr
+
+
+def test_recursion_with_a_barrier_is_refused(build_program):
+    source = """
+        __device__ int meet(int n) { __syncthreads(); return n ? meet(n - 1) : 0; }
+        __global__ void kernel(int *out) { *out = meet(*out); }
+    """
+    assert "recursion is not supported with a barrier" in build_program(source, "-c", status=1).messages
