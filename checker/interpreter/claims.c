@@ -91,6 +91,14 @@ bool claims_enter(Machine *machine)
     return is_alone;
 }
 
+bool claims_are_allowed(const Machine *machine)
+{
+    for (uint32_t number = 0; number < machine->claims->count; number++)
+        if (!ledger_allows(&machine->claims->lines[number].claim))
+            return false;
+    return true;
+}
+
 uint64_t claims_extent(const Machine *machine)
 {
     return (uint64_t)machine->claims->capacity * LINE_BYTES;

@@ -22,5 +22,7 @@ Value claims_places(Machine *machine, const Batch *batch, uint64_t start);
 uint64_t claims_extent(const Machine *machine);
 /* Enters the claims in the ledger and forgets them. Returns false if one conflicts with another block's. */
 bool claims_enter(Machine *machine);
+/* Whether none conflicts so far. */
+bool claims_are_allowed(const Machine *machine);
 
 #endif

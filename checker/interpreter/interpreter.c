@@ -53,7 +53,7 @@ void machine_check_steps(Machine *machine, const Statement *loop, uint32_t threa
     if (machine->steps > machine->step_limit)
         finding_step_limit(machine, loop, thread);
     if (machine->worker)
-        worker_poll(machine, machine->steps);
+        worker_poll(machine);
     else
         machine_show_progress(machine, machine->turn);
     plan_next_check(machine);

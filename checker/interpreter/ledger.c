@@ -142,23 +142,41 @@ void ledger_save(Context *context, LineClaim *claim)
         context_out_of_memory(context);
 }
 
+static uint64_t exclusive_bytes(const LineClaim *claim)
+{
+    return claim->exclusive | (claim->touched[ACCESS_READ] & claim->deferred);
+}
+
+/* The claim's other bytes may be shared with blocks that only read them too, or only defer atomics too. */
+static uint64_t shared_conflicts(const LineClaim *claim, const LedgerLine *line)
+{
+    const uint64_t read = claim->touched[ACCESS_READ] & (line->exclusive | line->touched[ACCESS_ATOMIC]);
+    const uint64_t deferred = claim->deferred & (line->exclusive | line->touched[ACCESS_READ]);
+    return (read | deferred) & ~exclusive_bytes(claim);
+}
+
+static uint64_t exclusive_conflicts(const LineClaim *claim, const LedgerLine *line, uint64_t taken)
+{
+    return exclusive_bytes(claim) & (taken | line->touched[ACCESS_READ] | line->touched[ACCESS_ATOMIC]);
+}
+
+bool ledger_allows(const LineClaim *claim)
+{
+    const LedgerLine *line = &claim->page->lines[claim->index];
+    return !exclusive_conflicts(claim, line, line->exclusive) && !shared_conflicts(claim, line);
+}
+
 bool ledger_enter(const LineClaim *claim)
 {
     LedgerLine *line = &claim->page->lines[claim->index];
-    const uint64_t exclusive = claim->exclusive | (claim->touched[ACCESS_READ] & claim->deferred);
-    const uint64_t read = claim->touched[ACCESS_READ] & ~exclusive, deferred = claim->deferred & ~exclusive;
-    uint64_t conflicts = 0;
-    if (exclusive) {
-        const uint64_t taken = atomic_fetch_or(&line->exclusive, exclusive);
-        conflicts = exclusive & (taken | line->touched[ACCESS_READ] | line->touched[ACCESS_ATOMIC]);
-    }
+    const uint64_t exclusive = exclusive_bytes(claim);
+    const bool is_alone =
+        !exclusive || !exclusive_conflicts(claim, line, atomic_fetch_or(&line->exclusive, exclusive));
     /* A line that all the blocks read is changed only once, and so stays in every core's cache. */
     for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
         if (claim->touched[kind] & ~line->touched[kind])
             line->touched[kind] |= claim->touched[kind];
-    conflicts |= read & (line->exclusive | line->touched[ACCESS_ATOMIC]);
-    conflicts |= deferred & (line->exclusive | line->touched[ACCESS_READ]);
-    return !conflicts;
+    return is_alone && !shared_conflicts(claim, line);
 }
 
 /* ---- After the blocks ---- */

@@ -34,6 +34,8 @@ LineClaim ledger_line(Context *context, LedgerRange *range, uint64_t offset);
 void ledger_save(Context *context, LineClaim *claim);
 /* Returns false if it conflicts with a claim of another block. */
 bool ledger_enter(const LineClaim *claim);
+/* Asks the same of the claims so far, and enters nothing. */
+bool ledger_allows(const LineClaim *claim);
 
 /* These two are for when no block is running. */
 /* Exchanges the bytes that have been written, and their flags, with the saved ones. */

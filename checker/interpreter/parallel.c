@@ -41,7 +41,8 @@ typedef struct Worker {
     InterpreterOptions options;
     Machine *machine;
     uint64_t first_turn, end_turn; /* its share of the blocks; the crew's lock guards the first */
-    uint64_t steps_since_hire, polled_steps;
+    uint64_t steps_since_hire;
+    uint64_t counted_steps, examined_steps; /* of the running block, when each was last done */
     LIST_OF(DeferredAtomic) atomics;
     Map dropped_results; /* for result_is_dropped() */
     Text output;
@@ -173,14 +174,14 @@ static void hire(Crew *crew)
     crew->worker_count += context_start_thread(&worker->thread, perform_work, worker);
 }
 
-void worker_poll(Machine *machine, uint64_t steps)
+/* `steps` are those of the running block so far. */
+static void count_steps(Worker *worker, uint64_t steps)
 {
-    Worker *worker = machine->worker;
     Crew *crew = worker->crew;
     if (crew->has_given_up)
-        worker_give_up(machine);
-    worker->steps_since_hire += steps - worker->polled_steps;
-    worker->polled_steps = steps;
+        worker_give_up(worker->machine);
+    worker->steps_since_hire += steps - worker->counted_steps;
+    worker->counted_steps = steps;
     if (worker->steps_since_hire < STEPS_PER_HIRE)
         return;
     worker->steps_since_hire = 0;
@@ -189,6 +190,18 @@ void worker_poll(Machine *machine, uint64_t steps)
     pthread_mutex_unlock(&crew->lock);
     if (worker == crew->workers)
         machine_show_progress(crew->machine, crew->turns_done);
+}
+
+void worker_poll(Machine *machine)
+{
+    Worker *worker = machine->worker;
+    /* A block may be waiting in vain for what an earlier one has deferred, or a later one has overwritten. */
+    if (machine->steps > 2 * worker->examined_steps) {
+        worker->examined_steps = machine->steps;
+        if (!claims_are_allowed(machine))
+            worker_give_up(machine);
+    }
+    count_steps(worker, machine->steps);
 }
 
 /* Ends the worker's share, and gives it up to `wanted` more blocks. Returns false if there are none. */
@@ -217,14 +230,14 @@ static uint64_t run_turn(Worker *worker, uint64_t turn)
     Machine *machine = worker->machine;
     const size_t before = finding_count(machine) + machine->lasting_changes;
     machine->turn = turn;
-    worker->polled_steps = 0;
+    worker->counted_steps = worker->examined_steps = 0;
     machine_run_block(machine);
     /* With masks or copies, which of several races is named depends on all the blocks before. */
     if (!claims_enter(machine) || (machine->has_raced && (machine->ordering->has_masks || machine->copies)))
         worker_give_up(machine);
     if (finding_count(machine) + machine->lasting_changes != before)
         LIST_PUSH(worker->context, &worker->eventful, turn);
-    worker_poll(machine, machine->steps + STEPS_PER_BLOCK);
+    count_steps(worker, machine->steps + STEPS_PER_BLOCK);
     return machine->steps + STEPS_PER_BLOCK;
 }
 

@@ -20,8 +20,8 @@ bool parallel_run(Machine *machine);
 
 /* The rest are for a machine that has a `worker`. */
 _Noreturn void worker_give_up(Machine *machine);
-/* For a block that has taken so many more steps. */
-void worker_poll(Machine *machine, uint64_t steps);
+/* For a block that has been running for a while. */
+void worker_poll(Machine *machine);
 /* Gives up if a worker cannot make this access to a buffer or a table. Sets the batch's `is_deferred`. */
 void worker_admit(Machine *machine, Batch *batch, bool is_read_only);
 void worker_defer(Machine *machine, const Batch *batch, Value operands);
