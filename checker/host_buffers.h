@@ -31,6 +31,12 @@ struct HostBuffer {
     HostBuffer *next_in_range;
 };
 
+/* Its `unwritten`, or that of its watch. */
+static inline unsigned char *host_buffer_flags(const HostBuffer *buffer)
+{
+    return buffer->watch ? buffer->watch->unwritten : buffer->unwritten;
+}
+
 enum { REMEMBERED_FREES = 4096 };
 
 /* A zeroed table with its context set is empty. */

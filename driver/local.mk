@@ -9,6 +9,7 @@ libstages_la_SOURCES += \
 	driver/options.c driver/options.h \
 	driver/pipeline.c \
 	driver/products.c \
+	driver/progress.c driver/progress.h \
 	driver/replay.c driver/replay.h \
 	driver/report.c \
 	driver/results.c driver/results.h \

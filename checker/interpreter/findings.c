@@ -217,13 +217,11 @@ static bool is_near_null(Word address)
     return address < NEAR_NULL || address == 2 * POINTER_BIAS - 1;
 }
 
-/* Only the first fault of a launch counts, as on a GPU. */
+/* Only the first fault of a launch counts, as on a GPU. A worker's findings are made again in order. */
 static void note_fault(const Machine *machine, kcc_fault fault)
 {
-    kcc_fault none = KCC_FAULT_NONE;
-    if (machine->launch->fault)
-        __atomic_compare_exchange_n(machine->launch->fault, &none, fault, false, __ATOMIC_RELAXED,
-                                    __ATOMIC_RELAXED);
+    if (machine->launch->fault && !machine->worker && !*machine->launch->fault)
+        *machine->launch->fault = fault;
 }
 
 static bool is_host_pointer(const Machine *machine, Word address)

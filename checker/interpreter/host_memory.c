@@ -52,7 +52,7 @@ static Object *add_part(Machine *machine, KnownRange *known, AddressRange part, 
     const uint64_t offset = part.start - known->range.start, size = part.end - part.start;
     if (owner->watch)
         owner->watch->reach(owner->watch, variable->name[0] == '(' ? NULL : variable->name);
-    unsigned char *unwritten = owner->watch ? owner->watch->unwritten : owner->unwritten;
+    unsigned char *unwritten = host_buffer_flags(owner);
     Object *object = memory_add_object(
         machine, (Object){.variable = variable,
                           .type = type,

@@ -75,8 +75,8 @@ static LedgerRange *create_range(const Machine *machine, const Object *object, L
     if (!range)
         return NULL;
     *range = (LedgerRange){.next = next, .bytes = bytes, .size = size};
-    if (host && host->first->unwritten) {
-        range->unwritten = host->first->unwritten;
+    if (host && host_buffer_flags(host->first)) {
+        range->unwritten = host_buffer_flags(host->first);
         range->flag_count = host->first->size;
     }
     return range;

@@ -335,6 +335,7 @@ static void gather_outcome(void *data)
     if (options->touch)
         ledger_report(crew->ledger, options);
     machine->turn = crew->turn_count;
+    machine_show_progress(machine, crew->turn_count);
 }
 
 static void prepare_crew(void *data)

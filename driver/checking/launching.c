@@ -56,8 +56,17 @@ static Launch describe_launch(const LaunchCheck *check)
 
 static void print_kernel_output(const char *text, size_t length, void *data)
 {
-    (void)data;
+    const LaunchCheck *check = data;
+    progress_erase(&check->session->progress);
     fwrite(text, 1, length, stdout);
+}
+
+static void show_progress(uint64_t blocks_done, uint64_t block_count, void *data)
+{
+    CheckSession *session = ((const LaunchCheck *)data)->session;
+    /* It would spoil a stream of JSON. */
+    if (!session->log.is_silent && (session->log.format == FORMAT_TEXT || session->log.file))
+        progress_show(&session->progress, blocks_done, block_count);
 }
 
 /* The interpreter does not tell an atomic load from a plain one. */
@@ -89,8 +98,10 @@ static void interpret_wanted(void *data)
                                                       ? session->step_limit
                                                       : WHOLE_PROGRAM_STEP_LIMIT,
                                     .print = print_kernel_output,
+                                    .progress = show_progress,
                                     .touch = check->habits && !check->wanted->profile ? pass_on_touch : NULL,
                                     .data = check};
+    progress_start(&session->progress, launch.kernel->name, session->launch_count);
     const Profile *profile =
         interpret_launch(&module, &launch, &how, session->log.format, sums_profile ? NULL : &check->profile);
     if (sums_profile)
@@ -127,6 +138,7 @@ static void check_launch(void *data)
     LaunchCheck *check = data;
     Context *const contexts[] = {check->context, check->session->log.context};
     contexts_guard(contexts, COUNT_OF(contexts), interpret_wanted, check);
+    progress_erase(&check->session->progress);
     note_launch(check);
 }
 

@@ -10,12 +10,14 @@
 #include "checker/host_buffers.h"
 #include "driver/checking/log.h"
 #include "driver/checking/sampling.h"
+#include "driver/progress.h"
 #include "ir/ir.h"
 #include "runtime/format/checker.h"
 
 typedef struct CheckSession {
     HostBuffers buffers;
     FindingLog log;
+    Progress progress;
     uint64_t buffer_count, launch_count, step_limit;
     /* These serve only a whole program (<kcc/hosting.h>). */
     bool is_whole_program;

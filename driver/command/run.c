@@ -1,12 +1,11 @@
 /* `kcc run`: one kernel, one launch, on a device or under the interpreter. */
 #include "driver/command/run.h"
 
-#include <inttypes.h>
+#include "driver/progress.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static bool is_interpreted(const Command *command)
 {
@@ -67,48 +66,32 @@ static void check_options(const Command *command)
         REFUSE(command, "--max-steps needs --sanitize or --profile");
 }
 
-typedef struct {
-    time_t last_shown;
-    bool is_visible;
-} Progress;
-
-static void erase_progress(Progress *progress)
-{
-    if (progress->is_visible)
-        fputs("\r\033[K", stderr);
-    progress->is_visible = false;
-}
-
 static void show_progress(uint64_t blocks_done, uint64_t block_count, void *data)
 {
-    Progress *progress = data;
-    const time_t now = time(NULL);
-    if (now <= progress->last_shown)
-        return;
-    fprintf(stderr, "\rkcc: block %" PRIu64 " of %" PRIu64, blocks_done, block_count);
-    *progress = (Progress){now, true};
+    progress_show(data, blocks_done, block_count);
 }
 
 static void print_kernel_output(const char *text, size_t length, void *data)
 {
-    erase_progress(data);
+    progress_erase(data);
     fwrite(text, 1, length, stdout);
 }
 
 static void run_interpreted(Run *run)
 {
     Command *command = run->command;
-    Progress progress = {time(NULL) + 1, false};
+    Progress progress = {0};
+    progress_start(&progress, run->launch.kernel->name, 0);
     const InterpreterRequest request = {.sanitize = command->run.sanitize,
                                         .profile = command->run.profile,
                                         .step_limit = command->run.step_limit,
                                         .print = print_kernel_output,
-                                        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                                        .progress = progress.is_terminal ? show_progress : NULL,
                                         .data = &progress};
     Text profile = {0};
     interpret_launch(run->launch.module, launch_for_checker(&run->launch), &request,
                      command->compilation.diagnostic_format, &profile);
-    erase_progress(&progress);
+    progress_erase(&progress);
     if (diagnostics_error_count(command->context))
         return;
     run_show_results(run, !request.profile);
