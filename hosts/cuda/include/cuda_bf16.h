@@ -26,6 +26,10 @@ struct __nv_bfloat16 {
 };
 __KCC_NARROW_PAIR(__nv_bfloat16)
 
+#ifndef __CUDA_NO_HALF_CONVERSIONS__
+inline __half::__half(__nv_bfloat16 value) : __x(__format::of(value.__value())) {}
+#endif
+
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 

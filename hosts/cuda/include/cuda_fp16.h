@@ -17,10 +17,13 @@ typedef struct __attribute__((aligned(4))) {
 /* Programs test for this, to know that the types are there. */
 #define __CUDA_FP16_TYPES_EXIST__
 
+struct __nv_bfloat16;
+
 struct __half {
     __KCC_NARROW_MEMBERS(__half, 10)
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
     __KCC_NARROW_CONVERSIONS(__half)
+    explicit inline __half(__nv_bfloat16 value);
 #endif
 };
 __KCC_NARROW_PAIR(__half)

@@ -163,8 +163,9 @@ __KCC_YIELDING double __hiloint2double(int high, int low)
 
 /* ---- Memory ---- */
 
+/* The pack makes a template less specialized than one of the program's own. */
 #define __KCC_LOAD(name) \
-    template <class T> inline T name(const T *place) { return *place; }
+    template <class T, class... None> inline T name(const T *place, None...) { return *place; }
 #define __KCC_STORE(name) \
     template <class T, class U> inline void name(T *place, U value) { *place = value; }
 __KCC_LOAD(__ldg)
@@ -183,6 +184,9 @@ __KCC_YIELDING void __threadfence_block() { __threadfence(); }
 __KCC_YIELDING void __threadfence_system() { __threadfence(); }
 __KCC_YIELDING void __nanosleep(unsigned) {}
 __KCC_YIELDING void __assume(bool) {}
+#ifndef __clang__
+__KCC_YIELDING void __builtin_assume(bool) {}
+#endif
 __KCC_YIELDING void __trap() { abort(); }
 
 /* ---- Blocks and warps ---- */
@@ -198,10 +202,12 @@ __KCC_COLLECTIVE(unsigned, __activemask, )
 __KCC_COLLECTIVE(unsigned, __ballot_sync, unsigned, int)
 __KCC_COLLECTIVE(int, __all_sync, unsigned, int)
 __KCC_COLLECTIVE(int, __any_sync, unsigned, int)
+__KCC_COLLECTIVE(unsigned, __ballot, int)
+__KCC_COLLECTIVE(int, __all, int)
+__KCC_COLLECTIVE(int, __any, int)
 __KCC_COLLECTIVE(int, __uni_sync, unsigned, int)
 __KCC_COLLECTIVE(long long, clock64, )
 
-/* The pack makes each of these less specialized than any template of the program's own. */
 #define __KCC_EXCHANGE(result, name) \
     template <class T, class... Rest> inline result name(unsigned, T, Rest...) { __kcc::needs_kernel(#name); }
 __KCC_EXCHANGE(T, __shfl_sync)
@@ -216,5 +222,12 @@ __KCC_EXCHANGE(T, __reduce_or_sync)
 __KCC_EXCHANGE(T, __reduce_xor_sync)
 __KCC_EXCHANGE(unsigned, __match_any_sync)
 __KCC_EXCHANGE(unsigned, __match_all_sync)
+
+#define __KCC_UNMASKED(name) \
+    template <class T, class... Rest> inline T name(T, Rest...) { __kcc::needs_kernel(#name); }
+__KCC_UNMASKED(__shfl)
+__KCC_UNMASKED(__shfl_up)
+__KCC_UNMASKED(__shfl_down)
+__KCC_UNMASKED(__shfl_xor)
 
 #endif

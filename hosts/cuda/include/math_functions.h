@@ -8,18 +8,19 @@
 #include <limits>
 #include <math.h>
 
-/* These are not templates, so that they are chosen over std::min and the program's own templates. */
-#define __KCC_EXTREMES(prefix, Result, A, B)                                                      \
-    inline Result prefix##min(A a, B b) { return (Result)b < (Result)a ? (Result)b : (Result)a; } \
-    inline Result prefix##max(A a, B b) { return (Result)a < (Result)b ? (Result)b : (Result)a; }
+/* These are not templates, so that they are chosen over std::min and the program's own templates. They are
+ * static, since a C++ file of the program may have its own. */
+#define __KCC_EXTREMES(prefix, Result, A, B)                                                             \
+    static inline Result prefix##min(A a, B b) { return (Result)b < (Result)a ? (Result)b : (Result)a; } \
+    static inline Result prefix##max(A a, B b) { return (Result)a < (Result)b ? (Result)b : (Result)a; }
 #define __KCC_INTEGER_EXTREMES(T)                        \
     __KCC_EXTREMES(, T, T, T)                            \
     __KCC_EXTREMES(, unsigned T, unsigned T, unsigned T) \
     __KCC_EXTREMES(, unsigned T, T, unsigned T)          \
     __KCC_EXTREMES(, unsigned T, unsigned T, T)
-#define __KCC_FLOATING_EXTREMES(Result, A, B, suffix)                    \
-    inline Result min(A a, B b) { return __builtin_fmin##suffix(a, b); } \
-    inline Result max(A a, B b) { return __builtin_fmax##suffix(a, b); }
+#define __KCC_FLOATING_EXTREMES(Result, A, B, suffix)                           \
+    static inline Result min(A a, B b) { return __builtin_fmin##suffix(a, b); } \
+    static inline Result max(A a, B b) { return __builtin_fmax##suffix(a, b); }
 
 /* -Dmin=... is in force before this header, which the program cannot come ahead of. */
 #pragma push_macro("min")
