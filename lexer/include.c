@@ -155,8 +155,11 @@ static _Noreturn void refuse_missing_header(Preprocessor *preprocessor, const He
 
 void open_forced_include(Preprocessor *preprocessor, const char *name)
 {
+    const PreprocessOptions *options = preprocessor->options;
     HeaderName header = {.name = name};
-    if (!open_header(preprocessor, &header))
+    if (open_header(preprocessor, &header))
+        return;
+    if (!options->header_need || options->header_need(name, false, options->header_data) == HEADER_REQUIRED)
         refuse_missing_header(preprocessor, &header);
 }
 

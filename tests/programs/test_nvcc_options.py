@@ -43,7 +43,7 @@ PREPROCESS, SPLIT, COMPILE, LINK = range(4)
         ("--optimize 2 -g", COMPILE, "-g1|-O2|-g"),
         ("", SPLIT, "__CUDA_ARCH__=750"),
         ("-arch sm_90a", SPLIT, "__CUDA_ARCH__=900"),
-        ("-arch=native", SPLIT, "__CUDA_ARCH__=900"),
+        ("-arch=native", SPLIT, "__CUDA_ARCH__=800"),
         ("-arch=all-major", PREPROCESS, "-D__CUDA_ARCH_LIST__=500,600,700,800,900"),
         (
             "-gencode arch=compute_120,code=sm_120 -gencode=arch=compute_60,code=[sm_60]",

@@ -9,8 +9,9 @@
 #include "support/list.h"
 #include "support/text.h"
 
-/* The release of CUDA that we stand in for, and compute capabilities as in sm_90. */
-enum { CUDA_MAJOR = 12, CUDA_MINOR = 0, DEFAULT_ARCHITECTURE = 75, DEVICE_ARCHITECTURE = 90 };
+/* The release of CUDA that we stand in for, and compute capabilities as in sm_75. The device's is the one
+ * that the runtime reports. */
+enum { CUDA_MAJOR = 12, CUDA_MINOR = 0, DEFAULT_ARCHITECTURE = 75, DEVICE_ARCHITECTURE = 80 };
 
 /* What the command is to make. Of several that are asked for, the one that comes later here wins. */
 typedef enum {
