@@ -136,7 +136,7 @@ def follow(page, kernel, environment):
             assert set(text.splitlines()) <= set((folder / "Makefile").read_text().splitlines())
         elif language == "cmake":
             (folder / "CMakeLists.txt").write_text(text)
-        else:
+        elif language != "yaml":
             assert language == "c"
             (folder / "main.c" if "int main(" in text else kernel).write_text(text)
 

@@ -13,7 +13,7 @@ namespace cooperative_groups
     static result name() { __kcc::needs_kernel(#name); }
 /* These take any arguments, and those of the second kind give back the type of the first. */
 #define __KCC_GROUP_FUNCTION(result, name) \
-    template <class... A> static result name(A &&...) { __kcc::needs_kernel(#name); }
+    template <class... Arguments> static result name(Arguments &&...) { __kcc::needs_kernel(#name); }
 #define __KCC_GROUP_SHUFFLE(name) \
     template <class T> static T name(T, unsigned) { __kcc::needs_kernel(#name); }
 
@@ -89,15 +89,15 @@ template <unsigned Size, class Parent> thread_block_tile<Size, Parent> tiled_par
     __kcc::needs_kernel("tiled_partition");
 }
 template <unsigned Prior> void wait_prior(const thread_group &) { __kcc::needs_kernel("wait_prior"); }
-template <class Function, class... A>
-auto invoke_one_broadcast(const thread_group &, Function function, A... arguments)
+template <class Function, class... Arguments>
+auto invoke_one_broadcast(const thread_group &, Function function, Arguments... arguments)
     -> decltype(function(arguments...))
 {
     __kcc::needs_kernel("invoke_one_broadcast");
 }
 
 #define __KCC_GROUP_ALGORITHM(name) \
-    template <class T, class... A> T name(const thread_group &, T, A...) { __kcc::needs_kernel(#name); }
+    template <class T, class... Arguments> T name(const thread_group &, T, Arguments...) { __kcc::needs_kernel(#name); }
 __KCC_GROUP_ALGORITHM(reduce)
 __KCC_GROUP_ALGORITHM(inclusive_scan)
 __KCC_GROUP_ALGORITHM(exclusive_scan)
