@@ -56,13 +56,13 @@ toolkit/lib64/libkcc-cublas.so.1: libcublas.la toolkit/lib64/libkcc-cudart.so.1
 ## be found instead. A call to one fails to link, by name.
 empty_libraries = cuda cudadevrt culibos cublas cublas_static cublasLt cublasLt_static cudnn cufft cufft_static cufftw \
 	cufile cupti cusolver cusolver_static cusparse cusparse_static nccl nppc nppial nppicc nppidei nppif nppig nppim \
-	nppist nppisu nppitc npps nvblas nvJitLink nvjpeg nvrtc nvToolsExt nvidia-ml
+	nppist nppisu nppitc npps nvblas nvJitLink nvjpeg nvrtc nvvm nvToolsExt nvidia-ml
 
-## CMake wants nvvm/libdevice to exist, and some makefiles look in lib.
+## CMake wants nvvm/libdevice to exist, and some projects look in lib or in nvvm/lib64.
 toolkit/stamp: Makefile
 	$(AM_V_GEN)set -e; $(MKDIR_P) toolkit/lib64 toolkit/nvvm/libdevice; cd toolkit; \
-	rm -f include lib lib64/*.a lib64/*.so ../kcc-nvcc; \
-	$(LN_S) "$(abs_srcdir)/hosts/cuda/include" include; $(LN_S) lib64 lib; \
+	rm -f include lib nvvm/lib64 lib64/*.a lib64/*.so ../kcc-nvcc; \
+	$(LN_S) "$(abs_srcdir)/hosts/cuda/include" include; $(LN_S) lib64 lib; $(LN_S) ../lib64 nvvm/lib64; \
 	for name in $(empty_libraries); do echo '!<arch>' >lib64/lib$$name.a; done; \
 	for name in $(toolkit_libraries); do \
 	  rm -f lib64/lib$$name.a; \
@@ -72,7 +72,8 @@ toolkit/stamp: Makefile
 
 all-local: toolkit/stamp $(toolkit_libraries:%=toolkit/lib64/libkcc-%.so.1)
 
-install-exec-local: toolkit/bin/nvcc all-local
+install-exec-local: install-toolkit
+install-toolkit: toolkit/bin/nvcc all-local
 	@set -e; tree="$(DESTDIR)$(toolkitdir)"; echo " install $$tree"; \
 	$(MKDIR_P) "$$tree/bin" "$$tree/lib64" "$$tree/nvvm/libdevice" "$(DESTDIR)$(bindir)"; \
 	$(INSTALL_PROGRAM) toolkit/bin/nvcc "$$tree/bin"; \
@@ -81,7 +82,8 @@ install-exec-local: toolkit/bin/nvcc all-local
 	for header in $(cuda_headers:hosts/cuda/%=%); do \
 	  $(MKDIR_P) "$$tree/$${header%/*}"; $(INSTALL_DATA) "$(srcdir)/hosts/cuda/$$header" "$$tree/$$header"; \
 	done; \
-	ln -sfn lib64 "$$tree/lib"; ln -sfr "$$tree/bin/nvcc" "$(DESTDIR)$(bindir)/kcc-nvcc"
+	ln -sfn lib64 "$$tree/lib"; ln -sfn ../lib64 "$$tree/nvvm/lib64"; \
+	ln -sfr "$$tree/bin/nvcc" "$(DESTDIR)$(bindir)/kcc-nvcc"
 
 uninstall-toolkit:
 	rm -rf "$(DESTDIR)$(toolkitdir)" "$(DESTDIR)$(bindir)/kcc-nvcc"
@@ -89,4 +91,4 @@ uninstall-toolkit:
 clean-toolkit:
 	rm -rf toolkit/include toolkit/lib toolkit/lib64 toolkit/nvvm toolkit/stamp kcc-nvcc
 
-.PHONY: uninstall-toolkit clean-toolkit
+.PHONY: install-toolkit uninstall-toolkit clean-toolkit

@@ -24,7 +24,7 @@ def prefix(tmp_path_factory):
     """An installation that was staged, and then moved to a folder with a space in its name."""
     require("g++", "llvm")
     root = tmp_path_factory.mktemp("installed")
-    install("install-exec-local", root)
+    install("install-toolkit", root)
     return (root / "usr").rename(root / "my tools")
 
 
