@@ -11,6 +11,7 @@ include hosts/cuda/nvcc/local.mk
 include hosts/cuda/split/local.mk
 include hosts/cuda/include/local.mk
 include hosts/cuda/runtime/local.mk
+include hosts/cuda/runtime/checking/local.mk
 include hosts/cuda/libraries/local.mk
 
 ## The tree is made under toolkit/ in the build folder, and installed as it is. Nothing in it names its own place.

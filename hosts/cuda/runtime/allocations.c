@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/heap.h"
 #include "hosts/cuda/runtime/kernels.h"
 
@@ -39,36 +40,41 @@ bool allocation_holds(const Allocation *allocation, const void *start, size_t si
     return offset <= allocation->size && size <= allocation->size - offset;
 }
 
-static cudaError_t obtain_bytes(Allocation *allocation)
+static cudaError_t obtain_bytes(Allocation *allocation, Stream *stream)
 {
-    REQUIRE(allocation->size <= heap_capacity() - memory_use.bytes, cudaErrorMemoryAllocation);
-    allocation->start = heap_take(allocation->size);
+    const size_t size = allocation->is_borrowed ? 0 : allocation->size;
+    REQUIRE(size <= heap_capacity() - memory_use.bytes, cudaErrorMemoryAllocation);
+    if (cuda_context.mode != MODE_RUN)
+        checking_allocate(allocation, stream);
+    else if (size)
+        allocation->start = heap_take(size);
     REQUIRE(allocation->start, cudaErrorMemoryAllocation);
-    memory_use.bytes += allocation->size;
-    memory_use.pooled_bytes += allocation->is_pooled ? allocation->size : 0;
+    memory_use.bytes += size;
+    memory_use.pooled_bytes += allocation->is_pooled ? size : 0;
     if (memory_use.most_pooled_bytes < memory_use.pooled_bytes)
         memory_use.most_pooled_bytes = memory_use.pooled_bytes;
     return cudaSuccess;
 }
 
-static void release_bytes(const Allocation *allocation)
+static void release_bytes(const Allocation *allocation, Stream *stream)
 {
-    heap_give_back(allocation->start, allocation->size);
-    memory_use.bytes -= allocation->size;
-    memory_use.pooled_bytes -= allocation->is_pooled ? allocation->size : 0;
+    const size_t size = allocation->is_borrowed ? 0 : allocation->size;
+    if (cuda_context.mode != MODE_RUN)
+        checking_release(allocation, stream);
+    else if (size)
+        heap_give_back(allocation->start, size);
+    memory_use.bytes -= size;
+    memory_use.pooled_bytes -= allocation->is_pooled ? size : 0;
 }
 
 cudaError_t allocation_create(Allocation *model, Stream *stream)
 {
-    (void)stream;
-    if (!model->is_borrowed)
-        TRY(obtain_bytes(model));
+    TRY(obtain_bytes(model, stream));
     Allocation *allocation = malloc(sizeof *allocation);
     if (allocation)
         *allocation = *model;
     if (!allocation || !tsearch(allocation, &tree, compare_ranges)) {
-        if (!model->is_borrowed)
-            release_bytes(model);
+        release_bytes(model, stream);
         free(allocation);
         return fail(cudaErrorMemoryAllocation);
     }
@@ -77,10 +83,8 @@ cudaError_t allocation_create(Allocation *model, Stream *stream)
 
 void allocation_destroy(Allocation *allocation, Stream *stream)
 {
-    (void)stream;
     tdelete(allocation, &tree, compare_ranges);
-    if (!allocation->is_borrowed)
-        release_bytes(allocation);
+    release_bytes(allocation, stream);
     free(allocation);
 }
 
@@ -131,8 +135,10 @@ void adopt_managed_variable(const char *name, void *address, size_t size)
 
 void reset_variable(void *address, const void *initial_bytes, size_t size)
 {
+    checking_begin_reset(address, size);
     if (initial_bytes)
         memcpy(address, initial_bytes, size);
     else
         memset(address, 0, size);
+    checking_end();
 }

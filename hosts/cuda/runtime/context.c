@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hosts/cuda/runtime/checking/checking.h"
+
 CudaContext cuda_context;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -51,6 +53,7 @@ static cudaError_t start(void)
         fprintf(stderr, "kcc: error: %s\n", kcc_last_error());
         return cudaErrorInitializationError;
     }
+    checking_start();
     cuda_context.kernel_output = open_kernel_output();
     return cuda_context.kernel_output ? cudaSuccess : cudaErrorMemoryAllocation;
 }
@@ -141,6 +144,7 @@ static const char *describe_error(cudaError_t error, bool wants_name)
     case name:                         \
         return wants_name ? #name : (text);
 #include <kcc_errors.def>
+
 #undef __KCC_ERROR
     }
     return "unrecognized error code";

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "hosts/cuda/runtime/allocations.h"
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/work.h"
 
 static bool is_empty(struct cudaExtent extent)
@@ -201,9 +202,14 @@ static cudaError_t copy_symbol(const void *symbol, size_t offset, const void *ho
     if (size == 0)
         return cudaSuccess;
     void *start;
-    TRY(locate_symbol(symbol, offset, size, &start));
-    REQUIRE(kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-            cudaErrorInvalidMemcpyDirection);
+    cudaError_t error = locate_symbol(symbol, offset, size, &start);
+    if (error == cudaSuccess && kind != usual && kind != cudaMemcpyDeviceToDevice &&
+        kind != cudaMemcpyDefault)
+        error = fail(cudaErrorInvalidMemcpyDirection);
+    if (error != cudaSuccess) {
+        checking_refuse_symbol(symbol, offset, size, usual == cudaMemcpyHostToDevice, kind);
+        return error;
+    }
     return usual == cudaMemcpyHostToDevice ? copy_1d(start, host, size, kind, stream, timing)
                                            : copy_1d((void *)host, start, size, kind, stream, timing);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hosts/cuda/runtime/allocations.h"
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/heap.h"
 #include "hosts/cuda/runtime/kernels.h"
 
@@ -286,6 +287,7 @@ cudaError_t cudaDeviceReset(void)
 {
     BEGIN_CALL(NEEDS_DEVICE);
     device_wait();
+    checking_report_leaks();
     context_forget_fault();
     streams_reset();
     allocations_reset();

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/devices.h"
 #include "hosts/cuda/runtime/work.h"
 
@@ -91,7 +92,8 @@ cudaError_t launch_run(const Launch *launch)
     const cudaError_t error =
         kernel_bind(launch->kernel, launch_goal(), launch->values, launch->shared_bytes, &hosted);
     REQUIRE(error == cudaSuccess, error);
-    const kcc_status status = kcc_launch_hosted(cuda_context.device, &hosted);
+    const kcc_status status = cuda_context.mode == MODE_RUN ? kcc_launch_hosted(cuda_context.device, &hosted)
+                                                            : checking_launch(launch, &hosted);
     if (status == KCC_OK)
         return cudaSuccess;
     fprintf(stderr, "kcc: error: %s\n", kcc_last_error());

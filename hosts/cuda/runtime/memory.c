@@ -1,5 +1,6 @@
 /* The calls that allocate, free and describe memory of each kind. */
 #include "hosts/cuda/runtime/allocations.h"
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/heap.h"
 
 enum { PITCH_ALIGNMENT = 512 };
@@ -26,9 +27,11 @@ static cudaError_t release(void *pointer, unsigned kinds, Stream *stream)
     if (!pointer)
         return cudaSuccess;
     Allocation *allocation = allocation_at(pointer);
-    REQUIRE(allocation && allocation->start == pointer && (kinds & 1U << allocation->kind) &&
-                !allocation->variable,
-            cudaErrorInvalidValue);
+    if (!allocation || allocation->start != pointer || !(kinds & 1U << allocation->kind) ||
+        allocation->variable) {
+        checking_refuse_free(pointer);
+        return fail(cudaErrorInvalidValue);
+    }
     if (!stream)
         TRY(device_wait());
     allocation_destroy(allocation, stream);

@@ -1,8 +1,10 @@
 /* The calls on streams and events. All earlier work is always complete, so no query says "not ready". */
 #include "hosts/cuda/runtime/streams.h"
 
+#include <stdlib.h>
 #include <time.h>
 
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/handles.h"
 
 enum { GREATEST_PRIORITY = -5 };
@@ -44,12 +46,13 @@ cudaError_t stream_find_uncaptured(cudaStream_t handle, Stream **stream)
 
 cudaError_t stream_wait(Stream *stream)
 {
-    (void)stream;
+    checking_host_waits_for_stream(stream);
     return context_catch_up();
 }
 
 cudaError_t device_wait(void)
 {
+    checking_host_waits_for_device();
     return context_catch_up();
 }
 
@@ -61,6 +64,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, i
     REQUIRE(stream, cudaErrorMemoryAllocation);
     stream->flags = flags;
     stream->priority = priority > 0 ? 0 : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
+    checking_add_stream(stream);
     *handle = stream;
     return cudaSuccess;
 }
@@ -80,6 +84,7 @@ cudaError_t cudaStreamCreate(cudaStream_t *stream)
 static void destroy_stream(Stream *stream)
 {
     capture_forget(&stream->captured);
+    checking_remove_stream(stream);
     handle_destroy(&streams, stream);
 }
 
@@ -159,6 +164,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event)
 static void destroy_event(Event *event)
 {
     capture_forget(&event->captured);
+    free(event->clock);
     handle_destroy(&events, event);
 }
 
@@ -186,6 +192,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, uns
     clock_gettime(CLOCK_MONOTONIC, &now);
     event->nanoseconds = now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
     event->is_recorded = true;
+    checking_record_event(stream, event);
     return cudaSuccess;
 }
 
@@ -206,6 +213,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned
         return capture_wait(stream, event);
     TRY(capture_forbids_stream(stream));
     REQUIRE(flags == cudaEventWaitDefault, cudaErrorIllegalState);
+    checking_stream_waits(stream, event);
     return cudaSuccess;
 }
 
@@ -214,6 +222,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(handle_exists(&events, event), cudaErrorInvalidResourceHandle);
     TRY(capture_forbids_event(event));
+    checking_host_waits_for_event(event);
     return context_catch_up();
 }
 
@@ -233,6 +242,9 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(milliseconds, cudaErrorInvalidValue);
     REQUIRE(has_time(start) && has_time(end), cudaErrorInvalidResourceHandle);
+    /* It succeeds only once both events are complete. */
+    checking_host_waits_for_event(start);
+    checking_host_waits_for_event(end);
     *milliseconds = (float)((double)(int64_t)(end->nanoseconds - start->nanoseconds) / 1e6);
     return cudaSuccess;
 }

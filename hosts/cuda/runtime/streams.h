@@ -9,6 +9,7 @@ typedef struct CUstream_st {
     unsigned flags;
     int priority;
     CapturePoint captured;
+    struct Timeline *timeline; /* the sanitizer's */
 } Stream;
 
 typedef struct CUevent_st {
@@ -16,6 +17,7 @@ typedef struct CUevent_st {
     bool is_recorded;
     uint64_t nanoseconds;
     CapturePoint captured;
+    struct Clock *clock; /* the sanitizer's; it is freed with free() */
 } Event;
 
 extern Stream legacy_stream;

@@ -4,6 +4,7 @@
 #include <kcc_registration.h>
 
 #include "hosts/cuda/runtime/allocations.h"
+#include "hosts/cuda/runtime/checking/checking.h"
 
 cudaError_t work_check(const Work *work)
 {
@@ -23,18 +24,29 @@ cudaError_t work_check(const Work *work)
 
 cudaError_t work_run(const Work *work, Stream *stream)
 {
-    (void)stream;
     if (context_fault())
         return cudaSuccess;
+    if (work->kind == cudaGraphNodeTypeHost) {
+        checking_call_host(stream);
+        context_call_back(work->call.fn, work->call.userData);
+        return cudaSuccess;
+    }
+    cudaError_t error = cudaSuccess;
+    checking_begin_work(work, stream);
     if (work->kind == cudaGraphNodeTypeKernel)
-        return launch_run(&work->launch);
-    if (work->kind == cudaGraphNodeTypeMemcpy)
+        error = launch_run(&work->launch);
+    else if (work->kind == cudaGraphNodeTypeMemcpy)
         copy_run(&work->copy);
     else if (work->kind == cudaGraphNodeTypeMemset)
         fill_run(&work->fill);
-    else if (work->kind == cudaGraphNodeTypeHost)
-        context_call_back(work->call.fn, work->call.userData);
-    return cudaSuccess;
+    checking_end();
+    return error;
+}
+
+static bool is_on_host(Rows rows)
+{
+    const Allocation *allocation = allocation_at(rows.start);
+    return !allocation || allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_REGISTERED;
 }
 
 static bool is_on_device(Rows rows)
@@ -47,7 +59,8 @@ static bool is_on_device(Rows rows)
 static bool blocks_host(const Work *work, Timing timing)
 {
     if (work->kind == cudaGraphNodeTypeMemcpy && rows_span(work->copy.to, work->copy.extent))
-        return timing == ASYNCHRONOUS ? !allocation_at(work->copy.to.start)
+        return timing == ASYNCHRONOUS ? !allocation_at(work->copy.to.start) ||
+                                            (is_on_host(work->copy.to) && is_on_host(work->copy.from))
                                       : !is_on_device(work->copy.to) || !is_on_device(work->copy.from);
     return work->kind == cudaGraphNodeTypeMemset && timing == SYNCHRONOUS && !is_on_device(work->fill.to);
 }
@@ -56,7 +69,11 @@ cudaError_t work_submit(const Work *work, cudaStream_t handle, Timing timing)
 {
     Stream *stream;
     TRY(stream_find(handle, &stream));
-    TRY(work_check(work));
+    const cudaError_t error = work_check(work);
+    if (error != cudaSuccess) {
+        checking_refuse_work(work);
+        return error;
+    }
     if (stream->captured.capture && timing == ASYNCHRONOUS)
         return capture_work(stream, work);
     TRY(capture_forbids_stream(stream));
@@ -108,7 +125,10 @@ static cudaError_t begin_work(const char *name, const void *site, cudaStream_t h
     if (stream->captured.capture)
         fprintf(stderr, "kcc: error: %s cannot be captured in a graph\n", name);
     TRY(capture_forbids_stream(stream));
-    return context_fault() ? context_catch_up() : cudaSuccess;
+    if (context_fault())
+        return context_catch_up();
+    checking_begin_library(stream);
+    return cudaSuccess;
 }
 
 cudaError_t __kcc_begin_work(const char *name, cudaStream_t stream)
@@ -121,15 +141,17 @@ cudaError_t __kcc_begin_work(const char *name, cudaStream_t stream)
 
 void __kcc_end_work(void)
 {
+    checking_end();
     context_leave();
 }
 
 int __kcc_work_touches(const char *parameter, const void *start, size_t width, size_t pitch, size_t rows,
                        int writes)
 {
-    (void)parameter;
-    (void)writes;
-    const size_t span = rows_span((Rows){(char *)start, pitch, 0}, (struct cudaExtent){width, rows, 1});
+    const Rows touched = {(char *)start, pitch, 0};
+    const struct cudaExtent extent = {width, rows, 1};
+    checking_library_touches(parameter, touched, extent, writes);
+    const size_t span = rows_span(touched, extent);
     const Allocation *allocation = allocation_at(start);
     return span == 0 || (allocation && allocation_holds(allocation, start, span));
 }
