@@ -144,7 +144,6 @@ static const char *describe_error(cudaError_t error, bool wants_name)
     case name:                         \
         return wants_name ? #name : (text);
 #include <kcc_errors.def>
-
 #undef __KCC_ERROR
     }
     return "unrecognized error code";
