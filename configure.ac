@@ -57,10 +57,9 @@ AM_CONDITIONAL([WITH_Z3], [test "$with_z3" != no])
 AC_ARG_WITH([cblas], [AS_HELP_STRING([--without-cblas], [build kcc-nvcc without cuBLAS])], [], [with_cblas=check])
 have_cblas=no
 AS_IF([test "$with_cblas" != no], [
-  PKG_CHECK_MODULES([CBLAS], [openblas], [have_cblas=yes],
-    [PKG_CHECK_MODULES([CBLAS], [cblas], [have_cblas=yes], [
-      AS_IF([test "$with_cblas" = yes], [KCC_MISSING([CBLAS], [libopenblas-dev])])
-      AC_MSG_WARN([CBLAS is missing, so CUDA programs will have no cuBLAS: install the package libopenblas-dev])])])
+  PKG_CHECK_MODULES([CBLAS], [openblas], [have_cblas=yes], [
+    AS_IF([test "$with_cblas" = yes], [KCC_MISSING([OpenBLAS], [libopenblas-dev])])
+    AC_MSG_WARN([OpenBLAS is missing, so CUDA programs will have no cuBLAS: install the package libopenblas-dev])])
 ])
 AS_IF([test "$have_cblas" = yes], [AC_DEFINE([HAVE_CBLAS], [1], [Whether cuBLAS is built.])])
 AM_CONDITIONAL([WITH_CBLAS], [test "$have_cblas" = yes])

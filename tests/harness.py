@@ -86,7 +86,7 @@ def metadata(*arguments, **options):
 def is_available(name):
     if name == "llvm" and not (BUILD / "config.h").exists():
         return is_available("cpu")
-    if name in ("llvm", "z3"):
+    if name in ("llvm", "z3", "cblas"):
         return f"#define HAVE_{name.upper()} 1" in (BUILD / "config.h").read_text()
     if name in ("cpu", "cuda", "opencl"):
         return any(

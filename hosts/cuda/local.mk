@@ -30,14 +30,14 @@ libcudart_la_SOURCES = $(cudart_sources)
 libcurand_la_SOURCES = $(curand_sources)
 libcudart_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/hosts/cuda/include
 libcurand_la_CPPFLAGS = $(libcudart_la_CPPFLAGS)
-libcurand_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 toolkit_libraries = cudart curand
 if WITH_CBLAS
 noinst_LTLIBRARIES += libcublas.la
 libcublas_la_SOURCES = $(cublas_sources)
 libcublas_la_CPPFLAGS = $(libcudart_la_CPPFLAGS) $(CBLAS_CFLAGS)
-libcublas_la_CFLAGS = $(libcurand_la_CFLAGS)
+libcublas_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 toolkit_libraries += cublas
+toolkit_aliases = cublasLt:cublas
 endif
 
 link_toolkit_library = $(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -o $@ \
@@ -49,7 +49,7 @@ toolkit/lib64/libkcc-cudart.so.1: libcudart.la libstages.la libruntime.la
 	  -Wl,--start-group .libs/libstages.a .libs/libruntime.a -Wl,--end-group \
 	  $(OPENMP_CFLAGS) $(libstages_la_LIBADD)
 toolkit/lib64/libkcc-curand.so.1: libcurand.la toolkit/lib64/libkcc-cudart.so.1
-	$(link_toolkit_library) $(OPENMP_CFLAGS) $(with_cudart)
+	$(link_toolkit_library) $(with_cudart)
 toolkit/lib64/libkcc-cublas.so.1: libcublas.la toolkit/lib64/libkcc-cudart.so.1
 	$(link_toolkit_library) $(OPENMP_CFLAGS) $(CBLAS_LIBS) $(with_cudart)
 
@@ -65,9 +65,9 @@ toolkit/stamp: Makefile
 	rm -f include lib nvvm/lib64 lib64/*.a lib64/*.so ../kcc-nvcc; \
 	$(LN_S) "$(abs_srcdir)/hosts/cuda/include" include; $(LN_S) lib64 lib; $(LN_S) ../lib64 nvvm/lib64; \
 	for name in $(empty_libraries); do echo '!<arch>' >lib64/lib$$name.a; done; \
-	for name in $(toolkit_libraries); do \
-	  rm -f lib64/lib$$name.a; \
-	  echo "INPUT(libkcc-$$name.so.1)" | tee lib64/lib$$name.so >lib64/lib$${name}_static.a; \
+	for pair in $(toolkit_libraries) $(toolkit_aliases); do \
+	  name=$${pair%:*}; rm -f lib64/lib$$name.a; \
+	  echo "INPUT(libkcc-$${pair#*:}.so.1)" | tee lib64/lib$$name.so >lib64/lib$${name}_static.a; \
 	done; \
 	$(LN_S) toolkit/bin/nvcc ../kcc-nvcc; touch stamp
 

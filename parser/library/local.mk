@@ -24,13 +24,15 @@ libstages_la_SOURCES += \
 	parser/library/unit_functions.c
 unit_SOURCES += tests/unit/library_test.c
 
-## In the order of reading: each may use what the earlier ones declare.
+## In the order of reading: each may use what the earlier ones declare. Host code shares the two of cuRAND.
 library_headers = \
 	parser/library/include/cuda_runtime.h \
 	parser/library/include/new.h \
 	parser/library/include/cuComplex.h \
 	parser/library/include/cuda_fp16.h \
 	parser/library/include/cuda_bf16.h \
+	hosts/cuda/include/curand_generators.h \
+	hosts/cuda/include/curand_distributions.h \
 	parser/library/include/type_traits.h \
 	parser/library/include/cstddef.h \
 	parser/library/include/initializer_list.h \
