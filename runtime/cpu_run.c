@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "runtime/format/kernel_printf.h"
+#include "runtime/memory_faults.h"
 #include "runtime/oversubscription.h"
 #include "runtime/resident_blocks.h"
 #include "runtime/workers.h"
@@ -50,10 +51,22 @@ typedef struct {
     const char *_Atomic failed_assertion;
 } Job;
 
+static void print_to(FILE *stream, const char *format, const uint64_t *values)
+{
+    void *suspended = faults_suspend();
+    print_values(stream, format, values);
+    faults_resume(suspended);
+}
+
 static void print_for_kernel(const kcc_cpu_launch *launch, const char *format, const uint64_t *values)
 {
+    print_to(launch->request->output ? launch->request->output : stdout, format, values);
+}
+
+static void print_error_for_kernel(const kcc_cpu_launch *launch, const char *format, const uint64_t *values)
+{
     (void)launch;
-    print_values(stdout, format, values);
+    print_to(stderr, format, values);
 }
 
 static void fail_for_kernel(const kcc_cpu_launch *launch, const char *message)
@@ -83,8 +96,8 @@ static void run_blocks(Job *job, unsigned worker, uint64_t first, uint64_t end)
     if (atomic_load_explicit(&job->failed_assertion, memory_order_relaxed))
         return;
     char *area = (char *)job->workspace + job->areas_offset + worker * job->layout.bytes;
-    job->code->run(&job->launch, job->first_block + first, job->first_block + end,
-                   area + job->layout.shared_offset, area + job->layout.scratch_offset);
+    run_kernel_code(job->code, &job->launch, job->first_block + first, job->first_block + end,
+                    area + job->layout.shared_offset, area + job->layout.scratch_offset);
 }
 
 /* Returns how many blocks it ran. */
@@ -198,7 +211,9 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
                    .fail = fail_for_kernel,
                    .uncached_buffers = plan->buffer_bytes > cache_bytes ? plan->written_only : 0,
                    .is_cooperative = plan->request->is_cooperative,
-                   .clock = clock_nanoseconds},
+                   .clock = clock_nanoseconds,
+                   .print_error = print_error_for_kernel,
+                   .request = plan->request},
         .code = code,
         .first_block = plan->request->first_block,
     };
@@ -224,5 +239,7 @@ kcc_status cpu_run(const kcc_cpu_kernel *code, const LaunchPlan *plan, uint64_t 
     if (plan->milliseconds)
         *plan->milliseconds = (double)(clock_nanoseconds() - start) / 1e6;
     assertion = blocks_wait ? assertion : job.failed_assertion;
+    if (assertion == memory_fault_message)
+        return runtime_fail(KCC_ERROR_DEVICE, "%s", assertion);
     return assertion ? runtime_fail(KCC_ERROR_ASSERTION, "assertion failed: %s", assertion) : KCC_OK;
 }

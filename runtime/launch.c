@@ -82,6 +82,13 @@ static kcc_status choose_grid(const kcc_device *device, LaunchPlan *plan, const 
 
 /* ---- Arguments ---- */
 
+static void note_if_only_written(LaunchPlan *plan, uint32_t index)
+{
+    if (!(plan->kernel->record->parameters[index].flags & PARAMETER_IS_READ) &&
+        index < 8 * sizeof plan->written_only)
+        plan->written_only |= UINT64_C(1) << index;
+}
+
 static kcc_status bind_buffer(const kcc_device *device, LaunchPlan *plan, uint32_t index,
                               const kcc_buffer *buffer)
 {
@@ -98,8 +105,7 @@ static kcc_status bind_buffer(const kcc_device *device, LaunchPlan *plan, uint32
                             parameter->align, parameter->type);
     plan->values[index] = &buffer->memory;
     plan->buffer_bytes += buffer->size;
-    if (!(parameter->flags & PARAMETER_IS_READ) && index < 8 * sizeof plan->written_only)
-        plan->written_only |= UINT64_C(1) << index;
+    note_if_only_written(plan, index);
     return KCC_OK;
 }
 
@@ -129,6 +135,7 @@ static kcc_status bind_argument(const kcc_device *device, LaunchPlan *plan, uint
     if (argument->kind == KCC_ARGUMENT_ADDRESS && parameter->kind == PARAMETER_BUFFER &&
         device->backend->is_in_process) {
         plan->values[index] = &argument->data;
+        note_if_only_written(plan, index);
         return KCC_OK;
     }
     if (argument->kind != wanted[parameter->kind].kind)
@@ -292,6 +299,7 @@ static kcc_status launch_named(kcc_device *device, const kcc_hosted_launch *requ
                        .values = values,
                        .counts = numbers,
                        .offsets = numbers + array_count,
+                       .buffer_bytes = request->addressed_bytes,
                        .milliseconds = request->launch.milliseconds,
                        .request = request};
     kcc_status status = plan_and_launch(device, &plan);

@@ -25,6 +25,7 @@ libruntime_la_SOURCES += $(runtime_common) \
 	runtime/nvrtc.c runtime/nvrtc.h \
 	runtime/opencl_api.h \
 	runtime/opencl_device.c \
+	runtime/memory_faults.c runtime/memory_faults.h \
 	runtime/oversubscription.c runtime/oversubscription.h \
 	runtime/process.c runtime/process.h \
 	runtime/resident_blocks.c runtime/resident_blocks.h \

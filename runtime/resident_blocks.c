@@ -11,6 +11,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "runtime/memory_faults.h"
 #include "runtime/workers.h"
 
 enum {
@@ -99,7 +100,7 @@ static void run_blocks(Grid *grid, uint64_t most)
     if (!pages)
         fail_for_kernel(&grid->launch, NULL);
     for (uint64_t block; most-- && !grid->has_failed && (block = grid->next++) < grid->blocks;) {
-        grid->code->run(&grid->launch, block, block + 1, pages + grid->layout.shared_offset,
+        run_kernel_code(grid->code, &grid->launch, block, block + 1, pages + grid->layout.shared_offset,
                         pages + grid->layout.scratch_offset);
         grid->ended++;
         if (grid->launch.is_cooperative) {

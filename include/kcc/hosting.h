@@ -7,6 +7,7 @@
 
 #include <kcc/compiler.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* ---- Units ----
  * A unit is the device's half of one file of a CUDA program: its text, its headers and its options, as a
@@ -97,6 +98,10 @@ typedef struct kcc_hosted_launch {
     bool is_cooperative; /* All its blocks must run at once, since they may wait for each other. */
     const char *file;    /* The place of the launch in the host's source, or NULL. */
     uint32_t line;
+    FILE *output; /* On the CPU, where printf writes. NULL is standard output. */
+    /* On the CPU, an illegal access gives KCC_ERROR_DEVICE and does not end the process. */
+    bool catches_faults;
+    uint64_t addressed_bytes; /* An estimate of the memory that it reaches through addresses. */
     /* On the CPU, if `end_block` is not 0, only the blocks with linear indices in this range run. */
     uint64_t first_block, end_block;
     struct kcc_supervision *supervision; /* for the "sanitize" and "profile" devices; may be NULL */

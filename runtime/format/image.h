@@ -40,6 +40,9 @@ typedef struct kcc_cpu_launch {
      * the worker leaves its blocks. */
     int (*wait_for_grid)(const struct kcc_cpu_launch *launch);
     int (*pause)(const struct kcc_cpu_launch *launch);
+    /* As print(), to standard error. Each thread that fails an assert says so, before fail() is called. */
+    void (*print_error)(const struct kcc_cpu_launch *launch, const char *format, const uint64_t *values);
+    const struct kcc_hosted_launch *request; /* for the runtime's own use */
 } kcc_cpu_launch;
 
 /* A hint in the lowest bit of a kernel's scratch size: run all its blocks in order, on the calling thread.

@@ -36,21 +36,63 @@ void emit_print(Emitter *emitter, const SsaNode *node)
     for_each_lane(emitter, &(LaneWork){print_lane, node, NULL, false}, operands, node->operands.count);
 }
 
+static LLVMValueRef text_constant(Code *code, const char *text)
+{
+    return code_bytes(code, text, strlen(text), 1);
+}
+
+static LLVMValueRef report_lane(Emitter *emitter, LLVMValueRef *thread, const void *data)
+{
+    static const char format[] = "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n";
+    Code *code = emitter->code;
+    const SsaNode *node = data;
+    const Position position = span_position(code->context, node->span);
+    const LLVMValueRef items[] = {text_constant(code, position.path ? position.path : ""),
+                                  code_integer(code, code->i64, position.line),
+                                  text_constant(code, emitter->program->kernel->source_name),
+                                  emitter->block[0],
+                                  emitter->block[1],
+                                  emitter->block[2],
+                                  put_resize(code, thread[0], code->i64, false),
+                                  put_resize(code, thread[1], code->i64, false),
+                                  put_resize(code, thread[2], code->i64, false),
+                                  text_constant(code, node_operand(node, 1)->string->string)};
+    LLVMValueRef values = put_variable(code, code->llvm->ArrayType(code->i64, COUNT_OF(items)));
+    for (size_t index = 0; index < COUNT_OF(items); index++)
+        put_store(code, items[index], put_pointer(code, values, (int64_t)(index * sizeof(uint64_t))));
+    return put_call(code, code->none,
+                    launch_field(emitter, offsetof(kcc_cpu_launch, print_error), code->pointer),
+                    (LLVMValueRef[]){emitter->launch, text_constant(code, format), values}, 3);
+}
+
+/* Prints what a GPU prints for each of the lanes. */
+static void report_failures(Emitter *emitter, const SsaNode *node, LLVMValueRef lanes)
+{
+    LLVMValueRef thread[3], outer = emitter->gang.mask;
+    for (unsigned axis = 0; axis < 3; axis++)
+        thread[axis] = contents_of(emitter, &emitter->gang.thread[axis]);
+    emitter->gang.mask = lanes;
+    for_each_lane(emitter, &(LaneWork){report_lane, node, NULL, false}, thread, COUNT_OF(thread));
+    emitter->gang.mask = outer;
+}
+
 void emit_assertion(Emitter *emitter, const SsaNode *node)
 {
     Code *code = emitter->code;
     GangValue condition = gang_operand(emitter, node, 0);
-    LLVMValueRef fails =
-        mask_any(emitter, mask_active(emitter, mask_not(emitter, vector_of(emitter, &condition))));
+    LLVMValueRef failing = mask_active(emitter, mask_not(emitter, vector_of(emitter, &condition)));
+    LLVMValueRef fails = mask_any(emitter, failing);
     LLVMBasicBlockRef holds = code_block(code, "holds"), failure = code_block(code, "failure");
     put_likely_branch(code, mask_not(emitter, fails), holds, failure);
 
     code_move_to(code, failure);
+    if (emitter->program->settings->is_unit)
+        report_failures(emitter, node, failing);
     Position position = span_position(code->context, node->span);
     const char *message = context_format(code->context, "%s:%u: %s", position.path ? position.path : "",
                                          position.line, node_operand(node, 1)->string->string);
     put_call(code, code->none, launch_field(emitter, offsetof(kcc_cpu_launch, fail), code->pointer),
-             (LLVMValueRef[]){emitter->launch, code_bytes(code, message, strlen(message), 1)}, 2);
+             (LLVMValueRef[]){emitter->launch, text_constant(code, message)}, 2);
     put_jump(code, emitter->exit);
     code_move_to(code, holds);
 }
