@@ -85,6 +85,10 @@ void apply_block_option(Sema *sema, Function *kernel, const BlockOption *own)
     if (!option)
         return;
     const uint32_t *given = option->size;
+    /* A whole program's runtime refuses such a launch itself, as CUDA does. */
+    if (sema->module->settings->is_unit && kernel->maximum_threads &&
+        (uint64_t)given[0] * given[1] * given[2] > kernel->maximum_threads)
+        return;
     if (kernel->block[0] && memcmp(kernel->block, given, sizeof kernel->block) != 0)
         report(sema, DIAGNOSTIC_BLOCK_SIZE, kernel->span,
                "'%s' declares a block of %u,%u,%u, but --block gives %u,%u,%u", kernel->name,

@@ -100,6 +100,7 @@ cudaError_t capture_record(Stream *stream, Event *event)
     REQUIRE(!stream->captured.capture->is_spoilt, cudaErrorStreamCaptureInvalidated);
     capture_forget(&event->captured);
     event->is_recorded = false;
+    event->was_captured = true;
     join(&event->captured, stream->captured.capture);
     return follow(&event->captured, &stream->captured);
 }
@@ -142,7 +143,9 @@ cudaError_t capture_forbids_stream(Stream *stream)
 
 cudaError_t capture_forbids_event(Event *event)
 {
-    return event->captured.capture ? spoil(event->captured.capture, cudaErrorCapturedEvent) : cudaSuccess;
+    if (event->captured.capture)
+        return spoil(event->captured.capture, cudaErrorCapturedEvent);
+    return event->was_captured ? fail(cudaErrorInvalidValue) : cudaSuccess;
 }
 
 cudaError_t capture_forbids_wait(void)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hosts/cuda/runtime/checking/checking.h"
+#include "hosts/cuda/runtime/kernels.h"
 
 CudaContext cuda_context;
 
@@ -72,6 +73,9 @@ cudaError_t context_enter(const char *name, const void *site, CallNeeds needs)
         start_error = start();
     }
     REQUIRE(start_error == cudaSuccess, start_error);
+    /* Any call may be given the address of a managed variable. */
+    if (depth == 1)
+        variables_prepare();
     REQUIRE(needs == NEEDS_DEVICE || !is_calling_back, cudaErrorNotPermitted);
     REQUIRE(needs == NEEDS_DEVICE || !is_fault_known, fault);
     return cudaSuccess;
@@ -121,7 +125,7 @@ cudaError_t context_catch_up(void)
 
 void context_forget_fault(void)
 {
-    fault = last_error = cudaSuccess;
+    fault = cudaSuccess;
     is_fault_known = false;
 }
 

@@ -42,9 +42,9 @@ static cudaError_t check_rows(Rows rows, struct cudaExtent extent, bool must_be_
 cudaError_t copy_check(const Copy *copy)
 {
     const enum cudaMemcpyKind direction = copy->direction;
-    REQUIRE((unsigned)direction <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     if (is_empty(copy->extent))
         return cudaSuccess;
+    REQUIRE((unsigned)direction <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     const bool is_within = direction == cudaMemcpyDeviceToDevice;
     TRY(check_rows(copy->to, copy->extent, is_within || direction == cudaMemcpyHostToDevice));
     return check_rows(copy->from, copy->extent, is_within || direction == cudaMemcpyDeviceToHost);
@@ -88,7 +88,10 @@ void fill_run(const Fill *fill)
 static cudaError_t copy_2d(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                            size_t height, enum cudaMemcpyKind kind, cudaStream_t stream, Timing timing)
 {
-    REQUIRE(!height || (width <= to_pitch && width <= from_pitch), cudaErrorInvalidPitchValue);
+    REQUIRE(height <= 1 || (width <= to_pitch && width <= from_pitch), cudaErrorInvalidPitchValue);
+    /* One row needs no pitch, but one that is given must hold it. */
+    REQUIRE(!height || ((!to_pitch || width <= to_pitch) && (!from_pitch || width <= from_pitch)),
+            cudaErrorInvalidValue);
     const Copy copy = {{to, to_pitch, 0}, {(char *)from, from_pitch, 0}, {width, height, 1}, kind};
     return work_submit(&(Work){cudaGraphNodeTypeMemcpy, .copy = copy}, stream, timing);
 }
@@ -99,15 +102,18 @@ static cudaError_t copy_1d(void *to, const void *from, size_t size, enum cudaMem
     return copy_2d(to, size, from, size, size, 1, kind, stream, timing);
 }
 
+/* Whether the extent fits the pitches from that position. One row needs no pitch, and one slice no height. */
+static bool fits_pitches(struct cudaPitchedPtr pointer, struct cudaPos position, struct cudaExtent extent)
+{
+    const bool is_one_row = extent.height <= 1 && extent.depth <= 1;
+    return (is_one_row || position.x + extent.width <= pointer.pitch) &&
+           (extent.depth <= 1 || position.y + extent.height <= pointer.ysize);
+}
+
 static cudaError_t locate_rows(struct cudaPitchedPtr pointer, struct cudaPos position,
                                struct cudaExtent extent, Rows *rows)
 {
-    REQUIRE(pointer.ptr, cudaErrorInvalidValue);
-    if (extent.height > 1 || extent.depth > 1) {
-        REQUIRE(extent.width <= pointer.pitch, cudaErrorInvalidPitchValue);
-        REQUIRE(position.x <= pointer.pitch - extent.width, cudaErrorInvalidValue);
-    }
-    REQUIRE(extent.depth <= 1 || position.y + extent.height <= pointer.ysize, cudaErrorInvalidValue);
+    REQUIRE(pointer.ptr && fits_pitches(pointer, position, extent), cudaErrorInvalidValue);
     *rows = (Rows){pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize};
     rows->start = row_at(*rows, position.y, position.z) + position.x;
     return cudaSuccess;
@@ -116,6 +122,9 @@ static cudaError_t locate_rows(struct cudaPitchedPtr pointer, struct cudaPos pos
 cudaError_t copy_describe(const struct cudaMemcpy3DParms *parameters, Work *work)
 {
     REQUIRE(parameters && !parameters->srcArray && !parameters->dstArray, cudaErrorInvalidValue);
+    REQUIRE(fits_pitches(parameters->srcPtr, (struct cudaPos){0}, parameters->extent) &&
+                fits_pitches(parameters->dstPtr, (struct cudaPos){0}, parameters->extent),
+            cudaErrorInvalidPitchValue);
     *work = (Work){cudaGraphNodeTypeMemcpy,
                    .copy = {.extent = parameters->extent, .direction = parameters->kind}};
     TRY(locate_rows(parameters->dstPtr, parameters->dstPos, parameters->extent, &work->copy.to));

@@ -178,9 +178,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
 {
-    (void)peer;
     (void)flags;
-    return fail(cudaErrorInvalidDevice);
+    return fail(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer)
@@ -286,9 +285,9 @@ cudaError_t cudaDeviceSynchronize(void)
 cudaError_t cudaDeviceReset(void)
 {
     BEGIN_CALL(NEEDS_DEVICE);
+    context_forget_fault();
     device_wait();
     checking_report_leaks();
-    context_forget_fault();
     streams_reset();
     allocations_reset();
     variables_reset();

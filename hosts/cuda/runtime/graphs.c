@@ -84,12 +84,13 @@ static cudaError_t describe_launch(const struct cudaKernelNodeParams *parameters
 {
     REQUIRE(parameters, cudaErrorInvalidValue);
     REQUIRE(!parameters->extra, cudaErrorNotSupported);
-    *work = (Work){cudaGraphNodeTypeKernel, .launch = {.kernel = kernel_find(parameters->func),
-                                                       .grid = parameters->gridDim,
+    *work = (Work){cudaGraphNodeTypeKernel, .launch = {.grid = parameters->gridDim,
                                                        .block = parameters->blockDim,
                                                        .shared_bytes = parameters->sharedMemBytes,
                                                        .values = parameters->kernelParams}};
-    return work_check(work);
+    TRY(launch_find_kernel(parameters->func, &work->launch.kernel));
+    const cudaError_t error = work_check(work);
+    return error == cudaErrorInvalidConfiguration ? fail(cudaErrorInvalidValue) : error;
 }
 
 static cudaError_t replace_launch(Work *kept, const struct cudaKernelNodeParams *parameters)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -114,6 +115,7 @@ static void *take_small(size_t size)
 
 void *heap_take(size_t size)
 {
+    const size_t asked = size;
     FreeBlock **list = classify(&size), *block = *list;
     if (!block)
         return size < SMALLEST_LARGE_BYTES ? take_small(size) : take_large(size);
@@ -122,7 +124,7 @@ void *heap_take(size_t size)
     free(block);
     if (size >= SMALLEST_LARGE_BYTES)
         idle_large_bytes -= size;
-    return start;
+    return memset(start, 0, asked);
 }
 
 void heap_give_back(void *start, size_t size)

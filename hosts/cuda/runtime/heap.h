@@ -5,12 +5,13 @@
 
 #include <stddef.h>
 
-enum { HEAP_ALIGNMENT = 256 };
+enum { HEAP_ALIGNMENT = 512 };
 
 /* How much the allocations may add up to: most of the memory that this process may use. */
 size_t heap_capacity(void);
 
-/* `size` is from 1 to the capacity. Returns NULL if the system refuses. */
+/* `size` is from 1 to the capacity. The bytes are zeros, as a GPU's usually are. Returns NULL if the system
+ * refuses. */
 void *heap_take(size_t size);
 void heap_give_back(void *start, size_t size);
 

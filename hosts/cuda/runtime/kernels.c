@@ -105,8 +105,6 @@ static kcc_program *compile_kernel(const Kernel *kernel, kcc_unit_request reques
 
 static Variant *make_variant(Kernel *kernel, kcc_unit_request request)
 {
-    /* A kernel may be given the address of a managed variable that it does not name. */
-    variables_settle();
     const Unit **units = linked_units(kernel->unit, &request.unit_count);
     kcc_program *program = compile_kernel(kernel, request, units);
     const kcc_kernel_info *info = program ? kcc_program_kernel(program, 0) : NULL;

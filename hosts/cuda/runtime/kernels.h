@@ -27,6 +27,8 @@ cudaError_t kernel_bind(Kernel *kernel, kcc_unit_goal goal, void *const *values,
 
 /* The device memory of the variable that `shadow` stands for, or NULL if it stands for none. */
 void *variable_find(const void *shadow, size_t *size);
+/* Gives memory to any variable that has none yet. */
+void variables_prepare(void);
 /* Gives every variable its initial value again, as cudaDeviceReset() does. */
 void variables_reset(void);
 

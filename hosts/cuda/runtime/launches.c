@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hosts/cuda/runtime/allocations.h"
 #include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/devices.h"
 #include "hosts/cuda/runtime/work.h"
@@ -28,7 +29,7 @@ static size_t most_dynamic_bytes(Kernel *kernel, const kcc_kernel_info *info)
 static unsigned resident_blocks(Kernel *kernel, const kcc_kernel_info *info, unsigned threads,
                                 size_t dynamic_bytes)
 {
-    if (threads > most_threads(info) || dynamic_bytes > most_dynamic_bytes(kernel, info))
+    if (threads > MOST_BLOCK_THREADS || dynamic_bytes > most_dynamic_bytes(kernel, info))
         return 0;
     const unsigned by_warps =
         MULTIPROCESSOR_THREADS / WARP_THREADS / ((threads + WARP_THREADS - 1) / WARP_THREADS);
@@ -55,6 +56,13 @@ static kcc_unit_goal launch_goal(void)
     return cuda_context.mode == MODE_RUN ? KCC_UNIT_RUN : KCC_UNIT_INTERPRET;
 }
 
+cudaError_t launch_find_kernel(const void *stub, Kernel **kernel)
+{
+    *kernel = kernel_find(stub);
+    REQUIRE(*kernel, stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
+    return cudaSuccess;
+}
+
 const kcc_kernel_info *launch_kernel_info(const Launch *launch)
 {
     const uint32_t block[3] = {launch->block.x, launch->block.y, launch->block.z};
@@ -63,7 +71,6 @@ const kcc_kernel_info *launch_kernel_info(const Launch *launch)
 
 cudaError_t launch_check(const Launch *launch)
 {
-    REQUIRE(launch->kernel, cudaErrorInvalidDeviceFunction);
     REQUIRE(fits(launch->grid, INT_MAX, MOST_GRID_HEIGHT, MOST_GRID_HEIGHT) &&
                 fits(launch->block, MOST_BLOCK_THREADS, MOST_BLOCK_THREADS, MOST_BLOCK_DEPTH) &&
                 volume(launch->block) <= MOST_BLOCK_THREADS,
@@ -82,28 +89,60 @@ cudaError_t launch_check(const Launch *launch)
     return cudaSuccess;
 }
 
+/* The CPU writes past its caches if this is more than they hold. A kernel may use only part of an allocation,
+ * so each thread is taken to reach at most one vector in each. */
+static uint64_t estimate_addressed_bytes(const kcc_hosted_launch *hosted, uint64_t threads)
+{
+    enum { FEWEST_THREADS = 1 << 16, VECTOR_BYTES = 16 };
+    uint64_t bytes = 0;
+    for (size_t index = 0; threads >= FEWEST_THREADS && index < hosted->argument_count; index++) {
+        const kcc_argument *argument = &hosted->arguments[index];
+        const Allocation *allocation =
+            argument->kind == KCC_ARGUMENT_ADDRESS ? allocation_at(argument->data) : NULL;
+        const uint64_t rest =
+            allocation ? allocation->start + allocation->size - (const char *)argument->data : 0;
+        bytes += rest / VECTOR_BYTES < threads ? rest : threads * VECTOR_BYTES;
+    }
+    return bytes;
+}
+
+static void note_failure(const Launch *launch, kcc_status status)
+{
+    /* The threads that fail an assert have said so themselves. */
+    if (status == KCC_ERROR_ASSERTION) {
+        context_note_fault(cudaErrorAssert);
+        return;
+    }
+    if (launch->file)
+        fprintf(stderr, "%s:%u: ", launch->file, launch->line);
+    fprintf(stderr, "%serror: %s%s\n", launch->file ? "" : "kcc: ", kcc_last_error(),
+            status == KCC_ERROR_DEVICE ? "; run with KCC_DEVICE=sanitize to see where" : "");
+    context_note_fault(status == KCC_ERROR_DEVICE ? cudaErrorIllegalAddress : cudaErrorLaunchFailure);
+}
+
 cudaError_t launch_run(const Launch *launch)
 {
     kcc_hosted_launch hosted = {.launch = {.grid = {launch->grid.x, launch->grid.y, launch->grid.z},
                                            .block = {launch->block.x, launch->block.y, launch->block.z}},
                                 .is_cooperative = launch->is_cooperative,
                                 .file = launch->file,
-                                .line = launch->line};
+                                .line = launch->line,
+                                .output = cuda_context.kernel_output,
+                                .catches_faults = cuda_context.mode == MODE_RUN};
     const cudaError_t error =
         kernel_bind(launch->kernel, launch_goal(), launch->values, launch->shared_bytes, &hosted);
     REQUIRE(error == cudaSuccess, error);
+    hosted.addressed_bytes = estimate_addressed_bytes(&hosted, volume(launch->grid) * volume(launch->block));
     const kcc_status status = cuda_context.mode == MODE_RUN ? kcc_launch_hosted(cuda_context.device, &hosted)
                                                             : checking_launch(launch, &hosted);
-    if (status == KCC_OK)
-        return cudaSuccess;
-    fprintf(stderr, "kcc: error: %s\n", kcc_last_error());
-    context_note_fault(status == KCC_ERROR_ASSERTION ? cudaErrorAssert : cudaErrorLaunchFailure);
+    if (status != KCC_OK)
+        note_failure(launch, status);
     return cudaSuccess;
 }
 
 static cudaError_t submit_launch(const void *stub, Launch launch, cudaStream_t stream)
 {
-    launch.kernel = kernel_find(stub);
+    TRY(launch_find_kernel(stub, &launch.kernel));
     return work_submit(&(Work){cudaGraphNodeTypeKernel, .launch = launch}, stream, ASYNCHRONOUS);
 }
 
@@ -179,8 +218,7 @@ void __kcc_launch(const void *stub, void **arguments)
 
 static cudaError_t find_described(const void *stub, Kernel **kernel, const kcc_kernel_info **info)
 {
-    *kernel = kernel_find(stub);
-    REQUIRE(*kernel, cudaErrorInvalidDeviceFunction);
+    TRY(launch_find_kernel(stub, kernel));
     *info = kernel_describe(*kernel, KCC_UNIT_CHECK, NULL);
     REQUIRE(*info, cudaErrorInvalidKernelImage);
     return cudaSuccess;

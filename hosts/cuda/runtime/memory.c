@@ -135,7 +135,7 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvis
             cudaErrorInvalidValue);
     const bool names_device =
         advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-    REQUIRE(!names_device || device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice);
+    REQUIRE(!names_device || device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidValue);
     return check_managed(pointer, size);
 }
 
@@ -151,6 +151,11 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *pointer, size_t 
 }
 
 /* ---- Pinned and registered memory ---- */
+
+static bool is_page_locked(const Allocation *allocation)
+{
+    return allocation && (allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_REGISTERED);
+}
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 {
@@ -195,8 +200,7 @@ cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned f
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     const Allocation *allocation = allocation_at(on_host);
-    REQUIRE(on_device && flags == 0 && allocation && allocation->kind != MEMORY_DEVICE,
-            cudaErrorInvalidValue);
+    REQUIRE(on_device && flags == 0 && is_page_locked(allocation), cudaErrorInvalidValue);
     *on_device = on_host;
     return cudaSuccess;
 }
@@ -205,9 +209,7 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     const Allocation *allocation = allocation_at(pointer);
-    REQUIRE(flags && allocation &&
-                (allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_REGISTERED),
-            cudaErrorInvalidValue);
+    REQUIRE(flags && is_page_locked(allocation), cudaErrorInvalidValue);
     *flags = allocation->flags | cudaHostAllocMapped;
     return cudaSuccess;
 }
@@ -253,6 +255,8 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle)
     BEGIN_CALL(NEEDS_CONTEXT);
     Stream *stream;
     TRY(stream_find_uncaptured(handle, &stream));
+    const Allocation *allocation = allocation_at(pointer);
+    REQUIRE(!allocation || allocation->kind != MEMORY_MANAGED, cudaErrorNotSupported);
     return release(pointer, 1U << MEMORY_DEVICE, stream);
 }
 

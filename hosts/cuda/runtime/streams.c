@@ -131,6 +131,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle)
     BEGIN_CALL(NEEDS_CONTEXT);
     Stream *stream;
     TRY(stream_find_uncaptured(handle, &stream));
+    TRY(capture_forbids_call());
     return stream_wait(stream);
 }
 
@@ -193,6 +194,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, uns
     event->nanoseconds = now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
     event->is_recorded = true;
     checking_record_event(stream, event);
+    event->was_captured = false;
     return cudaSuccess;
 }
 

@@ -14,7 +14,7 @@ typedef struct CUstream_st {
 
 typedef struct CUevent_st {
     unsigned flags;
-    bool is_recorded;
+    bool is_recorded, was_captured; /* how it was last recorded */
     uint64_t nanoseconds;
     CapturePoint captured;
     struct Clock *clock; /* the sanitizer's; it is freed with free() */

@@ -127,10 +127,16 @@ void variables_settle(void)
     }
 }
 
-void *variable_find(const void *shadow, size_t *size)
+void variables_prepare(void)
 {
     registry_lock();
     variables_settle();
+    registry_unlock();
+}
+
+void *variable_find(const void *shadow, size_t *size)
+{
+    registry_lock();
     const Variable *variable = variables;
     while (variable && !(shadow && variable->shadow == shadow && variable->unit->text))
         variable = variable->next;

@@ -64,6 +64,7 @@ cudaError_t fill_check(const Fill *fill);
 void fill_run(const Fill *fill);
 
 /* From launches.c. */
+cudaError_t launch_find_kernel(const void *stub, Kernel **kernel);
 cudaError_t launch_check(const Launch *launch);
 cudaError_t launch_run(const Launch *launch);
 /* Describes the kernel of a launch that has passed its check. */
