@@ -96,8 +96,11 @@ auto invoke_one_broadcast(const thread_group &, Function function, Arguments... 
     __kcc::needs_kernel("invoke_one_broadcast");
 }
 
-#define __KCC_GROUP_ALGORITHM(name) \
-    template <class T, class... Arguments> T name(const thread_group &, T, Arguments...) { __kcc::needs_kernel(#name); }
+#define __KCC_GROUP_ALGORITHM(name)                                                      \
+    template <class T, class... Arguments> T name(const thread_group &, T, Arguments...) \
+    {                                                                                    \
+        __kcc::needs_kernel(#name);                                                      \
+    }
 __KCC_GROUP_ALGORITHM(reduce)
 __KCC_GROUP_ALGORITHM(inclusive_scan)
 __KCC_GROUP_ALGORITHM(exclusive_scan)

@@ -39,9 +39,15 @@ __KCC_ATOMIC(atomicAdd, float, old + a, float a)
 __KCC_ATOMIC(atomicAdd, double, old + a, double a)
 __KCC_ATOMIC(atomicExch, float, a, float a)
 
-#define __KCC_ATOMIC_SCOPES(name)                                                                        \
-    template <class T, class... Arguments> inline T name##_block(T *place, Arguments... a) { return name(place, a...); } \
-    template <class T, class... Arguments> inline T name##_system(T *place, Arguments... a) { return name(place, a...); }
+#define __KCC_ATOMIC_SCOPES(name)                                                           \
+    template <class T, class... Arguments> inline T name##_block(T *place, Arguments... a)  \
+    {                                                                                       \
+        return name(place, a...);                                                           \
+    }                                                                                       \
+    template <class T, class... Arguments> inline T name##_system(T *place, Arguments... a) \
+    {                                                                                       \
+        return name(place, a...);                                                           \
+    }
 __KCC_ATOMIC_SCOPES(atomicAdd)
 __KCC_ATOMIC_SCOPES(atomicSub)
 __KCC_ATOMIC_SCOPES(atomicExch)

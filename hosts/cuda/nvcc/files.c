@@ -3,6 +3,7 @@
 #include "hosts/cuda/nvcc/nvcc.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -27,7 +28,7 @@ static void doom(const Build *build, const Doomed *_Atomic *list, const char *pa
     *list = entry;
 }
 
-void remove_files(void)
+static void remove_known_files(void)
 {
     for (const Doomed *file = atomic_exchange(&unfinished_outputs, NULL); file; file = file->next)
         unlink(file->path);
@@ -39,7 +40,7 @@ void remove_files(void)
 static void on_interrupt(int number)
 {
     stop_tool(number);
-    remove_files();
+    remove_known_files();
     raise(number);
 }
 
@@ -54,13 +55,34 @@ void remove_files_on_interrupt(void)
     }
 }
 
-static const char *temporary_folder(const Build *build)
+/* NULL until the first temporary file is asked for. */
+static const char *existing_folder(void)
 {
     const Doomed *oldest = temporaries;
     while (oldest && oldest->next)
         oldest = oldest->next;
-    if (oldest)
-        return oldest->path;
+    return oldest ? oldest->path : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+/* The host compiler may have put files of its own beside ours, as --coverage does. */
+void remove_files(void)
+{
+    const char *folder = existing_folder();
+    if (folder)
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    remove_known_files();
+}
+
+static const char *temporary_folder(const Build *build)
+{
+    if (existing_folder())
+        return existing_folder();
     const char *parent = getenv("TMPDIR");
     char *folder = context_format(build->context, "%s/kcc-nvcc-XXXXXX", parent && *parent ? parent : "/tmp");
     if (!mkdtemp(folder))
@@ -130,9 +152,10 @@ Text read_file(const Build *build, const char *path)
 
 void write_file(const Build *build, const char *path, const Text *contents)
 {
-    FILE *file = !path || strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+    const bool is_printed = !path || strcmp(path, "-") == 0;
+    FILE *file = is_printed ? stdout : fopen(path, "w");
     bool is_written = file && fwrite(text_string(contents), 1, contents->length, file) == contents->length;
-    if (file && (file == stdout ? fflush(file) : fclose(file)) != 0)
+    if (file && (is_printed ? fflush(file) : fclose(file)) != 0)
         is_written = false;
     if (!is_written)
         FAIL(build, FILE_ACCESS, "cannot write '%s': %s", path ? path : "-", strerror(errno));

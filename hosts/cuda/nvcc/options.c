@@ -326,8 +326,9 @@ static void forward_unknown_options(const Reader *reader)
 }
 
 /* nvcc has the host compiler preprocess the device half too, so what -Xcompiler tells it holds for both. */
-static void share_host_options(Build *build)
+static void share_host_options(Reader *reader)
 {
+    Build *build = reader->build;
     static const char *const flags[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
     const StringList words = build->host_options;
     build->host_options = (StringList){0};
@@ -342,10 +343,10 @@ static void share_host_options(Build *build)
             add_preprocessor_option(build, flag, words.items[++i]);
         else if (starts_with(word, "-std=") && strstr(word, "++"))
             build->standard = word + strlen("-std=");
-        else if (strcmp(word, "-MD") == 0 || strcmp(word, "-MMD") == 0)
-            build->writes_depfile = true, build->omits_system_headers = word[2] == 'M';
-        else if (strcmp(word, "-MP") == 0)
-            build->has_phony_targets = true;
+        else if (is_among(word, "-MD|-MMD|-MP"))
+            read_words(reader, &(StringList){.items = &words.items[i], .count = 1});
+        else if (is_among(word, "-MF|-MT") && i + 1 < words.count)
+            read_words(reader, &(StringList){.items = &words.items[i++], .count = 2});
         else
             APPEND(build, &build->host_options, word);
     }
@@ -387,7 +388,7 @@ void read_command_line(Build *build, const char *const *words)
     read_words(&reader, &list);
     read_variable(&reader, "NVCC_APPEND_FLAGS");
     forward_unknown_options(&reader);
-    share_host_options(build);
+    share_host_options(&reader);
 }
 
 void classify_inputs(Build *build)
