@@ -31,4 +31,4 @@ def test_the_host_may_not_touch_a_device_vector(thrust):
 def test_an_algorithm_is_ordered_in_its_own_stream(thrust):
     findings = thrust("race", device="sanitize", status=1).stderr
     assert "[race]" in findings
-    assert "thrust::transform" in findings
+    assert "thrust::transform in stream" in findings

@@ -5,6 +5,9 @@ cuda_headers += \
 	hosts/cuda/include/cooperative_groups/reduce.h \
 	hosts/cuda/include/cooperative_groups/scan.h \
 	hosts/cuda/include/cuComplex.h \
+	hosts/cuda/include/cublasLt.h \
+	hosts/cuda/include/cublas_api.h \
+	hosts/cuda/include/cublas_v2.h \
 	hosts/cuda/include/cuda.h \
 	hosts/cuda/include/cuda/atomic \
 	hosts/cuda/include/cuda/pipeline \
@@ -22,6 +25,10 @@ cuda_headers += \
 	hosts/cuda/include/cuda_profiler_api.h \
 	hosts/cuda/include/cuda_runtime.h \
 	hosts/cuda/include/cuda_runtime_api.h \
+	hosts/cuda/include/curand.h \
+	hosts/cuda/include/curand_distributions.h \
+	hosts/cuda/include/curand_generators.h \
+	hosts/cuda/include/curand_kernel.h \
 	hosts/cuda/include/device_atomic_functions.h \
 	hosts/cuda/include/device_functions.h \
 	hosts/cuda/include/device_launch_parameters.h \

@@ -80,9 +80,11 @@ public:
             return;
         Policy &policy = const_cast<Policy &>(static_cast<const Policy &>(base));
         stream = get_stream(policy);
-        waits = must_perform_optional_stream_synchronization(policy) || !is_asynchronous(name);
-        const size_t skipped = strncmp(name, "two_system_", 11) == 0 ? 11 : 0;
-        snprintf(label, sizeof label, "thrust::%s", name + skipped);
+        /* The name may have template arguments, and that of a copy between host and device has a prefix. */
+        name += strncmp(name, "two_system_", 11) == 0 ? 11 : 0;
+        snprintf(label, sizeof label, "thrust::%.*s", int(strcspn(name, "<")), name);
+        waits =
+            must_perform_optional_stream_synchronization(policy) || !is_asynchronous(strrchr(label, ':') + 1);
         throw_on_error(__kcc_begin_work(label, stream), label);
         ::__kcc::is_in_thrust() = is_outermost = true;
     }
