@@ -190,6 +190,8 @@ static void matrices()
     Matrix<Z> a(n, m, 1), x(1, n), y(1, m, 1), c(n, m, 0, N, false);
     OK(cublasZdgmm(handle, CUBLAS_SIDE_RIGHT, n, m, a.device, a.ld, y.device, 2, c.device, c.ld));
     HOLDS(c, a(i, j) * y(0, j));
+    OK(cublasZgeam(handle, N, N, n, m, &alpha, c.device, c.ld, &beta, a.device, a.ld, c.device, c.ld));
+    HOLDS(c, (number(alpha) * y(0, j) + number(beta)) * a(i, j));
     OK(cublasZgerc(handle, n, m, &alpha, x.device, 1, y.device, 2, a.device, a.ld));
     HOLDS(a, a(i, j) + number(alpha) * x(0, i) * ~y(0, j));
 }

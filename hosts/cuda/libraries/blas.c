@@ -104,6 +104,18 @@ void blas_ger(Number alpha, const Matrix *x, const Matrix *y, bool conjugates, c
     DISPATCH(a, GER);
 }
 
+void blas_omatcopy(Number alpha, const Matrix *a, const Matrix *b)
+{
+#define PARTS_s SCALAR_s
+#define PARTS_d SCALAR_d
+#define PARTS_c(number) (const float *)SCALAR_c(number)
+#define PARTS_z(number) (const double *)SCALAR_z(number)
+#define OMATCOPY(t)                                                                                     \
+    cblas_##t##omatcopy(CblasColMajor, operation_of(a), ROWS(a), COLUMNS(a), PARTS_##t(alpha), PASS(a), \
+                        PASS(b))
+    DISPATCH(a, OMATCOPY);
+}
+
 void blas_gemm(Number alpha, const Matrix *a, const Matrix *b, Number beta, const Matrix *c)
 {
     const int depth = a->operation == CUBLAS_OP_N ? COLUMNS(a) : ROWS(a);

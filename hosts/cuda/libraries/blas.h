@@ -14,6 +14,8 @@ void blas_copy(const Matrix *x, const Matrix *y);
 void blas_swap(const Matrix *x, const Matrix *y);
 void blas_gemv(Number alpha, const Matrix *a, const Matrix *x, Number beta, const Matrix *y);
 void blas_ger(Number alpha, const Matrix *x, const Matrix *y, bool conjugates, const Matrix *a);
+/* B = alpha A, after the operation of A. */
+void blas_omatcopy(Number alpha, const Matrix *a, const Matrix *b);
 void blas_gemm(Number alpha, const Matrix *a, const Matrix *b, Number beta, const Matrix *c);
 
 typedef struct {

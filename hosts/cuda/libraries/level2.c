@@ -1,9 +1,11 @@
 /* The routines that pass once over a matrix: gemv, ger, geam and dgmm. */
+#include <string.h>
+
 #include "hosts/cuda/libraries/blas.h"
 #include "hosts/cuda/libraries/calls.h"
 
 /* A task takes a strip of the result, or a square small enough for its transpose to stay in the cache. */
-enum { STRIP = 512, SQUARE = 32 };
+enum { STRIP = 512, SQUARE = 64 };
 
 typedef struct {
     const Call *call;
@@ -72,38 +74,51 @@ static cublasStatus_t ger(Call call, int64_t m, int64_t n, const void *alpha, Ma
 
 /* ---- Element by element ---- */
 
-static Number sum_at(const MatrixJob *job, int64_t row, int64_t column)
+static void scale_square(Number factor, const Matrix *operand, int64_t top, int64_t left,
+                         const Matrix *result)
 {
+    const Matrix square = factor != 0 ? block_of(operand, top, left, SQUARE, SQUARE) : *result;
+    if (square.data != result->data) {
+        blas_omatcopy(factor, &square, result);
+        return;
+    }
+    for (int64_t index = 0; index < result->columns; index++) {
+        const Matrix column = column_of(result, 0, index);
+        if (factor != 0)
+            blas_scal(factor, &column);
+        else
+            memset(address_of(&column, 0, 0), 0, result->rows * element_size(result->type));
+    }
+}
+
+static bool geam_columns(const void *data, int64_t index)
+{
+    const MatrixJob *job = data;
     const Number alpha = job->call->alpha, beta = job->call->beta;
-    return (alpha != 0 ? alpha * get_element(&job->first, row, column) : 0) +
-           (beta != 0 ? beta * get_element(&job->second, row, column) : 0);
-}
-
-static Number product_at(const MatrixJob *job, int64_t row, int64_t column)
-{
-    return get_element(&job->first, row, column) *
-           get_element(&job->second, 0, job->is_variant ? column : row);
-}
-
-static void fill_columns(const MatrixJob *job, int64_t left,
-                         Number (*value_at)(const MatrixJob *, int64_t, int64_t))
-{
-    const Matrix *result = &job->result;
-    for (int64_t top = 0; top < result->rows; top += SQUARE)
-        for (int64_t column = left; column < left + SQUARE && column < result->columns; column++)
-            for (int64_t row = top; row < top + SQUARE && row < result->rows; row++)
-                set_element(result, row, column, value_at(job, row, column));
-}
-
-static bool geam_columns(const void *job, int64_t index)
-{
-    fill_columns(job, index * SQUARE, sum_at);
+    const int64_t left = index * SQUARE;
+    Number scratch[SQUARE * SQUARE];
+    for (int64_t top = 0; top < job->result.rows; top += SQUARE) {
+        const Matrix c = block_of(&job->result, top, left, SQUARE, SQUARE);
+        const Matrix addend = MATRIX("", c.type, scratch, SQUARE, .rows = c.rows, .columns = c.columns);
+        /* B comes first, since it may be C. */
+        if (beta != 0)
+            scale_square(beta, &job->second, top, left, &addend);
+        scale_square(alpha, &job->first, top, left, &c);
+        for (int64_t column = 0; beta != 0 && column < c.columns; column++) {
+            const Matrix from = column_of(&addend, 0, column), to = column_of(&c, 0, column);
+            blas_axpy(1, &from, &to);
+        }
+    }
     return true;
 }
 
-static bool dgmm_columns(const void *job, int64_t index)
+static bool dgmm_column(const void *data, int64_t column)
 {
-    fill_columns(job, index * SQUARE, product_at);
+    const MatrixJob *job = data;
+    for (int64_t row = 0; row < job->result.rows; row++) {
+        const Number factor = get_element(&job->second, 0, job->is_variant ? column : row);
+        set_element(&job->result, row, column, factor * get_element(&job->first, row, column));
+    }
     return true;
 }
 
@@ -152,8 +167,7 @@ static cublasStatus_t dgmm(Call call, cublasSideMode_t side, int64_t m, int64_t 
     call_touches(&call, &a, 1, READS);
     call_touches(&call, &x, 1, READS);
     call_touches(&call, &c, 1, WRITES);
-    call_runs(&call, dgmm_columns, &(MatrixJob){&call, a, x, c, is_right}, pieces_of(n, SQUARE),
-              (double)m * (double)n);
+    call_runs(&call, dgmm_column, &(MatrixJob){&call, a, x, c, is_right}, n, (double)m * (double)n);
     return call_finish(&call);
 }
 

@@ -136,6 +136,12 @@ Matrix block_of(const Matrix *matrix, int64_t row, int64_t column, int64_t rows,
     return block;
 }
 
+Matrix column_of(const Matrix *matrix, int64_t row, int64_t column)
+{
+    return MATRIX(matrix->name, matrix->type, address_of(matrix, row, column), 1, .rows = 1,
+                  .columns = matrix->rows - row);
+}
+
 Matrix batch_item(const Matrix *batch, int64_t index)
 {
     Matrix item = *batch;
@@ -154,17 +160,19 @@ Matrix widened(const Matrix *matrix, void *scratch)
         return wide;
     wide.data = scratch;
     wide.ld = wide.rows;
-    for (int64_t column = 0; column < wide.columns; column++) {
+    const int64_t runs = matrix->ld == matrix->rows ? 1 : wide.columns,
+                  length = wide.rows * wide.columns / runs;
+    for (int64_t column = 0; column < runs; column++) {
         const void *from = address_of(matrix, 0, column);
         void *to = address_of(&wide, 0, column);
         if (matrix->type == CUDA_R_8I)
-            for (int64_t row = 0; row < wide.rows; row++)
+            for (int64_t row = 0; row < length; row++)
                 ((double *)to)[row] = ((const int8_t *)from)[row];
         else if (matrix->type == CUDA_R_16F)
-            for (int64_t row = 0; row < wide.rows; row++)
+            for (int64_t row = 0; row < length; row++)
                 ((float *)to)[row] = from_half(((const uint16_t *)from)[row]);
         else
-            for (int64_t row = 0; row < wide.rows; row++)
+            for (int64_t row = 0; row < length; row++)
                 ((float *)to)[row] = from_bfloat(((const uint16_t *)from)[row]);
     }
     return wide;

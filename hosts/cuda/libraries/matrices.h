@@ -63,6 +63,8 @@ Number get_element(const Matrix *matrix, int64_t row, int64_t column);
 void set_element(const Matrix *matrix, int64_t row, int64_t column, Number value);
 /* It is cut short at the edges. */
 Matrix block_of(const Matrix *matrix, int64_t row, int64_t column, int64_t rows, int64_t columns);
+/* The stored column from `row` down, as a vector. */
+Matrix column_of(const Matrix *matrix, int64_t row, int64_t column);
 Matrix batch_item(const Matrix *batch, int64_t index);
 
 /* The matrix itself if CBLAS has its type, and otherwise a copy in `scratch`, in the working type. */

@@ -133,8 +133,7 @@ static bool factorise(const void *data, int64_t item)
             const Number value = get_element(&a, row, step);
             set_element(&a, row, step, cimag(diagonal) == 0 ? value / creal(diagonal) : value / diagonal);
         }
-        const Matrix below =
-            MATRIX("", a.type, address_of(&a, step + 1, step), 1, .rows = 1, .columns = n - step - 1);
+        const Matrix below = column_of(&a, step + 1, step);
         const Matrix beside = block_of(&a, step, step + 1, 1, n),
                      rest = block_of(&a, step + 1, step + 1, n, n);
         blas_ger(-1, &below, &beside, false, &rest);
