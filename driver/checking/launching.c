@@ -58,7 +58,8 @@ static void print_kernel_output(const char *text, size_t length, void *data)
 {
     const LaunchCheck *check = data;
     progress_erase(&check->session->progress);
-    fwrite(text, 1, length, stdout);
+    FILE *output = check->wanted->request->output;
+    fwrite(text, 1, length, output ? output : stdout);
 }
 
 static void show_progress(uint64_t blocks_done, uint64_t block_count, void *data)

@@ -29,6 +29,7 @@ noinst_LTLIBRARIES += libcudart.la libcurand.la
 libcudart_la_SOURCES = $(cudart_sources)
 libcurand_la_SOURCES = $(curand_sources)
 libcudart_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/hosts/cuda/include
+libcudart_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 libcurand_la_CPPFLAGS = $(libcudart_la_CPPFLAGS)
 toolkit_libraries = cudart curand
 if WITH_CBLAS

@@ -122,7 +122,8 @@ void *allocate_variable(const char *name, const void *initial_bytes, size_t size
 {
     void *start =
         create_variable((Allocation){.size = size ? size : 1, .kind = MEMORY_DEVICE, .variable = name});
-    if (start)
+    /* New memory holds zeros, and a large array is best left untouched. */
+    if (start && (initial_bytes || cuda_context.mode != MODE_RUN))
         reset_variable(start, initial_bytes, size);
     return start;
 }

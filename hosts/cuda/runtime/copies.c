@@ -60,12 +60,29 @@ cudaError_t fill_check(const Fill *fill)
 
 /* ---- Doing them ---- */
 
+/* Copies the bytes, or with no source fills them. One core cannot use all the memory's bandwidth, so a long
+ * run is shared out, except where the checker watches each thread's accesses. */
+static void write_bytes(char *to, const char *from, int byte, size_t size)
+{
+    enum { SHORTEST_SHARED_BYTES = 8 << 20, PIECE_BYTES = 2 << 20 };
+    const bool overlaps =
+        from && ((uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size);
+    if (size < SHORTEST_SHARED_BYTES || overlaps || cuda_context.mode != MODE_RUN) {
+        from ? memmove(to, from, size) : memset(to, byte, size);
+        return;
+    }
+#pragma omp parallel for schedule(guided)
+    for (size_t offset = 0; offset < size; offset += PIECE_BYTES)
+        write_bytes(to + offset, from ? from + offset : NULL, byte,
+                    size - offset < PIECE_BYTES ? size - offset : PIECE_BYTES);
+}
+
 void copy_run(const Copy *copy)
 {
     const struct cudaExtent extent = copy->extent;
     for (size_t slice = 0; !is_empty(extent) && slice < extent.depth; slice++)
         for (size_t row = 0; row < extent.height; row++)
-            memmove(row_at(copy->to, row, slice), row_at(copy->from, row, slice), extent.width);
+            write_bytes(row_at(copy->to, row, slice), row_at(copy->from, row, slice), 0, extent.width);
 }
 
 void fill_run(const Fill *fill)
@@ -75,7 +92,7 @@ void fill_run(const Fill *fill)
         for (size_t row = 0; row < extent.height; row++) {
             char *start = row_at(fill->to, row, slice);
             if (fill->value_bytes == 1)
-                memset(start, (int)fill->value, extent.width);
+                write_bytes(start, NULL, (int)fill->value, extent.width);
             else
                 for (size_t offset = 0; offset < extent.width; offset += fill->value_bytes)
                     memcpy(start + offset, &fill->value, fill->value_bytes);
@@ -114,6 +131,8 @@ static cudaError_t locate_rows(struct cudaPitchedPtr pointer, struct cudaPos pos
                                struct cudaExtent extent, Rows *rows)
 {
     REQUIRE(pointer.ptr && fits_pitches(pointer, position, extent), cudaErrorInvalidValue);
+    REQUIRE(!pointer.ysize || extent.height <= 1 || position.y + extent.height <= pointer.ysize,
+            cudaErrorInvalidValue);
     *rows = (Rows){pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize};
     rows->start = row_at(*rows, position.y, position.z) + position.x;
     return cudaSuccess;

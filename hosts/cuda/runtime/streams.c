@@ -224,6 +224,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(handle_exists(&events, event), cudaErrorInvalidResourceHandle);
     TRY(capture_forbids_event(event));
+    TRY(capture_forbids_call());
     checking_host_waits_for_event(event);
     return context_catch_up();
 }
