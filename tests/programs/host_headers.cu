@@ -31,7 +31,7 @@ struct Mixed {
     cuda::atomic<short> six;
 };
 
-template <class T> __global__ void gather(Mixed *mixed, T last, float *sum)
+template <class T, class Sum> __global__ void gather(Mixed *mixed, T last, Sum *__restrict__ sum)
 {
     *sum = float(mixed->one) + __high2float(mixed->two) + float(mixed->three) + __high2float(mixed->four) +
            cuCimag(mixed->five) + mixed->six.load() + float(last) + CUDART_ONE_F;

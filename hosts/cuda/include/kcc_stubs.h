@@ -52,6 +52,17 @@ template <size_t use, class T> static T &&on_device(T &&variable)
 template <size_t... SizesThenAlignments> struct arguments;
 template <class Arguments, class Tag> struct description;
 
+/* In a template, g++ leaves a parameter's `__restrict__` in a function type, which then matches no function.
+ */
+template <class T> struct unrestricted {
+    typedef T type;
+};
+template <class T> struct unrestricted<T *__restrict> : unrestricted<T *> {
+};
+template <class T> struct unrestricted<T *const __restrict> : unrestricted<T *> {
+};
+template <class T> using parameter = typename unrestricted<T>::type;
+
 template <class Type> struct signature;
 template <class... Parameters> struct signature<void(Parameters...)> {
     typedef arguments<sizeof(Parameters)..., alignof(Parameters)...> layout;

@@ -67,7 +67,8 @@ static void read_parameters(Splitter *splitter, const MarkedDeclaration *kernel,
             continue;
         const Declarator parameter = read_parameter(host, item->first);
         const char *name = name_parameter(splitter, kernel, parameter);
-        append_item(splitter->context, &stub->types, context_format(splitter->context, "decltype(%s)", name),
+        append_item(splitter->context, &stub->types,
+                    context_format(splitter->context, "::__kcc::parameter<decltype(%s)>", name),
                     parameter.is_pack);
         append_item(splitter->context, &stub->arguments, name, parameter.is_pack);
     }
