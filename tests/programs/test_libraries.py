@@ -24,6 +24,7 @@ def curand(build_program):
 def test_cublas_agrees_with_plain_loops(cublas, device):
     result = cublas(device=device, env={"OMP_NUM_THREADS": "3"})
     assert result.stdout == "passed\n"
+    assert not re.search(r"\[[a-z-]+\]$", result.stderr, re.MULTILINE)
     assert "cublasSgemm: B has too small a leading dimension" in result.stderr
 
 
@@ -31,7 +32,15 @@ def test_cublas_agrees_with_plain_loops(cublas, device):
 def test_cublas_leaves_alone_what_is_not_device_memory(cublas, misuse):
     result = cublas(misuse)
     assert result.stdout == "CUBLAS_STATUS_EXECUTION_FAILED\n"
-    assert "cublasSgemm" in result.stderr
+    assert "cublasSgemm: 'B' is not all in device memory" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("misuse", "finding"),
+    [("host", "address-space"), ("short", "out-of-bounds"), ("unwritten", "uninitialized-read")],
+)
+def test_the_sanitizer_finds_a_bad_operand(cublas, misuse, finding):
+    assert re.search(rf"cublasSgemm .*\[{finding}\]", cublas(misuse, device="sanitize", status=None).stderr)
 
 
 def table(text):

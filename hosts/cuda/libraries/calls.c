@@ -33,7 +33,7 @@ bool call_is_well(const Call *call)
 static bool fail(Call *call, cublasStatus_t status, const char *subject, const char *problem)
 {
     if (call_is_well(call)) {
-        fprintf(stderr, "kcc: %s: %s %s\n", call->name, subject, problem);
+        fprintf(stderr, "kcc: error: %s: %s %s\n", call->name, subject, problem);
         call->status = status;
     }
     return false;
@@ -112,7 +112,7 @@ static void touch(Call *call, const Matrix *matrix, bool writes)
         runs = 1;
     }
     if (call_is_well(call) && !__kcc_work_touches(matrix->name, matrix->data, width, pitch, runs, writes))
-        fail(call, CUBLAS_STATUS_EXECUTION_FAILED, matrix->name, "is not all in device memory");
+        call->status = CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 bool call_touches(Call *call, const Matrix *batch, int64_t count, unsigned access)

@@ -228,8 +228,6 @@ static curandStatus_t generate(const char *name, curandGenerator_t generator, vo
     const bool is_valid = __kcc_work_touches("output", output, bytes, bytes, 1, true);
     if (is_valid)
         fill(generator, &distribution, output, count);
-    else
-        fprintf(stderr, "kcc: %s: the output is not all in device memory\n", name);
     __kcc_end_work();
     return is_valid ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
 }
@@ -271,7 +269,7 @@ static curandStatus_t create(curandGenerator_t *generator, curandRngType_t type,
         type != CURAND_RNG_PSEUDO_MRG32K3A && type != CURAND_RNG_PSEUDO_PHILOX4_32_10) {
         /* Many programs never look at the status. */
         fprintf(stderr,
-                "kcc: cuRAND's generator type %d is not supported; there are XORWOW, MRG32K3A and "
+                "kcc: error: cuRAND's generator type %d is not supported; there are XORWOW, MRG32K3A and "
                 "PHILOX4_32_10\n",
                 (int)type);
         return CURAND_STATUS_TYPE_ERROR;
@@ -334,7 +332,7 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
     if (ordering == CURAND_ORDERING_PSEUDO_SEEDED)
-        fputs("kcc: CURAND_ORDERING_PSEUDO_SEEDED is not supported\n", stderr);
+        fputs("kcc: error: CURAND_ORDERING_PSEUDO_SEEDED is not supported\n", stderr);
     /* The dynamic order is left to each GPU, so any will do. */
     if (ordering != CURAND_ORDERING_PSEUDO_BEST && ordering != CURAND_ORDERING_PSEUDO_DEFAULT &&
         ordering != CURAND_ORDERING_PSEUDO_LEGACY &&

@@ -153,5 +153,10 @@ int __kcc_work_touches(const char *parameter, const void *start, size_t width, s
     checking_library_touches(parameter, touched, extent, writes);
     const size_t span = rows_span(touched, extent);
     const Allocation *allocation = allocation_at(start);
-    return span == 0 || (allocation && allocation_holds(allocation, start, span));
+    const bool is_valid = span == 0 || (allocation && allocation_holds(allocation, start, span));
+    /* Few programs look at a library's status. The sanitizer has said more already. */
+    if (!is_valid && cuda_context.mode != MODE_SANITIZE)
+        fprintf(stderr, "kcc: error: %s: '%s' is not all in device memory\n", cuda_context.call_name,
+                parameter);
+    return is_valid;
 }
