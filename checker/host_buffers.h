@@ -24,9 +24,10 @@ struct HostBuffer {
     unsigned char *unwritten; /* a flag for each byte, or NULL if all count as written */
     uint64_t number; /* from 1, in the order that the program made them; 0 for a kernel's constant table */
     bool is_borrowed, is_freed;
-    size_t margin;      /* how far outside it a pointer is still taken to be meant for it */
-    kcc_watch *watch;   /* NULL unless the host follows what launches do with it, and keeps its flags */
-    AddressRange range; /* meaningful while it is the first of a range */
+    bool is_from_kernel; /* A kernel's malloc() made it, so it has no number. */
+    size_t margin;       /* how far outside it a pointer is still taken to be meant for it */
+    kcc_watch *watch;    /* NULL unless the host follows what launches do with it, and keeps its flags */
+    AddressRange range;  /* meaningful while it is the first of a range */
     HostBuffer *last_in_range; /* likewise */
     HostBuffer *next_in_range;
 };

@@ -21,7 +21,7 @@ typedef struct Launch {
     uint32_t grid[3], block[3];
     Argument *arguments;     /* one for each parameter */
     uint32_t *shared_counts; /* for each slot of the footprint: a dynamic array's first dimension */
-    const HostBuffers
+    HostBuffers
         *host_buffers; /* all that the launch may reach through pointers, or NULL if there is no host */
     const Map
         *table_buffers; /* a constant Variable -> the HostBuffer that holds it in every launch of the host */

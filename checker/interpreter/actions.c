@@ -3,6 +3,7 @@
 #include "checker/interpreter/barriers.h"
 #include "checker/interpreter/copies.h"
 #include "checker/interpreter/findings.h"
+#include "checker/interpreter/host_memory.h"
 #include "checker/interpreter/races.h"
 
 /* Each block has a clock of its own, so that runs can be repeated. It goes faster the more it is read, up to
@@ -62,8 +63,8 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
         return value_for_all(result.words, call->builtin == BUILTIN_CLOCK ? read_clock(machine)
                                                                           : machine->launch->is_cooperative);
     case EFFECT_HEAP:
-        diagnose_fatal(machine->context, DIAGNOSTIC_UNSUPPORTED, call->span,
-                       "a kernel that allocates memory can run only on the CPU device");
+        host_memory_use_heap(machine, call, result, threads);
+        break;
     case EFFECT_COPY:
         copies_act(machine, call, result, threads);
         break;

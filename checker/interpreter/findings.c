@@ -204,11 +204,23 @@ static void finding_use_after_free(Machine *machine, const Access *access, uint3
         return;
     const char *element = element_name(context, object, pointer_offset(value_at(access->addresses, thread)),
                                        access->type->size);
-    note_declaration(context,
-                     finding_report(machine, DIAGNOSTIC_USE_AFTER_FREE, site, thread,
-                                    context_format(context, "%s '%s' after the host has freed that buffer",
-                                                   verbs[access->kind], element)),
-                     object);
+    note_declaration(
+        context,
+        finding_report(machine, DIAGNOSTIC_USE_AFTER_FREE, site, thread,
+                       context_format(context, "%s '%s' after %s has freed that buffer", verbs[access->kind],
+                                      element,
+                                      object->host_buffer->is_from_kernel ? "a kernel" : "the host")),
+        object);
+}
+
+void finding_bad_release(Machine *machine, const Expression *call, bool was_freed, uint32_t thread)
+{
+    const DiagnosticKind kind = was_freed ? DIAGNOSTIC_USE_AFTER_FREE : DIAGNOSTIC_OUT_OF_BOUNDS;
+    const Site *site = machine->options->sanitize ? claim_site(machine, call, kind) : NULL;
+    if (site)
+        finding_report(machine, kind, site, thread,
+                       was_freed ? "frees memory that is already free"
+                                 : "frees a pointer that no kernel's malloc() or new has returned");
 }
 
 static bool is_near_null(Word address)

@@ -40,6 +40,7 @@ void finding_unset_value(Machine *machine, const Expression *use, const char *pu
 void finding_overflow(Machine *machine, const Expression *expression, int64_t left, int64_t right,
                       uint32_t thread);
 /* For assume() and assert(). */
+void finding_bad_release(Machine *machine, const Expression *call, bool was_freed, uint32_t thread);
 void finding_false_condition(Machine *machine, const Expression *call, uint32_t thread);
 void finding_not_uniform(Machine *machine, const Expression *call, uint32_t thread, uint32_t other);
 

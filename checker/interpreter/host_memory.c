@@ -3,6 +3,8 @@
  * shadow, so a race is found whichever names its two sides use. */
 #include "checker/interpreter/host_memory.h"
 
+#include "checker/interpreter/findings.h"
+#include "checker/interpreter/parallel.h"
 #include "checker/interpreter/shadow.h"
 
 #include <inttypes.h>
@@ -155,7 +157,8 @@ static const Object *whole_object(Machine *machine, KnownRange *known, const Exp
         *variable = (Variable){
             .name = known->range.first->number
                         ? context_format(machine->context, "(buffer %" PRIu64 ")", known->range.first->number)
-                        : "(a constant table)",
+                    : known->range.first->is_from_kernel ? "(heap block)"
+                                                         : "(a constant table)",
             .type = source->type,
             .span = machine_site(machine, source)->span};
         add_part(machine, known, known->range, variable, buffer_type(machine->context, source->type))
@@ -241,6 +244,50 @@ void pointers_from_addresses(Machine *machine, const Expression *source, Value p
     FOR_THREADS (thread, threads)
         if (pointers.words[thread] && pointers.words[thread] >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS)
             pointers.words[thread] = pointer_from_address(machine, source, pointers.words[thread]);
+}
+
+/* ---- The heap: each allocation of a kernel's is a buffer too ---- */
+
+/* Compiled blocks may write it unseen, so all of it counts as written. */
+static Word allocate_block(Machine *machine, const Expression *call, uint64_t size)
+{
+    HostBuffers *table = machine->launch->host_buffers;
+    HostBuffer *buffer = host_buffer_allocate(table, size ? size : 1, false);
+    if (!buffer)
+        return 0;
+    buffer->is_from_kernel = true;
+    /* The address may be that of a buffer that was freed long ago. */
+    if (table->freed_count > REMEMBERED_FREES)
+        machine->host_memory->unusual_addresses = (Map){0};
+    return whole_object(machine, know_buffer(machine, buffer), call)->pointer;
+}
+
+static void release_block(Machine *machine, const Expression *call, Word pointer, uint32_t thread)
+{
+    const Object *object = pointer_region(machine, pointer)->object;
+    HostBuffer *buffer = object ? (HostBuffer *)object->host_buffer : NULL;
+    if (!buffer || !buffer->is_from_kernel || buffer->is_freed || pointer_offset(pointer) != 0) {
+        finding_bad_release(machine, call, buffer && buffer->is_from_kernel && buffer->is_freed, thread);
+        return;
+    }
+    /* Every later access through it is then out of bounds. */
+    const KnownRange *known = know_buffer(machine, buffer);
+    for (size_t i = 0; i < known->objects.count; i++)
+        ((Region *)pointer_region(machine, known->objects.items[i]->pointer))->size = 0;
+    host_buffer_free(machine->launch->host_buffers, buffer);
+}
+
+void host_memory_use_heap(Machine *machine, const Expression *call, Value result, Threads threads)
+{
+    if (machine->worker)
+        worker_give_up(machine);
+    const Value operands = machine_evaluate(machine, call->operands[0], threads);
+    FOR_THREADS (thread, threads) {
+        if (call->builtin == BUILTIN_ALLOCATE)
+            result.words[thread] = allocate_block(machine, call, value_at(operands, thread));
+        else if (value_at(operands, thread))
+            release_block(machine, call, value_at(operands, thread), thread);
+    }
 }
 
 /* ---- From pointers to addresses ---- */

@@ -19,6 +19,9 @@ Word host_memory_argument(const Machine *machine, size_t parameter);
 /* Tells the watch of a buffer, if it has one, whether a store has changed it. */
 void host_memory_note_change(const Batch *batch);
 
+/* Carries out a builtin with EFFECT_HEAP. */
+void host_memory_use_heap(Machine *machine, const Expression *call, Value result, Threads threads);
+
 /* Gives bounds to the real addresses among `pointers`, in place. `source` is the load or cast that made them.
  */
 void pointers_from_addresses(Machine *machine, const Expression *source, Value pointers, Threads threads);

@@ -37,6 +37,7 @@ static void note_expression(Expression *expression, void *data)
     KernelHabits *habits = data;
     const bool has_order = expression->kind == EXPRESSION_BUILTIN && expression->memory.order;
     habits->may_signal |= has_order;
+    habits->uses_heap |= expression_has_effect(expression, EFFECT_HEAP);
     habits->loads_atomically |= expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
     habits->may_wait |= has_order || (expression->kind == EXPRESSION_LOAD &&
                                       is_volatile_in_global_memory(expression->operands[0]));
@@ -78,6 +79,8 @@ static Sample choose_blocks(Context *context, uint64_t most, KernelHabits *habit
                             uint32_t line)
 {
     const uint64_t total = launch_grid_blocks(launch);
+    /* Compiled blocks have another heap. */
+    most = habits->uses_heap ? 0 : most;
     if (most && !takes_launch(context, habits, line))
         return (Sample){.unchecked_end = total};
     if (!most || total <= most || launch->is_cooperative)

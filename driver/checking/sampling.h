@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     /* It may wait for a lower block, or see what one hands over. */
     bool may_wait;
+    bool uses_heap;
     /* It has fences or volatile stores, by which it may tell the host that data is ready. */
     bool may_signal;
     bool loads_atomically;

@@ -166,6 +166,16 @@ __global__ void use_tables(Binary passed, int *out)
 __device__ int descend(int depth) { return depth ? descend(depth - 1) + 1 : 0; }
 __global__ void too_deep(int *out) { *out = descend(100000); }
 
+__global__ void misuse(int *out)
+{
+    int *block = new int[2];
+    block[*out + 2] = 1;
+    delete[] block;
+    *out = block[0];
+    free(block);
+    free(out);
+}
+
 int main(int, char **arguments)
 {
     const auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
@@ -177,6 +187,8 @@ int main(int, char **arguments)
         compare<recursion>(out);
     if (is("heap"))
         compare<heap>(out);
+    if (is("misuse"))
+        misuse<<<1, 1>>>(&(*out = 0));
     if (is("too-deep"))
         too_deep<<<1, 1>>>(out);
     if (is("tables") || is("host-pointer")) {

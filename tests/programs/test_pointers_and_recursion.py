@@ -10,14 +10,18 @@ def program(build_program):
     return build_program(Path(__file__).parent / "pointers_and_recursion.cu")
 
 
+@pytest.mark.parametrize("device", ["cpu", "sanitize"])
 @pytest.mark.parametrize("case", ["pointers", "recursion", "heap"])
-def test_the_device_agrees_with_the_host(program, case):
-    assert program(case).stdout == "0 wrong\n"
+def test_the_device_agrees_with_the_host(program, case, device):
+    assert program(case, device=device).stdout == "0 wrong\n"
 
 
-@pytest.mark.parametrize("case", ["pointers", "recursion"])
-def test_the_sanitizer_agrees_too(program, case):
-    assert program(case, device="sanitize").stdout == "0 wrong\n"
+def test_the_sanitizer_watches_the_heap(program):
+    findings = program("misuse", device="sanitize", status=1).stderr
+    assert findings.count("[out-of-bounds]") == 2
+    assert "after a kernel has freed that buffer" in findings
+    assert "frees memory that is already free" in findings
+    assert "no kernel's malloc() or new has returned" in findings
 
 
 def test_pointers_pass_between_kernels_and_through_the_host(program):
