@@ -30,10 +30,9 @@
 #endif
 
 #ifdef __cplusplus
-#include <utility>
-
 /* A program may include this header inside extern "C". */
 extern "C++" {
+#include <utility>
 
 /* ---- Allocation ---- */
 

@@ -24,9 +24,9 @@
 #endif
 
 typedef enum cudaError {
-#define __KCC_ERROR(name, value, text) name = value,
+#define KCC_CUDA_ERROR(name, value, text) name = value,
 #include <kcc_errors.def>
-#undef __KCC_ERROR
+#undef KCC_CUDA_ERROR
 } cudaError_t;
 
 /* ---- Devices ---- */
@@ -98,9 +98,9 @@ struct cudaDeviceProp {
 };
 
 enum cudaDeviceAttr {
-#define __KCC_ATTRIBUTE(name, value, member) name = value,
+#define KCC_CUDA_ATTRIBUTE(name, value, member) name = value,
 #include <kcc_attributes.def>
-#undef __KCC_ATTRIBUTE
+#undef KCC_CUDA_ATTRIBUTE
 };
 
 enum cudaDeviceP2PAttr {

@@ -165,14 +165,14 @@ cudaError_t capture_forbids_call(void)
 
 /* ---- The calls ---- */
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE((unsigned)mode <= cudaStreamCaptureModeRelaxed, cudaErrorInvalidValue);
-    REQUIRE(stream != &legacy_stream, cudaErrorStreamCaptureUnsupported);
-    REQUIRE(!stream->captured.capture, cudaErrorIllegalState);
+    REQUIRE(found != &legacy_stream, cudaErrorStreamCaptureUnsupported);
+    REQUIRE(!found->captured.capture, cudaErrorIllegalState);
     Graph *graph;
     TRY(cudaGraphCreate(&graph, 0));
     Capture *capture = malloc(sizeof *capture);
@@ -180,27 +180,27 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMo
         cudaGraphDestroy(graph);
         return fail(cudaErrorMemoryAllocation);
     }
-    *capture = (Capture){captures, graph, &stream->captured, .mode = mode, .thread = pthread_self()};
+    *capture = (Capture){captures, graph, &found->captured, .mode = mode, .thread = pthread_self()};
     captures = capture;
-    join_stream(stream, capture);
+    join_stream(found, capture);
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     if (graph)
         *graph = NULL;
-    Capture *capture = stream->captured.capture;
+    Capture *capture = found->captured.capture;
     REQUIRE(capture, cudaErrorIllegalState);
-    if (capture->origin != &stream->captured)
+    if (capture->origin != &found->captured)
         return spoil(capture, cudaErrorStreamCaptureUnmatched);
     REQUIRE(capture->mode == cudaStreamCaptureModeRelaxed || pthread_equal(capture->thread, pthread_self()),
             cudaErrorStreamCaptureWrongThread);
     const cudaError_t error = capture->is_spoilt ? cudaErrorStreamCaptureInvalidated
-                              : graph_ends_in(capture->graph, &stream->captured.after)
+                              : graph_ends_in(capture->graph, &found->captured.after)
                                   ? cudaSuccess
                                   : cudaErrorStreamCaptureUnjoined;
     Graph *captured = end_capture(capture);
@@ -211,14 +211,14 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
     return error == cudaSuccess ? error : fail(error);
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status)
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE(status, cudaErrorInvalidValue);
-    REQUIRE(stream != &legacy_stream || !capture_of_blocking_stream(), cudaErrorStreamCaptureImplicit);
-    const Capture *capture = stream->captured.capture;
+    REQUIRE(found != &legacy_stream || !capture_of_blocking_stream(), cudaErrorStreamCaptureImplicit);
+    const Capture *capture = found->captured.capture;
     *status = !capture             ? cudaStreamCaptureStatusNone
               : capture->is_spoilt ? cudaStreamCaptureStatusInvalidated
                                    : cudaStreamCaptureStatusActive;

@@ -144,11 +144,11 @@ cudaError_t cudaGetLastError(void)
 static const char *describe_error(cudaError_t error, bool wants_name)
 {
     switch (error) {
-#define __KCC_ERROR(name, value, text) \
-    case name:                         \
+#define KCC_CUDA_ERROR(name, value, text) \
+    case name:                            \
         return wants_name ? #name : (text);
 #include <kcc_errors.def>
-#undef __KCC_ERROR
+#undef KCC_CUDA_ERROR
     }
     return "unrecognized error code";
 }

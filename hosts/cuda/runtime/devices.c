@@ -152,11 +152,11 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     REQUIRE(value, cudaErrorInvalidValue);
     TRY(cudaGetDeviceProperties(&properties, device));
     switch (attribute) {
-#define __KCC_ATTRIBUTE(name, number, member) \
-    case name:                                \
+#define KCC_CUDA_ATTRIBUTE(name, number, member) \
+    case name:                                   \
         return give_number(value, (int)properties.member);
 #include <kcc_attributes.def>
-#undef __KCC_ATTRIBUTE
+#undef KCC_CUDA_ATTRIBUTE
     }
     return fail(cudaErrorInvalidValue);
 }
@@ -187,6 +187,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer)
     return fail(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): CUDA fixes the type. */
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device, int peer)
 {
     (void)attribute;
@@ -295,7 +296,7 @@ cudaError_t cudaDeviceReset(void)
     return cudaSuccess;
 }
 
-#define OLDER_NAME(older, newer) extern __typeof__(newer) older __attribute__((alias(#newer)))
+#define OLDER_NAME(older, newer) extern __typeof__(newer)(older) __attribute__((alias(#newer)))
 OLDER_NAME(cudaThreadSynchronize, cudaDeviceSynchronize);
 OLDER_NAME(cudaThreadExit, cudaDeviceReset);
 OLDER_NAME(cudaThreadGetLimit, cudaDeviceGetLimit);

@@ -344,19 +344,18 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *result, cudaGraph_t graph, unsigned long long flags)
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    REQUIRE(result && handle_exists(&graphs, graph) && flags == 0, cudaErrorInvalidValue);
-    Instance *instance =
-        handle_create(&instances, sizeof *instance + graph->nodes.count * sizeof(struct Step));
-    REQUIRE(instance, cudaErrorMemoryAllocation);
-    instance->count = graph->nodes.count;
-    const cudaError_t error = fill_instance(instance, graph);
+    REQUIRE(instance && handle_exists(&graphs, graph) && flags == 0, cudaErrorInvalidValue);
+    Instance *made = handle_create(&instances, sizeof *made + graph->nodes.count * sizeof(struct Step));
+    REQUIRE(made, cudaErrorMemoryAllocation);
+    made->count = graph->nodes.count;
+    const cudaError_t error = fill_instance(made, graph);
     if (error == cudaSuccess)
-        *result = instance;
+        *instance = made;
     else
-        cudaGraphExecDestroy(instance);
+        cudaGraphExecDestroy(made);
     return error;
 }
 
@@ -407,13 +406,22 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t instance, cudaGraph_t graph,
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t handle)
+/* An instance is already where it runs. */
+cudaError_t cudaGraphUpload(cudaGraphExec_t instance, cudaStream_t stream)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(handle_exists(&instances, instance), cudaErrorInvalidValue);
-    Stream *stream;
-    TRY(stream_find_uncaptured(handle, &stream));
+    Stream *found;
+    return stream_find_uncaptured(stream, &found);
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream)
+{
+    BEGIN_CALL(NEEDS_CONTEXT);
+    REQUIRE(handle_exists(&instances, instance), cudaErrorInvalidValue);
+    Stream *found;
+    TRY(stream_find_uncaptured(stream, &found));
     for (size_t index = 0; index < instance->count; index++)
-        TRY(work_run(&instance->steps[index].work, stream));
+        TRY(work_run(&instance->steps[index].work, found));
     return cudaSuccess;
 }

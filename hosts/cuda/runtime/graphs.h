@@ -18,7 +18,7 @@ cudaError_t node_list_add(NodeList *list, Node *node);
 bool node_list_has(const NodeList *list, const Node *node);
 
 /* Adds a copy of checked work, which is to follow the given nodes. */
-cudaError_t graph_add(Graph *graph, const struct Work *work, Node *const *after, size_t count, Node **node);
+cudaError_t graph_add(Graph *graph, const struct Work *work, Node *const *after, size_t count, Node **result);
 /* Whether every node is among `ends`, or must come before one of them. */
 bool graph_ends_in(Graph *graph, const NodeList *ends);
 

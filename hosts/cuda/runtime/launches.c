@@ -224,33 +224,33 @@ static cudaError_t find_described(const void *stub, Kernel **kernel, const kcc_k
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *stub)
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     enum { NOMINAL_REGISTERS = 32 }; /* the most that never limit occupancy */
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(attributes, cudaErrorInvalidValue);
-    Kernel *kernel;
+    Kernel *found;
     const kcc_kernel_info *info;
-    TRY(find_described(stub, &kernel, &info));
-    const KernelAttributes *set = kernel_attributes(kernel);
+    TRY(find_described(kernel, &found, &info));
+    const KernelAttributes *set = kernel_attributes(found);
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = info->static_shared_bytes,
         .maxThreadsPerBlock = (int)most_threads(info),
         .numRegs = NOMINAL_REGISTERS,
         .ptxVersion = CAPABILITY,
         .binaryVersion = CAPABILITY,
-        .maxDynamicSharedSizeBytes = (int)most_dynamic_bytes(kernel, info),
+        .maxDynamicSharedSizeBytes = (int)most_dynamic_bytes(found, info),
         .preferredShmemCarveout = set->has_carveout ? set->carveout : cudaSharedmemCarveoutDefault};
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *stub, enum cudaFuncAttribute attribute, int value)
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Kernel *kernel;
+    Kernel *found;
     const kcc_kernel_info *info;
-    TRY(find_described(stub, &kernel, &info));
-    KernelAttributes *set = kernel_attributes(kernel);
+    TRY(find_described(kernel, &found, &info));
+    KernelAttributes *set = kernel_attributes(found);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
         REQUIRE(value >= 0 && info->static_shared_bytes + (size_t)value <= MOST_SHARED_BYTES,
                 cudaErrorInvalidValue);
@@ -273,33 +273,34 @@ static cudaError_t check_hint(const void *stub, unsigned hint, unsigned highest)
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache preference)
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    return check_hint(stub, preference, cudaFuncCachePreferEqual);
+    return check_hint(kernel, preference, cudaFuncCachePreferEqual);
 }
 
-cudaError_t cudaFuncSetSharedMemConfig(const void *stub, enum cudaSharedMemConfig banks)
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    return check_hint(stub, banks, cudaSharedMemBankSizeEightByte);
+    return check_hint(kernel, banks, cudaSharedMemBankSizeEightByte);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *stub, int threads,
-                                                                   size_t shared_bytes, unsigned flags)
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Kernel *kernel;
+    Kernel *found;
     const kcc_kernel_info *info;
-    TRY(find_described(stub, &kernel, &info));
+    TRY(find_described(kernel, &found, &info));
     REQUIRE(blocks && threads > 0 && flags <= cudaOccupancyDisableCachingOverride, cudaErrorInvalidValue);
-    *blocks = (int)resident_blocks(kernel, info, (unsigned)threads, shared_bytes);
+    *blocks = (int)resident_blocks(found, info, (unsigned)threads, shared_bytes);
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub, int threads,
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int threads,
                                                           size_t shared_bytes)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stub, threads, shared_bytes,
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads, shared_bytes,
                                                                   cudaOccupancyDefault);
 }

@@ -118,11 +118,11 @@ static cudaError_t check_managed(const void *pointer, size_t size)
     return cudaSuccess;
 }
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device, cudaStream_t handle)
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device, cudaStream_t stream)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE(device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice);
     REQUIRE(size, cudaErrorInvalidValue);
     return check_managed(pointer, size);
@@ -139,13 +139,13 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvis
     return check_managed(pointer, size);
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *pointer, size_t size, unsigned flags)
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size, unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-                (flags == cudaMemAttachSingle && stream != &legacy_stream),
+                (flags == cudaMemAttachSingle && found != &legacy_stream),
             cudaErrorInvalidValue);
     return check_managed(pointer, size);
 }
@@ -235,13 +235,13 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
     return cudaDeviceGetDefaultMemPool(pool, device);
 }
 
-cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool, cudaStream_t handle)
+cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(pool == &default_pool, cudaErrorInvalidValue);
-    Stream *stream;
-    TRY(stream_find_uncaptured(handle, &stream));
-    return allocate(pointer, (Allocation){.size = size, .kind = MEMORY_DEVICE, .is_pooled = true}, stream);
+    Stream *found;
+    TRY(stream_find_uncaptured(stream, &found));
+    return allocate(pointer, (Allocation){.size = size, .kind = MEMORY_DEVICE, .is_pooled = true}, found);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
@@ -250,14 +250,14 @@ cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
     return cudaMallocFromPoolAsync(pointer, size, &default_pool, stream);
 }
 
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle)
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find_uncaptured(handle, &stream));
+    Stream *found;
+    TRY(stream_find_uncaptured(stream, &found));
     const Allocation *allocation = allocation_at(pointer);
     REQUIRE(!allocation || allocation->kind != MEMORY_MANAGED, cudaErrorNotSupported);
-    return release(pointer, 1U << MEMORY_DEVICE, stream);
+    return release(pointer, 1U << MEMORY_DEVICE, found);
 }
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)

@@ -56,16 +56,16 @@ cudaError_t device_wait(void)
     return context_catch_up();
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    REQUIRE(handle && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
-    Stream *stream = handle_create(&streams, sizeof *stream);
-    REQUIRE(stream, cudaErrorMemoryAllocation);
-    stream->flags = flags;
-    stream->priority = priority > 0 ? 0 : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
-    checking_add_stream(stream);
-    *handle = stream;
+    REQUIRE(stream && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
+    Stream *made = handle_create(&streams, sizeof *made);
+    REQUIRE(made, cudaErrorMemoryAllocation);
+    made->flags = flags;
+    made->priority = priority > 0 ? 0 : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
+    checking_add_stream(made);
+    *stream = made;
     return cudaSuccess;
 }
 
@@ -96,23 +96,23 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE(flags, cudaErrorInvalidValue);
-    *flags = stream->flags;
+    *flags = found->flags;
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
     REQUIRE(priority, cudaErrorInvalidValue);
-    *priority = stream->priority;
+    *priority = found->priority;
     return cudaSuccess;
 }
 
@@ -126,13 +126,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t handle)
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    Stream *stream;
-    TRY(stream_find_uncaptured(handle, &stream));
+    Stream *found;
+    TRY(stream_find_uncaptured(stream, &found));
     TRY(capture_forbids_call());
-    return stream_wait(stream);
+    return stream_wait(found);
 }
 
 /* A query that succeeds tells the host as much as a wait does. */
@@ -144,15 +144,15 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
 
 /* ---- Events ---- */
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned flags)
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    REQUIRE(handle && flags < 2 * cudaEventInterprocess, cudaErrorInvalidValue);
+    REQUIRE(event && flags < 2 * cudaEventInterprocess, cudaErrorInvalidValue);
     REQUIRE(!(flags & cudaEventInterprocess) || (flags & cudaEventDisableTiming), cudaErrorInvalidValue);
-    Event *event = handle_create(&events, sizeof *event);
-    REQUIRE(event, cudaErrorMemoryAllocation);
-    event->flags = flags;
-    *handle = event;
+    Event *made = handle_create(&events, sizeof *made);
+    REQUIRE(made, cudaErrorMemoryAllocation);
+    made->flags = flags;
+    *event = made;
     return cudaSuccess;
 }
 
@@ -177,23 +177,23 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
     return cudaSuccess;
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, unsigned flags)
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(handle_exists(&events, event), cudaErrorInvalidResourceHandle);
     REQUIRE(flags <= cudaEventRecordExternal, cudaErrorInvalidValue);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
-    if (stream->captured.capture && flags == cudaEventRecordDefault)
-        return capture_record(stream, event);
-    TRY(capture_forbids_stream(stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
+    if (found->captured.capture && flags == cudaEventRecordDefault)
+        return capture_record(found, event);
+    TRY(capture_forbids_stream(found));
     REQUIRE(flags == cudaEventRecordDefault, cudaErrorIllegalState);
     capture_forget(&event->captured);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     event->nanoseconds = now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
     event->is_recorded = true;
-    checking_record_event(stream, event);
+    checking_record_event(found, event);
     event->was_captured = false;
     return cudaSuccess;
 }
@@ -204,18 +204,18 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
     return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags)
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
     REQUIRE(handle_exists(&events, event), cudaErrorInvalidResourceHandle);
     REQUIRE(flags <= cudaEventWaitExternal, cudaErrorInvalidValue);
-    Stream *stream;
-    TRY(stream_find(handle, &stream));
-    if ((stream->captured.capture || event->captured.capture) && flags == cudaEventWaitDefault)
-        return capture_wait(stream, event);
-    TRY(capture_forbids_stream(stream));
+    Stream *found;
+    TRY(stream_find(stream, &found));
+    if ((found->captured.capture || event->captured.capture) && flags == cudaEventWaitDefault)
+        return capture_wait(found, event);
+    TRY(capture_forbids_stream(found));
     REQUIRE(flags == cudaEventWaitDefault, cudaErrorIllegalState);
-    checking_stream_waits(stream, event);
+    checking_stream_waits(found, event);
     return cudaSuccess;
 }
 
