@@ -26,7 +26,7 @@
 
 #include <sys/mman.h>
 
-enum { LARGEST_CELL = 16 };
+enum { LARGEST_CELL = 16, LEAST_LARGE_BYTES = 1 << 20 };
 
 /* The number of a history: a set of these, with at most one of the last three. */
 enum {
@@ -58,6 +58,7 @@ typedef struct Shadow {
     AccessStamp last_use[HISTORY_COUNT];
     InFlight *in_flight;
     uint64_t flight_count;
+    uint64_t used_start, used_end; /* All that splitting the cells must keep lies between these. */
 } Shadow;
 
 /* ---- Histories ---- */
@@ -155,7 +156,7 @@ static void reshape(Context *context, Shadow *shadow, uint64_t size, unsigned ce
     shadow->size = size;
     shadow->cell_shift = cell_shift;
     const uint64_t count = cell_count(shadow, cell_shift);
-    const uint64_t kept = cell_count(old.size < size ? &old : shadow, cell_shift);
+    const uint64_t first = old.used_start >> cell_shift, end = old.used_end >> cell_shift;
     const unsigned shift = old.cell_shift - cell_shift;
     for (History history = 0; history < HISTORY_COUNT; history++) {
         if (!old.cells[history])
@@ -163,7 +164,7 @@ static void reshape(Context *context, Shadow *shadow, uint64_t size, unsigned ce
         shadow->cells[history] = allocate_cells(context, count, sizeof(ShadowCell));
         if (old.backlogs[history])
             shadow->backlogs[history] = allocate_cells(context, count, sizeof(Backlog *));
-        for (uint64_t index = 0; index < kept; index++) {
+        for (uint64_t index = first; index < end; index++) {
             /* Pages that are never written cost no memory. */
             if (!old.cells[history][index >> shift].latest)
                 continue;
@@ -174,7 +175,7 @@ static void reshape(Context *context, Shadow *shadow, uint64_t size, unsigned ce
         }
     }
     shadow->in_flight = old.flight_count ? allocate_cells(context, count, sizeof(InFlight)) : NULL;
-    for (uint64_t index = 0; old.flight_count && index < kept; index++)
+    for (uint64_t index = first; old.flight_count && index < end; index++)
         shadow->in_flight[index] = old.in_flight[index >> shift];
 }
 
@@ -638,6 +639,20 @@ static void check_piece(Machine *machine, const Batch *batch, Value addresses, W
         remember(&check, view);
 }
 
+/* This spares a small launch the splitting of all the cells of a large buffer. */
+static void note_use(Shadow *shadow, const Batch *batch)
+{
+    uint64_t start = shadow->used_end ? shadow->used_start : UINT64_MAX, last = 0;
+    FOR_THREADS (thread, batch->threads) {
+        const uint64_t offset = batch_offset(batch, thread) + batch->object->shadow_offset;
+        start = offset < start ? offset : start;
+        last = offset > last ? offset : last;
+    }
+    shadow->used_start = start;
+    if (last + batch->access->type->size > shadow->used_end)
+        shadow->used_end = last + batch->access->type->size;
+}
+
 void shadow_check(Machine *machine, const Batch *batch)
 {
     const Object *object = batch->object;
@@ -650,6 +665,10 @@ void shadow_check(Machine *machine, const Batch *batch)
     machine->lasting_changes += cell_shift < shadow->cell_shift;
     if (cell_shift < shadow->cell_shift || extent != shadow->size)
         reshape(machine->context, shadow, extent, cell_shift);
+    if (!is_claimed && extent > LEAST_LARGE_BYTES && cell_shift > 0)
+        note_use(shadow, batch);
+    else
+        shadow->used_end = extent;
     if (!is_claimed) {
         check_piece(machine, batch, batch->addresses, batch->base - object->shadow_offset, size);
         return;
