@@ -64,7 +64,7 @@ def test_a_grid_barrier_orders_all_the_blocks(program, device):
 @pytest.mark.parametrize(
     ("name", "how", "words"),
     [
-        ("cooperative", 1, "thread 0 of block 5 reads 'g[0]' while thread 0 of block 0 writes it"),
+        ("cooperative", 1, "thread 0 of block 1 writes 'g[64]' while thread 0 of block 0 reads it"),
         ("cooperative", 2, "block 0 waits at this grid.sync(), but block 4 has ended [barrier-divergence]"),
         ("cooperative", 3, "waits at this grid.sync(), which thread 9 does not reach with it"),
         ("ordinary", 0, "grid.sync() needs a cooperative launch"),
