@@ -27,6 +27,7 @@ struct LedgerRange {
     LedgerRange *next; /* by address */
     unsigned char *bytes, *unwritten;
     uint64_t size, flag_count;
+    _Atomic uint64_t first_page, end_page; /* All that have been made lie between these. */
     LedgerPage *_Atomic pages[];
 };
 
@@ -44,7 +45,7 @@ static void release_ledger(void *resource)
 {
     Ledger *ledger = resource;
     for (LedgerRange *range = ledger->ranges, *next; range; range = next) {
-        for (uint64_t index = 0; index < page_count(range->size); index++) {
+        for (uint64_t index = range->first_page; index < range->end_page; index++) {
             LedgerPage *page = range->pages[index];
             if (page) {
                 free(page->saved);
@@ -74,7 +75,7 @@ static LedgerRange *create_range(const Machine *machine, const Object *object, L
     LedgerRange *range = calloc(1, sizeof *range + page_count(size) * sizeof *range->pages);
     if (!range)
         return NULL;
-    *range = (LedgerRange){.next = next, .bytes = bytes, .size = size};
+    *range = (LedgerRange){.next = next, .bytes = bytes, .size = size, .first_page = UINT64_MAX};
     if (host && host_buffer_flags(host->first)) {
         range->unwritten = host_buffer_flags(host->first);
         range->flag_count = host->first->size;
@@ -105,6 +106,15 @@ static uint64_t part_in_page(uint64_t total, uint64_t start)
     return total <= start ? 0 : total - start < PAGE_BYTES ? total - start : PAGE_BYTES;
 }
 
+static void cover_page(LedgerRange *range, uint64_t index)
+{
+    uint64_t first = range->first_page, end = range->end_page;
+    while (index < first && !atomic_compare_exchange_weak(&range->first_page, &first, index))
+        continue;
+    while (index >= end && !atomic_compare_exchange_weak(&range->end_page, &end, index + 1))
+        continue;
+}
+
 LineClaim ledger_line(Context *context, LedgerRange *range, uint64_t offset)
 {
     LedgerPage *_Atomic *place = &range->pages[offset / PAGE_BYTES];
@@ -123,8 +133,11 @@ LineClaim ledger_line(Context *context, LedgerRange *range, uint64_t offset)
             page = fresh;
         else
             free(fresh);
+        cover_page(range, offset / PAGE_BYTES);
     }
-    return (LineClaim){.page = page, .index = offset % PAGE_BYTES / LINE_BYTES};
+    const uint32_t index = offset % PAGE_BYTES / LINE_BYTES;
+    __builtin_prefetch(&page->lines[index]);
+    return (LineClaim){.page = page, .index = index};
 }
 
 void ledger_save(Context *context, LineClaim *claim)
@@ -216,7 +229,7 @@ static void swap_page(const LedgerPage *page)
 void ledger_swap(const Ledger *ledger)
 {
     for (const LedgerRange *range = ledger->ranges; range; range = range->next) {
-        for (uint64_t index = 0; index < page_count(range->size); index++) {
+        for (uint64_t index = range->first_page; index < range->end_page; index++) {
             const LedgerPage *page = range->pages[index];
             if (page && page->saved)
                 swap_page(page);
@@ -257,7 +270,7 @@ void ledger_report(const Ledger *ledger, const InterpreterOptions *options)
     for (const LedgerRange *range = ledger->ranges; range; range = range->next) {
         for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
             TouchedRun run = {.options = options, .kind = kind};
-            for (uint64_t index = 0; index < page_count(range->size); index++) {
+            for (uint64_t index = range->first_page; index < range->end_page; index++) {
                 const LedgerPage *page = range->pages[index];
                 for (uint64_t start = 0; page && start < page->size; start += LINE_BYTES)
                     extend_run(&run, page->bytes + start, page->lines[start / LINE_BYTES].touched[kind]);

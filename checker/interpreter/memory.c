@@ -500,13 +500,12 @@ void memory_copy(Machine *machine, const Access *from, const Access *to, Threads
 
 /* ---- Atomics ---- */
 
-static Word atomic_outcome(Builtin builtin, const Type *type, Word old, Word first, Word second)
+static Word atomic_outcome(Builtin builtin, Width width, Word old, Word first, Word second)
 {
-    bool is_less = type_is_signed(type) ? (int64_t)first < (int64_t)old : first < old;
+    bool is_less = width.sign ? (int64_t)first < (int64_t)old : first < old;
     switch (builtin) {
     case BUILTIN_ATOMIC_ADD:
-        return type_is_floating(type) ? real_word(type, word_real(type, old) + word_real(type, first))
-                                      : old + first;
+        return old + first;
     case BUILTIN_ATOMIC_SUB:
         return old - first;
     case BUILTIN_ATOMIC_MIN:
@@ -526,24 +525,32 @@ static Word atomic_outcome(Builtin builtin, const Type *type, Word old, Word fir
     }
 }
 
-static inline Word update_place(Builtin builtin, const Type *type, unsigned char *place, Word first,
-                                Word second)
+/* Deferred atomics go through here on one core at a time, so it makes no call. It is not inlined, so that the
+ * sum of two NaNs is the same for them. */
+__attribute__((noinline)) Word memory_update_place(const AtomicUpdate *update, unsigned char *place,
+                                                   Word first, Word second)
 {
-    const Word old = word_wrap(word_read(place, type->size), width_of(type));
-    if (builtin != BUILTIN_ATOMIC_LOAD)
-        word_write(place, type->size, atomic_outcome(builtin, type, old, first, second));
+    const Word old = word_wrap(word_read(place, update->size), update->width);
+    if (update->is_real_sum)
+        word_write(place, update->size,
+                   update->size == sizeof(float) ? float_word(word_float(old) + word_float(first))
+                                                 : double_word(word_double(old) + word_double(first)));
+    else if (update->builtin != BUILTIN_ATOMIC_LOAD)
+        word_write(place, update->size, atomic_outcome(update->builtin, update->width, old, first, second));
     return old;
 }
 
-Word memory_update_place(const Expression *call, unsigned char *place, Word first, Word second)
+AtomicUpdate memory_describe_update(const Expression *call)
 {
-    return update_place(call->builtin, call->type, place, first, second);
+    return (AtomicUpdate){call->builtin, call->builtin == BUILTIN_ATOMIC_ADD && type_is_floating(call->type),
+                          call->type->size, width_of(call->type)};
 }
 
 Value memory_update(Machine *machine, const Access *access, Value first, Value second, Threads threads)
 {
     const Type *type = access->type;
     Builtin builtin = access->expression->builtin;
+    const AtomicUpdate update = memory_describe_update(access->expression);
     Value result = {scratch_take_value(&machine->scratch, type), VARYING, false};
     value_clear(type, result, threads);
     for (Batch batch; next_batch(machine, access, &threads, &batch);) {
@@ -557,8 +564,8 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
             check_scalars_written(machine, batch, batch.threads);
         FOR_THREADS (thread, batch.threads) {
             uint64_t position = batch_position(&batch, object->stride, thread);
-            result.words[thread] = update_place(builtin, type, object->bytes + position,
-                                                value_at(first, thread), value_at(second, thread));
+            result.words[thread] = memory_update_place(&update, object->bytes + position,
+                                                       value_at(first, thread), value_at(second, thread));
             if (object->unwritten && builtin != BUILTIN_ATOMIC_LOAD)
                 word_write(object->unwritten + position, type->size, 0);
         }

@@ -96,7 +96,16 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
 void memory_copy(Machine *machine, const Access *from, const Access *to, Threads threads);
 /* Carries out `access->expression`, an atomic builtin, one thread after another. */
 Value memory_update(Machine *machine, const Access *access, Value first, Value second, Threads threads);
-/* The same for one place that is known to be sound. Returns what it held. */
-Word memory_update_place(const Expression *call, unsigned char *place, Word first, Word second);
+
+typedef struct {
+    Builtin builtin;
+    bool is_real_sum;
+    uint64_t size;
+    Width width;
+} AtomicUpdate;
+
+AtomicUpdate memory_describe_update(const Expression *call);
+/* For one place that is known to be sound. Returns what it held. */
+Word memory_update_place(const AtomicUpdate *update, unsigned char *place, Word first, Word second);
 
 #endif

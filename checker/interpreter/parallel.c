@@ -114,9 +114,12 @@ static void flush_logs(Worker *worker)
     if (crew->has_given_up || crew->output.length + worker->output.length > MOST_OUTPUT ||
         (worker->output.length && !context_guard(crew->context, pass_on_output, worker)))
         worker_give_up(worker->machine);
-    for (size_t index = 0; index < worker->atomics.count; index++) {
-        const DeferredAtomic *atomic = &worker->atomics.items[index];
-        memory_update_place(atomic->call, atomic->place, atomic->operand, 0);
+    const DeferredAtomic *atomic = worker->atomics.items;
+    for (size_t left = worker->atomics.count; left > 0;) {
+        const Expression *call = atomic->call;
+        const AtomicUpdate update = memory_describe_update(call);
+        for (; left > 0 && atomic->call == call; left--, atomic++)
+            memory_update_place(&update, atomic->place, atomic->operand, 0);
     }
     worker->atomics.count = 0;
 }

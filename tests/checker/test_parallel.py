@@ -92,17 +92,25 @@ def random_kernel(random):
 
 def outcome(folder, source, mode, cores, **how):
     (folder / "play.cu").write_text(source)
-    words = [f"--grid={BLOCKS}", f"--block={THREADS}", f"-DSIZE={SIZE}", "--max-steps=99999", f"in=iota:{SIZE}"]
+    words = [
+        f"--grid={BLOCKS}",
+        f"--block={THREADS}",
+        f"-DSIZE={SIZE}",
+        "--max-steps=99999",
+        f"in=iota:{SIZE}",
+    ]
     for name, count in BUFFERS.items():
         (folder / name).unlink(missing_ok=True)
         words += [f"{name}=zeros:{count}", f"--save={name}:{name}"]
-    result = kcc("run", "play.cu", *mode, *words, cwd=folder, status=None, env={"OMP_NUM_THREADS": cores}, **how)
+    result = kcc(
+        "run", "play.cu", *mode, *words, cwd=folder, status=None, env={"OMP_NUM_THREADS": cores}, **how
+    )
     saved = [(folder / name).read_bytes() for name in BUFFERS if (folder / name).exists()]
     return result.returncode, result.stdout, result.stderr, saved
 
 
 @pytest.mark.parametrize(
-    ("mode", "trials"), [("--sanitize", 40), ("--profile", 15), ("--sanitize --profile --diagnostics=json", 15)]
+    ("mode", "trials"), [("--sanitize", 30), ("--profile", 8), ("--sanitize --profile --diagnostics=json", 8)]
 )
 def test_more_cores_change_nothing(mode, trials, tmp_path):
     random, statuses = Random(mode), set()

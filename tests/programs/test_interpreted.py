@@ -81,7 +81,9 @@ def test_a_wait_for_the_clock_ends_soon(program):
 
 @pytest.mark.parametrize("how", [0, 1])
 def test_more_cores_change_nothing_even_after_a_finding(program, how):
-    alone, many = (program("many", how, device="sanitize", status=1, env={"OMP_NUM_THREADS": n}) for n in "14")
+    alone, many = (
+        program("many", how, device="sanitize", status=1, env={"OMP_NUM_THREADS": n}) for n in "14"
+    )
     assert (many.stdout, many.stderr) == (alone.stdout, alone.stderr)
     assert "thread 0 of block 3 reads 'g[192]' before" in line_at(many.stderr, "never written")
     assert ("[race]" in many.stderr) == (how == 1)
