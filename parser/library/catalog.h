@@ -173,6 +173,9 @@ bool matches_any(const char *patterns, const char *name);
 /* cuda_memory.c */
 extern const FunctionTable cuda_memory_functions;
 
+/* cuda_packed.c */
+extern const FunctionTable cuda_packed_functions;
+
 /* unit_functions.c */
 bool spell_unit_function(Library *library, const char *name, Callee *callee);
 

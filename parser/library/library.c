@@ -24,6 +24,7 @@ static const struct {
     {&subgroup_functions, IN_OPENCL, false},
     {&work_group_functions, IN_OPENCL, false},
     {&cuda_memory_functions, IN_CUDA, false},
+    {&cuda_packed_functions, IN_CUDA, false},
 };
 
 static const struct {

@@ -5,6 +5,7 @@ libstages_la_SOURCES += \
 	parser/library/conversions.c \
 	parser/library/cuda_functions.c \
 	parser/library/cuda_memory.c \
+	parser/library/cuda_packed.c \
 	parser/library/formula.c \
 	parser/library/groups.h \
 	parser/library/headers.c \

@@ -109,7 +109,7 @@ static const struct {
                 "threads cannot arrive at a barrier and wait for it later; let each wait for its own copies, and then "
                 "call __syncthreads()"},
     {IN_CUDA,   "__[fd]*_r[zud]", "arithmetic rounds only to nearest"},
-    {IN_CUDA,   "__v*[24]", "the SIMD video intrinsics are not available"},
+    {IN_CUDA,   "__vi*_[su]32* __vi*_[su]16x2*", "the DPX intrinsics are not available"},
     {IN_CUDA,   "erfinv erfinvf erfcinv erfcinvf erfcx erfcxf normcdfinv normcdfinvf [jy][01n]f cyl_bessel_*",
                 "not every target has this special function"},
 };
