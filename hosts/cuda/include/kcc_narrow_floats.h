@@ -141,24 +141,19 @@ inline double greatest(double a, double b) { return -least(-a, -b); }
 
 #define __KCC_NARROW_ROUNDED_FLOAT(suffix, mode, T, name) \
     __KCC_YIELDING T __float2##name##suffix(float a) { return T::__of(a, mode); }
-#define __KCC_NARROW_ROUNDED_INTEGER(suffix, mode, T, name, other, Integer) \
-    __KCC_YIELDING T __##other##2##name##suffix(Integer a)                  \
-    {                                                                       \
-        return T##_raw{T::__format::of_integer(a, mode)};                   \
-    }                                                                       \
-    __KCC_YIELDING Integer __##name##2##other##suffix(T a)                  \
-    {                                                                       \
-        return __kcc::to_integer<Integer>(a.__value(), mode);               \
-    }
+/* `from` and `to` are longer than the integer's name, which programs often define as a macro. */
+#define __KCC_NARROW_ROUNDED_INTEGER(suffix, mode, T, name, from, to, Integer)                              \
+    __KCC_YIELDING T from##2##name##suffix(Integer a) { return T##_raw{T::__format::of_integer(a, mode)}; } \
+    __KCC_YIELDING Integer __##name##to##suffix(T a) { return __kcc::to_integer<Integer>(a.__value(), mode); }
 
 #define __KCC_NARROW_CONVERTERS(T, name)                                                                 \
     __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_FLOAT, T, name)                                             \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, short, short)                             \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, ushort, unsigned short)                   \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, int, int)                                 \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, uint, unsigned)                           \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, ll, long long)                            \
-    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, ull, unsigned long long)                  \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __short, 2short, short)                   \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __ushort, 2ushort, unsigned short)        \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __int, 2int, int)                         \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __uint, 2uint, unsigned)                  \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __ll, 2ll, long long)                     \
+    __KCC_EACH_ROUNDING(__KCC_NARROW_ROUNDED_INTEGER, T, name, __ull, 2ull, unsigned long long)          \
     inline T __float2##name(float a) { return T::__of(a); }                                              \
     inline T __double2##name(double a) { return T::__of(a); }                                            \
     inline float __##name##2float(T a) { return T::__format::value(a.__x); }                             \
