@@ -154,7 +154,10 @@ Diagnostic *finding_report(Machine *machine, DiagnosticKind kind, const Site *si
 void note_declaration(Context *context, Diagnostic *diagnostic, const Object *object)
 {
     const Variable *variable = object->variable;
-    if (object->is_unnamed)
+    if (object->is_unnamed && object->host_buffer->is_from_kernel)
+        diagnostic_note(context, diagnostic, variable->span, "this pointer leads into %s from the heap",
+                        counted(context, object->host_buffer->size, "byte"));
+    else if (object->is_unnamed)
         diagnostic_note(
             context, diagnostic, variable->span,
             "this pointer leads into %s, of %s; buffers are numbered in the order that the program made them",
