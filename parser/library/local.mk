@@ -29,6 +29,7 @@ unit_SOURCES += tests/unit/library_test.c
 library_headers = \
 	parser/library/include/cuda_runtime.h \
 	parser/library/include/new.h \
+	parser/library/include/handles.h \
 	parser/library/include/cuComplex.h \
 	parser/library/include/cuda_fp16.h \
 	parser/library/include/cuda_bf16.h \

@@ -30,9 +30,15 @@ template <class State> __global__ void draw_all(double *out)
 }
 
 // The states outlive their kernel, as they do in most programs.
-__global__ void seed(curandState *states)
+struct Sampler {
+    curandGenerator_t generator;
+    cudaStream_t stream;
+    curandState *states;
+};
+
+__global__ void seed(Sampler sampler)
 {
-    curand_init(7, threadIdx.x, 0, &states[threadIdx.x]);
+    curand_init(7, threadIdx.x, 0, &sampler.states[threadIdx.x]);
 }
 
 __global__ void compare(curandState *states, const float *uniforms, int *wrong)
@@ -107,7 +113,7 @@ int main()
     curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_XORWOW);
     curandSetPseudoRandomGeneratorSeed(generator, 7);
     curandGenerateUniform(generator, uniforms, 64);
-    seed<<<1, 64>>>(states);
+    seed<<<1, 64>>>(Sampler{generator, NULL, states});
     compare<<<1, 64>>>(states, uniforms, wrong);
     const int error = cudaDeviceSynchronize();
     printf("statuses %d %d %d\n", refusal, error, *wrong);

@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 @pytest.fixture(scope="module")
 def cublas(build_program):
     require("cblas")
-    return build_program(HERE / "cublas.cpp", "-lcublasLt", "-lcublas")
+    return build_program(HERE / "cublas.cu", "-lcublasLt", "-lcublas")
 
 
 @pytest.fixture(scope="module")

@@ -173,17 +173,22 @@ static void count_users_of_blas(int change)
     pthread_mutex_unlock(&lock);
 }
 
+/* OpenBLAS has working memory for a fixed number of callers at once. */
+static int count_threads(void)
+{
+    enum { MOST_THREADS = 64 };
+    return omp_get_max_threads() < MOST_THREADS ? omp_get_max_threads() : MOST_THREADS;
+}
+
 void call_runs(Call *call, Task *task, const void *job, int64_t count, double operations)
 {
-    /* OpenBLAS has working memory for a fixed number of callers at once. */
-    enum { MOST_THREADS = 64, OPERATIONS_WORTH_SHARING = 1 << 17 };
+    enum { OPERATIONS_WORTH_SHARING = 1 << 17 };
     if (!call_is_well(call))
         return;
-    const int threads = omp_get_max_threads() < MOST_THREADS ? omp_get_max_threads() : MOST_THREADS;
     int failures = 0;
     count_users_of_blas(1);
 #pragma omp parallel for schedule(guided) reduction(| : failures) \
-    num_threads(threads) if (count > 1 && operations > OPERATIONS_WORTH_SHARING)
+    num_threads(count_threads()) if (count > 1 && operations > OPERATIONS_WORTH_SHARING)
     for (int64_t index = 0; index < count; index++)
         failures |= !task(job, index);
     count_users_of_blas(-1);

@@ -73,7 +73,9 @@ static cublasStatus_t set_field(const char *name, void *descriptor, Field field,
     Call call = {.name = name};
     call_supports(&call, field.size, "this attribute");
     call_requires(&call, size == field.size, "the size of the attribute");
-    if (call_requires(&call, descriptor && value, "a null pointer"))
+    if (!descriptor || !value)
+        call_requires(&call, false, "a null pointer");
+    else if (call_is_well(&call))
         memcpy((char *)descriptor + field.offset, value, size);
     return call.status;
 }
