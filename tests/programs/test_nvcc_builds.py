@@ -49,7 +49,11 @@ def project(tmp_path):
 
 def test_every_header_is_installed_and_uninstalled(prefix, tmp_path):
     def headers(folder):
-        return {path.relative_to(folder) for path in folder.rglob("*") if path.name not in ("local.mk", ".clang-format")}
+        return {
+            path.relative_to(folder)
+            for path in folder.rglob("*")
+            if path.name not in ("local.mk", ".clang-format")
+        }
 
     assert headers(prefix / "lib/kcc/cuda/include") == headers(ROOT / "hosts/cuda/include")
     shutil.copytree(prefix, tmp_path / "usr", symlinks=True, copy_function=os.link)
