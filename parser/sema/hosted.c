@@ -90,6 +90,14 @@ static void append_arguments(Sema *sema, const SourceType *arguments, Text *text
                     index + 1 == arguments->count ? ">" : "");
 }
 
+Name hosted_kernel_name(Sema *sema, const Instance *kernel)
+{
+    Text text = {0};
+    text_append(sema->context, &text, kernel->symbol->name);
+    append_arguments(sema, kernel->arguments, &text);
+    return intern(sema, text.bytes);
+}
+
 const char *variable_linkage_name(Sema *sema, const Symbol *variable)
 {
     Text text = {0};

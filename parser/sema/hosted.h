@@ -6,6 +6,8 @@
 
 /* The instance that the host compiler has made. NULL after an error. */
 Instance *find_hosted_instance(Sema *sema, const kcc_instance *wanted);
+/* Such as `reduce<float, 256>`. No code is emitted under this name, so it need not be an identifier. */
+Name hosted_kernel_name(Sema *sema, const Instance *kernel);
 
 /* Whether the host's half defines the variable too, and so has its initial value. */
 bool has_host_shadow(const Sema *sema, const Symbol *variable);

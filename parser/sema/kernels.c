@@ -255,7 +255,7 @@ static SelectionList choose_hosted(Sema *sema)
         Instance *instance = find_hosted_instance(sema, &sema->options->instances.items[index]);
         if (instance)
             LIST_PUSH(sema->context, &selections,
-                      (Selection){.instance = instance, .name = instance_name(sema, instance)});
+                      (Selection){.instance = instance, .name = hosted_kernel_name(sema, instance)});
     }
     return selections;
 }
