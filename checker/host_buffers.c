@@ -64,6 +64,8 @@ static bool insert_buffer(HostBuffers *table, HostBuffer *buffer)
 {
     buffer->range = (AddressRange){(uintptr_t)buffer->bytes, (uintptr_t)buffer->bytes + buffer->size, buffer};
     buffer->next_in_range = NULL;
+    if (buffer->margin > table->widest_margin)
+        table->widest_margin = buffer->margin;
     buffer->last_in_range = buffer;
     for (AddressRange *other; (other = find_overlap(table, buffer->range.start, buffer->range.end));)
         buffer = join_ranges(buffer, take_range(table, other));
@@ -171,7 +173,8 @@ static void offer_buffer(NearestBuffer *nearest, const HostBuffer *buffer, uintp
 const HostBuffer *host_buffer_near(const HostBuffers *table, uintptr_t address)
 {
     NearestBuffer nearest = {address, NULL, UINT64_MAX};
-    for (uintptr_t reach = 1; !nearest.best && reach <= LARGE_MARGIN && reach <= address; reach *= 2) {
+    for (uintptr_t reach = 1; !nearest.best && reach / 2 < table->widest_margin && reach <= address;
+         reach *= 2) {
         const AddressRange *const sides[] = {find_overlap(table, address - reach, address),
                                              find_overlap(table, address, address + reach + 1)};
         for (size_t i = 0; i < COUNT_OF(sides); i++)

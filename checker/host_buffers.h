@@ -44,6 +44,7 @@ enum { REMEMBERED_FREES = 4096 };
 typedef struct {
     Context *context;
     void *ranges; /* a tree of tsearch() */
+    size_t widest_margin;
     uint64_t freed_count;
     const HostBuffer *freed[REMEMBERED_FREES]; /* a ring, whose addresses are not yet used again */
 } HostBuffers;

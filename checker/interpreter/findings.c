@@ -543,12 +543,19 @@ void finding_other_mask(Machine *machine, const Expression *call, uint32_t threa
 void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread)
 {
     Context *context = machine->context;
-    Diagnostic *diagnostic = diagnose(context, DIAGNOSTIC_STEP_LIMIT, loop->span,
-                                      "%s is still in this loop after the block's %" PRIu64 " steps",
-                                      full_thread_name(machine, thread), machine->step_limit);
+    const bool repeats = machine->steps <= machine->step_limit;
+    Diagnostic *diagnostic =
+        diagnose(context, DIAGNOSTIC_STEP_LIMIT, loop->span,
+                 "%s is still in this loop after the block's %" PRIu64 " steps",
+                 full_thread_name(machine, thread), repeats ? machine->steps : machine->step_limit);
     note_calls(context, diagnostic, machine->chain);
-    diagnostic_note(context, diagnostic, NO_SPAN, "if the kernel does end, raise the limit with %s=N",
-                    machine->host_memory ? "KCC_MAX_STEPS" : "--max-steps");
+    if (repeats)
+        diagnostic_note(
+            context, diagnostic, NO_SPAN,
+            "the loop changes nothing, and what it may be waiting for does not run beside it here");
+    else
+        diagnostic_note(context, diagnostic, NO_SPAN, "if the kernel does end, raise the limit with %s=N",
+                        machine->host_memory ? "KCC_MAX_STEPS" : "--max-steps");
     machine_stop(machine);
 }
 

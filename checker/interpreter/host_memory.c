@@ -126,14 +126,17 @@ Word host_memory_argument(const Machine *machine, size_t parameter)
     return machine->host_memory->arguments[parameter];
 }
 
-void host_memory_note_change(const Batch *batch)
+void host_memory_note_change(Machine *machine, const Batch *batch)
 {
     kcc_watch *watch = batch->object->host_buffer->watch;
-    if (!watch || watch->is_changed)
-        return;
-    FOR_THREADS (thread, batch->threads)
-        if (batch->is_new[thread])
+    FOR_THREADS (thread, batch->threads) {
+        if (!batch->is_new[thread])
+            continue;
+        machine->buffer_changes++;
+        if (watch && !watch->is_changed)
             watch->is_changed = true;
+        return;
+    }
 }
 
 /* ---- From addresses to pointers ---- */
@@ -150,7 +153,8 @@ static Word remember_address(const Machine *machine, Word address, Word pointer)
     return *kept = pointer;
 }
 
-static const Object *whole_object(Machine *machine, KnownRange *known, const Expression *source)
+static const Object *whole_object(Machine *machine, KnownRange *known, const Expression *source,
+                                  const Type *pointer)
 {
     if (!known->whole) {
         Variable *variable = NEW(machine->context, Variable);
@@ -159,10 +163,10 @@ static const Object *whole_object(Machine *machine, KnownRange *known, const Exp
                         ? context_format(machine->context, "(buffer %" PRIu64 ")", known->range.first->number)
                     : known->range.first->is_from_kernel ? "(heap block)"
                                                          : "(a constant table)",
-            .type = source->type,
+            .type = pointer,
             .span = machine_site(machine, source)->span};
-        add_part(machine, known, known->range, variable, buffer_type(machine->context, source->type))
-            ->is_unnamed = true;
+        add_part(machine, known, known->range, variable, buffer_type(machine->context, pointer))->is_unnamed =
+            true;
         watch_range(machine, known);
     }
     return known->whole;
@@ -195,12 +199,12 @@ static Word resolve_unusual_address(Machine *machine, const Expression *source, 
     const HostBuffer *buffer = buffer_meant_by(machine, address);
     if (!buffer)
         return address;
-    const Object *object = whole_object(machine, know_buffer(machine, buffer), source);
+    const Object *object = whole_object(machine, know_buffer(machine, buffer), source, source->type);
     Region region = *pointer_region(machine, object->pointer);
     if (holder)
         narrow_to_buffers_at(&region, holder, address);
     if (below && below != holder)
-        region.below = whole_object(machine, know_range(machine, *below), source);
+        region.below = whole_object(machine, know_range(machine, *below), source, source->type);
     const bool is_plain = !region.below && region.size == object->size;
     const Word start =
         is_plain || !memory_has_spare_regions(machine) ? object->pointer : memory_add_region(machine, region);
@@ -216,10 +220,23 @@ static Word pointer_from_address(Machine *machine, const Expression *source, Wor
     const AddressRange *range = host_range_holding(table, address);
     if (range && !range->first->next_in_range &&
         (address > range->start || !host_range_holding(table, address - 1))) {
-        const Object *object = whole_object(machine, know_range(machine, *range), source);
+        const Object *object = whole_object(machine, know_range(machine, *range), source, source->type);
         return pointer_move(object->pointer, address - object->origin);
     }
     return remember_address(machine, address, resolve_unusual_address(machine, source, address));
+}
+
+Word pointer_from_moved_address(Machine *machine, const Access *access, Word address)
+{
+    const AddressRange *range = host_range_holding(machine->launch->host_buffers, address);
+    if (!range || !access->expression)
+        return address;
+    KnownRange *known = know_range(machine, *range);
+    Type *pointer = known->whole ? NULL : NEW(machine->context, Type);
+    if (pointer)
+        *pointer = (Type){.kind = TYPE_POINTER, .element = access->type};
+    const Object *object = whole_object(machine, known, access->expression, pointer);
+    return pointer_move(object->pointer, address - object->origin);
 }
 
 Value pointers_near_origins(const Machine *machine, Value pointers, Value origins, Threads threads)
@@ -259,7 +276,7 @@ static Word allocate_block(Machine *machine, const Expression *call, uint64_t si
     /* The address may be that of a buffer that was freed long ago. */
     if (table->freed_count > REMEMBERED_FREES)
         machine->host_memory->unusual_addresses = (Map){0};
-    return whole_object(machine, know_buffer(machine, buffer), call)->pointer;
+    return whole_object(machine, know_buffer(machine, buffer), call, call->type)->pointer;
 }
 
 static void release_block(Machine *machine, const Expression *call, Word pointer, uint32_t thread)

@@ -16,8 +16,8 @@ void host_memory_start(Machine *machine, bool may_write_const);
 Object *host_memory_add_table(Machine *machine, const Variable *table);
 /* What a pointer parameter holds. */
 Word host_memory_argument(const Machine *machine, size_t parameter);
-/* Tells the watch of a buffer, if it has one, whether a store has changed it. */
-void host_memory_note_change(const Batch *batch);
+/* Notes whether a store has changed a buffer. */
+void host_memory_note_change(Machine *machine, const Batch *batch);
 
 /* Carries out a builtin with EFFECT_HEAP. */
 void host_memory_use_heap(Machine *machine, const Expression *call, Value result, Threads threads);
@@ -25,6 +25,9 @@ void host_memory_use_heap(Machine *machine, const Expression *call, Value result
 /* Gives bounds to the real addresses among `pointers`, in place. `source` is the load or cast that made them.
  */
 void pointers_from_addresses(Machine *machine, const Expression *source, Value pointers, Threads threads);
+/* For an access through an address that was near no buffer when it became a pointer, and has since been
+ * moved. It stays as it is unless it now lies in one. */
+Word pointer_from_moved_address(Machine *machine, const Access *access, Word address);
 /* Gives each real address among `pointers` the bounds of its origin, where that is in a buffer. The result
  * may be in place. */
 Value pointers_near_origins(const Machine *machine, Value pointers, Value origins, Threads threads);

@@ -6,6 +6,7 @@
 #include "checker/interpreter/parallel.h"
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/races.h"
+#include "checker/interpreter/repetition.h"
 
 enum { STEPS_BETWEEN_CHECKS = 20000, LINES_BETWEEN_ENTRIES = 1024 };
 
@@ -50,7 +51,8 @@ static void plan_next_check(Machine *machine)
 
 void machine_check_steps(Machine *machine, const Statement *loop, uint32_t thread)
 {
-    if (machine->steps > machine->step_limit)
+    if (machine->steps > machine->step_limit ||
+        (machine->launch->fault && block_repeats_itself(machine, loop, thread)))
         finding_step_limit(machine, loop, thread);
     if (machine->worker)
         worker_poll(machine);
@@ -68,6 +70,7 @@ void machine_run_block(Machine *machine)
     machine->block_index[1] = machine->block_number / grid[0] % grid[1];
     machine->block_index[2] = machine->block_number / grid[0] / grid[1];
     machine->steps = machine->clock = 0;
+    machine->probe = (Probe){0};
     plan_next_check(machine);
     machine->has_absences = machine->has_leavers = false;
     ordering_start_block(machine);

@@ -43,6 +43,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/profile_sum.c \
 	checker/interpreter/races.c \
 	checker/interpreter/races.h \
+	checker/interpreter/repetition.c \
+	checker/interpreter/repetition.h \
 	checker/interpreter/results.c \
 	checker/interpreter/results.h \
 	checker/interpreter/setup.c \

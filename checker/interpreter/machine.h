@@ -86,6 +86,12 @@ typedef struct Construct {
     Threads threads;
 } Construct;
 
+/* A state of the running block, for repetition.c. */
+typedef struct {
+    uint64_t steps, buffer_changes, checksum;
+    unsigned checks_left;
+} Probe;
+
 typedef struct {
     Context *context;
     const Module *module;
@@ -128,6 +134,8 @@ typedef struct {
     Binding *bindings; /* by serial */
     uint64_t steps, steps_at_next_check;
     uint64_t clock;
+    uint64_t buffer_changes; /* grows whenever it may have changed a host's buffer */
+    Probe probe;
     const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
     const Construct *construct;
     CallChain *chain;

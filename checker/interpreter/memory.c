@@ -168,6 +168,8 @@ static Threads take_some(Machine *machine, const Access *access, Threads threads
     *batch = (Batch){.access = access, .threads = {taken, 0}, .addresses = {offsets, VARYING, false}};
     FOR_THREADS (thread, threads) {
         Word address = value_at(access->addresses, thread);
+        if (machine->launch->fault && address >> POINTER_OFFSET_BITS < POINTER_ADDRESS_REGIONS)
+            address = pointer_from_moved_address(machine, access, address);
         const Object *below = pointer_region(machine, address)->below;
         if (below && pointer_to_number(machine, address) < below->origin + below->size)
             address = pointer_move(below->pointer, pointer_to_number(machine, address) - below->origin);
@@ -462,7 +464,7 @@ void memory_store(Machine *machine, const Access *access, Value value, Threads t
             store_marks(machine, &batch, stored);
         batch.is_new = is_new;
         if (batch.object->host_buffer)
-            host_memory_note_change(&batch);
+            host_memory_note_change(machine, &batch);
         observe(machine, &batch);
     }
     unset_take(machine, threads);
@@ -557,6 +559,7 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
         const Object *object = batch.object;
         observe(machine, &batch);
         if (batch.is_deferred) {
+            machine->buffer_changes++;
             worker_defer(machine, &batch, first);
             continue;
         }
@@ -566,6 +569,8 @@ Value memory_update(Machine *machine, const Access *access, Value first, Value s
             uint64_t position = batch_position(&batch, object->stride, thread);
             result.words[thread] = memory_update_place(&update, object->bytes + position,
                                                        value_at(first, thread), value_at(second, thread));
+            machine->buffer_changes += word_wrap(word_read(object->bytes + position, type->size),
+                                                 width_of(type)) != result.words[thread];
             if (object->unwritten && builtin != BUILTIN_ATOMIC_LOAD)
                 word_write(object->unwritten + position, type->size, 0);
         }

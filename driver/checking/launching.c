@@ -143,8 +143,14 @@ static void check_launch(void *data)
     note_launch(check);
 }
 
-/* Clears `*goes_on` after a finding that would have stopped a GPU, or kept it busy for ever. */
-static kcc_status interpret_blocks(LaunchCheck check, bool *goes_on)
+static bool has_ended_launch(Context *context)
+{
+    return diagnostics_hold(context, DIAGNOSTIC_STEP_LIMIT) ||
+           diagnostics_hold(context, DIAGNOSTIC_BARRIER_DIVERGENCE) ||
+           diagnostics_hold(context, DIAGNOSTIC_LIMIT);
+}
+
+static kcc_status interpret_blocks(LaunchCheck check)
 {
     check.context = context_create();
     if (!check.context)
@@ -155,8 +161,9 @@ static kcc_status interpret_blocks(LaunchCheck check, bool *goes_on)
         supervision->fault = KCC_FAULT_ASSERTION;
     const kcc_status status =
         session_report(check.session, check.context, supervision ? 1 : 0, &check.profile);
-    *goes_on = status != KCC_ERROR_MEMORY && !(supervision && supervision->fault) &&
-               !diagnostics_hold(check.context, DIAGNOSTIC_STEP_LIMIT);
+    if (supervision)
+        supervision->is_cut_short =
+            status == KCC_ERROR_MEMORY || supervision->fault || has_ended_launch(check.context);
     context_destroy(check.context);
     return status;
 }
@@ -211,10 +218,10 @@ static bool run_unchecked(const kcc_supervision *supervision, const Sample *samp
 kcc_status session_launch(CheckSession *session, const CheckedLaunch *launch)
 {
     LaunchCheck check = {.session = session, .wanted = launch};
-    bool goes_on = true;
+    const kcc_supervision *supervision = launch->request->supervision;
     session->launch_count++;
-    if (!launch->request->supervision)
-        return interpret_blocks(check, &goes_on);
+    if (!supervision)
+        return interpret_blocks(check);
 
     SampleChoice choice = {.session = session, .wanted = launch};
     if (!context_guard(session->log.context, choose_sample, &choice))
@@ -223,13 +230,13 @@ kcc_status session_launch(CheckSession *session, const CheckedLaunch *launch)
     check.habits = choice.habits;
     check.chosen_blocks = sample->chosen;
     check.chosen_count = sample->chosen_count;
-    kcc_status status = sample->chosen_count ? interpret_blocks(check, &goes_on) : KCC_OK;
-    if (goes_on && run_unchecked(launch->request->supervision, sample) &&
+    kcc_status status = sample->chosen_count ? interpret_blocks(check) : KCC_OK;
+    if (!supervision->is_cut_short && run_unchecked(supervision, sample) &&
         sample->unchecked_end < (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]) {
         check.chosen_blocks = &sample->unchecked_end;
         check.chosen_count = 1;
         check.is_continued = true;
-        const kcc_status last = interpret_blocks(check, &goes_on);
+        const kcc_status last = interpret_blocks(check);
         status = last == KCC_OK ? status : last;
     }
     free(sample->chosen);

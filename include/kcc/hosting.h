@@ -149,6 +149,7 @@ typedef struct kcc_supervision {
     void *data;
     /* Results. */
     kcc_fault fault;
+    bool is_cut_short; /* A finding has ended it. */
     bool may_signal; /* The kernel has fences or volatile stores, and may tell the host when data is ready. */
 } kcc_supervision;
 

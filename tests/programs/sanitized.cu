@@ -41,7 +41,7 @@ __global__ void count(int *counter) { atomicAdd(counter, 1); }
 __global__ void set_fields(Padded *items) { items[threadIdx.x].tag = 1, items[threadIdx.x].value = 2; }
 __global__ void copy_items(Padded *out, const Padded *in) { out[threadIdx.x] = in[threadIdx.x]; }
 __global__ void increment(int *data) { data[blockIdx.x * blockDim.x + threadIdx.x]++; }
-__global__ void far_below(int *shifted) { shifted[1 << 24] = 3; }
+__global__ void far_below(int *shifted) { shifted[1L << 36] = 3; }
 __global__ void chain(int *sums, int *flags)
 {
     const int block = blockIdx.x;
@@ -96,7 +96,7 @@ static void reachable()
         fill<<<1, 8>>>(pointer, 7);
     fill<<<1, 1>>>(&total, 7);
     upload_and_follow(pinned + 8, managed + 8);
-    far_below<<<1, 1>>>(a - (1 << 24));
+    far_below<<<1, 1>>>((int *)((size_t)a - (sizeof(int) << 36)));
     copy<<<1, 1>>>(a, (int *)host);
     fill<<<1, 1>>>(a, 0), count<<<1, 1>>>(a);
     EXPECT(cudaDeviceSynchronize() == cudaSuccess);

@@ -69,8 +69,9 @@ bool activity_takes_fault(Watched *allocation, size_t offset, bool writes)
                       activity.before);
     if (writes)
         watched_mark_written(allocation, 0, allocation->size);
-    const bool stays_read_only =
-        allocation->kind == MEMORY_DEVICE && !writes && !(allocation->protection & PROT_WRITE);
+    const bool needs_write_fault = !activity.is_kernel || allocation->is_blank || allocation->watch.unwritten;
+    const bool stays_read_only = allocation->kind == MEMORY_DEVICE && !writes && needs_write_fault &&
+                                 !(allocation->protection & PROT_WRITE);
     watched_open(allocation, stays_read_only ? PROT_READ : PROT_READ | PROT_WRITE);
     return true;
 }

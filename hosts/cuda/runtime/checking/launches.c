@@ -125,6 +125,9 @@ kcc_status checking_launch(const Launch *launch, const kcc_hosted_launch *bound)
     activity.deed.may_signal = supervision.may_signal;
     for (; reached; reached = reached->next_reached) {
         reached->is_reached = false;
+        /* What the kernel did not get to write would only give more findings for the same fault. */
+        if (supervision.is_cut_short)
+            watched_mark_written(reached, 0, reached->size);
         for (unsigned kind = 0; kind < KCC_TOUCH_KINDS; kind++)
             remember_touches(reached, kind);
     }

@@ -7,9 +7,13 @@
 
 static pid_t checked_process;
 
-/* A program that dies still gets its document or its summary, unless it dies within the checker. */
+/* A program that dies still gets its document or its summary, unless it dies within the checker. If it dies
+ * within malloc(), this may wait for ever, so an alarm ends it. */
 static void end_early(int number)
 {
+    enum { MOST_SECONDS = 5 };
+    signal(SIGALRM, SIG_DFL);
+    alarm(MOST_SECONDS);
     if (checked_process == getpid() && !activity.is_kernel && !checker_is_locked_here())
         kcc_end_program();
     signal(number, SIG_DFL);

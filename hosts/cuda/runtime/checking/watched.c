@@ -11,8 +11,7 @@
 #include <sys/mman.h>
 
 enum {
-    LARGE_BYTES = 16 << 10,
-    LARGE_MARGIN = 64 << 10,
+    LEAST_MARGIN = 64 << 10,
     ADOPTED_MARGIN = 128, /* Its neighbours are the host's own variables. */
     HUGE_BYTES = 4 << 20,
     REMEMBERED_FREES = 4096, /* as many as the engine remembers */
@@ -137,9 +136,11 @@ static char *map_pages(char *address, size_t size, int protection)
 static bool map_allocation(Watched *allocation)
 {
     const bool is_hidden = allocation->kind == MEMORY_DEVICE && is_sanitizing();
-    const size_t size = allocation->size, margin = size < LARGE_BYTES ? PAGE_BYTES : LARGE_MARGIN;
+    /* A program that works on one chunk at a time may pass `chunk - offset`. */
+    const size_t size = (allocation->size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES,
+                 margin = size < LEAST_MARGIN ? LEAST_MARGIN : size;
     allocation->watch.margin = margin;
-    allocation->mapping_size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES + 2 * margin;
+    allocation->mapping_size = size + 2 * margin;
     allocation->protection = is_hidden ? PROT_NONE : PROT_READ | PROT_WRITE;
     allocation->is_blank = is_hidden && !allocation->variable;
     allocation->mapping = map_pages(NULL, allocation->mapping_size, allocation->protection);
