@@ -161,8 +161,25 @@ static RaceAdvice advice_within_block(const Machine *machine, const Race *race)
     return advice;
 }
 
+/* The read comes first in the text of the same call. In one macro, both are spelled in its body. */
+static bool is_first_guess(const Site *read, const Site *swap)
+{
+    return read->expression->kind == EXPRESSION_LOAD &&
+           expression_is_builtin(swap->expression, BUILTIN_ATOMIC_CAS) && read->chain == swap->chain &&
+           read->span.file == swap->span.file && read->span.offset < swap->span.offset;
+}
+
+bool race_is_over_first_guess(const Machine *machine, const Race *race)
+{
+    return machine->module->settings->is_unit && (is_first_guess(race->earlier.site, race->later.site) ||
+                                                  is_first_guess(race->later.site, race->earlier.site));
+}
+
 static RaceAdvice race_advice(const Machine *machine, const Race *race)
 {
+    if (race->excuse == EXCUSE_FIRST_GUESS)
+        return (RaceAdvice){
+            .general = "this is harmless if the value is only a first guess for the compare-and-swap"};
     if (race->excuse == EXCUSE_SAME_VALUE)
         return (RaceAdvice){
             .general = "this works on today's devices, but is undefined; let one thread write, or use "

@@ -16,6 +16,7 @@ typedef enum {
     EXCUSE_NONE,
     EXCUSE_SAME_VALUE,   /* two writes of one value */
     EXCUSE_ONLY_ACQUIRE, /* a hand-off that lacks nothing but the acquiring fence */
+    EXCUSE_FIRST_GUESS,  /* a plain read that gives a compare-and-swap its first guess */
 } RaceExcuse;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
     RaceAdvice advice;
 } Race;
 
+/* Whether it is between a compare-and-swap and the plain read that starts its loop, in a whole CUDA program.
+ */
+bool race_is_over_first_guess(const Machine *machine, const Race *race);
 void finding_race(Machine *machine, const Race *race);
 /* Warns of the excused races whose lines had no worse one. For the end of the launch. */
 void finding_excused_races(Machine *machine);

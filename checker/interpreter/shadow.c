@@ -302,6 +302,8 @@ static bool check_stamp(const Check *check, uint32_t thread, uint64_t index, Acc
     else if (kind == ACCESS_WRITE && batch->is_new &&
              !batch->is_new[check->shared_access ? check->shared_access->thread : thread])
         race.excuse = EXCUSE_SAME_VALUE;
+    else if (race_is_over_first_guess(machine, &race))
+        race.excuse = EXCUSE_FIRST_GUESS;
     finding_race(machine, &race);
     return race.excuse == EXCUSE_NONE;
 }

@@ -58,6 +58,21 @@ __global__ void stride_shared(int *out)
     tile[threadIdx.x][0] = 1;
     out[blockIdx.x * 32 + threadIdx.x] = tile[threadIdx.x][0];
 }
+__global__ void churn(unsigned *out)
+{
+    unsigned value = 1;
+    for (int i = 0; i < 100000; i++)
+        value = value * 5 + 1;
+    out[threadIdx.x] = value;
+}
+__global__ void multiply(int *product)
+{
+    int old = *product, guess;
+    do {
+        guess = old;
+        old = atomicCAS(product, guess, 2 * guess); // finds first_guess: warning race atomically updates
+    } while (old != guess);
+}
 __global__ void spin(volatile int *flag)
 {
     while (!*flag) // finds endless: error step-limit still in this loop
@@ -102,6 +117,12 @@ static void reachable()
     EXPECT(cudaDeviceSynchronize() == cudaSuccess);
     EXPECT(pinned[7] + managed[7] + host[11] + total == 28 && pinned[8] == 1 && managed[9] == 2);
     cudaFreeHost(pinned), cudaFree(managed), cudaHostUnregister(host);
+}
+
+static void first_guess()
+{
+    cudaMemset(a, 0, 4);
+    multiply<<<1, 32>>>(a);
 }
 
 // ---- The host's own accesses ----
@@ -303,6 +324,10 @@ static void profiled()
     for (int blocks = 1; blocks <= 3; blocks++)
         stride_shared<<<blocks, 32>>>(a);
 }
+static void finite_loop()
+{
+    churn<<<1, 1024>>>((unsigned *)a);
+}
 static void endless()
 {
     cudaMemset(a, 0, 4);
@@ -314,7 +339,7 @@ static const struct { const char *name; void (*run)(); } cases[] = {
     CASE(host_pointer), CASE(shadow), CASE(in_struct), CASE(in_buffer), CASE(interior), CASE(reachable),
     CASE(host_access), CASE(copies), CASE(frees), CASE(leaks), CASE(freed_late), CASE(dies), CASE(unwritten),
     CASE(padding), CASE(races), CASE(ordered), CASE(unawaited), CASE(awaited), CASE(library), CASE(sampled),
-    CASE(sampled_bug), CASE(profiled), CASE(endless)};
+    CASE(sampled_bug), CASE(profiled), CASE(endless), CASE(first_guess), CASE(finite_loop)};
 
 int main(int count, char **words)
 {

@@ -67,6 +67,8 @@ def test_the_summary_admits_to_a_sample(program):
 
 def test_a_profile_is_summed_over_the_launches(program):
     text = program("profiled", device="profile").stderr
-    assert re.findall(r"profile of .*", text) == ["profile of stride_shared: 3 launches, 6 blocks of 32 threads"]
+    assert re.findall(r"profile of .*", text) == [
+        "profile of stride_shared: 3 launches, 6 blocks of 32 threads"
+    ]
     assert re.findall(r"(\d+) bank conflicts \[", text) == ["186", "186"]
     assert re.search(r"total +- +192 +100% +192 +192 +372", text)
