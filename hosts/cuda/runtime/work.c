@@ -101,18 +101,18 @@ static void call_with_status(void *data)
     callback->function(callback->stream, context_fault(), callback->data);
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    REQUIRE(function && flags == 0, cudaErrorInvalidValue);
+    REQUIRE(callback && flags == 0, cudaErrorInvalidValue);
     Stream *found;
     TRY(stream_find_uncaptured(stream, &found));
-    Callback callback = {function, stream, data};
+    Callback call = {callback, stream, data};
     /* Unlike other work, this kind of callback is told of a fault. */
     if (context_fault())
-        context_call_back(call_with_status, &callback);
-    return work_run(&(Work){cudaGraphNodeTypeHost, .call = {call_with_status, &callback}}, found);
+        context_call_back(call_with_status, &call);
+    return work_run(&(Work){cudaGraphNodeTypeHost, .call = {call_with_status, &call}}, found);
 }
 
 /* ---- Libraries. The lock is held from the beginning of their work to its end. ---- */
