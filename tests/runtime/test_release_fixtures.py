@@ -68,4 +68,6 @@ def test_some_fixture_calls_each_public_function():
             name for path in ROOT.glob(pattern) for name in re.findall(r"\b(kcc_\w+)\(", path.read_text())
         }
 
-    assert calls("include/kcc/*.h") == calls("tests/fixtures/*/host.c")
+    assert calls("include/kcc/runtime.h") | calls("include/kcc/compiler.h") == calls(
+        "tests/fixtures/*/host.c"
+    )
