@@ -6,7 +6,6 @@
 #ifndef KCC_DRIVER_ANALYSES_H
 #define KCC_DRIVER_ANALYSES_H
 
-#include "checker/launch_description.h"
 #include "driver/binding.h"
 #include "driver/compilation.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     /* Each may be NULL. `print` receives the kernel's printf output. */
     void (*print)(const char *text, size_t length, void *data);
     void (*progress)(uint64_t blocks_done, uint64_t block_count, void *data);
-    void (*touch)(const unsigned char *start, uint64_t size, AccessKind kind, void *data);
+    void (*touch)(const unsigned char *start, uint64_t size, unsigned access_kind, void *data);
     void *data;
 } InterpreterRequest;
 
