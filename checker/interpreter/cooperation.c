@@ -76,6 +76,7 @@ void cooperation_wait(Machine *machine, const Expression *barrier)
     if (cooperation->has_failed)
         context_abandon(machine->context);
     memcpy((char *)machine + start, (const char *)&own + start, sizeof own - start);
+    machine->buffer_changes++; /* A block that only waits for the others does not repeat itself. */
     ordering_start_block(machine);
 }
 

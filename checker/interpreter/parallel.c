@@ -264,7 +264,7 @@ static void run_shares(void *data)
         flush_logs(worker);
         crew->turns_done += count;
         /* Blocks that do nothing may be followed by some that do much. */
-        wanted = count * STEPS_PER_SHARE / steps + 1;
+        wanted = count * STEPS_PER_SHARE / (steps + 1) + 1;
         wanted = wanted < 2 * count ? wanted : 2 * count;
     }
 }
@@ -303,7 +303,8 @@ static void replay_findings(const Crew *crew)
     for (unsigned index = 0; index < crew->worker_count; index++)
         for (size_t event = 0; event < crew->workers[index].eventful.count; event++)
             LIST_PUSH(machine->context, &turns, crew->workers[index].eventful.items[event]);
-    qsort(turns.items, turns.count, sizeof *turns.items, compare_turns);
+    if (turns.count > 0)
+        qsort(turns.items, turns.count, sizeof *turns.items, compare_turns);
     InterpreterOptions *silent = NEW(machine->context, InterpreterOptions);
     *silent = (InterpreterOptions){.sanitize = machine->options->sanitize};
     const InterpreterOptions *options = machine->options;
