@@ -13,7 +13,7 @@ Activity activity;
 void activity_begin(const char *name, Stream *stream, Place *place)
 {
     if (activity.depth++) {
-        activity.has_nested_work = true;
+        activity.has_opened_more = true;
         return;
     }
     activity = (Activity){.deed = {.name = checker_intern(name)}, .depth = 1};
@@ -35,7 +35,7 @@ void activity_end(void)
 {
     if (--activity.depth)
         return;
-    if (activity.is_foreign && activity.has_nested_work)
+    if (activity.is_foreign && activity.has_opened_more)
         watched_write_open();
     free(activity.before);
     activity = (Activity){0};

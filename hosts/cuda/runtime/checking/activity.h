@@ -10,7 +10,7 @@ typedef struct {
     Clock *before;        /* NULL if it is in no stream */
     unsigned depth;       /* of the calls that nest in it; 0 if nothing is running */
     bool is_foreign;      /* It does not declare what it touches. */
-    bool has_nested_work; /* which may have opened memory for it */
+    bool has_opened_more; /* Some memory is open that it has not faulted on, as after a nested call. */
     bool is_kernel;
 } Activity;
 

@@ -40,7 +40,7 @@ void bytes_add(Bytes *bytes, size_t start, size_t end)
                  high = end > bytes->end ? end : bytes->end;
     if (bytes->words || start > bytes->end || end < bytes->start) {
         const size_t needed = high / WORD_BITS - low / WORD_BITS + 1;
-        if (low < bytes->start || needed > bytes->word_count)
+        if (!bytes->words || low < bytes->start || needed > bytes->word_count)
             remake_bitmap(bytes, low, 2 * needed);
         for (size_t index = start / WORD_BITS; index * WORD_BITS < end; index++)
             bytes->words[index - low / WORD_BITS] |= word_of_run(start, end, index);

@@ -26,9 +26,9 @@ void checking_host_waits_for_device(void);
 /* ---- Memory ---- */
 
 /* Not in MODE_RUN. Fills in `start`, unless the memory is borrowed or there is none. */
-void checking_allocate(Allocation *allocation, Stream *stream);
+void checking_allocate(Allocation *model, Stream *stream);
 /* Not in MODE_RUN. */
-void checking_release(const Allocation *allocation, Stream *stream);
+void checking_release(const Allocation *released, Stream *stream);
 void checking_report_leaks(void);
 
 /* These report what is wrong with a call that the runtime refuses. */

@@ -45,7 +45,7 @@ static int compare_lines(SourceLine one, SourceLine other)
     return order ? order : (one.number > other.number) - (one.number < other.number);
 }
 
-static void gather_leak(const Watched *allocation, void *leaks)
+static void gather_leak(Watched *allocation, void *leaks)
 {
     if (allocation->is_freed || allocation->variable || !allocation->mapping)
         return;

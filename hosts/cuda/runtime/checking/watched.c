@@ -13,13 +13,14 @@
 enum {
     LEAST_MARGIN = 64 << 10,
     ADOPTED_MARGIN = 128, /* Its neighbours are the host's own variables. */
+    MOST_OPEN_APART = 4096,
     HUGE_BYTES = 4 << 20,
     REMEMBERED_FREES = 4096, /* as many as the engine remembers */
 };
 
 static void *allocations; /* a tree of tsearch() */
 static Watched *disturbed, *freed[REMEMBERED_FREES];
-static size_t freed_count;
+static size_t disturbed_count, freed_count;
 
 /* ---- The table ---- */
 
@@ -47,7 +48,7 @@ Watched *watched_near(const void *address)
 }
 
 typedef struct {
-    void (*visit)(const Watched *allocation, void *data);
+    void (*visit)(Watched *allocation, void *data);
     void *data;
 } Visit;
 
@@ -55,10 +56,10 @@ static void visit_node(const void *node, VISIT time, void *data)
 {
     const Visit *visit = data;
     if (time == postorder || time == leaf)
-        visit->visit(*(const Watched *const *)node, visit->data);
+        visit->visit(*(Watched *const *)node, visit->data);
 }
 
-void watched_visit(void (*visit)(const Watched *allocation, void *data), void *data)
+void watched_visit(void (*visit)(Watched *allocation, void *data), void *data)
 {
     twalk_r(allocations, visit_node, &(Visit){visit, data});
 }
@@ -73,25 +74,54 @@ void watched_protect(Watched *allocation, int protection)
     allocation->protection = protection;
 }
 
-void watched_open(Watched *allocation, int protection)
+static void open_allocation(Watched *allocation, int protection)
 {
     watched_protect(allocation, protection);
-    if (allocation->is_disturbed || !is_sanitizing())
+    if (allocation->is_disturbed)
         return;
     allocation->is_disturbed = true;
     allocation->next_disturbed = disturbed;
     disturbed = allocation;
+    disturbed_count++;
+}
+
+static void open_fully(Watched *allocation, void *unused)
+{
+    (void)unused;
+    open_allocation(allocation, PROT_READ | PROT_WRITE);
+}
+
+/* A process may have only so many mappings, and neighbours count as one while they have the same protection.
+ * So when many allocations are open, all are opened, and later closed, in the order of their addresses. */
+void watched_open(Watched *allocation, int protection)
+{
+    if (disturbed_count == MOST_OPEN_APART && !allocation->is_disturbed) {
+        watched_visit(open_fully, NULL);
+        activity.has_opened_more = true;
+    } else {
+        open_allocation(allocation, protection);
+    }
+}
+
+static void close_allocation(Watched *allocation, void *unused)
+{
+    (void)unused;
+    if (!allocation->is_disturbed)
+        return;
+    allocation->is_disturbed = false;
+    if (allocation->kind == MEMORY_DEVICE || allocation->is_freed)
+        watched_protect(allocation, PROT_NONE);
+    else
+        history_guard(allocation);
 }
 
 void watched_close_all(void)
 {
-    for (; disturbed; disturbed = disturbed->next_disturbed) {
-        disturbed->is_disturbed = false;
-        if (disturbed->kind == MEMORY_DEVICE || disturbed->is_freed)
-            watched_protect(disturbed, PROT_NONE);
-        else
-            history_guard(disturbed);
-    }
+    if (disturbed_count > MOST_OPEN_APART)
+        watched_visit(close_allocation, NULL);
+    for (; disturbed; disturbed = disturbed->next_disturbed)
+        close_allocation(disturbed, NULL);
+    disturbed_count = 0;
 }
 
 void watched_write_open(void)

@@ -33,7 +33,7 @@ enum { PAGE_BYTES = 4096, PROTECTION_BY_PAGE = -1 };
 
 /* The one that holds the address or has it in its margins, even if it was freed of late; or NULL. */
 Watched *watched_near(const void *address);
-void watched_visit(void (*visit)(const Watched *allocation, void *data), void *data);
+void watched_visit(void (*visit)(Watched *allocation, void *data), void *data);
 void watched_protect(Watched *allocation, int protection);
 /* Lets work at it, until watched_close_all(). */
 void watched_open(Watched *allocation, int protection);
