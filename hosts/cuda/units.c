@@ -24,14 +24,26 @@ static void erase(char *start, const char *end)
     memmove(start, end, strlen(end) + 1);
 }
 
-/* Removes the parts of a type's name that no source can spell. */
+/* Rewrites the parts of a type's name that no source can spell. */
 static void make_readable(char *text)
 {
-    static const char *const unnamed[] = {
-        "{anonymous}::", "(anonymous namespace)::", "<unnamed>::", "__cxx11::"};
-    for (size_t index = 0; index < sizeof unnamed / sizeof *unnamed; index++)
-        for (char *found; (found = strstr(text, unnamed[index]));)
-            erase(found, found + strlen(unnamed[index]));
+    /* No replacement is longer than what it replaces. GCC prints a negative `char` as 32 bits, in octal. */
+    static const char *const replacements[][2] = {{"{anonymous}::", ""},
+                                                  {"(anonymous namespace)::", ""},
+                                                  {"<unnamed>::", ""},
+                                                  {"__cxx11::", ""},
+                                                  {"__kcc::cast_to<", "("},
+                                                  {", __kcc::end_of_cast>*, ", ")"},
+                                                  {", __kcc::end_of_cast> *, ", ")"},
+                                                  {"__kcc::no_cast*, ", ""},
+                                                  {"__kcc::no_cast *, ", ""},
+                                                  {"'\\377777776", "'\\2"},
+                                                  {"'\\377777777", "'\\3"}};
+    for (size_t index = 0; index < sizeof replacements / sizeof *replacements; index++) {
+        const char *old = replacements[index][0], *new = replacements[index][1];
+        for (char *found; (found = strstr(text, old));)
+            erase((char *)memcpy(found, new, strlen(new)) + strlen(new), found + strlen(old));
+    }
     /* A closure's name may hold others, so the innermost goes first. What stays is `__kcc::end_of_closure`.
      */
     for (char *end = text; (end = strstr(end, "__kcc::end_of_closure>"));) {

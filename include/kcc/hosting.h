@@ -48,6 +48,10 @@ typedef struct kcc_unit_request {
     bool *supplies;    /* NULL, or a flag for each unit, which is set if another takes a definition from it */
 } kcc_unit_request;
 
+/* In an appendix, with a variable's qualified name: the host has that variable too, and gives its first
+ * value. */
+#define KCC_SHADOW_NOTE "/* shadow %s */\n"
+
 /* Reads the file `name` and its headers, and packs them with the options, which are kcc_compile()'s.
  * `appendix` is text that is compiled as if it stood at the end of the file. */
 kcc_status kcc_pack_unit(const char *name, const char *appendix, const char *const *options,

@@ -1,7 +1,7 @@
 /* CUDA's SIMD intrinsics, which see an unsigned int as two halfwords or four bytes: __vadd2, __vmaxs4.
  *
- * Each is one operation on a pair of lanes x and y. The lanes are widened to int, where nothing overflows, and the
- * result is cut to the lane's width. The macros paste that into a formula for each width. */
+ * Each is one operation on a pair of lanes x and y. The lanes are widened to int, where nothing overflows,
+ * and the result is cut to the lane's width. The macros paste that into a formula for each width. */
 #include "parser/library/catalog.h"
 
 // clang-format off

@@ -56,10 +56,13 @@ Instance *find_hosted_instance(Sema *sema, const kcc_instance *wanted)
                : NULL;
 }
 
-bool has_host_shadow(const Sema *sema, const Symbol *variable)
+/* A variable that is marked only where __CUDA_ARCH__ is defined has none. */
+bool has_host_shadow(Sema *sema, const Symbol *variable)
 {
-    return sema->module->settings->is_unit && variable->scope->kind == SCOPE_NAMESPACE &&
-           !variable->template_info;
+    const char *appendix = sema->options->appendix;
+    return appendix && variable->scope->kind == SCOPE_NAMESPACE && !variable->template_info &&
+           strstr(appendix,
+                  context_format(sema->context, KCC_SHADOW_NOTE, variable_linkage_name(sema, variable)));
 }
 
 static Name namespace_name(const Scope *scope)

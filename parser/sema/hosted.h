@@ -10,7 +10,7 @@ Instance *find_hosted_instance(Sema *sema, const kcc_instance *wanted);
 Name hosted_kernel_name(Sema *sema, const Instance *kernel);
 
 /* Whether the host's half defines the variable too, and so has its initial value. */
-bool has_host_shadow(const Sema *sema, const Symbol *variable);
+bool has_host_shadow(Sema *sema, const Symbol *variable);
 /* A name for the variable that is the same whichever kernel is being compiled. */
 const char *variable_linkage_name(Sema *sema, const Symbol *variable);
 /* The same for a function, whose overloads share it. */

@@ -289,6 +289,25 @@ static bool is_library_qualifier(const Path *qualifier)
     return true;
 }
 
+/* A class that only the host can lay out, such as one that holds a std::vector, still has its own types and
+ * static members. If a base is lost, so are names that those may depend on. */
+static bool find_in_host_class(const NameSearch *search, Record *record, LookupResult *found)
+{
+    Sema *sema = search->sema;
+    if (!sema->module->settings->is_unit)
+        return false;
+    if (record->progress == UNRESOLVED) {
+        const Errors errors = begin_tentative(sema);
+        complete_record(sema, record);
+        end_tentative(sema, errors);
+    }
+    if (!record->failure || record->base_count != record->symbol->tag->bases.count)
+        return false;
+    search_scope(search, record->members, found);
+    found->naming = record;
+    return found->symbol && found->symbol->kind != SYMBOL_FIELD;
+}
+
 static LookupResult search_type(const NameSearch *search, const SourceType *type)
 {
     Sema *sema = search->sema;
@@ -299,6 +318,8 @@ static LookupResult search_type(const NameSearch *search, const SourceType *type
     if (type->kind == SOURCE_ENUM)
         search_scope(search, type->symbol->members, &found);
     if (!is_class(type))
+        return found;
+    if (find_in_host_class(search, type->record, &found))
         return found;
     if (type->record->progress != RESOLVING && !require_complete(sema, type, search->span))
         return (LookupResult){.has_failed = true};

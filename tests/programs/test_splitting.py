@@ -6,10 +6,10 @@ import pytest
 from harness import require
 
 FOLDER = Path(__file__).parent / "splitting"
-STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror")
+STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror,-DFROM_HOST_OPTION=2")
 
 
-@pytest.mark.parametrize("name", ["instances", "lambdas"])
+@pytest.mark.parametrize("name", ["instances", "lambdas", "declarations"])
 @pytest.mark.parametrize(("compiler", "level"), [("g++", "-O2"), ("clang++-19", "-O0")])
 def test_programs_that_check_themselves(build_program, name, compiler, level):
     require(compiler)
@@ -64,6 +64,14 @@ REFUSED = {
                k<<<1, 1>>>([] __device__ {}); }""",
         "the host sees 2 '__device__' lambdas",
     ),
+    "a field that the lambda has not captured": (
+        """template <class F> __global__ void k(F f) { f(); }
+           constexpr int size = 1;
+           struct S { int size; void run() { k<<<1, 1>>>([=] __device__ { return size + 1; }); } };
+           int main() { S().run(); }""",
+        "member_that_was_not_captured",
+    ),
+    "a managed variable template": ("template <class T> __managed__ T v;", "'__managed__' variable template"),
     "a launch with no arguments": ("__global__ void k() {}\nint main() { k<<<1, 1>>>; }", "main.cu:2:"),
 }
 

@@ -47,6 +47,12 @@ template <size_t use, class T> static T &&on_device(T &&variable)
     return static_cast<T &&>(*(decltype(__builtin_addressof(variable)))memory);
 }
 
+/* The casts are here, where no warning that the program has asked for applies. */
+template <class T> void register_variable(const char *unit, T &shadow, const char *name, unsigned flags)
+{
+    __kcc_register_variable(unit, (const void *)__builtin_addressof(shadow), sizeof shadow, name, flags);
+}
+
 /* ---- Kernels ---- */
 
 template <size_t... SizesThenAlignments> struct arguments;
@@ -63,9 +69,33 @@ template <class T> struct unrestricted<T *const __restrict> : unrestricted<T *> 
 };
 template <class T> using parameter = typename unrestricted<T>::type;
 
+/* What the runtime gets for the parameter at `place`. A reference goes as a pointer. */
+template <class T> struct passed {
+    typedef T type;
+    static void *address(void *&place) { return place; }
+};
+template <class T> struct passed<T &> {
+    typedef T *type;
+    static void *address(void *&place) { return &place; }
+};
+
+/* The compiler prints an integer without its type, so one for an `auto` parameter follows a cast. */
+struct no_cast;
+struct end_of_cast;
+template <class T, class End> struct cast_to;
+template <class T, class = decltype(T() % 1)> cast_to<T, end_of_cast> *cast_for(T);
+no_cast *cast_for(...);
+
 template <class Type> struct signature;
 template <class... Parameters> struct signature<void(Parameters...)> {
-    typedef arguments<sizeof(Parameters)..., alignof(Parameters)...> layout;
+    typedef arguments<sizeof(typename passed<Parameters>::type)...,
+                      alignof(typename passed<Parameters>::type)...>
+        layout;
+    template <class... Places> static void launch(const void *stub, Places... places)
+    {
+        void *addresses[] = {passed<Parameters>::address(places)..., 0};
+        __kcc_launch(stub, addresses);
+    }
 };
 
 /* Each stub that the host compiler instantiates registers itself, before the program's own constructors. */
@@ -77,9 +107,8 @@ template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
     }
     template <class... Parameters> static void launch(Parameters &...values)
     {
-        void *addresses[] = {(void *)__builtin_addressof(values)..., 0};
         (void)&enrol;
-        __kcc_launch((const void *)stub, addresses);
+        signature<Type>::launch((const void *)stub, (void *)__builtin_addressof(values)...);
     }
 };
 

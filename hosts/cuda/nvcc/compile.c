@@ -118,6 +118,16 @@ static StringList device_options(const Build *build)
     return options;
 }
 
+/* All that kcc_pack_unit() gets, ending with NULL. */
+static const char *const *unit_options(const Build *build, const Input *input)
+{
+    StringList options = host_macro_options(build, input->text);
+    const StringList own = device_options(build);
+    append_list(build->context, &options, &own);
+    LIST_PUSH(build->context, &options, NULL);
+    return options.items;
+}
+
 /* A header that is included only where __CUDA_ARCH__ is defined is one that the host compiler never saw. */
 static void add_device_headers(const Build *build, const Input *input, StringList *files)
 {
@@ -125,10 +135,8 @@ static void add_device_headers(const Build *build, const Input *input, StringLis
     Map listed = {0};
     for (size_t i = 0; i < files->count; i++)
         map_add(context, &listed, name_intern(context, files->items[i]));
-    StringList options = device_options(build);
-    LIST_PUSH(context, &options, NULL);
     kcc_program *program;
-    kcc_pack_unit(input->text, "", options.items, &program);
+    kcc_pack_unit(input->text, "", unit_options(build, input), &program);
     const char *file;
     for (size_t i = 0; program && (file = kcc_program_file(program, i)); i++)
         if (map_add(context, &listed, name_intern(context, file)))
@@ -147,10 +155,9 @@ static Text split(const Build *build, const Input *input, const char *preprocess
     Text host_text = {0};
     if (build->is_dry_run)
         return host_text;
-    LIST_PUSH(build->context, &options, NULL);
     const CudaSource source = {.path = input->text,
                                .preprocessed = read_file(build, preprocessed),
-                               .device_options = options.items,
+                               .device_options = unit_options(build, input),
                                .is_relocatable = build->is_relocatable};
     if (!split_source(build->context, &source, &host_text))
         context_abandon(build->context);

@@ -3,6 +3,7 @@ nvcc_sources += \
 	hosts/cuda/nvcc/compile.c \
 	hosts/cuda/nvcc/depfile.c \
 	hosts/cuda/nvcc/files.c \
+	hosts/cuda/nvcc/host_macros.c \
 	hosts/cuda/nvcc/link.c \
 	hosts/cuda/nvcc/main.c \
 	hosts/cuda/nvcc/nvcc.h \

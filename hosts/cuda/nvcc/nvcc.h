@@ -146,6 +146,11 @@ void stop_tool(int signal_number);
 StringList read_dependencies(const Build *build, const char *path);
 void append_rule(const Build *build, Text *text, const char *target, const StringList *files);
 
+/* host_macros.c */
+
+/* The -U and -D options that give kcc's preprocessor those macros. */
+StringList host_macro_options(const Build *build, const char *source);
+
 /* compile.c */
 
 /* Takes a source as far as the goal asks. Returns its object, if it has one. What -E or -M prints is appended

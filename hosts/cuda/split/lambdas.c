@@ -59,6 +59,25 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
     }
 }
 
+static void add_static_method(Lambda *lambda, const char *name, const char *owner)
+{
+    Context *context = lambda->splitter->context;
+    map_add(context, &lambda->seen, name);
+    add_name(lambda, owner, LOCAL_TYPE);
+    text_format(context, &lambda->members,
+                "template <class... __A> static __device__ decltype(auto) %s(__A &&...__values) "
+                "{ return %s::%s(static_cast<__A &&>(__values)...); } ",
+                name, owner, name);
+}
+
+/* For a member that the device cannot reach. Its name must not come to mean something outside the class. */
+static void hide_name(Lambda *lambda, const char *name)
+{
+    map_add(lambda->splitter->context, &lambda->seen, name);
+    text_format(lambda->splitter->context, &lambda->members,
+                "static ::__kcc::member_that_was_not_captured %s; ", name);
+}
+
 /* Returns false if the lambda captures by reference, which no kernel can use. */
 static bool read_captures(Lambda *lambda)
 {
@@ -87,12 +106,18 @@ static void read_use(Lambda *lambda, size_t use)
     for (size_t index = locals.count; index-- > 0;) {
         const Local local = locals.items[index];
         if (local.kind == LOCAL_USING || token_at(host, local.name)->text != name ||
-            (local.kind == LOCAL_VARIABLE && local.name > use))
+            (local.kind == LOCAL_VARIABLE && !local.owner && local.name > use))
             continue;
         const bool is_inside = local.name > lambda->opener && local.name < skip_group(host, lambda->body);
         const bool holds_lambda = local.name < lambda->opener && local.end > lambda->opener;
+        if (is_inside || holds_lambda)
+            return;
+        if (local.kind == LOCAL_STATIC_METHOD)
+            add_static_method(lambda, name, token_at(host, local.owner)->text);
         /* Without `*this`, a field would be read through a host pointer. */
-        if (!is_inside && !holds_lambda && (local.kind != LOCAL_FIELD || lambda->copies_object))
+        else if (local.kind == LOCAL_METHOD || (local.kind == LOCAL_FIELD && !lambda->copies_object))
+            hide_name(lambda, name);
+        else
             add_name(lambda, name, local.kind);
         return;
     }
@@ -135,9 +160,10 @@ static void write_device_class(const Lambda *lambda)
     Context *context = splitter->context;
     const HostText *host = &splitter->host;
     Text *appendix = &splitter->appendix, qualifier = {0}, closers = {0};
-    if (!appendix->length)
+    if (!strstr(text_string(appendix), "end_of_closure"))
         text_append(context, appendix,
-                    "namespace __kcc { struct end_of_closure; template <class...> struct types;\n"
+                    "namespace __kcc { struct end_of_closure; struct member_that_was_not_captured;\n"
+                    "template <class...> struct types;\n"
                     "template <class T, T number> struct constant { static constexpr T value = number; };\n"
                     "template <int, unsigned long, class...> struct lambda; }\n");
     for (size_t depth = 0; depth < splitter->braces.count && splitter->braces.items[depth].is_namespace;

@@ -10,15 +10,18 @@
     "return delete new throw goto case default else do sizeof operator namespace using template"
 #define INTEGER_WORDS "bool char short int long signed unsigned size_t int32_t uint32_t int64_t uint64_t uint"
 
+/* Classes are found by their last name alone, so a hierarchy may seem to have no end. */
+enum { MOST_CLASSES = 64 };
+
 typedef struct {
     const HostText *host;
-    size_t position;
+    size_t position, class_count;
     LocalList locals;
 } Search;
 
 static void add_local(Search *search, LocalKind kind, size_t name, size_t end)
 {
-    LIST_PUSH(search->host->context, &search->locals, (Local){kind, name, end});
+    LIST_PUSH(search->host->context, &search->locals, (Local){.kind = kind, .name = name, .end = end});
 }
 
 static bool has_word(const HostText *host, Stretch stretch, const char *words)
@@ -48,6 +51,8 @@ static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item,
     const HostText *host = search->host;
     if (has_word(host, specifiers, "typedef"))
         return LOCAL_TYPE;
+    if (has_word(host, specifiers, "static"))
+        plain = LOCAL_VARIABLE;
     if (!has_word(host, specifiers, INTEGER_WORDS) || has_word(host, specifiers, "double <") ||
         declarator.name != item.first || !is_one_of(host, declarator.next, "= {"))
         return plain;
@@ -82,6 +87,17 @@ static void read_tag(Search *search, Stretch specifiers, size_t brace)
         add_local(search, LOCAL_ENUMERATOR, items.items[index].first, items.items[index].end);
 }
 
+/* Such a name starts an expression, as in `size * count`. */
+static bool names_variable(const Search *search, size_t name)
+{
+    const HostText *host = search->host;
+    for (size_t index = search->locals.count; index-- > 0;)
+        if (token_at(host, search->locals.items[index].name)->text == token_at(host, name)->text)
+            return search->locals.items[index].kind <= LOCAL_ENUMERATOR &&
+                   is_one_of(host, name + 1, "* & && <");
+    return false;
+}
+
 static void read_statement(Search *search, Stretch statement, LocalKind plain)
 {
     const HostText *host = search->host;
@@ -97,7 +113,8 @@ static void read_statement(Search *search, Stretch statement, LocalKind plain)
         specifiers.end = skip_group(host, brace);
         has_type = true;
     }
-    if (!has_type || is_one_of(host, statement.first, NO_DECLARATION))
+    if (!has_type || is_one_of(host, statement.first, NO_DECLARATION) ||
+        (plain == LOCAL_VARIABLE && names_variable(search, statement.first)))
         return;
     const size_t bindings = specifiers.end + is_one_of(host, specifiers.end, "& &&");
     if (is_one_of(host, specifiers.end - 1, "auto") && is_one_of(host, bindings, "["))
@@ -135,29 +152,101 @@ static bool is_open(const Search *search, size_t opener)
     return opener < search->position && search->host->edits[opener].partner > search->position;
 }
 
+static size_t skip_headers(const HostText *host, size_t index)
+{
+    while (is_one_of(host, index, "template"))
+        index = skip_template_header(host, index);
+    return index;
+}
+
+static void read_class_named(Search *search, size_t name);
+
+static void read_bases(Search *search, size_t brace)
+{
+    const HostText *host = search->host;
+    const size_t colon = find_word(host, (Stretch){declaration_start(host, brace), brace}, ":");
+    const StretchList bases = split_list(host, (Stretch){colon + 1, brace});
+    for (const Stretch *base = bases.items; base < bases.items + bases.count; base++) {
+        size_t first = base->first;
+        while (is_one_of(host, first, "public protected private virtual"))
+            first++;
+        /* A base that depends on a template's parameter is not searched for a plain name. */
+        bool is_dependent = false;
+        for (size_t index = first; index < base->end; index++)
+            for (size_t local = 0; local < search->locals.count; local++)
+                is_dependent |=
+                    token_at(host, search->locals.items[local].name)->text == token_at(host, index)->text;
+        if (!is_dependent)
+            read_class_named(search, read_declarator(host, first).name);
+    }
+}
+
+static void read_method(Search *search, Stretch member)
+{
+    const HostText *host = search->host;
+    member.first = skip_headers(host, member.first);
+    const Declarator declarator = read_parameter(host, member.first);
+    if (declarator.has_name && is_one_of(host, declarator.next, "(") &&
+        !has_word(host, (Stretch){member.first, declarator.next}, "friend typedef operator"))
+        add_local(search, has_word(host, member, "static") ? LOCAL_STATIC_METHOD : LOCAL_METHOD,
+                  declarator.name, declarator.next);
+}
+
 /* A class's members are visible in all of it. */
 static void read_class(Search *search, size_t brace)
 {
     const HostText *host = search->host;
     const size_t closer = host->edits[brace].partner;
+    if (++search->class_count > MOST_CLASSES)
+        return;
+    read_bases(search, brace);
+    const size_t own = search->locals.count;
     for (size_t first = brace + 1; first < closer;) {
         first += is_one_of(host, first, "public protected private") ? 2 : 0;
         size_t end = find_word(host, (Stretch){first, closer}, "; {");
         read_statement(search, (Stretch){first, end}, LOCAL_FIELD);
+        read_method(search, (Stretch){first, end});
         first = skip_group(host, end);
     }
+    const size_t keyword = find_word(
+        host, (Stretch){skip_headers(host, declaration_start(host, brace)), brace}, "class struct union");
+    for (size_t index = own; index < search->locals.count; index++)
+        search->locals.items[index].owner = pass_attributes(host, keyword + 1);
 }
 
-/* For a method that is defined outside its class, whose name is at `name`. */
+/* For a base, or for a method that is defined outside its class. The class's name is at `name`. */
 static void read_class_named(Search *search, size_t name)
 {
     const HostText *host = search->host;
     for (size_t index = name; index-- > 0;)
         if (token_at(host, index)->text == token_at(host, name)->text &&
             is_one_of(host, index - 1, "class struct") && is_one_of(host, index + 1, "{ : final")) {
-            read_class(search, find_word(host, (Stretch){index, name}, "{"));
+            const size_t brace = find_word(host, (Stretch){index, name}, "{");
+            if (brace < name)
+                read_class(search, brace);
             return;
         }
+}
+
+/* Just past the statement that starts at `index`. */
+static size_t skip_statement(const HostText *host, size_t index)
+{
+    index = pass_attributes(host, index);
+    while (is_one_of(host, index, "for while switch"))
+        index = pass_attributes(host, skip_group(host, index + 1));
+    if (is_one_of(host, index, "if")) {
+        index = skip_statement(host, skip_group(host, index + 1 + is_one_of(host, index + 1, "constexpr")));
+        return is_one_of(host, index, "else") ? skip_statement(host, index + 1) : index;
+    }
+    if (is_one_of(host, index, "try")) {
+        for (index = skip_group(host, index + 1); is_one_of(host, index, "catch");)
+            index = skip_group(host, skip_group(host, index + 1));
+        return index;
+    }
+    if (is_one_of(host, index, "do"))
+        index = skip_statement(host, index + 1);
+    return skip_group(
+        host, is_one_of(host, index, "{") ? index : find_word(host, (Stretch){index, host->end}, "; }"));
 }
 
 /* Reads the bracket at `opener`, which has closed, if its names are still in scope. */
@@ -166,21 +255,26 @@ static void read_header(Search *search, size_t opener)
     const HostText *host = search->host;
     const size_t closer = host->edits[opener].partner;
     if (is_one_of(host, opener - 1, "for if while switch constexpr")) {
-        size_t end = find_word(host, (Stretch){closer + 1, search->position}, "; {");
-        while (end < search->position && !is_open(search, end) &&
-               is_one_of(host, skip_group(host, end), "else"))
-            end = find_word(host, (Stretch){skip_group(host, end), search->position}, "; {");
-        if (end == search->position || is_open(search, end))
-            read_statement(search, (Stretch){opener + 1, find_word(host, (Stretch){opener + 1, closer}, ";")},
-                           LOCAL_VARIABLE);
+        const size_t keyword = opener - 1 - is_one_of(host, opener - 1, "constexpr");
+        if (skip_statement(host, keyword) < search->position)
+            return;
+        /* Both the first statement and the condition may declare. */
+        const size_t semicolon = find_word(host, (Stretch){opener + 1, closer}, ";");
+        read_statement(search, (Stretch){opener + 1, semicolon}, LOCAL_VARIABLE);
+        if (semicolon < closer && !is_one_of(host, keyword, "for") &&
+            has_word(host, (Stretch){semicolon, closer}, "="))
+            read_statement(search, (Stretch){semicolon + 1, closer}, LOCAL_VARIABLE);
         return;
     }
     const size_t body = find_body(host, closer);
     if (!body || !is_open(search, body))
         return;
-    if (is_one_of(host, opener - 2, "::")) {
-        size_t name = opener - 3;
-        while (is_one_of(host, opener - 3, ">") && name && !is_one_of(host, name + 1, "<"))
+    const size_t qualifier = opener - (is_one_of(host, opener - 2, "~ operator") ? 3
+                                       : is_one_of(host, opener - 3, "operator") ? 4
+                                                                                 : 2);
+    if (is_one_of(host, qualifier, "::")) {
+        size_t name = qualifier - 1;
+        while (is_one_of(host, qualifier - 1, ">") && name && !is_one_of(host, name + 1, "<"))
             name--;
         read_class_named(search, name);
     }
@@ -208,17 +302,17 @@ static void read_captures(Search *search, size_t opener)
 
 static bool opens_class(const HostText *host, size_t brace)
 {
-    size_t index = declaration_start(host, brace);
-    while (is_one_of(host, index, "template"))
-        index = skip_angles(host, index + 1);
+    const size_t index = skip_headers(host, declaration_start(host, brace));
     return is_one_of(host, index, "class struct union") && !has_word(host, (Stretch){index, brace}, "( =");
 }
 
 static void walk(Search *search, size_t first, bool has_statements)
 {
     const HostText *host = search->host;
+    bool has_conditional = false; /* After a `?`, a `:` ends no label. */
     for (size_t index = first; index < search->position; index = skip_group(host, index)) {
-        if (has_statements && (index == first || is_one_of(host, index - 1, "; } :")))
+        has_conditional = is_one_of(host, index, "?") || (has_conditional && !is_one_of(host, index, ";"));
+        if (has_statements && !has_conditional && (index == first || is_one_of(host, index - 1, "; } :")))
             read_statement(search, (Stretch){index, find_word(host, (Stretch){index, host->end}, "; }")},
                            LOCAL_VARIABLE);
         if (is_one_of(host, index, "template") && is_one_of(host, index + 1, "<")) {

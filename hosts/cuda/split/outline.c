@@ -61,6 +61,19 @@ size_t skip_name(const HostText *host, size_t index)
     return end;
 }
 
+size_t skip_template_header(const HostText *host, size_t keyword)
+{
+    size_t index = skip_angles(host, keyword + 1);
+    for (const char *joins = "requires"; is_one_of(host, index, joins); joins = "&& || and or") {
+        index++;
+        if (is_one_of(host, index, "requires"))
+            index = skip_group(host, find_word(host, (Stretch){index, host->end}, "{ ;"));
+        else
+            index = is_name(host, index) ? skip_name(host, index) : skip_group(host, index);
+    }
+    return index;
+}
+
 size_t pass_specifiers(const HostText *host, size_t index, bool *has_type)
 {
     *has_type = false;
@@ -124,6 +137,13 @@ size_t find_body(const HostText *host, size_t closer)
     return 0;
 }
 
+/* As in `int (max)(int, int)`, which keeps a macro from taking the name. */
+static bool brackets_function_name(const HostText *host, size_t index)
+{
+    const size_t end = is_one_of(host, index, "(") ? skip_name(host, index + 1) : index;
+    return end > index + 1 && is_one_of(host, end, ")") && is_one_of(host, end + 1, "(");
+}
+
 Declarator read_declarator(const HostText *host, size_t index)
 {
     Declarator declarator = {0};
@@ -132,7 +152,8 @@ Declarator read_declarator(const HostText *host, size_t index)
         declarator.is_pack |= is_one_of(host, index, "...");
         if (is_one_of(host, index, "(") && is_one_of(host, index + 1, "* &"))
             declarator.is_nested = true;
-        else if (!is_one_of(host, index, QUALIFIERS SPACE_MARKERS " * & && ..."))
+        else if (!brackets_function_name(host, index) &&
+                 !is_one_of(host, index, QUALIFIERS SPACE_MARKERS " * & && ..."))
             break;
     }
     declarator.name = declarator.qualified_name = index;
@@ -168,4 +189,41 @@ StretchList template_parameters(const HostText *host, size_t keyword)
 {
     const size_t end = skip_angles(host, keyword + 1);
     return split_list(host, (Stretch){keyword + 2, end - 1});
+}
+
+/* Whether the nearest declaration of the name outside braces gives it a value, or an enumeration lists it. */
+static bool names_constant(const HostText *host, size_t name)
+{
+    for (size_t index = name; index-- > 0;) {
+        const size_t partner = host->edits[index].partner;
+        if (partner < index && !is_one_of(host, partner - 1, "enum") && !is_one_of(host, partner - 2, "enum"))
+            index = partner;
+        else if (token_at(host, index)->text == token_at(host, name)->text &&
+                 is_one_of(host, index - 1, "class struct union enum typename using"))
+            return false;
+        else if (token_at(host, index)->text == token_at(host, name)->text &&
+                 (is_one_of(host, index + 1, "= }") ||
+                  (is_one_of(host, index - 1, "{ ,") && is_one_of(host, index + 1, ",") &&
+                   is_one_of(host, find_word(host, (Stretch){index, name}, "; > } )"), "}"))))
+            return true;
+    }
+    return false;
+}
+
+bool holds_initializer(const HostText *host, size_t opener)
+{
+    const size_t closer = host->edits[opener].partner;
+    if (closer <= opener + 1 || !is_one_of(host, closer + 1, "; ,"))
+        return false;
+    bool has_type;
+    size_t index = pass_specifiers(host, opener + 1, &has_type);
+    if (!has_type)
+        return !is_one_of(host, index, "...");
+    if (is_one_of(host, opener + 1, "true false nullptr sizeof __null static_cast") ||
+        (index == opener + 2 && !is_one_of(host, opener + 1, TYPE_WORDS) && names_constant(host, opener + 1)))
+        return true;
+    /* What follows a parameter's type is a declarator, and no number or operator. */
+    while (is_one_of(host, index, "( * &"))
+        index++;
+    return token_at(host, index)->kind == TOKEN_NUMBER || is_one_of(host, index, "+ - / % << | .");
 }

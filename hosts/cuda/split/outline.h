@@ -14,6 +14,8 @@ size_t pass_attributes(const HostText *host, size_t index);
 size_t skip_angles(const HostText *host, size_t index);
 /* Such as `::a::template b<int>::c`. */
 size_t skip_name(const HostText *host, size_t index);
+/* With its `requires` clause. */
+size_t skip_template_header(const HostText *host, size_t keyword);
 size_t pass_specifiers(const HostText *host, size_t index, bool *has_type);
 
 /* Cuts at the commas that are outside brackets and template arguments. */
@@ -36,6 +38,8 @@ Declarator read_declarator(const HostText *host, size_t index);
 /* The same, from the start of a function's parameter or of a template's. */
 Declarator read_parameter(const HostText *host, size_t index);
 Declarator read_template_parameter(const HostText *host, size_t index);
+/* Whether the bracket after a declared name holds values, as in `Point origin(1, 2)`, and not parameters. */
+bool holds_initializer(const HostText *host, size_t opener);
 /* The parameters of the template header that starts at `keyword`. */
 StretchList template_parameters(const HostText *host, size_t keyword);
 /* Whether the template's parameter takes a type, rather than a value or a template. */

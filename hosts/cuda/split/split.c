@@ -14,32 +14,43 @@ bool has_specifier(const Splitter *splitter, const MarkedDeclaration *declaratio
 static size_t find_parameters(const HostText *host, const MarkedDeclaration *declaration)
 {
     size_t index = declaration->declarator.next;
+    const bool is_bracketed = !declaration->declarator.is_nested && is_one_of(host, index, ")");
     if (is_one_of(host, index - 1, "operator"))
         return find_word(host, (Stretch){skip_group(host, index), host->end}, "( ;");
     if (is_one_of(host, index, "::") && is_one_of(host, index + 1, "~"))
         index++;
     if (is_one_of(host, index, "~"))
         index = skip_name(host, index + 1);
-    index = pass_attributes(host, index);
-    /* `Point origin(1, 2)` is a variable. */
-    const TokenKind first = token_at(host, index + 1)->kind;
-    return is_one_of(host, index, "(") && first != TOKEN_NUMBER && !is_one_of(host, index + 1, "-") ? index
-                                                                                                    : 0;
+    index = pass_attributes(host, index + is_bracketed);
+    const bool may_be_variable = declaration->header == declaration->specifiers.first;
+    return is_one_of(host, index, "(") && !(may_be_variable && holds_initializer(host, index)) ? index : 0;
 }
 
 static MarkedDeclaration outline_declaration(const Splitter *splitter, size_t marker)
 {
     const HostText *host = &splitter->host;
     MarkedDeclaration declaration = {.first = declaration_start(host, marker)};
+    /* In `struct Point {...} __device__ origin`, the marker follows the definition of the type. */
+    if (is_one_of(host, declaration.first - 1, "}")) {
+        const size_t brace = host->edits[declaration.first - 1].partner,
+                     start = declaration_start(host, brace);
+        bool has_type;
+        const size_t end = pass_specifiers(host, start, &has_type);
+        if (is_one_of(host, end, "{ :") &&
+            find_word(host, (Stretch){start, end}, "struct class union enum") < end)
+            declaration.first = start;
+    }
     size_t index = declaration.header = declaration.first;
-    for (; is_one_of(host, index, "template"); index = skip_angles(host, index + 1))
+    for (; is_one_of(host, index, "template"); index = skip_template_header(host, index))
         declaration.header = index;
     declaration.specifiers.first = index;
     bool has_type;
     index = pass_specifiers(host, index, &has_type);
     /* The specifiers may define a struct. */
-    if (is_one_of(host, index, "{"))
-        index = skip_group(host, index);
+    if (is_one_of(host, index, "{ :"))
+        index = skip_group(host, find_word(host, (Stretch){index, host->end}, "{ ;"));
+    while (is_one_of(host, pass_attributes(host, index), SPACE_MARKERS " static const volatile"))
+        index = pass_attributes(host, index) + 1;
     declaration.declarators = index;
     /* The name of a constructor or of a conversion has been taken for a type. */
     declaration.declarator = is_one_of(host, index - 1, "operator")
@@ -172,6 +183,7 @@ bool split_source(Context *context, const CudaSource *source, Text *host_text)
     survey(&splitter);
     rewrite_tokens(&splitter);
     write_stubs(&splitter);
+    write_stand_ins(&splitter);
     if (diagnostics_error_count(context) || !embed_unit(&splitter))
         return false;
     host_text_write(&splitter.host, host_text);

@@ -26,6 +26,13 @@ typedef struct {
     size_t body;       /* A function's `{`, or 0. */
 } MarkedDeclaration;
 
+/* The definition that an `extern` variable gets if the file has none. */
+typedef struct {
+    Name name;
+    size_t semicolon;
+    const char *definition;
+} StandIn;
+
 typedef struct {
     Context *context;
     HostText host;
@@ -38,7 +45,9 @@ typedef struct {
 
     LIST_OF(MarkedDeclaration) kernels; /* The definitions. */
     Map declared_external; /* The qualified names of the variables that were declared `extern`. */
-    Text appendix;         /* For the device's half. */
+    Map defined_variables;
+    LIST_OF(StandIn) stand_ins;
+    Text appendix; /* For the device's half. */
     size_t lambda_index, lambda_count;
 } Splitter;
 
@@ -66,6 +75,8 @@ void rewrite_device_function(Splitter *splitter, const MarkedDeclaration *functi
 
 /* variables.c */
 void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration);
+/* Runs once all the definitions have been seen. */
+void write_stand_ins(Splitter *splitter);
 /* Makes the name at `use` stand for the variable's device memory while Thrust is at work. */
 void rewrite_variable_use(Splitter *splitter, size_t use);
 /* Has that done in the body at `brace`. */
@@ -81,12 +92,15 @@ typedef enum {
     LOCAL_CONSTANT,
     LOCAL_ENUMERATOR,
     LOCAL_TYPE,
+    LOCAL_METHOD,
+    LOCAL_STATIC_METHOD,
     LOCAL_USING
 } LocalKind;
 
 typedef struct {
     LocalKind kind;
     size_t name, end; /* For LOCAL_USING, the whole statement; else the declarator, with its initializer. */
+    size_t owner;     /* For a member, the name of its class. */
 } Local;
 
 typedef LIST_OF(Local) LocalList;

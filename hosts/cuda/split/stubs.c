@@ -12,7 +12,8 @@
 #include <inttypes.h>
 
 typedef struct {
-    Text header, template_arguments; /* the tag's template parameters, and their names */
+    Text header, tag_arguments; /* the tag's template parameters, and what it is given for them */
+    Text template_arguments;
     Text types, arguments;
 } Stub;
 
@@ -47,6 +48,11 @@ static void read_template_header(Splitter *splitter, const MarkedDeclaration *ke
     for (const Stretch *item = parameters.items; item < parameters.items + parameters.count; item++) {
         const Declarator parameter = read_template_parameter(host, item->first);
         const char *name = name_parameter(splitter, kernel, parameter);
+        if (is_one_of(host, item->first, "auto") && parameter.name == item->first + 1) {
+            append_item(splitter->context, &stub->header, "class", false);
+            append_item(splitter->context, &stub->tag_arguments,
+                        context_format(splitter->context, "decltype(::__kcc::cast_for(%s))", name), false);
+        }
         const size_t end = find_word(host, (Stretch){parameter.next, item->end}, "=");
         append_item(splitter->context, &stub->header,
                     context_format(splitter->context, "%s %s %s",
@@ -54,6 +60,7 @@ static void read_template_header(Splitter *splitter, const MarkedDeclaration *ke
                                    spell_stretch(host, (Stretch){parameter.next, end})),
                     false);
         append_item(splitter->context, &stub->template_arguments, name, parameter.is_pack);
+        append_item(splitter->context, &stub->tag_arguments, name, parameter.is_pack);
     }
 }
 
@@ -109,7 +116,8 @@ static void write_stub(Splitter *splitter, const MarkedDeclaration *kernel)
     /* An explicit specialization may have written its arguments already. */
     const bool needs_arguments = has_header && declarator->next == declarator->name + 1;
     insert_before(host, kernel->body, "{ ::__kcc::kernel<__kcc_unit, %s%s, void(%s), &%s%s >::launch(%s); }",
-                  tag, stub.header.length ? arguments : "", text_string(&stub.types),
+                  tag, stub.header.length ? context_format(context, "<%s >", stub.tag_arguments.bytes) : "",
+                  text_string(&stub.types),
                   spell_stretch(host, (Stretch){declarator->qualified_name, declarator->next}),
                   needs_arguments ? arguments : "", text_string(&stub.arguments));
 }

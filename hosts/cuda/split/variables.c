@@ -20,16 +20,16 @@ static const char *qualified_name(const Splitter *splitter, Declarator declarato
 }
 
 /* The registration stands beside the variable, where its name is sure to mean it. */
-static void register_variable(Splitter *splitter, const MarkedDeclaration *declaration, Declarator declarator,
-                              size_t semicolon, bool is_external)
+static const char *registration(const Splitter *splitter, const MarkedDeclaration *declaration,
+                                Declarator declarator, bool is_external)
 {
     const char *written =
         spell_stretch(&splitter->host, (Stretch){declarator.qualified_name, declarator.next});
-    insert_after(
-        &splitter->host, semicolon,
-        " __attribute__((constructor(101))) static void __kcc_variable_%zu() { __kcc_register_variable("
-        "__kcc_unit, (const void *)__builtin_addressof(%s), sizeof %s, \"%s\", 0%s%s%s); }",
-        declarator.name, written, written, qualified_name(splitter, declarator),
+    return context_format(
+        splitter->context,
+        " __attribute__((constructor(101))) static void __kcc_variable_%zu() { ::__kcc::register_variable("
+        "__kcc_unit, %s, \"%s\", 0%s%s%s); }",
+        declarator.name, written, qualified_name(splitter, declarator),
         has_specifier(splitter, declaration, "__constant__") ? " | __KCC_IS_CONSTANT" : "",
         has_specifier(splitter, declaration, "__managed__") ? " | __KCC_IS_MANAGED" : "",
         is_external ? " | __KCC_IS_EXTERNAL" : "");
@@ -40,6 +40,24 @@ static bool is_const(const Splitter *splitter, const MarkedDeclaration *declarat
 {
     return has_specifier(splitter, declaration, "constexpr") ||
            (has_specifier(splitter, declaration, "const") && declarator.qualified_name == item.first);
+}
+
+/* Without relocatable device code, nvcc takes an `extern` declaration for a definition if there is no other.
+ */
+static bool can_stand_in(const Splitter *splitter, const MarkedDeclaration *declaration,
+                         Declarator declarator)
+{
+    return !splitter->source->is_relocatable && !has_specifier(splitter, declaration, "const") &&
+           !is_one_of(&splitter->host, declarator.next + 1, "]");
+}
+
+void write_stand_ins(Splitter *splitter)
+{
+    for (size_t index = 0; index < splitter->stand_ins.count; index++) {
+        const StandIn *variable = &splitter->stand_ins.items[index];
+        if (map_add(splitter->context, &splitter->defined_variables, variable->name))
+            insert_after(&splitter->host, variable->semicolon, "%s", variable->definition);
+    }
 }
 
 void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
@@ -54,8 +72,12 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
         is_internal |= splitter->braces.items[depth].is_unnamed;
     }
     const size_t semicolon = find_word(host, (Stretch){declaration->declarators, host->end}, ";");
-    if (declaration->header < declaration->specifiers.first ||
-        has_specifier(splitter, declaration, "typedef"))
+    const bool is_template = declaration->header < declaration->specifiers.first;
+    if (is_template && has_specifier(splitter, declaration, "__managed__"))
+        diagnose(splitter->context, DIAGNOSTIC_UNSUPPORTED,
+                 token_at(host, declaration->declarator.name)->span,
+                 "a '__managed__' variable template is not supported");
+    if (is_template || has_specifier(splitter, declaration, "typedef"))
         return;
 
     const bool is_extern = has_specifier(splitter, declaration, "extern");
@@ -71,14 +93,31 @@ void rewrite_variables(Splitter *splitter, const MarkedDeclaration *declaration)
             map_add(splitter->context, &splitter->shadows, token_at(host, declarator.name)->text);
         if (!is_definition)
             map_add(splitter->context, &splitter->declared_external, name);
-        else if (declarator.has_name && !has_specifier(splitter, declaration, "__shared__"))
-            register_variable(splitter, declaration, declarator, semicolon,
-                              !is_internal && (must_be_external || splitter->source->is_relocatable));
+        else
+            map_add(splitter->context, &splitter->defined_variables, name);
+        if (!declarator.has_name || has_specifier(splitter, declaration, "__shared__"))
+            continue;
+        if (!is_definition && can_stand_in(splitter, declaration, declarator))
+            LIST_PUSH(splitter->context, &splitter->stand_ins,
+                      (StandIn){name, semicolon,
+                                context_format(splitter->context, " __attribute__((weak)) decltype(%s) %s;%s",
+                                               token_at(host, declarator.name)->text,
+                                               token_at(host, declarator.name)->text,
+                                               registration(splitter, declaration, declarator, true))});
+        if (!is_definition)
+            continue;
+        text_format(splitter->context, &splitter->appendix, KCC_SHADOW_NOTE, name);
+        insert_after(host, semicolon, "%s",
+                     registration(splitter, declaration, declarator,
+                                  !is_internal && (must_be_external || splitter->source->is_relocatable)));
     }
     /* Without relocatable device code, each file has variables of its own. */
     const bool is_shared = has_specifier(splitter, declaration, "__shared__");
+    const size_t first = pass_attributes(host, declaration->first);
     if (!is_internal && !must_be_external && (is_shared || !splitter->source->is_relocatable))
-        insert_before(host, pass_attributes(host, declaration->first), "static __attribute__((unused)) ");
+        insert_before(host, first, "static ");
+    if (is_shared && !is_extern)
+        insert_before(host, first, "__attribute__((unused)) ");
 }
 
 void note_functor(Splitter *splitter, size_t brace)
