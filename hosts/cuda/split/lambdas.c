@@ -37,9 +37,7 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
     if (!map_add(context, &lambda->seen, name))
         return;
     const size_t number = lambda->parameter_count++;
-    text_format(context,
-                kind == LOCAL_VARIABLE || kind == LOCAL_FIELD ? &lambda->capture_parameters
-                                                              : &lambda->name_parameters,
+    text_format(context, kind <= LOCAL_STATIC_FIELD ? &lambda->capture_parameters : &lambda->name_parameters,
                 ", class __%zu", number);
     if (kind == LOCAL_TYPE) {
         text_format(context, &lambda->names, ", %s", name);
@@ -50,10 +48,14 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
         text_format(context, &lambda->names, ", ::__kcc::constant<decltype(%s), %s>", value, value);
         text_format(context, &lambda->members, "static constexpr auto %s = __%zu::value; ", name, number);
     } else {
-        text_format(context, &lambda->captures, ", %s", name);
+        /* Before C++17 a static constant may have no definition for a reference to bind to. */
+        text_format(context, &lambda->captures, ", %s",
+                    kind == LOCAL_STATIC_FIELD ? context_format(context, "decltype(%s)(%s)", name, name)
+                                               : name);
         const HostText *host = &lambda->splitter->host;
         const Stretch list = {lambda->opener + 1, lambda->marker};
-        if (kind == LOCAL_FIELD || is_one_of(host, list.first, "=") || find_word(host, list, name) < list.end)
+        if (kind == LOCAL_FIELD || (kind == LOCAL_VARIABLE && is_one_of(host, list.first, "=")) ||
+            find_word(host, list, name) < list.end)
             text_format(context, &lambda->held, ", %s", name);
         text_format(context, &lambda->members, "alignas(16) __%zu %s; ", number, name);
     }
@@ -106,7 +108,7 @@ static void read_use(Lambda *lambda, size_t use)
     for (size_t index = locals.count; index-- > 0;) {
         const Local local = locals.items[index];
         if (local.kind == LOCAL_USING || token_at(host, local.name)->text != name ||
-            (local.kind == LOCAL_VARIABLE && !local.owner && local.name > use))
+            (local.kind == LOCAL_VARIABLE && local.name > use))
             continue;
         const bool is_inside = local.name > lambda->opener && local.name < skip_group(host, lambda->body);
         const bool holds_lambda = local.name < lambda->opener && local.end > lambda->opener;

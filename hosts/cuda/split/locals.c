@@ -51,8 +51,9 @@ static LocalKind kind_of(const Search *search, Stretch specifiers, Stretch item,
     const HostText *host = search->host;
     if (has_word(host, specifiers, "typedef"))
         return LOCAL_TYPE;
-    if (has_word(host, specifiers, "static"))
-        plain = LOCAL_VARIABLE;
+    if (plain == LOCAL_FIELD && has_word(host, specifiers, "static") &&
+        !is_one_of(host, declarator.next, "["))
+        plain = LOCAL_STATIC_FIELD;
     if (!has_word(host, specifiers, INTEGER_WORDS) || has_word(host, specifiers, "double <") ||
         declarator.name != item.first || !is_one_of(host, declarator.next, "= {"))
         return plain;

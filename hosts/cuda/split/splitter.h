@@ -86,9 +86,11 @@ void note_functor(Splitter *splitter, size_t brace);
 void rewrite_lambda(Splitter *splitter, size_t marker);
 
 /* locals.c */
+/* The objects come first, and then the other values. */
 typedef enum {
     LOCAL_VARIABLE,
     LOCAL_FIELD,
+    LOCAL_STATIC_FIELD,
     LOCAL_CONSTANT,
     LOCAL_ENUMERATOR,
     LOCAL_TYPE,
