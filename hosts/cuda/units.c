@@ -41,8 +41,12 @@ static void make_readable(char *text)
                                                   {"'\\377777777", "'\\3"}};
     for (size_t index = 0; index < sizeof replacements / sizeof *replacements; index++) {
         const char *old = replacements[index][0], *new = replacements[index][1];
-        for (char *found; (found = strstr(text, old));)
-            erase((char *)memcpy(found, new, strlen(new)) + strlen(new), found + strlen(old));
+        for (char *found; (found = strstr(text, old));) {
+            const char *end = found + strlen(old);
+            for (const char *next = new; *next; next++)
+                *found++ = *next;
+            erase(found, end);
+        }
     }
     /* A closure's name may hold others, so the innermost goes first. What stays is `__kcc::end_of_closure`.
      */

@@ -6,7 +6,7 @@ import pytest
 from harness import require
 
 FOLDER = Path(__file__).parent / "splitting"
-STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror,-DFROM_HOST_OPTION=2")
+STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror")
 
 
 @pytest.mark.parametrize("name", ["instances", "lambdas", "declarations"])

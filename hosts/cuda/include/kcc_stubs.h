@@ -116,6 +116,8 @@ template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
  * A lambda's captures come first, each in a slot of its own, in an order that kcc-nvcc chose. Only those are
  * the device's. The host's own closure follows, for calls on the host. */
 
+template <class T> T copy(T value) { return value; }
+
 template <class... Types> struct types;
 template <class Type, Type number> struct constant;
 

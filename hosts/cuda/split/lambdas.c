@@ -50,8 +50,7 @@ static void add_name(Lambda *lambda, const char *name, LocalKind kind)
     } else {
         /* Before C++17 a static constant may have no definition for a reference to bind to. */
         text_format(context, &lambda->captures, ", %s",
-                    kind == LOCAL_STATIC_FIELD ? context_format(context, "decltype(%s)(%s)", name, name)
-                                               : name);
+                    kind == LOCAL_STATIC_FIELD ? context_format(context, "::__kcc::copy(%s)", name) : name);
         const HostText *host = &lambda->splitter->host;
         const Stretch list = {lambda->opener + 1, lambda->marker};
         if (kind == LOCAL_FIELD || (kind == LOCAL_VARIABLE && is_one_of(host, list.first, "=")) ||

@@ -14,7 +14,7 @@ static void expect(int line, double wanted)
     *out = -1;
 }
 
-#if FROM_HOST_OPTION == 2 && (defined __x86_64__ || defined __aarch64__)
+#if defined __x86_64__ || defined __aarch64__
 typedef double Real;
 #else
 typedef float Real;
@@ -94,8 +94,15 @@ struct Derived : Base {
     static constexpr float scale = 2.5f;
 };
 
+struct Last {
+    enum { count = 4 };
+    void operator+=(int);
+};
+void Last::operator+=(int) { run([] __device__ { return +count; }); EXPECT(4); }
+
 static void lambdas()
 {
+    Last() += 1;
     Derived().launch();
     if (int width = 2; int count = 3) { run([=] __device__ { return width + count; }); EXPECT(5); }
     for (int count = 1; count < 2; count++)
