@@ -63,6 +63,7 @@ static const PipelineStage common_stages[] = {
 static const PipelineStage target_stages[] = {
     {"memory-model",     strengthen_memory_model,   ALWAYS, .needs = FORM_SPACES, .gives = FORM_STRONG_MEMORY},
     {"warp-masks",       lower_warp_masks,          ALWAYS, .needs = FORM_SPACES, .gives = FORM_NATIVE_MASKS},
+    {"rounds",           separate_rounds,           CPU,    .needs = FORM_SPACES},
     /* The CPU back end takes all control around a barrier to be uniform, even if it can never run. */
     {"uniform-barriers", repair_barriers,           CPU,    .needs = FORM_SPACES},
     {"refusals",         refuse_unsupported,        SOURCE, .gives = FORM_SUPPORTED},

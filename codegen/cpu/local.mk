@@ -27,6 +27,7 @@ libstages_la_SOURCES += \
 	codegen/cpu/ssa/cells.c \
 	codegen/cpu/ssa/copier.c \
 	codegen/cpu/ssa/copier.h \
+	codegen/cpu/ssa/exchanges.c \
 	codegen/cpu/ssa/expressions.c \
 	codegen/cpu/ssa/fission.c \
 	codegen/cpu/ssa/gangs.c \

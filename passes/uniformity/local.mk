@@ -20,6 +20,7 @@ libstages_la_SOURCES += \
 	passes/uniformity/plan.h \
 	passes/uniformity/repair.c \
 	passes/uniformity/repair.h \
+	passes/uniformity/rounds.c \
 	passes/uniformity/spin_locks.c \
 	passes/uniformity/state.c \
 	passes/uniformity/state.h \

@@ -14,5 +14,7 @@ void repair_divergences(Module *module, const Uniformity *uniformity);
 void repair_silently(Module *module, const Convergence *convergence);
 /* The same for barrier_convergence. */
 void repair_barriers(Module *module);
+/* In a whole CUDA program, puts a barrier into each loop whose threads work in rounds: see rounds.c. */
+void separate_rounds(Module *module);
 
 #endif

@@ -23,7 +23,7 @@ STAGES = {
     "metal": f"""{COMMON} refusals warps votes scratch count-parameters argument-slots entry-names lower limits
         restrict hoist-shared counts temporaries control-flow unused-helpers packed-fields vectors arithmetic
         value-arguments index-arguments copies initializers""".split(),
-    "llvm": f"{COMMON} uniform-barriers lower limits".split(),
+    "llvm": f"{COMMON} rounds uniform-barriers lower limits".split(),
 }
 
 

@@ -155,9 +155,6 @@ static unsigned wanted_bits(const ThreadProgram *program, const NodeCounts *coun
                             const KnownBlockSize *shape, Registers registers)
 {
     unsigned bits = log2_of(registers.lanes);
-    /* Old code counts on a warp's lockstep where it says volatile. That is not promised, but costs little. */
-    if (counts->has_warp || counts->has_volatile)
-        return WARP_BITS;
     /* The narrowest vector units have no masks and no gathers, and LLVM is slow to write out thousands. */
     if (counts->has_scalar_loop || (counts->nodes > HUGE_REGION && registers.lanes <= 4))
         return 0;
@@ -166,6 +163,16 @@ static unsigned wanted_bits(const ThreadProgram *program, const NodeCounts *coun
     return lesser(bits + (counts->loops ? width_of_loop(counts, registers)
                                         : width_of_straight_code(counts, shape, registers)),
                   MOST_GANG_BITS);
+}
+
+/* Old code counts on a warp's lockstep. That is not promised, but costs little. Lanes in lockstep cannot wait
+ * for each other's locks, so a loop of swaps outweighs a mere suspicion. */
+static bool runs_as_warp(const ThreadProgram *program, const SsaNode *region, const NodeCounts *counts,
+                         const KnownBlockSize *shape)
+{
+    return counts->has_warp || counts->has_volatile ||
+           (program->settings->is_unit && !(counts->has_swap && counts->has_scalar_loop) &&
+            lanes_may_exchange(program, region, shape));
 }
 
 /* Fills the box along x, then y, then z. Returns whether its threads are consecutive. */
@@ -197,11 +204,12 @@ GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const K
         return plan;
 
     NodeCounts counts = count_nodes(&region->body);
-    unsigned wanted = wanted_bits(program, &counts, &plan, shape, registers),
+    const bool is_warp = runs_as_warp(program, region, &counts, shape);
+    unsigned wanted = is_warp ? WARP_BITS : wanted_bits(program, &counts, &plan, shape, registers),
              native = log2_of(registers.lanes);
     bool is_consecutive = fill_box(&plan, shape, wanted);
     bool has_short_rows = shape->size[0] == shape->multiple[0];
-    if (counts.has_warp && (plan.bits < wanted || !is_consecutive)) {
+    if (is_warp && (plan.bits < wanted || !is_consecutive)) {
         use_rows(&plan, wanted);
         plan.is_flat = true;
         plan.limit = NULL;

@@ -60,6 +60,7 @@ typedef struct {
 
 NodeCounts count_nodes(const SsaNodeList *nodes);
 bool is_known_before_gangs(const SsaNode *node, const SsaNode *region);
+bool lanes_may_exchange(const ThreadProgram *program, const SsaNode *region, const KnownBlockSize *shape);
 Butterfly find_butterfly(const SsaNode *region, const NodeCounts *counts);
 GangPlan plan_gangs(const ThreadProgram *program, const SsaNode *region, const KnownBlockSize *shape,
                     Registers registers);
