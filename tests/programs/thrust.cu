@@ -84,6 +84,18 @@ int main(int count, char **arguments)
     const thrust::host_vector<thrust::complex<float>> turned = numbers;
     CHECK(turned[0] == thrust::complex<float>(3, 1) && turned[1] == thrust::complex<float>(2, -3));
 
+    // One running sum of floats would stay at 2^24.
+    const float large = 1 << 24;
+    thrust::device_vector<float> ones(1025, 1), sums(1025);
+    ones[0] = large;
+    CHECK(thrust::reduce(ones.begin(), ones.end()) > large + 980);
+    thrust::inclusive_scan(ones.begin(), ones.end(), sums.begin());
+    CHECK(sums[2] == large + 2 && sums[1024] == large + 1024);
+    thrust::reduce_by_key(ones.begin() + 1, ones.end(), ones.begin(), sums.begin(), sums.begin() + 1);
+    CHECK(sums[0] == 1 && sums[1] > large + 980);
+    thrust::exclusive_scan(ones.begin() + 1, ones.end(), ones.begin() + 1, large);
+    CHECK(ones[1] == large && ones[1023] == large + 1022);
+
     try {
         keys.reserve(size_t(1) << 50);
         CHECK(false);

@@ -63,6 +63,7 @@ cuda_headers += \
 	hosts/cuda/include/thrust/sort.h \
 	hosts/cuda/include/thrust/system/cuda/detail/execution_policy.h \
 	hosts/cuda/include/thrust/system/cuda/detail/par.h \
+	hosts/cuda/include/thrust/system/cuda/detail/sums.h \
 	hosts/cuda/include/thrust/system/cuda/error.h \
 	hosts/cuda/include/thrust/system/cuda/execution_policy.h \
 	hosts/cuda/include/thrust/system/cuda/memory.h \

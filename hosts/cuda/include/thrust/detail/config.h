@@ -2,7 +2,7 @@
  *
  * The files in this folder come before Thrust's own on the include path. Most add something and then include
  * the file that they hide, while those in system/cuda take the place of Thrust's. The back end has its own
- * tag and policies, and its memory comes from cudaMalloc(), but its algorithms are Thrust's sequential ones.
+ * tag and policies, and its memory comes from cudaMalloc(), but most algorithms are Thrust's sequential ones.
  */
 #pragma once
 
