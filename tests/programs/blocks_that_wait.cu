@@ -26,9 +26,12 @@ __global__ void rotate(int *cells, int leaver, int failer)
 
 __device__ unsigned arrivals;
 
-static __device__ unsigned peek(unsigned *counter) { return atomicAdd(counter, 0); }
+template <bool adds> static __device__ unsigned peek(unsigned *counter)
+{
+    return adds ? atomicAdd(counter, 0) : atomicMax(counter, 1);
+}
 
-__global__ void by_hand(int *cells)
+template <bool adds> __global__ void by_hand(int *cells)
 {
     const int me = blockIdx.x * blockDim.x + threadIdx.x, count = gridDim.x * blockDim.x;
     int seen = 0;
@@ -41,7 +44,7 @@ __global__ void by_hand(int *cells)
         __syncthreads();
         if (threadIdx.x == 0) {
             atomicAdd(&arrivals, 1);
-            while (peek(&arrivals) < round * gridDim.x)
+            while (peek<adds>(&arrivals) < round * gridDim.x)
                 ;
         }
         __syncthreads();
@@ -77,7 +80,9 @@ int main(int, char **arguments)
     cudaMemset(cells, 0, 4096 * sizeof *cells);
     void *values[] = {&cells, &leaver, &failer};
     if (is("by-hand"))
-        by_hand<<<40, 32>>>(cells);
+        by_hand<true><<<40, 32>>>(cells);
+    else if (is("by-maximum"))
+        by_hand<false><<<40, 32>>>(cells);
     else if (is("chain"))
         chain<<<4096, 8>>>(cells);
     else if (is("clock"))

@@ -14,7 +14,14 @@ def program(build_program, request):
 
 @pytest.mark.parametrize(
     ("case", "least", "greatest"),
-    [("cooperative", 20, 20), ("exit", 1, 20), ("by-hand", 20, 20), ("chain", 1, 4096), ("clock", 1, 1)],
+    [
+        ("cooperative", 20, 20),
+        ("exit", 1, 20),
+        ("by-hand", 20, 20),
+        ("by-maximum", 20, 20),
+        ("chain", 1, 4096),
+        ("clock", 1, 1),
+    ],
 )
 def test_the_launch_ends(program, case, least, greatest):
     assert program(case).stdout == f"{least} {greatest}\n"

@@ -38,12 +38,17 @@ static bool is_invariant(const SsaNode *node, const SsaNode *loop, unsigned dept
 }
 
 /* A compare-and-swap that retries with a fresh value, or at another address, waits for no one. Nor does an
- * addition that draws work from a queue. */
+ * addition that draws work from a queue. A repeated minimum, maximum, AND or OR only reads. */
 static bool atomic_polls(const SsaNode *atomic, const SsaNode *loop)
 {
-    if (atomic->builtin != BUILTIN_ATOMIC_CAS && atomic->builtin != BUILTIN_ATOMIC_EXCHANGE)
-        return atomic->builtin == BUILTIN_ATOMIC_LOAD || node_equals(node_operand(atomic, 1), 0);
-    return is_invariant(node_operand(atomic, 0), loop, 0) && is_invariant(node_operand(atomic, 1), loop, 0);
+    const Builtin kind = atomic->builtin;
+    const bool replaces = kind == BUILTIN_ATOMIC_CAS || kind == BUILTIN_ATOMIC_EXCHANGE;
+    if (kind == BUILTIN_ATOMIC_LOAD || (!replaces && node_equals(node_operand(atomic, 1), 0)))
+        return true;
+    const bool is_idempotent = replaces || kind == BUILTIN_ATOMIC_MIN || kind == BUILTIN_ATOMIC_MAX ||
+                               kind == BUILTIN_ATOMIC_AND || kind == BUILTIN_ATOMIC_OR;
+    return is_idempotent && is_invariant(node_operand(atomic, 0), loop, 0) &&
+           is_invariant(node_operand(atomic, 1), loop, 0);
 }
 
 static void note_read(SsaNode *node, void *data)
