@@ -1,5 +1,6 @@
 // What kcc's runtime promises where CUDA leaves the outcome open. The argument names a case.
 #include <cooperative_groups.h>
+#include <fenv.h>
 #include <stdint.h>
 #include <thread>
 #include <vector>
@@ -120,6 +121,36 @@ static void assertions()
     }
 }
 
+__global__ void divide(float *values)
+{
+    values[0] /= values[1];
+    values[1] /= values[2];
+}
+
+static void rounding()
+{
+    float *values = (float *)managed(3);
+    values[0] = 1, values[1] = 3, values[2] = 0;
+    fesetround(FE_DOWNWARD);
+    feenableexcept(FE_DIVBYZERO);
+    divide<<<1, 1>>>(values);
+    CHECK(!cudaDeviceSynchronize() && values[0] == 0.333333343267440796f && isinf(values[1]));
+    CHECK(fegetround() == FE_DOWNWARD);
+}
+
+// Only a kernel that has been compiled can still run.
+static void ending()
+{
+    static int *total = managed(1);
+    atexit([] {
+        increment<<<1, 1>>>(total);
+        printf("%d ", cudaDeviceSynchronize() + *total);
+        divide<<<1, 1>>>((float *)total);
+        puts(cudaGetErrorName(cudaGetLastError()));
+    });
+    increment<<<1, 1>>>(total);
+}
+
 static void crash()
 {
     increment<<<1, 1>>>(managed(1));
@@ -132,8 +163,8 @@ int main(int, char **arguments)
     const struct {
         const char *name;
         void (*run)();
-    } cases[] = {CASE(threads),     CASE(memory),     CASE(handles),
-                 CASE(cooperation), CASE(assertions), CASE(crash)};
+    } cases[] = {CASE(threads),    CASE(memory),   CASE(handles), CASE(cooperation),
+                 CASE(assertions), CASE(rounding), CASE(ending),  CASE(crash)};
     for (auto one : cases)
         if (!strcmp(arguments[1], one.name))
             return one.run(), 0;

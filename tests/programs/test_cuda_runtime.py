@@ -45,9 +45,15 @@ def test_a_gpu_is_refused(calls, device):
     assert "cudaMalloc(&sum, 4): cudaErrorNoDevice" in result.stdout
 
 
-@pytest.mark.parametrize("case", ["threads", "memory", "handles", "cooperation"])
+@pytest.mark.parametrize("case", ["threads", "memory", "handles", "cooperation", "rounding"])
 def test_case(cases, case):
     assert cases(case).stdout == ""
+
+
+def test_a_launch_after_main_does_not_crash(cases):
+    result = cases("ending")
+    assert result.stdout == "2 cudaErrorInvalidKernelImage\n"
+    assert "'divide' cannot be compiled after main() has ended" in result.stderr
 
 
 def test_a_failed_assert_names_its_threads(cases):

@@ -1,6 +1,7 @@
 /* Opens the device at the first call, and keeps the errors: each thread's last one, and a kernel's fault. */
 #include "hosts/cuda/runtime/context.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ CudaContext cuda_context;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned depth;
+static femode_t callers_mode;
 static bool has_started, is_calling_back, is_fault_known;
 static cudaError_t start_error, fault;
 static _Thread_local cudaError_t last_error;
@@ -67,6 +69,9 @@ cudaError_t context_enter(const char *name, const void *site, CallNeeds needs)
     if (depth++ == 0) {
         cuda_context.call_name = name;
         cuda_context.call_site = site;
+        /* A GPU knows nothing of the host's rounding, traps or -ffast-math. New threads inherit the mode. */
+        fegetmode(&callers_mode);
+        fesetmode(FE_DFL_MODE);
     }
     if (!has_started) {
         has_started = true;
@@ -83,7 +88,8 @@ cudaError_t context_enter(const char *name, const void *site, CallNeeds needs)
 
 void context_leave(void)
 {
-    depth--;
+    if (--depth == 0)
+        fesetmode(&callers_mode);
     pthread_mutex_unlock(&lock);
 }
 

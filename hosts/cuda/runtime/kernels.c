@@ -82,9 +82,22 @@ static const Unit **linked_units(const Unit *own, size_t *count)
     return units;
 }
 
+static _Atomic bool has_compiler_ended;
+
+static void note_compiler_end(void)
+{
+    has_compiler_ended = true;
+}
+
 static kcc_program *compile_kernel(const Kernel *kernel, kcc_unit_request request, const Unit *const *units)
 {
     KernelDescription *description = registry_require(description_read(kernel->description));
+    if (request.goal == KCC_UNIT_RUN && has_compiler_ended) {
+        fprintf(stderr, "kcc: error: the kernel '%s%s' cannot be compiled after main() has ended [launch]\n",
+                description->instance.name, description->instance.arguments);
+        free(description);
+        return NULL;
+    }
     kcc_unit *archives = registry_require(calloc(request.unit_count, sizeof *archives));
     for (size_t index = 0; index < request.unit_count; index++)
         archives[index] = units[index]->record.unit;
@@ -98,6 +111,9 @@ static kcc_program *compile_kernel(const Kernel *kernel, kcc_unit_request reques
         kcc_program_free(program);
         program = NULL;
     }
+    /* LLVM makes static objects as it goes, and exit() destroys them before the program's older ones. */
+    if (request.goal == KCC_UNIT_RUN)
+        atexit(note_compiler_end);
     free(archives);
     free(description);
     return program;
