@@ -3,6 +3,7 @@
 #include "driver/archive.h"
 
 #include "driver/options.h"
+#include "runtime/format/checksum.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,9 @@ void archive_unpack(Compilation *compilation, const unsigned char *bytes, size_t
     for (const unsigned char *next = bytes, *end = bytes + size; next < end;) {
         const unsigned char letter = *next++;
         const Text record = take_record(context, &next, end);
+        if (letter == RECORD_OPTION || letter == RECORD_NAME || letter == RECORD_SOURCE)
+            compilation->parse.fingerprint =
+                checksum_fnv(compilation->parse.fingerprint, record.bytes, record.length);
         if (letter == RECORD_OPTION)
             LIST_PUSH(context, &words, record.bytes);
         else if (letter == RECORD_NAME)

@@ -277,8 +277,7 @@ static const UnitSource *read_linked_unit(Context *context, kcc_unit unit)
     *diagnostics = kept;
     diagnostics->silence_warnings = true;
     UnitSource *source = NEW(context, UnitSource);
-    *source = (UnitSource){compilation->source.path, read_tokens(compilation, &compilation->settings),
-                           &compilation->parse};
+    *source = (UnitSource){read_tokens(compilation, &compilation->settings), &compilation->parse};
     diagnostics->silence_warnings = kept.silence_warnings;
     return source;
 }

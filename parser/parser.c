@@ -87,7 +87,6 @@ static Sema *new_sema(Module *module, Linker *linker, const UnitSource *source)
                    .options = options,
                    .linker = linker,
                    .unit = (uint32_t)linker->units.count,
-                   .path = source->path,
                    .rules = dialect_rules(options->dialect),
                    .is_cplusplus = dialect_rules(options->dialect)->is_cplusplus,
                    .input = input,
@@ -170,7 +169,7 @@ void parse_module(Module *module, const Preprocessed *input, const ParseOptions 
     Context *context = module->context;
     size_t earlier_diagnostics = context_diagnostics(context)->list.count;
     Linker linker = {.options = options, .read_next_unit = read_next_unit};
-    const UnitSource source = {module->path, *input, options};
+    const UnitSource source = {*input, options};
     Sema *sema = add_unit(module, &linker, &source);
     if (options->lists_function_tables) {
         module->variables = find_function_tables(sema);

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct ParseOptions ParseOptions;
 
 typedef struct {
-    const char *path;
     Preprocessed input;
     const ParseOptions *options;
 } UnitSource;
@@ -32,6 +31,7 @@ struct ParseOptions {
     /* For a unit of a whole program. */
     LIST_OF(kcc_instance) instances; /* These stand in for `kernels`. */
     const char *appendix;            /* Text that follows the source, with no macro expanded. */
+    uint64_t fingerprint;            /* It tells apart units, even those that are made from one path. */
     /* The units that may define what this one only declares, and a way to preprocess one of them. */
     LIST_OF(kcc_unit) linked_units;
     const UnitSource *(*read_unit)(Context *context, kcc_unit unit);

@@ -31,11 +31,15 @@ typedef enum kcc_unit_goal {
     KCC_UNIT_CHECK,        /* report all that KCC_UNIT_RUN would, without making code */
     KCC_UNIT_RUN,          /* an image with code for this machine */
     KCC_UNIT_INTERPRET,    /* an image for the "sanitize" and "profile" devices */
-    /* With no instances: describe the variables whose initial values hold pointers to functions, as the
-     * parameters of kernel 0. The host's values of those are no use to the device. */
+    /* With no instances: describe the variables whose initial values hold pointers, as the parameters of
+     * kernel 0. A pointer to a function has the device's value, whose top bit is set. Any other pointer is
+     * zero or KCC_ADDRESS_WITH_OFFSET, and any other data may be zeros. */
     KCC_UNIT_FUNCTION_TABLES,
     KCC_UNIT_SUPPLIERS, /* only fill in the request's `supplies` */
 } kcc_unit_goal;
+
+/* The address is past the start of a variable, so it may be that variable's end. */
+enum { KCC_ADDRESS_WITH_OFFSET = 1 };
 
 typedef struct kcc_unit_request {
     kcc_unit_goal goal;

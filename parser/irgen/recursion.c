@@ -74,9 +74,19 @@ static Variable *declare(StateMachine *machine, Variable *variable, Expression *
     return variable;
 }
 
+/* How many elements apart a variable's frames lie, so that each is as aligned as the source asked. */
+static uint64_t frame_stride(const Variable *variable)
+{
+    uint64_t stride = 1;
+    while (stride * variable->type->size % variable->align != 0)
+        stride *= 2;
+    return stride;
+}
+
 static Variable *add_stack(StateMachine *machine, const Variable *variable)
 {
-    const Type *type = type_array(&machine->module->types, variable->type, machine->frames);
+    const Type *type =
+        type_array(&machine->module->types, variable->type, machine->frames * frame_stride(variable));
     Variable *stack = ir_variable(machine->module, variable->name, type, STORAGE_LOCAL, variable->span);
     stack->is_temporary = variable->is_temporary;
     stack->qualifiers = variable->qualifiers & QUALIFIER_VOLATILE;
@@ -93,8 +103,11 @@ static Expression *moved_depth(const StateMachine *machine, Operation operation)
 
 static Expression *in_frame(const StateMachine *machine, Variable *stack, Span span)
 {
-    return ir_element(machine->module, ir_place(machine->module, stack, span),
-                      ir_read(machine->module, machine->depth, span));
+    const uint64_t stride = stack->type->count / machine->frames;
+    Expression *index = ir_read(machine->module, machine->depth, span);
+    if (stride > 1)
+        index = ir_binary(machine->module, OPERATION_MULTIPLY, index, number(machine, stride));
+    return ir_element(machine->module, ir_place(machine->module, stack, span), index);
 }
 
 static void move_to_frame(Expression *expression, void *data)
@@ -291,7 +304,8 @@ static void flatten_block(StateMachine *machine, const Block *block)
 
 static void add_declared_bytes(Statement *statement, void *data)
 {
-    *(uint64_t *)data += statement->variable ? statement->variable->type->size : 0;
+    if (statement->variable)
+        *(uint64_t *)data += statement->variable->type->size * frame_stride(statement->variable);
 }
 
 static uint64_t count_frames(const FunctionList *cycle)

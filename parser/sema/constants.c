@@ -48,7 +48,7 @@ FoldStatus fold(Sema *sema, const Expression *expression, Scalar *value)
     return fold_expression(expression, &(FoldLeaves){look_up, sema}, value);
 }
 
-static Expression *lower_aside(Sema *sema, const Node *node, Block *effects)
+Expression *lower_aside(Sema *sema, const Node *node, Block *effects)
 {
     Frame outer = sema->frame;
     sema->frame.block = effects;

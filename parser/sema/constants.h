@@ -14,6 +14,8 @@ bool check_constant_condition(Sema *sema, const Syntax *syntax, const char *purp
 bool varies(Sema *sema, Node *value);
 /* Whether the number is made of literals alone, and its value then. */
 bool fold_literal(Sema *sema, const Node *node, Scalar *value);
+/* Lowers the value without running it. The statements that it needs go to `effects`. */
+Expression *lower_aside(Sema *sema, const Node *node, Block *effects);
 /* Folds IR, in which const variables with constant initializers may be read. */
 FoldStatus fold(Sema *sema, const Expression *expression, Scalar *value);
 void report_fold_fault(Sema *sema, FoldStatus status, Span span);

@@ -7,6 +7,7 @@
  */
 #include "parser/sema/function_pointers.h"
 
+#include "ir/query.h"
 #include "parser/irgen/irgen.h"
 #include "parser/sema/calls.h"
 #include "parser/sema/classes.h"
@@ -14,6 +15,7 @@
 #include "parser/sema/conversions.h"
 #include "parser/sema/counterparts.h"
 #include "parser/sema/declarations.h"
+#include "parser/sema/expressions.h"
 #include "parser/sema/functions.h"
 #include "parser/sema/hosted.h"
 #include "parser/sema/initialization.h"
@@ -36,10 +38,29 @@ Node *known_target(const Sema *sema, Node *value)
                : value;
 }
 
+/* Any use but a call may bind a reference, through which the pointer could change. */
+static bool is_only_called(const Syntax *syntax, Name name)
+{
+    if (!syntax || syntax->kind == SYNTAX_NAME)
+        return !syntax || syntax->path->name != name;
+    const Syntax *first = syntax->first;
+    if (syntax->kind == SYNTAX_CALL || syntax->kind == SYNTAX_DEREFERENCE)
+        first = without_parentheses(first)->kind == SYNTAX_NAME ? NULL : first;
+    for (size_t index = 0;
+         syntax->kind == SYNTAX_DECLARATION && index < syntax->declaration->declarators.count; index++)
+        if (!is_only_called(syntax->declaration->declarators.items[index]->initializer, name))
+            return false;
+    for (size_t index = 0; index < syntax->list.count; index++)
+        if (!is_only_called(syntax->list.items[index], name))
+            return false;
+    return is_only_called(first, name) && is_only_called(syntax->second, name) &&
+           is_only_called(syntax->third, name) && is_only_called(syntax->fourth, name);
+}
+
 bool keeps_its_target(const Symbol *variable, const Instance *owner)
 {
     const Declaration *declaration = owner ? owner->symbol->declaration : NULL;
-    return declaration && declaration->body && !modifies(declaration->body, variable->name);
+    return declaration && declaration->body && is_only_called(declaration->body, variable->name);
 }
 
 /* ---- Values and calls ---- */
@@ -102,24 +123,53 @@ Node *call_through_pointer(Sema *sema, Node *pointer, const NodeList *arguments,
 
 /* ---- Tables ---- */
 
-static bool holds_function_pointer(Sema *sema, const SourceType *type)
+static bool holds_pointer(Sema *sema, const SourceType *type)
 {
     type = innermost(type);
     for (size_t index = 0;
          type->record && complete_record(sema, type->record) && index < type->record->parts.count; index++)
-        if (holds_function_pointer(sema, type->record->parts.items[index]->type))
+        if (holds_pointer(sema, type->record->parts.items[index]->type))
             return true;
-    return is_function_pointer(sema, type);
+    return type->kind == SOURCE_POINTER;
+}
+
+static void note_offset(Expression *expression, void *data)
+{
+    *(bool *)data |= expression->kind == EXPRESSION_CONSTANT && expression->constant.bits != 0;
+}
+
+/* An address is no constant here, so it becomes the mark that hosting.h describes. */
+static Expression *mark_addresses(Sema *sema, Expression *value)
+{
+    Scalar scalar = {0};
+    if (value->kind == EXPRESSION_COMPOSE) {
+        for (size_t index = 0; index < value->operand_count; index++)
+            value->operands[index] = mark_addresses(sema, value->operands[index]);
+        return value;
+    }
+    if (value->type->kind == TYPE_POINTER) {
+        bool has_offset = false;
+        visit_expression(value, &(Visitor){.expression = note_offset, .data = &has_offset});
+        scalar.bits = has_offset ? KCC_ADDRESS_WITH_OFFSET : 0;
+    } else if (value->type->kind != TYPE_ULONG || fold(sema, value, &scalar) != FOLD_OK) {
+        return ir_zero(sema->module, value->type, value->span);
+    }
+    return ir_constant(sema->module, type_scalar(TYPE_ULONG), scalar, value->span);
 }
 
 static void add_table(Sema *sema, Symbol *symbol, VariableList *tables)
 {
-    if (!resolve_symbol(sema, symbol) || !holds_function_pointer(sema, symbol->type))
+    if (!resolve_symbol(sema, symbol) || !holds_pointer(sema, symbol->type))
         return;
     const SourceType *type = forget_functions(sema, symbol->type);
     Frame outer = enter_frame(sema, symbol->scope);
     Node *value = check_initializer(sema, type, symbol->declarator->initializer);
     Expression *constant = value ? to_constant(sema, value, NULL) : NULL;
+    if (value && !constant) {
+        const size_t errors = sema->errors.count;
+        Expression *lowered = lower_aside(sema, value, &(Block){0});
+        constant = sema->errors.count == errors ? mark_addresses(sema, lowered) : NULL;
+    }
     sema->frame = outer;
     if (!constant)
         return;

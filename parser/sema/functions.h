@@ -53,8 +53,6 @@ void check_needed_bodies(Sema *sema);
 
 /* parameters.c */
 void define_parameters(Sema *sema, Instance *instance);
-/* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
-bool modifies(const Syntax *syntax, Name name);
 
 /* graph.c */
 void check_call_graph(Sema *sema);

@@ -7,6 +7,8 @@
 #include "parser/sema/functions.h"
 #include "parser/sema/templates.h"
 
+#include <string.h>
+
 static Symbol *find_hosted_definition(Sema *sema, const kcc_instance *wanted)
 {
     const Name name = intern(sema, wanted->name);
@@ -65,12 +67,13 @@ bool has_host_shadow(Sema *sema, const Symbol *variable)
                   context_format(sema->context, KCC_SHADOW_NOTE, variable_linkage_name(sema, variable)));
 }
 
+/* As on the host, an unnamed namespace adds nothing to a name. */
 static Name namespace_name(const Scope *scope)
 {
     for (const Symbol *symbol = scope->parent ? scope->parent->first_symbol : NULL; symbol;
          symbol = symbol->later)
         if (symbol->kind == SYMBOL_NAMESPACE && symbol->members == scope)
-            return symbol->name;
+            return strcmp(symbol->name, "(unnamed)") != 0 ? symbol->name : NULL;
     return NULL;
 }
 
@@ -101,13 +104,25 @@ Name hosted_kernel_name(Sema *sema, const Instance *kernel)
     return intern(sema, text.bytes);
 }
 
+/* A lambda or a local class differs in each instance of the functions around it. */
+static void append_function(Sema *sema, const Instance *function, Text *text)
+{
+    const Record *object = function->object;
+    const Instance *outer = !object           ? NULL
+                            : object->closure ? object->closure->enclosing
+                                              : object->symbol->owner;
+    if (outer)
+        append_function(sema, outer, text);
+    text_append(sema->context, text, function->symbol->name);
+    append_arguments(sema, function->arguments, text);
+}
+
 const char *variable_linkage_name(Sema *sema, const Symbol *variable)
 {
     Text text = {0};
     append_qualifier(sema, variable->scope, &text);
     if (variable->owner) {
-        text_append(sema->context, &text, variable->owner->symbol->name);
-        append_arguments(sema, variable->owner->arguments, &text);
+        append_function(sema, variable->owner, &text);
         text_format(sema->context, &text, "#%u::", span_site(sema->context, variable->span).offset);
     }
     text_append(sema->context, &text, variable->name);
@@ -121,7 +136,7 @@ const char *function_linkage_name(Sema *sema, const Instance *function)
         function = function->symbol->template_info->specialized;
     Text text = {0};
     if (has_internal_linkage(function->symbol))
-        text_format(sema->context, &text, "%s#%u::", sema->path,
+        text_format(sema->context, &text, "%llx#%u::", (unsigned long long)sema->options->fingerprint,
                     span_site(sema->context, function->symbol->span).offset);
     append_qualifier(sema, function->symbol->home, &text);
     text_append(sema->context, &text, function->symbol->name);

@@ -8,7 +8,8 @@
 #include "parser/sema/functions.h"
 #include "parser/sema/variables.h"
 
-bool modifies(const Syntax *syntax, Name name)
+/* Whether something of this name is assigned to, or has its address taken, anywhere in the tree. */
+static bool modifies(const Syntax *syntax, Name name)
 {
     if (!syntax)
         return false;

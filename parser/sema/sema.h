@@ -71,7 +71,6 @@ struct Sema {
     const ParseOptions *options;
     Linker *linker;
     uint32_t unit; /* Its number among the linker's units. */
-    const char *path;
     const DialectRules *rules;
     bool is_cplusplus;
     const Preprocessed *input;

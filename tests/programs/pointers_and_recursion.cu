@@ -25,6 +25,17 @@ BOTH int reassign(Binary step, int which)
     return step(7, 2);
 }
 
+BOTH void replace(Binary &step) { step = subtract; }
+BOTH int change_through_references(Binary passed, int which)
+{
+    Binary given = add, bound = add, &alias = bound;
+    if (which & 1)
+        replace(given), replace(passed);
+    if (which & 2)
+        alias = scale<2>;
+    return given(5, 3) + 10 * bound(5, 3) + 100 * passed(5, 3);
+}
+
 BOTH int pointers(int which)
 {
     struct {
@@ -37,6 +48,7 @@ BOTH int pointers(int which)
     step = choose(which);
     total += (*step)(which, 5) + table[which % 3](which, 1) + holder.change({which, 9}).first;
     total += 100 * (step == add) + 200 * !holder.unset + 400 * (step != NULL);
+    total += change_through_references(add, which);
     return total + reassign(add, which) + fold(step, 3) + fold(add, 4);
 }
 
@@ -91,6 +103,12 @@ BOTH Pair walk(int depth, int &visits)
     return depth <= 0 ? Pair{1, depth} : Pair{branch(depth, visits), depth};
 }
 
+BOTH int misalignment(int depth)
+{
+    alignas(16) char bytes[5];
+    return (size_t)bytes % 16 + (depth ? misalignment(depth - 1) : 0);
+}
+
 BOTH int recursion(int which)
 {
     int items[9], visits = 0;
@@ -98,7 +116,7 @@ BOTH int recursion(int which)
         items[index] = (index * 7 + which) % 11;
     sort(items, 9);
     const int walked = walk(which % 9, visits).first;
-    return fibonacci(which % 13) + 1000 * items[which % 9] + 7 * walked + visits;
+    return fibonacci(which % 13) + 1000 * items[which % 9] + 7 * walked + visits + misalignment(which);
 }
 
 struct Node {
@@ -157,6 +175,20 @@ __device__ Binary steps[2] = {multiply, add};
 __constant__ Binary copied;
 __device__ Binary installed;
 
+// Whichever way the host lays these out, one's end is the other's start.
+__device__ int low[8], high[8];
+__device__ struct {
+    const char *name;
+    Binary step;
+    int *begin, *end;
+} ranges[] = {{"low", multiply, low, low + 8}, {"high", add, high, &high[8]}};
+
+__global__ void use_ranges(int *out)
+{
+    for (const auto &range : ranges)
+        *out = *out * 100 + range.step(range.end - range.begin, range.name[0] == 'l' ? 2 : 3);
+}
+
 __global__ void install() { installed = divide; }
 __global__ void use_tables(Binary passed, int *out)
 {
@@ -191,6 +223,11 @@ int main(int, char **arguments)
         misuse<<<1, 1>>>(&(*out = 0));
     if (is("too-deep"))
         too_deep<<<1, 1>>>(out);
+    if (is("ranges")) {
+        use_ranges<<<1, 1>>>(&(*out = 0));
+        cudaDeviceSynchronize();
+        printf("%d\n", *out);
+    }
     if (is("tables") || is("host-pointer")) {
         Binary steps[2];
         cudaMemcpyFromSymbol(steps, tables::steps, sizeof steps);

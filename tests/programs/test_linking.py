@@ -36,6 +36,29 @@ def program(nvcc, folder):
     return Program(folder / "app", messages)
 
 
+def test_one_name_may_mean_several_things(nvcc, tmp_path):
+    (tmp_path / "part.cu").write_text("""
+        static __device__ int number() { return NUMBER; }
+        __device__ int (*NAME)() = number;
+        #if NUMBER == 2
+        namespace { __device__ int hidden[2] = {3}; }
+        extern __device__ int (*first)();
+        template <int N> __device__ int count() { return [] { static int next = N; return next++; }(); }
+        __global__ void show() {
+            printf("%d %d %d %d %d %d", first(), NAME(), hidden[0], hidden[1], count<5>(), count<8>());
+        }
+        int main() {
+            cudaMemcpyToSymbol(hidden, "\\4", 1, sizeof(int));
+            show<<<1, 1>>>();
+        }
+        #endif
+    """)
+    nvcc("-dc", "-DNUMBER=1", "-DNAME=first", "part.cu", "-o", "first.o", cwd=tmp_path)
+    nvcc("-rdc=true", "-DNUMBER=2", "-DNAME=second", "part.cu", "first.o", "-o", "app", cwd=tmp_path)
+    for device in ["cpu", "sanitize"]:
+        assert Program(tmp_path / "app", "")(device=device).stdout == "1 2 3 4 5 8"
+
+
 @pytest.mark.parametrize("device", ["cpu", "sanitize"])
 def test_files_share_functions_and_variables(program, device):
     result = program(device=device)

@@ -28,6 +28,10 @@ def test_pointers_pass_between_kernels_and_through_the_host(program):
     assert program("tables").stdout == "5436\n"
 
 
+def test_an_initializer_may_mix_functions_with_addresses(program):
+    assert program("ranges").stdout == "1611\n"
+
+
 @pytest.mark.parametrize(
     ("case", "condition"),
     [("too-deep", "'descend' is at most 512 calls deep"), ("host-pointer", "is to a __device__ function")],

@@ -51,39 +51,6 @@ void __kcc_register_variable(const char *unit, const void *shadow, size_t size, 
     registry_unlock();
 }
 
-/* Code lies between the start of an executable or a library and its variables. */
-static bool may_point_to_code(const Variable *variable)
-{
-    for (size_t offset = 0; variable->initial && offset + sizeof(uintptr_t) <= variable->size;
-         offset += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, variable->initial + offset, sizeof word);
-        if (word > variable->unit->object && word < (uintptr_t)variable->shadow)
-            return true;
-    }
-    return false;
-}
-
-/* The shadow holds the host's addresses of functions. Returns whether the device's have replaced any. */
-static bool take_function_pointers(Variable *variable)
-{
-    if (!may_point_to_code(variable))
-        return false;
-    const kcc_unit_request request = {
-        .goal = KCC_UNIT_FUNCTION_TABLES, .units = &variable->unit->record.unit, .unit_count = 1};
-    kcc_program *program;
-    const kcc_kernel_info *tables =
-        kcc_compile_unit(&request, &program) == KCC_OK ? kcc_program_kernel(program, 0) : NULL;
-    bool has_changed = false;
-    for (size_t index = 0; tables && index < tables->parameter_count; index++) {
-        const kcc_parameter_info *table = &tables->parameters[index];
-        if (strcmp(table->name, variable->name) == 0 && table->size == variable->size)
-            has_changed = memcpy(variable->initial, table->initializer, table->size);
-    }
-    kcc_program_free(program);
-    return has_changed;
-}
-
 static void provide_memory(Variable *variable)
 {
     if (variable->memory)
@@ -94,24 +61,82 @@ static void provide_memory(Variable *variable)
         variable->memory = allocate_variable(variable->name, variable->initial, variable->size);
 }
 
-/* An initializer such as `&other` has given the address of a shadow. Returns whether there was any. */
+/* ---- Pointers in initial values, which hold the host's addresses of functions and of shadows ---- */
+
+static uintptr_t word_at(const void *bytes, size_t offset)
+{
+    uintptr_t word;
+    memcpy(&word, (const char *)bytes + offset, sizeof word);
+    return word;
+}
+
+static const Variable *owner_of(uintptr_t address)
+{
+    const Variable *owner = variables;
+    while (owner && !(owner->shadow && owner->memory && address - (uintptr_t)owner->shadow < owner->size))
+        owner = owner->next;
+    return owner;
+}
+
+/* Only the device's half can say what these addresses mean. Code lies between the start of an executable or a
+ * library and its variables, and the end of one shadow may be the start of the next. */
+static bool is_doubtful(const Variable *variable, uintptr_t word)
+{
+    const Variable *before = owner_of(word - 1), *owner = owner_of(word);
+    return owner ? before && before != owner
+                 : word > variable->unit->object && word < (uintptr_t)variable->shadow;
+}
+
+/* The variable's value as the device's half has it, or NULL. It lasts as long as `program`. */
+static const void *describe_pointers(const Variable *variable, kcc_program **program)
+{
+    const kcc_unit_request request = {
+        .goal = KCC_UNIT_FUNCTION_TABLES, .units = &variable->unit->record.unit, .unit_count = 1};
+    const kcc_kernel_info *tables =
+        kcc_compile_unit(&request, program) == KCC_OK ? kcc_program_kernel(*program, 0) : NULL;
+    for (size_t index = 0; tables && index < tables->parameter_count; index++) {
+        const kcc_parameter_info *table = &tables->parameters[index];
+        if (strcmp(table->name, variable->name) == 0 && table->size == variable->size)
+            return table->initializer;
+    }
+    return NULL;
+}
+
+/* Returns whether any pointer has changed. */
 static bool relocate(Variable *variable)
 {
+    kcc_program *program = NULL;
+    const void *table = NULL;
     bool has_changed = false;
-    for (const Variable *target = variables; variable->initial && target; target = target->next)
-        for (size_t offset = 0;
-             target->shadow && target->memory && offset + sizeof(uintptr_t) <= variable->size;
-             offset += sizeof(uintptr_t)) {
-            uintptr_t word;
-            memcpy(&word, variable->initial + offset, sizeof word);
-            if (word - (uintptr_t)target->shadow >= target->size || target->memory == target->shadow)
-                continue;
+    uintptr_t lowest = UINTPTR_MAX, highest = 0;
+    for (const Variable *other = variables; variable->initial && other; other = other->next) {
+        const uintptr_t end = (uintptr_t)other->shadow + other->size;
+        lowest = other->unit->object < lowest ? other->unit->object : lowest;
+        highest = end > highest ? end : highest;
+    }
+    for (size_t offset = 0; variable->initial && offset + sizeof(uintptr_t) <= variable->size;
+         offset += sizeof(uintptr_t)) {
+        uintptr_t word = word_at(variable->initial, offset);
+        if (word < lowest || word > highest)
+            continue;
+        if (!program && is_doubtful(variable, word))
+            table = describe_pointers(variable, &program);
+        const uintptr_t described = table ? word_at(table, offset) : 0;
+        const Variable *target = owner_of(word - (described == KCC_ADDRESS_WITH_OFFSET || !owner_of(word)));
+        if ((intptr_t)described < 0)
+            word = described;
+        else if (target && target->memory != target->shadow)
             word += (uintptr_t)target->memory - (uintptr_t)target->shadow;
-            memcpy(variable->initial + offset, &word, sizeof word);
-            has_changed = true;
-        }
+        else
+            continue;
+        memcpy(variable->initial + offset, &word, sizeof word);
+        has_changed = true;
+    }
+    kcc_program_free(program);
     return has_changed;
 }
+
+/* ---- Settling and finding ---- */
 
 /* The newest variables come first in the list. */
 void variables_settle(void)
@@ -120,8 +145,7 @@ void variables_settle(void)
         if (variable->unit->text)
             provide_memory(variable);
     for (Variable *variable = variables; variable && !variable->is_settled; variable = variable->next) {
-        if (variable->unit->text && variable->memory &&
-            (take_function_pointers(variable) || relocate(variable)))
+        if (variable->unit->text && variable->memory && relocate(variable))
             reset_variable(variable->memory, variable->initial, variable->size);
         variable->is_settled = true;
     }
