@@ -107,7 +107,8 @@ template <const char *unit, class Tag, class Type, Type *stub> struct kernel {
     }
     template <class... Parameters> static void launch(Parameters &...values)
     {
-        (void)&enrol;
+        /* Naming this instance's own constructor keeps a linker from folding stubs that look alike. */
+        __asm__ __volatile__("" : : "r"(&enrol));
         signature<Type>::launch((const void *)stub, (void *)__builtin_addressof(values)...);
     }
 };
