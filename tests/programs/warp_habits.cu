@@ -111,6 +111,20 @@ __global__ void rounds(int *depths, int count)
     while (__any_sync(~0U, !is_done));
 }
 
+// Each warp waits for the one before it, so a barrier in the second loop would never open.
+__global__ void in_turn(int *out)
+{
+    volatile int *total = out;
+    const int warp = threadIdx.x / 32;
+    if (threadIdx.x % 32)
+        return;
+    while (*total < 3 * warp)
+        ;
+    do
+        *total = *total + 1;
+    while (*total % 3);
+}
+
 static int *out;
 
 static void expect(const char *name, dim3 block, bool holds)
@@ -148,6 +162,7 @@ int main()
     check_scan("scan in place", scan_in_place, 32);
     check_scan("scan in place", scan_in_place, 27);
     check_first("broadcast", broadcast, 100, 31);
+    check_first("in turn", in_turn, 128, 12);
     check_first("lock", locked, 64, 64);
     cudaMemset(out, 0, 256 * sizeof *out);
     rounds<<<2, 128>>>(out, 224);
