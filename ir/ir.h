@@ -193,12 +193,13 @@ typedef union {
     double real;
 } Scalar;
 
-/* Why the source reads memory. Only the sanitizer cares, since just the first needs the bytes to have been
- * written. */
+/* Why the source reads memory. Only the sanitizer cares: it lets the second and third take unwritten bytes,
+ * and the last meet atomics. */
 typedef enum {
     LOAD_FOR_VALUE,
     LOAD_FOR_MEMCPY,
     LOAD_FOR_BIT_FIELD, /* to keep the neighbours of the field that is being stored */
+    LOAD_FOR_GUESS,     /* for a value that a compare-and-swap will check; from mark_guesses() */
 } LoadPurpose;
 
 /* Which lanes take part in a warp operation. A lane that takes no part counts in no vote and no reduction,

@@ -83,6 +83,10 @@ bool warp_mask_may_be_partial(const Expression *call);
 /* Whether it is a ballot of `true` among the lanes present, as __activemask() is. */
 bool warp_asks_who_is_present(const Expression *call);
 
+static inline bool expression_is_guess(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_LOAD && expression->purpose == LOAD_FOR_GUESS;
+}
 bool expression_is_volatile_load(const Expression *expression);
 /* Whether two trees are the same in all but their spans. */
 bool expression_equal(const Expression *left, const Expression *right);

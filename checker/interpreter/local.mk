@@ -19,6 +19,8 @@ libstages_la_SOURCES += \
 	checker/interpreter/findings.c \
 	checker/interpreter/findings.h \
 	checker/interpreter/functions.c \
+	checker/interpreter/guesses.c \
+	checker/interpreter/guesses.h \
 	checker/interpreter/hand_offs.c \
 	checker/interpreter/hand_offs.h \
 	checker/interpreter/host_memory.c \

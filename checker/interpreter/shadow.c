@@ -74,6 +74,8 @@ static History history_of(const Site *site, AccessKind kind, Domain domain)
     const Expression *call = site->expression;
     if (site->copier == COPIER_GROUP)
         return writes | HISTORY_GROUP_COPY;
+    if (expression_is_guess(call))
+        return HISTORY_ATOMIC;
     if (call->kind != EXPRESSION_BUILTIN || call->memory.scope == MEMORY_SCOPE_THREAD)
         return writes;
     const bool is_narrow = call->memory.scope == MEMORY_SCOPE_BLOCK && domain == DOMAIN_GLOBAL;

@@ -1,6 +1,7 @@
 /* Compiles an image's sources as far as the interpreter needs. */
 #include "driver/checking/session.h"
 
+#include "checker/interpreter/guesses.h"
 #include "driver/archive.h"
 #include "driver/results.h"
 #include "ir/fold.h"
@@ -40,6 +41,8 @@ static void compile_sources(Loading *loading)
     *settings = *module->settings;
     settings->target = TARGET_LLVM;
     module->settings = settings;
+    if (settings->is_unit)
+        mark_guesses(module);
 
     CheckedImage *loaded = NEW(context, CheckedImage);
     *loaded =

@@ -38,7 +38,8 @@ static void note_expression(Expression *expression, void *data)
     const bool has_order = expression->kind == EXPRESSION_BUILTIN && expression->memory.order;
     habits->may_signal |= has_order;
     habits->uses_heap |= expression_has_effect(expression, EFFECT_HEAP);
-    habits->loads_atomically |= expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD);
+    habits->loads_atomically |=
+        expression_is_builtin(expression, BUILTIN_ATOMIC_LOAD) || expression_is_guess(expression);
     habits->may_wait |= has_order || (expression->kind == EXPRESSION_LOAD &&
                                       is_volatile_in_global_memory(expression->operands[0]));
 }
