@@ -90,7 +90,8 @@ static bool fits_letter(const IrValidator *validator, char letter, const Type *t
     case 'S':
         return is_generic && type == lane && is_arithmetic(type);
     case 'W':
-        return is_generic && is_index(type);
+        return is_generic &&
+               (is_index(type) || (type->kind == TYPE_USHORT && validator->module->settings->is_unit));
     case 'P':
         return type->kind == TYPE_POINTER && type->element == generic;
     case 'e':

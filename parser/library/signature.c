@@ -158,7 +158,9 @@ static const Type *atomic_type(PendingCall *call, char letter)
 {
     const Type *pointer = call->arguments[0].value->type;
     const Type *element = pointer->kind == TYPE_POINTER ? pointer->element : type_scalar(TYPE_VOID);
-    if (!type_is_scalar(element) || element != promoted_type(call->library, element) ||
+    const bool is_short_swap = call->module->settings->is_unit && element->kind == TYPE_USHORT &&
+                               call->callee->row.builtin == BUILTIN_ATOMIC_CAS;
+    if (!type_is_scalar(element) || (element != promoted_type(call->library, element) && !is_short_swap) ||
         !suits_letter(letter, element))
         refuse_argument(call, 0,
                         letter == 'S' ? "a pointer to a 32-bit or 64-bit integer, a float or a double"

@@ -178,6 +178,14 @@ __device__ nv_bfloat16 __shfl_xor_sync(unsigned mask, nv_bfloat16 a, int lane, i
 /* As for a half. */
 __device__ nv_bfloat16 atomicAdd(nv_bfloat16 *place, nv_bfloat16 value)
 {
+    if constexpr (__kcc_is_unit) {
+        unsigned short bits = 0, last;
+        do {
+            last = bits;
+            bits = atomicCAS(&place->bits, last, __bfloat16_as_ushort(__ushort_as_bfloat16(last) + value));
+        } while (bits != last);
+        return __ushort_as_bfloat16(bits);
+    }
     unsigned position = (size_t)place >> 1 & 1, shift = 16 * position, old = 0, guess;
     unsigned *word = (unsigned *)(place - position);
     do {
