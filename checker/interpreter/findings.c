@@ -543,13 +543,16 @@ void finding_other_mask(Machine *machine, const Expression *call, uint32_t threa
 void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread)
 {
     Context *context = machine->context;
-    const bool repeats = machine->steps <= machine->step_limit;
+    const bool is_early = machine->steps <= machine->step_limit;
     Diagnostic *diagnostic =
         diagnose(context, DIAGNOSTIC_STEP_LIMIT, loop->span,
                  "%s is still in this loop after the block's %" PRIu64 " steps",
-                 full_thread_name(machine, thread), repeats ? machine->steps : machine->step_limit);
+                 full_thread_name(machine, thread), is_early ? machine->steps : machine->step_limit);
     note_calls(context, diagnostic, machine->chain);
-    if (repeats)
+    if (is_early && machine->overruns > MOST_OVERRUNS)
+        diagnostic_note(context, diagnostic, NO_SPAN,
+                        "the block keeps reaching out of bounds, where a read gives zero");
+    else if (is_early)
         diagnostic_note(
             context, diagnostic, NO_SPAN,
             "the loop changes nothing, and what it may be waiting for does not run beside it here");

@@ -54,6 +54,8 @@ _Noreturn void finding_absent_lane(Machine *machine, const Site *site, uint32_t 
 _Noreturn void finding_outside_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask);
 _Noreturn void finding_other_mask(Machine *machine, const Expression *call, uint32_t thread, uint32_t mask,
                                   uint32_t other, uint32_t other_mask);
+/* A block of a whole program is stopped once it has made more accesses out of bounds than this. */
+enum { MOST_OVERRUNS = 1 << 20 };
 _Noreturn void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread);
 _Noreturn void finding_clock_exhausted(Machine *machine);
 

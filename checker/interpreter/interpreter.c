@@ -51,8 +51,10 @@ static void plan_next_check(Machine *machine)
 
 void machine_check_steps(Machine *machine, const Statement *loop, uint32_t thread)
 {
+    /* A whole program's limit is so far off that the findings would seem never to come. */
     if (machine->steps > machine->step_limit ||
-        (machine->launch->fault && block_repeats_itself(machine, loop, thread)))
+        (machine->launch->fault &&
+         (machine->overruns > MOST_OVERRUNS || block_repeats_itself(machine, loop, thread))))
         finding_step_limit(machine, loop, thread);
     if (machine->worker)
         worker_poll(machine);
@@ -69,7 +71,7 @@ void machine_run_block(Machine *machine)
     machine->block_index[0] = machine->block_number % grid[0];
     machine->block_index[1] = machine->block_number / grid[0] % grid[1];
     machine->block_index[2] = machine->block_number / grid[0] / grid[1];
-    machine->steps = machine->clock = 0;
+    machine->steps = machine->clock = machine->overruns = 0;
     machine->probe = (Probe){0};
     plan_next_check(machine);
     machine->has_absences = machine->has_leavers = false;

@@ -115,6 +115,7 @@ typedef struct {
     Map first_arms; /* for barriers_wait_for_else() */
     Text output;
     uint64_t step_limit;
+    uint64_t overruns; /* the block's accesses out of bounds */
     bool follows_origins, has_raced, has_stopped;
     Mark *marks; /* by thread; NULL until some value is unset */
     LIST_OF(Site *) unset_origins;

@@ -155,7 +155,19 @@ static void overrun(Machine *machine, const Access *access, uint32_t thread)
         if (parameters->items[index] == object->variable && object->space == SPACE_GLOBAL &&
             end > (int64_t)options->buffer_extents[index])
             options->buffer_extents[index] = end;
+    machine->overruns++;
     finding_out_of_bounds(machine, access, thread);
+}
+
+/* A GPU's shared addresses have 32 bits, so `row[threadIdx.x - 1]` may work there although its index wraps. A
+ * whole program that relies on that is told so, and goes on as it would there. */
+static Word wrap_shared_address(const Machine *machine, Word address)
+{
+    const Object *object = pointer_region(machine, address)->object;
+    const int64_t offset = pointer_offset(address);
+    return machine->module->settings->is_unit && object && object->space == SPACE_SHARED
+               ? pointer_move(address, (uint32_t)offset - offset)
+               : address;
 }
 
 /* Takes the threads that reach the same object as the first sound one, and returns the others. */
@@ -174,9 +186,15 @@ static Threads take_some(Machine *machine, const Access *access, Threads threads
         if (below && pointer_to_number(machine, address) < below->origin + below->size)
             address = pointer_move(below->pointer, pointer_to_number(machine, address) - below->origin);
         const Region *region = pointer_region(machine, address);
-        if (!region_holds(region, pointer_offset(address), access->type->size)) {
+        bool is_within = region_holds(region, pointer_offset(address), access->type->size);
+        if (!is_within) {
             overrun(machine, access, thread);
-        } else if (batch->object && batch->object != region->object) {
+            address = wrap_shared_address(machine, address);
+            is_within = region_holds(region, pointer_offset(address), access->type->size);
+        }
+        if (!is_within)
+            continue;
+        if (batch->object && batch->object != region->object) {
             left[others.count++] = thread;
         } else {
             if (machine->options->sanitize && pointer_to_number(machine, address) % access_align(access) != 0)
