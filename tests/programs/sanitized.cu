@@ -3,6 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <csignal>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <thread>
 
 #define EXPECT(condition) \
@@ -70,8 +73,51 @@ __global__ void multiply(int *product)
     int old = *product, guess;
     do {
         guess = old;
-        old = atomicCAS(product, guess, 2 * guess); // finds first_guess: warning race atomically updates
+        old = atomicCAS(product, guess, 2 * guess);
     } while (old != guess);
+}
+__device__ void raise_to(float *place, float value)
+{
+    if (*place >= value)
+        return;
+    int *const word = (int *)place, old = *word;
+    while (__int_as_float(old) < value && atomicCAS(word, old, __float_as_int(value)) != old)
+        old = *word;
+}
+__global__ void raise_twice(float *place)
+{
+    raise_to(place, threadIdx.x);
+    raise_to(place, 2 * threadIdx.x);
+}
+__global__ void peek(int *counter, int *out)
+{
+    const int seen = *counter;
+    atomicAdd(counter, 1); // finds peeks: error race atomically updates
+    out[threadIdx.x] = seen;
+}
+__global__ void claim(int *slot)
+{
+    if (*slot == 0)
+        atomicCAS(slot, 0, 1); // finds peeks: warning race atomically updates
+}
+__global__ void count_in_halves(half *first, nv_bfloat16 *second)
+{
+    atomicAdd(first, __float2half(1));
+    atomicAdd(second, __float2bfloat16(1));
+}
+__global__ void seek(const int *in, int *out)
+{
+    int i = 0;
+    while (1) // finds runaway: error step-limit still in this loop
+        if (in[i++] == 5) // finds runaway: error out-of-bounds in[2048]
+            break;
+    *out = i;
+}
+__global__ void wrap_index(int *out)
+{
+    __shared__ int tile[2];
+    tile[0] = 7;
+    *out = (tile + 1)[threadIdx.x - 1]; // finds wrapped: error out-of-bounds tile[4294967296]
 }
 __global__ void spin(volatile int *flag)
 {
@@ -121,8 +167,63 @@ static void reachable()
 
 static void first_guess()
 {
-    cudaMemset(a, 0, 4);
-    multiply<<<1, 32>>>(a);
+    cudaMemset(a, 0, 8);
+    for (cudaStream_t stream : {one, two}) {
+        multiply<<<2, 32, 0, stream>>>(a);
+        raise_twice<<<2, 32, 0, stream>>>((float *)a + 1);
+    }
+}
+static void peeks()
+{
+    cudaMemset(a, 0, 8);
+    peek<<<1, 32>>>(a, b);
+    claim<<<1, 32>>>(a + 1);
+}
+static void sampled_halves()
+{
+    char *sums;
+    cudaMalloc(&sums, 6);
+    cudaMemset(sums, 0, 6);
+    count_in_halves<<<8, 8>>>((half *)sums, (nv_bfloat16 *)sums + 2);
+    unsigned short bits[3];
+    cudaMemcpy(bits, sums, 6, cudaMemcpyDeviceToHost);
+    EXPECT(bits[0] == 0x5400 && bits[1] == 0 && bits[2] == 0x4280);
+    cudaFree(sums);
+}
+static void wrapped()
+{
+    wrap_index<<<1, 1>>>(a);
+    cudaMemcpy(host, a, 4, cudaMemcpyDeviceToHost);
+    EXPECT(host[0] == 7);
+}
+static void runaway()
+{
+    cudaMemset(a, 0, BYTES);
+    seek<<<1, 256>>>(a, b);
+}
+static void refused()
+{
+    fill<<<1, 2048>>>(a, 1); // finds refused: warning launch block (2048,1,1)
+    EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration);
+}
+static void overlap()
+{
+    cudaMemset(a, 0, BYTES);
+    cudaMemcpy(a, a, 64, cudaMemcpyDeviceToDevice);
+    cudaMemcpy2D(a + 1, 8, a, 8, 4, 16, cudaMemcpyDeviceToDevice);
+    cudaMemcpy(a + 1, a, 64, cudaMemcpyDeviceToDevice); // finds overlap: error race overlap, at byte 4
+}
+static void relaunched()
+{
+    cudaGraph_t graph;
+    cudaGraphExec_t instance;
+    cudaMemset(a, 0, BYTES);
+    cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+    increment<<<1, 32, 0, one>>>(a);
+    cudaStreamEndCapture(one, &graph);
+    cudaGraphInstantiate(&instance, graph, 0);
+    for (cudaStream_t stream : {one, two})
+        EXPECT(cudaGraphLaunch(instance, stream) == cudaSuccess);
 }
 
 // ---- The host's own accesses ----
@@ -314,6 +415,16 @@ static void sampled()
     EXPECT(host[49] == 50);
     cudaFree(sums);
 }
+static void sampled_handler()
+{
+    const auto handler = [](int) { _Exit(3); };
+    signal(SIGSEGV, handler);
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    fill<<<N / 32, 32>>>(a, 1);
+    EXPECT(signal(SIGSEGV, SIG_DFL) == handler);
+}
 static void sampled_bug()
 {
     cudaMemset(a, 0, BYTES - 4);
@@ -339,7 +450,9 @@ static const struct { const char *name; void (*run)(); } cases[] = {
     CASE(host_pointer), CASE(shadow), CASE(in_struct), CASE(in_buffer), CASE(interior), CASE(reachable),
     CASE(host_access), CASE(copies), CASE(frees), CASE(leaks), CASE(freed_late), CASE(dies), CASE(unwritten),
     CASE(padding), CASE(races), CASE(ordered), CASE(unawaited), CASE(awaited), CASE(library), CASE(sampled),
-    CASE(sampled_bug), CASE(profiled), CASE(endless), CASE(first_guess), CASE(finite_loop)};
+    CASE(sampled_bug), CASE(profiled), CASE(endless), CASE(first_guess), CASE(finite_loop),
+    CASE(peeks), CASE(sampled_halves), CASE(wrapped), CASE(refused), CASE(overlap), CASE(relaunched),
+    CASE(sampled_handler), CASE(runaway)};
 
 int main(int count, char **words)
 {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hosts/cuda/runtime/checking/checking.h"
 #include "hosts/cuda/runtime/handles.h"
 #include "hosts/cuda/runtime/work.h"
 
@@ -21,6 +22,7 @@ struct CUgraph_st {
 };
 
 typedef struct CUgraphExec_st {
+    Event ended; /* Its launches follow one another, whatever their streams. */
     size_t count;
     struct Step {
         const Node *node; /* It may have been destroyed, so it is only compared. */
@@ -340,6 +342,7 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance)
     REQUIRE(handle_exists(&instances, instance), cudaErrorInvalidValue);
     for (size_t index = 0; index < instance->count; index++)
         drop_work(&instance->steps[index].work);
+    free(instance->ended.clock);
     handle_destroy(&instances, instance);
     return cudaSuccess;
 }
@@ -421,7 +424,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream)
     REQUIRE(handle_exists(&instances, instance), cudaErrorInvalidValue);
     Stream *found;
     TRY(stream_find_uncaptured(stream, &found));
+    checking_stream_waits(found, &instance->ended);
     for (size_t index = 0; index < instance->count; index++)
         TRY(work_run(&instance->steps[index].work, found));
+    checking_record_event(found, &instance->ended);
     return cudaSuccess;
 }

@@ -71,7 +71,7 @@ cudaError_t work_submit(const Work *work, cudaStream_t handle, Timing timing)
     TRY(stream_find(handle, &stream));
     const cudaError_t error = work_check(work);
     if (error != cudaSuccess) {
-        checking_refuse_work(work);
+        checking_refuse_work(work, error);
         return error;
     }
     if (stream->captured.capture && timing == ASYNCHRONOUS)

@@ -26,8 +26,10 @@ void activity_begin(const char *name, Stream *stream, Place *place)
 void activity_turn_foreign(void)
 {
     /* Memory that is already open would be written with no fault. */
-    if (!activity.is_foreign)
+    if (!activity.is_foreign) {
         watched_close_all();
+        faults_seize();
+    }
     activity.is_foreign = true;
 }
 
@@ -37,6 +39,8 @@ void activity_end(void)
         return;
     if (activity.is_foreign && activity.has_opened_more)
         watched_write_open();
+    if (activity.is_foreign)
+        faults_give_back();
     free(activity.before);
     activity = (Activity){0};
     watched_close_all();

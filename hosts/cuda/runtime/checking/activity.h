@@ -30,5 +30,8 @@ void activity_begin_launch(const Launch *launch, Stream *stream);
 
 /* faults.c */
 void faults_start(void);
+/* Foreign work must fault into the checker, even if the program has since blocked or handled the signal. */
+void faults_seize(void);
+void faults_give_back(void);
 
 #endif

@@ -33,7 +33,7 @@ void checking_report_leaks(void);
 
 /* These report what is wrong with a call that the runtime refuses. */
 void checking_refuse_free(const void *pointer);
-void checking_refuse_work(const Work *work);
+void checking_refuse_work(const Work *work, cudaError_t error);
 void checking_refuse_symbol(const void *symbol, size_t offset, size_t size, bool writes,
                             enum cudaMemcpyKind kind);
 

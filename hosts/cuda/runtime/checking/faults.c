@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-static struct sigaction earlier_handler;
+static struct sigaction earlier_handler, displaced_handler;
 
 typedef struct {
     const char *address;
@@ -82,8 +82,25 @@ static void on_fault(int number, siginfo_t *signal, void *machine)
     }
 }
 
+static const struct sigaction own_handler = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+
 void faults_start(void)
 {
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
-              &earlier_handler);
+    sigaction(SIGSEGV, &own_handler, &earlier_handler);
+}
+
+/* The signal stays unblocked, which matters only if another process sends it. */
+void faults_seize(void)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGSEGV);
+    pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
+    sigaction(SIGSEGV, &own_handler, &displaced_handler);
+}
+
+void faults_give_back(void)
+{
+    if (displaced_handler.sa_sigaction != on_fault)
+        sigaction(SIGSEGV, &displaced_handler, NULL);
 }

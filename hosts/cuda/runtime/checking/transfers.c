@@ -98,11 +98,24 @@ static void judge_work(const Work *work)
     }
 }
 
-void checking_refuse_work(const Work *work)
+/* Few programs ask whether a launch has started. This is only a warning, since some try the limits. */
+static void report_refused_launch(const Launch *launch, cudaError_t error)
+{
+    const dim3 grid = launch->grid, block = launch->block;
+    finding_make("launch", true, place_at(launch->file, launch->line), NULL,
+                 "the kernel does not run: grid (%u,%u,%u), block (%u,%u,%u) and %zu bytes of dynamic shared "
+                 "memory give %s",
+                 grid.x, grid.y, grid.z, block.x, block.y, block.z, launch->shared_bytes,
+                 cudaGetErrorName(error));
+}
+
+void checking_refuse_work(const Work *work, cudaError_t error)
 {
     if (!is_sanitizing())
         return;
     checker_lock();
+    if (work->kind == cudaGraphNodeTypeKernel)
+        report_refused_launch(&work->launch, error);
     judge_work(work);
     checker_unlock();
 }
@@ -185,9 +198,27 @@ static bool are_equal(Box target, Box source)
     return true;
 }
 
+/* A copy onto itself changes nothing, in whatever order it is made. */
+static void check_overlap(const Watched *allocation, Box target, Box source)
+{
+    if (target.rows.start == source.rows.start)
+        return;
+    const Bytes written = box_bytes(allocation, target), read = box_bytes(allocation, source);
+    const size_t byte = bytes_first_common(&written, &read);
+    if (byte != NO_BYTE)
+        watched_note(finding_make("race", false, activity.deed.place, NULL,
+                                  "the source and the destination of %s overlap, at byte %zu of %s",
+                                  activity.deed.name, byte, watched_noun(allocation)),
+                     allocation);
+    free(written.words);
+    free(read.words);
+}
+
 static void follow_copy(Box target, Box source)
 {
     Watched *to = open_box(target), *from = open_box(source);
+    if (to && to == from)
+        check_overlap(to, target, source);
     if (from)
         activity_touches(from, (Access){.bytes = box_bytes(from, source)});
     if (to)
