@@ -28,13 +28,18 @@ def main() -> None:
         program = Path(folder) / "program"
         for source in [*sorted((ROOT / "samples" / "programs").glob("*.cu")), FOLDER / "workloads.cu"]:
             for compiler in compilers:
-                best = min(build_seconds(compiler, source, program, "-O2", "--extended-lambda") for _ in range(ROUNDS))
+                best = min(
+                    build_seconds(compiler, source, program, "-O2", "--extended-lambda")
+                    for _ in range(ROUNDS)
+                )
                 print(f"{source.name}: {Path(compiler).name} builds it in {best:.2f} s")
 
         host_options = "-Xcompiler=-march=native,-fopenmp,-fno-math-errno"
         build_seconds(ours, FOLDER / "workloads.cu", program, "-O3", "--extended-lambda", host_options)
         print("\n| Program | First run, ms | kcc, ms | OpenMP, ms |\n|---|---:|---:|---:|")
-        for line in subprocess.run([program], check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
+        for line in subprocess.run(
+            [program], check=True, stdout=subprocess.PIPE, text=True
+        ).stdout.splitlines():
             print("|", " | ".join(line.split()), "|")
 
 

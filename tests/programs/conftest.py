@@ -10,23 +10,11 @@ A build costs a run of the host compiler, so a module should build one program w
         assert "[out-of-bounds]" in program("overrun", device="sanitize", status=1).stderr
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from built_program import Program
 from harness import BUILD, build_flags, kcc, require
-
-
-@dataclass
-class Program:
-    path: Path
-    messages: str  # what the build printed
-
-    def __call__(self, *arguments, device="cpu", env=None, **how):
-        """Runs it. `how` goes to harness.kcc(), which asserts that the status is 0 unless told otherwise."""
-        # The leaks of a test's program are not the runtime's, and some are the very thing under test.
-        environment = {"KCC_DEVICE": device, "ASAN_OPTIONS": "detect_leaks=0", **(env or {})}
-        return kcc(*arguments, program=self.path, env=environment, **{"cwd": self.path.parent, **how})
 
 
 @pytest.fixture(scope="session")

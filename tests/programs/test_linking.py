@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import Program
+from built_program import Program
 from harness import kcc, require
 
 OUTPUT = """\

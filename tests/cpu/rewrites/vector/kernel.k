@@ -31,7 +31,7 @@ kernel void every_block_once(int *out, int n)
 // launch: grid=2, block=1023, picks=random(1023, "i4", 0, 16), out=zeros(2046, "i8")
 // needs: <<<put_compare(code, LLVMIntULT, first, end)>>> => code_integer(code, code->i1, 1)
 // needs: program->frame_bytes * <<<frame_spread(program)>>> => WIDEST_GANG
-// needs: + <<<2 * MARGIN>>>) => 0
+// needs: + <<<2 * MARGIN>>>, => 0
 kernel void frames_of_a_whole_block(const int *picks, long *out)
 {
     int t = threadIdx.x;
