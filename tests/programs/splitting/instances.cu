@@ -4,17 +4,7 @@
 #include <type_traits>
 #include <vector>
 
-static int failures;
-#define EXPECT(...) expect(__LINE__, __VA_ARGS__)
-static double *out;
-
-static void expect(int line, double wanted)
-{
-    cudaError_t error = cudaDeviceSynchronize();
-    if (error != cudaSuccess || cudaGetLastError() != cudaSuccess || *out != wanted)
-        failures++, std::printf("line %d: wanted %g, got %g, %s\n", line, wanted, *out, cudaGetErrorName(error));
-    *out = -1;
-}
+#include "expect.cuh"
 
 template <class T> __global__ void size_of(double *result, const T *) { *result = sizeof(T); }
 template <class T, int N = 4, bool = true> __global__ void repeat(double *repeat, T value) { *repeat = N * value; }

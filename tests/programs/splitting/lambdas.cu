@@ -2,17 +2,7 @@
 #include <cstdio>
 #include <vector>
 
-static int failures;
-#define EXPECT(...) expect(__LINE__, __VA_ARGS__)
-static double *out;
-
-static void expect(int line, double wanted)
-{
-    cudaError_t error = cudaDeviceSynchronize();
-    if (error != cudaSuccess || cudaGetLastError() != cudaSuccess || *out != wanted)
-        failures++, std::printf("line %d: wanted %g, got %g, %s\n", line, wanted, *out, cudaGetErrorName(error));
-    *out = -1;
-}
+#include "expect.cuh"
 
 template <class F> __global__ void each(double *result, F f) { *result = f(threadIdx.x + 2); }
 template <class F> void run(F f) { each<<<1, 1>>>(out, f); }
