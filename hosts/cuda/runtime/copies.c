@@ -229,7 +229,7 @@ static cudaError_t copy_symbol(const void *symbol, size_t offset, const void *ho
 {
     if (size == 0)
         return cudaSuccess;
-    void *start;
+    void *start = NULL;
     cudaError_t error = locate_symbol(symbol, offset, size, &start);
     if (error == cudaSuccess && kind != usual && kind != cudaMemcpyDeviceToDevice &&
         kind != cudaMemcpyDefault)
