@@ -29,6 +29,9 @@ typedef struct Launch {
     /* If not NULL, only these blocks run. They are linear indices, x first, in ascending order. */
     const uint64_t *chosen_blocks;
     uint64_t chosen_count;
+    /* If not NULL, the chosen blocks are the first ones. Should they wait, all the rest run too, and this is
+     * set. */
+    bool *has_outgrown_sample;
     bool is_cooperative; /* Its blocks may wait for each other at a grid-wide barrier. */
     kcc_fault
         *fault; /* NULL unless the host is a CUDA program, which is told what would have stopped a GPU. */
@@ -41,7 +44,7 @@ uint64_t launch_turn_count(const Launch *launch);
 
 static inline uint64_t launch_block_at(const Launch *launch, uint64_t turn)
 {
-    return launch->chosen_blocks ? launch->chosen_blocks[turn] : turn;
+    return launch->chosen_blocks && turn < launch->chosen_count ? launch->chosen_blocks[turn] : turn;
 }
 
 /* Completes `shared_counts`: evaluates the formulas, and gives one element a thread to each other dynamic

@@ -57,6 +57,7 @@ Value machine_act(Machine *machine, const Expression *call, Threads threads)
         machine_act_as_warps(machine, call, result, threads);
         break;
     case EFFECT_FENCE:
+        machine->polling.has_polled = true;
         ordering_pass_fence(machine, call, threads);
         break;
     case EFFECT_QUERY:

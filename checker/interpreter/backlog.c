@@ -13,7 +13,7 @@ static uint32_t unordered_lanes(const Machine *machine, WarpAccess access, Succe
 {
     const Barriers *barriers = &machine->ordering->barriers[successor.domain];
     const uint32_t warp = stamp_thread(access.stamp) / WARP_SIZE;
-    if (access.stamp >= machine->ordering->block_start) {
+    if (stamp_is_own(machine, access.stamp)) {
         if (access.stamp < barriers->barrier ||
             (warp == successor.thread / WARP_SIZE && access.stamp < barriers->warp_barriers[warp]))
             return 0;
@@ -63,7 +63,7 @@ static void weed(const Machine *machine, Backlog *backlog, Successor successor)
     sort_newest_first(backlog->accesses, backlog->count);
     for (uint32_t entry = 0; entry < backlog->count; entry++) {
         WarpAccess access = backlog->accesses[entry];
-        const bool is_own = access.stamp >= machine->ordering->block_start;
+        const bool is_own = stamp_is_own(machine, access.stamp);
         if (is_own ? own == MOST_OWN : foreign == MOST_FOREIGN)
             continue;
         if (is_own) {

@@ -6,9 +6,6 @@
 #include "checker/interpreter/ordering.h"
 #include "support/threads.h"
 
-#include <semaphore.h>
-#include <stddef.h>
-
 typedef struct {
     Machine *machine;
     pthread_t thread;
@@ -38,9 +35,9 @@ static void hand_over(void *data)
 
 /* The context has one innermost guard, which each thread must find to be its own again when it resumes.
  * Leaving a guard of its own sees to that. */
-static void pause_thread(const Machine *machine, Handover handover)
+void cooperation_pause(const Machine *machine, sem_t *given, sem_t *awaited)
 {
-    context_guard(machine->context, hand_over, &handover);
+    context_guard(machine->context, hand_over, &(Handover){given, awaited});
 }
 
 /* ---- A block's thread ---- */
@@ -67,15 +64,14 @@ static void *perform_block(void *data)
 
 void cooperation_wait(Machine *machine, const Expression *barrier)
 {
-    const size_t start = offsetof(Machine, turn);
     Cooperation *cooperation = machine->cooperation;
     ResidentBlock *block = &cooperation->blocks[machine->turn];
     block->barrier = machine_site(machine, barrier);
     const Machine own = *machine;
-    pause_thread(machine, (Handover){&cooperation->has_paused, &block->may_run});
+    cooperation_pause(machine, &cooperation->has_paused, &block->may_run);
     if (cooperation->has_failed)
         context_abandon(machine->context);
-    memcpy((char *)machine + start, (const char *)&own + start, sizeof own - start);
+    machine_restore_block(machine, &own);
     machine->buffer_changes++; /* A block that only waits for the others does not repeat itself. */
     ordering_start_block(machine);
 }
@@ -84,7 +80,7 @@ void cooperation_wait(Machine *machine, const Expression *barrier)
 
 static void resume(Machine *machine, ResidentBlock *block)
 {
-    pause_thread(machine, (Handover){&block->may_run, &machine->cooperation->has_paused});
+    cooperation_pause(machine, &block->may_run, &machine->cooperation->has_paused);
 }
 
 static void start_block(Machine *machine, ResidentBlock *block, uint64_t turn)

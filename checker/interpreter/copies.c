@@ -213,7 +213,7 @@ static bool is_worth_searching(Machine *machine, const Race *race)
 
 void copies_report_race(Machine *machine, Race *race)
 {
-    if (!is_worth_searching(machine, race))
+    if (!machine->copies || !is_worth_searching(machine, race))
         return;
     FOR_THREADS (thread, machine->everyone) {
         const CopyQueue *queue = &machine->copies->queues[thread];

@@ -1,6 +1,7 @@
 /* Turns offsets, linear thread indices and chains of calls back into the words of the user's source. */
 #include "checker/interpreter/findings.h"
 
+#include "checker/interpreter/waiting.h"
 #include "ir/query.h"
 #include "support/diagnostics.h"
 
@@ -552,6 +553,11 @@ void finding_step_limit(Machine *machine, const Statement *loop, uint32_t thread
     if (is_early && machine->overruns > MOST_OVERRUNS)
         diagnostic_note(context, diagnostic, NO_SPAN,
                         "the block keeps reaching out of bounds, where a read gives zero");
+    else if (waiting_has_run_out(machine))
+        diagnostic_note(context, diagnostic, NO_SPAN,
+                        "the blocks have waited for %" PRIu64 " steps in all; if the kernel does end, raise "
+                        "the limit with KCC_MAX_STEPS=N",
+                        machine->step_limit);
     else if (is_early)
         diagnostic_note(
             context, diagnostic, NO_SPAN,

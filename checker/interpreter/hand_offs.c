@@ -44,18 +44,33 @@ typedef struct {
 typedef struct {
     AccessStamp last_atomic;
     AccessStamp last_observer; /* the last atomic whose result is used */
+    AccessStamp last_store;    /* the last plain store that is known to have ended its release sequence */
     bool has_reached_device;   /* whether anything has ever been released through it to other blocks */
     Clock *released[DOMAIN_COUNT][SCOPE_COUNT];
 } Flag;
+
+/* What a block has released through a flag to its own threads. */
+typedef struct {
+    Flag *flag;
+    AccessStamp last_store;
+    Clock *released[DOMAIN_COUNT];
+} OwnRelease;
+
+typedef struct SuspendedHandOffs {
+    Knowledge *threads[DOMAIN_COUNT], block[DOMAIN_COUNT];
+    bool has_news[DOMAIN_COUNT];
+    LIST_OF(OwnRelease) releases;
+} SuspendedHandOffs;
 
 typedef struct HandOffs {
     ClockPool *pool;
     Domain first_domain; /* Shared memory is left out if there is none. */
     Knowledge *threads[DOMAIN_COUNT], block[DOMAIN_COUNT];
-    bool has_news[DOMAIN_COUNT]; /* whether any of `threads` is not empty */
-    Map results;                 /* for result_is_used() */
-    Map flags;                   /* by their bytes */
-    LIST_OF(Flag *) touched;     /* those that the running block has used */
+    bool has_news[DOMAIN_COUNT];         /* whether any of `threads` is not empty */
+    Map results;                         /* for result_is_used() */
+    Map flags;                           /* by their bytes */
+    LIST_OF(Flag *) touched;             /* those that the running block has used */
+    LIST_OF(SuspendedHandOffs *) spares; /* Their clocks are empty. */
 } HandOffs;
 
 HandOffs *hand_offs_create(const Machine *machine)
@@ -139,7 +154,7 @@ static void spend_snapshot(const Machine *machine, Clock **clock, Snapshot *snap
     clock_join(pool, clock, snapshot->rest);
     if (snapshot->time > floor) {
         clock_raise(pool, clock, CLOCK_THREAD, block, thread, snapshot->time);
-        if (snapshot->barrier > machine->ordering->block_start)
+        if (snapshot->barrier > machine->ordering->own_start)
             clock_raise(pool, clock, CLOCK_BLOCK, block, thread, snapshot->barrier);
         if (snapshot->warp_barrier > snapshot->barrier)
             clock_raise(pool, clock, CLOCK_WARP, block, thread, snapshot->warp_barrier);
@@ -174,6 +189,61 @@ void hand_offs_start_block(Machine *machine)
                         &hand_offs->touched.items[index]->released[domain][MEMORY_SCOPE_BLOCK]);
     }
     hand_offs->touched.count = 0;
+}
+
+static void swap_knowledge(HandOffs *hand_offs, SuspendedHandOffs *saved)
+{
+    const SuspendedHandOffs old = *saved;
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        saved->threads[domain] = hand_offs->threads[domain];
+        saved->block[domain] = hand_offs->block[domain];
+        saved->has_news[domain] = hand_offs->has_news[domain];
+        hand_offs->threads[domain] = old.threads[domain];
+        hand_offs->block[domain] = old.block[domain];
+        hand_offs->has_news[domain] = old.has_news[domain];
+    }
+}
+
+SuspendedHandOffs *hand_offs_suspend_block(Machine *machine)
+{
+    HandOffs *hand_offs = machine->ordering->hand_offs;
+    SuspendedHandOffs *saved = hand_offs->spares.count ? hand_offs->spares.items[--hand_offs->spares.count]
+                                                       : NEW(machine->context, SuspendedHandOffs);
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        if (!saved->threads[domain])
+            saved->threads[domain] = NEW_ARRAY(machine->context, Knowledge, machine->everyone.count);
+    swap_knowledge(hand_offs, saved);
+    for (size_t index = 0; index < hand_offs->touched.count; index++) {
+        Flag *flag = hand_offs->touched.items[index];
+        OwnRelease release = {.flag = flag, .last_store = flag->last_store};
+        for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+            release.released[domain] = flag->released[domain][MEMORY_SCOPE_BLOCK];
+            flag->released[domain][MEMORY_SCOPE_BLOCK] = NULL;
+        }
+        if (release.released[DOMAIN_SHARED] || release.released[DOMAIN_GLOBAL])
+            LIST_PUSH(machine->context, &saved->releases, release);
+    }
+    hand_offs->touched.count = 0;
+    return saved;
+}
+
+void hand_offs_resume_block(Machine *machine, SuspendedHandOffs *saved)
+{
+    HandOffs *hand_offs = machine->ordering->hand_offs;
+    hand_offs_start_block(machine);
+    swap_knowledge(hand_offs, saved);
+    for (size_t index = 0; index < saved->releases.count; index++) {
+        OwnRelease *release = &saved->releases.items[index];
+        for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+            if (release->last_store == release->flag->last_store)
+                clock_join(hand_offs->pool, &release->flag->released[domain][MEMORY_SCOPE_BLOCK],
+                           release->released[domain]);
+            clock_clear(hand_offs->pool, &release->released[domain]);
+        }
+        LIST_PUSH(machine->context, &hand_offs->touched, release->flag);
+    }
+    saved->releases.count = 0;
+    LIST_PUSH(machine->context, &hand_offs->spares, saved);
 }
 
 /* Where every thread has fenced, one time for the whole block stands for most of those fences. */
@@ -271,10 +341,13 @@ static Flag *find_flag(Machine *machine, const Batch *batch, uint32_t thread)
         return NULL;
     if (flag->last_atomic < machine->ordering->block_start)
         LIST_PUSH(machine->context, &hand_offs->touched, flag);
-    if (shadow_last_write(batch->object, offset) >= flag->last_atomic / TICK * TICK)
-        for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
-            for (MemoryScope scope = 0; scope < SCOPE_COUNT; scope++)
-                clock_clear(hand_offs->pool, &flag->released[domain][scope]);
+    const AccessStamp store = shadow_last_write(batch->object, offset);
+    if (store < flag->last_atomic / TICK * TICK)
+        return flag;
+    flag->last_store = store;
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        for (MemoryScope scope = 0; scope < SCOPE_COUNT; scope++)
+            clock_clear(hand_offs->pool, &flag->released[domain][scope]);
     return flag;
 }
 
@@ -412,6 +485,6 @@ bool hand_offs_allow_reset(const Machine *machine, const Object *object, uint64_
     const Flag *flag = map_get(&machine->ordering->hand_offs->flags,
                                object->bytes + offset - (object->origin + offset) % size);
     return flag && stamp <= flag->last_observer &&
-           (stamp >= machine->ordering->block_start || flag->has_reached_device) &&
+           (stamp_is_own(machine, stamp) || flag->has_reached_device) &&
            ordering_precedes(machine, domain_of(object), flag->last_observer, thread);
 }

@@ -7,6 +7,8 @@
 /* All but the first are only for a machine whose ordering has `hand_offs`. */
 struct HandOffs *hand_offs_create(const Machine *machine);
 void hand_offs_start_block(Machine *machine);
+struct SuspendedHandOffs *hand_offs_suspend_block(Machine *machine);
+void hand_offs_resume_block(Machine *machine, struct SuspendedHandOffs *saved);
 void hand_offs_pass_barrier(Machine *machine, Domain domain);
 void hand_offs_pass_warp_barrier(Machine *machine, Domain domain, Threads lanes);
 void hand_offs_pass_fence(Machine *machine, const Expression *call, Threads threads);

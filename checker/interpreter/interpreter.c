@@ -7,6 +7,7 @@
 #include "checker/interpreter/profile.h"
 #include "checker/interpreter/races.h"
 #include "checker/interpreter/repetition.h"
+#include "checker/interpreter/waiting.h"
 
 enum { STEPS_BETWEEN_CHECKS = 20000, LINES_BETWEEN_ENTRIES = 1024 };
 
@@ -37,8 +38,9 @@ void machine_stop(Machine *machine)
 void machine_show_progress(const Machine *machine, uint64_t blocks_done)
 {
     const InterpreterOptions *options = machine->options;
+    const uint64_t count = launch_turn_count(machine->launch);
     if (options->progress)
-        options->progress(blocks_done, launch_turn_count(machine->launch), options->data);
+        options->progress(blocks_done < count ? blocks_done : count, count, options->data);
 }
 
 /* ---- One block ---- */
@@ -51,6 +53,8 @@ static void plan_next_check(Machine *machine)
 
 void machine_check_steps(Machine *machine, const Statement *loop, uint32_t thread)
 {
+    if (machine->launch->fault)
+        waiting_check(machine, loop, thread);
     /* A whole program's limit is so far off that the findings would seem never to come. */
     if (machine->steps > machine->step_limit ||
         (machine->launch->fault &&
@@ -73,6 +77,7 @@ void machine_run_block(Machine *machine)
     machine->block_index[2] = machine->block_number / grid[0] / grid[1];
     machine->steps = machine->clock = machine->overruns = 0;
     machine->probe = (Probe){0};
+    machine->polling = (Polling){.buffer_changes = machine->buffer_changes};
     plan_next_check(machine);
     machine->has_absences = machine->has_leavers = false;
     ordering_start_block(machine);
@@ -94,15 +99,6 @@ void machine_run_block(Machine *machine)
 }
 
 /* ---- All the blocks ---- */
-
-static void run_in_order(void *data)
-{
-    Machine *machine = data;
-    for (const uint64_t count = launch_turn_count(machine->launch); machine->turn < count; machine->turn++) {
-        machine_run_block(machine);
-        machine_show_progress(machine, machine->turn + 1);
-    }
-}
 
 static bool is_grid_barrier(const Expression *call)
 {
@@ -130,7 +126,7 @@ const Profile *interpret(const Module *module, const Launch *launch, const Inter
     if (launch->is_cooperative && reachable_builtin(context, launch->kernel, is_grid_barrier))
         run_on_one_core(machine, cooperation_run);
     else if (!parallel_run(machine))
-        run_on_one_core(machine, run_in_order);
+        run_on_one_core(machine, waiting_run);
     finding_excused_races(machine);
     if (machine->profile)
         profile_finish(context, machine->profile, machine->turn + machine->has_stopped);

@@ -59,4 +59,6 @@ libstages_la_SOURCES += \
 	checker/interpreter/unset.h \
 	checker/interpreter/value.c \
 	checker/interpreter/value.h \
+	checker/interpreter/waiting.c \
+	checker/interpreter/waiting.h \
 	checker/interpreter/warps.c

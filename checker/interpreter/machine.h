@@ -1,8 +1,9 @@
 /* The abstract machine: the state of one interpreted launch, which the files of this folder share.
  *
- * Blocks run one after another. Within a block, each statement and each operator is carried out for all the
- * threads that reach it before the next is looked at, so the cost of walking the tree is paid once a block.
- * That is one legal schedule; shadow.c finds the races of all the others.
+ * Blocks run one after another, unless they wait (waiting.h, cooperation.h). Within a block, each statement
+ * and each operator is carried out for all the threads that reach it before the next is looked at, so the
+ * cost of walking the tree is paid once a block. That is one legal schedule; shadow.c finds the races of all
+ * the others.
  *
  * What a block computes depends on earlier blocks only through global memory, which parallel.h relies on.
  */
@@ -92,6 +93,13 @@ typedef struct {
     unsigned checks_left;
 } Probe;
 
+/* How the running block has polled global memory, as of the last check of its steps. For waiting.c. */
+typedef struct {
+    uint64_t steps, buffer_changes;
+    unsigned vain_checks; /* those that found it polling, since a buffer last changed */
+    bool has_polled;      /* since then: it has made an atomic, a volatile read or a fence */
+} Polling;
+
 typedef struct {
     Context *context;
     const Module *module;
@@ -115,7 +123,7 @@ typedef struct {
     Map first_arms; /* for barriers_wait_for_else() */
     Text output;
     uint64_t step_limit;
-    uint64_t overruns; /* the block's accesses out of bounds */
+    uint64_t buffer_changes; /* grows whenever a host's buffer may have changed */
     bool follows_origins, has_raced, has_stopped;
     Mark *marks; /* by thread; NULL until some value is unset */
     LIST_OF(Site *) unset_origins;
@@ -125,18 +133,20 @@ typedef struct {
     struct Worker *worker;
     struct Claims *claims;
     struct Cooperation *cooperation;
+    struct Waiting *waiting;
     /* Counts the changes that could alter the words of a later block's finding. */
     size_t lasting_changes;
 
-    /* From here on, the block that is running. Each block of a cooperative launch has its own. */
+    /* From here on, the block that is running. Each block that waits has its own. */
     uint64_t turn, block_number;
     uint32_t block_index[3];
     Scratch scratch;
     Binding *bindings; /* by serial */
     uint64_t steps, steps_at_next_check;
     uint64_t clock;
-    uint64_t buffer_changes; /* grows whenever it may have changed a host's buffer */
+    uint64_t overruns; /* its accesses out of bounds */
     Probe probe;
+    Polling polling;
     const Statement **jumps; /* by thread: the break, continue or return whose target it has yet to reach */
     const Construct *construct;
     CallChain *chain;
@@ -161,6 +171,8 @@ Machine *machine_create(Context *context, const Module *module, const Launch *la
                         const InterpreterOptions *options);
 /* Gives the next block variables and scratch of its own, and leaves those of the last one alone. */
 void machine_make_room_for_block(Machine *machine);
+/* Goes back to the block that was running when `saved` was copied from the machine. */
+void machine_restore_block(Machine *machine, const Machine *saved);
 
 /* interpreter.c */
 /* Runs the block whose turn it is. */

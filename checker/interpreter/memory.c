@@ -234,6 +234,10 @@ static inline uint64_t batch_position(const Batch *batch, uint64_t stride, uint3
 
 static void observe(Machine *machine, const Batch *batch)
 {
+    const Access *access = batch->access;
+    if (batch->object->space == SPACE_GLOBAL &&
+        (access->kind == ACCESS_ATOMIC || expression_is_volatile_load(access->expression)))
+        machine->polling.has_polled = true;
     if (batch->object->shadow)
         shadow_check(machine, batch);
     if (machine->profile)

@@ -47,16 +47,26 @@ static AccessStamp pass(Machine *machine, const Expression *call)
     return stamp_now(machine, machine_site(machine, call));
 }
 
-void ordering_start_block(Machine *machine)
+/* Notes that the time from now on is the running block's. */
+static AccessStamp start_turn(Machine *machine)
 {
     MemoryOrder *ordering = machine->ordering;
     const AccessStamp start = ordering_tick(machine), duration = start - ordering->block_start;
-    if (ordering->turns_started > 0 &&
-        (ordering->runs.count == 0 || LIST_LAST(&ordering->runs).duration != duration))
+    const BlockRun *last = ordering->runs.count ? &LIST_LAST(&ordering->runs) : NULL;
+    const bool continues_run =
+        last && last->duration == duration &&
+        last->first_turn + (ordering->block_start - last->start) / duration == ordering->turn;
+    if (ordering->block_start && !continues_run)
         LIST_PUSH(machine->context, &ordering->runs,
-                  (BlockRun){ordering->turns_started - 1, ordering->block_start, duration});
-    ordering->turns_started++;
-    ordering->block_start = start;
+                  (BlockRun){ordering->turn, ordering->block_start, duration});
+    ordering->turn = machine->turn;
+    return ordering->block_start = start;
+}
+
+void ordering_start_block(Machine *machine)
+{
+    MemoryOrder *ordering = machine->ordering;
+    const AccessStamp start = ordering->own_start = start_turn(machine);
     /* A worker leaves the other blocks to the ledger. */
     if (machine->worker)
         ordering->phase_start = start;
@@ -64,6 +74,26 @@ void ordering_start_block(Machine *machine)
         ordering->barriers[domain].barrier = start;
     if (ordering->hand_offs)
         hand_offs_start_block(machine);
+}
+
+void ordering_suspend_block(Machine *machine, SuspendedOrder *saved)
+{
+    MemoryOrder *ordering = machine->ordering;
+    ordering->has_suspended = true;
+    saved->own_start = ordering->own_start;
+    memcpy(saved->barriers, ordering->barriers, sizeof saved->barriers);
+    memset(ordering->barriers, 0, sizeof ordering->barriers);
+    saved->hand_offs = ordering->hand_offs ? hand_offs_suspend_block(machine) : NULL;
+}
+
+void ordering_resume_block(Machine *machine, const SuspendedOrder *saved)
+{
+    MemoryOrder *ordering = machine->ordering;
+    start_turn(machine);
+    ordering->own_start = saved->own_start;
+    memcpy(ordering->barriers, saved->barriers, sizeof ordering->barriers);
+    if (ordering->hand_offs)
+        hand_offs_resume_block(machine, saved->hand_offs);
 }
 
 uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
@@ -78,7 +108,7 @@ uint64_t stamp_block(const Machine *machine, AccessStamp stamp)
     }
     const BlockRun *run = &ordering->runs.items[low];
     const uint64_t turn = run->first_turn + (stamp - run->start) / run->duration;
-    return launch_block_at(machine->launch, turn % launch_turn_count(machine->launch));
+    return launch_block_at(machine->launch, turn);
 }
 
 /* ---- Synchronisation ---- */
@@ -163,7 +193,7 @@ bool ordering_precedes(const Machine *machine, Domain domain, AccessStamp stamp,
 {
     const MemoryOrder *ordering = machine->ordering;
     const Barriers *barriers = &ordering->barriers[domain];
-    if (stamp >= ordering->block_start) {
+    if (stamp_is_own(machine, stamp)) {
         const uint32_t owner = stamp_owner(machine, stamp);
         if (stamp < barriers->barrier || owner == thread || owner == WHOLE_GROUP)
             return true;

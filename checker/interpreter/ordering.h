@@ -31,7 +31,8 @@ typedef struct {
     AccessStamp (*lanes)[WARP_SIZE];
 } Barriers;
 
-/* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all. */
+/* Blocks in a row that took equally many ticks, so that a time gives its block without a list of them all.
+ * A block that goes on after others have run counts again. */
 typedef struct {
     uint64_t first_turn;
     AccessStamp start, duration;
@@ -43,13 +44,16 @@ typedef struct {
 } BlockSignal;
 
 typedef struct MemoryOrder {
-    AccessStamp now, block_start;
+    AccessStamp now;
+    AccessStamp block_start; /* when the block started, or was last resumed */
+    AccessStamp own_start;   /* the same, but that a suspension does not count */
     AccessStamp phase_start; /* Everything before this is ordered before the block. It is at least 1. */
-    uint64_t turns_started;  /* A block that goes on after a grid-wide barrier counts as starting again. */
+    uint64_t turn;           /* of the block that has run since `block_start` */
     Barriers barriers[DOMAIN_COUNT];
     LIST_OF(BlockRun) runs;
     struct HandOffs *hand_offs; /* NULL if the kernel can make none */
     bool has_masks, has_block_atomics, has_group_copies;
+    bool has_suspended;
     bool has_assumed; /* whether the user has been told of a call with `is_assumed` */
 
     /* The latest of each, whatever it ordered. These serve only to explain a race. */
@@ -57,6 +61,13 @@ typedef struct MemoryOrder {
     AccessStamp last_warp_barriers[LIMIT_BLOCK_THREADS];
     LIST_OF(BlockSignal) signals;
 } MemoryOrder;
+
+/* What is put aside for a block while others run. */
+typedef struct {
+    AccessStamp own_start;
+    Barriers barriers[DOMAIN_COUNT];
+    struct SuspendedHandOffs *hand_offs;
+} SuspendedOrder;
 
 static inline Domain domain_of(const Object *object)
 {
@@ -92,9 +103,19 @@ static inline uint32_t stamp_owner(const Machine *machine, AccessStamp stamp)
 
 uint64_t stamp_block(const Machine *machine, AccessStamp stamp);
 
+/* Whether the running block made it, since the last grid-wide barrier. */
+static inline bool stamp_is_own(const Machine *machine, AccessStamp stamp)
+{
+    return stamp >= machine->ordering->block_start ||
+           (stamp >= machine->ordering->own_start && stamp_block(machine, stamp) == machine->block_number);
+}
+
 void ordering_start(Machine *machine);
 AccessStamp ordering_tick(Machine *machine);
 void ordering_start_block(Machine *machine);
+/* A suspension orders nothing, and forgets no order. */
+void ordering_suspend_block(Machine *machine, SuspendedOrder *saved);
+void ordering_resume_block(Machine *machine, const SuspendedOrder *saved);
 void ordering_pass_barrier(Machine *machine, const Expression *call);
 /* Comes once all the blocks have reached it. */
 void ordering_pass_grid_barrier(Machine *machine);

@@ -1,5 +1,5 @@
 /* Whenever a block's steps have doubled, its state is compared with that at the next few checks. The state is
- * a checksum of its private and shared variables, and a count of its changes to buffers. A loop that counts
+ * a checksum of its private and shared variables, and a count of the changes to buffers. A loop that counts
  * as it waits has no such cycle, and is left to the step limit. */
 #include "checker/interpreter/repetition.h"
 
@@ -7,7 +7,7 @@
 
 enum { FIRST_PROBE_STEPS = 1 << 22, CHECKS_PER_PROBE = 16 };
 
-static uint64_t state_checksum(const Machine *machine, const Statement *loop, uint32_t thread)
+uint64_t block_state_checksum(const Machine *machine, const Statement *loop, uint32_t thread)
 {
     const uint64_t words[] = {(uintptr_t)loop, (uintptr_t)machine->chain, thread, machine->clock};
     const size_t threads = machine->everyone.count;
@@ -31,12 +31,12 @@ bool block_repeats_itself(Machine *machine, const Statement *loop, uint32_t thre
     if (machine->steps < FIRST_PROBE_STEPS)
         return false;
     if (machine->steps / 2 >= probe->steps) {
-        *probe = (Probe){machine->steps, machine->buffer_changes, state_checksum(machine, loop, thread),
+        *probe = (Probe){machine->steps, machine->buffer_changes, block_state_checksum(machine, loop, thread),
                          CHECKS_PER_PROBE};
         return false;
     }
     if (probe->checks_left == 0 || probe->buffer_changes != machine->buffer_changes)
         return false;
     probe->checks_left--;
-    return state_checksum(machine, loop, thread) == probe->checksum;
+    return block_state_checksum(machine, loop, thread) == probe->checksum;
 }

@@ -6,6 +6,8 @@
 
 #include "checker/interpreter/machine.h"
 
+/* Covers all that the block keeps outside buffers. */
+uint64_t block_state_checksum(const Machine *machine, const Statement *loop, uint32_t thread);
 /* It is asked at intervals of a fixed number of steps, at the top of a loop. */
 bool block_repeats_itself(Machine *machine, const Statement *loop, uint32_t thread);
 

@@ -169,6 +169,12 @@ void machine_make_room_for_block(Machine *machine)
     add_shared_memory(machine);
 }
 
+void machine_restore_block(Machine *machine, const Machine *saved)
+{
+    const size_t start = offsetof(Machine, turn);
+    memcpy((char *)machine + start, (const char *)saved + start, sizeof *saved - start);
+}
+
 Machine *machine_create(Context *context, const Module *module, const Launch *launch,
                         const InterpreterOptions *options)
 {

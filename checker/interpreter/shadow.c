@@ -5,8 +5,8 @@
  * two stamps are enough for it: the latest, and the earlier one that is hardest to be ordered after. That is
  * one from another block; failing that, one from another warp since the last barrier; failing that, the
  * latest from another thread. Whoever is ordered after both is ordered after all that were forgotten. With
- * masks or hand-offs that no longer holds, so a stamp that drops out of the two goes to the cell's backlog,
- * unless it precedes the new one.
+ * masks, hand-offs or suspended blocks that no longer holds, so a stamp that drops out of the two goes to the
+ * cell's backlog, unless it precedes the new one.
  *
  * An access of an asynchronous copy is checked when it starts, counted while it is in flight, and remembered
  * when it is waited for.
@@ -246,8 +246,10 @@ static ShadowView view_of(const Machine *machine, const Object *object)
 {
     const MemoryOrder *ordering = machine->ordering;
     const Barriers *barriers = &ordering->barriers[domain_of(object)];
+    /* What the block did before a suspension looks foreign, and check_stamp() takes a closer look. */
+    const bool is_resumed = object->space == SPACE_GLOBAL && barriers->barrier < ordering->block_start;
     return (ShadowView){
-        .barrier = barriers->barrier,
+        .barrier = is_resumed ? ordering->block_start : barriers->barrier,
         .foreign_start = ordering->phase_start,
         .foreign_count = object->space == SPACE_GLOBAL ? ordering->block_start - ordering->phase_start : 0,
         .warp_barriers = barriers->warp_barriers,
@@ -265,6 +267,7 @@ typedef struct {
     History history;
     const CopyAccess
         *shared_access; /* If set, the check is for another thread that may have made this one. */
+    bool is_between_blocks;
 } Check;
 
 static Race race_at(const Check *check, uint32_t thread, uint64_t index)
@@ -286,7 +289,8 @@ static bool check_stamp(const Check *check, uint32_t thread, uint64_t index, Acc
     const Batch *batch = check->batch;
     const Domain domain = domain_of(batch->object);
     const uint32_t owner = check->site->copier == COPIER_GROUP ? WHOLE_GROUP : thread;
-    if (ordering_precedes(machine, domain, stamp, owner))
+    if (ordering_precedes(machine, domain, stamp, owner) ||
+        (check->is_between_blocks && stamp_is_own(machine, stamp)))
         return false;
     Site *site = stamp_site(machine, stamp);
     const AccessKind kind = !(check->history & HISTORY_WRITES)             ? ACCESS_READ
@@ -358,9 +362,9 @@ static void check_cell_fully(const Check *check, ShadowView view, uint32_t threa
     }
 }
 
-static void check_history(const Check *check, ShadowView view, Conflict conflict)
+static void check_history(const Check *check, ShadowView view)
 {
-    if (conflict == CONFLICT_BETWEEN_BLOCKS)
+    if (check->is_between_blocks)
         view.barrier = UINT64_MAX;
     if (!check->batch->object->shadow->backlogs[check->history] && check->site->copier != COPIER_GROUP) {
         check_against(check, view);
@@ -408,7 +412,12 @@ __attribute__((noinline)) static void remember_others(ShadowCell *cells, ShadowV
     }
 }
 
-/* Without hand-offs, nobody is ordered after another block, or after two warps at once. */
+static inline bool needs_every_stamp(const MemoryOrder *ordering)
+{
+    return ordering->hand_offs || ordering->has_suspended;
+}
+
+/* Otherwise nobody is ordered after another block, or after two warps at once. */
 static inline bool is_conclusive(ShadowView view, ShadowCell cell)
 {
     return cell.earlier >= view.barrier ? !is_same_warp(cell.earlier, stamp_thread(cell.latest))
@@ -444,8 +453,8 @@ __attribute__((always_inline)) static inline void remember_fully(Machine *machin
     *cell = with_stamp(view, old, stamp);
     const AccessStamp dropped = cell->earlier == old.latest ? old.earlier : old.latest;
     const bool is_needed = may_be_unordered(view, dropped, stamp_thread(stamp));
-    if (!(is_needed || others) ||
-        !(machine->ordering->hand_offs || (machine->ordering->has_masks && !is_conclusive(view, *cell))))
+    if (!(is_needed || others) || !(needs_every_stamp(machine->ordering) ||
+                                    (machine->ordering->has_masks && !is_conclusive(view, *cell))))
         return;
     if (is_needed)
         add_to_backlog(machine, object, history, index,
@@ -499,7 +508,7 @@ static void remember(const Check *check, ShadowView view)
     const AccessStamp stamp = stamp_now(machine, check->site);
     ShadowCell *cells = cells_of(machine, check->batch->object->shadow, check->history);
     const bool is_write = check->history == HISTORY_WRITES;
-    if (machine->ordering->hand_offs || machine->ordering->has_masks)
+    if (needs_every_stamp(machine->ordering) || machine->ordering->has_masks)
         (is_write ? remember_writes_fully : remember_others_fully)(check, view, stamp);
     else if (is_write)
         remember_writes(check, cells, view, stamp);
@@ -585,6 +594,13 @@ void shadow_finish_copy(Machine *machine, const CopyAccess *access)
 
 /* ---- One batch ---- */
 
+/* Whether another thread of the block made the access, since its last barrier with this leaver. */
+static bool is_by_neighbour(const Machine *machine, AccessStamp stamp, uint32_t thread)
+{
+    return stamp >= machine->leavers[thread].since && stamp_thread(stamp) != thread &&
+           stamp_is_own(machine, stamp);
+}
+
 /* Whoever else has touched a cell since some barrier, one of its two stamps shows it. */
 static void check_leavers(const Check *check, ShadowView view, History own)
 {
@@ -596,8 +612,8 @@ static void check_leavers(const Check *check, ShadowView view, History own)
         const Leaver *leaver = &machine->leavers[thread];
         for (uint64_t part = 0; leaver->barrier && part < view.cells_each; part++) {
             const ShadowCell cell = cells[first_cell(view, thread) + part];
-            if ((cell.latest >= leaver->since && stamp_thread(cell.latest) != thread) ||
-                (cell.earlier >= leaver->since && stamp_thread(cell.earlier) != thread))
+            if (is_by_neighbour(machine, cell.latest, thread) ||
+                is_by_neighbour(machine, cell.earlier, thread))
                 finding_leaver(machine, thread, check->site);
         }
     }
@@ -617,11 +633,11 @@ static void check_piece(Machine *machine, const Batch *batch, Value addresses, W
     /* Where all read one address, whatever races with any of them races with the first or the last, as long
      * as two stamps are enough. */
     const uint16_t ends[] = {batch->threads.ids[0], batch->threads.ids[batch->threads.count - 1]};
-    if (batch->access->kind == ACCESS_READ && batch->addresses.spread == UNIFORM && !ordering->hand_offs &&
-        (!ordering->has_masks || !is_same_warp(ends[0], ends[1])))
+    if (batch->access->kind == ACCESS_READ && batch->addresses.spread == UNIFORM &&
+        !needs_every_stamp(ordering) && (!ordering->has_masks || !is_same_warp(ends[0], ends[1])))
         view.threads = (Threads){ends, 2};
 
-    Check check = {machine, batch, machine_site(machine, batch->access->expression), 0, NULL};
+    Check check = {machine, batch, machine_site(machine, batch->access->expression), 0, NULL, false};
     check.site->copier = machine->copier;
     const History own = history_of(check.site, batch->access->kind, domain_of(object));
     const bool is_copy = machine->copier != COPIER_NONE;
@@ -633,9 +649,11 @@ static void check_piece(Machine *machine, const Batch *batch, Value addresses, W
             shadow->last_use[check.history] < view.barrier)
             continue;
         const Conflict conflict = conflict_of(check.history, own);
+        check.is_between_blocks = conflict == CONFLICT_BETWEEN_BLOCKS;
         if (conflict != CONFLICT_NONE && (is_copy || own != HISTORY_WRITES || check.history != own))
-            check_history(&check, view, conflict);
+            check_history(&check, view);
     }
+    check.is_between_blocks = false;
     if (is_copy || shadow->flight_count)
         meet_copies(&check, view);
     check.history = own;

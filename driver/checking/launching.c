@@ -17,7 +17,8 @@ typedef struct {
     const KernelHabits *habits;    /* NULL unless the host supervises the launch */
     const uint64_t *chosen_blocks; /* NULL for all */
     uint64_t chosen_count;
-    bool is_continued; /* Other blocks of the launch have been interpreted. */
+    bool *has_outgrown_sample; /* as in Launch */
+    bool is_continued;         /* Other blocks of the launch have been interpreted. */
     Context *context;
     Text profile;
 } LaunchCheck;
@@ -34,6 +35,7 @@ static Launch describe_launch(const LaunchCheck *check)
                      .number = check->session->launch_count,
                      .chosen_blocks = check->chosen_blocks,
                      .chosen_count = check->chosen_count,
+                     .has_outgrown_sample = check->has_outgrown_sample,
                      .is_cooperative = wanted->request->is_cooperative,
                      .fault = wanted->request->supervision ? &wanted->request->supervision->fault : NULL};
     memcpy(launch.grid, wanted->grid, sizeof launch.grid);
@@ -230,9 +232,14 @@ kcc_status session_launch(CheckSession *session, const CheckedLaunch *launch)
     check.habits = choice.habits;
     check.chosen_blocks = sample->chosen;
     check.chosen_count = sample->chosen_count;
+    bool has_outgrown_sample = false;
+    check.has_outgrown_sample = sample->chosen && choice.habits->may_wait ? &has_outgrown_sample : NULL;
     kcc_status status = sample->chosen_count ? interpret_blocks(check) : KCC_OK;
-    if (!supervision->is_cut_short && run_unchecked(supervision, sample) &&
-        sample->unchecked_end < (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]) {
+    if (has_outgrown_sample) {
+        session->sampling.checked_blocks += sample->unchecked_end - sample->chosen_count;
+    } else if (!supervision->is_cut_short && run_unchecked(supervision, sample) &&
+               sample->unchecked_end < (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]) {
+        check.has_outgrown_sample = NULL;
         check.chosen_blocks = &sample->unchecked_end;
         check.chosen_count = 1;
         check.is_continued = true;

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <cooperative_groups.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 namespace cg = cooperative_groups;
@@ -61,6 +62,39 @@ __global__ void chain(volatile int *totals)
     }
 }
 
+enum Flaw { NONE, NO_FENCE, NO_BARRIER, NO_SHARED_BARRIER, LATE_READ, ENDLESS, COUNTS };
+
+// Each block adds one to the total of the block after it. What it did before it waited still counts afterwards.
+__global__ void backwards(int *cells, int *flags, int flaw)
+{
+    __shared__ int steps[64];
+    const int me = threadIdx.x, block = blockIdx.x;
+    int *own = flags + 64 + block * 64, trips = 0;
+    own[me] = 1;
+    if (flaw != NO_BARRIER)
+        __syncthreads();
+    steps[me] = 1;
+    if (flaw != NO_SHARED_BARRIER && flaw != NO_BARRIER)
+        __syncthreads();
+    atomicAdd_block(&own[2048], 1);
+    if (me == 0 && (block + 1 < gridDim.x || flaw >= ENDLESS))
+        while (atomicAdd(&flags[block + 1], 0) == 0) // the wait
+            trips += flaw == COUNTS;
+    atomicAdd_block(&own[2048], 1);
+    if (me == 0) {
+        const int step = block + 1 == gridDim.x ? 1 : flaw == NO_BARRIER ? own[63] : own[63] * steps[63];
+        __threadfence();
+        cells[block] = cells[block + 1] + step + (trips < 0);
+        if (flaw != NO_FENCE)
+            __threadfence();
+        atomicExch(&flags[block], 1);
+        if (flaw == LATE_READ && block == 0)
+            cells[1] = 0;
+        if (flaw == LATE_READ && block == 1)
+            own[0] = cells[1];
+    }
+}
+
 __global__ void tick(int *cells)
 {
     static_assert(sizeof(clock()) == sizeof(clock_t), "");
@@ -73,11 +107,13 @@ __global__ void tick(int *cells)
 int main(int, char **arguments)
 {
     const auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
-    int blocks = 0, *cells, leaver = is("exit") ? 0 : -1, failer = is("assert") ? 1 : -1;
+    int blocks = 0, *cells, *flags, leaver = is("exit") ? 0 : -1, failer = is("assert") ? 1 : -1;
     cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0);
     blocks = blocks * 4 < 12 ? blocks * 4 : 12;
     cudaMallocManaged(&cells, 4096 * sizeof *cells);
     cudaMemset(cells, 0, 4096 * sizeof *cells);
+    cudaMalloc(&flags, 4096 * sizeof *flags);
+    cudaMemset(flags, 0, 4096 * sizeof *flags);
     void *values[] = {&cells, &leaver, &failer};
     if (is("by-hand"))
         by_hand<true><<<40, 32>>>(cells);
@@ -85,6 +121,8 @@ int main(int, char **arguments)
         by_hand<false><<<40, 32>>>(cells);
     else if (is("chain"))
         chain<<<4096, 8>>>(cells);
+    else if (is("backwards"))
+        backwards<<<12, 64>>>(cells, flags, atoi(arguments[2]));
     else if (is("clock"))
         tick<<<1, 1>>>(cells);
     else if (is("ordinary"))
@@ -101,4 +139,5 @@ int main(int, char **arguments)
     }
     printf("%d %d\n", least, greatest);
     cudaFree(cells);
+    cudaFree(flags);
 }

@@ -38,3 +38,29 @@ def test_a_failure_ends_the_blocks_that_wait(program, case, condition):
 
 def test_a_wait_for_another_block_gets_no_warning(program):
     assert program.messages == ""
+
+
+@pytest.mark.parametrize("device", ["sanitize", "profile"])
+@pytest.mark.parametrize("sample", [{}, {"KCC_SAMPLE_BLOCKS": "4"}])
+def test_the_interpreter_suspends_a_block_that_waits(program, device, sample):
+    result = program("backwards", 0, device=device, env=sample)
+    assert result.stdout == "1 12\n"
+    assert "error:" not in result.stderr
+    assert "warning:" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flaw", "words"),
+    [
+        (1, "thread 0 of block 10 reads 'cells[11]' while thread 0 of block 11 writes it"),
+        (2, "thread 0 of block 10 reads 'flags[767]' while thread 63"),
+        (3, "reads 'steps[63]' while thread 63"),
+        (4, "thread 0 of block 0 writes 'cells[1]' while thread 0 of block 1 reads it"),
+        (5, "the loop changes nothing"),
+        (6, "the blocks have waited for 2000000 steps in all"),
+    ],
+)
+def test_a_suspension_hides_no_fault(program, flaw, words):
+    result = program("backwards", flaw, device="sanitize", env={"KCC_MAX_STEPS": "2000000"}, status=1)
+    assert words in result.stderr
+    assert ("[step-limit]" in result.stderr) == (flaw >= 5)
