@@ -29,6 +29,7 @@ typedef struct {
 typedef struct Copies {
     Map arguments; /* by GROUP_COPY_START: an ExpressionList */
     Map searched;  /* by site: how often it has met an access in flight */
+    uint64_t block_number;
     CopyQueue queues[];
 } Copies;
 
@@ -39,6 +40,7 @@ static void create_copies(Machine *machine)
     machine->copies =
         context_allocate(machine->context, 1, sizeof(Copies) + machine->everyone.count * sizeof(CopyQueue));
     machine->copies->arguments = find_group_copy_arguments(machine->context, machine->launch->kernel);
+    LIST_PUSH(machine->context, &machine->all_copies, machine->copies);
 }
 
 static void start_group_copy(Machine *machine, const Expression *call, Threads threads)
@@ -90,6 +92,7 @@ unsigned copies_other_makers(const Machine *machine, const CopyAccess *access, u
 
 void copies_add(Machine *machine, const CopyAccess *access)
 {
+    machine->copies->block_number = machine->block_number;
     LIST_PUSH(machine->context, &machine->copies->queues[access->thread].flights,
               (Flight){*access, UNCOMMITTED, machine->ordering->now});
 }
@@ -171,14 +174,14 @@ void copies_act(Machine *machine, const Expression *call, Value result, Threads 
 
 /* ---- Findings ---- */
 
-static Racer racer_of(const Machine *machine, const Flight *flight)
+static Racer racer_of(const Copies *copies, const Flight *flight)
 {
-    return (Racer){flight->access.site, flight->access.kind, machine->block_number, flight->access.thread};
+    return (Racer){flight->access.site, flight->access.kind, copies->block_number, flight->access.thread};
 }
 
-static RaceAdvice why_in_flight(const Machine *machine, const Flight *flight)
+static RaceAdvice why_in_flight(const Machine *machine, const CopyQueue *queue, const Flight *flight)
 {
-    const AccessStamp wait = machine->copies->queues[flight->access.thread].last_wait;
+    const AccessStamp wait = queue->last_wait;
     RaceAdvice advice = {.general = "a copy is in flight until it is waited for, whatever barriers pass"};
     if (wait / TICK > flight->start / TICK) {
         advice.site = stamp_site(machine, wait);
@@ -202,29 +205,36 @@ static bool is_met_by(const CopyAccess *access, const Race *race)
 static bool is_worth_searching(Machine *machine, const Race *race)
 {
     enum { ALWAYS_SEARCHED = 64 };
-    uint64_t *counts = map_get(&machine->copies->searched, race->later.site);
+    Map *searched = &machine->all_copies.items[0]->searched;
+    uint64_t *counts = map_get(searched, race->later.site);
     if (!counts) {
         counts = NEW_ARRAY(machine->context, uint64_t, 2);
-        map_put(machine->context, &machine->copies->searched, race->later.site, counts);
+        map_put(machine->context, searched, race->later.site, counts);
     }
     const uint64_t count = ++counts[race->excuse == EXCUSE_NONE];
     return count <= ALWAYS_SEARCHED || (count & (count - 1)) == 0;
 }
 
-void copies_report_race(Machine *machine, Race *race)
+static void report_flights(Machine *machine, const Copies *copies, Race *race)
 {
-    if (!machine->copies || !is_worth_searching(machine, race))
-        return;
     FOR_THREADS (thread, machine->everyone) {
-        const CopyQueue *queue = &machine->copies->queues[thread];
+        const CopyQueue *queue = &copies->queues[thread];
         for (size_t index = 0; index < queue->flights.count; index++) {
             if (!is_met_by(&queue->flights.items[index].access, race))
                 continue;
-            race->earlier = racer_of(machine, &queue->flights.items[index]);
-            race->advice = why_in_flight(machine, &queue->flights.items[index]);
+            race->earlier = racer_of(copies, &queue->flights.items[index]);
+            race->advice = why_in_flight(machine, queue, &queue->flights.items[index]);
             finding_race(machine, race);
         }
     }
+}
+
+void copies_report_race(Machine *machine, Race *race)
+{
+    if (!is_worth_searching(machine, race))
+        return;
+    for (size_t index = 0; index < machine->all_copies.count; index++)
+        report_flights(machine, machine->all_copies.items[index], race);
 }
 
 void copies_end_block(Machine *machine)
@@ -237,11 +247,12 @@ void copies_end_block(Machine *machine)
                 const Flight *flight = &queue->flights.items[index];
                 const CopyAccess *access = &flight->access;
                 if ((access->kind != ACCESS_READ) == writes)
-                    finding_unfinished_copy(machine, &(Race){.object = access->object,
-                                                             .offset = access->offset,
-                                                             .size = access->size,
-                                                             .earlier = racer_of(machine, flight),
-                                                             .advice = why_in_flight(machine, flight)});
+                    finding_unfinished_copy(machine,
+                                            &(Race){.object = access->object,
+                                                    .offset = access->offset,
+                                                    .size = access->size,
+                                                    .earlier = racer_of(machine->copies, flight),
+                                                    .advice = why_in_flight(machine, queue, flight)});
             }
         }
     }

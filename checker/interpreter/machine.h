@@ -116,8 +116,8 @@ typedef struct {
     CallChain *kernel_chain;
     LIST_OF(Site *) sites;
     struct MemoryOrder *ordering;
-    CopyOwner copier; /* of the accesses that are being made */
-    Profile *profile; /* or NULL */
+    LIST_OF(struct Copies *) all_copies; /* those of the blocks that wait too */
+    Profile *profile;                    /* or NULL */
     Map reported_lines;
     LIST_OF(struct ExcusedRace *) excused_races;
     Map first_arms; /* for barriers_wait_for_else() */
@@ -152,6 +152,7 @@ typedef struct {
     CallChain *chain;
     Value result; /* where the running helper's `return` puts its value */
     Mark *result_marks;
+    CopyOwner copier;         /* of the accesses that are being made */
     struct Copies *copies;    /* NULL until the first asynchronous copy */
     struct Absence *absences; /* by thread; see warps.c */
     struct Leaver *leavers;   /* by thread; see barriers.h */

@@ -151,6 +151,7 @@ static void clear_block_state(Machine *machine)
     machine->jumps = NEW_ARRAY(context, const Statement *, machine->everyone.count);
     machine->construct = NULL;
     machine->chain = machine->kernel_chain;
+    machine->copier = COPIER_NONE;
     machine->copies = NULL;
     machine->absences = NULL;
     machine->leavers = NULL;
