@@ -64,3 +64,10 @@ def test_a_suspension_hides_no_fault(program, flaw, words):
     result = program("backwards", flaw, device="sanitize", env={"KCC_MAX_STEPS": "2000000"}, status=1)
     assert words in result.stderr
     assert ("[step-limit]" in result.stderr) == (flaw >= 5)
+
+
+@pytest.mark.parametrize("program", [""], indirect=True)
+def test_the_sanitizer_passes_a_grid_barrier_made_by_hand(program):
+    result = program("by-hand", device="sanitize")
+    assert result.stdout == "20 20\n"
+    assert "error:" not in result.stderr
