@@ -1,6 +1,6 @@
 """Times whole programs: how long kcc-nvcc and nvcc take to build one, and how fast kcc's runs beside OpenMP.
 
-Usage: python3 bench/programs/run.py [KCC_NVCC]
+Usage: python3 bench/programs/measure.py [KCC_NVCC]
 """
 
 import shutil
