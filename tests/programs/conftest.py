@@ -25,7 +25,10 @@ def nvcc():
     flags = [f"-Xcompiler={flag}".replace(",", r"\,") for flag in build_flags()]
 
     def run(*arguments, program=BUILD / "kcc-nvcc", **how):
-        return kcc(*arguments, *flags, program=program, **how)
+        exceptions = [
+            word for word in arguments if "-fno-sanitize" in str(word)
+        ]  # They must come last to count.
+        return kcc(*arguments, *flags, *exceptions, program=program, **how)
 
     return run
 

@@ -132,7 +132,9 @@ static void host_pointer()
     fill<<<1, 32>>>(host, 1); // notes host_pointer
     EXPECT(cudaGetLastError() == cudaSuccess && cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
-static void shadow() { fill<<<1, 8>>>(table, 1); } // notes shadow
+// The address is far from any managed variable, which it could be taken to have overrun.
+__device__ int wide_table[256];
+static void shadow() { fill<<<1, 8>>>(wide_table + 128, 1); } // notes shadow
 static void upload_and_follow(int *in_struct, int *in_buffer)
 {
     cudaMemcpy(b, &in_buffer, sizeof in_buffer, cudaMemcpyHostToDevice);

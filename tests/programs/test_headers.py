@@ -16,7 +16,8 @@ def test_host_code_has_cudas_mathematics_and_types(build_program):
 @pytest.fixture(scope="module")
 def thrust(build_program):
     require("thrust")
-    return build_program(HERE / "thrust.cu", "--extended-lambda")
+    # Thrust itself binds references to null pointers.
+    return build_program(HERE / "thrust.cu", "--extended-lambda", "-Xcompiler=-fno-sanitize=null")
 
 
 @pytest.mark.parametrize("device", ["cpu", "sanitize"])

@@ -11,10 +11,13 @@ STRICT = ("-std=c++17", "--extended-lambda", "-Xcompiler=-Wall,-Wextra,-Werror")
 
 @pytest.mark.parametrize("name", ["instances", "lambdas", "declarations"])
 @pytest.mark.parametrize(("compiler", "level"), [("g++", "-O2"), ("clang++-19", "-O0")])
-def test_programs_that_check_themselves(build_program, name, compiler, level):
+def test_programs_that_check_themselves(nvcc, build_program, tmp_path, name, compiler, level):
     require(compiler)
-    program = build_program(FOLDER / f"{name}.cu", *STRICT, "-ccbin", compiler, level)
-    assert ("[barrier-divergence]" in program.messages) == (name == "instances")
+    # g++ always links, since Clang could not link the sanitizers of our own build.
+    options = (*STRICT, "-ccbin", compiler, level, "-Xcompiler=-fno-sanitize=all")
+    messages = nvcc("-c", FOLDER / f"{name}.cu", *options, "-o", tmp_path / "main.o").stderr
+    assert ("[barrier-divergence]" in messages) == (name == "instances")
+    program = build_program(tmp_path / "main.o")
     assert program().stdout == ""
     assert program(device="sanitize").stdout == ""
 
