@@ -84,6 +84,11 @@ void text_append_quoted(Context *context, Text *text, const char *bytes, size_t 
     text_append(context, text, "\"");
 }
 
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 const char *text_string(const Text *text)
 {
     return text->bytes ? text->bytes : "";

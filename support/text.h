@@ -23,6 +23,8 @@ static inline bool is_continuation_byte(char byte)
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
+bool starts_with(const char *text, const char *prefix);
+
 /* Always terminated, and never NULL. */
 const char *text_string(const Text *text);
 

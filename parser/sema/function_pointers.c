@@ -21,6 +21,7 @@
 #include "parser/sema/initialization.h"
 #include "parser/sema/linking.h"
 #include "parser/sema/templates.h"
+#include "runtime/format/checksum.h"
 
 #include <string.h>
 
@@ -68,10 +69,7 @@ bool keeps_its_target(const Symbol *variable, const Instance *owner)
 /* FNV-1a, with the top bit set so that it is neither null nor an address of the host's. */
 static uint64_t hash_of(const char *text)
 {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-    return hash | (uint64_t)1 << 63;
+    return checksum_fnv(CHECKSUM_FNV_START, text, strlen(text)) | (uint64_t)1 << 63;
 }
 
 static uint64_t value_for(Sema *sema, const Instance *function)

@@ -66,7 +66,6 @@ typedef struct {
 
 /* words.c */
 
-bool starts_with(const char *text, const char *prefix);
 /* `choices` is written as "a|b|c". */
 bool is_among(const char *value, const char *choices);
 const char *file_name(const char *path);

@@ -4,11 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool is_among(const char *value, const char *choices)
 {
     for (const char *choice = choices;; choice++) {

@@ -53,11 +53,6 @@ HostText host_text_read(Context *context, const char *path, const Text *text)
     return host;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Copies what lies between two tokens, less the pragmas that are for the device or for dropped code. */
 static void write_gap(const HostText *host, const char *next, const char *end, bool is_dropped, Text *output)
 {
